@@ -1,0 +1,64 @@
+"""Which cards to throw in cribbage, and why.
+
+The names in `__all__` are the whole public API. Each loads on first use, so that importing
+the package costs nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from cribstats.analysis.discard import Analysis, Option, analyse
+    from cribstats.analysis.peg import peg
+    from cribstats.errors import CardError, InputError, ModelError, PlayError
+    from cribstats.game.engine import play_game
+    from cribstats.game.match import simulate
+    from cribstats.game.players import make_player
+    from cribstats.game.view import Player, View
+    from cribstats.reports.batch import batch
+    from cribstats.reports.board_map import board_map
+    from cribstats.reports.charts.choose import chart
+    from cribstats.reports.many import analyse_many
+    from cribstats.reports.review import review
+    from cribstats.reports.tables import table
+    from cribstats.scoring.show import score
+    from cribstats.scoring.tables import score_table
+
+__all__ = [
+    "Analysis", "CardError", "InputError", "ModelError", "Option", "PlayError", "Player", "View",
+    "analyse", "analyse_many", "batch", "board_map", "chart", "make_player", "peg", "play_game",
+    "review", "score", "score_table", "simulate", "table",
+]  # fmt: skip
+
+_HOMES = {
+    "analysis.discard": "Analysis Option analyse",
+    "analysis.peg": "peg",
+    "errors": "CardError InputError ModelError PlayError",
+    "game.engine": "play_game",
+    "game.match": "simulate",
+    "game.players": "make_player",
+    "game.view": "Player View",
+    "reports.batch": "batch",
+    "reports.board_map": "board_map",
+    "reports.charts.choose": "chart",
+    "reports.many": "analyse_many",
+    "reports.review": "review",
+    "reports.tables": "table",
+    "scoring.show": "score",
+    "scoring.tables": "score_table",
+}
+
+if not TYPE_CHECKING:  # or a type checker would accept any name at all
+
+    def __getattr__(name: str) -> object:
+        for home, names in _HOMES.items():
+            if name in names.split():
+                globals()[name] = getattr(import_module(f"cribstats.{home}"), name)
+                return globals()[name]
+        raise AttributeError(f"module 'cribstats' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,6 @@
+"""`python -m cribstats`."""
+
+from cribstats.cli.main import run
+
+if __name__ == "__main__":
+    run()

@@ -1,0 +1,28 @@
+"""The errors that cribstats raises on purpose."""
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The message names the cause and the mend."""
+
+
+class CardError(InputError):
+    """An unknown or repeated card, or the wrong number of cards."""
+
+
+class PlayError(InputError):
+    """A move that the rules do not allow."""
+
+
+class ModelError(RuntimeError):
+    """A shipped model is missing, damaged or in another format version."""
+
+
+def quoted(text: object, limit: int = 40) -> str:
+    """A user's text for a message: short, and with no control codes for the terminal to obey."""
+    shown = str(text)
+    return repr(shown if len(shown) <= limit else shown[:limit] + "...")
+
+
+def one_of(names: tuple[str, ...] | list[str]) -> str:
+    """The names as a phrase: "a, b or c"."""
+    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} or {names[-1]}"

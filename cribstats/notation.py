@@ -1,0 +1,161 @@
+"""Reads cards in every way that people write them."""
+
+import operator
+import re
+from collections.abc import Iterable
+from typing import TypeAlias
+
+from cribstats.cards import NAMES, RANKS, SUITS, Card, Hand, Rank
+from cribstats.errors import CardError, one_of, quoted
+from cribstats.rules import VARIANTS, Rules
+
+Cards: TypeAlias = str | Iterable[str] | Iterable[int]
+Written: TypeAlias = tuple[Rank, int | None]  # a card as written: the suit may be missing
+
+LONGEST_TEXT = 1000
+
+_RANK_OF = {name: rank for rank, name in enumerate(RANKS)} | {"1": 0, "10": 9, "0": 9}
+_CLEAN: dict[str, Written] = {name: divmod(card, 4) for card, name in enumerate(NAMES)}
+_SEPARATORS = str.maketrans(dict.fromkeys(",;-_|/[](){}'\"", " "))
+_SYMBOLS = dict(zip("♣♦♥♠♧♢♡♤❤", "CDHSCDHSH", strict=True))
+_GLYPH_BLOCK = 0x1F0A0
+_GLYPH_RANKS = "?A23456789TJ?QK?"  # Unicode puts a knight between jack and queen
+_HOW = "Write a rank (A 2-9 T J Q K) and a suit (C D H S), as in 5H or TD."
+
+
+def parse_cards(cards: Cards) -> Hand:
+    """Any number of distinct cards, from text, several texts or card integers."""
+    return as_hand(read_cards(cards))
+
+
+def parse_deal(cards: Cards, rules: Rules) -> Hand:
+    """The cards dealt to one player, low rank first."""
+    hand = parse_cards(cards)
+    if len(hand.cards) != rules.dealt:
+        raise wrong_deal_size(len(hand.cards), rules)
+    return Hand(tuple(sorted(hand.cards)), hand.suited)
+
+
+def wrong_deal_size(size: int, rules: Rules) -> CardError:
+    message = f"The {rules.name} game deals {rules.dealt} cards, but this hand has {size}."
+    fitting = [name for name, other in VARIANTS.items() if other.dealt == size]
+    if fitting:
+        message += f" For {size} cards, use --variant {one_of(fitting)}."
+    return CardError(message)
+
+
+def parse_choice(cards: Cards, hand: Hand) -> tuple[Card, ...]:
+    """The cards of `hand` that are meant. A rank will do where it leaves no doubt."""
+    written = read_cards(cards)
+    left = list(hand.cards)
+    chosen: list[Card] = []
+    for at, (rank, suit) in enumerate(written):
+        any_suit = suit is None or not hand.suited
+        matches = [card for card in left if card >> 2 == rank and (any_suit or card & 3 == suit)]
+        if not matches:
+            name = card_name((rank, suit))
+            again = any(card >> 2 == rank and (any_suit or card & 3 == suit) for card in chosen)
+            fault = "is named too often for" if again else "is not in"
+            raise CardError(f"{name} {fault} the hand {hand}.")
+        if hand.suited and suit is None and len(matches) > written[at:].count((rank, None)):
+            raise CardError(f"Which {RANKS[rank]}? Write {one_of([NAMES[c] for c in matches])}.")
+        left.remove(matches[0])
+        chosen.append(matches[0])
+    return tuple(chosen)
+
+
+def read_cards(cards: Cards) -> list[Written]:
+    """Each card as written, with no check of one against another."""
+    if isinstance(cards, str):
+        return _read_text(cards)
+    if isinstance(cards, bytes) or not isinstance(cards, Iterable):
+        raise CardError(f"Cards must be text or a list, not {quoted(cards)}.")
+    items = list(cards)
+    texts = [item for item in items if isinstance(item, str)]
+    if len(texts) == len(items):
+        return _read_text(" ".join(texts))
+    return [divmod(_card_integer(item), 4) for item in items]
+
+
+def card_name(card: Written) -> str:
+    rank, suit = card
+    return RANKS[rank] if suit is None else NAMES[rank * 4 + suit]
+
+
+def as_hand(written: list[Written]) -> Hand:
+    """Checks that the cards can come from one pack, with suits on all or none."""
+    cards = [rank * 4 + suit for rank, suit in written if suit is not None]
+    if len(cards) == len(written):
+        if len(set(cards)) < len(cards):
+            twice = next(card for card in cards if cards.count(card) > 1)
+            raise CardError(f"{NAMES[twice]} is given twice, and a pack has only one.")
+        return Hand(tuple(cards))
+    if cards:
+        bare = " ".join(RANKS[rank] for rank, suit in written if suit is None)
+        raise CardError(
+            f"Only some cards have suits (none on {bare}). "
+            "Write a suit on every card, as in 5H JD, or on none, as in 5 J."
+        )
+    used = [0] * 13
+    for rank, _ in written:
+        if used[rank] == 4:
+            raise CardError(f"There are five cards of rank {RANKS[rank]}, and a pack has four.")
+        cards.append(rank * 4 + used[rank])
+        used[rank] += 1
+    return Hand(tuple(cards), suited=False)
+
+
+def _card_integer(item: object) -> Card:
+    if (
+        isinstance(item, bool)
+        or not hasattr(item, "__index__")
+        or not 0 <= operator.index(item) < 52
+    ):
+        raise CardError(f"{quoted(item)} is no card: a card integer runs from 0 to 51.")
+    return operator.index(item)
+
+
+def _read_text(text: str) -> list[Written]:
+    if len(text) > LONGEST_TEXT:
+        raise CardError(f"Cards take at most {LONGEST_TEXT} characters, not {len(text):,}.")
+    if not text.isascii():
+        text = "".join(map(_in_ascii, text))
+    words = text.upper().translate(_SEPARATORS).split()
+    written = []
+    for word in words:
+        if word in _CLEAN:
+            written.append(_CLEAN[word])
+        else:
+            written += _read_word(word)
+    return written
+
+
+def _in_ascii(character: str) -> str:
+    import unicodedata
+
+    row, column = divmod(ord(character) - _GLYPH_BLOCK, 16)
+    if 0 <= row < 4 and _GLYPH_RANKS[column] != "?":
+        return f" {_GLYPH_RANKS[column]}{'SHDC'[row]} "
+    category = unicodedata.category(character)
+    if character in "\ufe0e\ufe0f" or category == "Cf":  # emoji selectors, zero-width marks
+        return ""
+    if category in ("Pd", "Pi", "Pf") or character in "−、":  # dashes and curly quotes
+        return " "
+    return _SYMBOLS.get(character) or unicodedata.normalize("NFKC", character)
+
+
+def _read_word(word: str) -> list[Written]:
+    """One card, or several run together."""
+    if re.fullmatch("1[1-3][CDHS]?|[CDHS]1[1-3]", word):
+        raise CardError(f"Unknown card {quoted(word)}. Write J, Q and K for 11, 12 and 13.")
+    rank = "(?P<rank>10|[0-9ATJQK])"
+    pattern = "(?P<suit>[CDHS])" + rank if word[0] in SUITS else rank + "(?P<suit>[CDHS]?)"
+    found = list(re.finditer(pattern, word))
+    if sum(len(match[0]) for match in found) == len(word):
+        return [(_RANK_OF[m["rank"]], SUITS.index(m["suit"]) if m["suit"] else None) for m in found]
+    if re.fullmatch("[0-9ATJQK]*X[0-9ATJQKX]*|X[CDHS]", word):
+        raise CardError(
+            f"{quoted(word)} uses x for a ten-card, but runs and nobs depend on which. "
+            "Write T, J, Q or K."
+        )
+    raise CardError(f"Unknown card {quoted(word)}. {_HOW}")

@@ -1,0 +1,56 @@
+"""A place on the board, written `96*-104`: own score first, the star on the dealer."""
+
+import re
+from typing import NamedTuple
+
+from cribstats.errors import InputError, quoted
+from cribstats.rules import Rules
+
+_WRITTEN = r"(\*?) *([0-9]{1,4}) *(\*?) *(?:[-‐‑‒–—―−:,/ ]|to) *(\*?) *([0-9]{1,4}) *(\*?)"
+
+
+class Position(NamedTuple):
+    own: int
+    opponent: int
+
+    def text(self, role: str) -> str:
+        if role == "dealer":
+            return f"{self.own}*-{self.opponent}"
+        return f"{self.own}-{self.opponent}*"
+
+
+def require_two_players(rules: Rules) -> None:
+    if rules.players != 2:
+        raise InputError(
+            f"Win chances are known for the standard and five-card games, not the {rules.name} "
+            "game. Leave out the score."
+        )
+
+
+def parse_position(
+    score: str | tuple[int, int], role: str | None, rules: Rules
+) -> tuple[Position, str | None]:
+    """The two scores, and the role: the one given, or the one that the star shows."""
+    require_two_players(rules)
+    text = "-".join(map(str, score)) if isinstance(score, tuple | list) else str(score)
+    match = re.fullmatch(_WRITTEN, text.strip()) if len(text) < 40 else None
+    if not match:
+        raise InputError(
+            f"Cannot read the score {quoted(text)}. Write your own score first and a star on "
+            "the dealer's, as in 96*-104."
+        )
+    position = Position(int(match[2]), int(match[5]))
+    if max(position) >= rules.target:
+        raise InputError(
+            f"At {text.strip()} the game is over: scores run from 0 to {rules.target - 1}."
+        )
+    own_star, their_star = bool(match[1] or match[3]), bool(match[4] or match[6])
+    if own_star and their_star:
+        raise InputError(f"The score {text.strip()} has two stars: star the dealer only.")
+    starred = "dealer" if own_star else "pone" if their_star else None
+    if starred and role and starred != role:
+        raise InputError(
+            f"The star in {text.strip()} makes you {starred}, but the role given is {role}. "
+            "Your own score comes first."
+        )
+    return position, starred or role

@@ -1,0 +1,103 @@
+"""The four variants, each a frozen value."""
+
+from typing import NamedTuple
+
+from cribstats.errors import InputError, one_of, quoted
+
+CRIB_SIZE = 4
+MAX_COUNT = 31
+HEELS = 2
+
+
+class Rules(NamedTuple):
+    """One variant. Seats run from the dealer's left, so seat 0 leads and the last one deals."""
+
+    name: str
+    players: int
+    sides: int
+    dealt: int
+    thrown: int
+    target: int = 121
+    head_start: int = 0  # pegged by the first pone
+    single_count: bool = False  # the play ends at the first 31 or go
+
+    @property
+    def kept(self) -> int:
+        return self.dealt - self.thrown
+
+    @property
+    def from_pack(self) -> int:
+        """Cards dealt straight into the crib."""
+        return CRIB_SIZE - self.players * self.thrown
+
+    @property
+    def skunk_line(self) -> int:
+        """A loser on this score or less is skunked."""
+        return self.target - 31
+
+    @property
+    def roles(self) -> tuple[str, ...]:
+        return ("dealer", "pone", "partner") if self.players > self.sides else ("dealer", "pone")
+
+    @property
+    def seats(self) -> tuple[str, ...]:
+        """The role of each seat."""
+        return tuple(self.role_at(seat) for seat in range(self.players))
+
+    def role_at(self, seat: int) -> str:
+        behind_dealer = self.players - 1 - seat
+        if behind_dealer == 0:
+            return "dealer"
+        return "pone" if behind_dealer % self.sides else "partner"
+
+    def others(self, role: str) -> tuple[str, ...]:
+        """The roles of everyone else at the table."""
+        seats = list(self.seats)
+        seats.remove(role)
+        return tuple(seats)
+
+    def crib_share(self, role: str) -> float:
+        """What a point in the crib is worth to this role: only one rival side gets it."""
+        return -1 / (self.sides - 1) if role == "pone" else 1.0
+
+    def skunks(self, losing_score: int) -> int:
+        """0 for a plain loss, 1 for a skunk, 2 for a double skunk."""
+        double_line = self.skunk_line - 30
+        return (losing_score <= self.skunk_line) + (double_line > 0 and losing_score <= double_line)
+
+    def roles_for(self, role: str | None) -> tuple[str, ...]:
+        """The role, checked, or every role where none is given."""
+        if role is None:
+            return self.roles
+        if role == "partner" and role not in self.roles:
+            raise InputError("Only the four-player game has a partner: add --variant four-player.")
+        if role not in self.roles:
+            raise InputError(f"Unknown role {quoted(role)}: choose {one_of(self.roles)}.")
+        return (role,)
+
+
+STANDARD = Rules("standard", players=2, sides=2, dealt=6, thrown=2)
+THREE_PLAYER = Rules("three-player", players=3, sides=3, dealt=5, thrown=1)
+FOUR_PLAYER = Rules("four-player", players=4, sides=2, dealt=5, thrown=1)
+FIVE_CARD = Rules(
+    "five-card", players=2, sides=2, dealt=5, thrown=2, target=61, head_start=3, single_count=True
+)
+VARIANTS = {rules.name: rules for rules in (STANDARD, THREE_PLAYER, FOUR_PLAYER, FIVE_CARD)}
+
+OPPONENTS = {
+    "random": "throws any cards",
+    "casual": "keeps the best hand and ignores the crib",
+    "book": "throws for hand and crib",
+    "expert": "throws for hand, crib and pegging",
+}
+THROWS_FOR = {"casual": "hand", "book": "net", "expert": "total"}
+PLAYERS = (*OPPONENTS, "champion")
+DEFAULT_OPPONENT = "expert"
+MEASURES = ("total", "net", "hand", "win", "game-points")
+TABLES = ("scores", "crib", "keeps", "hands", "win")
+
+
+def rules_for(variant: str) -> Rules:
+    if not isinstance(variant, str) or variant not in VARIANTS:
+        raise InputError(f"Unknown variant {quoted(variant)}: choose {one_of(list(VARIANTS))}.")
+    return VARIANTS[variant]

@@ -1,0 +1,1 @@
+"""Scoring: the show, itemised and as numpy tables, and the play."""
