@@ -1,0 +1,1 @@
+"""Solved arrays that ship in the wheel, and their loader."""

@@ -1,0 +1,106 @@
+"""The solved pegging strategy: a chance for each card, for every hand after every history.
+
+A history is known by its state in the machine and the offset of its block. In a block, a hand
+with n cards to choose from has n - 1 rising thresholds of four bits each, which cut fifteen
+fifteenths into n chances.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from cribstats.cards import Rank
+from cribstats.models.play_hands import MOST_CHOICES, hand_number, play_hands
+from cribstats.models.play_machine import GO, MOVES, NO_MOVE, PlayMachine
+from cribstats.models.store import load_model, model_folder, model_path, save_model
+from cribstats.rules import Rules
+
+STEPS = 15
+# Each player allows this chance for any card that the other "never" lays, so that every
+# history has beliefs and a sound reply.
+TREMBLE = 0.001
+
+
+class PlayPolicy:
+    def __init__(self, machine: PlayMachine, skips: np.ndarray, thresholds: np.ndarray) -> None:
+        self.machine = machine
+        self.skips = skips  # [open state, move]
+        self.thresholds = thresholds  # two a byte, low bits first
+        self._hands = hands = play_hands()
+        limits = machine.limit.astype(np.intp)
+        self._first_choice = limits * len(hands.ranks)
+        self._first_slot = (machine.floor.astype(np.intp) * MOVES + limits) * len(hands.ranks)
+
+    def choices(self, state: np.ndarray, hand: np.ndarray) -> np.ndarray:
+        """How many different ranks each hand may lay."""
+        choices: np.ndarray = self._hands.choices.take(self._first_choice.take(state) + hand)
+        return choices
+
+    def chances(self, state: np.ndarray, offset: np.ndarray, hand: np.ndarray) -> np.ndarray:
+        """[hand, option], in fifteenths. A hand that must say go has it as option 0."""
+        choices = self.choices(state, hand)
+        slot = offset + self._hands.slots.take(self._first_slot.take(state) + hand)
+        cuts = np.full((MOST_CHOICES + 1, len(hand)), STEPS, np.uint8)
+        cuts[0] = 0
+        for option in range(1, int(choices.max(initial=0))):
+            live = np.flatnonzero(choices > option)
+            at = slot.take(live) + (option - 1)
+            cuts[option, live] = self.thresholds.take(at >> 1) >> ((at & 1) << 2) & 15
+        return np.diff(cuts, axis=0).T
+
+    def advance(
+        self, state: np.ndarray, offset: np.ndarray, move: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The next states and offsets, and the points: the dealer's positive."""
+        edge = state * MOVES + move
+        # Past the open states there are no more choices, so any offset will do.
+        skip = self.skips.take(edge, mode="clip")
+        state = self.machine.following.take(edge).astype(np.intp)
+        return state, offset + skip, self.machine.points.take(edge)
+
+    def moves(self, laid: Iterable[tuple[int, Rank]], seat: int, lowest: Rank) -> list[int]:
+        """The moves, gos included, up to the turn of `seat`, who can lay `lowest`."""
+        turn, following = self.machine.turn, self.machine.following
+        state, moves = 0, []
+        for player, rank in (*laid, (seat, lowest)):
+            while turn.item(state) != player or following.item(state, rank) == NO_MOVE:
+                moves.append(GO)
+                state = following.item(state, GO)
+            moves.append(rank)
+            state = following.item(state, rank)
+        return moves[:-1]
+
+    def strategy(self, moves: Iterable[int], held: Sequence[Rank]) -> dict[Rank, float]:
+        """The chance of each rank that one hand may lay after these moves."""
+        state = offset = 0
+        for move in moves:
+            offset += self.skips.item(state, move) if state < len(self.skips) else 0
+            state = self.machine.following.item(state, move)
+        floor, limit = self.machine.floor.item(state), self.machine.limit.item(state)
+        ranks = sorted({rank for rank in held if rank < limit})
+        slot = offset + self._hands.slots.item(floor, limit, hand_number(held))
+        chances, below = {}, 0
+        for at, rank in enumerate(ranks, slot):
+            cut = STEPS if rank == ranks[-1] else self.thresholds.item(at >> 1) >> (at & 1) * 4 & 15
+            chances[rank], below = (cut - below) / STEPS, cut
+        return chances
+
+
+def play_policy_for(rules: Rules) -> PlayPolicy:
+    return _cached_policy(rules, model_folder())
+
+
+def load_play_policy(rules: Rules, folder: Path) -> PlayPolicy:
+    arrays = load_model(model_path(folder, f"{rules.name}-play"))
+    machine = PlayMachine(*(arrays[part] for part in PlayMachine._fields))
+    return PlayPolicy(machine, arrays["skips"], arrays["thresholds"])
+
+
+_cached_policy = cache(load_play_policy)
+
+
+def save_play_policy(policy: PlayPolicy, rules: Rules, folder: Path) -> None:
+    arrays = policy.machine._asdict() | {"skips": policy.skips, "thresholds": policy.thresholds}
+    save_model(model_path(folder, f"{rules.name}-play"), arrays, deflate=arrays)
