@@ -1,0 +1,38 @@
+"""What a player sees, and what a player must do."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import NamedTuple, Protocol
+
+from cribstats.cards import Card
+
+
+class View(NamedTuple):
+    """One player's own knowledge at a decision. Cards are integers, `rank * 4 + suit`.
+
+    Seats run from the dealer's left, so seat 0 leads and the last seat deals.
+    """
+
+    variant: str
+    role: str
+    seat: int
+    scores: tuple[int, ...]  # by side: own first, then to the left
+    hand: tuple[Card, ...]  # still held, low card first
+    random: Random  # draw from this, and a seeded game repeats itself
+    thrown: tuple[Card, ...] = ()  # own throw
+    starter: Card | None = None
+    laid: tuple[tuple[int, Card], ...] = ()  # the whole play so far, with the seats
+    pile: tuple[Card, ...] = ()  # laid in this count
+    count: int = 0  # type: ignore[assignment]
+    live: tuple[int, ...] = ()  # by seat: cards held, or 0 after a go in this count
+    legal: tuple[Card, ...] = ()
+
+
+class Player(Protocol):
+    """A strategy. An illegal answer raises PlayError."""
+
+    def discard(self, view: View) -> Sequence[Card]:
+        """The cards of `view.hand` to throw."""
+
+    def play(self, view: View) -> Card:
+        """One of `view.legal`, which is never empty: the game says go for you."""
