@@ -1,0 +1,1 @@
+"""Offline work: computes the shipped models."""

@@ -1,0 +1,67 @@
+"""Tabulates the chances before a deal, backward from the last hole, over sampled whole deals."""
+
+import numpy as np
+
+from cribstats.analysis.bulk import DiscardTables
+from cribstats.analysis.deals import number_deals, sort_cards
+from cribstats.analysis.lines import play_out
+from cribstats.analysis.race import SPAN, Flows, Race, next_deal, race_result, spread
+from cribstats.analysis.ranking import best_of
+from cribstats.cards import JACK
+from cribstats.combinatorics import set_numbers, splits
+from cribstats.models.board import Board
+from cribstats.models.opponents import Opponent
+from cribstats.models.play_policy import PlayPolicy
+from cribstats.rules import HEELS, Rules
+from cribstats.scoring.tables import SCORES, show_scores
+
+_CHUNK = 50_000
+
+
+def solve_board(expert: Opponent, policy: PlayPolicy, deals: int, seed: int) -> Board:
+    rules = expert.rules
+    random = np.random.default_rng(seed)
+    tables = [DiscardTables(expert, role) for role in rules.seats]
+    flows, cribs = Flows(), np.zeros((13, SCORES))
+    for start in range(0, deals, _CHUNK):
+        size = min(_CHUNK, deals - start)
+        packs = random.permuted(np.tile(np.arange(52, dtype=np.uint8), (size, 1)), axis=1)
+        (pone_keep, pone_throw), (dealer_keep, dealer_throw) = (
+            best_splits(table, packs[:, seat * rules.dealt :][:, : rules.dealt], rules)
+            for seat, table in enumerate(tables)
+        )
+        starter = packs[:, -1]
+        crib = show_scores(sort_cards(np.hstack([pone_throw, dealer_throw])), starter, crib=True)
+        np.add.at(cribs, (starter >> 2, crib), 1)
+
+        played = play_out(policy, set_numbers(pone_keep >> 2), set_numbers(dealer_keep >> 2))
+        heels = starter >> 2 == JACK
+        flows.add_play(played, ~heels / deals, heels / deals)
+        deal, chance, pone, dealer = played.ends
+        pegged = pone * np.intp(SPAN) + dealer + HEELS * heels[deal]
+        pone_shown = pegged + SPAN * show_scores(pone_keep, starter, crib=False)[deal]
+        ends = pone_shown + (show_scores(dealer_keep, starter, crib=False) + crib)[deal]
+        flows.add_show(*(spread(places, chance / deals) for places in (pegged, pone_shown, ends)))
+    race = flows.race()
+    return Board(board_chances(race, rules), race.ends, cribs / cribs.sum(axis=1, keepdims=True))
+
+
+def best_splits(
+    tables: DiscardTables, cards: np.ndarray, rules: Rules
+) -> tuple[np.ndarray, np.ndarray]:
+    """The cards best kept from each deal, and those best thrown."""
+    cards = sort_cards(cards)
+    best = best_of(tables.standings(number_deals(cards, rules)))
+    throws, keeps = splits(rules.dealt, rules.thrown)
+    return np.take_along_axis(cards, keeps[best], 1), np.take_along_axis(cards, throws[best], 1)
+
+
+def board_chances(race: Race, rules: Rules) -> np.ndarray:
+    """Somebody scores in every deal, so each position needs only those with a higher sum."""
+    last = rules.target - 1
+    chances = np.zeros((rules.target, rules.target, 3))
+    for both in range(2 * last, -1, -1):
+        onward = next_deal(chances)
+        for pone in range(max(both - last, 0), min(both, last) + 1):
+            chances[pone, both - pone] = race_result(race, onward, pone, both - pone, rules)
+    return chances

@@ -1,0 +1,138 @@
+"""Solves the two-player play by discounted CFR, and measures how far from perfect a strategy is."""
+
+from concurrent.futures import ThreadPoolExecutor
+from math import factorial
+from queue import SimpleQueue
+
+import numpy as np
+
+from cribstats.combinatorics import FULL_PACK, rank_counts, rank_sets, set_count, unions, ways
+from cribstats.cores import usable_cores
+from cribstats.models.play_machine import DEALER, GO, MOVES, NO_MOVE, OVER, PONE, PlayMachine
+from cribstats.models.play_policy import TREMBLE
+from cribstats.solver.cfr import Scratch, Task, Tree, settle, walk, weigh
+
+Ranges = tuple[np.ndarray, np.ndarray]  # pone's and the dealer's chance of each keep
+
+_DEPTH = 20
+_SIZES = np.array([set_count(cards) for cards in range(5)])
+
+
+class PeggingSolver:
+    """Holds the regrets and the running average. Ranges may change between iterations."""
+
+    def __init__(self, machine: PlayMachine) -> None:
+        self.machine = machine
+        self.kept = int(machine.left[0, PONE])
+        opened = machine.open_states
+        widths = (machine.limit - machine.floor)[:opened] * _SIZES[machine.held - 1]
+        self.skips, self.size = machine.lay_out(widths)
+        self.regrets = np.zeros(self.size, np.float32)
+        self.average = np.zeros(self.size, np.float32)
+        self._tree = Tree(*machine, self.skips, _endings(machine), _SIZES, *_hand_tables())
+
+    def iterate(self, ranges: Ranges, iteration: int, weight: float) -> None:
+        """Iterations count from 1. `weight` is this one's share in the average."""
+        gains, losses = (iteration**power / (iteration**power + 1) for power in (1.5, 0.5))
+        numbers = np.array([TREMBLE, gains, losses, weight], np.float32)
+        anything = ways(self.kept, FULL_PACK) * self._possible()
+        for player in (PONE, DEALER):
+            # Any keep may turn up, so that every keep gets a sound strategy.
+            theirs = ranges[1 - player] + TREMBLE * anything / anything.sum()
+            self._pass(Task(player, self.regrets, self.average, True, *numbers), theirs)
+
+    def best_responses(self, strategy: np.ndarray, ranges: Ranges) -> tuple[float, float]:
+        """The net pegging of pone and of the dealer, each answering `strategy` perfectly."""
+        numbers = np.zeros(4, np.float32)
+        total = pair_weights(ranges, self.kept).sum()
+        values = [
+            self._pass(Task(player, strategy, strategy, False, *numbers), ranges[1 - player])
+            @ _per_ordered_hand(ranges[player], self.kept)
+            for player in (PONE, DEALER)
+        ]
+        return float(values[PONE] / total), float(values[DEALER] / total)
+
+    def _pass(self, task: Task, their_range: np.ndarray) -> np.ndarray:
+        """Each lead's subtree is independent of the others, so the cores share them out."""
+        reach = _per_ordered_hand(their_range, self.kept).astype(np.float32)
+        top, out = _scratch(), np.zeros(_SIZES[-1], np.float32)
+        spare: SimpleQueue[Scratch] = SimpleQueue()
+        for _ in range(usable_cores()):
+            spare.put(_scratch())
+
+        def follow(lead: int) -> None:
+            work = spare.get()
+            walk(self._tree, task, work, 0, 0, 0, 0, reach, out, lead)
+            top.values[0, lead] = work.values[0, lead]
+            spare.put(work)
+
+        with ThreadPoolExecutor(usable_cores()) as pool:
+            list(pool.map(follow, reversed(range(13))))
+        weigh(self._tree, task, top, 0, 0, 0)
+        settle(self._tree, task, top, 0, 0, 0, out)
+        return out[: _SIZES[self.kept]].astype(float)
+
+    def _possible(self) -> np.ndarray:
+        """[keep]: whether the pack has its ranks."""
+        in_pack = self.machine.following[0] != NO_MOVE
+        return np.asarray(in_pack[rank_sets(self.kept)].all(axis=1))
+
+
+def pair_weights(ranges: Ranges, kept: int) -> np.ndarray:
+    """[pone's keep, dealer's keep]: the two ranges, less the pairs that would share a card."""
+    alone = np.maximum(ways(kept, FULL_PACK), 1)
+    beside = ways(kept, np.maximum(4 - rank_counts(kept), 0)) / alone
+    weights: np.ndarray = ranges[PONE][:, None] * beside * ranges[DEALER]
+    return weights
+
+
+def _per_ordered_hand(chances: np.ndarray, kept: int) -> np.ndarray:
+    orders = np.array([factorial(copies) for copies in range(5)])[rank_counts(kept)].prod(axis=1)
+    divided: np.ndarray = chances / (ways(kept, FULL_PACK) * orders)
+    return divided
+
+
+def _endings(machine: PlayMachine) -> np.ndarray:
+    """Plays out every pair of last cards from each closed state."""
+    opened = machine.open_states
+    shape = (len(machine.turn) - opened, 13, 13)
+    state, *cards = np.indices(shape).reshape(3, -1)
+    state += opened
+    points = np.zeros(len(state), np.int8)
+    while len(live := np.flatnonzero(machine.turn[state] != OVER)):
+        at = state[live]
+        card = np.where(machine.turn[at] == DEALER, cards[DEALER][live], cards[PONE][live])
+        move = np.where(card < machine.limit[at], card, GO)
+        points[live] += machine.points[at, move]
+        state[live] = machine.following[at, move]  # NO_MOVE is the last state, where play is over
+    endings = np.zeros((2, shape[0], 13, 16), np.int8)  # sixteen columns fill a vector register
+    endings[DEALER, ..., :13] = points.reshape(shape)
+    endings[PONE, ..., :13] = -points.reshape(shape).transpose(0, 2, 1)
+    return endings
+
+
+def _hand_tables() -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    joined = np.zeros((5, 13, _SIZES[3]), np.uint16)
+    ranks = np.zeros((5, _SIZES[4], 4), np.uint8)
+    counts = np.zeros((5, _SIZES[4], 13), np.float32)
+    for cards in range(1, 5):
+        joined[cards, :, : _SIZES[cards - 1]] = unions(1, cards - 1)
+        ranks[cards, : _SIZES[cards], :cards] = rank_sets(cards)
+        counts[cards, : _SIZES[cards]] = rank_counts(cards)
+    copies = np.tril(ranks[..., None] == ranks[..., None, :], -1).sum(axis=-1, dtype=np.float32)
+    return joined, ranks, copies, counts
+
+
+def _scratch() -> Scratch:
+    def space(*shape: int) -> np.ndarray:
+        return np.zeros((_DEPTH, *shape), np.float32)
+
+    hands = int(_SIZES[4])
+    return Scratch(
+        chances=space(13, int(_SIZES[3])),
+        totals=space(hands),
+        choices=space(hands),
+        reach=space(hands),
+        values=space(MOVES, hands),
+        unlaid=np.full(MOVES, 4, np.float32),
+    )

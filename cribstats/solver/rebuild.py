@@ -1,0 +1,94 @@
+"""Rebuilds every model of one variant. All of it is seeded, so a rebuild repeats itself."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from cribstats.models.board import save_board
+from cribstats.models.opponents import Opponent, pegging_units, save_opponents
+from cribstats.models.play_policy import save_play_policy
+from cribstats.progress import Progress, quietly
+from cribstats.rules import THROWS_FOR, Rules
+from cribstats.solver.board import solve_board
+from cribstats.solver.keep_values import keep_values
+from cribstats.solver.play_states import build_machine
+from cribstats.solver.throws import Throws, best_throws, improve, with_throws
+from cribstats.solver.whole_deal import Schedule, solve_deal
+
+SEED = 121
+_TABLE_ROUNDS = 2  # of sampling pegging and answering it, for an expert among three or four
+
+
+class Effort(NamedTuple):
+    """The defaults made the shipped models."""
+
+    throw_rounds: int = 16
+    deal: Schedule = Schedule()
+    tables: int = 8_000  # of rivals that each keep meets, with three or four players
+    board_deals: int = 4_000_000
+
+
+def rebuild(rules: Rules, folder: Path, effort: Effort, progress: Progress = quietly) -> None:
+    later = effort.deal.steps + 1 if rules.players == 2 else 3 + _TABLE_ROUNDS
+    done, total = 0, effort.throw_rounds + later
+
+    def advance(steps: int) -> None:
+        nonlocal done
+        done += steps
+        progress(done, total)
+
+    advance(0)
+    random, casual, book = (
+        Opponent(name, rules, {}, np.zeros(0)) for name in ("random", "casual", "book")
+    )
+    throws = {role: best_throws(random, role, THROWS_FOR["casual"]) for role in rules.roles}
+    casual = with_throws(casual, throws)
+    throws = _settle(book, throws, effort.throw_rounds, advance)
+    book = with_throws(book, throws)
+
+    if rules.players > 2:
+        save_opponents(_at_a_table([random, casual, book], throws, effort, advance), folder)
+        return
+    checkpoint = folder / f"{rules.name}.checkpoint"
+    expert, policy = solve_deal(
+        book, throws, build_machine(rules), effort.deal, checkpoint, advance
+    )
+    plain = [_pegging_so(other, expert.pegging) for other in (random, casual, book)]
+    save_opponents([*plain, expert], folder)
+    save_play_policy(policy, rules, folder)
+    save_board(solve_board(expert, policy, effort.board_deals, SEED), rules, folder)
+    checkpoint.unlink(missing_ok=True)
+    advance(1)
+
+
+def _settle(
+    opponent: Opponent, throws: dict[str, Throws], rounds: int, advance: Callable[[int], None]
+) -> dict[str, Throws]:
+    for done in range(rounds):
+        throws = improve(opponent, throws, step=3 / (done + 3))
+        advance(1)
+    return throws
+
+
+def _at_a_table(
+    plain: list[Opponent], throws: dict[str, Throws], effort: Effort, advance: Callable[[int], None]
+) -> list[Opponent]:
+    """Gives each opponent its sampled keep values, and finds the expert from the last of them."""
+
+    def sampled(opponent: Opponent) -> Opponent:
+        values = pegging_units(keep_values(opponent, effort.tables, SEED))
+        advance(1)
+        return _pegging_so(opponent, values)
+
+    opponents = [sampled(opponent) for opponent in plain]
+    expert = Opponent("expert", plain[0].rules, {}, opponents[-1].pegging)
+    for _ in range(_TABLE_ROUNDS):
+        throws = _settle(expert, throws, effort.throw_rounds // 2, lambda _: None)
+        expert = sampled(with_throws(expert, throws))
+    return [*opponents, expert]
+
+
+def _pegging_so(opponent: Opponent, pegging: np.ndarray) -> Opponent:
+    return Opponent(opponent.name, opponent.rules, opponent.throws, pegging)

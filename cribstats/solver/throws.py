@@ -1,0 +1,101 @@
+"""Finds how to throw, by fictitious play: each role answers the others' average so far.
+
+Plain best response would cycle for ever; the average settles.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from cribstats.analysis.bulk import DiscardTables
+from cribstats.analysis.deals import every_deal
+from cribstats.analysis.ranking import TIE
+from cribstats.analysis.suit_patterns import suit_patterns
+from cribstats.combinatorics import FULL_PACK, set_count, split_sets, ways
+from cribstats.models.opponents import Opponent
+from cribstats.models.throw_policy import ThrowPolicy, pack_throws
+from cribstats.rules import THROWS_FOR, Rules
+
+_CHUNK = 50_000
+
+
+class Throws(NamedTuple):
+    """[dealt set, discard], averaged over the suits that the set can have."""
+
+    chances: np.ndarray
+    flushes: np.ndarray  # the part of that chance in which the keep is a flush
+
+    def toward(self, other: "Throws", step: float) -> "Throws":
+        return Throws(*(old + step * (new - old) for old, new in zip(self, other, strict=True)))
+
+    def policy(self, rules: Rules) -> ThrowPolicy:
+        keeps = split_sets(rules.dealt, rules.thrown)[1].ravel()
+        deals = ways(rules.dealt, FULL_PACK)[:, None]
+        kept, flushes = (
+            np.bincount(keeps, (part * deals).ravel(), set_count(rules.kept)) for part in self
+        )
+        return pack_throws(self.chances, flushes / np.maximum(kept, 1e-9), rules)
+
+
+def best_throws(opponent: Opponent, role: str, by: str) -> Throws:
+    """The best discard from every real deal, suits and all. Ties share the chance."""
+    rules = opponent.rules
+    deals, counts = every_deal(rules)
+    width = split_sets(rules.dealt, rules.thrown)[0].shape[1]
+    chances, flushes = np.zeros((2, set_count(rules.dealt) * width))
+    for rows, values in _standings(opponent, role, by):
+        deal, discard, share = _best(values)
+        cells = deals.ranks[rows][deal] * width + discard
+        weights = counts[rows][deal] * share
+        flush = suit_patterns(rules).keep_flush[deals.pattern[rows][deal], discard]
+        chances += np.bincount(cells, weights, len(chances))
+        flushes += np.bincount(cells, weights * flush, len(chances))
+    dealt = np.maximum(ways(rules.dealt, FULL_PACK), 1)[:, None]
+    return Throws(chances.reshape(-1, width) / dealt, flushes.reshape(-1, width) / dealt)
+
+
+def with_throws(opponent: Opponent, throws: dict[str, Throws]) -> Opponent:
+    policies = {role: chances.policy(opponent.rules) for role, chances in throws.items()}
+    return Opponent(opponent.name, opponent.rules, policies, opponent.pegging)
+
+
+def improve(opponent: Opponent, throws: dict[str, Throws], step: float) -> dict[str, Throws]:
+    """One round, in which each role in turn moves this far toward its best response."""
+    throws = dict(throws)
+    for role in opponent.rules.roles:
+        best = best_throws(with_throws(opponent, throws), role, THROWS_FOR[opponent.name])
+        throws[role] = throws[role].toward(best, step)
+    return throws
+
+
+def throw_gains(opponent: Opponent) -> dict[str, float]:
+    """Points a deal that each role could gain by throwing otherwise.
+
+    The players measured are the ones who follow the advice that this opponent gives rise to.
+    """
+    by, roles = THROWS_FOR[opponent.name], opponent.rules.roles
+    advised = with_throws(opponent, {role: best_throws(opponent, role, by) for role in roles})
+    counts = every_deal(opponent.rules)[1]
+    gains = dict.fromkeys(roles, 0.0)
+    for role in roles:
+        both = zip(_standings(opponent, role, by), _standings(advised, role, by), strict=True)
+        for (rows, believed), (_, true) in both:
+            deal, discard, share = _best(believed)
+            lost = true.max(axis=1)[deal] - true[deal, discard]
+            gains[role] += float(lost @ (counts[rows][deal] * share) / counts.sum())
+    return gains
+
+
+def _standings(opponent: Opponent, role: str, by: str) -> Iterator[tuple[slice, np.ndarray]]:
+    tables = DiscardTables(opponent, role, pegging=by == "total")
+    deals = every_deal(opponent.rules)[0]
+    for start in range(0, len(deals.ranks), _CHUNK):
+        rows = slice(start, start + _CHUNK)
+        yield rows, tables.standings(deals.part(rows), by)
+
+
+def _best(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    best = values >= values.max(axis=1, keepdims=True) - TIE
+    deal, discard = np.nonzero(best)
+    return deal, discard, 1 / best.sum(axis=1)[deal]

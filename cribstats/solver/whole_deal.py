@@ -1,0 +1,101 @@
+"""The equilibrium of a whole two-player deal: throws and pegging, settled together.
+
+Each round pegs against the keeps that the throws now give, then moves the throws toward the
+best answer to that pegging.
+"""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+from zipfile import BadZipFile
+
+import numpy as np
+
+from cribstats.analysis.outlook import holding
+from cribstats.combinatorics import FULL_PACK, set_count
+from cribstats.errors import ModelError
+from cribstats.files import replacing
+from cribstats.models.opponents import Opponent, pegging_units
+from cribstats.models.play_machine import PlayMachine
+from cribstats.models.play_policy import PlayPolicy
+from cribstats.solver.packing import pack, pair_values
+from cribstats.solver.pegging import PeggingSolver, Ranges
+from cribstats.solver.throws import Throws, improve, with_throws
+
+
+class Schedule(NamedTuple):
+    rounds: int = 10
+    iterations: int = 24  # of pegging, in a round
+    warm_up: int = 4  # rounds left out of the final average, since the keeps still move
+
+    @property
+    def steps(self) -> int:
+        return self.rounds * (self.iterations + 1)
+
+
+def keep_ranges(opponent: Opponent) -> Ranges:
+    return holding(opponent, "pone", FULL_PACK).keeps, holding(opponent, "dealer", FULL_PACK).keeps
+
+
+def solve_deal(
+    start: Opponent,
+    throws: dict[str, Throws],
+    machine: PlayMachine,
+    schedule: Schedule,
+    checkpoint: Path,
+    advance: Callable[[int], None],
+) -> tuple[Opponent, PlayPolicy]:
+    """From these first throws, or from the last round that `checkpoint` records."""
+    rules, solver = start.rules, PeggingSolver(machine)
+    # The last round is never recorded, so a resumed solve always has one to run.
+    done, throws = _resume(checkpoint, solver, schedule) if checkpoint.exists() else (0, throws)
+    advance(done * (schedule.iterations + 1))
+    for this in range(done, schedule.rounds):
+        ranges = keep_ranges(with_throws(start, throws))
+        if this <= schedule.warm_up:
+            solver.average[:] = 0
+        for turn in range(1, schedule.iterations + 1):
+            averaged = max(this - schedule.warm_up, 0) * schedule.iterations + turn
+            solver.iterate(ranges, this * schedule.iterations + turn, weight=averaged**2)
+            advance(1)
+        policy = pack(solver)
+        pairs = pegging_units(pair_values(policy, np.arange(set_count(rules.kept))))
+        expert = Opponent("expert", rules, {}, pairs)
+        for answer in (2 * this, 2 * this + 1):
+            throws = improve(expert, throws, step=3 / (answer + 3))
+        if this + 1 < schedule.rounds:
+            _record(checkpoint, solver, schedule, this + 1, throws)
+        advance(1)
+    return with_throws(expert, throws), policy
+
+
+def _record(
+    checkpoint: Path,
+    solver: PeggingSolver,
+    schedule: Schedule,
+    done: int,
+    throws: dict[str, Throws],
+) -> None:
+    with replacing(checkpoint) as stream:
+        np.savez(
+            stream,
+            schedule=schedule,
+            done=done,
+            regrets=solver.regrets,
+            average=solver.average,
+            dealer=throws["dealer"],
+            pone=throws["pone"],
+        )
+
+
+def _resume(
+    checkpoint: Path, solver: PeggingSolver, schedule: Schedule
+) -> tuple[int, dict[str, Throws]]:
+    try:
+        with checkpoint.open("rb") as stream, np.load(stream) as saved:
+            if tuple(saved["schedule"]) != schedule:
+                raise ValueError("another schedule")
+            solver.regrets[:], solver.average[:] = saved["regrets"], saved["average"]
+            return int(saved["done"]), {role: Throws(*saved[role]) for role in ("dealer", "pone")}
+    except (ValueError, KeyError, EOFError, BadZipFile):
+        raise ModelError(f"Cannot resume from {checkpoint}. Delete it to start afresh.") from None
