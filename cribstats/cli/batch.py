@@ -1,0 +1,41 @@
+from pathlib import Path
+
+import click
+
+from cribstats.cli import options
+from cribstats.cli.output import Output, output_options, progress_bar
+from cribstats.reports.records import json_rows
+
+
+@click.command(
+    "batch", epilog=options.examples("batch hands.csv -o answers.csv", "batch - --dealer --all")
+)
+@click.argument("source", metavar="FILE", type=options.FILE)
+@options.role
+@options.by
+@click.option("--all", "every", is_flag=True, help="Every discard, not just the best.")
+@options.opponent
+@options.variant
+@output_options
+def command(
+    source: Path, role: str | None, by: str | None, every: bool, opponent: str, variant: str,
+    form: str | None, file: Path | None,
+) -> None:  # fmt: skip
+    """Find the best throw for every hand in a file.
+
+    FILE has one hand a line, or is a CSV or .xlsx with a cards column and perhaps role and
+    score; - is standard input. A role given here serves the rows that have none. Bad rows are
+    reported and left out, and the exit status is then 2.
+    """
+    from cribstats.cli.user_file import user_file
+    from cribstats.reports.batch import batch_chunks
+    from cribstats.reports.table_text import batch_lines
+
+    output = Output(form, file)
+    output.keep_clear_of(source)
+    with (
+        user_file(source, variant, role, choices=False) as (hands, on_fault),
+        progress_bar("hands") as progress,
+    ):
+        chunks = batch_chunks(hands, opponent, by, every, on_fault, progress)
+        output.write(lambda: batch_lines(chunks), lambda: chunks, lambda: json_rows(chunks))

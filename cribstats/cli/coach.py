@@ -1,0 +1,81 @@
+"""Takes a player's discards, logs and grades them, and sums them up at the end."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from cribstats.analysis.discard import Analysis
+from cribstats.cards import Card
+from cribstats.cli.asking import Stopped, ask_throw
+from cribstats.cli.output import say
+from cribstats.reports.decision_log import DecisionLog
+from cribstats.reports.discard_text import loss_text, option_table
+from cribstats.reports.reading.hand_file import Entry
+from cribstats.reports.reasons import reason
+from cribstats.reports.review import Decision, analysis_of, decision_of
+from cribstats.reports.review_text import review_lines
+from cribstats.reports.terminal import role_phrase, wrapped
+
+
+class Coach:
+    def __init__(self, opponent: str, log: Path | None, source: str) -> None:
+        self.opponent = opponent
+        self.remarks: list[str] = []  # for the end of the summary
+        self._log = DecisionLog(log, source) if log else None
+        self._decisions: list[Decision] = []
+
+    @contextmanager
+    def session(self, place: str) -> Iterator[None]:
+        """However the session ends, the summary is given."""
+        try:
+            yield
+        except Stopped:
+            pass
+        except KeyboardInterrupt:
+            self._sum_up(place)
+            raise
+        self._sum_up(place)
+
+    def take_throw(self, entry: Entry) -> tuple[Card, ...]:
+        assert entry.role
+        at = f" at {entry.position.text(entry.role)}" if entry.position else ""
+        say([f"{role_phrase(entry.role)}{at} you hold {entry.hand}."])
+        throw = ask_throw(entry.hand, entry.rules, lambda: self._leaders(entry))
+        entry = entry._replace(throw=throw)
+        if self._log:
+            self._log.append(entry)
+        self._decisions.append(decision_of(entry, self.opponent))
+        return throw
+
+    def drill(self, entry: Entry) -> None:
+        """Takes a throw, and says at once how good it was."""
+        throw = self.take_throw(entry)
+        analysis = analysis_of(entry, self.opponent)
+        choice = analysis.option(entry.hand.text(throw))
+        if choice.rank == 1:
+            verdict = f"Best!{_why_best(analysis, throw)}"
+        else:
+            unit = "in winning chances" if entry.position else "points"
+            verdict = (
+                f"Rank {choice.rank} of {len(analysis.options)}, which costs "
+                f"{loss_text(choice.loss, analysis.by)} {unit}. {self._decisions[-1]['reason']}"
+            )
+        shown = [o for at, o in enumerate(analysis.options) if at < 3 or o == choice]
+        say([*wrapped(verdict), *option_table(analysis.options, analysis.by, shown)])
+
+    def _leaders(self, entry: Entry) -> list[str]:
+        analysis = analysis_of(entry, self.opponent)
+        return option_table(analysis.options, analysis.by, analysis.options[:3])
+
+    def _sum_up(self, place: str) -> None:
+        if self._decisions:
+            say(["", *review_lines(self._decisions, self.opponent, 3, place), *self.remarks])
+
+
+def _why_best(analysis: Analysis, throw: tuple[Card, ...]) -> str:
+    appraisal, order, ranked = analysis._rankings[0]
+    own = appraisal.throws.index(throw)
+    for place, other in zip(order, ranked, strict=True):
+        if other.rank > 1 and other.total < appraisal.values["total"][own]:
+            return f" Against {other.discard}, it {reason(appraisal, own, place)}."
+    return ""

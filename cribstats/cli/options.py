@@ -1,0 +1,71 @@
+"""Options that several commands share, so that each means the same everywhere."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from cribstats.rules import DEFAULT_OPPONENT, MEASURES, OPPONENTS, VARIANTS
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+FILE = click.Path(path_type=Path, dir_okay=False, readable=False)
+_ROLES = {
+    "dealer": "You deal: it is your crib.",
+    "pone": "You do not deal: it is their crib.",
+    "partner": "Your partner deals (four-player game).",
+}
+
+
+def examples(*commands: str) -> str:
+    """An epilog. The main help shows the first example."""
+    return "\n".join(["\b", "Examples:", *(f"  cribstats {command}" for command in commands)])
+
+
+def choice(*names: str) -> "click.Choice[str]":
+    return click.Choice(names, case_sensitive=False)
+
+
+def role(command: Command) -> Command:
+    """Gives the command one `role`, or None."""
+
+    def note(ctx: click.Context, flag: click.Parameter, given: bool) -> None:
+        earlier = ctx.params.setdefault("role", None)
+        if given and earlier:
+            raise click.UsageError(f"Give --{earlier} or --{flag.name}, not both.")
+        if given:
+            ctx.params["role"] = flag.name
+
+    for name, meaning in reversed(_ROLES.items()):
+        flag = click.option(
+            f"--{name}", is_flag=True, expose_value=False, callback=note, help=meaning
+        )
+        command = flag(command)
+    return command
+
+
+cards = click.argument("cards", nargs=-1, required=True)
+variant = click.option(
+    "--variant", type=choice(*VARIANTS), default="standard", help="The game. [default: standard]"
+)
+opponent = click.option(
+    "--opponent",
+    type=choice(*OPPONENTS),
+    default=DEFAULT_OPPONENT,
+    help=f"How the other players throw. [default: {DEFAULT_OPPONENT}]",
+)
+score = click.option(
+    "--score",
+    metavar="OWN-THEIRS",
+    help="The board as it stands, own score first: '96*-104' with a star on the dealer, or "
+    "96-104 with --dealer or --pone.",
+)
+by = click.option(
+    "--by",
+    type=choice(*MEASURES),
+    help="What orders the throws. [default: total, or win with a score]",
+)
+top = click.option("--top", type=click.IntRange(1), metavar="N", help="List only the first N.")
+seed = click.option("--seed", type=int, metavar="N", help="The same seed deals the same cards.")
+log = click.option("--log", type=FILE, help="Append each of your discards to this CSV, for review.")

@@ -1,0 +1,90 @@
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
+import click
+
+from cribstats.cli import options
+from cribstats.cli.output import Output, chart_option, output_options, progress_bar
+from cribstats.cores import usable_cores
+from cribstats.files import replacing
+from cribstats.reports.records import Columns, columns_of, csv_text, json_text
+
+if TYPE_CHECKING:
+    from cribstats.game.match import DealRow, Simulation
+
+
+@click.command(
+    "simulate",
+    epilog=options.examples(
+        "simulate expert book --games 2000 --seed 1",
+        "simulate mine:Cautious expert --deals deals.csv",
+    ),
+)
+@click.argument("players", nargs=-1, required=True)
+@click.option("--games", type=click.IntRange(1), default=1000, metavar="N", help="[default: 1000]")
+@options.seed
+@click.option("--workers", type=click.IntRange(1, 61), metavar="N", help="[default: one a core]")
+@click.option("--deals", type=options.FILE, help="Write a CSV with one row a deal.")
+@options.variant
+@output_options
+@chart_option
+def command(
+    players: tuple[str, ...], games: int, seed: int | None, workers: int | None,
+    deals: Path | None, variant: str, form: str | None, file: Path | None, chart: Path | None,
+) -> None:  # fmt: skip
+    """Play strategies against each other on duplicate deals.
+
+    \b
+    random    throws any cards, and lays any legal card
+    casual    keeps the best hand, and lays what scores most at once
+    book      throws for hand and crib, and pegs one reply ahead
+    expert    throws and pegs by the solved strategy
+    champion  an expert who plays to the score
+    Or name a class of your own, as module:Class.
+    """
+    from cribstats.game.match import simulate
+    from cribstats.reports.play_text import simulation_lines
+
+    output = Output(form, file, chart)
+    output.keep_clear_of(deals)
+    if any(":" in name for name in players):
+        sys.path.append(str(Path.cwd()))
+    with ExitStack() as stack:
+        result = simulate(
+            players, games=games, seed=seed, variant=variant,
+            workers=workers or min(usable_cores(), 61),  # the most that Windows allows
+            on_deal=_DealWriter(stack.enter_context(replacing(deals))) if deals else None,
+            progress=stack.enter_context(progress_bar("games")),
+        )  # fmt: skip
+    output.write(
+        lambda: simulation_lines(result), lambda: [_standings(result)], lambda: json_text(result)
+    )
+    output.draw(result)
+
+
+class _DealWriter:
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream, self._first = stream, True
+
+    def __call__(self, row: "DealRow") -> None:
+        self._stream.write("".join(csv_text([columns_of([row], row)], self._first)).encode())
+        self._first = False
+
+
+def _standings(result: "Simulation") -> Columns:
+    names = [
+        "name",
+        "games",
+        "win_rate",
+        "win_rate_low",
+        "win_rate_high",
+        "skunk_rate",
+        "game_points",
+    ]
+    rows = [
+        dict(zip(names, (name, result.games, wins, *ends, skunks, points), strict=True))
+        for name, wins, ends, skunks, points in result.players
+    ]
+    return columns_of(rows, names)

@@ -1,0 +1,1 @@
+"""Pictures of the results, as matplotlib figures in one style."""

@@ -1,0 +1,1 @@
+"""Reads users' files of hands, as people and spreadsheets save them."""

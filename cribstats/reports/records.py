@@ -1,0 +1,103 @@
+"""Writes rows as CSV or JSON, a chunk at a time, with no need of pandas."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Columns: TypeAlias = dict[str, list[Any]]  # some rows, by column. None is an empty cell
+
+_CHUNK = 20_000
+_NUMBER = r"[-+]?\d+([.,]\d+)*([eE][-+]?\d+)?%?"
+_FORMULA_STARTS = "=+-@\t\r＝＋－＠"
+
+
+def columns_of(rows: Sequence[Mapping[str, Any]], names: Iterable[str]) -> Columns:
+    return {name: [row.get(name) for row in rows] for name in names}
+
+
+def frame_of(chunks: Sequence[Columns]) -> "pd.DataFrame":
+    import pandas as pd
+
+    return pd.DataFrame({name: [c for chunk in chunks for c in chunk[name]] for name in chunks[0]})
+
+
+def frame_chunks(frame: "pd.DataFrame") -> Iterator[Columns]:
+    for start in range(0, max(len(frame), 1), _CHUNK):
+        part = frame.iloc[start : start + _CHUNK]
+        yield {
+            str(name): (
+                cells.astype(object).where(cells.notna(), None) if cells.hasnans else cells
+            ).tolist()
+            for name, cells in part.items()
+        }
+
+
+def csv_text(chunks: Iterable[Columns], header: bool = True) -> Iterator[str]:
+    for columns in chunks:
+        if header:
+            yield ",".join(map(as_text_cell, columns)) + "\n"
+            header = False
+        forms = [_csv_column(cells) for cells in columns.values()]
+        template = ",".join(form for form, _ in forms) + "\n"
+        rows = "".join([template % row for row in zip(*(cells for _, cells in forms), strict=True)])
+        yield rows
+
+
+def json_text(value: object) -> Iterator[str]:
+    import json
+
+    yield json.dumps(_plain(value), indent=2) + "\n"
+
+
+def json_rows(chunks: Iterable[Columns]) -> Iterator[str]:
+    """A list of objects, one a line."""
+    import json
+
+    before = "[\n"
+    for columns in chunks:
+        rows = zip(*map(_plain, columns.values()), strict=True)
+        if text := ",\n".join([json.dumps(dict(zip(columns, row, strict=True))) for row in rows]):
+            yield before + text
+            before = ",\n"
+    yield "[]\n" if before == "[\n" else "\n]\n"
+
+
+def as_text_cell(text: str) -> str:
+    """A CSV cell that a spreadsheet shows as it is, and never runs as a formula."""
+    starts = text[:1] + text.lstrip()[:1]
+    if any(start in _FORMULA_STARTS for start in starts) and not re.fullmatch(_NUMBER, text):
+        text = "'" + text
+    # Semicolons and tabs too: in some countries they are what splits cells.
+    if re.search('[",;\t\r\n]', text):
+        text = '"' + text.replace('"', '""') + '"'
+    return text
+
+
+def _csv_column(cells: list[Any]) -> tuple[str, list[Any]]:
+    """A format for the column, and the values for it."""
+    kinds = set(map(type, cells))
+    if kinds == {float}:
+        return "%.8f", [0.0 if -5e-9 < cell < 5e-9 else cell for cell in cells]
+    if kinds == {int} or (kinds == {str} and not re.search("[^A-Za-z0-9 ]", "".join(cells))):
+        return "%s", cells
+    return "%s", [_csv_cell(cell) for cell in cells]
+
+
+def _csv_cell(cell: object) -> str:
+    if isinstance(cell, float):
+        return f"{cell:z.8f}"
+    return "" if cell is None else as_text_cell(cell) if isinstance(cell, str) else str(cell)
+
+
+def _plain(value: Any) -> Any:
+    """Named tuples become objects, and floats lose their last, meaningless digits."""
+    if isinstance(value, float):
+        return round(value, 10) + 0.0
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    return [_plain(item) for item in value] if isinstance(value, list | tuple) else value
