@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cribstats.analysis.lines import Front, Lines, finished, first_lead, step
-from cribstats.analysis.outcomes import crib_scores, hand_scores, starter_chances
+from cribstats.analysis.outcomes import crib_scores, hand_scores, holdings_of, starter_chances
 from cribstats.analysis.outlook import holding, outlook
 from cribstats.analysis.race import SPAN, WIN
 from cribstats.analysis.winning import OWN_SPAN, THEIR_SPAN, onward_chances, own_shows, suit_extras
@@ -84,7 +84,7 @@ def _beliefs(policy: PlayPolicy, turn: Turn, opponent: Opponent, moves: list[int
     rules = opponent.rules
     unseen = np.array(unseen_by_rank(turn.seen))
     anything = ways(rules.kept, unseen)
-    prior = holding(opponent, rules.role_at(1 - turn.seat), unseen).keeps
+    prior = holding(opponent, rules.role_at(1 - turn.seat), unseen).keeps()
     prior = prior + TREMBLE * anything / anything.sum()
     mine, theirs = np.array([set_number(card >> 2 for card in turn.keep)]), np.arange(len(prior))
     front = first_lead(policy, *((theirs, mine) if turn.seat == DEALER else (mine, theirs)))
@@ -195,11 +195,12 @@ def _my_shows(turn: Turn, opponent: Opponent) -> tuple[np.ndarray, np.ndarray]:
         starters *= cards == turn.starter if turn.suited else cards >> 2 == turn.starter >> 2
     if turn.throw:
         rest = outlook(opponent, rules.role_at(turn.seat), unseen).crib
-        cribs = crib_scores([turn.throw], dealt, unseen, rest).by_starter()[0]
+        cribs = crib_scores(
+            holdings_of([turn.throw], turn.suited), dealt, unseen, rest
+        ).by_starter()[0]
     else:
         cribs = board_for(rules).cribs.repeat(4, axis=0)
-    number = np.array([set_number(card >> 2 for card in turn.keep)])
-    shows = own_shows(starters, hand_scores([turn.keep], number, turn.suited)[0], cribs)
+    shows = own_shows(starters, hand_scores(holdings_of([turn.keep], turn.suited))[0], cribs)
     possible = starters.reshape(13, 4).sum(axis=1) > 0
     spare = np.maximum(unseen - rank_counts(rules.kept), 0).T * possible[:, None]
     return shows, spare / np.maximum(spare.sum(axis=0), 1)

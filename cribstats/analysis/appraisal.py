@@ -10,12 +10,12 @@ from cribstats.analysis.outcomes import (
     Cribs,
     crib_scores,
     hand_scores,
+    holdings_of,
     joint_chances,
     starter_chances,
 )
 from cribstats.analysis.outlook import outlook, pegging_values
 from cribstats.cards import Card, Hand, unseen_by_rank
-from cribstats.combinatorics import set_number
 from cribstats.models.opponents import Opponent
 from cribstats.scoring.tables import SCORES
 
@@ -28,7 +28,7 @@ class Appraisal(NamedTuple):
     opponent: Opponent
     throws: list[tuple[Card, ...]]
     keeps: list[tuple[Card, ...]]
-    keep_sets: np.ndarray
+    keep_sets: list[int]
     unseen: np.ndarray  # [rank]
     starters: np.ndarray  # [starter]: its chance
     rest_of_crib: np.ndarray  # as in Outlook
@@ -43,18 +43,18 @@ def appraise(hand: Hand, role: str, opponent: Opponent) -> Appraisal:
     rules = opponent.rules
     throws = list(combinations(hand.cards, rules.thrown))
     keeps = list(combinations(hand.cards, rules.kept))[::-1]
-    keep_sets = np.array([set_number([card >> 2 for card in keep]) for keep in keeps])
+    kept = holdings_of(keeps, hand.suited)
     unseen = np.array(unseen_by_rank(hand.cards))
     others = outlook(opponent, role, unseen)
     starters = starter_chances(hand, unseen)
-    hands = hand_scores(keeps, keep_sets, hand.suited)
-    cribs = crib_scores(throws, hand, unseen, others.crib)
+    hands = hand_scores(kept)
+    cribs = crib_scores(holdings_of(throws, hand.suited), hand, unseen, others.crib)
     joint = joint_chances(starters, hands, cribs)
     values = _summary(joint, rules.crib_share(role))
-    values["pegging"] = pegging_values(opponent, role, keep_sets, others.keeps)
+    values["pegging"] = pegging_values(opponent, role, kept.ranks, others.keeps)
     values["total"] = values["net"] + values["pegging"]
     return Appraisal(
-        hand, role, opponent, throws, keeps, keep_sets, unseen, starters, others.crib,
+        hand, role, opponent, throws, keeps, kept.ranks, unseen, starters, others.crib,
         hands, cribs, joint, values,
     )  # fmt: skip
 

@@ -18,12 +18,27 @@ from cribstats.scoring.tables import SCORES, crib_points, hand_points
 # The jack of the starter's suit is out of the crib, may be thrown by another, or is my throw;
 # or the starter matches the suit of my whole throw, and may make a flush.
 _PLAIN, _THEIR_JACK, _MY_JACK, _SUITED = range(4)
+_CASE = 13 * SCORES  # the cells that each of those takes
+
 _STARTER_RANK, _STARTER_SUIT = np.divmod(np.arange(52), 4)
-_NOT_JACK = _STARTER_RANK != JACK
-_MATCHES = np.eye(4, dtype=np.uint8)[:, _STARTER_SUIT]  # [suit, starter]
+_MIXED = 4  # in place of a suit, for cards of several
+_FOLLOWS = np.arange(_MIXED + 1)[:, None] == _STARTER_SUIT  # [suit, starter]
 # [set of jacks, a bit a suit; starter]
-_NOBS = ((np.arange(16)[:, None] >> _STARTER_SUIT & 1) * _NOT_JACK).astype(np.uint8)
+_NOBS = (np.arange(16)[:, None] >> _STARTER_SUIT & 1) * (_STARTER_RANK != JACK)
 _DUST = 1e-15
+
+
+class Holdings(NamedTuple):
+    """Some keeps, or some throws, by all that the show depends on."""
+
+    size: int
+    ranks: list[int]  # the number of the rank set
+    jacks: list[int]  # a bit a suit
+    suits: list[int]  # of all its cards, or _MIXED
+
+    def nobs(self) -> np.ndarray:
+        """[holding, starter]: points."""
+        return np.asarray(_NOBS.take(self.jacks, axis=0))
 
 
 class Cribs(NamedTuple):
@@ -34,8 +49,22 @@ class Cribs(NamedTuple):
 
     def by_starter(self) -> np.ndarray:
         """[throw, starter, points]."""
-        chances: np.ndarray = self.distributions[np.arange(len(self.case))[:, None], self.case]
-        return chances
+        return np.asarray(self.distributions[np.arange(len(self.case))[:, None], self.case])
+
+
+def holdings_of(card_sets: Sequence[Sequence[Card]], suited: bool) -> Holdings:
+    ranks, jacks, suits = [], [], []
+    for cards in card_sets:
+        suit, held = cards[0] & 3 if suited else _MIXED, 0
+        for card in cards:
+            if card & 3 != suit:
+                suit = _MIXED
+            if card >> 2 == JACK:
+                held |= 1 << (card & 3)
+        ranks.append(_rank_set(tuple([card >> 2 for card in cards])))
+        jacks.append(held)
+        suits.append(suit)
+    return Holdings(len(card_sets[0]), ranks, jacks, suits)
 
 
 def starter_chances(seen: Hand, unseen: np.ndarray) -> np.ndarray:
@@ -44,130 +73,109 @@ def starter_chances(seen: Hand, unseen: np.ndarray) -> np.ndarray:
     if not seen.suited:
         return np.asarray(unseen.repeat(4) / (4 * left))
     chances = np.full(52, 1 / left)
-    chances[list(seen.cards)] = 0
+    chances.put(seen.cards, 0)
     return chances
 
 
-def hand_scores(keeps: Sequence[Sequence[Card]], numbers: np.ndarray, suited: bool) -> np.ndarray:
-    """[keep, starter]: the show, given the keeps and the numbers of their rank sets."""
-    size = len(keeps[0])
-    points: np.ndarray = hand_points(size).take(numbers, axis=0).repeat(4, axis=1)
-    for at, keep in enumerate(keeps):
-        if suited and (suit := _one_suit(keep)) is not None:
-            points[at] += size + _MATCHES[suit]
-    points += nobs_points(keeps)
+def hand_scores(keeps: Holdings) -> np.ndarray:
+    """[keep, starter]: the show."""
+    points = keeps.nobs()
+    points += hand_points(keeps.size).take(keeps.ranks, axis=0).repeat(4, axis=1)
+    for at, suit in enumerate(keeps.suits):
+        if suit != _MIXED:
+            points[at] += keeps.size + _FOLLOWS[suit]
     return points
 
 
-def nobs_points(holdings: Sequence[Sequence[Card]]) -> np.ndarray:
-    """[holding, starter]."""
-    return np.asarray(_NOBS.take([_jacks(cards) for cards in holdings], axis=0))
-
-
-def crib_scores(
-    throws: Sequence[Sequence[Card]], seen: Hand, unseen: np.ndarray, rest: np.ndarray
-) -> Cribs:
+def crib_scores(throws: Holdings, seen: Hand, unseen: np.ndarray, rest: np.ndarray) -> Cribs:
     """`rest[starter's rank, rank set]` is the chance of the crib's other cards."""
-    size = len(throws[0])
-    cells, jack_cells, with_jack, jacks_in = _cells(size)
-    numbers = [set_number([card >> 2 for card in throw]) for throw in throws]
-    distributions = np.zeros((len(throws), 4, 13, SCORES))
-    plain = _tally(cells.take(numbers, axis=0), rest)
-    distributions[:, _PLAIN] = plain
-    distributions[:, _MY_JACK, :, 1:] = plain[..., :-1]
-    right_jack = rest.take(with_jack, axis=1) * (jacks_in / max(unseen[JACK], 1))
-    nobs = _tally(jack_cells.take(numbers, axis=0), right_jack)
-    distributions[:, _THEIR_JACK] = _moved(plain, nobs, 1)
+    shapes = _shapes(CRIB_SIZE - throws.size)
+    held = [0] * 4  # for each suit, a bit a rank
+    for card in seen.cards:
+        held[card & 3] |= 1 << (card >> 2)
+    their_jacks = sum([1 << suit for suit in range(4) if not held[suit] >> JACK & 1])
 
-    their_jacks = _NOBS[15 ^ _jacks(seen.cards)]
-    kind = nobs_points(throws) * _MY_JACK + their_jacks * _THEIR_JACK
-    if seen.suited:
-        _add_flushes(distributions, kind, throws, numbers, seen, unseen, rest)
-    return Cribs(distributions.reshape(len(throws), 52, SCORES), kind * 13 + _STARTER_RANK)
+    # One tally serves two cases: every crib, then the chance that nobs moves up a point.
+    nobs = (rest.take(shapes.with_jack, axis=1) * (shapes.jacks / max(unseen[JACK], 1))).ravel()
+    chances = np.concatenate([rest.ravel(), -nobs, nobs])
+    flat = np.empty((len(throws.ranks), 4 * _CASE))
+    for at, ranks in enumerate(throws.ranks):
+        flat[at] = np.bincount(_cells(throws.size, ranks), chances, 4 * _CASE)
+    cases = flat.reshape(-1, 4, _CASE)
+    cases[:, _THEIR_JACK] += cases[:, _PLAIN]
+    # No show passes 29, so a shift never spills from one starter's row into the next.
+    cases[:, _MY_JACK, 1:] = cases[:, _PLAIN, :-1]
+    case = throws.nobs() * (13 * _MY_JACK) + _first_cases(their_jacks)
+    cribs = Cribs(flat.reshape(-1, 52, SCORES), case)
+
+    # Of the ways to deal some different ranks, just one is all of a given suit.
+    one_way = rest * shapes.all_different / np.maximum(ways(CRIB_SIZE - throws.size, unseen), 1)
+    for suit in set(throws.suits) - {_MIXED}:
+        flushes = (one_way * (shapes.rank_bits & held[suit] == 0)).ravel()
+        for at, throw_suit in enumerate(throws.suits):
+            if throw_suit == suit:
+                cells = _flush_cells(throws.size, throws.ranks[at])
+                moved = np.bincount(cells, flushes, _CASE)
+                suited = cases[at, _SUITED]
+                cribs.distributions[at].take(case[at, suit::4], 0, suited.reshape(13, SCORES))
+                suited -= moved
+                suited[5:] += moved[:-5]
+                case[at, suit::4] = _SUITED_CASES
+    return cribs
 
 
 def joint_chances(starters: np.ndarray, hands: np.ndarray, cribs: Cribs) -> np.ndarray:
     """[discard, hand's points, crib's points], both on the same starter."""
-    discards = len(hands)
-    cells = (np.arange(discards)[:, None] * SCORES + hands) * 52 + cribs.case
-    weights = np.bincount(cells.ravel(), np.tile(starters, discards), discards * SCORES * 52)
-    joint: np.ndarray = weights.reshape(discards, SCORES, 52) @ cribs.distributions
-    joint[joint < _DUST] = 0
+    discards, rows = len(hands), hands.max() + 1
+    cells = (hands + np.arange(0, discards * rows, rows)[:, None]) * 52 + cribs.case
+    weights = np.bincount(cells.T.ravel(), starters.repeat(discards), discards * rows * 52)
+    joint = np.zeros((discards, SCORES, SCORES))
+    np.matmul(weights.reshape(discards, rows, 52), cribs.distributions, out=joint[:, :rows])
+    joint *= joint > _DUST  # what subtraction leaves would pass for a possible score
     return joint
 
 
-def _add_flushes(
-    distributions: np.ndarray,
-    kind: np.ndarray,
-    throws: Sequence[Sequence[Card]],
-    numbers: list[int],
-    seen: Hand,
-    unseen: np.ndarray,
-    rest: np.ndarray,
-) -> None:
-    suited = {at: suit for at, throw in enumerate(throws) if (suit := _one_suit(throw)) is not None}
-    if not suited:
-        return
-    size = len(throws[0])
-    rows, suits = np.array(list(suited)), list(suited.values())
-    held = [0] * 4
-    for card in seen.cards:
-        held[card & 3] |= 1 << (card >> 2)
-    rank_bits, all_different, holds_jack = _flush_shapes(CRIB_SIZE - size)
-    # Of the ways to deal these ranks, just one is all of the suit.
-    one_way = rest * all_different / np.maximum(ways(CRIB_SIZE - size, unseen), 1)
-    free = (np.array([held[suit] for suit in suits])[:, None] & rank_bits) == 0
-    before = kind.reshape(-1, 13, 4)[rows, :, suits]  # [row, starter's rank]
-    nobs = (before == _MY_JACK)[:, :, None] | holds_jack
-    cells = _cells(size)[0].take([numbers[at] for at in suited], axis=0) + nobs
-    flushes = _tally(cells, one_way * free[:, None, :])
-    unsuited = distributions[rows[:, None], before, np.arange(13)]
-    distributions[rows, _SUITED] = _moved(unsuited, flushes, 5)
-    kind.reshape(-1, 13, 4)[rows, :, suits] = _SUITED
+class _Shapes(NamedTuple):
+    """About the rank sets of the crib's other cards."""
+
+    with_jack: np.ndarray  # the sets that hold any
+    jacks: np.ndarray  # how many each of those holds
+    rank_bits: np.ndarray
+    all_different: np.ndarray  # [starter's rank, set]
 
 
-def _tally(cells: np.ndarray, chances: np.ndarray) -> np.ndarray:
-    """[throw, starter's rank, points]: adds up the chances, which are alike for every throw."""
-    rows, width = len(cells), 13 * SCORES
-    weights = np.empty(cells.shape)
-    weights[...] = chances
-    flat = cells + np.arange(0, rows * width, width)[:, None, None]
-    tally = np.bincount(flat.ravel(), weights.ravel(), rows * width)
-    return tally[: rows * width].reshape(rows, 13, SCORES)
-
-
-def _moved(chances: np.ndarray, part: np.ndarray, points: int) -> np.ndarray:
-    """The distribution once `part` of it has scored these points more."""
-    moved: np.ndarray = chances - part
-    # No show passes 29, so nothing spills from one row into the next.
-    moved.ravel()[points:] += part.ravel()[:-points]
-    return moved
-
-
-def _one_suit(cards: Sequence[Card]) -> int | None:
-    suit = cards[0] & 3
-    for card in cards:
-        if card & 3 != suit:
-            return None
-    return suit
-
-
-def _jacks(cards: Sequence[Card]) -> int:
-    return sum([1 << (card & 3) for card in cards if card >> 2 == JACK])
+_SUITED_CASES = 13 * _SUITED + np.arange(13)
+_rank_set = cache(set_number)
 
 
 @cache
-def _cells(thrown: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """Each crib's cell in a [starter's rank, points] table; then the same for those with jacks."""
-    cells = crib_points(thrown) + (np.arange(13, dtype=np.int16) * SCORES)[:, None]
-    jacks = rank_counts(CRIB_SIZE - thrown)[:, JACK]
-    with_jack = np.flatnonzero(jacks)
-    return cells, cells.take(with_jack, axis=2), with_jack, jacks[with_jack]
-
-
-@cache
-def _flush_shapes(size: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _shapes(size: int) -> _Shapes:
     counts = rank_counts(size)
-    all_different = (counts.T == 0) & (counts.max(axis=1) == 1)
+    with_jack = np.flatnonzero(counts[:, JACK])
     rank_bits = np.bitwise_or.reduce(1 << rank_sets(size), axis=1)
-    return rank_bits, all_different, counts[:, JACK] > 0
+    all_different = (counts.T == 0) & (counts.max(axis=1) == 1)
+    return _Shapes(with_jack, counts[with_jack, JACK], rank_bits, all_different.astype(float))
+
+
+@cache
+def _first_cases(their_jacks: int) -> np.ndarray:
+    return np.asarray(_NOBS[their_jacks] * (13 * _THEIR_JACK) + _STARTER_RANK)
+
+
+def _plain_cells(size: int, throw: int) -> np.ndarray:
+    """[starter's rank, set]: each crib's place in a table of [starter's rank, points]."""
+    return np.asarray(crib_points(size)[throw] + np.arange(0, _CASE, SCORES)[:, None])
+
+
+@cache
+def _cells(size: int, throw: int) -> np.ndarray:
+    plain = _plain_cells(size, throw)
+    jack = plain[:, _shapes(CRIB_SIZE - size).with_jack].ravel() + _THEIR_JACK * _CASE
+    return np.concatenate([plain.ravel(), jack, jack + 1])
+
+
+@cache
+def _flush_cells(size: int, throw: int) -> np.ndarray:
+    """Where cribs of one suit stand before their flush is counted. Any jack in them is nobs."""
+    nobs = rank_counts(CRIB_SIZE - size)[:, JACK] + rank_counts(size)[throw, JACK] > 0
+    return np.asarray(_plain_cells(size, throw) + nobs).ravel()

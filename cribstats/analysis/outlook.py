@@ -1,26 +1,45 @@
 """What the other players throw and keep, given the cards that I can see."""
 
 from collections.abc import Sequence
-from functools import cache
-from itertools import permutations
+from functools import cache, lru_cache
 from math import comb
 from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.combinatorics import rank_counts, rank_sets, set_count, ways
+from cribstats.analysis.table_throws import joined_throws
+from cribstats.combinatorics import rank_counts, set_count, ways
 from cribstats.models.opponents import PEGGING_UNIT, Opponent
-from cribstats.models.throw_policy import WHOLE, ThrowPolicy
+from cribstats.models.throw_policy import WHOLE
 from cribstats.rules import CRIB_SIZE, Rules
 
 
 class Holding(NamedTuple):
     """One other player's cards. The chances by starter are given the starter's rank."""
 
-    keeps: np.ndarray  # [kept set]
-    throws: np.ndarray  # [thrown set]
-    keeps_by_starter: np.ndarray  # [starter's rank, kept set]
-    throws_by_starter: np.ndarray  # [starter's rank, thrown set]
+    rules: Rules
+    unseen: np.ndarray
+    joint: np.ndarray | None  # [kept set, thrown set], unless the throw is at random
+
+    def keeps(self) -> np.ndarray:
+        if self.joint is None:
+            return _any_cards(self.rules.kept, self.unseen)
+        return np.asarray(self.joint @ np.ones(self.joint.shape[1]))
+
+    def throws(self) -> np.ndarray:
+        if self.joint is None:
+            return _any_cards(self.rules.thrown, self.unseen)
+        return np.asarray(np.ones(len(self.joint)) @ self.joint)
+
+    def keeps_by_starter(self) -> np.ndarray:
+        """[starter's rank, kept set]."""
+        thrown = 0 if self.joint is None else _copies_held(self.rules.thrown) @ self.joint.T
+        return _given_starter(self.keeps(), self.rules.kept, self.unseen, thrown)
+
+    def throws_by_starter(self) -> np.ndarray:
+        """[starter's rank, thrown set]."""
+        kept = 0 if self.joint is None else _copies_held(self.rules.kept) @ self.joint
+        return _given_starter(self.throws(), self.rules.thrown, self.unseen, kept)
 
 
 class Outlook(NamedTuple):
@@ -29,91 +48,71 @@ class Outlook(NamedTuple):
 
 
 def outlook(opponent: Opponent, role: str, unseen: np.ndarray) -> Outlook:
-    """Exact for two players. For more, the others' hands are taken as independent."""
+    """Exact for two players. For more, see `table_throws`."""
     rules = opponent.rules
     if not opponent.throws:
         rest = CRIB_SIZE - rules.thrown
-        return Outlook(_given_starter(rest, unseen), _any_cards(rules.kept, unseen))
-    others = rules.others(role)
-    holdings = {other: holding(opponent, other, unseen) for other in set(others)}
-    keeps = holdings[others[0]].keeps
-    if rules.players == 2:
-        return Outlook(holdings[others[0]].throws_by_starter, keeps)
-    left = np.maximum(unseen - np.eye(13, dtype=np.intp), 0)
-    return Outlook(
-        join_throws([holdings[other].throws_by_starter for other in others], left), keeps
-    )
+        return Outlook(
+            _given_starter(ways(rest, unseen), rest, unseen), _any_cards(rules.kept, unseen)
+        )
+    others = [holding(opponent, other, unseen) for other in rules.others(role)]
+    throws = [other.throws_by_starter() for other in others]
+    crib = throws[0] if rules.players == 2 else np.array(list(joined_throws(throws, unseen)))
+    return Outlook(crib, others[0].keeps())
 
 
 def holding(opponent: Opponent, role: str, unseen: np.ndarray) -> Holding:
     """What the opponent holds in that role, when dealt from the unseen cards."""
     rules = opponent.rules
     if not opponent.throws:
-        sizes = rules.kept, rules.thrown
-        keeps, throws = (_any_cards(size, unseen) for size in sizes)
-        return Holding(keeps, throws, *(_given_starter(size, unseen) for size in sizes))
-    joint = _throws_and_keeps(opponent.throws[role], rules, unseen)
-    keeps, throws = joint.sum(axis=0), joint.sum(axis=1)
-    kept, thrown = _copies_held(rules.kept), _copies_held(rules.thrown)
-    # The starter comes from what this player does not hold.
-    spare = unseen[:, None]
-    return Holding(
-        keeps,
-        throws,
-        _rows_to_one((spare - kept) * keeps - thrown @ joint, unseen),
-        _rows_to_one((spare - thrown) * throws - kept @ joint.T, unseen),
-    )
-
-
-def join_throws(throws: Sequence[np.ndarray], left: np.ndarray) -> np.ndarray:
-    """[..., set of three]: from each other player's chance of throwing each rank.
-
-    The pack makes up any card that they do not throw. `left[..., rank]` is the unseen cards.
-    """
-    per_card = [chances / np.maximum(left, 1) for chances in throws]
-    per_card += [np.ones(left.shape)] * (3 - len(throws))
-    spread = [[rates.take(ranks, axis=-1) for ranks in rank_sets(3).T] for rates in per_card]
-    joined = sum(spread[0][a] * spread[1][b] * spread[2][c] for a, b, c in permutations(range(3)))
-    chances: np.ndarray = joined * ways(3, left)
-    chances /= np.maximum(chances.sum(axis=-1, keepdims=True), 1e-300)
-    return chances
+        return Holding(rules, unseen, None)
+    deals, cells, shares = _entries(opponent, role)
+    chances = (ways(rules.dealt, unseen) / comb(int(unseen.sum()), rules.dealt)).take(deals)
+    chances *= shares
+    shape = set_count(rules.kept), set_count(rules.thrown)
+    return Holding(rules, unseen, np.bincount(cells, chances, shape[0] * shape[1]).reshape(shape))
 
 
 def pegging_values(
-    opponent: Opponent, role: str, keeps: np.ndarray, their_keeps: np.ndarray
+    opponent: Opponent, role: str, keeps: Sequence[int], their_keeps: np.ndarray
 ) -> np.ndarray:
     """The net pegging of each of my keeps, against their chance of holding each of theirs."""
-    values: np.ndarray
     if opponent.rules.players > 2:
-        values = opponent.pegging[opponent.rules.roles.index(role), keeps] * PEGGING_UNIT
+        units = opponent.pegging[opponent.rules.roles.index(role)].take(keeps)
     elif role == "dealer":
-        values = their_keeps @ opponent.pegging.take(keeps, axis=1).astype(float) * PEGGING_UNIT
+        units = np.array([_as_dealer(opponent, keep) for keep in keeps], float) @ their_keeps
     else:
-        values = opponent.pegging.take(keeps, axis=0).astype(float) @ their_keeps * -PEGGING_UNIT
-    return np.asarray(values)
+        units = -(opponent.pegging.take(keeps, axis=0).astype(float) @ their_keeps)
+    return np.asarray(units * PEGGING_UNIT)
 
 
-def _throws_and_keeps(policy: ThrowPolicy, rules: Rules, unseen: np.ndarray) -> np.ndarray:
-    """[thrown set, kept set]: the chance of the two together."""
-    deals = ways(rules.dealt, unseen)
-    deals /= comb(int(unseen.sum()), rules.dealt) * WHOLE
-    joint = np.zeros((set_count(rules.thrown), set_count(rules.kept)))
-    cells = policy.throw * np.intp(joint.shape[1]) + policy.keep
-    joint.ravel()[cells] = deals.take(policy.deal) * policy.share
-    return joint
+@lru_cache(maxsize=4096)
+def _as_dealer(opponent: Opponent, keep: int) -> np.ndarray:
+    """A column of the table, which is slow to read where it lies."""
+    return opponent.pegging[:, keep].copy()
+
+
+@lru_cache(maxsize=16)
+def _entries(opponent: Opponent, role: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The policy in the wide types that numpy indexes with fastest."""
+    policy = opponent.throws[role]
+    cells = policy.keep * np.intp(set_count(opponent.rules.thrown)) + policy.throw
+    return policy.deal.astype(np.intp), cells, policy.share / WHOLE
 
 
 def _any_cards(size: int, unseen: np.ndarray) -> np.ndarray:
     return np.asarray(ways(size, unseen) / comb(int(unseen.sum()), size))
 
 
-def _given_starter(size: int, unseen: np.ndarray) -> np.ndarray:
-    return _rows_to_one((unseen[:, None] - _copies_held(size)) * ways(size, unseen), unseen)
+def _given_starter(
+    chances: np.ndarray, size: int, unseen: np.ndarray, also_held: np.ndarray | int = 0
+) -> np.ndarray:
+    """[starter's rank, set]. The starter comes from the cards that the player does not hold.
 
-
-def _rows_to_one(weights: np.ndarray, unseen: np.ndarray) -> np.ndarray:
-    """Scales each starter's row to add up to 1, or to 0 if no such starter is left."""
-    weights[weights < 1e-14] = 0  # the dust that subtraction leaves
+    `also_held` is the chance of the set times the copies of that rank held beside it.
+    """
+    weights: np.ndarray = (unseen[:, None] - _copies_held(size)) * chances - also_held
+    weights *= weights > 1e-14  # the dust that subtraction leaves
     weights *= ((unseen > 0) / np.maximum(weights.sum(axis=1), 1e-300))[:, None]
     return weights
 

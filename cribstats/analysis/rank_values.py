@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.outlook import join_throws
 from cribstats.analysis.removal import disjoint_sums, weighted_rows
+from cribstats.analysis.table_throws import joined_throws
 from cribstats.cards import JACK
 from cribstats.combinatorics import (
     rank_counts,
@@ -19,9 +19,11 @@ from cribstats.combinatorics import (
     ways,
 )
 from cribstats.models.opponents import PEGGING_UNIT, Opponent
-from cribstats.models.throw_policy import WHOLE, throw_chances
+from cribstats.models.throw_policy import WHOLE, ThrowPolicy, throw_chances
 from cribstats.rules import CRIB_SIZE, Rules
 from cribstats.scoring.tables import crib_points, hand_points, rank_parts
+
+_KEEPS_AT_ONCE = 91  # few enough for the sums to stay in the processor's cache
 
 
 class CribValues(NamedTuple):
@@ -81,26 +83,30 @@ def pegging_by_deal(opponent: Opponent, role: str) -> np.ndarray:
     keeps = split_sets(rules.dealt, rules.thrown)[1]
     if rules.players > 2:
         return np.asarray(opponent.pegging[rules.roles.index(role)].take(keeps) * PEGGING_UNIT)
-    # [their keep, my keep]
-    pairs = (
-        opponent.pegging * PEGGING_UNIT if role == "dealer" else opponent.pegging.T * -PEGGING_UNIT
-    )
-    pairs = np.ascontiguousarray(pairs)
-    if not opponent.throws:
-        sums = disjoint_sums(pairs, rules.kept, rules.dealt, keeps)
-        return np.asarray(sums / comb(52 - rules.dealt, rules.kept))
-    policy = opponent.throws[rules.others(role)[0]]
-    place = np.arange(len(policy.deal)) - policy.deal.searchsorted(policy.deal)
-    their_keeps = np.zeros((len(keeps), place.max() + 1), np.intp)
-    shares = np.zeros(their_keeps.shape)
-    their_keeps[policy.deal, place], shares[policy.deal, place] = policy.keep, policy.share / WHOLE
+    policy = opponent.throws.get(rules.others(role)[0])
+    # Any cards are as likely a keep as any others, if the throw is at random.
+    theirs = rules.dealt if policy else rules.kept
+    by_deal = _keeps_by_deal(policy, rules) if policy else None
     values = np.empty(keeps.shape)
-    for start in range(0, len(pairs), 260):  # a few of my keeps at a time bounds the memory
-        against = weighted_rows(pairs[:, start : start + 260].copy(), their_keeps, shares)
-        sums = disjoint_sums(against, rules.dealt, rules.dealt)
-        deal, discard = np.nonzero((keeps >= start) & (keeps < start + 260))
-        values[deal, discard] = sums[deal, keeps[deal, discard] - start]
-    return values / comb(52 - rules.dealt, rules.dealt)
+    for start in range(0, set_count(rules.kept), _KEEPS_AT_ONCE):
+        mine = slice(start, start + _KEEPS_AT_ONCE)
+        pairs = opponent.pegging[:, mine] if role == "dealer" else -opponent.pegging[mine].T
+        against = np.ascontiguousarray(pairs) * PEGGING_UNIT  # [their keep, my keep]
+        if by_deal:
+            against = weighted_rows(against, *by_deal)
+        cells = np.flatnonzero((keeps >= mine.start) & (keeps < mine.stop))
+        wanted = cells // keeps.shape[1], keeps.take(cells) - start
+        values.put(cells, disjoint_sums(against, theirs, rules.dealt, wanted))
+    return values / comb(52 - rules.dealt, theirs)
+
+
+def _keeps_by_deal(policy: ThrowPolicy, rules: Rules) -> tuple[np.ndarray, np.ndarray]:
+    """[dealt set, n]: the sets that are kept from it, and their chances."""
+    place = np.arange(len(policy.deal)) - policy.deal.searchsorted(policy.deal)
+    keeps = np.zeros((set_count(rules.dealt), place.max() + 1), np.intp)
+    chances = np.zeros(keeps.shape)
+    keeps[policy.deal, place], chances[policy.deal, place] = policy.keep, policy.share / WHOLE
+    return keeps, chances
 
 
 @cache
@@ -109,7 +115,8 @@ def _random_crib_values(rules: Rules) -> CribValues:
     left, drawn = 52 - rules.dealt, CRIB_SIZE + 1 - rules.thrown
     points = rank_parts(CRIB_SIZE + 1).sum(axis=0, dtype=float).take(unions(drawn, rules.thrown))
     throws = split_sets(rules.dealt, rules.thrown)[0]
-    by_rank = disjoint_sums(points, drawn, rules.dealt, throws) / comb(left, drawn)
+    by_rank = np.take_along_axis(disjoint_sums(points, drawn, rules.dealt), throws, axis=1)
+    by_rank /= comb(left, drawn)
     held = np.bitwise_count(np.arange(1 << rules.dealt)).tolist()
     flush = np.array([5 * comb(13 - cards, drawn) / comb(left, drawn) for cards in held])
     jack_and_starter = (drawn - 1) / (left * (left - 1))
@@ -125,23 +132,26 @@ def _random_crib_values(rules: Rules) -> CribValues:
 def _rest_of_crib(opponent: Opponent, role: str) -> Iterator[np.ndarray]:
     """For each starter rank, the chance of [my dealt set, set of the crib's other cards]."""
     rules = opponent.rules
+    others = rules.others(role)
+    throws = {other: _throws_by_starter(opponent, other) for other in others}
+    if rules.players == 2:
+        return throws[others[0]]
+    whole = {other: np.stack(list(by_starter), axis=1) for other, by_starter in throws.items()}
+    return joined_throws([whole[other] for other in others], _unseen(rules))
+
+
+def _throws_by_starter(opponent: Opponent, role: str) -> Iterator[np.ndarray]:
+    """For each starter rank, the chance of [my dealt set, one other player's throw]."""
+    rules = opponent.rules
     unseen, dealt = _unseen(rules), rules.dealt
-    chances = {other: throw_chances(opponent.throws[other], rules) for other in rules.others(role)}
-    thrown = {other: disjoint_sums(chances[other], dealt, dealt) for other in chances}
+    chances = throw_chances(opponent.throws[role], rules)
+    thrown = disjoint_sums(chances, dealt, dealt)
     for starter in range(13):
-        given = {}
-        for other in chances:
-            held = disjoint_sums(
-                chances[other] * rank_counts(dealt)[:, starter, None], dealt, dealt
-            )
-            weights = thrown[other] * unseen[:, starter, None]
-            weights -= held
-            total = weights.sum(axis=1, keepdims=True)
-            weights *= (unseen[:, starter, None] > 0) / np.maximum(total, 1)
-            given[other] = weights
-        throws = [given[other] for other in rules.others(role)]
-        left = np.maximum(unseen - (np.arange(13) == starter), 0)
-        yield throws[0] if rules.players == 2 else join_throws(throws, left)
+        weights = thrown * unseen[:, starter, None]
+        weights -= disjoint_sums(chances * rank_counts(dealt)[:, starter, None], dealt, dealt)
+        total = weights.sum(axis=1, keepdims=True)
+        weights *= (unseen[:, starter, None] > 0) / np.maximum(total, 1)
+        yield weights
 
 
 def _avoiding(chances: np.ndarray, ranks: np.ndarray, rules: Rules) -> np.ndarray:

@@ -11,12 +11,12 @@ from cribstats.combinatorics import rank_counts, unions, without_card
 
 
 def disjoint_sums(
-    values: np.ndarray, theirs: int, mine: int, columns: np.ndarray | None = None
+    values: np.ndarray, theirs: int, mine: int, only: tuple[np.ndarray, np.ndarray] | None = None
 ) -> np.ndarray:
     """[my set, column]: the sum of `values[their set, column]` over every hand they could hold.
 
-    `theirs` and `mine` are the sizes of the hands. With `columns[my set, n]`, only those are
-    returned, which spares the widest step.
+    `theirs` and `mine` are the sizes of the hands. With `only` (my sets, columns), just those
+    cells are returned, which spares the widest step.
     """
     # containing[n][set]: the sum over all their hands that hold n given cards of those ranks.
     containing = {theirs: values}
@@ -28,9 +28,10 @@ def disjoint_sums(
     for size in range(1, mine + 1):
         smaller = without_card(size)
         own = containing.get(size)
-        if size == mine and columns is not None:
-            sums = np.asarray(sum(sums[rows[:, None], columns] for rows in smaller.T))
-            own = None if own is None else np.take_along_axis(own, columns, axis=1)
+        if size == mine and only is not None:
+            rows, columns = only
+            sums = sums.take(smaller.take(rows, axis=0).T * sums.shape[1] + columns).sum(axis=0)
+            own = None if own is None else own[only]
         else:
             sums = weighted_rows(sums, smaller, np.full(smaller.shape, 1 / (mine - size + 1)))
         if own is not None:

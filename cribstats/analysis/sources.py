@@ -3,7 +3,7 @@
 import numpy as np
 
 from cribstats.analysis.appraisal import Appraisal
-from cribstats.analysis.outcomes import nobs_points
+from cribstats.analysis.outcomes import holdings_of
 from cribstats.cards import JACK
 from cribstats.combinatorics import rank_counts, set_number, unions
 from cribstats.rules import CRIB_SIZE
@@ -16,7 +16,7 @@ def hand_sources(appraisal: Appraisal, discard: int) -> dict[str, float]:
     keep = appraisal.keeps[discard]
     with_starter = unions(len(keep), 1)[appraisal.keep_sets[discard]]
     by_rank = rank_parts(len(keep) + 1)[:, with_starter] @ _starter_ranks(appraisal)
-    nobs = nobs_points([keep])[0] @ appraisal.starters
+    nobs = holdings_of([keep], True).nobs()[0] @ appraisal.starters
     return _with_flush(by_rank, nobs, appraisal.values["hand"][discard])
 
 
@@ -26,7 +26,7 @@ def crib_sources(appraisal: Appraisal, discard: int) -> dict[str, float]:
     cribs = unions(len(throw), rest)[set_number(card >> 2 for card in throw)]
     parts = rank_parts(CRIB_SIZE + 1)[:, unions(CRIB_SIZE, 1)[cribs]]
     by_rank = np.einsum("pts,st,s->p", parts, chances, _starter_ranks(appraisal))
-    own, held = nobs_points([throw, appraisal.hand.cards])
+    own, held = holdings_of([throw, appraisal.hand.cards], True).nobs()
     one_jack = chances @ rank_counts(rest)[:, JACK] / max(appraisal.unseen[JACK], 1)
     one_jack[JACK] = 0
     nobs = (own + (1 - held) * one_jack.repeat(4)) @ appraisal.starters

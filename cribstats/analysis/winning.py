@@ -55,14 +55,14 @@ def discard_races(
     """The race that follows each discard. Given a position, it holds for that one alone."""
     rules, role = appraisal.opponent.rules, appraisal.role
     their_role = rules.others(role)[0]
-    their_keeps = holding(appraisal.opponent, their_role, appraisal.unseen).keeps_by_starter
+    their_keeps = holding(appraisal.opponent, their_role, appraisal.unseen).keeps_by_starter()
     their_keeps *= appraisal.starters.reshape(13, 4).sum(axis=1)[:, None]
     extras = suit_extras(appraisal.opponent, their_role)
     theirs = their_keeps, [(points, their_keeps * chance) for points, chance in extras]
     cribs = appraisal.cribs.by_starter()
     races = []
     for discard in range(len(cribs)) if discards is None else discards:
-        played = _lines(play_policy_for(rules), role, int(appraisal.keep_sets[discard]))
+        played = _lines(play_policy_for(rules), role, appraisal.keep_sets[discard])
         own = own_shows(appraisal.starters, appraisal.hands[discard], cribs[discard])
         races.append(_race(played, *theirs, own, role, rules, position))
     return Race(*map(np.array, zip(*races, strict=True)))
@@ -71,10 +71,10 @@ def discard_races(
 def pegging_out_chance(appraisal: Appraisal, discard: int, position: Position) -> float:
     """The chance that I reach the last hole first, by his heels or in the play."""
     rules, role = appraisal.opponent.rules, appraisal.role
-    keeps = holding(appraisal.opponent, rules.others(role)[0], appraisal.unseen).keeps_by_starter
+    keeps = holding(appraisal.opponent, rules.others(role)[0], appraisal.unseen).keeps_by_starter()
     keeps *= appraisal.starters.reshape(13, 4).sum(axis=1)[:, None]
     flows = Flows()
-    played = _lines(play_policy_for(rules), role, int(appraisal.keep_sets[discard]))
+    played = _lines(play_policy_for(rules), role, appraisal.keep_sets[discard])
     flows.add_play(played, keeps.sum(axis=0) - keeps[JACK], keeps[JACK])
     race = flows.race()
     out = race.dealer_out.T if role == "dealer" else race.pone_out

@@ -11,11 +11,12 @@ from cribstats.analysis.choosing import FEW_DEALS
 from cribstats.analysis.deals import Deals, number_deals, sort_cards
 from cribstats.analysis.discard import measure_for
 from cribstats.analysis.ranking import best_of, order_by
-from cribstats.cards import NAMES, RANKS, Hand
+from cribstats.cards import Hand
 from cribstats.combinatorics import splits
 from cribstats.errors import CardError
 from cribstats.models.opponents import Opponent, opponent_for
 from cribstats.notation import Cards, parse_deal, wrong_deal_size
+from cribstats.reports.card_texts import card_texts, shared_texts
 from cribstats.rules import DEFAULT_OPPONENT, Rules, rules_for
 
 if TYPE_CHECKING:
@@ -23,10 +24,6 @@ if TYPE_CHECKING:
 
 POINT_COLUMNS = ("hand", "crib", "net", "pegging", "total")
 _CHUNK = 8192  # small enough for the processor's cache
-# Three bytes a card. The second half is for unknown suits, and is padded with a zero.
-_LETTERS = np.array(
-    [f"{name} " for name in (*NAMES, *(rank for rank in RANKS for _ in range(4)))], "S3"
-)
 
 
 def analyse_many(
@@ -89,27 +86,17 @@ def discard_rows(
         ranks = np.ones(order.shape, np.int64)
         values = _points(tables.means(deals, order), share) | {"loss": np.zeros(order.shape)}
 
-    cards = np.ascontiguousarray(deals.cards + (~deals.suited * np.uint8(52))[:, None])
+    cards, suited = np.ascontiguousarray(deals.cards), deals.suited[:, None]
     first = np.arange(0, cards.size, rules.dealt)[:, None, None]
+    texts = card_texts if few else shared_texts
     return {
-        "cards": card_texts(cards)[:, None],
+        "cards": card_texts(cards[:, None], suited),
         "role": np.full((1, 1), role, object),
         "rank": ranks,
-        "discard": card_texts(cards.take(first + throws.take(order, axis=0))),
-        "keep": card_texts(cards.take(first + keeps.take(order, axis=0))),
+        "discard": texts(cards.take(first + throws.take(order, axis=0)), suited),
+        "keep": texts(cards.take(first + keeps.take(order, axis=0)), suited),
         **values,
     }
-
-
-def card_texts(cards: np.ndarray) -> np.ndarray:
-    """The text of the cards along the last axis. A card plus 52 is shown without its suit."""
-    letters = _LETTERS.take(cards).view(np.uint8).reshape(-1, 3 * cards.shape[-1])
-    letters[:, -1] = ord("\n")
-    text = letters.tobytes().decode("ascii")
-    if cards.max(initial=0) >= 52:
-        text = text.replace("\0", "").replace(" \n", "\n")
-    texts = np.fromiter(text.split("\n"), object, len(letters))
-    return texts.reshape(cards.shape[:-1])
 
 
 def read_deals(hands: Iterable[Cards] | np.ndarray, rules: Rules) -> Deals:

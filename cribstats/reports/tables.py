@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from cribstats.analysis.deals import every_deal, every_rank_deal
-from cribstats.analysis.outcomes import crib_scores, hand_scores, starter_chances
+from cribstats.analysis.outcomes import crib_scores, hand_scores, holdings_of, starter_chances
 from cribstats.analysis.outlook import holding, outlook, pegging_values
 from cribstats.cards import RANKS, Hand, rank_text, unseen_by_rank
 from cribstats.combinatorics import FULL_PACK, rank_sets
@@ -74,14 +74,16 @@ def _scores(rules: Rules) -> pd.DataFrame:
 def _crib(opponent: Opponent) -> pd.DataFrame:
     rules, rows = opponent.rules, []
     for role in rules.roles:
-        frequency = holding(opponent, role, FULL_PACK).throws
+        frequency = holding(opponent, role, FULL_PACK).throws()
         for number, ranks in _in_reading_order(rules.thrown):
             unseen = FULL_PACK - np.bincount(ranks, minlength=13)
             rest = outlook(opponent, role, unseen).crib
             means = []
             for suits_apart in (1, 0):
                 throw = tuple(rank * 4 + at * suits_apart for at, rank in enumerate(ranks))
-                cribs = crib_scores([throw], Hand(throw), unseen, rest).by_starter()[0]
+                cribs = crib_scores(
+                    holdings_of([throw], True), Hand(throw), unseen, rest
+                ).by_starter()[0]
                 means.append(starter_chances(Hand(throw), unseen) @ cribs @ np.arange(SCORES))
             high = RANKS[ranks[1]] if len(ranks) == 2 else None
             suited = means[1] if len(set(ranks)) == 2 else np.nan
@@ -91,15 +93,17 @@ def _crib(opponent: Opponent) -> pd.DataFrame:
 
 def _keeps(opponent: Opponent) -> pd.DataFrame:
     rules, rows = opponent.rules, []
-    frequencies = {role: holding(opponent, role, FULL_PACK).keeps for role in rules.roles}
+    frequencies = {role: holding(opponent, role, FULL_PACK).keeps() for role in rules.roles}
     for number, ranks in _in_reading_order(rules.kept):
-        keep, numbers = as_hand([(rank, None) for rank in ranks]), np.array([number])
+        keep = as_hand([(rank, None) for rank in ranks])
         unseen = np.array(unseen_by_rank(keep.cards))
-        hand = hand_scores([keep.cards], numbers, suited=False)[0] @ starter_chances(keep, unseen)
+        hand = hand_scores(holdings_of([keep.cards], suited=False))[0] @ starter_chances(
+            keep, unseen
+        )
         row = {"keep": rank_text(ranks), "hand": hand}
         for role in rules.roles:
-            theirs = holding(opponent, rules.others(role)[0], unseen).keeps
-            row[f"{role}_pegging"] = pegging_values(opponent, role, numbers, theirs)[0]
+            theirs = holding(opponent, rules.others(role)[0], unseen).keeps()
+            row[f"{role}_pegging"] = pegging_values(opponent, role, [number], theirs)[0]
         rows.append(row | {f"{role}_frequency": kept[number] for role, kept in frequencies.items()})
     return pd.DataFrame(rows)
 

@@ -31,7 +31,8 @@ def rank_parts(size: int) -> np.ndarray:
         stretches = stretches[:-1] * counts[length - 1 :]
         found = stretches.sum(axis=0, dtype=np.uint8)
         runs = np.where(found > 0, length * found, runs)
-    return np.stack([fifteens, pairs, runs])
+    # Five of a rank cannot be dealt, and would score more than any table has room for.
+    return np.asarray(np.stack([fifteens, pairs, runs]) * (counts.max(axis=0) <= 4))
 
 
 @cache

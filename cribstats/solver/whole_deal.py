@@ -34,7 +34,8 @@ class Schedule(NamedTuple):
 
 
 def keep_ranges(opponent: Opponent) -> Ranges:
-    return holding(opponent, "pone", FULL_PACK).keeps, holding(opponent, "dealer", FULL_PACK).keeps
+    pone, dealer = (holding(opponent, role, FULL_PACK).keeps() for role in ("pone", "dealer"))
+    return pone, dealer
 
 
 def solve_deal(

@@ -106,10 +106,13 @@ def _fields(header: Sequence[str], below: Sequence[Sequence[str]]) -> dict[str, 
             known = spellings[not certain].split()
             columns = [at for at, name in enumerate(names) if name in known and at not in taken]
             if not certain:
-                agreeing = [at for at in columns if _agrees(field, names[at], _sample(below, at))]
-                columns = agreeing or columns * (field == "cards" and not fields.keys() & {"keep"})
+                columns = [at for at in columns if _agrees(field, names[at], _sample(below, at))]
             if columns:
                 fields[field] = _spread(field, columns, names, below, certain)
+    if not fields.keys() & {"cards", "keep"}:  # so that its bad cells are reported as such
+        doubtful = [at for at, name in enumerate(names) if name in _NAMES["cards"][1].split()]
+        if doubtful:
+            fields["cards"] = _spread("cards", doubtful, names, below, certain=False)
     return fields
 
 

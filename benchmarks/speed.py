@@ -1,0 +1,160 @@
+"""Every speed and memory target, measured in one run. Needs a C compiler, and Linux or macOS."""
+
+import subprocess
+import sys
+import tempfile
+from functools import cache
+from itertools import combinations
+from pathlib import Path
+
+import measuring
+import numpy as np
+import pandas as pd
+from cribbage_scorer.cribbage_scorer import show_calc_score
+from measuring import against_floor, deal_texts, random_deals, report, run, seconds
+
+import cribstats
+
+HAND = "5H 5S JD 6C 7C 9D"
+HERE = Path(__file__).parent
+SCRATCH = tempfile.TemporaryDirectory()
+FOLDER = Path(SCRATCH.name)
+
+MANY = """
+import sys, time
+sys.path.insert(0, sys.argv[1])
+import pandas, cribstats
+from measuring import random_deals
+hands = random_deals(int(sys.argv[2]))
+for _ in range(int(sys.argv[3])):
+    start = time.perf_counter()
+    frame = cribstats.analyse_many(hands, role="dealer", opponent="random")
+    print(time.perf_counter() - start)
+    del frame
+"""
+TABLES = """
+import time, numpy, cribstats
+start = time.perf_counter()
+cribstats.score_table(), cribstats.score_table(crib=True)
+print(time.perf_counter() - start)
+"""
+
+
+@cache
+def enumeration():
+    """Seconds a hand for the compiled yardstick, whose answers are checked."""
+    program, deals = FOLDER / "enumeration", np.sort(random_deals(400))
+    subprocess.run(
+        ["cc", "-O3", "-march=native", "-o", program, HERE / "enumeration.c"], check=True
+    )
+    lines = "\n".join(" ".join(map(str, cards)) for cards in deals)
+    printed = subprocess.run([program], input=lines, text=True, capture_output=True, check=True)
+    taken, *means = map(float, printed.stdout.split())
+    analysis = cribstats.analyse(deals[-1], "dealer", opponent="random")
+    assert np.allclose(means, [analysis.option(throw).crib for throw in combinations(deals[-1], 2)])
+    return taken
+
+
+@cache
+def outside_scorer():
+    """Seconds a hand that cribbage-scorer would need, from a sample of the 683,100 cribs."""
+    cribs = [
+        [(c // 4 + 1, "CDHS"[c % 4]) for c in cards[:5]] for cards in random_deals(5000).tolist()
+    ]
+    return seconds(lambda: [show_calc_score(c[0], c[1:], True) for c in cribs]) * 683_100 / 5000
+
+
+def start_up():
+    """whole processes, beside the import floor (python -c "import numpy, click")"""
+    first, memory, _ = measuring.cribstats(f"discard {HAND}")
+    for name, line, most in (
+        ("discard", f"discard {HAND}", 1.2),
+        ("discard --opponent random", f"discard {HAND} --opponent random", 1.2),
+        ("discard --score", f"discard {HAND} --dealer --score 110-113", 3),
+        ("score", "score 5H 5S 5C JD 5D", None),
+    ):
+        taken, floor = against_floor(line)
+        report(f"{name}: {taken * 1000:.0f} ms", taken / floor, "x", most)
+    report("import floor", floor * 1000, "ms")
+    report("discard, first run", first / floor, "x", 1.5)
+    report("discard, memory", memory, "MB", 100)
+    taken, floor = against_floor(f"discard {HAND}", OPENBLAS_NUM_THREADS="1")
+    report("discard, floor with one BLAS thread too", taken / floor, "x")
+    report("peg, on the lead", measuring.cribstats("peg --hand A-4-7-9 --pone")[0], "s", 1)
+    line = "peg --hand A-4-7-9 --pone --score 110-113"
+    report("peg --score, on the lead", measuring.cribstats(line)[0], "s", 1)
+
+
+def one_hand():
+    """analyse, warm, with its distributions and every row, on 2,000 different hands"""
+    report("compiled enumeration, a hand", enumeration() * 1000, "ms")
+    report("cribbage-scorer, a hand", outside_scorer(), "s")
+    hands = deal_texts(2000)
+    for opponent, least in (("random", 10), ("expert", 1)):
+
+        def work(opponent=opponent):
+            for hand in hands:
+                cribstats.analyse(hand, "dealer", opponent=opponent).joint()
+
+        taken = seconds(work, 3) / len(hands)
+        name = f"{opponent}, {taken * 1000:.2f} ms: speed-up"
+        report(f"{name} on enumeration", enumeration() / taken, "x", least=least)
+        report(f"{name} on cribbage-scorer", outside_scorer() / taken, "x")
+    report("both score tables", float(run(sys.executable, "-c", TABLES)[2][0]), "s", 0.5)
+
+
+def many_hands():
+    """analyse_many against random: speed-up a hand on the enumeration"""
+    _, memory, lines = run(sys.executable, "-c", MANY, HERE, 10**6, 4)
+    cold, warm = float(lines[0]), np.median([float(line) for line in lines[1:]])
+    report(f"a million, first call, {cold:.2f} s", enumeration() * 1e6 / cold, "x", least=2000)
+    report(f"a million, later calls, {warm:.2f} s", enumeration() * 1e6 / warm, "x", least=5000)
+    report("a million, memory", memory, "MB", 1000)
+    ten = float(run(sys.executable, "-c", MANY, HERE, 10**7, 1)[2][0])
+    report("ten million, against one (first calls)", ten / cold, "x", 10)
+
+
+def files():
+    """table hands, batch and review"""
+    for opponent in ("random", "casual", "book", "expert"):
+        out = FOLDER / "hands.csv"
+        taken, memory, _ = measuring.cribstats(f"table hands --opponent {opponent} -o {out}")
+        deals = pd.read_csv(out, usecols=["deals"])["deals"]
+        assert (len(deals), deals.sum()) == (962_988, 20_358_520)
+        report(f"table hands, {opponent}", taken, "s", 45)
+        report(f"table hands, {opponent}, memory", memory, "MB", 2000)
+
+    source, out, figures = FOLDER / "in.csv", FOLDER / "out.csv", []
+    for count in (100_000, 1_000_000):
+        source.write_text("\n".join(deal_texts(count)))
+        figures.append(measuring.cribstats(f"batch {source} -o {out}"))
+    report("batch, 100,000 lines, both roles", figures[0][0], "s", 10)
+    report("batch, a million lines, against that", figures[1][0] / figures[0][0], "x", 10)
+    report(
+        f"batch, memory against its {figures[0][1]:.0f} MB", figures[1][1] / figures[0][1], "x", 1.2
+    )
+
+    scores = np.random.default_rng(0).integers(0, 121, (1000, 2))
+    log = pd.DataFrame({"cards": deal_texts(1000), "role": ["dealer", "pone"] * 500})
+    log["discard"] = log["cards"].str[:5]
+    log.to_csv(source, index=False)
+    report("review, 1,000 decisions", measuring.cribstats(f"review {source}")[0], "s", 3)
+    log.assign(score=[f"{own}-{theirs}" for own, theirs in scores]).to_csv(source, index=False)
+    report("review, 1,000 with scores", measuring.cribstats(f"review {source}")[0], "s", 60)
+
+
+def games():
+    """map and simulate, as whole processes on every core"""
+    line = f"map {HAND} --dealer --chart {FOLDER / 'map.png'}"
+    report("map, with its chart", measuring.cribstats(line)[0], "s", 30)
+    few = measuring.cribstats("simulate expert expert --games 2000 --seed 1")
+    many = measuring.cribstats("simulate expert expert --games 20000 --seed 1")
+    report("expert against expert, games a second", 20_000 / many[0], least=500)
+    report("memory, 20,000 games against 2,000", many[1] / few[1], "x", 1.1)
+    for other in ("expert", "champion"):
+        taken = measuring.cribstats(f"simulate champion {other} --games 600 --seed 1")[0]
+        report(f"champion against {other}, games a second", 600 / taken, least=10)
+
+
+if __name__ == "__main__":
+    measuring.main([start_up, one_hand, many_hands, files, games])
