@@ -78,18 +78,9 @@ def test_every_table_and_match_works_or_says_why_not(cli, variant):
             check_output(cli(line), form)
     for form in FORMATS:
         players = ["champion", "book", "casual", "random"][: rules.players]
-        check_output(
-            cli(
-                f"simulate {' '.join(players)} --games 2 --seed 1 --variant {variant} --format {form}"
-            ),
-            form,
-        )
-        check_output(
-            cli(
-                f"score {' '.join(HAND.split()[: rules.kept + 1])} --variant {variant} --format {form}"
-            ),
-            form,
-        )
+        cards = " ".join(HAND.split()[: rules.kept + 1])
+        for line in (f"simulate {' '.join(players)} --games 2 --seed 1", f"score {cards}"):
+            check_output(cli(f"{line} --variant {variant} --format {form}"), form)
 
 
 def test_the_table_of_hands():
@@ -112,7 +103,7 @@ def test_the_advice_comes_first_and_names_its_assumptions(cli):
     assert cli(f"discard {HAND} --dealer").stdout.startswith("As dealer (your crib): throw 9D JD")
     tied = cli("discard 5C 5D 5H 5S KC KD --pone --opponent book").stdout
     assert "Opponent: book" in tied and "\n=2 " in tied
-    assert "throw 9C KD or 9C KH. They tie." in cli("discard 5S 5C TS 9C KD KH --pone").stdout
+    assert "throw AC KD or AC KH. They tie." in cli("discard 4S 5S 6C KD KH AC --pone").stdout
     assert "Suits are unknown" in cli("discard 555J79").stdout
 
 

@@ -48,6 +48,8 @@ SAVINGS = {
     "UTF-16 with no mark": text().encode("utf-16-be"),
     "Windows-1252": text().encode("cp1252"),
     "old Mac line ends": text(end="\r").encode(),
+    "trailing separators": text([[*row, ""] for row in ROWS]).encode(),
+    "stray NUL": text().replace("Zoë", "Zoë\0").encode(),
     "no last line end": text().rstrip().encode(),
     "title": ("Hands\nClub night, 5/6/2026,,\n,,,\n" + text()).encode(),
     "separator hint": ("sep=;\n" + text(delimiter=";")).encode(),
@@ -102,6 +104,12 @@ def test_many_rows_keep_their_order(cli):
     pd.testing.assert_frame_equal(frame, expected, atol=1e-7)
 
 
+def test_a_row_that_starts_with_a_hash_is_not_always_a_comment():
+    rows = ["game,cards", "#1,555J79", "#N/A,555J79", "# 3,555J79", "#remark", "#cup,555J79"]
+    frame = cribstats.batch(io.BytesIO("\n".join(rows).encode()), "pone")
+    assert frame["game"].tolist() == ["#1", "#N/A", "#cup"]
+
+
 def test_scores_are_read():
     data = b"cards,my score,their score,role\n2-5-6-8-9-Q,119,113,dealer\n2-5-6-8-9-Q,,,dealer\n"
     frame = cribstats.batch(io.BytesIO(data))
@@ -118,6 +126,7 @@ def test_scores_are_read():
         ("5H 5H JD 6C 7C 9D,dealer,", "5H is given twice"),
         ("A-2-7-9-J-Q,north,", "Unknown role 'north'"),
         (",dealer,", "no cards"),
+        ("#REF!,dealer,", "Unknown card"),
         ("5/6/2026,dealer,", "is a date"),
         ("A-2-7-9-J-Q,dealer,Oct-96", "is a date"),
         ("A-2-7-9-J-Q,pone,96*-100", "makes you dealer"),

@@ -13,11 +13,25 @@ from cribstats.rules import FIVE_CARD, STANDARD, THREE_PLAYER
 @pytest.mark.parametrize(
     "written",
     [
-        "AH 5S 6C TD JD QS", "ah 5s 6c 10d jd qs", "1H 5S 6C 0D JD QS", "HA S5 C6 D10 DJ SQ",
-        "A♥ 5♠ 6♣ 10♦ J♦ Q♠", "A♥️ 5♠️ 6♣️ T♦️ J♦️ Q♠️", "A♡ 5♤ 6♧ T♢ J♢ Q♤", "🂱🂥🃖🃊🃋🂭",
-        "AH,5S;6C-TD–JD—QS", "AH_5S_6C_TD_JD_QS", "['A♥', '5♠', '6♣', '10♦', 'J♦', 'Q♠']",
-        "ah5s6c10djdqs", "1h5s6c0djdqs", "h1s5c6d10djsq", "♥A♠5♣6♦T♦J♠Q", "\ufeffQS\xa0JD TD 6C 5S AH\n",
-        ["AH 5S", "6C", "TDJD", "QS"], [2, 19, 20, 37, 41, 47], np.array([47, 41, 37, 20, 19, 2]),
+        "AH 5S 6C TD JD QS",
+        "ah 5s 6c 10d jd qs",
+        "1H 5S 6C 0D JD QS",
+        "HA S5 C6 D10 DJ SQ",
+        "A♥ 5♠ 6♣ 10♦ J♦ Q♠",
+        "A♥️ 5♠️ 6♣️ T♦️ J♦️ Q♠️",
+        "A♡ 5♤ 6♧ T♢ J♢ Q♤",
+        "🂱🂥🃖🃊🃋🂭",
+        "AH,5S;6C-TD–JD—QS",
+        "AH_5S_6C_TD_JD_QS",
+        "['A♥', '5♠', '6♣', '10♦', 'J♦', 'Q♠']",
+        "ah5s6c10djdqs",
+        "1h5s6c0djdqs",
+        "h1s5c6d10djsq",
+        "♥A♠5♣6♦T♦J♠Q",
+        "\ufeffQS\xa0JD TD 6C 5S AH\n",
+        ["AH 5S", "6C", "TDJD", "QS"],
+        [2, 19, 20, 37, 41, 47],
+        np.array([47, 41, 37, 20, 19, 2]),
     ],
 )
 def test_every_notation_reads_alike(written):
@@ -27,8 +41,11 @@ def test_every_notation_reads_alike(written):
 @pytest.mark.parametrize(
     ("written", "ranks"),
     [
-        ("A-2-7-9-J-Q", "A 2 7 9 J Q"), ("4 5 6 10 10 J", "4 5 6 T T J"),
-        ("555J79", "5 5 5 7 9 J"), ("245810J", "2 4 5 8 T J"), ("1101023k", "A 2 3 T T K"),
+        ("A-2-7-9-J-Q", "A 2 7 9 J Q"),
+        ("4 5 6 10 10 J", "4 5 6 T T J"),
+        ("555J79", "5 5 5 7 9 J"),
+        ("245810J", "2 4 5 8 T J"),
+        ("1101023k", "A 2 3 T T K"),
     ],
 )
 def test_ranks_alone(written, ranks):
@@ -85,8 +102,13 @@ def test_a_choice_may_leave_out_suits_that_are_not_in_doubt():
 
 @pytest.mark.parametrize(
     ("written", "role", "found"),
-    [("96*-104", None, "dealer"), ("96-104*", None, "pone"), ("*96 – 104", "dealer", "dealer"),
-     ("96-104", "pone", "pone"), ((96, 104), None, None)],
+    [
+        ("96*-104", None, "dealer"),
+        ("96-104*", None, "pone"),
+        ("*96 – 104", "dealer", "dealer"),
+        ("96-104", "pone", "pone"),
+        ((96, 104), None, None),
+    ],
 )
 def test_positions(written, role, found):
     assert parse_position(written, role, STANDARD) == ((96, 104), found)
@@ -95,9 +117,12 @@ def test_positions(written, role, found):
 @pytest.mark.parametrize(
     ("written", "role", "rules", "message"),
     [
-        ("96", None, STANDARD, "Cannot read"), ("121-3", None, STANDARD, "game is over"),
-        ("61-3", None, FIVE_CARD, "0 to 60"), ("9*-3*", None, STANDARD, "two stars"),
-        ("9*-3", "pone", STANDARD, "makes you dealer"), ("9-3", None, THREE_PLAYER, "not the three"),
+        ("96", None, STANDARD, "Cannot read"),
+        ("121-3", None, STANDARD, "game is over"),
+        ("61-3", None, FIVE_CARD, "0 to 60"),
+        ("9*-3*", None, STANDARD, "two stars"),
+        ("9*-3", "pone", STANDARD, "makes you dealer"),
+        ("9-3", None, THREE_PLAYER, "not the three"),
     ],
 )
 def test_bad_positions(written, role, rules, message):

@@ -31,6 +31,12 @@ def test_keeps_differ_in_the_endgame_as_their_pegging_does():
     assert options[0].win - options[-1].win > 0.1
 
 
+@pytest.mark.parametrize("cards", ["AAAA23", "222277", "5555JK", "444477", "7777A4"])
+def test_the_richest_keeps_fit_the_tables(cards):
+    for score in ((0, 0), (100, 100)):
+        assert all(0 < o.win < 1 for o in cribstats.analyse(cards, score=score).options)
+
+
 def test_par_holes_are_near_the_published_ones():
     assert par_holes(STANDARD) == pytest.approx([18, 44, 70, 96], abs=2)
 

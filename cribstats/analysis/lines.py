@@ -61,7 +61,9 @@ def play_out(policy: PlayPolicy, pone_keeps: np.ndarray, dealer_keeps: np.ndarra
 
 def first_lead(policy: PlayPolicy, pone_keeps: np.ndarray, dealer_keeps: np.ndarray) -> Front:
     first = FIRST[policy.machine.left.item(0, 0)]
-    pone_hand, dealer_hand = np.broadcast_arrays(pone_keeps + first, dealer_keeps + first)
+    pone_hand, dealer_hand = (
+        np.array(np.broadcast_arrays(pone_keeps, dealer_keeps), np.intp) + first
+    )
     pairs = len(pone_hand)
     numbers = np.arange(pairs, dtype=np.min_scalar_type(pairs))
     lines = Lines(numbers, np.ones(pairs), *np.zeros((2, pairs), np.int8))

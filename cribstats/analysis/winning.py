@@ -24,7 +24,7 @@ from cribstats.analysis.race import (
     spread,
 )
 from cribstats.cards import JACK
-from cribstats.combinatorics import FULL_PACK, rank_counts, set_count, ways
+from cribstats.combinatorics import FULL_PACK, rank_counts, ways
 from cribstats.models.board import board_for
 from cribstats.models.opponents import Opponent
 from cribstats.models.play_policy import PlayPolicy, play_policy_for
@@ -118,8 +118,15 @@ def onward_chances(rules: Rules) -> np.ndarray:
 
 @lru_cache(maxsize=1500)
 def _lines(policy: PlayPolicy, role: str, keep: int) -> PlayedOut:
-    mine, theirs = np.array([keep]), np.arange(set_count(policy.machine.left.item(0, 0)))
-    return play_out(policy, theirs, mine) if role == "dealer" else play_out(policy, mine, theirs)
+    """Against every keep that can be dealt beside mine. A line's `pair` is their keep."""
+    counts = rank_counts(policy.machine.left.item(0, 0))
+    mine = np.array([keep])
+    theirs = np.flatnonzero((counts + counts[keep]).max(axis=1) <= 4).astype(np.uint16)
+    ends, scores, scored = play_out(
+        policy, *((theirs, mine) if role == "dealer" else (mine, theirs))
+    )
+    ends, scores = (lines._replace(pair=theirs.take(lines.pair)) for lines in (ends, scores))
+    return PlayedOut(ends, scores, scored)
 
 
 def _race(

@@ -58,7 +58,8 @@ class Coach:
             unit = "in winning chances" if entry.position else "points"
             verdict = (
                 f"Rank {choice.rank} of {len(analysis.options)}, which costs "
-                f"{loss_text(choice.loss, analysis.by)} {unit}. {self._decisions[-1]['reason']}"
+                f"{loss_text(choice.loss, analysis.by)} {unit}. "
+                f"{self._decisions[-1]['reason'] or 'That is next to nothing.'}"
             )
         shown = [o for at, o in enumerate(analysis.options) if at < 3 or o == choice]
         say([*wrapped(verdict), *option_table(analysis.options, analysis.by, shown)])

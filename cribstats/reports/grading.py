@@ -12,6 +12,8 @@ from cribstats.notation import Written
 from cribstats.reports.reasons import kind_of_error, reason
 from cribstats.reports.terminal import percent
 
+_SLIGHT = 0.0005  # a loss of winning chances that would print as none
+
 
 class Grade(NamedTuple):
     choice: Option  # its rank and loss are on points
@@ -42,7 +44,7 @@ def grade(analysis: Analysis, throw: tuple[Card, ...]) -> Grade:
     winner = for_game if for_game.rank == 1 else game.options[0]
     if for_game.rank == 1:
         kind = why = None
-    elif choice.rank == 1 or winner.discard != best.discard:
+    elif for_game.loss >= _SLIGHT and (choice.rank == 1 or winner.discard != best.discard):
         kind = kind or "ignoring the board"
         why = (
             f"At this score {winner.discard} wins {percent(winner.win or 0)} of games, against "

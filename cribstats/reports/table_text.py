@@ -48,7 +48,7 @@ def map_lines(frame: "pd.DataFrame") -> list[str]:
     lines += ["     " + "".join(f"{own:<10}" for own in range(0, target, 10 * across)).rstrip(), ""]
     lines.append(f"  .  {attrs['for_points']}: the best for points")
     return lines + [
-        f"  {marks[name]}  {name}: gains up to {percent(gain)} in winning chances"
+        f"  {marks[name]}  {name}: the most it gains in winning chances is {percent(gain)}"
         for name, gain in gains.items()
     ]
 
@@ -75,7 +75,7 @@ def batch_lines(chunks: Iterable[Columns]) -> Iterator[str]:
 def _crib(frame: "pd.DataFrame") -> list[str]:
     opponent = frame.attrs["opponent"]
     kind = "exact" if opponent == "random" else "modelled"
-    lines = [f"Average crib for each throw of mixed suits ({kind}). Opponent: {opponent}."]
+    lines = [f"Average crib for each throw, over all suits ({kind}). Opponent: {opponent}."]
     for role, rows in frame.groupby("role", sort=False):
         grid: dict[str, list[str]] = {}
         for low, high, crib in rows[["low", "high", "crib"]].to_numpy():

@@ -86,9 +86,12 @@ def _crib(opponent: Opponent) -> pd.DataFrame:
                 ).by_starter()[0]
                 means.append(starter_chances(Hand(throw), unseen) @ cribs @ np.arange(SCORES))
             high = RANKS[ranks[1]] if len(ranks) == 2 else None
-            suited = means[1] if len(set(ranks)) == 2 else np.nan
-            rows.append((role, RANKS[ranks[0]], high, means[0], suited, frequency[number]))
-    return pd.DataFrame(rows, columns=["role", "low", "high", "crib", "crib_suited", "frequency"])
+            unsuited, suited = means[0], means[1] if len(set(ranks)) == 2 else np.nan
+            # Two different ranks share a suit one time in four.
+            crib = unsuited if np.isnan(suited) else (3 * unsuited + suited) / 4
+            rows.append((role, RANKS[ranks[0]], high, crib, suited, frequency[number], unsuited))
+    names = ["role", "low", "high", "crib", "crib_suited", "frequency", "crib_unsuited"]
+    return pd.DataFrame(rows, columns=names)
 
 
 def _keeps(opponent: Opponent) -> pd.DataFrame:

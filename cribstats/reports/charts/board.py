@@ -28,14 +28,14 @@ def win_chart(frame: pd.DataFrame) -> Figure:
         panel.axvline(hole, color=style.INK, linestyle=":", linewidth=1)
     panel.secondary_xaxis("top").set_xticks(holes, [f"par {hole}" for hole in holes], fontsize=9)
     figure.colorbar(image, shrink=0.8, label="chance (%)")
-    _axes(panel, rules, "dealer's score", "pone's score")
+    _axes(panel, rules, "", "dealer's score", "pone's score")
     return figure
 
 
 def map_chart(frame: pd.DataFrame) -> Figure:
     attrs, rules = frame.attrs, rules_for(frame.attrs["variant"])
     title = f"Best throw from {attrs['cards']} as {attrs['role']}, {style.setting(attrs)}"
-    figure, (panel,) = style.new_chart(title, (9.6, 7.8))
+    figure, (panel, corner) = style.new_chart(title, (13, 5.8), 1, 2)
     plain = attrs["for_points"]
     others = frame[frame["discard"] != plain].groupby("discard")["gain"]
     names = list(others.sum().sort_values(ascending=False).index)
@@ -48,7 +48,12 @@ def map_chart(frame: pd.DataFrame) -> Figure:
             style.PALE
         )
         picture[rows["opponent_score"], rows["own_score"]] = colour
-    panel.imshow(picture, origin="lower")
+    for view, name in ((panel, "The whole board"), (corner, "The last street")):
+        view.imshow(picture, origin="lower")
+        _axes(view, rules, name, "your score", "opponent's score")
+    street = range(rules.target - 31, rules.target, 5)
+    ends = street[0] - 0.5, street[-1] + 0.5
+    corner.set(xticks=street, yticks=street, xlim=ends, ylim=ends)
     key = [Patch(color=style.PALE, label=f"{plain}: best for points")]
     key += [
         Patch(color=c, label=f"{name}: gains up to {others.max()[name]:.1%}")
@@ -56,7 +61,7 @@ def map_chart(frame: pd.DataFrame) -> Figure:
     ]
     if len(names) > len(colours):
         key.append(Patch(color=style.INK, label="other throws"))
-    panel.legend(
+    corner.legend(
         handles=key,
         loc="upper left",
         bbox_to_anchor=(1.01, 1),
@@ -66,11 +71,10 @@ def map_chart(frame: pd.DataFrame) -> Figure:
         title_fontsize=9,
         alignment="left",
     )
-    _axes(panel, rules, "your score", "opponent's score")
     return figure
 
 
-def _axes(panel: Axes, rules: Rules, x: str, y: str) -> None:
+def _axes(panel: Axes, rules: Rules, title: str, x: str, y: str) -> None:
     panel.set_xticks(range(0, rules.target, 10))
     panel.set_yticks(range(0, rules.target, 10))
-    style.label(panel, x=x, y=y)
+    style.label(panel, title, x, y)

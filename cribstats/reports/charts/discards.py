@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from cribstats.analysis.discard import Analysis, Ranking
+from cribstats.analysis.discard import Analysis, Option, Ranking
 from cribstats.reports.charts import style
 from cribstats.reports.terminal import percent
 from cribstats.scoring.tables import SCORES
@@ -72,9 +72,12 @@ def _spread(panel: Axes, ranking: Ranking) -> None:
     hand, crib = np.indices((SCORES, SCORES))
     nets, cell = np.unique(hand + share * crib, return_inverse=True)
     shown = np.zeros(len(nets), bool)
-    for option, place, colour, dashes in zip(
-        ranking.options, ranking.order, style.SERIES, ("-", "--", ":"), strict=False
-    ):
+    # Throws that differ only in suit would hide each other.
+    different: dict[tuple[float, float], tuple[Option, int]] = {}
+    for option, place in zip(ranking.options, ranking.order, strict=True):
+        different.setdefault((round(option.net, 9), round(option.net_sd, 6)), (option, place))
+    lines = zip(different.values(), style.SERIES, ("-", "--", ":"), strict=False)
+    for (option, place), colour, dashes in lines:
         chances = np.bincount(cell.ravel(), ranking.appraisal.joint[place].ravel())
         at_least = chances[::-1].cumsum()[::-1]
         name = f"{option.discard}: {option.net:z.1f} ± {option.net_sd:.1f}"

@@ -39,7 +39,7 @@ def crib_chart(frame: pd.DataFrame) -> Figure:
                 grid[RANKS.index(low), RANKS.index(high)] = crib
             grid[RANKS.index(high) if pairs else 0, RANKS.index(low)] = crib
         _annotated(panel, grid, frame["crib"].min(), frame["crib"].max())
-        style.label(panel, style.ROLE_TITLES[role] + " (suits differ)" * int(pairs))
+        style.label(panel, style.ROLE_TITLES[role])
     return figure
 
 

@@ -10,6 +10,7 @@ Row: TypeAlias = tuple[int, list[str] | None]  # None where a quote is never clo
 
 DELIMITERS = ("\t", ";", ",", "|")
 _MOST_LINES_IN_A_CELL = 50
+_CELL_ERROR = re.compile(r"#(N/A|NV|[A-Z/0]+[!?])")
 
 
 def split_rows(lines: Iterable[tuple[int, str]], delimiter: str | None) -> Iterator[Row]:
@@ -33,7 +34,9 @@ def split_rows(lines: Iterable[tuple[int, str]], delimiter: str | None) -> Itera
 
 
 def is_comment(text: str) -> bool:
-    return text.lstrip(' \t"').startswith(("#", "//"))
+    """A spreadsheet's error, such as #N/A, is no comment: its row must not vanish."""
+    text = text.lstrip(' \t"')
+    return text.startswith(("#", "//")) and not _CELL_ERROR.match(text)
 
 
 def _over_several_lines(

@@ -1,6 +1,7 @@
 """The meaning of one cell: cards, a role or a variant, as people write them."""
 
 import re
+from unicodedata import normalize
 
 from cribstats.errors import InputError, quoted
 
@@ -28,7 +29,7 @@ _NOTHING = ("", "-", "–", "—", "n/a", "na", "#n/a", "none", "null", "nan")
 
 def squeezed(text: str) -> str:
     """Lower-case letters and digits alone, which is how names are compared."""
-    return "".join(filter(str.isalnum, text.casefold()))
+    return "".join(filter(str.isalnum, normalize("NFKC", text).casefold()))
 
 
 def is_blank(cell: str) -> bool:

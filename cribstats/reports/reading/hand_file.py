@@ -67,7 +67,7 @@ class HandFile:
             for field, columns in layout.fields.items()
             if choices or field not in CHOICE_FIELDS or "cards" not in layout.fields
         }
-        used = {at for columns in self._fields.values() for at in columns}
+        self._used = used = {at for columns in self._fields.values() for at in columns}
         self._others = [at for at in range(len(layout.names)) if at not in used]
         self._width = max(len(layout.names), max(used, default=0) + 1)
         self._header = [squeezed(name) for name in layout.names]
@@ -90,8 +90,11 @@ class HandFile:
 
     def _is_padding(self, cells: list[str]) -> bool:
         text = "".join(cells).strip(' \t,;"\xa0')
-        numbered = text[1:2].isdigit() and self._others[:1] == [0] and len(cells) > 1  # as in "#12"
-        return not text.strip("-=|: ") or (is_comment(text) and not numbered)
+        if not is_comment(text):
+            return not text.strip("-=|: ")
+        # In a first column of the user's own, "#12" starts a row and "# 12" a comment.
+        labelled = self._others[:1] == [0] and cells[0].strip()[1:2].strip()
+        return not (labelled and any(cells[at].strip() for at in self._used if at < len(cells)))
 
     def _entry(self, line: int, cells: list[str]) -> Entry:
         if len(self._layout.names) <= 1:
@@ -192,7 +195,7 @@ def _workbook(stream: IO[bytes], notes: list[str]) -> tuple[Iterable[Row], Layou
 def _plain_fields(text: str) -> dict[str, str]:
     """A line with no header: cards, and perhaps a role, a starred score and a remark."""
     texts = {}
-    text = undated(text.partition("#")[0].strip(' \t,;"'))
+    text = undated((text if text.startswith("#") else text.partition("#")[0]).strip(' \t,;"'))
     for field, pattern in (("role", _ROLE_WORD), ("score", _STARRED_SCORE)):
         if match := pattern.search(text):
             texts[field] = match[1]

@@ -52,12 +52,16 @@ def find_layout(rows: Sequence[Row]) -> Layout | None:
             continue
         if holds_cards(cells):
             break
-        fields = _fields(cells, [row for _, row in rows[at + 1 :] if row])
+        below = [row for _, row in rows[at + 1 :] if row]
+        fields = _fields(cells, below)
         if "cards" not in fields and not ("keep" in fields and "discard" in fields):
             continue
         commented = is_comment(cells[0]) and cells[0].strip() != "#"
         if not commented or (found is None and len(fields) > 1):
-            found = Layout(line, [cell.strip() for cell in cells], fields)
+            names = [cell.strip() for cell in cells]
+            while not names[-1] and not _sample(below, len(names) - 1):  # a trailing separator
+                names.pop()
+            found = Layout(line, names, fields)
     return found
 
 

@@ -84,7 +84,9 @@ def text_lines(head: bytes, stream: IO[bytes]) -> Iterator[tuple[int, str]]:
     if encoding == "utf-8" and head.count(0) > len(head) // 4:  # UTF-16 with no mark
         encoding = "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
     errors = "cribstats.cp1252" if encoding == "utf-8" else "replace"
-    if "\0" in head.decode(encoding, errors).rstrip("\0") or head.startswith((b"%PDF", b"{\\rtf")):
+    sample = head.decode(encoding, errors).rstrip("\0")
+    controls = sum(character < " " and not character.isspace() for character in sample)
+    if controls > max(2, len(sample) // 50) or head.startswith((b"%PDF", b"{\\rtf")):
         raise InputError(f"This is not a plain text file. {_RESAVE}")
     text = io.TextIOWrapper(stream, encoding, errors, newline=None)
     for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE + 2), ""), 1):
@@ -94,7 +96,7 @@ def text_lines(head: bytes, stream: IO[bytes]) -> Iterator[tuple[int, str]]:
                 f"Line {number} is longer than the limit of {LONGEST_LINE:,} characters."
             )
         # Files that were joined together carry marks in the middle.
-        yield number, line.strip("\ufeff\x1a\0")
+        yield number, line.replace("\0", "").strip("\ufeff\x1a")
 
 
 def workbook_sheets(stream: IO[bytes]) -> Iterator[tuple[str, Iterator[tuple[int, list[str]]]]]:
