@@ -48,6 +48,10 @@ def test_the_ways_to_write_a_choice():
     expected = review_of("cards,role,discard\n3 6 7 9 J Q,pone,3 Q\n").drop(columns="line")
     for text in (
         "6-7-9-J (3-Q) pone",
+        "1. 3-6-7-9-J-Q (3-Q) Pone",
+        "pone: (3-Q) 6-7-9-J  # a remark",
+        "cards,discard,pone\n3 6 7 9 J Q,3 Q,yes",
+        "cards,discard,Who dealt\n3 6 7 9 J Q,3 Q,opponent",
         "hand,role\n6-7-9-J (3-Q),pone",
         "cards,keep,role\n3 6 7 9 J Q,6 7 9 J,pone",
         "keep,discard,role\n6 7 9 J,3 Q,pone",
@@ -144,7 +148,7 @@ def test_muggins_takes_what_is_missed(session):
     sleepy = session(line, first_cards)
     sharp = session(line, lambda screen: first_cards(screen) or "29")
     assert "Muggins! Champion takes" in sleepy and "Champion wins" in sleepy
-    assert "Muggins" not in sharp
+    assert "Muggins" not in sharp and "You claimed 29, which is too many." in sharp
     assert re.findall(r"\[\d+-\d+\]", sharp) == re.findall(
         r"\[\d+-\d+\]", session(line.replace("--muggins", ""), first_cards)
     )
@@ -163,7 +167,7 @@ def test_hints_mistypes_and_the_end_of_input(session):
         "skunked",
         "an expert lays it",
         "who can play must",
-        "1 discard:",
+        "1 discard, against",
     ):
         assert words in screen
     assert len(Path("log.csv").read_text().splitlines()) == 2

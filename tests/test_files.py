@@ -110,6 +110,29 @@ def test_a_row_that_starts_with_a_hash_is_not_always_a_comment():
     assert frame["game"].tolist() == ["#1", "#N/A", "#cup"]
 
 
+@pytest.mark.parametrize(
+    "written",
+    [
+        "cards,role,dealer_score,pone_score\n555J79,pone,110,100",
+        "Hand,My crib,Me,Opp\n555J79,no,100,110",
+        "cards,role,score,opponent score\n555J79,pone,100,110",
+        "555J79 pone 100-110",
+        "100-110* 5-5-5-J-7-9",
+    ],
+)
+def test_the_ways_to_write_a_score(written):
+    assert cribstats.batch(io.BytesIO(written.encode()))["score"].tolist() == ["100-110*"]
+
+
+def test_a_column_about_the_role_is_never_dropped_in_silence(cli):
+    named = "cards,Dealer\n555J79,me\n555J79,Bob\n555J79,Ann\n"
+    result = cli("batch - --pone --format csv", stdin=named, status=2)
+    assert (
+        ",dealer," in result.stdout and "Line 3: Cannot tell who dealt from 'Bob'" in result.stderr
+    )
+    assert "'Dealer' is passed through" in cli("batch -", stdin=named.replace("me", "Sue")).stderr
+
+
 def test_scores_are_read():
     data = b"cards,my score,their score,role\n2-5-6-8-9-Q,119,113,dealer\n2-5-6-8-9-Q,,,dealer\n"
     frame = cribstats.batch(io.BytesIO(data))

@@ -73,7 +73,7 @@ def test_integers_in_any_order_and_both_roles():
         (np.array([[0, 1, 2, 3, 4, 261]]), "Hand 1: '261' is no card"),
         (np.array([[0, 1, 2, 3, 4, -1]]), "is no card"),
         (np.array([[0, 1, 2, 3, 4]]), "has 5"),
-        (np.array([[0, 1, 2, 3, 4, 5.5]]), "is no card"),
+        (np.array([[0, 1, 2, 3, 4, 5.5]]), "must be integers"),
         ("5H 5S JD 6C 7C 9D", "list of hands"),
     ],
 )

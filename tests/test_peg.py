@@ -41,6 +41,7 @@ def test_gos_may_be_written_or_not(written):
 def test_restarts_and_last_cards():
     assert peg("K K T A A").plays[-1].points == 0  # no pair across a restart
     assert peg("A A 2 2 3 3 9 T").plays[-1].combinations == (("thirty-one", 2),)
+    assert peg("K 9 4 5 3 go 2").points == {"pone": 5, "dealer": 0}
     assert peg("7 7 7 7").points == {"pone": 6, "dealer": 14}
     assert [laid.player for laid in peg("K Q 5 go 2 3").plays[-2:]] == ["pone", "pone"]
     assert peg("K Q 9 go go", variant="five-card")[1:4] == ({"pone": 1, "dealer": 0}, 0, None)

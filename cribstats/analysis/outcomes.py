@@ -129,9 +129,10 @@ def joint_chances(starters: np.ndarray, hands: np.ndarray, cribs: Cribs) -> np.n
     discards, rows = len(hands), hands.max() + 1
     cells = (hands + np.arange(0, discards * rows, rows)[:, None]) * 52 + cribs.case
     weights = np.bincount(cells.T.ravel(), starters.repeat(discards), discards * rows * 52)
+    found = weights.reshape(discards, rows, 52) @ cribs.distributions
     joint = np.zeros((discards, SCORES, SCORES))
-    np.matmul(weights.reshape(discards, rows, 52), cribs.distributions, out=joint[:, :rows])
-    joint *= joint > _DUST  # what subtraction leaves would pass for a possible score
+    # The dust that subtraction leaves would pass for a possible score.
+    np.multiply(found, found > _DUST, out=joint[:, :rows])
     return joint
 
 

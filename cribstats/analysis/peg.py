@@ -69,7 +69,7 @@ def peg(
     elif len(keep) != rules.kept:
         raise CardError(
             f"Your hand is the {rules.kept} cards that you kept, played or not, "
-            f"but {len(keep)} were given."
+            f"but this has {len(keep)}. Write them in quotes, or as in --hand 2-5-8-9."
         )
     else:
         replay = _find_my_seat(rules, roles, keep, shown, moves)

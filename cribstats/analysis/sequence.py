@@ -69,12 +69,12 @@ class Replay:
         return [card for card in self.held if self.play.fits(card[0])]
 
     def _go_is_news(self) -> bool:
-        """People also write go for a player who has no cards left, which changes nothing."""
+        """People also write go after 31, or for a player with no cards, which changes nothing."""
         play = self.play
         if playable_ranks(play.count) < 13:
             return True
-        ended = self.plays and not play.count and self.plays[-1].count < 31
-        if play.over or not all(play.left) or (ended and self.plays[-1].card != "go"):
+        just_ended = self.plays and not play.count and self.plays[-1].card != "go"
+        if play.over or not all(play.left) or just_ended:
             return False
         raise PlayError(f"Nobody can say go at a count of {play.count}: every card fits.")
 

@@ -38,8 +38,8 @@ def suit_patterns(rules: Rules) -> SuitPatterns:
     nobs = jacks * _starter_follows(card_group, left)[:, None, :]
     # With suits unknown, any starter but a jack matches a jack one time in four.
     nobs[-1] = jacks * (left - 4 + jacks.sum(axis=1, keepdims=True)) / (4 * left)
-    hand = nobs[:, :, keeps].sum(axis=3) + flush[:, None, :]
-    crib = nobs[:, :, throws].sum(axis=3)
+    hand = nobs.take(keeps, axis=2).sum(axis=3) + flush[:, None, :]
+    crib = nobs.take(throws, axis=2).sum(axis=3)
     return SuitPatterns(number.ravel(), groups, throw_group, keep_group > 0, hand, crib)
 
 

@@ -96,7 +96,7 @@ def own_shows(starters: np.ndarray, hands: np.ndarray, cribs: np.ndarray) -> np.
 def suit_extras(opponent: Opponent, role: str) -> list[tuple[int, np.ndarray]]:
     """What suits may add to their hand: the points, and the chance for [starter's rank, keep]."""
     kept = opponent.rules.kept
-    counts = rank_counts(kept).T
+    counts = np.ascontiguousarray(rank_counts(kept).T)
     if opponent.throws:
         flush = opponent.throws[role].flush_rate.astype(float)
     else:
@@ -116,7 +116,7 @@ def onward_chances(rules: Rules) -> np.ndarray:
     return next_deal(board_for(rules).chances)
 
 
-@lru_cache(maxsize=1500)
+@lru_cache(maxsize=1200)  # about 250 MB when full
 def _lines(policy: PlayPolicy, role: str, keep: int) -> PlayedOut:
     """Against every keep that can be dealt beside mine. A line's `pair` is their keep."""
     counts = rank_counts(policy.machine.left.item(0, 0))
@@ -126,7 +126,12 @@ def _lines(policy: PlayPolicy, role: str, keep: int) -> PlayedOut:
         policy, *((theirs, mine) if role == "dealer" else (mine, theirs))
     )
     ends, scores = (lines._replace(pair=theirs.take(lines.pair)) for lines in (ends, scores))
-    return PlayedOut(ends, scores, scored)
+    # Lines that reach the same points by different cards become one.
+    key = (ends.pair * np.int32(64) + ends.pone) * 64 + ends.dealer
+    _, first, same = np.unique(key, return_index=True, return_inverse=True)
+    return PlayedOut(
+        ends.pick(first)._replace(chance=np.bincount(same, ends.chance)), scores, scored
+    )
 
 
 def _race(

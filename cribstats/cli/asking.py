@@ -33,8 +33,9 @@ def ask(
         # Not "q", which is a queen.
         if not line or answer in ("quit", "exit", "stop"):
             raise Stopped
-        if hint and answer in ("?", "hint", "help"):
-            say(hint())
+        if answer in ("?", "hint", "help"):
+            how = "  Type cards as 5H JD, or points as a number. Type quit to stop."
+            say(hint() if hint and answer != "help" else [how + " Or type hint." * bool(hint)])
             continue
         try:
             return read(line.strip())

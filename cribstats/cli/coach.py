@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from cribstats.analysis.discard import Analysis
 from cribstats.cards import Card
 from cribstats.cli.asking import Stopped, ask_throw
 from cribstats.cli.output import say
 from cribstats.reports.decision_log import DecisionLog
 from cribstats.reports.discard_text import loss_text, option_table
+from cribstats.reports.explain import why_best
 from cribstats.reports.reading.hand_file import Entry
-from cribstats.reports.reasons import reason
 from cribstats.reports.review import Decision, analysis_of, decision_of
 from cribstats.reports.review_text import review_lines
 from cribstats.reports.terminal import role_phrase, wrapped
@@ -36,11 +35,13 @@ class Coach:
             raise
         self._sum_up(place)
 
-    def take_throw(self, entry: Entry) -> tuple[Card, ...]:
+    def take_throw(self, entry: Entry, hints: bool) -> tuple[Card, ...]:
         assert entry.role
         at = f" at {entry.position.text(entry.role)}" if entry.position else ""
         say([f"{role_phrase(entry.role)}{at} you hold {entry.hand}."])
-        throw = ask_throw(entry.hand, entry.rules, lambda: self._leaders(entry))
+        throw = ask_throw(
+            entry.hand, entry.rules, (lambda: self._leaders(entry)) if hints else None
+        )
         entry = entry._replace(throw=throw)
         if self._log:
             self._log.append(entry)
@@ -49,11 +50,12 @@ class Coach:
 
     def drill(self, entry: Entry) -> None:
         """Takes a throw, and says at once how good it was."""
-        throw = self.take_throw(entry)
+        throw = self.take_throw(entry, hints=False)
         analysis = analysis_of(entry, self.opponent)
         choice = analysis.option(entry.hand.text(throw))
         if choice.rank == 1:
-            verdict = f"Best!{_why_best(analysis, throw)}"
+            place = analysis.options.index(choice)
+            verdict = f"Best! {why_best(analysis._rankings[0], analysis.by, place)}"
         else:
             unit = "in winning chances" if entry.position else "points"
             verdict = (
@@ -71,12 +73,3 @@ class Coach:
     def _sum_up(self, place: str) -> None:
         if self._decisions:
             say(["", *review_lines(self._decisions, self.opponent, 3, place), *self.remarks])
-
-
-def _why_best(analysis: Analysis, throw: tuple[Card, ...]) -> str:
-    appraisal, order, ranked = analysis._rankings[0]
-    own = appraisal.throws.index(throw)
-    for place, other in zip(order, ranked, strict=True):
-        if other.rank > 1 and other.total < appraisal.values["total"][own]:
-            return f" Against {other.discard}, it {reason(appraisal, own, place)}."
-    return ""

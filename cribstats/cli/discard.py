@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cribstats.cli import options
-from cribstats.cli.output import Output, chart_option, note, output_options
+from cribstats.cli.output import Output, chart_option, output_options
 from cribstats.errors import InputError
 from cribstats.reports.records import columns_of, json_text
 
@@ -57,7 +57,7 @@ def command(
         explanation = explain_lines(analysis)
     if output.form == "csv":
         for line in explanation + ["Suits are unknown: no flush, and average nobs."] * (not suited):
-            note(line)
+            click.echo(line, err=True)
 
     names = ["role", "discard", "hand", "crib", "chance"] if joint else analysis._columns
     about = {

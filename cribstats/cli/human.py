@@ -26,11 +26,14 @@ _WORTH_A_REMARK = 0.25  # points lost by one card
 class Human:
     def __init__(self, rules: Rules, names: Sequence[str], coach: Coach) -> None:
         self._rules, self._names, self._coach = rules, names, coach
-        self._deal = self._starter = 0
+        self._deal = self._starter = self._claimed = 0
 
     def watch(self, event: Event) -> None:
         if event.kind == "deal":  # the log's row is written before the cut, so it is told early
             self._deal, self._starter = event.deal, event.cards[-1]
+        if self._claimed > event.points and event.player == 0:
+            say([f"  You claimed {self._claimed}, which is too many."])
+        self._claimed = 0
         say(event_lines(event, self._names, self._rules))
 
     def discard(self, view: View) -> Sequence[Card]:
@@ -38,7 +41,7 @@ class Human:
             self._deal, self._rules, Hand(view.hand), view.role, self._position(view),
             starter=divmod(self._starter, 4),
         )  # fmt: skip
-        return self._coach.take_throw(entry)
+        return self._coach.take_throw(entry, hints=True)
 
     def play(self, view: View) -> Card:
         if len(view.legal) == 1:
@@ -61,7 +64,8 @@ class Human:
             question = (
                 "It is your go." if event.kind == "go point" else shown_cards(event, self._names)
             )
-        return ask(f"{question} Points? [0]", _points)
+        self._claimed = ask(f"{question} Points? [0]", _points)
+        return self._claimed
 
     def _position(self, view: View) -> Position | None:
         return Position(*view.scores) if self._rules.players == 2 else None

@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from cribstats import __version__
+from cribstats.cli.output import note
 from cribstats.errors import InputError, ModelError
 
 SECTIONS = {
@@ -54,7 +55,7 @@ class _Commands(click.Group):
                 message = f"{error.strerror or error}" + f": {error.filename}" * bool(
                     error.filename
                 )
-            click.echo(f"Error: {message}", err=True)
+            note(f"Error: {message}")
             ctx.exit(2 if isinstance(error, InputError) else 1)
 
 

@@ -15,7 +15,7 @@ from cribstats.errors import InputError, one_of
 from cribstats.files import check_writable, replacing
 from cribstats.progress import Progress, quietly
 from cribstats.reports.records import Columns, csv_text
-from cribstats.reports.terminal import decorate
+from cribstats.reports.terminal import decorate, wrapped
 
 _ENDINGS = {".csv": "csv", ".json": "json", ".txt": "table", "": "table"}
 _PICTURES = (".png", ".svg", ".pdf")
@@ -105,7 +105,8 @@ def dressed(text: str) -> str:
 
 
 def note(text: str) -> None:
-    click.echo(text, err=True)
+    """Wrapped for a terminal; one line for a log or a script."""
+    click.echo("\n".join(wrapped(text, hang="  ")) if sys.stderr.isatty() else text, err=True)
 
 
 @contextmanager

@@ -94,12 +94,13 @@ class ExpertPlayer(BookPlayer):
 class ChampionPlayer(ExpertPlayer):
     """An expert who plays to the score. Among three or four it is a plain expert.
 
-    To save time it weighs only the discards that are close on points, until the end is near,
-    and only then pegs for the game.
+    Weighing a throw for the game is slow, so it weighs only those that are close on points.
+    The nearer the end, the more it takes for close, and in the last holes it pegs for the game.
     """
 
-    _CLOSE = 1.5  # points behind the best total
-    _END_NEAR = 30  # holes from the end
+    # If somebody needs this many or fewer, it weighs the throws within so many points.
+    _WINDOWS = ((12, 99.0), (20, 3.0), (35, 1.5), (121, 0.6))
+    _PEGS_FOR_GAME = 20
 
     def discard(self, view: View) -> Sequence[Card]:
         rules = VARIANTS[view.variant]
@@ -107,7 +108,8 @@ class ChampionPlayer(ExpertPlayer):
         if rules.players > 2:
             return for_points
         totals = self._standings(view)
-        least = -999 if self._end_is_near(view) else max(totals) - self._CLOSE
+        window = next(points for needs, points in self._WINDOWS if _least_need(view) <= needs)
+        least = max(totals) - window
         close = [at for at, total in enumerate(totals) if total >= least]
         if len(close) == 1:
             return for_points
@@ -122,14 +124,11 @@ class ChampionPlayer(ExpertPlayer):
     def play(self, view: View) -> Card:
         for_points = super().play(view)
         forced = view.legal[0] >> 2 == view.legal[-1] >> 2
-        if forced or len(view.live) > 2 or not self._end_is_near(view):
+        if forced or len(view.live) > 2 or _least_need(view) > self._PEGS_FOR_GAME:
             return for_points
         model = _opponent(self.name, view.variant)
         worths = card_values(turn_of(view), model, Position(*view.scores))
         return _of_rank(view, max(worths, key=lambda rank: (worths[rank].win, worths[rank].value)))
-
-    def _end_is_near(self, view: View) -> bool:
-        return max(view.scores) >= VARIANTS[view.variant].target - self._END_NEAR
 
 
 def make_player(name: str) -> Player:
@@ -159,6 +158,10 @@ def turn_of(view: View) -> Turn:
     keep = tuple(sorted([*view.hand, *own]))
     pile = [card >> 2 for card in view.pile]
     return Turn(view.seat, keep, _ranks_laid(view), pile, view.live, view.thrown, view.starter)
+
+
+def _least_need(view: View) -> int:
+    return VARIANTS[view.variant].target - max(view.scores)
 
 
 def _throws(view: View) -> list[tuple[Card, ...]]:

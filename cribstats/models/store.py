@@ -16,6 +16,7 @@ from cribstats.errors import ModelError
 FORMAT_VERSION = 1
 FOLDER_VARIABLE = "CRIBSTATS_MODELS"
 
+_OWN_FOLDER = Path(__file__).parent
 _MAGIC = b"cribstats model"
 _HEADER_SIZE = 1024
 _CHECKED_FROM = 64  # the first line holds the checksum of everything after it
@@ -23,7 +24,8 @@ _MEND = "Reinstall cribstats, or rebuild the models with `cribstats solve`."
 
 
 def model_folder() -> Path:
-    return Path(os.environ.get(FOLDER_VARIABLE) or Path(__file__).parent)
+    chosen = os.environ.get(FOLDER_VARIABLE)
+    return Path(chosen) if chosen else _OWN_FOLDER
 
 
 def model_path(folder: Path, name: str) -> Path:

@@ -82,5 +82,9 @@ def result_lines(game: Game, names: Sequence[str], rules: Rules) -> list[str]:
     if game.winner and rules.players > rules.sides:
         winner = "They win"
     skunk = ("", ", with a skunk", ", with a double skunk")[max(game.skunks)]
+    if skunk and rules.sides > 2:
+        skunk += " of " + " and ".join(
+            n for n, times in zip(names, game.skunks, strict=True) if times
+        )
     scores = " to ".join(map(str, sorted(game.scores, reverse=True)))
     return ["", *board_lines(game.scores, names, rules), "", f"{winner}, {scores}{skunk}."]

@@ -19,6 +19,8 @@ class DecisionLog:
 
     def __init__(self, path: Path, source: str) -> None:
         check_writable(path)
+        if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".json"):
+            raise InputError(f"A log is a CSV file: name it {path.stem}.csv.")
         self._path, self._source = path, source
         self._columns, self._delimiter = list(COLUMNS), ","
         if path.is_file() and path.stat().st_size:

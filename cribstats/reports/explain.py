@@ -23,7 +23,7 @@ def explain_lines(analysis: Analysis) -> list[str]:
     position = analysis._position
     for ranking in analysis._rankings:
         best = ranking.options[0]
-        remarks = [_why(ranking, analysis.by)]
+        remarks = [why_best(ranking, analysis.by)]
         remarks += _on_the_board(ranking, position) if position else [_pegging_matters(ranking)]
         if best.role == "pone" and ranking.appraisal.opponent.rules.players == 2:
             remarks.append(_best_lead(analysis, best))
@@ -39,16 +39,17 @@ def _runner_up(ranking: Ranking) -> int:
     return next((at for at, option in enumerate(ranking.options) if option.rank > 1), 0)
 
 
-def _why(ranking: Ranking, by: str) -> str:
+def why_best(ranking: Ranking, by: str, first: int = 0) -> str:
+    """`first` picks among the options that tie for best."""
     second = _runner_up(ranking)
     if not second:
         return "Every throw comes to the same."
-    best, other = ranking.options[0], ranking.options[second]
+    best, other = ranking.options[first], ranking.options[second]
     text = f"It beats {other.discard} by {loss_text(other.loss, by)} {_UNITS.get(by, 'points')}"
     if best.total < other.total - TIE:
-        why = reason(ranking.appraisal, ranking.order[second], ranking.order[0])
+        why = reason(ranking.appraisal, ranking.order[second], ranking.order[first])
         return f"{text}. For points, {other.discard} {why}."
-    return f"{text}: it {reason(ranking.appraisal, ranking.order[0], ranking.order[second])}."
+    return f"{text}: it {reason(ranking.appraisal, ranking.order[first], ranking.order[second])}."
 
 
 def _pegging_matters(ranking: Ranking) -> str:

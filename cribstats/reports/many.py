@@ -104,7 +104,12 @@ def read_deals(hands: Iterable[Cards] | np.ndarray, rules: Rules) -> Deals:
         raise CardError("Give a list of hands. For one hand, use analyse.")
     if hasattr(hands, "columns"):  # a DataFrame would yield the names of its columns
         hands = np.asarray(hands)
-    if isinstance(hands, np.ndarray) and hands.dtype.kind in "iu" and hands.ndim == 2:
+    if isinstance(hands, np.ndarray) and hands.dtype.kind in "iuf" and hands.size:
+        if hands.ndim != 2 or hands.dtype.kind == "f":
+            raise CardError(
+                f"An array of hands must be integers of shape (n, {rules.dealt}), not "
+                f"{hands.dtype} of shape {hands.shape}."
+            )
         return _integer_deals(hands, rules)
     return deals_of([_parsed(cards, at, rules) for at, cards in enumerate(hands)], rules)
 
@@ -119,7 +124,7 @@ def _integer_deals(hands: np.ndarray, rules: Rules) -> Deals:
         raise wrong_deal_size(hands.shape[1], rules)
     cards = sort_cards(hands)
     bad = (cards[:, 1:] == cards[:, :-1]).any(axis=1)
-    if hands.size and (hands.min() < 0 or hands.max() > 51):
+    if hands.min() < 0 or hands.max() > 51:
         bad |= ((hands < 0) | (hands > 51)).any(axis=1)
     if bad.any():
         _parsed(hands[bad.argmax()].tolist(), int(bad.argmax()), rules)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from cribstats.analysis.peg import Advice, Pegging
 from cribstats.errors import one_of
-from cribstats.reports.terminal import aligned, percent, wrapped
+from cribstats.reports.terminal import aligned, counted, percent, wrapped
 
 if TYPE_CHECKING:
     from cribstats.game.match import Simulation
@@ -54,6 +54,11 @@ def advice_lines(
             "Value is your pegging less theirs from here on (modelled). Opponent: keeps as "
             f"{opponent} does, and pegs as an expert."
         )
+    if players == 2 and not scored and not best.probability and best.value - advice[1].value > 0.1:
+        key += (
+            " The solved strategy differs here: this advice also uses the cards that you have "
+            "seen, and reads their play so far as an expert's."
+        )
     table = aligned(["card", *["win"] * scored, "value", "an expert lays it"], rows, left=(0,))
     return [opening, "", *table, "", *wrapped(" ".join([key, *notes]))]
 
@@ -78,7 +83,8 @@ def simulation_lines(result: "Simulation") -> list[str]:
         if role + "_hand" in means
     ]
     return [
-        f"{result.games:,} {result.variant} games, seed {result.seed}, on duplicate deals.",
+        f"{counted(result.games, result.variant + ' game')} on duplicate deals, "
+        f"seed {result.seed}.",
         "",
         *aligned(["player", "wins", "95% interval", "by a skunk", "game points"], rows, left=(0,)),
         "",

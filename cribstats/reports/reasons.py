@@ -36,6 +36,7 @@ def reason(appraisal: Appraisal, better: int, worse: int) -> str:
     good, bad = (
         " and ".join(p for p, helps in phrases.items() if helps == side) for side in (True, False)
     )
+    good = good.replace(" and ", ", ", good.count(" and ") == 2)
     return (good or "is ahead by a hair") + (f", though it {bad}" if bad else "")
 
 

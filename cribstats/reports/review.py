@@ -31,6 +31,7 @@ class Tally(NamedTuple):
     best_share: float  # of choices that were best on points
     mean_loss: float
     mean_win_loss: float | None
+    win_best_share: float | None  # of choices with a score that were best for the game
 
 
 class Habit(NamedTuple):
@@ -143,4 +144,5 @@ def _tally(decisions: Sequence[Decision]) -> Tally:
         fmean(row["rank"] == 1 for row in decisions),
         fmean(row["loss"] for row in decisions),
         fmean(win_losses) if win_losses else None,
+        fmean(loss == 0 for loss in win_losses) if win_losses else None,
     )

@@ -14,9 +14,12 @@ def review_lines(
         return ["There are no decisions to review."]
     summary = summarise(decisions)
     overall, scored = summary.overall, summary.overall.mean_win_loss is not None
+    opening = f"{counted(overall.decisions, 'discard')}, against {opponent}."
+    if overall.win_best_share is not None:
+        opening += f" Best for the game: {percent(overall.win_best_share, 0)}."
     lines = wrapped(
-        f"{counted(overall.decisions, 'discard')}: {percent(overall.best_share, 0)} were the best "
-        f"for points, and the average loss was {overall.mean_loss:.2f}. Opponent: {opponent}."
+        f"{opening} Best for points: {percent(overall.best_share, 0)}, with an average loss of "
+        f"{overall.mean_loss:.2f}."
     )
     rows = [
         [role, tally.decisions, percent(tally.best_share, 0), f"{tally.mean_loss:.2f}"]
@@ -43,7 +46,8 @@ def review_lines(
             )
     if summary.kinds:
         rows = [
-            [habit.kind, habit.times, f"{habit.loss:.2f}"] + [percent(habit.win_loss)] * scored
+            [habit.kind, habit.times, f"{habit.loss:.2f}"]
+            + [percent(habit.win_loss) if habit.win_loss else "-"] * scored
             for habit in summary.kinds
         ]
         header = ["kind of error", "times", "points lost"] + ["win chance lost"] * scored

@@ -34,7 +34,12 @@ def wrapped(text: str, indent: str = "", hang: str | None = None) -> list[str]:
 
     later = indent if hang is None else hang
     return textwrap.wrap(
-        text, WIDTH, initial_indent=indent, subsequent_indent=later, break_on_hyphens=False
+        text,
+        WIDTH,
+        initial_indent=indent,
+        subsequent_indent=later,
+        break_on_hyphens=False,
+        break_long_words=False,
     )
 
 

@@ -13,8 +13,8 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 
-_MINE = "mine my me own self i yes y true x"
-_THEIRS = "theirs their them opponent opponents opp other no n false"
+_MINE = "mine my me own self i yes y true x mycrib owncrib"
+_THEIRS = "theirs their them opponent opponents opp other no n false theircrib"
 _ROLES = (
     dict.fromkeys(["dealer", "d", "deal", "mycrib", "owncrib", "mine", "own"], "dealer")
     | dict.fromkeys(["pone", "p", "nondealer", "theircrib", "opponentscrib", "theirs"], "pone")
@@ -24,7 +24,7 @@ _ROLES = (
 _ANSWERS = dict.fromkeys([*_MINE.split(), "1"], "dealer") | dict.fromkeys(
     [*_THEIRS.split(), "0"], "pone"
 )
-_NOTHING = ("", "-", "–", "—", "n/a", "na", "#n/a", "none", "null", "nan")
+_NOTHING = ("", "-", "–", "—", "n/a", "na", "#n/a", "none", "null", "nan", "?")
 
 
 def squeezed(text: str) -> str:
@@ -61,3 +61,10 @@ def read_whose_crib(cell: str) -> str:
     if role is None:
         raise InputError(f"Cannot tell who dealt from {quoted(cell.strip())}: write yes or no.")
     return role
+
+
+def read_is_pone(cell: str) -> str:
+    return "pone" if read_whose_crib(cell) == "dealer" else "dealer"
+
+
+ROLE_READERS = {"role": read_role, "whose crib": read_whose_crib, "is pone": read_is_pone}

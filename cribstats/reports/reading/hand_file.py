@@ -1,24 +1,25 @@
 """The one reader of users' files: every row becomes a checked hand, or a fault with its line."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from typing import IO, NamedTuple
 
 from cribstats.cards import Card, Hand
-from cribstats.errors import CardError, InputError
+from cribstats.errors import CardError, InputError, quoted
 from cribstats.notation import Written, as_hand, parse_choice, parse_deal, read_cards
 from cribstats.position import Position, parse_position
 from cribstats.reports.reading.cells import DELIMITERS, Row, is_comment, split_rows
-from cribstats.reports.reading.fields import is_blank, read_role, read_whose_crib, squeezed, undated
+from cribstats.reports.reading.fields import ROLE_READERS, is_blank, squeezed, undated
 from cribstats.reports.reading.layout import (
     CHOICE_FIELDS,
     Layout,
     check_no_header,
     find_layout,
     holds_cards,
+    unread_columns,
 )
+from cribstats.reports.reading.plain_lines import bracketed_fields, plain_fields
 from cribstats.reports.reading.sources import (
     Source,
     is_workbook,
@@ -30,9 +31,6 @@ from cribstats.rules import Rules, rules_for
 
 _HEAD = 300  # lines in which the header must lie
 _PLAIN_LIST = Layout(0, [], {})
-_ROLE_WORD = re.compile(r"\b(non[- ]?dealer|dealer|pone|partner)\b:?", re.IGNORECASE)
-_STARRED_SCORE = re.compile(r"(\*\d+ ?[-–] ?\d+|\d+\* ?[-–] ?\d+|\d+ ?[-–] ?\d+\*)(?!\w):?")
-_BRACKETED_THROW = re.compile(r"([^()]*\w[^()]*)\(([^()]+)\)([^()]*)")
 
 
 class Entry(NamedTuple):
@@ -72,8 +70,15 @@ class HandFile:
         self._width = max(len(layout.names), max(used, default=0) + 1)
         self._header = [squeezed(name) for name in layout.names]
         self.other_names = [layout.names[at] or f"column_{at + 1}" for at in self._others]
-        self.notes: list[str] = []
-        self.scored = bool(self._fields.keys() & {"score", "own score"})
+        self.notes = [
+            f"The column {quoted(name)} is passed through, not read. To have it read, name it "
+            "'role' or 'score'."
+            for name in unread_columns(layout)
+        ]
+        self.scored = any("score" in field for field in self._fields)
+        if len(layout.names) <= 1:
+            first = list(islice(rows := iter(rows), _HEAD))
+            self._rows, self.scored = chain(first, rows), any(map(self._has_plain_score, first))
 
     def __iter__(self) -> Iterator[Entry | Fault]:
         for line, cells in self._rows:
@@ -88,6 +93,13 @@ class HandFile:
                     if [squeezed(cell) for cell in cells] != self._header:  # as in joined files
                         yield Fault(line, str(error))
 
+    def _has_plain_score(self, row: Row) -> bool:
+        line, cells = row
+        with suppress(InputError):
+            if cells and line > self._layout.line and not self._is_padding(cells):
+                return "score" in plain_fields(" ".join(cells))
+        return False
+
     def _is_padding(self, cells: list[str]) -> bool:
         text = "".join(cells).strip(' \t,;"\xa0')
         if not is_comment(text):
@@ -98,7 +110,7 @@ class HandFile:
 
     def _entry(self, line: int, cells: list[str]) -> Entry:
         if len(self._layout.names) <= 1:
-            texts = _plain_fields(" ".join(cells) if len(cells) > 1 else cells[0])
+            texts = plain_fields(" ".join(cells))
             if "score" in texts and not (self.scored or self._choices):
                 raise InputError("Give scores a column of their own, under the header cards,score.")
         else:
@@ -108,10 +120,10 @@ class HandFile:
             if "variant" in texts
             else self._rules
         )
-        if "(" in texts.get("cards", "") and (match := _BRACKETED_THROW.fullmatch(texts["cards"])):
-            keep, throw, cut = match.groups()
-            texts = {"discard": throw, "keep": keep, "starter": cut} | texts
-            texts["cards"] = f"{keep} {throw}"
+        if "(" in texts.get("cards", "") and (
+            found := bracketed_fields(texts["cards"], rules.dealt)
+        ):
+            texts = found | texts | {"cards": found["cards"]}
         return self._checked(line, rules, texts, [cells[at].strip() for at in self._others])
 
     def _named_fields(self, cells: list[str]) -> dict[str, str]:
@@ -131,11 +143,10 @@ class HandFile:
         if "cards" not in texts and not ("keep" in texts and "discard" in texts):
             raise CardError("This row has no cards.")
         hand = parse_deal(texts.get("cards") or f"{texts['keep']} {texts['discard']}", rules)
-        role = read_role(texts["role"]) if "role" in texts else None
-        if "whose crib" in texts and not role:
-            role = read_whose_crib(texts["whose crib"])
-        if "own score" in texts or "their score" in texts:
-            texts["score"] = f"{texts.get('own score', '')}-{texts.get('their score', '')}"
+        roles = [read(texts[field]) for field, read in ROLE_READERS.items() if field in texts]
+        role = roles[0] if roles else None
+        if score := _two_scores(texts, role or self._role):
+            texts["score"] = score
         position = None
         if "score" in texts:
             position, role = parse_position(texts["score"], role, rules)
@@ -156,7 +167,7 @@ def open_hands(source: Source, rules: Rules, role: str | None, choices: bool) ->
         notes: list[str] = []
         rows, layout = _workbook(stream, notes) if is_workbook(head) else _text(head, stream)
         hands = HandFile(rows, layout, rules, role, choices)
-        hands.notes = notes
+        hands.notes += notes
         yield hands
 
 
@@ -192,15 +203,19 @@ def _workbook(stream: IO[bytes], notes: list[str]) -> tuple[Iterable[Row], Layou
     return chain(first, rest), layout or _PLAIN_LIST
 
 
-def _plain_fields(text: str) -> dict[str, str]:
-    """A line with no header: cards, and perhaps a role, a starred score and a remark."""
-    texts = {}
-    text = undated((text if text.startswith("#") else text.partition("#")[0]).strip(' \t,;"'))
-    for field, pattern in (("role", _ROLE_WORD), ("score", _STARRED_SCORE)):
-        if match := pattern.search(text):
-            texts[field] = match[1]
-            text = f"{text[: match.start()]} {text[match.end() :]}"
-    return texts | {"cards": text}
+def _two_scores(texts: dict[str, str], role: str | None) -> str | None:
+    """A score that is given in two columns."""
+    for columns in (["own score", "their score"], ["dealer score", "pone score"]):
+        if not texts.keys() & columns:
+            continue
+        if missing := [column for column in columns if column not in texts]:
+            raise InputError(f"Half of the score is missing: there is no {missing[0]}.")
+        if columns[0] == "dealer score" and role is None:
+            raise InputError("Which score is yours? Add a role column, or give --dealer or --pone.")
+        if columns[0] == "dealer score" and role == "pone":
+            columns.reverse()
+        return "-".join(texts[column] for column in columns)
+    return None
 
 
 def _throw(texts: dict[str, str], hand: Hand, rules: Rules) -> tuple[Card, ...]:

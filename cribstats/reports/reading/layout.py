@@ -8,7 +8,7 @@ from cribstats.errors import InputError, quoted
 from cribstats.notation import read_cards
 from cribstats.position import parse_position
 from cribstats.reports.reading.cells import Row, is_comment
-from cribstats.reports.reading.fields import is_blank, read_role, read_whose_crib, squeezed
+from cribstats.reports.reading.fields import ROLE_READERS, is_blank, squeezed
 from cribstats.rules import STANDARD
 
 # For each field: names that always mean it, then names that do only if the cells agree.
@@ -23,11 +23,17 @@ _NAMES = {
     ),
     "keep": ("keep keeps kept mykeep held hold cardskept keptcards", "hand"),
     "starter": ("starter startercard cutcard turnup upcard", "cut start"),
-    "role": ("role myrole dealerpone dealerorpone", "seat position side as crib dealer"),
-    "whose crib": ("isdealer mycrib owncrib whosecrib cribowner", "dealer crib deal dealt"),
+    "role": ("role myrole dealerpone dealerorpone", "seat position side as"),
+    "whose crib": (
+        "isdealer mycrib owncrib whosecrib cribowner",
+        "dealer whodealt dealtby crib deal dealt",
+    ),
+    "is pone": ("ispone", "pone"),
     "score": ("score scores boardposition gamescore", "position board"),
-    "own score": ("ownscore myscore yourscore", ""),
-    "their score": ("opponentscore opponentsscore oppscore theirscore", ""),
+    "own score": ("ownscore myscore yourscore", "me my mine us"),
+    "their score": ("opponentscore opponentsscore oppscore theirscore", "opp opponent them theirs"),
+    "dealer score": ("dealerscore dealersscore", ""),
+    "pone score": ("ponescore ponesscore", ""),
     "variant": ("variant", ""),
 }
 _NUMBERED = {
@@ -63,6 +69,21 @@ def find_layout(rows: Sequence[Row]) -> Layout | None:
                 names.pop()
             found = Layout(line, names, fields)
     return found
+
+
+def unread_columns(layout: Layout) -> list[str]:
+    """Columns that sound like a role or a score, in a file where none is being read."""
+    used = {at for columns in layout.fields.values() for at in columns}
+    words = []
+    if not layout.fields.keys() & ROLE_READERS:
+        words += ["role", "dealer", "dealt", "pone", "whose"]
+    if not any("score" in field for field in layout.fields):
+        words += ["score", "board"]
+    return [
+        name
+        for at, name in enumerate(layout.names)
+        if at not in used and any(word in squeezed(name) for word in words)
+    ]
 
 
 def check_no_header(rows: Sequence[Row]) -> None:
@@ -104,7 +125,7 @@ def _fields(header: Sequence[str], below: Sequence[Sequence[str]]) -> dict[str, 
             fields[field] = columns
     for certain in (True, False):
         for field, spellings in _NAMES.items():
-            if field in fields or (field == "whose crib" and "role" in fields):
+            if field in fields or (field in ROLE_READERS and fields.keys() & ROLE_READERS):
                 continue
             taken = {at for columns in fields.values() for at in columns}
             known = spellings[not certain].split()
@@ -117,6 +138,8 @@ def _fields(header: Sequence[str], below: Sequence[Sequence[str]]) -> dict[str, 
         doubtful = [at for at, name in enumerate(names) if name in _NAMES["cards"][1].split()]
         if doubtful:
             fields["cards"] = _spread("cards", doubtful, names, below, certain=False)
+    if fields.keys() & {"score", "own score", "their score"} == {"score", "their score"}:
+        fields["own score"] = fields.pop("score")
     return fields
 
 
@@ -141,7 +164,8 @@ def _spread(
         and any(_sample(below, at) != _sample(below, first) for at in columns)
     ):
         raise InputError(
-            f"Two columns could be the {field}: {first + 1} and {columns[1] + 1}. Rename one."
+            f"Two columns could be the {field}: {names[first]!r} (column {first + 1}) and "
+            f"{names[columns[1]]!r} (column {columns[1] + 1}). Rename one."
         )
     return [first]
 
@@ -152,19 +176,21 @@ def _agrees(field: str, name: str, cells: list[str]) -> bool:
             sizes = {"cards": (5, 6), "discard": (1, 2), "keep": (3, 4), "starter": (1,)}[field]
             a_number = cell.strip().isdigit() and field in ("discard", "keep")
             return _cards_in(cell) in sizes and not a_number
-        if field == "whose crib" and name != "dealer" and cell.strip().isdigit():
+        if field in ("own score", "their score"):
+            return cell.strip().isdigit()
+        if cell.strip().isdigit() and name not in ("dealer", "pone"):
             return False
-        readers: dict[str, Callable[[str], object]] = {
-            "role": read_role,
-            "whose crib": read_whose_crib,
-            "score": lambda text: parse_position(text, None, STANDARD),
-        }
         try:
-            return bool(readers[field](cell))
+            return bool(
+                parse_position(cell, None, STANDARD)
+                if field == "score"
+                else ROLE_READERS[field](cell)
+            )
         except InputError:
             return False
 
-    return _mostly(fits, cells)
+    # Among players' names, one "me" shows what the column is, and the rest are then reported.
+    return any(map(fits, cells)) if field in ROLE_READERS else _mostly(fits, cells)
 
 
 def _sample(rows: Sequence[Sequence[str]], column: int) -> list[str]:

@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+
+.PHONY: run test lint bench accuracy data notebooks refresh-notebooks
+
+run: .venv/run.done
+	$(BIN)/cribstats discard 5H 5S JD 6C 7C 9D
+
+test: lint
+	$(BIN)/pytest -n auto --maxprocesses 4
+
+lint: .venv/dev.done
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Either takes ONLY="part ..." to run some of its parts.
+bench: .venv/dev.done
+	$(BIN)/python -m compileall -q cribstats
+	$(BIN)/python benchmarks/speed.py $(ONLY)
+
+accuracy: .venv/dev.done
+	$(BIN)/python benchmarks/accuracy.py $(ONLY)
+
+data: .venv/run.done
+	$(BIN)/python data/regenerate.py
+
+notebooks: .venv/notebooks.done
+	$(BIN)/jupyter lab notebooks
+
+refresh-notebooks: .venv/dev.done
+	$(BIN)/python notebooks/refresh.py
+
+.venv/pyvenv.cfg:
+	$(PYTHON) -m venv .venv
+
+.venv/%.done: pyproject.toml | .venv/pyvenv.cfg
+	$(BIN)/python -m pip install --quiet --editable ".$(if $(filter-out run,$*),[$*])"
+	$(BIN)/python -m compileall -q cribstats
+	$(BIN)/python -c "open('$@', 'w')"

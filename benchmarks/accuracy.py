@@ -1,0 +1,186 @@
+"""The size of every approximation, and how the players rank. All of it is seeded."""
+
+import os
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+
+import measuring
+import numpy as np
+from measuring import random_deals, report
+from rivals import deal_around
+
+import cribstats
+from cribstats.analysis.appraisal import appraise
+from cribstats.analysis.bulk import discard_tables
+from cribstats.analysis.deals import sort_cards
+from cribstats.analysis.winning import discard_races, win_chances
+from cribstats.cards import NAMES, Hand
+from cribstats.combinatorics import set_numbers
+from cribstats.cores import usable_cores
+from cribstats.models.board import board_for
+from cribstats.models.opponents import PEGGING_UNIT, opponent_for
+from cribstats.models.play_policy import play_policy_for
+from cribstats.position import Position
+from cribstats.rules import FOUR_PLAYER, STANDARD, THREE_PLAYER, VARIANTS
+from cribstats.scoring.tables import show_scores
+from cribstats.solver.board import best_splits
+from cribstats.solver.keep_values import keep_values
+from cribstats.solver.pegging import PeggingSolver
+from cribstats.solver.rebuild import SEED, Effort
+from cribstats.solver.whole_deal import keep_ranges
+
+DEALS = 500_000
+
+
+def report_errors(name, errors):
+    report(f"{name}: root mean square", np.sqrt(np.mean(np.square(errors))))
+    report(f"{name}: largest", np.abs(errors).max())
+
+
+def crib_errors(appraisal, others, starters):
+    for throw, crib in zip(appraisal.throws, appraisal.values["crib"], strict=True):
+        cribs = sort_cards(np.column_stack([np.tile(throw, (len(others), 1)), others]))
+        yield crib - show_scores(cribs, starters, crib=True).mean()
+
+
+def cribs():
+    """modelled crib less the mean of 500,000 real deals (sampling error about 0.004)"""
+    for rules in VARIANTS.values():
+        opponent, errors = opponent_for("expert", rules), []
+        for seed, cards in enumerate(np.sort(random_deals(12)[:, : rules.dealt]).tolist()):
+            role = rules.roles[seed % len(rules.roles)]
+            others, _, starters = deal_around(cards, opponent, role, DEALS, seed)
+            errors += crib_errors(appraise(Hand(tuple(cards)), role, opponent), others, starters)
+        report_errors(rules.name, errors)
+
+
+def suits():
+    """the same against an expert who heeds suits, where the model averages over them"""
+    opponent, crib, pegging = opponent_for("expert", STANDARD), [], []
+    for seed, cards in enumerate(np.sort(random_deals(12)).tolist()):
+        role, other = ("dealer", "pone") if seed % 2 else ("pone", "dealer")
+        rest = np.tile(np.setdiff1d(range(52), cards).astype(np.uint8), (DEALS, 1))
+        packs = np.random.default_rng(seed).permuted(rest, axis=1)
+        keeps, throws = best_splits(discard_tables(opponent, other), packs[:, :6], STANDARD)
+        appraisal = appraise(Hand(tuple(cards)), role, opponent)
+        crib += crib_errors(appraisal, throws, packs[:, -1])
+        pairs = (opponent.pegging.T if role == "dealer" else -opponent.pegging) * PEGGING_UNIT
+        real = pairs[appraisal.keep_sets][:, set_numbers(keeps >> 2)].mean(axis=1)
+        pegging += list(appraisal.values["pegging"] - real)
+    report_errors("crib", crib)
+    report_errors("pegging", pegging)
+
+
+def pegging():
+    """the solved play"""
+    solver = PeggingSolver(play_policy_for(STANDARD).machine)
+    ranges = keep_ranges(opponent_for("book", STANDARD))
+    for iteration in range(1, 51):
+        solver.iterate(ranges, iteration, iteration**2)
+    pone, dealer = solver.best_responses(solver.average, ranges)
+    print(f"With book keeps the dealer nets from {-pone:.4f} to {dealer:.4f}")
+
+    deals, gains = random_deals(100_000), []
+    for role in STANDARD.roles:
+        best, plain = (cribstats.analyse_many(deals, role, by=by) for by in ("total", "net"))
+        gains += list(best["total"] - plain["total"])
+    report("deals where pegging changes the throw", 100 * np.mean(np.array(gains) > 1e-9), "%")
+    report("points a deal gained by it", np.mean(gains))
+
+    gains = []
+    for cards in random_deals(400).tolist():
+        best, cut = cribstats.analyse(cards, "pone").best, (set(range(52)) - set(cards))
+        starter = np.random.default_rng(cards).choice(sorted(cut))
+        seen = f"{NAMES[starter]} {best.discard}"
+        gains.append(
+            cribstats.peg(hand=best.keep, role="pone", seen=seen).advice[0].value - best.pegging
+        )
+    report("pone's gain from heeding starter and throw", np.mean(gains))
+    report("  its standard error", np.std(gains) / len(gains) ** 0.5)
+
+
+def keeps():
+    """sampled keep values: the shipped ones less a new sample, over the square root of two"""
+    for rules in (THREE_PLAYER, FOUR_PLAYER):
+        opponent = opponent_for("expert", rules)
+        again = keep_values(opponent, Effort().tables, SEED + 1)
+        report_errors(rules.name, (opponent.pegging * PEGGING_UNIT - again) / 2**0.5)
+
+
+def ladder():
+    """duplicate matches of the standard game"""
+    for better, worse, games in (
+        ("champion", "expert", 6000),
+        ("expert", "book", 20_000),
+        ("book", "casual", 20_000),
+        ("casual", "random", 4000),
+        ("expert", "expert", 60_000),
+    ):
+        result = cribstats.simulate([better, worse], games=games, seed=1, workers=usable_cores())
+        _, rate, (low, high), *_ = result.players[0]
+        print(f"{better} against {worse}, {games:,} games: {rate:.1%} ({low:.1%} to {high:.1%})")
+    low, high = result.first_dealer_win_rate_interval
+    print(f"The first dealer wins {result.first_dealer_win_rate:.1%} ({low:.1%} to {high:.1%})")
+    print(*(f"{name} {points:.2f}" for name, points in result.per_deal.items()), sep=", ")
+
+
+def forecasts(job):
+    """For each deal of a game: player 0's chance before it and after throwing, the higher score,
+    whether player 0 won, and the game."""
+    name, seed, with_cards = job
+    game = cribstats.play_game([cribstats.make_player(name) for _ in range(2)], seed=seed)
+    deals = [event for event in game.events if event.kind == "deal"]
+    throws = [event.cards for event in game.events if event.kind == "throw" and event.player == 0]
+    rows = []
+    for deal, throw in zip(deals, throws, strict=True):
+        role, cards = ("pone", deal.cards[:6]) if deal.player else ("dealer", deal.cards[6:12])
+        dealer_wins = board_for(STANDARD).chances[
+            deal.scores[1 - deal.player], deal.scores[deal.player], 0
+        ]
+        after = np.nan
+        if with_cards:
+            appraisal = appraise(Hand(tuple(sorted(cards))), role, opponent_for("expert", STANDARD))
+            position = Position(*deal.scores)
+            race = discard_races(appraisal, [appraisal.throws.index(throw)], position)
+            after = win_chances(race, role, position, STANDARD)["win"][0]
+        before = 1 - dealer_wins if deal.player else dealer_wins
+        rows.append((before, after, max(deal.scores), game.winner == 0, seed))
+    return rows
+
+
+def calibrate(title, chances, won, games):
+    print(f"{title}: outcome less forecast, in percentage points, with its standard error")
+    gaps = []
+    for tenth in range(10):
+        inside = np.minimum(chances * 10, 9).astype(int) == tenth
+        errors = (won - chances)[inside]
+        by_game = np.bincount(games[inside].astype(int), errors - errors.mean())
+        gaps.append(
+            f"{100 * errors.mean():+.1f} ({100 * np.sqrt(by_game @ by_game) / len(errors):.1f})"
+        )
+    print(" ", *gaps[:5], "\n ", *gaps[5:], flush=True)
+
+
+def calibration():
+    """forecast against outcome in self-play, for each tenth of the range"""
+    with ProcessPoolExecutor(usable_cores(), get_context("spawn")) as pool:
+        for name, games, with_cards in (
+            ("expert", 100_000, False),
+            ("expert", 10_000, True),
+            ("champion", 3000, False),
+        ):
+            jobs = ((name, seed, with_cards) for seed in range(games))
+            rows = np.concatenate(list(pool.map(forecasts, jobs, chunksize=100)))
+            when = "after the throw" if with_cards else "before the deal"
+            for part, chosen in (("all", rows), ("from 105 on", rows[rows[:, 2] >= 105])):
+                title = f"{games:,} {name} games, {when}, {part}"
+                calibrate(title, chosen[:, int(with_cards)], chosen[:, 3], chosen[:, 4])
+
+
+if __name__ == "__main__":
+    measuring.main([cribs, suits, pegging, keeps, ladder, calibration])
