@@ -196,6 +196,7 @@ def test_passed_through_text_never_becomes_a_formula(cli):
     [
         (b"", "no hands"),
         (b"cards\n", "no hands"),
+        (b"cards\n555\n", "No row can be used. Line 2"),
         (b"5" * 200_000, "longer than the limit"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + b"x" * 99, "not a plain text file"),
         (b"\xd0\xcf\x11\xe0", "old .xls"),

@@ -10,7 +10,7 @@ from cribstats.cli.output import say
 from cribstats.reports.decision_log import DecisionLog
 from cribstats.reports.discard_text import loss_text, option_table
 from cribstats.reports.explain import why_best
-from cribstats.reports.reading.hand_file import Entry
+from cribstats.reports.reading.entries import Entry
 from cribstats.reports.review import Decision, analysis_of, decision_of
 from cribstats.reports.review_text import review_lines
 from cribstats.reports.terminal import role_phrase, wrapped

@@ -16,7 +16,7 @@ from cribstats.notation import read_cards
 from cribstats.position import Position
 from cribstats.reports.commentary import event_lines, shown_cards
 from cribstats.reports.play_text import advice_lines
-from cribstats.reports.reading.hand_file import Entry
+from cribstats.reports.reading.entries import Entry
 from cribstats.reports.terminal import wrapped
 from cribstats.rules import Rules
 

@@ -43,7 +43,7 @@ def command(
             dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)
         ]
         worst = [row["line"] for row in costliest(rows, "loss", top or 5)]
-        summary = summarise(rows)._asdict() | {"costliest_lines": worst} if rows else None
+        summary = summarise(rows)._asdict() | {"costliest_lines": worst}
         output.write(
             lambda: review_lines(rows, opponent, top or 5),
             lambda: [columns],

@@ -14,7 +14,7 @@ from cribstats.position import parse_position, require_two_players
 from cribstats.rules import VARIANTS
 
 if TYPE_CHECKING:
-    from cribstats.reports.reading.hand_file import Entry
+    from cribstats.reports.reading.entries import Entry
 
 
 @click.command(
@@ -52,7 +52,7 @@ def command(
     from cribstats.analysis.drills import drill_hands, late_position
     from cribstats.cli.coach import Coach
     from cribstats.models.opponents import opponent_for
-    from cribstats.reports.reading.hand_file import Entry
+    from cribstats.reports.reading.entries import Entry
 
     rules, position, random = VARIANTS[variant], None, Random(seed)
     if source and (close or instructive or endgames or score):
@@ -84,7 +84,6 @@ def command(
 def _mistakes(source: Path, variant: str, role: str | None, opponent: str) -> "list[Entry]":
     from cribstats.cli.output import progress_bar
     from cribstats.cli.user_file import user_file
-    from cribstats.reports.batch import good_entries
     from cribstats.reports.review import decision_of
 
     if source == Path("-"):
@@ -96,7 +95,7 @@ def _mistakes(source: Path, variant: str, role: str | None, opponent: str) -> "l
         user_file(source, variant, role, choices=True) as (rows, on_fault),
         progress_bar("discards") as progress,
     ):
-        for done, entry in enumerate(good_entries(rows, on_fault), 1):
+        for done, entry in enumerate(rows.good_entries(on_fault), 1):
             if (decision := decision_of(entry, opponent))["kind"]:
                 drill = entry._replace(line=0, throw=None, starter=None, others=())
                 worst[drill] = max(decision["loss"], worst.get(drill, 0))

@@ -10,11 +10,11 @@ import numpy as np
 
 from cribstats.analysis.choosing import FEW_DEALS
 from cribstats.analysis.discard import WIN_COLUMNS, analyse_hand, measure_for
-from cribstats.errors import InputError
 from cribstats.models.opponents import opponent_for
 from cribstats.progress import Progress, quietly
 from cribstats.reports.many import POINT_COLUMNS, deals_of, discard_rows
-from cribstats.reports.reading.hand_file import Entry, Fault, HandFile, open_hands
+from cribstats.reports.reading.entries import Entry
+from cribstats.reports.reading.hand_file import Fault, HandFile, open_hands
 from cribstats.reports.reading.sources import Source
 from cribstats.reports.records import Columns, frame_of
 from cribstats.rules import DEFAULT_OPPONENT, Rules, rules_for
@@ -51,51 +51,31 @@ def batch_chunks(
     on_fault: Callable[[Fault], None],
     progress: Progress = quietly,
 ) -> Iterator[Columns]:
-    """At least one chunk, so that even a file with no good row has its header."""
-    measure_for(by, hands.scored)
+    """The rows in the file's order. `progress` has no total, since the file is streamed."""
+    needs_score = measure_for(by, hands.scored) in WIN_COLUMNS and by is not None
     names = [*FIRST_COLUMNS, *(WIN_COLUMNS if hands.scored else ()), "loss"]
-    other_names = unclashing(["score"] * hands.scored + hands.other_names, names)
-    entries, done = good_entries(hands, on_fault, by), 0
-    while (chunk := list(islice(entries, _CHUNK))) or not done:
+    other_names = unclashing(hands.other_names, names + ["score"] * hands.scored)
+    entries, done = hands.good_entries(on_fault), 0
+    while chunk := list(islice(entries, _CHUNK)):
         few = done + len(chunk) <= FEW_DEALS
-        parts = list(_by_points(chunk, opponent, by, every, few))
+        parts = [] if needs_score else list(_by_points(chunk, opponent, by, every, few))
         for at, entry in enumerate(chunk):
             if entry.position:
                 parts += _by_score(at, entry, opponent, by, every)
                 progress(done + at, 0)
-        columns = _in_file_order(parts, ["entry", *names[1:]])
-        sources = [chunk[at] for at in columns.pop("entry")]
-        others: list[list[Any]] = [
-            [entry.others[at] for entry in sources] for at in range(len(hands.other_names))
-        ]
+            elif needs_score:
+                on_fault(Fault(entry.line, f"Ordering by {by} needs a score, and there is none."))
+        found = _in_file_order(parts, ["entry", *names[1:]])
+        sources = [chunk[at] for at in found.pop("entry")]
+        columns: Columns = {"line": [entry.line for entry in sources], **found}
         if hands.scored:
             scores = zip(sources, columns["role"], strict=True)
-            others.insert(
-                0, [entry.position and entry.position.text(role) for entry, role in scores]
-            )
-        yield {
-            "line": [e.line for e in sources],
-            **columns,
-            **dict(zip(other_names, others, strict=True)),
-        }
-        done += len(chunk) or 1
+            columns["score"] = [e.position.text(role) if e.position else None for e, role in scores]
+        for at, name in enumerate(other_names):
+            columns[name] = [entry.others[at] for entry in sources]
+        yield columns
+        done += len(chunk)
         progress(done, 0)
-
-
-def good_entries(
-    hands: HandFile, on_fault: Callable[[Fault], None], by: str | None = None
-) -> Iterator[Entry]:
-    """A file with no rows at all is an error."""
-    needs_score, row = by in ("win", "game-points", "game_points"), None
-    for row in hands:
-        if isinstance(row, Fault):
-            on_fault(row)
-        elif needs_score and row.position is None:
-            on_fault(Fault(row.line, f"Ordering by {by} needs a score, and this row has none."))
-        else:
-            yield row
-    if row is None:
-        raise InputError("There are no hands in this file.")
 
 
 def unclashing(names: Iterable[str], taken: Iterable[str]) -> list[str]:

@@ -8,7 +8,7 @@ from cribstats.errors import InputError
 from cribstats.files import check_writable
 from cribstats.notation import card_name
 from cribstats.reports.reading.cells import DELIMITERS
-from cribstats.reports.reading.hand_file import Entry
+from cribstats.reports.reading.entries import Entry
 
 # Users keep these files: add columns if need be, but never rename or redefine one.
 COLUMNS = ("cards", "role", "discard", "score", "starter", "variant", "source", "date")

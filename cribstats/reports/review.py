@@ -9,9 +9,10 @@ from cribstats.analysis.discard import Analysis, analyse_hand
 from cribstats.models.opponents import opponent_for
 from cribstats.notation import card_name
 from cribstats.progress import Progress, quietly
-from cribstats.reports.batch import FIRST_COLUMNS, good_entries, unclashing, with_faults
+from cribstats.reports.batch import FIRST_COLUMNS, unclashing, with_faults
 from cribstats.reports.grading import grade, luck_of_cut
-from cribstats.reports.reading.hand_file import Entry, Fault, HandFile, open_hands
+from cribstats.reports.reading.entries import Entry
+from cribstats.reports.reading.hand_file import Fault, HandFile, open_hands
 from cribstats.reports.reading.sources import Source
 from cribstats.reports.records import Columns, columns_of, frame_of
 from cribstats.rules import DEFAULT_OPPONENT, rules_for
@@ -80,7 +81,7 @@ def review_frame(columns: Columns, opponent: str) -> "pd.DataFrame":
 def review_columns(
     hands: HandFile, opponent: str, on_fault: Callable[[Fault], None], progress: Progress
 ) -> Columns:
-    entries = list(good_entries(hands, on_fault))
+    entries = list(hands.good_entries(on_fault))
     decisions = []
     for entry in entries:
         decisions.append(decision_of(entry, opponent))

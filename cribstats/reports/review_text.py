@@ -10,8 +10,6 @@ def review_lines(
     decisions: Sequence[Decision], opponent: str, top: int, place: str = "Line"
 ) -> list[str]:
     """`place` is the word for what each decision's `line` counts."""
-    if not decisions:
-        return ["There are no decisions to review."]
     summary = summarise(decisions)
     overall, scored = summary.overall, summary.overall.mean_win_loss is not None
     opening = f"{counted(overall.decisions, 'discard')}, against {opponent}."

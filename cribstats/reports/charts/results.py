@@ -20,8 +20,7 @@ def review_chart(frame: pd.DataFrame) -> Figure:
             each.scatter(rows["line"], rows["loss"], 12, colour, label=name, clip_on=False)
     each.set_ylim(0, 1.2 * np.max(frame["loss"].to_numpy(float), initial=0.5))
     each.locator_params(axis="x", integer=True)
-    if len(frame):
-        each.legend(frameon=False, ncols=3, fontsize=9, loc="upper left")
+    each.legend(frameon=False, ncols=3, fontsize=9, loc="upper left")
     style.label(each, "Each decision", "line in the file", "points lost")
 
     habits = frame.groupby("kind")["loss"].agg(["sum", "size"]).sort_values("sum")

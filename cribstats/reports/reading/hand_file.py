@@ -1,16 +1,14 @@
 """The one reader of users' files: every row becomes a checked hand, or a fault with its line."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from typing import IO, NamedTuple
 
-from cribstats.cards import Card, Hand
-from cribstats.errors import CardError, InputError, quoted
-from cribstats.notation import Written, as_hand, parse_choice, parse_deal, read_cards
-from cribstats.position import Position, parse_position
+from cribstats.errors import InputError, quoted
 from cribstats.reports.reading.cells import DELIMITERS, Row, is_comment, split_rows
-from cribstats.reports.reading.fields import ROLE_READERS, is_blank, squeezed, undated
+from cribstats.reports.reading.entries import Entry, checked_entry
+from cribstats.reports.reading.fields import is_blank, squeezed, undated
 from cribstats.reports.reading.layout import (
     CHOICE_FIELDS,
     Layout,
@@ -19,7 +17,7 @@ from cribstats.reports.reading.layout import (
     holds_cards,
     unread_columns,
 )
-from cribstats.reports.reading.plain_lines import bracketed_fields, plain_fields
+from cribstats.reports.reading.plain_lines import plain_fields
 from cribstats.reports.reading.sources import (
     Source,
     is_workbook,
@@ -27,21 +25,10 @@ from cribstats.reports.reading.sources import (
     text_lines,
     workbook_sheets,
 )
-from cribstats.rules import Rules, rules_for
+from cribstats.rules import Rules
 
 _HEAD = 300  # lines in which the header must lie
 _PLAIN_LIST = Layout(0, [], {})
-
-
-class Entry(NamedTuple):
-    line: int
-    rules: Rules
-    hand: Hand
-    role: str | None
-    position: Position | None
-    throw: tuple[Card, ...] | None = None
-    starter: Written | None = None
-    others: Sequence[str] = ()  # the cells that pass through
 
 
 class Fault(NamedTuple):
@@ -53,7 +40,7 @@ class Fault(NamedTuple):
 
 
 class HandFile:
-    """Iterate once. With `choices`, each row must give a role and what was thrown."""
+    """Read it once. With `choices`, each row must give a role and what was thrown."""
 
     def __init__(
         self, rows: Iterable[Row], layout: Layout, rules: Rules, role: str | None, choices: bool
@@ -65,9 +52,9 @@ class HandFile:
             for field, columns in layout.fields.items()
             if choices or field not in CHOICE_FIELDS or "cards" not in layout.fields
         }
-        self._used = used = {at for columns in self._fields.values() for at in columns}
-        self._others = [at for at in range(len(layout.names)) if at not in used]
-        self._width = max(len(layout.names), max(used, default=0) + 1)
+        self._used = {at for columns in self._fields.values() for at in columns}
+        self._others = [at for at in range(len(layout.names)) if at not in self._used]
+        self._width = max(len(layout.names), max(self._used, default=0) + 1)
         self._header = [squeezed(name) for name in layout.names]
         self.other_names = [layout.names[at] or f"column_{at + 1}" for at in self._others]
         self.notes = [
@@ -77,10 +64,26 @@ class HandFile:
         ]
         self.scored = any("score" in field for field in self._fields)
         if len(layout.names) <= 1:
-            first = list(islice(rows := iter(rows), _HEAD))
-            self._rows, self.scored = chain(first, rows), any(map(self._has_plain_score, first))
+            rest = iter(rows)
+            first = list(islice(rest, _HEAD))
+            self._rows, self.scored = chain(first, rest), any(map(self._has_plain_score, first))
 
-    def __iter__(self) -> Iterator[Entry | Fault]:
+    def good_entries(self, on_fault: Callable[[Fault], None]) -> Iterator[Entry]:
+        """A file with no good row is an error, so that an empty result never replaces a file."""
+        fault, found = None, False
+        for row in self._read():
+            if isinstance(row, Fault):
+                fault = fault or row
+                on_fault(row)
+            else:
+                found = True
+                yield row
+        if not found:
+            raise InputError(
+                f"No row can be used. {fault}" if fault else "There are no hands in this file."
+            )
+
+    def _read(self) -> Iterator[Entry | Fault]:
         for line, cells in self._rows:
             if line <= self._layout.line:
                 continue
@@ -115,16 +118,12 @@ class HandFile:
                 raise InputError("Give scores a column of their own, under the header cards,score.")
         else:
             texts = self._named_fields(cells)
-        rules = (
-            rules_for(texts["variant"].lower().replace(" ", "-"))
-            if "variant" in texts
-            else self._rules
+        entry = checked_entry(line, texts, self._rules, self._role, self._choices)
+        return (
+            entry._replace(others=[cells[at].strip() for at in self._others])
+            if self._others
+            else entry
         )
-        if "(" in texts.get("cards", "") and (
-            found := bracketed_fields(texts["cards"], rules.dealt)
-        ):
-            texts = found | texts | {"cards": found["cards"]}
-        return self._checked(line, rules, texts, [cells[at].strip() for at in self._others])
 
     def _named_fields(self, cells: list[str]) -> dict[str, str]:
         if any(cell.strip() for cell in cells[self._width :]):
@@ -138,26 +137,6 @@ class HandFile:
             if filled := [undated(cells[at]) for at in columns if not is_blank(cells[at])]:
                 texts[field] = " ".join(filled)
         return texts
-
-    def _checked(self, line: int, rules: Rules, texts: dict[str, str], others: list[str]) -> Entry:
-        if "cards" not in texts and not ("keep" in texts and "discard" in texts):
-            raise CardError("This row has no cards.")
-        hand = parse_deal(texts.get("cards") or f"{texts['keep']} {texts['discard']}", rules)
-        roles = [read(texts[field]) for field, read in ROLE_READERS.items() if field in texts]
-        role = roles[0] if roles else None
-        if score := _two_scores(texts, role or self._role):
-            texts["score"] = score
-        position = None
-        if "score" in texts:
-            position, role = parse_position(texts["score"], role, rules)
-        role = role or self._role
-        rules.roles_for(role)
-        if not self._choices:
-            return Entry(line, rules, hand, role, position, None, None, others)
-        throw = _throw(texts, hand, rules)
-        if role is None:
-            raise InputError("Whose crib was it? Add a role column, or give --dealer or --pone.")
-        return Entry(line, rules, hand, role, position, throw, _starter(texts, hand), others)
 
 
 @contextmanager
@@ -201,51 +180,3 @@ def _workbook(stream: IO[bytes], notes: list[str]) -> tuple[Iterable[Row], Layou
     if layout is None:
         check_no_header(first)
     return chain(first, rest), layout or _PLAIN_LIST
-
-
-def _two_scores(texts: dict[str, str], role: str | None) -> str | None:
-    """A score that is given in two columns."""
-    for columns in (["own score", "their score"], ["dealer score", "pone score"]):
-        if not texts.keys() & columns:
-            continue
-        if missing := [column for column in columns if column not in texts]:
-            raise InputError(f"Half of the score is missing: there is no {missing[0]}.")
-        if columns[0] == "dealer score" and role is None:
-            raise InputError("Which score is yours? Add a role column, or give --dealer or --pone.")
-        if columns[0] == "dealer score" and role == "pone":
-            columns.reverse()
-        return "-".join(texts[column] for column in columns)
-    return None
-
-
-def _throw(texts: dict[str, str], hand: Hand, rules: Rules) -> tuple[Card, ...]:
-    throws = []
-    for field, size in (("discard", rules.thrown), ("keep", rules.kept)):
-        if field in texts:
-            chosen = parse_choice(texts[field], hand)
-            if len(chosen) != size:
-                raise CardError(f"The {field} should be {size} of the cards, not {len(chosen)}.")
-            throws.append(tuple(c for c in hand.cards if (c in chosen) == (field == "discard")))
-    if not throws:
-        raise InputError(
-            "What was thrown? Add a discard or keep column, or write the throw in brackets, "
-            "as in 6-7-9-J (3-Q)."
-        )
-    if hand.text(throws[0]) != hand.text(throws[-1]):
-        raise CardError("The discard and the keep do not make up the hand.")
-    return throws[0]
-
-
-def _starter(texts: dict[str, str], hand: Hand) -> Written | None:
-    cut = read_cards(texts.get("starter", ""))
-    if len(cut) > 1:
-        raise CardError(f"The starter is one card, not {len(cut)}.")
-    if not cut:
-        return None
-    rank, suit = cut[0] if hand.suited else (cut[0][0], None)
-    held = [(card >> 2, None if suit is None else card & 3) for card in hand.cards]
-    try:
-        as_hand([*held, (rank, suit)])
-    except CardError:
-        raise CardError(f"The starter {texts['starter'].strip()} is already in the hand.") from None
-    return rank, suit
