@@ -17,10 +17,11 @@ from rivals import deal_around
 import cribstats
 from cribstats.analysis.appraisal import appraise
 from cribstats.analysis.bulk import discard_tables
-from cribstats.analysis.deals import sort_cards
+from cribstats.analysis.deals import every_rank_deal, sort_cards
+from cribstats.analysis.ranking import best_of
 from cribstats.analysis.winning import discard_races, win_chances
 from cribstats.cards import NAMES, Hand
-from cribstats.combinatorics import set_numbers
+from cribstats.combinatorics import set_numbers, split_sets
 from cribstats.cores import usable_cores
 from cribstats.models.board import board_for
 from cribstats.models.opponents import PEGGING_UNIT, opponent_for
@@ -76,15 +77,30 @@ def suits():
     report_errors("pegging", pegging)
 
 
-def pegging():
-    """the solved play"""
+def solve_for(title, ranges):
     solver = PeggingSolver(play_policy_for(STANDARD).machine)
-    ranges = keep_ranges(opponent_for("book", STANDARD))
     for iteration in range(1, 51):
         solver.iterate(ranges, iteration, iteration**2)
     pone, dealer = solver.best_responses(solver.average, ranges)
-    print(f"With book keeps the dealer nets from {-pone:.4f} to {dealer:.4f}")
+    print(f"With {title} the dealer nets from {-pone:.4f} to {dealer:.4f}", flush=True)
 
+
+def book_keeps():
+    """the play solved afresh for book's keeps, between the two best responses"""
+    book = opponent_for("book", STANDARD)
+    deals, counts = every_rank_deal(STANDARD)
+    ranges = []
+    for role in STANDARD.seats:
+        best = best_of(discard_tables(book, role).standings(deals, "net"))
+        ranges.append(
+            np.bincount(split_sets(6, 2)[1][deals.ranks, best], counts / counts.sum(), 1820)
+        )
+    solve_for("keeps chosen by ranks alone", ranges)
+    solve_for("keeps that seek flushes too", keep_ranges(book))
+
+
+def pegging():
+    """what pegging, and heeding the seen cards in it, are worth"""
     deals, gains = random_deals(100_000), []
     for role in STANDARD.roles:
         best, plain = (cribstats.analyse_many(deals, role, by=by) for by in ("total", "net"))
@@ -183,4 +199,4 @@ def calibration():
 
 
 if __name__ == "__main__":
-    measuring.main([cribs, suits, pegging, keeps, ladder, calibration])
+    measuring.main([cribs, suits, book_keeps, pegging, keeps, ladder, calibration])
