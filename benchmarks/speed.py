@@ -66,6 +66,7 @@ def outside_scorer():
 
 def start_up():
     """whole processes, beside the import floor (python -c "import numpy, click")"""
+    first_floor = [run(*measuring.FLOOR)[0] for _ in range(3)][-1]
     first, memory, _ = measuring.cribstats(f"discard {HAND}")
     for name, line, most in (
         ("discard", f"discard {HAND}", 1.2),
@@ -76,7 +77,7 @@ def start_up():
         taken, floor = against_floor(line)
         report(f"{name}: {taken * 1000:.0f} ms", taken / floor, "x", most)
     report("import floor", floor * 1000, "ms")
-    report("discard, first run", first / floor, "x", 1.5)
+    report("discard, first run", first / first_floor, "x", 1.5)
     report("discard, memory", memory, "MB", 100)
     taken, floor = against_floor(f"discard {HAND}", OPENBLAS_NUM_THREADS="1")
     report("discard, floor with one BLAS thread too", taken / floor, "x")

@@ -76,5 +76,8 @@ def run() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    # On Windows click would expand the star in a score as a file pattern.
-    main(prog_name="cribstats", windows_expand_args=False)
+    try:
+        # On Windows click would expand the star in a score as a file pattern.
+        main(prog_name="cribstats", windows_expand_args=False)
+    finally:
+        gc.freeze()  # the process is ending, so spare it a last search for garbage
