@@ -102,7 +102,7 @@ def test_the_table_of_hands():
 def test_the_advice_comes_first_and_names_its_assumptions(cli):
     assert cli(f"discard {HAND} --dealer").stdout.startswith("As dealer (your crib): throw 9D JD")
     tied = cli("discard 5C 5D 5H 5S KC KD --pone --opponent book").stdout
-    assert "Opponent: book" in tied and "\n=2 " in tied
+    assert "Opponent: book" in tied and tied.count("=2 ") > 1
     assert "throw AC KD or AC KH. They tie." in cli("discard 4S 5S 6C KD KH AC --pone").stdout
     assert "Suits are unknown" in cli("discard 555J79").stdout
 

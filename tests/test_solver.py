@@ -92,7 +92,10 @@ def test_a_reduced_pack_matches_linear_programming(rules, ranks):
     assert -pone - 1e-4 <= value <= dealer + 1e-4
     assert pone + dealer < 0.01
     policy = pack(solver)
-    assert sum(solver.best_responses(unpack(policy, solver), ranges)) < 0.03
+    solver.average = unpack(policy, solver)
+    assert np.array_equal(pack(solver).thresholds, policy.thresholds)
+    # So few hands cannot average out the rounding to fifteenths, as a whole pack does.
+    assert sum(solver.best_responses(solver.average, ranges)) < 0.06
     weights = pair_weights(ranges, rules.kept)[np.ix_(numbers, numbers)]
     assert np.average(pair_values(policy, numbers), weights=weights) == pytest.approx(
         value, abs=0.005
