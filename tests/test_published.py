@@ -35,6 +35,7 @@ def test_the_data_is_fresh(tmp_path):
 def test_a_notebook_runs_and_its_saved_outputs_are_fresh(path):
     def texts(notebook):
         outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+        assert not [out for out in outputs if out.get("name") == "stderr"]  # warnings name paths
         return [out.data["text/plain"] for out in outputs if "text/html" in out.get("data", {})]
 
     fresh = runpy.run_path(str(ROOT / "notebooks" / "refresh.py"))["executed"](path)

@@ -28,7 +28,7 @@ def command(
 ) -> None:
     """Rebuild the models, and measure how near perfect they are.
 
-    All four variants take about 40 minutes. If it is interrupted, the same command takes up
+    All four variants take about 35 minutes. If it is interrupted, the same command takes up
     the pegging where it stopped.
     """
     from cribstats.models.store import model_folder
