@@ -37,6 +37,11 @@ class Appraisal(NamedTuple):
     joint: np.ndarray  # [discard, hand's points, crib's points]
     values: dict[str, np.ndarray]  # by column name, each [discard]
 
+    @property
+    def starter_ranks(self) -> np.ndarray:
+        """[starter's rank]: its chance."""
+        return np.asarray(self.starters.reshape(13, 4).sum(axis=1))
+
 
 def appraise(hand: Hand, role: str, opponent: Opponent) -> Appraisal:
     """`hand` is a sorted deal."""

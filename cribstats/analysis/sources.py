@@ -15,7 +15,7 @@ SOURCES = ("fifteens", "pairs", "runs", "flush", "nobs")
 def hand_sources(appraisal: Appraisal, discard: int) -> dict[str, float]:
     keep = appraisal.keeps[discard]
     with_starter = unions(len(keep), 1)[appraisal.keep_sets[discard]]
-    by_rank = rank_parts(len(keep) + 1)[:, with_starter] @ _starter_ranks(appraisal)
+    by_rank = rank_parts(len(keep) + 1)[:, with_starter] @ appraisal.starter_ranks
     nobs = holdings_of([keep], True).nobs()[0] @ appraisal.starters
     return _with_flush(by_rank, nobs, appraisal.values["hand"][discard])
 
@@ -25,7 +25,7 @@ def crib_sources(appraisal: Appraisal, discard: int) -> dict[str, float]:
     rest = CRIB_SIZE - len(throw)
     cribs = unions(len(throw), rest)[set_number(card >> 2 for card in throw)]
     parts = rank_parts(CRIB_SIZE + 1)[:, unions(CRIB_SIZE, 1)[cribs]]
-    by_rank = np.einsum("pts,st,s->p", parts, chances, _starter_ranks(appraisal))
+    by_rank = np.einsum("pts,st,s->p", parts, chances, appraisal.starter_ranks)
     own, held = holdings_of([throw, appraisal.hand.cards], True).nobs()
     one_jack = chances @ rank_counts(rest)[:, JACK] / max(appraisal.unseen[JACK], 1)
     one_jack[JACK] = 0
@@ -37,10 +37,6 @@ def crib_by_starter(appraisal: Appraisal, discard: int) -> np.ndarray:
     """[starter]: the crib's mean."""
     means = appraisal.cribs.distributions[discard] @ np.arange(SCORES)
     return np.asarray(means[appraisal.cribs.case[discard]])
-
-
-def _starter_ranks(appraisal: Appraisal) -> np.ndarray:
-    return np.asarray(appraisal.starters.reshape(13, 4).sum(axis=1))
 
 
 def _with_flush(by_rank: np.ndarray, nobs: float, mean: float) -> dict[str, float]:

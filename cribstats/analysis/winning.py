@@ -54,10 +54,8 @@ def discard_races(
 ) -> Race:
     """The race that follows each discard. Given a position, it holds for that one alone."""
     rules, role = appraisal.opponent.rules, appraisal.role
-    their_role = rules.others(role)[0]
-    their_keeps = holding(appraisal.opponent, their_role, appraisal.unseen).keeps_by_starter()
-    their_keeps *= appraisal.starters.reshape(13, 4).sum(axis=1)[:, None]
-    extras = suit_extras(appraisal.opponent, their_role)
+    their_keeps = _their_keeps(appraisal)
+    extras = suit_extras(appraisal.opponent, rules.others(role)[0])
     theirs = their_keeps, [(points, their_keeps * chance) for points, chance in extras]
     cribs = appraisal.cribs.by_starter()
     races = []
@@ -71,8 +69,7 @@ def discard_races(
 def pegging_out_chance(appraisal: Appraisal, discard: int, position: Position) -> float:
     """The chance that I reach the last hole first, by his heels or in the play."""
     rules, role = appraisal.opponent.rules, appraisal.role
-    keeps = holding(appraisal.opponent, rules.others(role)[0], appraisal.unseen).keeps_by_starter()
-    keeps *= appraisal.starters.reshape(13, 4).sum(axis=1)[:, None]
+    keeps = _their_keeps(appraisal)
     flows = Flows()
     played = _lines(play_policy_for(rules), role, appraisal.keep_sets[discard])
     flows.add_play(played, keeps.sum(axis=0) - keeps[JACK], keeps[JACK])
@@ -114,6 +111,13 @@ def suit_extras(opponent: Opponent, role: str) -> list[tuple[int, np.ndarray]]:
 @cache
 def onward_chances(rules: Rules) -> np.ndarray:
     return next_deal(board_for(rules).chances)
+
+
+def _their_keeps(appraisal: Appraisal) -> np.ndarray:
+    """The chance of [starter's rank, the opponent's keep] together."""
+    opponent = appraisal.opponent
+    theirs = holding(opponent, opponent.rules.others(appraisal.role)[0], appraisal.unseen)
+    return np.asarray(theirs.keeps_by_starter() * appraisal.starter_ranks[:, None])
 
 
 @lru_cache(maxsize=1200)  # about 250 MB when full

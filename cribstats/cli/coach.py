@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from cribstats.analysis.discard import Analysis
 from cribstats.cards import Card
 from cribstats.cli.asking import Stopped, ask_throw
 from cribstats.cli.output import say
@@ -35,7 +36,7 @@ class Coach:
             raise
         self._sum_up(place)
 
-    def take_throw(self, entry: Entry, hints: bool) -> tuple[Card, ...]:
+    def take_throw(self, entry: Entry, hints: bool) -> tuple[tuple[Card, ...], Analysis]:
         assert entry.role
         at = f" at {entry.position.text(entry.role)}" if entry.position else ""
         say([f"{role_phrase(entry.role)}{at} you hold {entry.hand}."])
@@ -45,13 +46,13 @@ class Coach:
         entry = entry._replace(throw=throw)
         if self._log:
             self._log.append(entry)
-        self._decisions.append(decision_of(entry, self.opponent))
-        return throw
+        analysis = analysis_of(entry, self.opponent)
+        self._decisions.append(decision_of(entry, analysis))
+        return throw, analysis
 
     def drill(self, entry: Entry) -> None:
         """Takes a throw, and says at once how good it was."""
-        throw = self.take_throw(entry, hints=False)
-        analysis = analysis_of(entry, self.opponent)
+        throw, analysis = self.take_throw(entry, hints=False)
         choice = analysis.option(entry.hand.text(throw))
         if choice.rank == 1:
             place = analysis.options.index(choice)

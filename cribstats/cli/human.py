@@ -41,7 +41,8 @@ class Human:
             self._deal, self._rules, Hand(view.hand), view.role, self._position(view),
             starter=divmod(self._starter, 4),
         )  # fmt: skip
-        return self._coach.take_throw(entry, hints=True)
+        throw, _ = self._coach.take_throw(entry, hints=True)
+        return throw
 
     def play(self, view: View) -> Card:
         if len(view.legal) == 1:

@@ -84,7 +84,7 @@ def command(
 def _mistakes(source: Path, variant: str, role: str | None, opponent: str) -> "list[Entry]":
     from cribstats.cli.output import progress_bar
     from cribstats.cli.user_file import user_file
-    from cribstats.reports.review import decision_of
+    from cribstats.reports.review import analysis_of, decision_of
 
     if source == Path("-"):
         raise InputError("Standard input is needed for your answers: name a file for --from.")
@@ -96,7 +96,7 @@ def _mistakes(source: Path, variant: str, role: str | None, opponent: str) -> "l
         progress_bar("discards") as progress,
     ):
         for done, entry in enumerate(rows.good_entries(on_fault), 1):
-            if (decision := decision_of(entry, opponent))["kind"]:
+            if (decision := decision_of(entry, analysis_of(entry, opponent)))["kind"]:
                 drill = entry._replace(line=0, throw=None, starter=None, others=())
                 worst[drill] = max(decision["loss"], worst.get(drill, 0))
             progress(done, 0)

@@ -1,7 +1,6 @@
 """The built-in players, and players named as `module:Class`."""
 
 from collections.abc import Sequence
-from functools import cache
 from importlib import import_module
 from itertools import combinations
 
@@ -14,8 +13,8 @@ from cribstats.analysis.winning import discard_races, win_chances
 from cribstats.cards import PIPS, Card, Hand, Rank, unseen_by_rank
 from cribstats.errors import InputError, one_of, quoted
 from cribstats.game.view import Player, View
-from cribstats.models.opponents import Opponent, opponent_for
-from cribstats.models.play_policy import PlayPolicy, play_policy_for
+from cribstats.models.opponents import opponent_for
+from cribstats.models.play_policy import play_policy_for
 from cribstats.position import Position
 from cribstats.rules import PLAYERS, THROWS_FOR, VARIANTS
 from cribstats.scoring.play import play_points
@@ -37,10 +36,7 @@ class CasualPlayer:
     name = "casual"
 
     def discard(self, view: View) -> Sequence[Card]:
-        values = self._standings(view)
-        least = max(values) - TIE
-        best = [throw for throw, value in zip(_throws(view), values, strict=True) if value >= least]
-        return best[int(view.random.random() * len(best))]
+        return _one_of_the_best(view, self._standings(view))
 
     def play(self, view: View) -> Card:
         pile = [card >> 2 for card in view.pile]
@@ -51,7 +47,7 @@ class CasualPlayer:
         return max(view.legal, key=points)
 
     def _standings(self, view: View) -> list[float]:
-        model = _opponent(self.name, view.variant)
+        model = opponent_for(self.name, VARIANTS[view.variant])
         return standings(view.hand, model, view.role, THROWS_FOR[self.name])
 
 
@@ -82,7 +78,7 @@ class ExpertPlayer(BookPlayer):
         draw = view.random.random()
         if view.legal[0] >> 2 == view.legal[-1] >> 2:
             return view.legal[0]
-        policy, held = _policy(view.variant), [card >> 2 for card in view.hand]
+        policy, held = play_policy_for(VARIANTS[view.variant]), [card >> 2 for card in view.hand]
         moves = policy.moves(_ranks_laid(view), view.seat, held[0])
         for rank, chance in policy.strategy(moves, held).items():
             draw -= chance
@@ -104,17 +100,17 @@ class ChampionPlayer(ExpertPlayer):
 
     def discard(self, view: View) -> Sequence[Card]:
         rules = VARIANTS[view.variant]
-        for_points = super().discard(view)
+        totals = self._standings(view)
+        for_points = _one_of_the_best(view, totals)
         if rules.players > 2:
             return for_points
-        totals = self._standings(view)
         window = next(points for needs, points in self._WINDOWS if _least_need(view) <= needs)
         least = max(totals) - window
         close = [at for at, total in enumerate(totals) if total >= least]
         if len(close) == 1:
             return for_points
         position = Position(*view.scores)
-        appraisal = appraise(Hand(view.hand), view.role, _opponent(self.name, view.variant))
+        appraisal = appraise(Hand(view.hand), view.role, opponent_for(self.name, rules))
         chances = win_chances(discard_races(appraisal, close, position), view.role, position, rules)
         order, _ = order_by(
             [chances["win"], chances["game_points"], appraisal.values["total"][close]]
@@ -126,7 +122,7 @@ class ChampionPlayer(ExpertPlayer):
         forced = view.legal[0] >> 2 == view.legal[-1] >> 2
         if forced or len(view.live) > 2 or _least_need(view) > self._PEGS_FOR_GAME:
             return for_points
-        model = _opponent(self.name, view.variant)
+        model = opponent_for(self.name, VARIANTS[view.variant])
         worths = card_values(turn_of(view), model, Position(*view.scores))
         return _of_rank(view, max(worths, key=lambda rank: (worths[rank].win, worths[rank].value)))
 
@@ -164,8 +160,10 @@ def _least_need(view: View) -> int:
     return VARIANTS[view.variant].target - max(view.scores)
 
 
-def _throws(view: View) -> list[tuple[Card, ...]]:
-    return list(combinations(view.hand, VARIANTS[view.variant].thrown))
+def _one_of_the_best(view: View, values: list[float]) -> tuple[Card, ...]:
+    throws, least = combinations(view.hand, VARIANTS[view.variant].thrown), max(values) - TIE
+    best = [throw for throw, value in zip(throws, values, strict=True) if value >= least]
+    return best[int(view.random.random() * len(best))]
 
 
 def _ranks_laid(view: View) -> list[tuple[int, Rank]]:
@@ -174,13 +172,3 @@ def _ranks_laid(view: View) -> list[tuple[int, Rank]]:
 
 def _of_rank(view: View, rank: Rank) -> Card:
     return next(card for card in view.legal if card >> 2 == rank)
-
-
-@cache
-def _opponent(name: str, variant: str) -> Opponent:
-    return opponent_for(name, VARIANTS[variant])
-
-
-@cache
-def _policy(variant: str) -> PlayPolicy:
-    return play_policy_for(VARIANTS[variant])

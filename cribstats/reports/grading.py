@@ -19,7 +19,6 @@ class Grade(NamedTuple):
     choice: Option  # its rank and loss are on points
     best: str
     win_best: str | None  # with a score
-    win_rank: int | None
     win_loss: float | None
     kind: str | None  # None where the choice was right: for the game if there is a score
     reason: str | None
@@ -37,7 +36,7 @@ def grade(analysis: Analysis, throw: tuple[Card, ...]) -> Grade:
         kind = kind_of_error(appraisal, points.order[0], chosen)
         why = f"{best.discard} {reason(appraisal, points.order[0], chosen)}."
     if analysis._position is None:
-        return Grade(choice, best.discard, None, None, None, kind, why)
+        return Grade(choice, best.discard, None, None, kind, why)
 
     game = rank_options(appraisal, "win")
     for_game = game.options[game.order.index(chosen)]
@@ -50,7 +49,7 @@ def grade(analysis: Analysis, throw: tuple[Card, ...]) -> Grade:
             f"At this score {winner.discard} wins {percent(winner.win or 0)} of games, against "
             f"{percent(choice.win or 0)}." + (f" For points, {why}" if why else "")
         )
-    return Grade(choice, best.discard, winner.discard, for_game.rank, for_game.loss, kind, why)
+    return Grade(choice, best.discard, winner.discard, for_game.loss, kind, why)
 
 
 def luck_of_cut(appraisal: Appraisal, throw: tuple[Card, ...], starter: Written) -> float:

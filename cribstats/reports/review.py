@@ -84,7 +84,7 @@ def review_columns(
     entries = list(hands.good_entries(on_fault))
     decisions = []
     for entry in entries:
-        decisions.append(decision_of(entry, opponent))
+        decisions.append(decision_of(entry, analysis_of(entry, opponent)))
         progress(len(decisions), len(entries))
     names = list(_ALWAYS)
     if any(entry.position for entry in entries):
@@ -101,9 +101,8 @@ def analysis_of(entry: Entry, opponent: str) -> Analysis:
     return analyse_hand(entry.hand, entry.role, model, entry.position, None)
 
 
-def decision_of(entry: Entry, opponent: str) -> Decision:
+def decision_of(entry: Entry, analysis: Analysis) -> Decision:
     assert entry.throw and entry.role  # the reader was asked for choices
-    analysis = analysis_of(entry, opponent)
     graded = grade(analysis, entry.throw)
     row = {"line": entry.line, "cards": analysis.cards} | graded.choice._asdict() | graded._asdict()
     if entry.position:

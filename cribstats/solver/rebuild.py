@@ -1,6 +1,7 @@
 """Rebuilds every model of one variant. All of it is seeded, so a rebuild repeats itself."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -55,7 +56,7 @@ def rebuild(rules: Rules, folder: Path, effort: Effort, progress: Progress = qui
     expert, policy = solve_deal(
         book, throws, build_machine(rules), effort.deal, checkpoint, advance
     )
-    plain = [_pegging_so(other, expert.pegging) for other in (random, casual, book)]
+    plain = [replace(other, pegging=expert.pegging) for other in (random, casual, book)]
     save_opponents([*plain, expert], folder)
     save_play_policy(policy, rules, folder)
     save_board(solve_board(expert, policy, effort.board_deals, SEED), rules, folder)
@@ -80,7 +81,7 @@ def _at_a_table(
     def sampled(opponent: Opponent) -> Opponent:
         values = pegging_units(keep_values(opponent, effort.tables, SEED))
         advance(1)
-        return _pegging_so(opponent, values)
+        return replace(opponent, pegging=values)
 
     opponents = [sampled(opponent) for opponent in plain]
     expert = Opponent("expert", plain[0].rules, {}, opponents[-1].pegging)
@@ -88,7 +89,3 @@ def _at_a_table(
         throws = _settle(expert, throws, effort.throw_rounds // 2, lambda _: None)
         expert = sampled(with_throws(expert, throws))
     return [*opponents, expert]
-
-
-def _pegging_so(opponent: Opponent, pegging: np.ndarray) -> Opponent:
-    return Opponent(opponent.name, opponent.rules, opponent.throws, pegging)

@@ -4,6 +4,7 @@ Plain best response would cycle for ever; the average settles.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -57,7 +58,7 @@ def best_throws(opponent: Opponent, role: str, by: str) -> Throws:
 
 def with_throws(opponent: Opponent, throws: dict[str, Throws]) -> Opponent:
     policies = {role: chances.policy(opponent.rules) for role, chances in throws.items()}
-    return Opponent(opponent.name, opponent.rules, policies, opponent.pegging)
+    return replace(opponent, throws=policies)
 
 
 def improve(opponent: Opponent, throws: dict[str, Throws], step: float) -> dict[str, Throws]:
