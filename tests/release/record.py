@@ -1,0 +1,212 @@
+"""Asks the installed cribstats what its public surface is, and what it answers.
+
+The fixtures here were written by running this file against commit 878b961. Never rewrite them
+with later code: a new release gets fixtures of its own beside these. `models/` holds some of
+the model files that that commit shipped.
+"""
+
+import inspect
+import json
+import shlex
+import shutil
+import tempfile
+from contextlib import chdir
+from pathlib import Path
+
+import click
+from click.testing import CliRunner
+
+import cribstats
+from cribstats.cli.main import main
+
+HERE = Path(__file__).parent
+HAND = "5H 5S JD 6C 7C 9D"
+FIVE = "4C 5C 6C JC JD"
+
+# These must give the same figures for ever.
+SAME_RESULTS = [
+    *(f"discard {HAND} --top 3 --opponent {name}" for name in ("random", "casual", "book")),
+    f"discard {HAND}",
+    "discard A-2-7-9-J-Q --pone --by net --top 4",
+    "discard 2H 5H 9H TH JH QH --dealer --by hand --top 4",
+    "discard 5C 5D 5H 5S KC KD --pone --top 1 --joint",
+    f"discard {FIVE} --variant five-card --top 3",
+    f"discard {FIVE} --variant three-player --top 2",
+    f"discard {FIVE} --variant four-player --partner --top 2",
+    "discard 2-5-6-8-9-Q --score 119*-113 --opponent expert --top 5",
+    f"discard {HAND} --score 88-104* --opponent expert --by game-points --top 3",
+    f"discard {FIVE} --variant five-card --score 56-55* --opponent expert --top 3",
+    "score 5H 5S 5C JD 5D",
+    "score 9S 8S 7S 6S --starter 5H --crib",
+    "peg K Q 9 go 7 4 T 6 8",
+    "peg 4H 6S --hand 4H,5C,JD,KS --pone --seen 2D-9C-9S",
+    "peg K 5 --hand 2-3-9-J --variant three-player --dealer",
+    "peg 7 --hand 2-5-8-9 --dealer --seen K-6-Q --score 119-113 --opponent expert",
+    "batch hands.csv",
+    "batch hands.csv --all --by net --opponent book --pone --variant standard",
+    "review log.csv --opponent expert",
+    "table scores --variant five-card",
+    "table crib --variant three-player --opponent book",
+    "simulate expert book --games 20 --seed 1 --workers 1",
+    "simulate casual random book --games 3 --seed 1 --workers 1 --variant three-player",
+]
+# These keep their columns and keys. They are long, or their figures may be corrected.
+SAME_SHAPE = [
+    f"discard {HAND} --score 110*-113 --explain",
+    "peg 7 --hand 2-5-8-9 --dealer --score 119-113",
+    "batch log.csv",
+    "review log.csv",
+    f"map {FIVE} --dealer --variant five-card",
+    "table keeps --variant five-card",
+    "table win --variant five-card",
+    "table hands --ranks --variant five-card --opponent random",
+]
+# Asked of the released model files in `models/`.
+FROM_MODELS = [
+    f"discard {FIVE} --variant five-card --score 50-52* --opponent expert --top 2",
+    "peg 7 --hand 2-8-9 --dealer --variant five-card",
+    f"discard {FIVE} --variant three-player --opponent book --top 2",
+]
+
+
+def ask(line, form, **environment):
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        shutil.copy(HERE / "log.csv", "log.csv")
+        Path("hands.csv").write_text("cards,note\n555J79,first\n2H 3H 8H TH QH KS,second\n")
+        result = CliRunner().invoke(main, [*shlex.split(line), "--format", form], env=environment)
+    assert result.exit_code == 0, result.output
+    return result
+
+
+def answer(line, **environment):
+    return json.loads(ask(line, "json", **environment).stdout)
+
+
+def header(line):
+    return ask(line, "csv").stdout.partition("\n")[0].split(",")
+
+
+def keys(value, above=""):
+    """The path of every key in some JSON."""
+    if isinstance(value, list):
+        return {path for item in value[:20] for path in keys(item, above)}
+    if not isinstance(value, dict):
+        return set()
+    own = {f"{above}/{key}" for key in value}
+    return own | {path for key, item in value.items() for path in keys(item, f"{above}/{key}")}
+
+
+def arguments(function):
+    return [
+        [name, argument.kind.name, argument.default is not argument.empty]
+        for name, argument in inspect.signature(function).parameters.items()
+    ]
+
+
+def functions():
+    found = {name: getattr(cribstats, name) for name in cribstats.__all__}
+    for name in ("option", "joint", "for_role", "to_frame"):
+        found[f"Analysis.{name}"] = getattr(cribstats.Analysis, name)
+    return {
+        name: arguments(thing)
+        for name, thing in found.items()
+        if inspect.isfunction(thing) or name in ("Option", "View")
+    }
+
+
+def commands():
+    def flags(command):
+        return {
+            flag if flag.startswith("-") else "argument": list(getattr(option.type, "choices", ()))
+            for option in command.params
+            for flag in option.opts
+        }
+
+    context = click.Context(main)
+    return {name: flags(main.get_command(context, name)) for name in main.list_commands(context)}
+
+
+def plain(value):
+    """A result of the Python API as JSON holds it, with the fields in their order."""
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
+    if hasattr(value, "columns"):
+        value = json.loads(value.head(3).to_json(orient="records")), value.attrs
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    return [plain(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+class Modest:
+    """Lays its lowest card, and never claims more than two points."""
+
+    def __init__(self):
+        self.views = []
+
+    def discard(self, view):
+        self.views.append(view._replace(random=None))
+        return view.hand[-2:]
+
+    def play(self, view):
+        self.views.append(view._replace(random=None))
+        return view.legal[0]
+
+    def claim(self, event):
+        return 2
+
+
+def python_results():
+    analysis, modest, deals = cribstats.analyse(HAND, "dealer"), Modest(), []
+    expert = cribstats.make_player("expert")
+    about = ("cards", "roles", "opponent", "variant", "by", "best")
+    results = {
+        "analyse": {name: getattr(analysis, name) for name in about},
+        "to_frame": analysis.to_frame(),
+        "analyse_many": cribstats.analyse_many([HAND, "A-2-7-9-J-Q"]),
+        "score": cribstats.score("5H 5S 6C 7C KD"),
+        "score_table": cribstats.score_table()[100_000].tolist(),
+        "peg": cribstats.peg("4 6", hand="4 5 J K", role="pone"),
+        "table": cribstats.table("keeps", variant="five-card"),
+        "board_map": cribstats.board_map(FIVE, "pone", variant="five-card", opponent="expert"),
+        "batch": cribstats.batch(HERE / "log.csv", opponent="expert"),
+        "review": cribstats.review(HERE / "log.csv", opponent="expert"),
+        "play_game": cribstats.play_game([modest, expert], seed=3, scores=[95, 85], muggins=True),
+        "views": modest.views[:4],
+        "five-card game": cribstats.play_game([expert] * 2, seed=5, variant="five-card")[:5],
+        "four-player game": cribstats.play_game([expert] * 4, seed=5, variant="four-player")[:5],
+        "simulate": cribstats.simulate(["book", "casual"], games=2, seed=2, on_deal=deals.append),
+        "deals": deals[:2],
+    }
+    return plain(results)
+
+
+def write_log():
+    """Two drills, then the first throw of a game in each variant."""
+    log = HERE / "log.csv"
+    log.unlink(missing_ok=True)
+    every_card = "".join(f"{a}{s}\n" for a in "A23456789TJQK" for s in "CDHS")
+    every_pair = "".join(f"{a} {b}\n" for a in every_card.split() for b in every_card.split())
+    for line, typed in (
+        ("train --hands 2 --seed 1", every_pair * 2),
+        ("play --seed 1", every_pair),
+        ("play --seed 2 --variant five-card", every_pair),
+        ("play --seed 3 --variant three-player", every_card),
+        ("play --seed 4 --variant four-player", every_card),
+    ):
+        CliRunner().invoke(main, [*line.split(), "--log", str(log)], typed)
+
+
+def write(name, found):
+    """An entry a line, so that the file can be searched."""
+    lines = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in found.items()]
+    (HERE / f"{name}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+
+
+if __name__ == "__main__":
+    write_log()
+    write("functions", {"__all__": cribstats.__all__} | functions())
+    write("commands", commands())
+    write("headers", {line: header(line) for line in SAME_RESULTS + SAME_SHAPE})
+    write("keys", {line: sorted(keys(answer(line))) for line in SAME_SHAPE})
+    write("answers", {line: answer(line) for line in SAME_RESULTS + FROM_MODELS})
+    write("python", python_results())
