@@ -7,19 +7,18 @@ from multiprocessing import get_context
 from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
+sys.path.append(str(Path(__file__).parents[1]))
 
 import measuring
 import numpy as np
 from measuring import random_deals, report
-from rivals import deal_around
 
 import cribstats
-from cribstats.analysis.appraisal import appraise
-from cribstats.analysis.bulk import discard_tables
-from cribstats.analysis.deals import every_rank_deal, sort_cards
+from cribstats.analysis.bulk.deals import every_rank_deal, sort_cards
+from cribstats.analysis.bulk.tables import discard_tables
+from cribstats.analysis.discard.values import appraise
 from cribstats.analysis.ranking import best_of
-from cribstats.analysis.winning import discard_races, win_chances
+from cribstats.analysis.winning.after_throw import discard_races, win_chances
 from cribstats.cards import NAMES, Hand
 from cribstats.combinatorics import set_numbers, split_sets
 from cribstats.cores import usable_cores
@@ -34,6 +33,7 @@ from cribstats.solver.keep_values import keep_values
 from cribstats.solver.pegging import PeggingSolver
 from cribstats.solver.rebuild import SEED, Effort
 from cribstats.solver.whole_deal import keep_ranges
+from tests.rivals import deal_around
 
 DEALS = 500_000
 

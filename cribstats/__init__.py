@@ -10,19 +10,19 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from cribstats.analysis.discard import Analysis, Option, analyse
-    from cribstats.analysis.peg import peg
+    from cribstats.api.batch import batch
+    from cribstats.api.board_map import board_map
+    from cribstats.api.discard import Analysis, Option, analyse
+    from cribstats.api.many import analyse_many
+    from cribstats.api.peg import peg
+    from cribstats.api.review import review
+    from cribstats.api.tables import table
     from cribstats.errors import CardError, InputError, ModelError, PlayError
     from cribstats.game.engine import play_game
     from cribstats.game.match import simulate
     from cribstats.game.players import make_player
     from cribstats.game.view import Player, View
-    from cribstats.reports.batch import batch
-    from cribstats.reports.board_map import board_map
-    from cribstats.reports.charts.choose import chart
-    from cribstats.reports.many import analyse_many
-    from cribstats.reports.review import review
-    from cribstats.reports.tables import table
+    from cribstats.render.charts.choose import chart
     from cribstats.scoring.show import score
     from cribstats.scoring.tables import score_table
 
@@ -33,19 +33,19 @@ __all__ = [
 ]  # fmt: skip
 
 _HOMES = {
-    "analysis.discard": "Analysis Option analyse",
-    "analysis.peg": "peg",
+    "api.discard": "Analysis Option analyse",
+    "api.peg": "peg",
     "errors": "CardError InputError ModelError PlayError",
     "game.engine": "play_game",
     "game.match": "simulate",
     "game.players": "make_player",
     "game.view": "Player View",
-    "reports.batch": "batch",
-    "reports.board_map": "board_map",
-    "reports.charts.choose": "chart",
-    "reports.many": "analyse_many",
-    "reports.review": "review",
-    "reports.tables": "table",
+    "api.batch": "batch",
+    "api.board_map": "board_map",
+    "render.charts.choose": "chart",
+    "api.many": "analyse_many",
+    "api.review": "review",
+    "api.tables": "table",
     "scoring.show": "score",
     "scoring.tables": "score_table",
 }

@@ -10,7 +10,7 @@ from cribstats.cards import Card, Hand
 from cribstats.cli.output import dressed, say
 from cribstats.errors import InputError
 from cribstats.notation import parse_choice
-from cribstats.reports.terminal import counted, printable, wrapped
+from cribstats.render.text.terminal import counted, printable, wrapped
 from cribstats.rules import Rules
 
 Answer = TypeVar("Answer")

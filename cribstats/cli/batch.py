@@ -4,7 +4,7 @@ import click
 
 from cribstats.cli import options
 from cribstats.cli.output import Output, output_options, progress_bar
-from cribstats.reports.records import json_rows
+from cribstats.formats.records import json_rows
 
 
 @click.command(
@@ -27,9 +27,9 @@ def command(
     score; - is standard input. A role given here serves the rows that have none. Bad rows are
     reported and left out, and the exit status is then 2.
     """
+    from cribstats.api.batch import batch_chunks
     from cribstats.cli.user_file import user_file
-    from cribstats.reports.batch import batch_chunks
-    from cribstats.reports.table_text import batch_lines
+    from cribstats.render.text.tables import batch_lines
 
     output = Output(form, file)
     output.keep_clear_of(source)

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from cribstats.analysis.discard import Analysis
+from cribstats.api.discard import Analysis
+from cribstats.api.review import Decision, analysis_of, decision_of
 from cribstats.cards import Card
 from cribstats.cli.asking import Stopped, ask_throw
 from cribstats.cli.output import say
-from cribstats.reports.decision_log import DecisionLog
-from cribstats.reports.discard_text import loss_text, option_table
-from cribstats.reports.explain import why_best
-from cribstats.reports.reading.entries import Entry
-from cribstats.reports.review import Decision, analysis_of, decision_of
-from cribstats.reports.review_text import review_lines
-from cribstats.reports.terminal import role_phrase, wrapped
+from cribstats.formats.decision_log import DecisionLog
+from cribstats.formats.reading.entries import Entry
+from cribstats.render.text.discard import loss_text, option_table
+from cribstats.render.text.explanation import why_best
+from cribstats.render.text.review import review_lines
+from cribstats.render.text.terminal import role_phrase, wrapped
 
 
 class Coach:

@@ -6,10 +6,10 @@ import click
 from cribstats.cli import options
 from cribstats.cli.output import Output, chart_option, output_options
 from cribstats.errors import InputError
-from cribstats.reports.records import columns_of, json_text
+from cribstats.formats.records import columns_of, json_text
 
 if TYPE_CHECKING:
-    from cribstats.analysis.discard import Analysis
+    from cribstats.api.discard import Analysis
 
 
 @click.command(
@@ -42,8 +42,8 @@ def command(
 
     With no role, it answers for every role.
     """
-    from cribstats.analysis.discard import analyse
-    from cribstats.reports.discard_text import basis, discard_lines
+    from cribstats.api.discard import analyse
+    from cribstats.render.text.discard import basis, discard_lines
 
     output = Output(form, file, chart)
     if joint and output.form == "table":
@@ -52,7 +52,7 @@ def command(
     suited = analysis._appraisals[0].hand.suited
     explanation = []
     if explain:
-        from cribstats.reports.explain import explain_lines
+        from cribstats.render.text.explanation import explain_lines
 
         explanation = explain_lines(analysis)
     if output.form == "csv":

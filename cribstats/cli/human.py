@@ -2,22 +2,22 @@
 
 from collections.abc import Sequence
 
-from cribstats.analysis.peg import Advice, advise
+from cribstats.api.peg import Advice, advise
 from cribstats.cards import NAMES, Card, Hand, card_text
 from cribstats.cli.asking import ask
 from cribstats.cli.coach import Coach
 from cribstats.cli.output import say
 from cribstats.errors import InputError, quoted
+from cribstats.formats.reading.entries import Entry
 from cribstats.game.engine import Event
 from cribstats.game.players import turn_of
 from cribstats.game.view import View
 from cribstats.models.opponents import opponent_for
 from cribstats.notation import read_cards
 from cribstats.position import Position
-from cribstats.reports.commentary import event_lines, shown_cards
-from cribstats.reports.play_text import advice_lines
-from cribstats.reports.reading.entries import Entry
-from cribstats.reports.terminal import wrapped
+from cribstats.render.text.game import event_lines, shown_cards
+from cribstats.render.text.peg import advice_lines
+from cribstats.render.text.terminal import wrapped
 from cribstats.rules import Rules
 
 _WORTH_A_REMARK = 0.25  # points lost by one card

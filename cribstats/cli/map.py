@@ -4,7 +4,7 @@ import click
 
 from cribstats.cli import options
 from cribstats.cli.output import Output, chart_option, output_options, progress_bar
-from cribstats.reports.records import frame_chunks, json_rows
+from cribstats.formats.records import frame_chunks, json_rows
 
 
 @click.command("map", epilog=options.examples("map 2-5-6-8-9-Q --dealer --chart map.png"))
@@ -19,8 +19,8 @@ def command(
     form: str | None, file: Path | None, chart: Path | None,
 ) -> None:  # fmt: skip
     """Show the best throw from one hand at every score."""
-    from cribstats.reports.board_map import board_map
-    from cribstats.reports.table_text import map_lines
+    from cribstats.api.board_map import board_map
+    from cribstats.render.text.tables import map_lines
 
     output = Output(form, file, chart)
     with progress_bar("scores") as progress:

@@ -13,9 +13,9 @@ import click
 from cribstats.cli.options import FILE, Command, choice
 from cribstats.errors import InputError, one_of
 from cribstats.files import check_writable, replacing
+from cribstats.formats.records import Columns, csv_text
 from cribstats.progress import Progress, quietly
-from cribstats.reports.records import Columns, csv_text
-from cribstats.reports.terminal import decorate, wrapped
+from cribstats.render.text.terminal import decorate, wrapped
 
 _ENDINGS = {".csv": "csv", ".json": "json", ".txt": "table", "": "table"}
 _PICTURES = (".png", ".svg", ".pdf")
@@ -84,7 +84,7 @@ class Output:
 
             # With no home folder to write to, matplotlib manages but makes a fuss.
             logging.getLogger("matplotlib").setLevel(logging.ERROR)
-            from cribstats.reports.charts.choose import chart
+            from cribstats.render.charts.choose import chart
 
             with replacing(self.chart) as stream:
                 chart(result).savefig(stream, format=self.chart.suffix[1:].lower())

@@ -4,7 +4,7 @@ import click
 
 from cribstats.cli import options
 from cribstats.cli.output import Output, output_options
-from cribstats.reports.records import Columns, columns_of, json_text
+from cribstats.formats.records import Columns, columns_of, json_text
 
 
 @click.command(
@@ -32,9 +32,9 @@ def command(
     PLAYED is every card so far, pone's lead first. Write go for a player who could not play;
     it may be left out where the next card does not fit the count.
     """
-    from cribstats.analysis.peg import peg, split_seen
+    from cribstats.api.peg import peg, split_seen
     from cribstats.notation import card_name, read_cards
-    from cribstats.reports.play_text import calls, peg_lines
+    from cribstats.render.text.peg import calls, peg_lines
     from cribstats.rules import VARIANTS
 
     output = Output(form, file)

@@ -30,7 +30,7 @@ def command(opponent: str, muggins: bool, log: Path | None, seed: int | None, va
     from cribstats.cli.human import Human
     from cribstats.game.engine import play_game
     from cribstats.game.players import make_player
-    from cribstats.reports.commentary import player_names, result_lines
+    from cribstats.render.text.game import player_names, result_lines
 
     rules = VARIANTS[variant]
     names = player_names(rules, opponent)

@@ -4,7 +4,7 @@ import click
 
 from cribstats.cli import options
 from cribstats.cli.output import Output, chart_option, output_options, progress_bar
-from cribstats.reports.records import json_text
+from cribstats.formats.records import json_text
 
 
 @click.command(
@@ -30,9 +30,9 @@ def command(
     such as "6-7-9-J (3-Q) pone" will do too. --top limits the list of costliest decisions,
     which is otherwise five long.
     """
+    from cribstats.api.review import costliest, review_columns, review_frame, summarise
     from cribstats.cli.user_file import user_file
-    from cribstats.reports.review import costliest, review_columns, review_frame, summarise
-    from cribstats.reports.review_text import review_lines
+    from cribstats.render.text.review import review_lines
 
     output = Output(form, file, chart)
     output.keep_clear_of(source)

@@ -4,7 +4,7 @@ import click
 
 from cribstats.cli import options
 from cribstats.cli.output import Output, output_options
-from cribstats.reports.records import columns_of, json_text
+from cribstats.formats.records import columns_of, json_text
 
 
 @click.command(
@@ -21,7 +21,7 @@ def command(
     form: str | None, file: Path | None,
 ) -> None:  # fmt: skip
     """Count a hand or a crib as a player says it."""
-    from cribstats.reports.score_text import score_lines
+    from cribstats.render.text.score import score_lines
     from cribstats.scoring.show import score
 
     output = Output(form, file)

@@ -9,7 +9,7 @@ from cribstats.cli import options
 from cribstats.cli.output import Output, chart_option, output_options, progress_bar
 from cribstats.cores import usable_cores
 from cribstats.files import replacing
-from cribstats.reports.records import Columns, columns_of, csv_text, json_text
+from cribstats.formats.records import Columns, columns_of, csv_text, json_text
 
 if TYPE_CHECKING:
     from cribstats.game.match import DealRow, Simulation
@@ -45,7 +45,7 @@ def command(
     Or name a class of your own, as module:Class.
     """
     from cribstats.game.match import simulate
-    from cribstats.reports.play_text import simulation_lines
+    from cribstats.render.text.peg import simulation_lines
 
     output = Output(form, file, chart)
     output.keep_clear_of(deals)

@@ -6,8 +6,8 @@ from cribstats.cli import options
 from cribstats.cli.output import Output, note, output_options, progress_bar
 from cribstats.errors import ModelError
 from cribstats.files import check_writable
-from cribstats.reports.records import columns_of, json_rows
-from cribstats.reports.terminal import aligned
+from cribstats.formats.records import columns_of, json_rows
+from cribstats.render.text.terminal import aligned
 from cribstats.rules import VARIANTS
 
 

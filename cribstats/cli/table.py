@@ -4,7 +4,7 @@ import click
 
 from cribstats.cli import options
 from cribstats.cli.output import Output, chart_option, output_options, progress_bar
-from cribstats.reports.records import frame_chunks, json_rows
+from cribstats.formats.records import frame_chunks, json_rows
 from cribstats.rules import TABLES
 
 
@@ -33,8 +33,8 @@ def command(
     hands   the best throw from every possible deal
     win     the chance of winning at every score
     """
-    from cribstats.reports.table_text import table_lines
-    from cribstats.reports.tables import table
+    from cribstats.api.tables import table
+    from cribstats.render.text.tables import table_lines
 
     output = Output(form, file, chart)
     with progress_bar("hands") as progress:

@@ -14,7 +14,7 @@ from cribstats.position import parse_position, require_two_players
 from cribstats.rules import VARIANTS
 
 if TYPE_CHECKING:
-    from cribstats.reports.reading.entries import Entry
+    from cribstats.formats.reading.entries import Entry
 
 
 @click.command(
@@ -49,10 +49,10 @@ def command(
 
     Type the cards to throw, or quit.
     """
-    from cribstats.analysis.drills import drill_hands, late_position
     from cribstats.cli.coach import Coach
+    from cribstats.coaching.drills import drill_hands, late_position
+    from cribstats.formats.reading.entries import Entry
     from cribstats.models.opponents import opponent_for
-    from cribstats.reports.reading.entries import Entry
 
     rules, position, random = VARIANTS[variant], None, Random(seed)
     if source and (close or instructive or endgames or score):
@@ -82,9 +82,9 @@ def command(
 
 
 def _mistakes(source: Path, variant: str, role: str | None, opponent: str) -> "list[Entry]":
+    from cribstats.api.review import analysis_of, decision_of
     from cribstats.cli.output import progress_bar
     from cribstats.cli.user_file import user_file
-    from cribstats.reports.review import analysis_of, decision_of
 
     if source == Path("-"):
         raise InputError("Standard input is needed for your answers: name a file for --from.")

@@ -8,8 +8,8 @@ from pathlib import Path
 import click
 
 from cribstats.cli.output import note
-from cribstats.reports.reading.hand_file import Fault, HandFile, open_hands
-from cribstats.reports.terminal import counted
+from cribstats.formats.reading.hand_file import Fault, HandFile, open_hands
+from cribstats.render.text.terminal import counted
 from cribstats.rules import VARIANTS
 
 

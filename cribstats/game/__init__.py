@@ -1,1 +1,4 @@
-"""The rules in motion: a game, what a player sees of it, players and matches."""
+"""The rules in motion: a state that moves are applied to, its events, players and matches.
+
+Start with `state.py`, then `referee.py`, which asks the players for their moves.
+"""

@@ -14,8 +14,8 @@ from multiprocessing import get_context
 from random import randrange
 from typing import NamedTuple
 
-from cribstats.analysis.sequence import seat_names
 from cribstats.errors import CardError, InputError, ModelError, PlayError
+from cribstats.formats.written_play import seat_names
 from cribstats.game.deal_records import DealRecord, deal_records
 from cribstats.game.engine import Game, play_game
 from cribstats.game.players import make_player

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from importlib import import_module
 from itertools import combinations
 
-from cribstats.analysis.advice import Turn, card_values
-from cribstats.analysis.appraisal import appraise
-from cribstats.analysis.choosing import standings
-from cribstats.analysis.lookahead import look_ahead
+from cribstats.analysis.bulk.valuer import standings
+from cribstats.analysis.discard.values import appraise
+from cribstats.analysis.pegging.best_reply import Turn, card_values
+from cribstats.analysis.pegging.one_reply import look_ahead
 from cribstats.analysis.ranking import TIE, order_by
-from cribstats.analysis.winning import discard_races, win_chances
+from cribstats.analysis.winning.after_throw import discard_races, win_chances
 from cribstats.cards import PIPS, Card, Hand, Rank, unseen_by_rank
 from cribstats.errors import InputError, one_of, quoted
 from cribstats.game.view import Player, View

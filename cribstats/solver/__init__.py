@@ -1,1 +1,4 @@
-"""Offline work: computes the shipped models."""
+"""Offline work: computes the shipped models. This is the only user of numba.
+
+Start with `rebuild.py`.
+"""

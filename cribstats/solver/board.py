@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from cribstats.analysis.bulk import DiscardTables
-from cribstats.analysis.deals import number_deals, sort_cards
-from cribstats.analysis.lines import play_out
-from cribstats.analysis.race import SPAN, Flows, Race, next_deal, race_result, spread
+from cribstats.analysis.bulk.deals import number_deals, sort_cards
+from cribstats.analysis.bulk.tables import DiscardTables
+from cribstats.analysis.pegging.lines import play_out
 from cribstats.analysis.ranking import best_of
+from cribstats.analysis.winning.race import SPAN, Flows, Race, next_deal, race_result, spread
 from cribstats.cards import JACK
 from cribstats.combinatorics import set_numbers, splits
 from cribstats.models.board import Board

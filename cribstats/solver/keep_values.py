@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from cribstats.analysis import lookahead
-from cribstats.analysis.deals import sort_cards
-from cribstats.analysis.lookahead import look_ahead
+from cribstats.analysis.bulk.deals import sort_cards
+from cribstats.analysis.pegging import one_reply
+from cribstats.analysis.pegging.one_reply import look_ahead
 from cribstats.cards import PIPS
 from cribstats.combinatorics import FULL_PACK, rank_counts, set_numbers, ways
 from cribstats.cores import usable_cores
@@ -21,9 +21,9 @@ let_compiled_code_call(
     play.pair_points,
     play.run_points,
     play.play_points,
-    lookahead.misses_all,
-    lookahead.card_worth,
-    lookahead.look_ahead,
+    one_reply.misses_all,
+    one_reply.card_worth,
+    one_reply.look_ahead,
 )
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.lines import play_out
+from cribstats.analysis.pegging.lines import play_out
 from cribstats.combinatorics import set_count
 from cribstats.models.play_hands import FIRST, play_hands
 from cribstats.models.play_policy import STEPS, PlayPolicy

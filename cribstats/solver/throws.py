@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.bulk import DiscardTables
-from cribstats.analysis.deals import every_deal
+from cribstats.analysis.bulk.deals import every_deal
+from cribstats.analysis.bulk.suit_patterns import suit_patterns
+from cribstats.analysis.bulk.tables import DiscardTables
 from cribstats.analysis.ranking import TIE
-from cribstats.analysis.suit_patterns import suit_patterns
 from cribstats.combinatorics import FULL_PACK, set_count, split_sets, ways
 from cribstats.models.opponents import Opponent
 from cribstats.models.throw_policy import ThrowPolicy, pack_throws

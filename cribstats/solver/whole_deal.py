@@ -11,7 +11,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from cribstats.analysis.outlook import holding
+from cribstats.analysis.beliefs.their_cards import holding
 from cribstats.combinatorics import FULL_PACK, set_count
 from cribstats.errors import ModelError
 from cribstats.files import replacing

@@ -1,0 +1,122 @@
+"""What the other players throw and keep, given the cards that I can see."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from math import comb
+from typing import NamedTuple
+
+import numpy as np
+
+from cribstats.analysis.beliefs.joined_throws import joined_throws
+from cribstats.combinatorics import rank_counts, set_count, ways
+from cribstats.models.opponents import PEGGING_UNIT, Opponent
+from cribstats.models.throw_policy import WHOLE
+from cribstats.rules import CRIB_SIZE, Rules
+
+
+class Holding(NamedTuple):
+    """One other player's cards. The chances by starter are given the starter's rank."""
+
+    rules: Rules
+    unseen: np.ndarray
+    joint: np.ndarray | None  # [kept set, thrown set], unless the throw is at random
+
+    def keeps(self) -> np.ndarray:
+        if self.joint is None:
+            return _any_cards(self.rules.kept, self.unseen)
+        return np.asarray(self.joint @ np.ones(self.joint.shape[1]))
+
+    def throws(self) -> np.ndarray:
+        if self.joint is None:
+            return _any_cards(self.rules.thrown, self.unseen)
+        return np.asarray(np.ones(len(self.joint)) @ self.joint)
+
+    def keeps_by_starter(self) -> np.ndarray:
+        """[starter's rank, kept set]."""
+        thrown = 0 if self.joint is None else _copies_held(self.rules.thrown) @ self.joint.T
+        return _given_starter(self.keeps(), self.rules.kept, self.unseen, thrown)
+
+    def throws_by_starter(self) -> np.ndarray:
+        """[starter's rank, thrown set]."""
+        kept = 0 if self.joint is None else _copies_held(self.rules.kept) @ self.joint
+        return _given_starter(self.throws(), self.rules.thrown, self.unseen, kept)
+
+
+class Outlook(NamedTuple):
+    crib: np.ndarray  # [starter's rank, rank set of the crib's other cards], given that rank
+    keeps: np.ndarray  # [kept set] of the next player round
+
+
+def outlook(opponent: Opponent, role: str, unseen: np.ndarray) -> Outlook:
+    """Exact for two players. For more, see `table_throws`."""
+    rules = opponent.rules
+    if not opponent.throws:
+        rest = CRIB_SIZE - rules.thrown
+        return Outlook(
+            _given_starter(ways(rest, unseen), rest, unseen), _any_cards(rules.kept, unseen)
+        )
+    others = [holding(opponent, other, unseen) for other in rules.others(role)]
+    throws = [other.throws_by_starter() for other in others]
+    crib = throws[0] if rules.players == 2 else np.array(list(joined_throws(throws, unseen)))
+    return Outlook(crib, others[0].keeps())
+
+
+def holding(opponent: Opponent, role: str, unseen: np.ndarray) -> Holding:
+    """What the opponent holds in that role, when dealt from the unseen cards."""
+    rules = opponent.rules
+    if not opponent.throws:
+        return Holding(rules, unseen, None)
+    deals, cells, shares = _entries(opponent, role)
+    chances = (ways(rules.dealt, unseen) / comb(int(unseen.sum()), rules.dealt)).take(deals)
+    chances *= shares
+    shape = set_count(rules.kept), set_count(rules.thrown)
+    return Holding(rules, unseen, np.bincount(cells, chances, shape[0] * shape[1]).reshape(shape))
+
+
+def pegging_values(
+    opponent: Opponent, role: str, keeps: Sequence[int], their_keeps: np.ndarray
+) -> np.ndarray:
+    """The net pegging of each of my keeps, against their chance of holding each of theirs."""
+    if opponent.rules.players > 2:
+        units = opponent.pegging[opponent.rules.roles.index(role)].take(keeps)
+    elif role == "dealer":
+        units = np.array([_as_dealer(opponent, keep) for keep in keeps], float) @ their_keeps
+    else:
+        units = -(opponent.pegging.take(keeps, axis=0).astype(float) @ their_keeps)
+    return np.asarray(units * PEGGING_UNIT)
+
+
+@lru_cache(maxsize=4096)
+def _as_dealer(opponent: Opponent, keep: int) -> np.ndarray:
+    """A column of the table, which is slow to read where it lies."""
+    return opponent.pegging[:, keep].copy()
+
+
+@lru_cache(maxsize=16)
+def _entries(opponent: Opponent, role: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The policy in the wide types that numpy indexes with fastest."""
+    policy = opponent.throws[role]
+    cells = policy.keep * np.intp(set_count(opponent.rules.thrown)) + policy.throw
+    return policy.deal.astype(np.intp), cells, policy.share / WHOLE
+
+
+def _any_cards(size: int, unseen: np.ndarray) -> np.ndarray:
+    return np.asarray(ways(size, unseen) / comb(int(unseen.sum()), size))
+
+
+def _given_starter(
+    chances: np.ndarray, size: int, unseen: np.ndarray, also_held: np.ndarray | int = 0
+) -> np.ndarray:
+    """[starter's rank, set]. The starter comes from the cards that the player does not hold.
+
+    `also_held` is the chance of the set times the copies of that rank held beside it.
+    """
+    weights: np.ndarray = (unseen[:, None] - _copies_held(size)) * chances - also_held
+    weights *= weights > 1e-14  # the dust that subtraction leaves
+    weights *= ((unseen > 0) / np.maximum(weights.sum(axis=1), 1e-300))[:, None]
+    return weights
+
+
+@cache
+def _copies_held(size: int) -> np.ndarray:
+    return np.ascontiguousarray(rank_counts(size).T, float)

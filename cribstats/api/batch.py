@@ -1,0 +1,140 @@
+"""`batch`: the best discard for each hand in a file, a chunk at a time."""
+
+import warnings
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from cribstats.analysis.bulk.valuer import FEW_DEALS
+from cribstats.api.discard import WIN_COLUMNS, analyse_hand, measure_for
+from cribstats.api.many import POINT_COLUMNS, deals_of, discard_rows
+from cribstats.formats.reading.entries import Entry
+from cribstats.formats.reading.hand_file import Fault, HandFile, open_hands
+from cribstats.formats.reading.sources import Source
+from cribstats.formats.records import Columns, frame_of
+from cribstats.models.opponents import opponent_for
+from cribstats.progress import Progress, quietly
+from cribstats.rules import DEFAULT_OPPONENT, Rules, rules_for
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FIRST_COLUMNS = ("line", "cards", "role", "rank", "discard", "keep", *POINT_COLUMNS)
+_CHUNK = 4000
+
+
+def batch(
+    file: Source,
+    role: str | None = None,
+    *,
+    opponent: str = DEFAULT_OPPONENT,
+    variant: str = "standard",
+    by: str | None = None,
+    every: bool = False,
+) -> "pd.DataFrame":
+    """The rows of `cribstats batch`. Bad rows are left out with a warning, and are listed as
+    (line, cause) in `attrs["faults"]`."""
+    faults: list[Fault] = []
+    with open_hands(file, rules_for(variant), role, choices=False) as hands:
+        chunks = list(batch_chunks(hands, opponent, by, every, faults.append))
+    return with_faults(frame_of(chunks), faults, hands)
+
+
+def batch_chunks(
+    hands: HandFile,
+    opponent: str,
+    by: str | None,
+    every: bool,
+    on_fault: Callable[[Fault], None],
+    progress: Progress = quietly,
+) -> Iterator[Columns]:
+    """The rows in the file's order. `progress` has no total, since the file is streamed."""
+    needs_score = measure_for(by, hands.scored) in WIN_COLUMNS and by is not None
+    names = [*FIRST_COLUMNS, *(WIN_COLUMNS if hands.scored else ()), "loss"]
+    other_names = unclashing(hands.other_names, names + ["score"] * hands.scored)
+    entries, done = hands.good_entries(on_fault), 0
+    while chunk := list(islice(entries, _CHUNK)):
+        few = done + len(chunk) <= FEW_DEALS
+        parts = [] if needs_score else list(_by_points(chunk, opponent, by, every, few))
+        for at, entry in enumerate(chunk):
+            if entry.position:
+                parts += _by_score(at, entry, opponent, by, every)
+                progress(done + at, 0)
+            elif needs_score:
+                on_fault(Fault(entry.line, f"Ordering by {by} needs a score, and there is none."))
+        found = _in_file_order(parts, ["entry", *names[1:]])
+        sources = [chunk[at] for at in found.pop("entry")]
+        columns: Columns = {"line": [entry.line for entry in sources], **found}
+        if hands.scored:
+            scores = zip(sources, columns["role"], strict=True)
+            columns["score"] = [e.position.text(role) if e.position else None for e, role in scores]
+        for at, name in enumerate(other_names):
+            columns[name] = [entry.others[at] for entry in sources]
+        yield columns
+        done += len(chunk)
+        progress(done, 0)
+
+
+def unclashing(names: Iterable[str], taken: Iterable[str]) -> list[str]:
+    """The user's column names, with `input_` before any that is in use."""
+    used, result = {name.casefold() for name in taken}, []
+    for name in names:
+        while name.casefold() in used:
+            name = f"input_{name}"
+        used.add(name.casefold())
+        result.append(name)
+    return result
+
+
+def with_faults(frame: "pd.DataFrame", faults: list[Fault], hands: HandFile) -> "pd.DataFrame":
+    frame.attrs["faults"] = [tuple(fault) for fault in faults]
+    notes = [f"{len(faults)} bad row(s) left out. {faults[0]}"] if faults else []
+    for note in notes + hands.notes:
+        warnings.warn(note, stacklevel=3)
+    return frame
+
+
+def _by_points(
+    chunk: list[Entry], opponent: str, by: str | None, every: bool, few: bool
+) -> Iterator[dict[str, np.ndarray]]:
+    groups: defaultdict[tuple[Rules, str], list[int]] = defaultdict(list)
+    for at, entry in enumerate(chunk):
+        for role in () if entry.position else entry.rules.roles_for(entry.role):
+            groups[entry.rules, role].append(at)
+    # Roles in their usual order, whichever the chunk met first.
+    for rules, role in sorted(groups, key=lambda group: group[0].roles.index(group[1])):
+        places = groups[rules, role]
+        deals = deals_of([chunk[at].hand for at in places], rules)
+        model = opponent_for(opponent, rules)
+        rows = discard_rows(deals, model, role, measure_for(by, False), every, few)
+        rows["entry"] = np.array(places)[:, None]
+        yield {name: np.broadcast_to(c, rows["rank"].shape).ravel() for name, c in rows.items()}
+
+
+def _by_score(
+    at: int, entry: Entry, opponent: str, by: str | None, every: bool
+) -> Iterator[dict[str, np.ndarray]]:
+    model = opponent_for(opponent, entry.rules)
+    analysis = analyse_hand(entry.hand, entry.role, model, entry.position, by)
+    for ranking in analysis._rankings:
+        rows = [
+            option._asdict() | {"entry": at, "cards": analysis.cards}
+            for option in ranking.options[: None if every else 1]
+        ]
+        yield {name: np.array([row[name] for row in rows], object) for name in rows[0]}
+
+
+def _in_file_order(parts: list[dict[str, np.ndarray]], names: list[str]) -> Columns:
+    if not parts:
+        return {name: [] for name in names}
+
+    def joined(name: str) -> Any:
+        return np.concatenate(
+            [p[name] if name in p else np.full(len(p["rank"]), None) for p in parts]
+        )
+
+    order = np.argsort(joined("entry"), kind="stable")
+    return {name: joined(name)[order].tolist() for name in names}

@@ -1,0 +1,41 @@
+"""Hands as people jot them down: "96*-104 6-7-9-J (3-Q) cut 5"."""
+
+import re
+
+from cribstats.formats.reading.fields import undated
+from cribstats.notation import read_cards
+
+_ROLE = r"\b(?P<role>non[- ]?dealer|dealer|pone|partner)\b:?"
+# Without a star a score looks like two cards, so it counts only after the role, ending the line.
+_ROLE_AND_SCORE = re.compile(_ROLE + r"([ ,;\t]+(?P<score>\d+ ?[-–] ?\d+)$)?", re.IGNORECASE)
+_STARRED = re.compile(r"(?P<score>\*\d+ ?[-–] ?\d+|\d+\* ?[-–] ?\d+|\d+ ?[-–] ?\d+\*)(?!\w):?")
+_BRACKETS = re.compile(r"([^()]*)\(([^()]+)\)([^()]*)")
+
+
+def plain_fields(line: str) -> dict[str, str]:
+    """A line with no header: cards, and perhaps a number, a role, a score and a remark."""
+    text = line if line.startswith("#") else line.partition("#")[0]
+    text = re.sub(r"^\d+[.)] ", "", undated(text.strip(' \t,;"')))
+    fields: dict[str, str] = {}
+    for pattern in (_STARRED, _ROLE_AND_SCORE):
+        if match := pattern.search(text):
+            fields |= {name: found for name, found in match.groupdict().items() if found}
+            text = f"{text[: match.start()]} {text[match.end() :]}".rstrip()
+    return fields | {"cards": text}
+
+
+def bracketed_fields(cards: str, dealt: int) -> dict[str, str]:
+    """The deal, the throw and any starter, where a throw stands in brackets. Else nothing."""
+    match = _BRACKETS.fullmatch(cards)
+    if not match:
+        return {}
+    before, throw, after = match.groups()
+    after = re.sub("cut|starter|:", " ", after, flags=re.IGNORECASE)
+    outside, cut = (before, after) if read_cards(before) else (after, "")
+    if not (held := len(read_cards(outside))):
+        return {}
+    return {
+        "cards": outside if held == dealt else f"{outside} {throw}",
+        "discard": throw,
+        "starter": cut,
+    }

@@ -1,0 +1,30 @@
+"""`chart`: the picture that goes with a result."""
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from cribstats.api.discard import Analysis
+from cribstats.errors import InputError
+from cribstats.game.match import Simulation
+from cribstats.render.charts import board, discards, results, tables
+
+_BY_TABLE = {
+    "scores": tables.scores_chart,
+    "crib": tables.crib_chart,
+    "keeps": tables.keeps_chart,
+    "hands": tables.hands_chart,
+    "win": board.win_chart,
+    "map": board.map_chart,
+    "review": results.review_chart,
+}
+
+
+def chart(result: Analysis | Simulation | pd.DataFrame) -> Figure:
+    """What `--chart` draws, for a result of analyse, table, board_map, review or simulate."""
+    if isinstance(result, Analysis):
+        return discards.discard_chart(result)
+    if isinstance(result, Simulation):
+        return results.simulation_chart(result)
+    if isinstance(result, pd.DataFrame) and result.attrs.get("table") in _BY_TABLE:
+        return _BY_TABLE[result.attrs["table"]](result)
+    raise InputError("chart takes a result of analyse, table, board_map, review or simulate.")

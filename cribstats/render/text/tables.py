@@ -1,0 +1,132 @@
+"""The reference tables, the map and a batch, for a terminal."""
+
+from collections.abc import Iterable, Iterator
+from string import ascii_lowercase
+from typing import TYPE_CHECKING
+
+from cribstats.cards import RANKS
+from cribstats.formats.records import Columns
+from cribstats.render.text.terminal import aligned, percent, role_phrase, wrapped
+from cribstats.rules import rules_for
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_GLIMPSE = 20
+
+
+def table_lines(frame: "pd.DataFrame", whole: bool) -> list[str]:
+    """Unless `whole`, a long table shows only its two ends."""
+    name = frame.attrs["table"]
+    if name == "scores":
+        rows = [[score, f"{hand:,}", f"{crib:,}"] for score, hand, crib in frame.to_numpy()]
+        return [
+            "How many hands and starters make each score (exact)",
+            "",
+            *aligned(list(frame.columns), rows),
+        ]
+    if name == "crib":
+        return _crib(frame)
+    return _win(frame) if name == "win" else _long(frame, whole)
+
+
+def map_lines(frame: "pd.DataFrame") -> list[str]:
+    attrs, target = frame.attrs, rules_for(frame.attrs["variant"]).target
+    others = frame[frame["discard"] != attrs["for_points"]].groupby("discard")["gain"]
+    gains = others.max().sort_values(ascending=False)
+    marks = dict(zip(gains.index, ascii_lowercase, strict=False))
+    best = frame["discard"].map(marks).fillna(".").to_numpy().reshape(target, target)
+    across, down = (2, 5) if target > 61 else (1, 3)
+    lines = wrapped(
+        f"{role_phrase(attrs['role'])}, the throw from {attrs['cards']} that wins most often "
+        f"(modelled). Opponent: {attrs['opponent']}. Your score runs across, and theirs up."
+    )
+    lines.append("")
+    lines += [
+        f"{theirs:>4} {''.join(best[::across, theirs])}" for theirs in range(target - 1, -1, -down)
+    ]
+    lines += ["     " + "".join(f"{own:<10}" for own in range(0, target, 10 * across)).rstrip(), ""]
+    lines.append(f"  .  {attrs['for_points']}: the best for points")
+    return lines + [
+        f"  {marks[name]}  {name}: the most it gains in winning chances is {percent(gain)}"
+        for name, gain in gains.items()
+    ]
+
+
+def batch_lines(chunks: Iterable[Columns]) -> Iterator[str]:
+    """The widths are fixed, since the rows are written as they come."""
+    for at, columns in enumerate(chunks):
+        last = ["total", "win"] if "win" in columns else ["pegging", "total"]
+        names = ["line", "cards", "role", "discard", "hand", "crib", "net", *last]
+        row = "{:>7}  {:<17}  {:<7}  {:<7}{:>7}{:>7}{:>7}{:>8}{:>7}".format
+        if not at:
+            yield row(*names)
+        for cells in zip(*(columns[name] for name in names), strict=True):
+            numbers = zip(names[4:], cells[4:], strict=True)
+            yield row(
+                *cells[:4],
+                *(
+                    "" if value is None else percent(value) if name == "win" else f"{value:z.2f}"
+                    for name, value in numbers
+                ),
+            ).rstrip()
+
+
+def _crib(frame: "pd.DataFrame") -> list[str]:
+    opponent = frame.attrs["opponent"]
+    kind = "exact" if opponent == "random" else "modelled"
+    lines = [f"Average crib for each throw, over all suits ({kind}). Opponent: {opponent}."]
+    for role, rows in frame.groupby("role", sort=False):
+        grid: dict[str, list[str]] = {}
+        for low, high, crib in rows[["low", "high", "crib"]].to_numpy():
+            grid.setdefault(low if isinstance(high, str) else "", []).append(f"{crib:.2f}")
+        body = [[low, *[""] * (13 - len(cells)), *cells] for low, cells in grid.items()]
+        lines += ["", role_phrase(str(role)), *aligned(["", *RANKS], body)]
+    return lines
+
+
+def _win(frame: "pd.DataFrame") -> list[str]:
+    from cribstats.api.tables import par_holes
+
+    rules = rules_for(frame.attrs["variant"])
+    wins = frame["dealer_win"].to_numpy().reshape(rules.target, rules.target)
+    holes = range(0, rules.target, 10 if rules.target > 61 else 5)
+    rows = [[dealer, *(f"{100 * wins[dealer, pone]:.0f}" for pone in holes)] for dealer in holes]
+    return [
+        *wrapped(
+            "The dealer's chance of winning before a deal, in per cent, with two experts "
+            "(sampled). The dealer's score runs down, and pone's across."
+        ),
+        "",
+        *aligned(["", *map(str, holes)], rows),
+        "",
+        f"Par holes for the dealer: {', '.join(map(str, par_holes(rules)))}.",
+        "For every score, add --format csv.",
+    ]
+
+
+def _long(frame: "pd.DataFrame", whole: bool) -> list[str]:
+    name = frame.attrs["table"]
+    if name == "keeps":
+        frame = frame.sort_values("hand", ascending=False, kind="stable")
+    else:
+        frame = frame.loc[:, : "partner_total" if "partner_total" in frame else "pone_total"]
+    size = len(frame)
+    shown = frame if whole else frame.iloc[[*range(_GLIMPSE // 2), *range(-_GLIMPSE // 2, 0)]]
+    rows = [
+        [
+            f"{cell:.3%}"
+            if column.endswith("frequency")
+            else f"{cell:z.2f}"
+            if isinstance(cell, float)
+            else cell
+            for column, cell in zip(frame.columns, row, strict=True)
+        ]
+        for row in shown.itertuples(index=False)
+    ]
+    tops, bottoms = zip(*(column.rpartition("_")[::2] for column in frame.columns), strict=True)
+    if not whole:
+        rows.insert(_GLIMPSE // 2, ["...", *[""] * (len(tops) - 1)])
+    lines = aligned(tops, [bottoms, *rows], left=(0,))
+    note = f"{size:,} {name}. Opponent: {frame.attrs['opponent']}."
+    return [*lines, "", note + " For all of it, add -o FILE.csv." * (not whole)]

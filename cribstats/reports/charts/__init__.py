@@ -1,1 +1,0 @@
-"""Pictures of the results, as matplotlib figures in one style."""

@@ -1,1 +1,0 @@
-"""Reads users' files of hands, as people and spreadsheets save them."""

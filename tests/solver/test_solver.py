@@ -1,0 +1,179 @@
+from collections import Counter, defaultdict
+from itertools import combinations_with_replacement
+from math import comb, prod
+
+import numpy as np
+import pytest
+from scipy.optimize import linprog
+from scipy.sparse import coo_array, hstack
+
+import cribstats
+from cribstats.combinatorics import set_count, set_number
+from cribstats.models.play_policy import load_play_policy
+from cribstats.rules import FIVE_CARD, FOUR_PLAYER, STANDARD, THREE_PLAYER
+from cribstats.solver.check import check_models
+from cribstats.solver.keep_values import peg_out
+from cribstats.solver.packing import pack, pair_values, unpack
+from cribstats.solver.pegging import PeggingSolver, pair_weights
+from cribstats.solver.play_states import build_machine
+from cribstats.solver.rebuild import Effort, rebuild
+from cribstats.solver.whole_deal import Schedule
+from tests import oracle
+
+# One worker compiles the solver for all of these.
+pytestmark = pytest.mark.xdist_group("solver")
+
+QUICK = Effort(throw_rounds=2, deal=Schedule(3, 25, 1), tables=30, board_deals=20_000)
+
+
+def ways_to_hold(keep, beside=()):
+    return prod(comb(4 - beside.count(rank), n) for rank, n in Counter(keep).items())
+
+
+def linear_program_value(keeps, single_count):
+    """The dealer's net points in equilibrium, by the sequence form of the plain game tree."""
+    sequences = [defaultdict(lambda seat=seat: len(sequences[seat]), {None: 0}) for seat in (0, 1)]
+    decisions, payoff = [{}, {}], Counter()
+
+    def visit(tree, hands, last, chance):
+        if not isinstance(tree, tuple):
+            payoff[last] += chance * tree
+            return
+        seat, history, choices = tree
+        known = hands[seat], history
+        decisions[seat][known] = last[seat], [sequences[seat][known, rank] for rank in choices]
+        for rank, after in choices.items():
+            own = sequences[seat][known, rank]
+            visit(after, hands, (last[0], own) if seat else (own, last[1]), chance)
+
+    deals = {(a, b): ways_to_hold(a) * ways_to_hold(b, a) for a in keeps for b in keeps}
+    total = sum(deals.values())
+    for hands, weight in deals.items():
+        if weight:
+            visit(oracle.play_tree(hands, single_count), hands, (0, 0), weight / total)
+
+    def flows(seat):
+        cells = {(0, 0): 1}
+        for row, (parent, children) in enumerate(decisions[seat].values(), 1):
+            cells |= {(row, parent): -1} | {(row, child): 1 for child in children}
+        return sparse(cells)
+
+    def sparse(cells):
+        return coo_array((list(cells.values()), tuple(zip(*cells, strict=True))), dtype=float)
+
+    pone, dealer, gains = flows(0), flows(1), sparse(payoff)
+    plans, bounds = dealer.shape[1], pone.shape[0]
+    result = linprog(
+        -np.eye(1, plans + bounds, plans)[0],
+        A_ub=hstack([-gains, pone.T]),
+        b_ub=np.zeros(pone.shape[1]),
+        A_eq=hstack([dealer, coo_array((dealer.shape[0], bounds))]),
+        b_eq=np.eye(1, dealer.shape[0])[0],
+        bounds=[(0, None)] * plans + [(None, None)] * bounds,
+    )
+    assert result.success
+    return -result.fun
+
+
+@pytest.mark.parametrize(
+    ("rules", "ranks"), [(STANDARD, (3, 4, 5, 12)), (FIVE_CARD, (0, 4, 6, 7, 8, 9))]
+)
+def test_a_reduced_pack_matches_linear_programming(rules, ranks):
+    keeps = list(combinations_with_replacement(ranks, rules.kept))
+    numbers = np.array([set_number(keep) for keep in keeps])
+    chances = np.bincount(numbers, [ways_to_hold(keep) for keep in keeps], set_count(rules.kept))
+    ranges = (chances / chances.sum(),) * 2
+    solver = PeggingSolver(build_machine(rules, ranks))
+    for iteration in range(1, 301):
+        solver.iterate(ranges, iteration, iteration**2)
+    value = linear_program_value(keeps, rules.single_count)
+
+    pone, dealer = solver.best_responses(solver.average, ranges)
+    assert -pone - 1e-4 <= value <= dealer + 1e-4
+    assert pone + dealer < 0.01
+    policy = pack(solver)
+    solver.average = unpack(policy, solver)
+    assert np.array_equal(pack(solver).thresholds, policy.thresholds)
+    # So few hands cannot average out the rounding to fifteenths, as a whole pack does.
+    assert sum(solver.best_responses(solver.average, ranges)) < 0.06
+    weights = pair_weights(ranges, rules.kept)[np.ix_(numbers, numbers)]
+    assert np.average(pair_values(policy, numbers), weights=weights) == pytest.approx(
+        value, abs=0.005
+    )
+
+
+def test_an_interrupted_solve_resumes_to_the_same_models(tmp_path, monkeypatch):
+    def interrupt(done, total):
+        if done > total * 0.8:
+            raise KeyboardInterrupt
+
+    whole, broken = tmp_path / "whole", tmp_path / "broken"
+    whole.mkdir()
+    broken.mkdir()
+    rebuild(FIVE_CARD, whole, QUICK)
+    with pytest.raises(KeyboardInterrupt):
+        rebuild(FIVE_CARD, broken, QUICK, interrupt)
+    assert [path.name for path in broken.iterdir()] == ["five-card.checkpoint"]
+    steps = []
+    rebuild(FIVE_CARD, broken, QUICK, lambda done, total: steps.append(done))
+    assert len(steps) < QUICK.deal.steps / 2
+    assert {p.name: p.read_bytes() for p in broken.iterdir()} == {
+        p.name: p.read_bytes() for p in whole.iterdir()
+    }
+
+    shipped = cribstats.analyse("4 5 6 J K", "dealer", variant="five-card", score="50-52").best
+    monkeypatch.setenv("CRIBSTATS_MODELS", str(whole))
+    rebuilt = cribstats.analyse("4 5 6 J K", "dealer", variant="five-card", score="50-52").best
+    assert (rebuilt.total, rebuilt.win) == pytest.approx((shipped.total, shipped.win), abs=0.05)
+
+
+def test_the_check_passes_the_shipped_models(cli):
+    rows = cli("solve --check --variant five-card --format csv").stdout.splitlines()
+    assert len(rows) == 7 and "five-card,expert,pegging,dealer,0.00" in rows[5]
+
+
+def test_the_check_notices_a_poor_solve(tmp_path):
+    rebuild(FIVE_CARD, tmp_path, QUICK._replace(throw_rounds=0, deal=Schedule(1, 2, 0)))
+    assert load_play_policy(FIVE_CARD, tmp_path).thresholds.any()
+    assert all(
+        g.gain > g.limit for g in check_models(FIVE_CARD, tmp_path) if g.decision == "pegging"
+    )
+
+
+def test_a_three_player_game_is_rebuilt(tmp_path, monkeypatch):
+    shipped = cribstats.analyse("4 5 6 J K", "pone", variant="three-player", opponent="book").best
+    rebuild(THREE_PLAYER, tmp_path, QUICK._replace(throw_rounds=1))
+    monkeypatch.setenv("CRIBSTATS_MODELS", str(tmp_path))
+    rebuilt = cribstats.analyse("4 5 6 J K", "pone", variant="three-player", opponent="book")
+    assert rebuilt.option(shipped.discard).crib == pytest.approx(shipped.crib, abs=0.1)
+
+
+@pytest.mark.parametrize("rules", [THREE_PLAYER, FOUR_PLAYER])
+def test_keep_values_are_sampled_with_the_play_that_the_engine_makes(rules):
+    for seed in range(150):
+        players = [cribstats.make_player("book")] * rules.players
+        players = [Keeps(player) for player in players]
+        game = cribstats.play_game(
+            players,
+            variant=rules.name,
+            seed=seed,
+            first_dealer=rules.players - 1,
+            scores=[60] * rules.sides,
+        )
+        held, pegged = np.zeros((rules.players, 13), np.int64), [0] * rules.sides
+        for event in game.events:
+            if event.deal == 1 and event.kind in ("lay", "go point"):
+                pegged[event.player % rules.sides] += event.points
+                for card in event.cards:
+                    held[event.player, card // 4] += 1
+        assert peg_out(held, rules.sides).tolist() == pegged
+
+
+class Keeps:
+    """Pegs as the given player does, but throws anything, which needs no tables."""
+
+    def __init__(self, player):
+        self.play = player.play
+
+    def discard(self, view):
+        return view.random.sample(view.hand, 1)
