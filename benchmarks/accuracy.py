@@ -15,16 +15,15 @@ from measuring import random_deals, report
 
 import cribstats
 from cribstats.analysis.bulk.deals import every_rank_deal, sort_cards
-from cribstats.analysis.bulk.tables import discard_tables
-from cribstats.analysis.discard.values import appraise
+from cribstats.analysis.bulk.tables import DiscardTables
+from cribstats.analysis.discard.values import value_throws
 from cribstats.analysis.ranking import best_of
-from cribstats.analysis.winning.after_throw import discard_races, win_chances
-from cribstats.cards import NAMES, Hand
+from cribstats.analysis.winning.after_throw import chances_after_throw
+from cribstats.cards import NAMES, Hand, rank_of
 from cribstats.combinatorics import set_numbers, split_sets
 from cribstats.cores import usable_cores
-from cribstats.models.board import board_for
-from cribstats.models.opponents import PEGGING_UNIT, opponent_for
-from cribstats.models.play_policy import play_policy_for
+from cribstats.models.library import current_library
+from cribstats.models.opponents import PEGGING_UNIT
 from cribstats.position import Position
 from cribstats.rules import FOUR_PLAYER, STANDARD, THREE_PLAYER, VARIANTS
 from cribstats.scoring.tables import show_scores
@@ -43,8 +42,8 @@ def report_errors(name, errors):
     report(f"{name}: largest", np.abs(errors).max())
 
 
-def crib_errors(appraisal, others, starters):
-    for throw, crib in zip(appraisal.throws, appraisal.values["crib"], strict=True):
+def crib_errors(values, others, starters):
+    for throw, crib in zip(values.throws, values.figures["crib"], strict=True):
         cribs = sort_cards(np.column_stack([np.tile(throw, (len(others), 1)), others]))
         yield crib - show_scores(cribs, starters, crib=True).mean()
 
@@ -52,33 +51,36 @@ def crib_errors(appraisal, others, starters):
 def cribs():
     """modelled crib less the mean of 500,000 real deals (sampling error about 0.004)"""
     for rules in VARIANTS.values():
-        opponent, errors = opponent_for("expert", rules), []
+        opponent, errors = current_library().opponent("expert", rules), []
         for seed, cards in enumerate(np.sort(random_deals(12)[:, : rules.dealt]).tolist()):
             role = rules.roles[seed % len(rules.roles)]
             others, _, starters = deal_around(cards, opponent, role, DEALS, seed)
-            errors += crib_errors(appraise(Hand(tuple(cards)), role, opponent), others, starters)
+            errors += crib_errors(
+                value_throws(Hand(tuple(cards)), role, opponent), others, starters
+            )
         report_errors(rules.name, errors)
 
 
 def suits():
     """the same against an expert who heeds suits, where the model averages over them"""
-    opponent, crib, pegging = opponent_for("expert", STANDARD), [], []
+    opponent, crib, pegging = current_library().opponent("expert", STANDARD), [], []
+    tables = {role: DiscardTables(opponent, role) for role in STANDARD.roles}
     for seed, cards in enumerate(np.sort(random_deals(12)).tolist()):
         role, other = ("dealer", "pone") if seed % 2 else ("pone", "dealer")
         rest = np.tile(np.setdiff1d(range(52), cards).astype(np.uint8), (DEALS, 1))
         packs = np.random.default_rng(seed).permuted(rest, axis=1)
-        keeps, throws = best_splits(discard_tables(opponent, other), packs[:, :6], STANDARD)
-        appraisal = appraise(Hand(tuple(cards)), role, opponent)
-        crib += crib_errors(appraisal, throws, packs[:, -1])
+        keeps, throws = best_splits(tables[other], packs[:, :6], STANDARD)
+        values = value_throws(Hand(tuple(cards)), role, opponent)
+        crib += crib_errors(values, throws, packs[:, -1])
         pairs = (opponent.pegging.T if role == "dealer" else -opponent.pegging) * PEGGING_UNIT
-        real = pairs[appraisal.keep_sets][:, set_numbers(keeps >> 2)].mean(axis=1)
-        pegging += list(appraisal.values["pegging"] - real)
+        real = pairs[values.keep_sets][:, set_numbers(rank_of(keeps))].mean(axis=1)
+        pegging += list(values.figures["pegging"] - real)
     report_errors("crib", crib)
     report_errors("pegging", pegging)
 
 
 def solve_for(title, ranges):
-    solver = PeggingSolver(play_policy_for(STANDARD).machine)
+    solver = PeggingSolver(current_library().play_policy(STANDARD).machine)
     for iteration in range(1, 51):
         solver.iterate(ranges, iteration, iteration**2)
     pone, dealer = solver.best_responses(solver.average, ranges)
@@ -87,11 +89,11 @@ def solve_for(title, ranges):
 
 def book_keeps():
     """the play solved afresh for book's keeps, between the two best responses"""
-    book = opponent_for("book", STANDARD)
+    book = current_library().opponent("book", STANDARD)
     deals, counts = every_rank_deal(STANDARD)
     ranges = []
     for role in STANDARD.seats:
-        best = best_of(discard_tables(book, role).standings(deals, "net"))
+        best = best_of(DiscardTables(book, role).standings(deals, "net"))
         ranges.append(
             np.bincount(split_sets(6, 2)[1][deals.ranks, best], counts / counts.sum(), 1820)
         )
@@ -123,7 +125,7 @@ def pegging():
 def keeps():
     """sampled keep values: the shipped ones less a new sample, over the square root of two"""
     for rules in (THREE_PLAYER, FOUR_PLAYER):
-        opponent = opponent_for("expert", rules)
+        opponent = current_library().opponent("expert", rules)
         again = keep_values(opponent, Effort().tables, SEED + 1)
         report_errors(rules.name, (opponent.pegging * PEGGING_UNIT - again) / 2**0.5)
 
@@ -155,15 +157,18 @@ def forecasts(job):
     rows = []
     for deal, throw in zip(deals, throws, strict=True):
         role, cards = ("pone", deal.cards[:6]) if deal.player else ("dealer", deal.cards[6:12])
-        dealer_wins = board_for(STANDARD).chances[
-            deal.scores[1 - deal.player], deal.scores[deal.player], 0
-        ]
+        dealer_wins = (
+            current_library()
+            .board(STANDARD)
+            .chances[deal.scores[1 - deal.player], deal.scores[deal.player], 0]
+        )
         after = np.nan
         if with_cards:
-            appraisal = appraise(Hand(tuple(sorted(cards))), role, opponent_for("expert", STANDARD))
+            values = value_throws(
+                Hand(tuple(sorted(cards))), role, current_library().opponent("expert", STANDARD)
+            )
             position = Position(*deal.scores)
-            race = discard_races(appraisal, [appraisal.throws.index(throw)], position)
-            after = win_chances(race, role, position, STANDARD)["win"][0]
+            after = chances_after_throw(values, position, [values.throws.index(throw)])["win"][0]
         before = 1 - dealer_wins if deal.player else dealer_wins
         rows.append((before, after, max(deal.scores), game.winner == 0, seed))
     return rows

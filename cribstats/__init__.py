@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from cribstats.analysis.throw_advice import Option
     from cribstats.api.batch import batch
     from cribstats.api.board_map import board_map
-    from cribstats.api.discard import Analysis, Option, analyse
+    from cribstats.api.discard import Analysis, analyse
+    from cribstats.api.games import play_game, simulate
     from cribstats.api.many import analyse_many
     from cribstats.api.peg import peg
     from cribstats.api.review import review
     from cribstats.api.tables import table
     from cribstats.errors import CardError, InputError, ModelError, PlayError
-    from cribstats.game.engine import play_game
-    from cribstats.game.match import simulate
     from cribstats.game.players import make_player
     from cribstats.game.view import Player, View
     from cribstats.render.charts.choose import chart
@@ -33,11 +33,11 @@ __all__ = [
 ]  # fmt: skip
 
 _HOMES = {
-    "api.discard": "Analysis Option analyse",
+    "analysis.throw_advice": "Option",
+    "api.discard": "Analysis analyse",
     "api.peg": "peg",
     "errors": "CardError InputError ModelError PlayError",
-    "game.engine": "play_game",
-    "game.match": "simulate",
+    "api.games": "play_game simulate",
     "game.players": "make_player",
     "game.view": "Player View",
     "api.batch": "batch",

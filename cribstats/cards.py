@@ -1,10 +1,15 @@
 """Cards as small integers: `rank * 4 + suit`."""
 
 from collections.abc import Iterable
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeVar
+
+if TYPE_CHECKING:
+    import numpy as np
 
 Card: TypeAlias = int
 Rank: TypeAlias = int
+Suit: TypeAlias = int
+OneOrMany = TypeVar("OneOrMany", int, "np.ndarray")
 
 RANKS = "A23456789TJQK"
 SUITS = "CDHS"
@@ -12,6 +17,48 @@ FIVE: Rank = 4
 JACK: Rank = 10
 PIPS = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10)
 NAMES = tuple(rank + suit for rank in RANKS for suit in SUITS)
+
+
+def rank_of(card: OneOrMany) -> OneOrMany:
+    """0 for an ace, up to 12 for a king. An array of cards gives an array of ranks.
+
+    >>> RANKS[rank_of(NAMES.index("5H"))]
+    '5'
+    """
+    rank: OneOrMany = card >> 2
+    return rank
+
+
+def suit_of(card: OneOrMany) -> OneOrMany:
+    """0 to 3, for clubs, diamonds, hearts and spades. An array of cards gives an array.
+
+    >>> SUITS[suit_of(NAMES.index("5H"))]
+    'H'
+    """
+    suit: OneOrMany = card & 3
+    return suit
+
+
+def card_of(rank: OneOrMany, suit: Suit) -> OneOrMany:
+    """The card with this rank and suit.
+
+    >>> NAMES[card_of(JACK, SUITS.index("D"))]
+    'JD'
+    """
+    card: OneOrMany = rank * 4 + suit
+    return card
+
+
+def cards_of_rank(rank: Rank) -> range:
+    return range(card_of(rank, 0), card_of(rank + 1, 0))
+
+
+def ranks_of(cards: Iterable[Card]) -> list[Rank]:
+    return [_RANK_BY_CARD[card] for card in cards]
+
+
+_RANK_BY_CARD = tuple(rank_of(card) for card in range(52))
+CARD_PIPS = tuple(PIPS[rank] for rank in _RANK_BY_CARD)  # what each card adds to a count
 
 
 class Hand(NamedTuple):
@@ -24,7 +71,7 @@ class Hand(NamedTuple):
     suited: bool = True
 
     def name(self, card: Card) -> str:
-        return NAMES[card] if self.suited else RANKS[card >> 2]
+        return NAMES[card] if self.suited else RANKS[rank_of(card)]
 
     def text(self, cards: Iterable[Card]) -> str:
         """Some of the cards as output writes them, low rank first."""
@@ -46,6 +93,6 @@ def rank_text(ranks: Iterable[Rank]) -> str:
 def unseen_by_rank(seen: Iterable[Card]) -> list[int]:
     """How many cards of each rank are left when `seen` are out of the pack."""
     unseen = [4] * 13
-    for card in seen:
-        unseen[card >> 2] -= 1
+    for rank in ranks_of(seen):
+        unseen[rank] -= 1
     return unseen

@@ -1,5 +1,7 @@
 """The errors that cribstats raises on purpose."""
 
+from collections.abc import Sequence
+
 
 class InputError(ValueError):
     """Input that cannot be used. The message names the cause and the mend."""
@@ -14,7 +16,11 @@ class PlayError(InputError):
 
 
 class ModelError(RuntimeError):
-    """A shipped model is missing, damaged or in another format version."""
+    """A model is missing, damaged, of another game or in a later format."""
+
+
+class ModelNote(UserWarning):
+    """A shipped model stands in for one that the user's folder lacks."""
 
 
 def quoted(text: object, limit: int = 40) -> str:
@@ -23,6 +29,6 @@ def quoted(text: object, limit: int = 40) -> str:
     return repr(shown if len(shown) <= limit else shown[:limit] + "...")
 
 
-def one_of(names: tuple[str, ...] | list[str]) -> str:
+def one_of(names: Sequence[str]) -> str:
     """The names as a phrase: "a, b or c"."""
     return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} or {names[-1]}"

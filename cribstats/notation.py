@@ -5,17 +5,19 @@ import re
 from collections.abc import Iterable
 from typing import TypeAlias
 
-from cribstats.cards import NAMES, RANKS, SUITS, Card, Hand, Rank
+from cribstats.cards import NAMES, RANKS, SUITS, Card, Hand, Rank, Suit, card_of, rank_of, suit_of
 from cribstats.errors import CardError, one_of, quoted
 from cribstats.rules import VARIANTS, Rules
 
 Cards: TypeAlias = str | Iterable[str] | Iterable[int]
-Written: TypeAlias = tuple[Rank, int | None]  # a card as written: the suit may be missing
+Written: TypeAlias = tuple[Rank, Suit | None]  # a card as written: the suit may be missing
 
 LONGEST_TEXT = 1000
 
 _RANK_OF = {name: rank for rank, name in enumerate(RANKS)} | {"1": 0, "10": 9, "0": 9}
-_CLEAN: dict[str, Written] = {name: divmod(card, 4) for card, name in enumerate(NAMES)}
+_CLEAN: dict[str, Written] = {
+    name: (rank_of(card), suit_of(card)) for card, name in enumerate(NAMES)
+}
 _SEPARATORS = str.maketrans(dict.fromkeys(",;-_|/[](){}'\"", " "))
 _SYMBOLS = dict(zip("♣♦♥♠♧♢♡♤❤", "CDHSCDHSH", strict=True))
 _GLYPH_BLOCK = 0x1F0A0
@@ -50,11 +52,11 @@ def parse_choice(cards: Cards, hand: Hand) -> tuple[Card, ...]:
     left = list(hand.cards)
     chosen: list[Card] = []
     for at, (rank, suit) in enumerate(written):
-        any_suit = suit is None or not hand.suited
-        matches = [card for card in left if card >> 2 == rank and (any_suit or card & 3 == suit)]
+        meant = rank, suit if hand.suited else None
+        matches = [card for card in left if could_mean(meant, card)]
         if not matches:
             name = card_name((rank, suit))
-            again = any(card >> 2 == rank and (any_suit or card & 3 == suit) for card in chosen)
+            again = any(could_mean(meant, card) for card in chosen)
             fault = "is named too often for" if again else "is not in"
             raise CardError(f"{name} {fault} the hand {hand}.")
         if hand.suited and suit is None and len(matches) > written[at:].count((rank, None)):
@@ -74,17 +76,27 @@ def read_cards(cards: Cards) -> list[Written]:
     texts = [item for item in items if isinstance(item, str)]
     if len(texts) == len(items):
         return _read_text(" ".join(texts))
-    return [divmod(_card_integer(item), 4) for item in items]
+    return [as_written(_card_integer(item)) for item in items]
+
+
+def as_written(card: Card, suited: bool = True) -> Written:
+    return rank_of(card), suit_of(card) if suited else None
+
+
+def could_mean(written: Written, card: Card) -> bool:
+    """Whether the ranks agree, and the suits too if one is written."""
+    rank, suit = written
+    return rank_of(card) == rank and suit in (None, suit_of(card))
 
 
 def card_name(card: Written) -> str:
     rank, suit = card
-    return RANKS[rank] if suit is None else NAMES[rank * 4 + suit]
+    return RANKS[rank] if suit is None else NAMES[card_of(rank, suit)]
 
 
 def as_hand(written: list[Written]) -> Hand:
     """Checks that the cards can come from one pack, with suits on all or none."""
-    cards = [rank * 4 + suit for rank, suit in written if suit is not None]
+    cards = [card_of(rank, suit) for rank, suit in written if suit is not None]
     if len(cards) == len(written):
         if len(set(cards)) < len(cards):
             twice = next(card for card in cards if cards.count(card) > 1)
@@ -100,7 +112,7 @@ def as_hand(written: list[Written]) -> Hand:
     for rank, _ in written:
         if used[rank] == 4:
             raise CardError(f"There are five cards of rank {RANKS[rank]}, and a pack has four.")
-        cards.append(rank * 4 + used[rank])
+        cards.append(card_of(rank, used[rank]))
         used[rank] += 1
     return Hand(tuple(cards), suited=False)
 

@@ -1,19 +1,40 @@
 """A place on the board, written `96*-104`: own score first, the star on the dealer."""
 
 import re
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from cribstats.errors import InputError, quoted
-from cribstats.rules import Rules
+from cribstats.rules import Role, Rules
 
 _WRITTEN = r"(\*?) *([0-9]{1,4}) *(\*?) *(?:[-‐‑‒–—―−:,/ ]|to) *(\*?) *([0-9]{1,4}) *(\*?)"
+
+
+Thing = TypeVar("Thing")
+
+
+def by_seat(own: Thing, theirs: Thing, role: Role) -> tuple[Thing, Thing]:
+    """Mine and the opponent's, put in the order of the seats: pone's, then the dealer's.
+
+    >>> by_seat(*Position(96, 104), "dealer")
+    (104, 96)
+    """
+    return (theirs, own) if role == "dealer" else (own, theirs)
+
+
+def own_first(pone: Thing, dealer: Thing, role: Role) -> tuple[Thing, Thing]:
+    """The reverse of `by_seat`: mine, then the opponent's."""
+    return by_seat(pone, dealer, role)
 
 
 class Position(NamedTuple):
     own: int
     opponent: int
 
-    def text(self, role: str) -> str:
+    def needs(self, rules: Rules) -> tuple[int, int]:
+        """The points that I need to win, and that the opponent needs."""
+        return rules.target - self.own, rules.target - self.opponent
+
+    def text(self, role: Role) -> str:
         if role == "dealer":
             return f"{self.own}*-{self.opponent}"
         return f"{self.own}-{self.opponent}*"
@@ -29,7 +50,7 @@ def require_two_players(rules: Rules) -> None:
 
 def parse_position(
     score: str | tuple[int, int], role: str | None, rules: Rules
-) -> tuple[Position, str | None]:
+) -> tuple[Position, Role | None]:
     """The two scores, and the role: the one given, or the one that the star shows."""
     require_two_players(rules)
     text = "-".join(map(str, score)) if isinstance(score, tuple | list) else str(score)
@@ -53,4 +74,5 @@ def parse_position(
             f"The star in {text.strip()} makes you {starred}, but the role given is {role}. "
             "Your own score comes first."
         )
-    return position, starred or role
+    role = starred or role
+    return position, None if role is None else rules.checked_role(role)

@@ -1,8 +1,12 @@
 """The four variants, each a frozen value."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from cribstats.errors import InputError, one_of, quoted
+
+# Pone is anyone who is not on the dealer's side. Only the four-player game has a partner.
+Role: TypeAlias = Literal["dealer", "pone", "partner"]
+ROLES: tuple[Role, ...] = ("dealer", "pone", "partner")
 
 CRIB_SIZE = 4
 MAX_COUNT = 31
@@ -31,32 +35,46 @@ class Rules(NamedTuple):
         return CRIB_SIZE - self.players * self.thrown
 
     @property
+    def deck_size(self) -> int:
+        """The cards that one deal uses, with the starter."""
+        return self.players * self.dealt + self.from_pack + 1
+
+    @property
     def skunk_line(self) -> int:
         """A loser on this score or less is skunked."""
         return self.target - 31
 
     @property
-    def roles(self) -> tuple[str, ...]:
-        return ("dealer", "pone", "partner") if self.players > self.sides else ("dealer", "pone")
+    def roles(self) -> tuple[Role, ...]:
+        return ROLES if self.players > self.sides else ROLES[:2]
 
     @property
-    def seats(self) -> tuple[str, ...]:
+    def seats(self) -> tuple[Role, ...]:
         """The role of each seat."""
         return tuple(self.role_at(seat) for seat in range(self.players))
 
-    def role_at(self, seat: int) -> str:
+    @property
+    def seat_names(self) -> list[str]:
+        """The same, with the two pones of a larger table numbered."""
+        seats = self.seats
+        return [
+            f"pone {seats[: seat + 1].count(role)}" if seats.count(role) > 1 else role
+            for seat, role in enumerate(seats)
+        ]
+
+    def role_at(self, seat: int) -> Role:
         behind_dealer = self.players - 1 - seat
         if behind_dealer == 0:
             return "dealer"
         return "pone" if behind_dealer % self.sides else "partner"
 
-    def others(self, role: str) -> tuple[str, ...]:
+    def others(self, role: Role) -> tuple[Role, ...]:
         """The roles of everyone else at the table."""
         seats = list(self.seats)
         seats.remove(role)
         return tuple(seats)
 
-    def crib_share(self, role: str) -> float:
+    def crib_share(self, role: Role) -> float:
         """What a point in the crib is worth to this role: only one rival side gets it."""
         return -1 / (self.sides - 1) if role == "pone" else 1.0
 
@@ -65,15 +83,20 @@ class Rules(NamedTuple):
         double_line = self.skunk_line - 30
         return (losing_score <= self.skunk_line) + (double_line > 0 and losing_score <= double_line)
 
-    def roles_for(self, role: str | None) -> tuple[str, ...]:
+    def roles_for(self, role: str | None) -> tuple[Role, ...]:
         """The role, checked, or every role where none is given."""
         if role is None:
             return self.roles
-        if role == "partner" and role not in self.roles:
+        return (self.checked_role(role),)
+
+    def checked_role(self, name: str) -> Role:
+        """The role of that name, or an InputError if this game has none."""
+        for role in self.roles:
+            if role == name:
+                return role
+        if name == "partner":
             raise InputError("Only the four-player game has a partner: add --variant four-player.")
-        if role not in self.roles:
-            raise InputError(f"Unknown role {quoted(role)}: choose {one_of(self.roles)}.")
-        return (role,)
+        raise InputError(f"Unknown role {quoted(name)}: choose {one_of(self.roles)}.")
 
 
 STANDARD = Rules("standard", players=2, sides=2, dealt=6, thrown=2)
@@ -94,6 +117,7 @@ THROWS_FOR = {"casual": "hand", "book": "net", "expert": "total"}
 PLAYERS = (*OPPONENTS, "champion")
 DEFAULT_OPPONENT = "expert"
 MEASURES = ("total", "net", "hand", "win", "game-points")
+WIN_COLUMNS = ("win", "game_points", "skunk", "skunked")  # the figures that need a score
 TABLES = ("scores", "crib", "keeps", "hands", "win")
 
 

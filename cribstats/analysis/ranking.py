@@ -1,26 +1,61 @@
-"""Puts discards in order, so that values which differ only by rounding are ties."""
+"""The one owner of "best": the order of choices, what counts as a tie, and what a choice loses.
 
-from collections.abc import Sequence
+In every array here the last axis is the choices, and more is better.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-TIE = 1e-9
+TIE = 1e-9  # values that differ by less do so only through rounding
+# Choices that tie on the leading figure go by these in turn, where they are known.
+THROW_TIE_BREAKS = ("game_points", "total")
+CARD_TIE_BREAKS = ("value", "probability")
+
+
+class Ranking(NamedTuple):
+    order: np.ndarray  # the choices, best first
+    ranks: np.ndarray  # by choice: 1 for the best. Ties share a rank, and the next is skipped
+    losses: np.ndarray  # by choice: how far behind the best, in the leading figure
+
+
+def rank_choices(figures: Mapping[str, np.ndarray], by: str, tie_breaks: Sequence[str]) -> Ranking:
+    """Puts choices in order of the figure that `by` names.
+
+    >>> figures = {"win": np.array([0.5, 0.75, 0.75]), "total": np.array([9, 3, 4])}
+    >>> [part.tolist() for part in rank_choices(figures, "win", THROW_TIE_BREAKS)]
+    [[2, 1, 0], [3, 1, 1], [0.25, 0.0, 0.0]]
+    """
+    names = [by, *(name for name in tie_breaks if name in figures and name != by)]
+    ranks = [_ranks(figures[name]) for name in names]
+    return Ranking(np.lexsort(ranks[::-1], axis=-1), ranks[0], losses(figures[by]))
+
+
+def losses(values: np.ndarray) -> np.ndarray:
+    """How far each choice is behind the best: exactly 0 for one that ties with it."""
+    behind: np.ndarray = values.max(axis=-1, keepdims=True) - values
+    behind *= behind > TIE
+    return behind
+
+
+def ties_for_best(values: np.ndarray) -> np.ndarray:
+    """Whether each choice is as good as any."""
+    tied: np.ndarray = values >= values.max(axis=-1, keepdims=True) - TIE
+    return tied
 
 
 def best_of(values: np.ndarray) -> np.ndarray:
-    """For each row, the first discard that ties with the best."""
+    """For each of many rows, the first choice that ties for best."""
     columns = np.ascontiguousarray(values.T)  # numpy reduces long columns far faster
-    best: np.ndarray = (columns >= columns.max(axis=0) - TIE).argmax(axis=0)
+    best: np.ndarray = ties_for_best(columns.T).T.argmax(axis=0)
     return best
 
 
-def ranks_of(values: np.ndarray) -> np.ndarray:
-    """[..., discard]: 1 for the best. Ties share a rank, and the next is skipped."""
+def beats(value: float, other: float) -> bool:
+    return value > other + TIE
+
+
+def _ranks(values: np.ndarray) -> np.ndarray:
     ranks: np.ndarray = 1 + (values[..., None, :] > values[..., None] + TIE).sum(axis=-1)
     return ranks
-
-
-def order_by(measures: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-    """The order by the first measure, with ties put in order by the later ones; and the ranks."""
-    ranks = [ranks_of(measure) for measure in measures]
-    return np.lexsort(ranks[::-1], axis=-1), ranks[0]

@@ -8,16 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from cribstats.analysis.bulk.valuer import FEW_DEALS
-from cribstats.api.discard import WIN_COLUMNS, analyse_hand, measure_for
-from cribstats.api.many import POINT_COLUMNS, deals_of, discard_rows
+from cribstats.analysis.bulk.deals import deals_of
+from cribstats.analysis.throw_advice import rank_throws
+from cribstats.api.arguments import measure_for, opponent_from
+from cribstats.api.many import POINT_COLUMNS, discard_rows
 from cribstats.formats.reading.entries import Entry
 from cribstats.formats.reading.hand_file import Fault, HandFile, open_hands
 from cribstats.formats.reading.sources import Source
 from cribstats.formats.records import Columns, frame_of
-from cribstats.models.opponents import opponent_for
+from cribstats.models.opponents import Opponent
 from cribstats.progress import Progress, quietly
-from cribstats.rules import DEFAULT_OPPONENT, Rules, rules_for
+from cribstats.rules import DEFAULT_OPPONENT, WIN_COLUMNS, Role, Rules, rules_for
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,7 +31,7 @@ def batch(
     file: Source,
     role: str | None = None,
     *,
-    opponent: str = DEFAULT_OPPONENT,
+    opponent: str | Opponent = DEFAULT_OPPONENT,
     variant: str = "standard",
     by: str | None = None,
     every: bool = False,
@@ -45,26 +46,28 @@ def batch(
 
 def batch_chunks(
     hands: HandFile,
-    opponent: str,
+    opponent: str | Opponent,
     by: str | None,
     every: bool,
     on_fault: Callable[[Fault], None],
     progress: Progress = quietly,
 ) -> Iterator[Columns]:
     """The rows in the file's order. `progress` has no total, since the file is streamed."""
-    needs_score = measure_for(by, hands.scored) in WIN_COLUMNS and by is not None
+    asked, by = by, measure_for(by, hands.scored)
+    needs_score = by in WIN_COLUMNS
     names = [*FIRST_COLUMNS, *(WIN_COLUMNS if hands.scored else ()), "loss"]
     other_names = unclashing(hands.other_names, names + ["score"] * hands.scored)
     entries, done = hands.good_entries(on_fault), 0
     while chunk := list(islice(entries, _CHUNK)):
-        few = done + len(chunk) <= FEW_DEALS
-        parts = [] if needs_score else list(_by_points(chunk, opponent, by, every, few))
+        parts = [] if needs_score else list(_by_points(chunk, opponent, by, every))
         for at, entry in enumerate(chunk):
             if entry.position:
                 parts += _by_score(at, entry, opponent, by, every)
                 progress(done + at, 0)
             elif needs_score:
-                on_fault(Fault(entry.line, f"Ordering by {by} needs a score, and there is none."))
+                on_fault(
+                    Fault(entry.line, f"Ordering by {asked} needs a score, and there is none.")
+                )
         found = _in_file_order(parts, ["entry", *names[1:]])
         sources = [chunk[at] for at in found.pop("entry")]
         columns: Columns = {"line": [entry.line for entry in sources], **found}
@@ -98,9 +101,9 @@ def with_faults(frame: "pd.DataFrame", faults: list[Fault], hands: HandFile) -> 
 
 
 def _by_points(
-    chunk: list[Entry], opponent: str, by: str | None, every: bool, few: bool
+    chunk: list[Entry], opponent: str | Opponent, by: str | None, every: bool
 ) -> Iterator[dict[str, np.ndarray]]:
-    groups: defaultdict[tuple[Rules, str], list[int]] = defaultdict(list)
+    groups: defaultdict[tuple[Rules, Role], list[int]] = defaultdict(list)
     for at, entry in enumerate(chunk):
         for role in () if entry.position else entry.rules.roles_for(entry.role):
             groups[entry.rules, role].append(at)
@@ -108,21 +111,20 @@ def _by_points(
     for rules, role in sorted(groups, key=lambda group: group[0].roles.index(group[1])):
         places = groups[rules, role]
         deals = deals_of([chunk[at].hand for at in places], rules)
-        model = opponent_for(opponent, rules)
-        rows = discard_rows(deals, model, role, measure_for(by, False), every, few)
+        rows = discard_rows(deals, opponent_from(opponent, rules), role, by, every)
         rows["entry"] = np.array(places)[:, None]
         yield {name: np.broadcast_to(c, rows["rank"].shape).ravel() for name, c in rows.items()}
 
 
 def _by_score(
-    at: int, entry: Entry, opponent: str, by: str | None, every: bool
+    at: int, entry: Entry, opponent: str | Opponent, by: str | None, every: bool
 ) -> Iterator[dict[str, np.ndarray]]:
-    model = opponent_for(opponent, entry.rules)
-    analysis = analyse_hand(entry.hand, entry.role, model, entry.position, by)
-    for ranking in analysis._rankings:
+    rival = opponent_from(opponent, entry.rules)
+    for role in entry.rules.roles_for(entry.role):
+        ranked = rank_throws(entry.hand, role, rival, entry.position, by)
         rows = [
-            option._asdict() | {"entry": at, "cards": analysis.cards}
-            for option in ranking.options[: None if every else 1]
+            option._asdict() | {"entry": at, "cards": str(entry.hand)}
+            for option in ranked.options[: None if every else 1]
         ]
         yield {name: np.array([row[name] for row in rows], object) for name in rows[0]}
 

@@ -2,13 +2,13 @@
 
 import pandas as pd
 
-from cribstats.analysis.discard.values import appraise
-from cribstats.analysis.ranking import order_by
-from cribstats.analysis.winning.after_throw import discard_races, win_chances
+from cribstats.analysis.discard.values import value_throws
+from cribstats.analysis.throw_advice import best_at_every_score, best_for_points
+from cribstats.api.arguments import opponent_from
 from cribstats.errors import InputError
-from cribstats.models.opponents import opponent_for
+from cribstats.models.opponents import Opponent
 from cribstats.notation import Cards, parse_deal
-from cribstats.position import Position, require_two_players
+from cribstats.position import require_two_players
 from cribstats.progress import Progress, quietly
 from cribstats.rules import DEFAULT_OPPONENT, rules_for
 
@@ -17,35 +17,29 @@ def board_map(
     cards: Cards,
     role: str,
     *,
-    opponent: str = DEFAULT_OPPONENT,
+    opponent: str | Opponent = DEFAULT_OPPONENT,
     variant: str = "standard",
     progress: Progress = quietly,
 ) -> pd.DataFrame:
     """A row a position. `gain` is the win chance gained over the best discard for points."""
     rules = rules_for(variant)
     require_two_players(rules)
-    hand = parse_deal(cards, rules)
-    if len(rules.roles_for(role)) > 1:
+    hand, roles = parse_deal(cards, rules), rules.roles_for(role)
+    if len(roles) > 1:
         raise InputError("A map is for one role: add --dealer or --pone.")
-    appraisal = appraise(hand, role, opponent_for(opponent, rules))
-    races, totals = discard_races(appraisal), appraisal.values["total"]
-    names = [hand.text(throw) for throw in appraisal.throws]
-    for_points = order_by([totals])[0][0]
+    values = value_throws(hand, roles[0], opponent_from(opponent, rules))
+    names = [hand.text(throw) for throw in values.throws]
     rows = []
-    for own in range(rules.target):
-        for theirs in range(rules.target):
-            chances = win_chances(races, role, Position(own, theirs), rules)
-            win = chances["win"]
-            best = order_by([win, chances["game_points"], totals])[0][0]
-            rows.append((own, theirs, names[best], win[best], max(win[best] - win[for_points], 0)))
-        progress(own + 1, rules.target)
+    for done, bests in enumerate(best_at_every_score(values), 1):
+        rows += [(*best.position, names[best.place], best.win, best.gain) for best in bests]
+        progress(done, rules.target)
     frame = pd.DataFrame(rows, columns=["own_score", "opponent_score", "discard", "win", "gain"])
     frame.attrs = {
         "table": "map",
         "cards": str(hand),
         "role": role,
-        "opponent": opponent,
+        "opponent": values.opponent.name,
         "variant": variant,
-        "for_points": names[for_points],
+        "for_points": names[best_for_points(values)],
     }
     return frame

@@ -1,23 +1,20 @@
 """`analyse_many`: the best discard from each of many deals, as a DataFrame."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from cribstats.analysis.bulk.deals import Deals, number_deals, sort_cards
-from cribstats.analysis.bulk.tables import Means, discard_tables
-from cribstats.analysis.bulk.valuer import FEW_DEALS
-from cribstats.analysis.discard.values import appraise
-from cribstats.analysis.ranking import best_of, order_by
-from cribstats.api.discard import measure_for
+from cribstats.analysis.bulk.deals import Deals, deals_of, number_deals, sort_cards
+from cribstats.analysis.bulk.valuer import valuer_for
+from cribstats.api.arguments import measure_for, opponent_from
 from cribstats.cards import Hand
 from cribstats.combinatorics import splits
 from cribstats.errors import CardError
 from cribstats.formats.card_texts import card_texts, shared_texts
-from cribstats.models.opponents import Opponent, opponent_for
+from cribstats.models.opponents import Opponent
 from cribstats.notation import Cards, parse_deal, wrong_deal_size
-from cribstats.rules import DEFAULT_OPPONENT, Rules, rules_for
+from cribstats.rules import DEFAULT_OPPONENT, Role, Rules, rules_for
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,7 +27,7 @@ def analyse_many(
     hands: Iterable[Cards] | np.ndarray,
     role: str | None = None,
     *,
-    opponent: str = DEFAULT_OPPONENT,
+    opponent: str | Opponent = DEFAULT_OPPONENT,
     variant: str = "standard",
     by: str | None = None,
     every: bool = False,
@@ -43,7 +40,7 @@ def analyse_many(
     import pandas as pd
 
     rules = rules_for(variant)
-    roles, model = rules.roles_for(role), opponent_for(opponent, rules)
+    roles, rival = rules.roles_for(role), opponent_from(opponent, rules)
     by = measure_for(by, scored=False)
     deals = read_deals(hands, rules)
     each = len(roles) * (len(splits(rules.dealt, rules.thrown)[0]) if every else 1)
@@ -52,7 +49,7 @@ def analyse_many(
     for start in range(0, max(size, 1), _CHUNK):
         part = deals.part(slice(start, start + _CHUNK))
         for at, one in enumerate(roles):
-            rows = discard_rows(part, model, one, by, every, few=size <= FEW_DEALS)
+            rows = discard_rows(part, rival, one, by, every)
             for name, cells in rows.items():
                 if name not in table:
                     table[name] = np.empty(size * each, cells.dtype)
@@ -62,40 +59,21 @@ def analyse_many(
 
 
 def discard_rows(
-    deals: Deals, opponent: Opponent, role: str, by: str, every: bool, few: bool
+    deals: Deals, opponent: Opponent, role: Role, by: str | None = None, every: bool = False
 ) -> dict[str, np.ndarray]:
     """The columns of `batch` but for `line`, each [deal, discard], best first."""
     rules = opponent.rules
+    places, ranks, figures = valuer_for(opponent, role).rank(deals, by or "total", every)
     throws, keeps = splits(rules.dealt, rules.thrown)
-    share = rules.crib_share(role)
-    if few or every or by != "total":
-        means = (
-            _appraised(deals, opponent, role)
-            if few
-            else discard_tables(opponent, role).means(deals, np.arange(len(throws))[None, :])
-        )
-        values = _points(means, share)
-        order, ranks = order_by([values[by], values["total"]])
-        values["loss"] = np.where(ranks > 1, values[by].max(axis=1, keepdims=True) - values[by], 0)
-        order = order if every else order[:, :1]
-        ranks = np.take_along_axis(ranks, order, axis=1)
-        values = {name: np.take_along_axis(cells, order, axis=1) for name, cells in values.items()}
-    else:
-        tables = discard_tables(opponent, role)
-        order = best_of(tables.standings(deals))[:, None]
-        ranks = np.ones(order.shape, np.int64)
-        values = _points(tables.means(deals, order), share) | {"loss": np.zeros(order.shape)}
-
     cards, suited = np.ascontiguousarray(deals.cards), deals.suited[:, None]
     first = np.arange(0, cards.size, rules.dealt)[:, None, None]
-    texts = card_texts if few else shared_texts
     return {
         "cards": card_texts(cards[:, None], suited),
         "role": np.full((1, 1), role, object),
         "rank": ranks,
-        "discard": texts(cards.take(first + throws.take(order, axis=0)), suited),
-        "keep": texts(cards.take(first + keeps.take(order, axis=0)), suited),
-        **values,
+        "discard": shared_texts(cards.take(first + throws.take(places, axis=0)), suited),
+        "keep": shared_texts(cards.take(first + keeps.take(places, axis=0)), suited),
+        **figures,
     }
 
 
@@ -112,11 +90,6 @@ def read_deals(hands: Iterable[Cards] | np.ndarray, rules: Rules) -> Deals:
             )
         return _integer_deals(hands, rules)
     return deals_of([_parsed(cards, at, rules) for at, cards in enumerate(hands)], rules)
-
-
-def deals_of(hands: Sequence[Hand], rules: Rules) -> Deals:
-    cards = np.array([hand.cards for hand in hands], np.uint8).reshape(-1, rules.dealt)
-    return number_deals(cards, rules, np.array([hand.suited for hand in hands], bool))
 
 
 def _integer_deals(hands: np.ndarray, rules: Rules) -> Deals:
@@ -136,18 +109,3 @@ def _parsed(cards: Cards, at: int, rules: Rules) -> Hand:
         return parse_deal(cards, rules)
     except CardError as error:
         raise CardError(f"Hand {at + 1}: {error}") from None
-
-
-def _appraised(deals: Deals, opponent: Opponent, role: str) -> Means:
-    hands = map(Hand, map(tuple, deals.cards.tolist()), deals.suited.tolist())
-    values = [appraise(hand, role, opponent).values for hand in hands]
-    width = len(splits(opponent.rules.dealt, opponent.rules.thrown)[0])
-    return Means(
-        *(np.array([v[name] for v in values]).reshape(-1, width) for name in Means._fields)
-    )
-
-
-def _points(means: Means, share: float) -> dict[str, np.ndarray]:
-    net = means.hand + share * means.crib
-    columns = means.hand, means.crib, net, means.pegging, net + means.pegging
-    return dict(zip(POINT_COLUMNS, columns, strict=True))

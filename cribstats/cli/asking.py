@@ -10,8 +10,9 @@ from cribstats.cards import Card, Hand
 from cribstats.cli.output import dressed, say
 from cribstats.errors import InputError
 from cribstats.notation import parse_choice
-from cribstats.render.text.terminal import counted, printable, wrapped
+from cribstats.render.text.terminal import printable, wrapped
 from cribstats.rules import Rules
+from cribstats.words import counted
 
 Answer = TypeVar("Answer")
 

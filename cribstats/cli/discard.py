@@ -6,10 +6,12 @@ import click
 from cribstats.cli import options
 from cribstats.cli.output import Output, chart_option, output_options
 from cribstats.errors import InputError
-from cribstats.formats.records import columns_of, json_text
+from cribstats.formats.records import Columns, columns_of, json_text
 
 if TYPE_CHECKING:
-    from cribstats.api.discard import Analysis
+    from cribstats.analysis.throw_advice import ThrowAdvice
+
+_JOINT_COLUMNS = ("role", "discard", "hand", "crib", "chance")
 
 
 @click.command(
@@ -42,62 +44,74 @@ def command(
 
     With no role, it answers for every role.
     """
-    from cribstats.api.discard import analyse
-    from cribstats.render.text.discard import basis, discard_lines
+    from cribstats.api.discard import advice_of, analyse
+    from cribstats.render.text.discard import discard_lines
 
     output = Output(form, file, chart)
     if joint and output.form == "table":
         raise InputError("--joint is too long for a table: add --format csv or json.")
     analysis = analyse(cards, role, opponent=opponent, variant=variant, score=score, by=by)
-    suited = analysis._appraisals[0].hand.suited
-    explanation = []
-    if explain:
-        from cribstats.render.text.explanation import explain_lines
-
-        explanation = explain_lines(analysis)
+    advice = advice_of(analysis)
+    explanation = _explanation(advice) if explain else []
     if output.form == "csv":
-        for line in explanation + ["Suits are unknown: no flush, and average nobs."] * (not suited):
+        unsuited = ["Suits are unknown: no flush, and average nobs."] * (not advice.hand.suited)
+        for line in explanation + unsuited:
             click.echo(line, err=True)
-
-    names = ["role", "discard", "hand", "crib", "chance"] if joint else analysis._columns
-    about = {
-        "cards": analysis.cards, "suited": suited, "variant": variant, "opponent": opponent,
-        "score": analysis._position, "by": analysis.by, "basis": basis(analysis),
-    }  # fmt: skip
-    more = {"explanation": "\n".join(explanation).strip()} if explain else {}
     output.write(
-        lambda: discard_lines(analysis, top) + explanation,
-        lambda: [columns_of(_joint_rows(analysis, top) if joint else _rows(analysis, top), names)],
-        lambda: json_text(
-            about
-            | {"discards": _rows(analysis, top)}
-            | ({"joint": _joint_rows(analysis, top)} if joint else {})
-            | more
-        ),
+        table=lambda: discard_lines(advice, top) + explanation,
+        csv=lambda: [_csv(advice, top, joint)],
+        json=lambda: json_text(_json(advice, top, joint, explanation)),
     )
     output.draw(analysis)
 
 
-def _rows(analysis: "Analysis", top: int | None) -> list[dict[str, Any]]:
+def _explanation(advice: "ThrowAdvice") -> list[str]:
+    from cribstats.coaching.explanation import explain
+    from cribstats.render.text.explanation import explanation_lines
+
+    return [line for ranked in advice.roles for line in explanation_lines(explain(ranked))]
+
+
+def _csv(advice: "ThrowAdvice", top: int | None, joint: bool) -> Columns:
+    if joint:
+        return columns_of(_joint_rows(advice, top), _JOINT_COLUMNS)
+    return columns_of(_rows(advice, top), advice.columns)
+
+
+def _json(
+    advice: "ThrowAdvice", top: int | None, joint: bool, explanation: list[str]
+) -> dict[str, Any]:
+    report = {
+        "cards": str(advice.hand),
+        "suited": advice.hand.suited,
+        "variant": advice.opponent.rules.name,
+        "opponent": advice.opponent.name,
+        "score": advice.position,
+        "by": advice.by,
+        "basis": advice.basis,
+        "discards": _rows(advice, top),
+    }
+    if joint:
+        report["joint"] = _joint_rows(advice, top)
+    if explanation:
+        report["explanation"] = "\n".join(explanation).strip()
+    return report
+
+
+def _rows(advice: "ThrowAdvice", top: int | None) -> list[dict[str, Any]]:
     return [
-        {name: getattr(option, name) for name in analysis._columns}
-        for ranking in analysis._rankings
-        for option in ranking.options[:top]
+        {name: getattr(option, name) for name in advice.columns}
+        for ranked in advice.roles
+        for option in ranked.options[:top]
     ]
 
 
-def _joint_rows(analysis: "Analysis", top: int | None) -> list[dict[str, Any]]:
+def _joint_rows(advice: "ThrowAdvice", top: int | None) -> list[dict[str, Any]]:
     return [
-        {
-            "role": option.role,
-            "discard": option.discard,
-            "hand": hand,
-            "crib": crib,
-            "chance": chance,
-        }
-        for appraisal, order, ranked in analysis._rankings
-        for option, place in zip(ranked[:top], order, strict=False)
-        for hand, chances in enumerate(appraisal.joint[place].tolist())
+        dict(zip(_JOINT_COLUMNS, (option.role, option.discard, hand, crib, chance), strict=True))
+        for ranked in advice.roles
+        for option in ranked.options[:top]
+        for hand, chances in enumerate(ranked.values.joint[ranked.place_of(option)].tolist())
         for crib, chance in enumerate(chances)
         if chance
     ]

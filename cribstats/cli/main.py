@@ -5,6 +5,9 @@ import gc
 import io
 import os
 import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -12,7 +15,7 @@ import click
 
 from cribstats import __version__
 from cribstats.cli.output import note
-from cribstats.errors import InputError, ModelError
+from cribstats.errors import InputError, ModelError, ModelNote
 
 SECTIONS = {
     "Ask about a hand": ("discard", "score", "peg", "map"),
@@ -43,7 +46,8 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with _model_notes_shown():
+                return super().invoke(ctx)
         except KeyboardInterrupt:
             click.echo("\nInterrupted.", err=True)
             ctx.exit(130)
@@ -57,6 +61,22 @@ class _Commands(click.Group):
                 )
             note(f"Error: {message}")
             ctx.exit(2 if isinstance(error, InputError) else 1)
+
+
+@contextmanager
+def _model_notes_shown() -> Iterator[None]:
+    """A library's note is a plain line on standard error, not a warning with its source code."""
+    show_others = warnings.showwarning
+
+    def show(message: Warning | str, *more: Any, **named: Any) -> None:
+        if isinstance(message, ModelNote):
+            note(str(message))
+        else:
+            show_others(message, *more, **named)
+
+    with warnings.catch_warnings(action="always", category=ModelNote):
+        warnings.showwarning = show
+        yield
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -32,19 +32,15 @@ def command(
     PLAYED is every card so far, pone's lead first. Write go for a player who could not play;
     it may be left out where the next card does not fit the count.
     """
-    from cribstats.api.peg import peg, split_seen
-    from cribstats.notation import card_name, read_cards
+    from cribstats.api.peg import peg_report
     from cribstats.render.text.peg import calls, peg_lines
-    from cribstats.rules import VARIANTS
 
     output = Output(form, file)
-    result = peg(
-        played, hand=hand, role=role, seen=seen, score=score, opponent=opponent, variant=variant
-    )
+    report = peg_report(played, hand, role, seen, score, opponent, variant)
+    result = report.result
     notes = [f"You are {result.player}."] * (role is None)
     if score:
-        starter, _ = split_seen(read_cards(seen), VARIANTS[variant])
-        notes.append(f"The starter is {card_name(starter[0]) if starter else 'not known'}.")
+        notes.append(f"The starter is {report.starter or 'not known'}.")
         notes.append("The score is taken to include what has been pegged so far.")
     columns = ["card", "value", "probability"] + ["win"] * bool(score)
     advice = [{name: getattr(card, name) for name in columns} for card in result.advice or ()]
@@ -59,9 +55,9 @@ def command(
         laid._asdict() | {"combinations": [{"kind": k, "points": n} for k, n in laid.combinations]}
         for laid in result.plays
     ]
-    report = {"points": result.points, "count": result.count, "turn": result.turn, "plays": plays}
+    so_far = {"points": result.points, "count": result.count, "turn": result.turn, "plays": plays}
     output.write(
-        lambda: peg_lines(result, opponent, notes),
+        lambda: peg_lines(report, notes),
         csv,
-        lambda: json_text(report if result.advice is None else report | {"advice": advice}),
+        lambda: json_text(so_far if result.advice is None else so_far | {"advice": advice}),
     )

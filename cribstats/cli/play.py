@@ -27,17 +27,21 @@ def command(opponent: str, muggins: bool, log: Path | None, seed: int | None, va
     fits.
     """
     from cribstats.cli.coach import Coach
-    from cribstats.cli.human import Human
-    from cribstats.game.engine import play_game
+    from cribstats.cli.human import YOU, Human
     from cribstats.game.players import make_player
+    from cribstats.game.referee import Referee
+    from cribstats.game.state import GameState
     from cribstats.render.text.game import player_names, result_lines
 
     rules = VARIANTS[variant]
     names = player_names(rules, opponent)
     coach = Coach(opponent if opponent in OPPONENTS else DEFAULT_OPPONENT, log, "play")
-    human = Human(rules, names, coach)
-    players = [human, *(make_player(opponent) for _ in names[1:])]
+    state = GameState(rules, claimers=[YOU] if muggins else [])
+    human = Human(state, names, coach)
+    referee = Referee(state, [None, *(make_player(opponent) for _ in names[1:])], seed)
     say([f"A {variant} game to {rules.target} against {opponent}. Type cards, hint or quit.", ""])
     with coach.session("Deal"):
-        game = play_game(players, variant=variant, seed=seed, muggins=muggins, watch=human.watch)
-        say(result_lines(game, names, rules))
+        while state.phase != "over":
+            move = human.move() if state.player == YOU else referee.next_move()
+            human.tell(state.apply(move))
+        say(result_lines(state.result(), names, rules))

@@ -30,8 +30,9 @@ def command(
     such as "6-7-9-J (3-Q) pone" will do too. --top limits the list of costliest decisions,
     which is otherwise five long.
     """
-    from cribstats.api.review import costliest, review_columns, review_frame, summarise
+    from cribstats.api.review import review_columns, review_frame
     from cribstats.cli.user_file import user_file
+    from cribstats.coaching.summary import review_of
     from cribstats.render.text.review import review_lines
 
     output = Output(form, file, chart)
@@ -42,10 +43,11 @@ def command(
         rows = [
             dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)
         ]
-        worst = [row["line"] for row in costliest(rows, "loss", top or 5)]
-        summary = summarise(rows)._asdict() | {"costliest_lines": worst}
+        review = review_of(rows, top or 5)
+        worst = [row["line"] for row in review.costliest_in_points]
+        summary = review.summary._asdict() | {"costliest_lines": worst}
         output.write(
-            lambda: review_lines(rows, opponent, top or 5),
+            lambda: review_lines(review, opponent),
             lambda: [columns],
             lambda: json_text({"opponent": opponent, "summary": summary, "decisions": rows}),
         )

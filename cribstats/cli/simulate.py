@@ -12,7 +12,7 @@ from cribstats.files import replacing
 from cribstats.formats.records import Columns, columns_of, csv_text, json_text
 
 if TYPE_CHECKING:
-    from cribstats.game.match import DealRow, Simulation
+    from cribstats.game.match_results import DealRow, Simulation
 
 
 @click.command(
@@ -44,8 +44,8 @@ def command(
     champion  an expert who plays to the score
     Or name a class of your own, as module:Class.
     """
-    from cribstats.game.match import simulate
-    from cribstats.render.text.peg import simulation_lines
+    from cribstats.api.games import simulate
+    from cribstats.render.text.simulation import simulation_lines
 
     output = Output(form, file, chart)
     output.keep_clear_of(deals)

@@ -31,11 +31,11 @@ def command(
     All four variants take about 35 minutes. If it is interrupted, the same command takes up
     the pegging where it stopped.
     """
-    from cribstats.models.store import model_folder
+    from cribstats.models.library import Library, current_library
     from cribstats.solver.check import Gain, check_models
     from cribstats.solver.rebuild import Effort, rebuild
 
-    output, folder = Output(form, file), folder or model_folder()
+    output, folder = Output(form, file), folder or current_library().folder
     if not check:
         folder.mkdir(parents=True, exist_ok=True)
         check_writable(folder / "models")
@@ -46,7 +46,7 @@ def command(
             with progress_bar("steps", name) as progress:
                 rebuild(VARIANTS[name], folder, Effort(), progress)
         note(f"Checking the {name} game")
-        gains += check_models(VARIANTS[name], folder)
+        gains += check_models(VARIANTS[name], Library(folder))
     columns = columns_of([gain._asdict() for gain in gains], Gain._fields)
     rows = [[*gain[:4], f"{gain.gain:z.6f}", gain.limit] for gain in gains]
     title = "Points a deal that a best response could still gain, within the model"

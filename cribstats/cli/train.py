@@ -52,7 +52,6 @@ def command(
     from cribstats.cli.coach import Coach
     from cribstats.coaching.drills import drill_hands, late_position
     from cribstats.formats.reading.entries import Entry
-    from cribstats.models.opponents import opponent_for
 
     rules, position, random = VARIANTS[variant], None, Random(seed)
     if source and (close or instructive or endgames or score):
@@ -69,7 +68,7 @@ def command(
         drills = iter(_mistakes(source, variant, role, opponent))
     else:
         dealt = drill_hands(
-            random, opponent_for(opponent, rules), rules.roles_for(role), close, instructive
+            random, coach.opponent_in(rules), rules.roles_for(role), close, instructive
         )
         drills = (
             Entry(0, rules, hand, its_role, late_position(random, rules) if endgames else position)
@@ -82,9 +81,10 @@ def command(
 
 
 def _mistakes(source: Path, variant: str, role: str | None, opponent: str) -> "list[Entry]":
-    from cribstats.api.review import analysis_of, decision_of
+    from cribstats.api.arguments import opponent_from
     from cribstats.cli.output import progress_bar
     from cribstats.cli.user_file import user_file
+    from cribstats.coaching.decisions import decision_of, throws_for
 
     if source == Path("-"):
         raise InputError("Standard input is needed for your answers: name a file for --from.")
@@ -96,7 +96,8 @@ def _mistakes(source: Path, variant: str, role: str | None, opponent: str) -> "l
         progress_bar("discards") as progress,
     ):
         for done, entry in enumerate(rows.good_entries(on_fault), 1):
-            if (decision := decision_of(entry, analysis_of(entry, opponent)))["kind"]:
+            ranked = throws_for(entry, opponent_from(opponent, entry.rules))
+            if (decision := decision_of(entry, ranked))["kind"]:
                 drill = entry._replace(line=0, throw=None, starter=None, others=())
                 worst[drill] = max(decision["loss"], worst.get(drill, 0))
             progress(done, 0)

@@ -9,8 +9,8 @@ import click
 
 from cribstats.cli.output import note
 from cribstats.formats.reading.hand_file import Fault, HandFile, open_hands
-from cribstats.render.text.terminal import counted
 from cribstats.rules import VARIANTS
+from cribstats.words import counted
 
 
 @contextmanager

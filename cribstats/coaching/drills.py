@@ -1,32 +1,31 @@
 """Deals hands to practise on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from random import Random
 
-from cribstats.analysis.discard.values import appraise
-from cribstats.analysis.ranking import TIE
+from cribstats.analysis.discard.values import value_throws
+from cribstats.analysis.ranking import losses, ties_for_best
 from cribstats.cards import Hand
 from cribstats.models.opponents import Opponent
 from cribstats.position import Position
-from cribstats.rules import Rules
+from cribstats.rules import Role, Rules
 
 CLOSE = 0.25  # points between the best throw and the next
 INSTRUCTIVE = 0.25  # points lost by just keeping the best hand
 
 
 def drill_hands(
-    random: Random, opponent: Opponent, roles: tuple[str, ...], close: bool, instructive: bool
-) -> Iterator[tuple[Hand, str]]:
+    random: Random, opponent: Opponent, roles: Sequence[Role], close: bool, instructive: bool
+) -> Iterator[tuple[Hand, Role]]:
     """Endless hands, each with a role."""
     while True:
         hand = Hand(tuple(sorted(random.sample(range(52), opponent.rules.dealt))))
         role = random.choice(roles)
-        values = appraise(hand, role, opponent).values
-        losses = values["total"].max() - values["total"]
-        best_hands = values["hand"] >= values["hand"].max() - TIE
-        if close and losses[losses > TIE].min(initial=99) > CLOSE:
+        figures = value_throws(hand, role, opponent).figures
+        lost = losses(figures["total"])
+        if close and lost[lost > 0].min(initial=99) > CLOSE:
             continue
-        if not instructive or losses[best_hands].min() >= INSTRUCTIVE:
+        if not instructive or lost[ties_for_best(figures["hand"])].min() >= INSTRUCTIVE:
             yield hand, role
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from cribstats.cards import NAMES
 
+_WORTH_SHARING = 15_000  # cards. Fewer do not pay for making the text of every hand
 # Three bytes a card. The second half is for unknown suits, and is padded with a zero.
 _LETTERS = np.array([f"{name} " for name in (*NAMES, *(name[0] for name in NAMES))], "S3")
 # What the card at each sorted position adds to the number of a set of cards.
@@ -28,7 +29,7 @@ def card_texts(cards: np.ndarray, suited: np.ndarray | bool = True) -> np.ndarra
 
 def shared_texts(cards: np.ndarray, suited: np.ndarray) -> np.ndarray:
     """The same for four cards or fewer, where equal hands can share one string."""
-    if not suited.all():
+    if not suited.all() or cards.size < _WORTH_SHARING:
         return card_texts(cards, suited)
     size = cards.shape[-1]
     return np.asarray(

@@ -1,16 +1,20 @@
-"""Follows a play as a player wrote it down, and says why it is impossible if it is."""
+"""Applies a play, as a player wrote it down, to a game, and says why it is impossible if it is."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from random import Random
+from typing import NamedTuple
 
-from cribstats.cards import PIPS, RANKS, Rank
+from cribstats.analysis.pegging.turn import Turn
+from cribstats.cards import RANKS, Card, Hand, card_of
 from cribstats.errors import PlayError
-from cribstats.notation import Cards, Written, card_name, read_cards
-from cribstats.rules import Rules
+from cribstats.game.events import Event, GoPoint
+from cribstats.game.moves import Go, Lay
+from cribstats.game.state import GameState
+from cribstats.game.view import turn_of
+from cribstats.notation import Written, as_hand, card_name
+from cribstats.rules import Role, Rules
 from cribstats.scoring.play import playable_ranks
-from cribstats.scoring.turns import Play
 
 
 class Laid(NamedTuple):
@@ -23,33 +27,37 @@ class Laid(NamedTuple):
     combinations: tuple[tuple[str, int], ...]
 
 
-def seat_names(rules: Rules) -> list[str]:
-    """The roles, with the two pones of a larger table numbered."""
-    return [
-        f"pone {rules.seats[: seat + 1].count(role)}" if rules.seats.count(role) > 1 else role
-        for seat, role in enumerate(rules.seats)
-    ]
+class OwnCards(NamedTuple):
+    """What the writer knew before the play began. Any part may be missing."""
+
+    keep: list[Written]
+    throw: list[Written]
+    starter: Written | None
+
+    @property
+    def written(self) -> list[Written]:
+        return [*self.keep, *self.throw, *([self.starter] if self.starter else [])]
+
+    def as_cards(self) -> Hand:
+        """All of them, in that order. If any lacks its suit, none of the suits is used."""
+        if any(suit is None for _, suit in self.written):
+            return as_hand([(rank, None) for rank, _ in self.written])
+        return as_hand(self.written)
 
 
-def read_moves(played: Cards) -> list[Written | None]:
-    """The cards in order, with None for each go."""
-    items = [played] if isinstance(played, str) else list(played)
-    if not all(isinstance(item, str) for item in items):
-        return [move for item in items for move in _read_item(item)]
-    return _read_item(" ".join(map(str, items)))
+class WrittenPlay:
+    """A play so far. With `seat`, the writer sits there, and their cards are checked too."""
 
-
-class Replay:
-    """A play so far. With `seat`, the cards of that player are known and are checked too."""
-
-    def __init__(
-        self, rules: Rules, seat: int | None, keep: Sequence[Written], seen: Sequence[Written]
-    ) -> None:
-        self.play, self.seat, self.held = Play(rules), seat, list(keep)
+    def __init__(self, rules: Rules, seat: int | None, own: OwnCards) -> None:
+        cards, self._suited = own.as_cards()
+        keep, throw = cards[: len(own.keep)], cards[len(own.keep) :][: len(own.throw)]
+        starter = cards[-1] if own.starter else None
+        self.state = GameState.at_the_lead(rules, seat, keep, throw, starter)
+        self.seat = seat
         self.plays: list[Laid] = []
-        self.laid: list[tuple[int, Rank]] = []
-        self.names = seat_names(rules)
-        self._known = [*keep, *seen]
+        self._names = rules.seat_names
+        self._held = dict(zip(keep, own.keep, strict=True))  # my cards, and how each was written
+        self._known = own.written
         self._said_go_at = [0] * rules.players  # the lowest such count, or 0
 
     def follow(self, moves: Sequence[Written | None]) -> None:
@@ -61,16 +69,24 @@ class Replay:
 
     @property
     def points(self) -> dict[str, int]:
-        return {name: sum(p.points for p in self.plays if p.player == name) for name in self.names}
+        return {name: sum(p.points for p in self.plays if p.player == name) for name in self._names}
+
+    @property
+    def is_my_turn(self) -> bool:
+        return self.state.phase == "play" and self.state.seat == self.seat
 
     @property
     def playable(self) -> list[Written]:
-        """My cards that fit the count."""
-        return [card for card in self.held if self.play.fits(card[0])]
+        """On my turn, my cards that fit the count."""
+        return [written for card, written in self._held.items() if card in self.state.legal]
+
+    def turn(self) -> Turn:
+        """What I know, on my turn."""
+        return turn_of(self.state.view(Random(0)), self._suited)
 
     def _go_is_news(self) -> bool:
         """People also write go after 31, or for a player with no cards, which changes nothing."""
-        play = self.play
+        play = self.state.play
         if playable_ranks(play.count) < 13:
             return True
         just_ended = self.plays and not play.count and self.plays[-1].card != "go"
@@ -78,73 +94,96 @@ class Replay:
             return False
         raise PlayError(f"Nobody can say go at a count of {play.count}: every card fits.")
 
-    def _go(self, before: str = "") -> None:
-        play, seat, count = self.play, self.play.turn, self.play.count
-        if seat == self.seat and self.playable:
+    def _go(self, why: str = "") -> None:
+        seat, count = self.state.seat, self.state.play.count
+        if self.playable:
             raise PlayError(
-                f"You cannot say go at {count}{before}: your {card_name(self.playable[0])} fits, "
+                f"You cannot say go at {count}{why}: your {card_name(self.playable[0])} fits, "
                 "and a player who can play must."
             )
         self._said_go_at[seat] = min(self._said_go_at[seat] or count, count)
-        self.plays.append(Laid(self.names[seat], "go", count, 0, ()))
-        if play.go() is not None:
-            at = max(at for at, laid in enumerate(self.plays) if laid.card != "go")
-            last = self.plays[at]
-            scored = (*last.combinations, ("go", 1))
-            self.plays[at] = last._replace(points=last.points + 1, combinations=scored)
+        self._write_down(self.state.apply(Go()), "go")
 
-    def _lay(self, card: Written) -> None:
-        play, name, rank = self.play, card_name(card), card[0]
-        while not play.over and (
-            not play.fits(rank) or (play.turn == self.seat and not self.playable)
-        ):
+    def _lay(self, written: Written) -> None:
+        play, name = self.state.play, card_name(written)
+        while not play.over and (not play.fits(written[0]) or self._i_must_say_go()):
             self._go(f" ({name} does not fit)")
         if play.over:
             reason = "every card has been laid"
             if any(play.left):
                 reason = "in the five-card game it ends at the first 31 or go"
             raise PlayError(f"{name} comes after the play is over: {reason}.")
-        seat, who = play.turn, self.names[play.turn]
-        if seat == self.seat:
-            name = self._from_my_hand(card)
+        if self.is_my_turn:
+            card = self._from_my_hand(written)
+            as_held = self._held.pop(card)
+            name = card_name(as_held if written[1] is None else written)
         else:
-            self._from_the_pack(card, who)
-        if (count := self._said_go_at[seat]) and rank < playable_ranks(count):
+            card = self._from_the_pack(written)
+        self._write_down(self.state.apply(Lay(card)), name)
+
+    def _i_must_say_go(self) -> bool:
+        return self.is_my_turn and not self.playable
+
+    def _from_my_hand(self, written: Written) -> Card:
+        rank, suit = written
+        for card, (held_rank, held_suit) in self._held.items():
+            if held_rank == rank and (None in (suit, held_suit) or suit == held_suit):
+                return card
+        held = " ".join(map(card_name, self._held.values()))
+        raise PlayError(
+            f"{card_name(written)} falls on your turn at a count of {self.state.play.count}, but "
+            f"you hold {held}. Check the order, your role, and each go."
+        )
+
+    def _from_the_pack(self, written: Written) -> Card:
+        """Another player's card. If no suit was written, any will do for the play."""
+        (rank, suit), name, who = written, card_name(written), self._names[self.state.seat]
+        if suit is not None and written in self._known:
+            held = written in self._held.values()
+            place = "in your hand" if held else "already laid or seen"
+            hint = " If a go is missing before it, write it." * held
+            raise PlayError(f"{name} falls to {who}, but it is {place}.{hint}")
+        self._known.append(written)
+        if Counter(known for known, _ in self._known)[rank] > 4:
+            raise PlayError(f"{name} would be a fifth {RANKS[rank]}, and a pack has four.")
+        if (count := self._said_go_at[self.state.seat]) and rank < playable_ranks(count):
             raise PlayError(
                 f"{who.capitalize()} cannot hold {name}: it would have fitted when {who} said go "
                 f"at {count}."
             )
-        count = play.count + PIPS[rank]
-        scored = tuple(play.lay(rank))
-        self.laid.append((seat, rank))
-        self.plays.append(Laid(who, name, count, sum(points for _, points in scored), scored))
+        return card_of(rank, suit or 0)
 
-    def _from_my_hand(self, card: Written) -> str:
-        rank, suit = card
-        for own in self.held:
-            if own[0] == rank and (None in (suit, own[1]) or suit == own[1]):
-                self.held.remove(own)
-                return card_name(own if suit is None else card)
-        raise PlayError(
-            f"{card_name(card)} falls on your turn at a count of {self.play.count}, but you hold "
-            f"{' '.join(map(card_name, self.held))}. Check the order, your role, and each go."
-        )
-
-    def _from_the_pack(self, card: Written, who: str) -> None:
-        name = card_name(card)
-        if card[1] is not None and card in self._known:
-            place = "in your hand" if card in self.held else "already laid or seen"
-            hint = " If a go is missing before it, write it." * (card in self.held)
-            raise PlayError(f"{name} falls to {who}, but it is {place}.{hint}")
-        self._known.append(card)
-        if Counter(rank for rank, _ in self._known)[card[0]] > 4:
-            raise PlayError(f"{name} would be a fifth {RANKS[card[0]]}, and a pack has four.")
+    def _write_down(self, events: Sequence[Event], name: str) -> None:
+        """A point for the go is shown beside the card that earned it."""
+        for event in events:
+            if isinstance(event, GoPoint):
+                at = max(at for at, laid in enumerate(self.plays) if laid.card != "go")
+                last = self.plays[at]
+                scored = (*last.combinations, ("go", event.points))
+                self.plays[at] = last._replace(
+                    points=last.points + event.points, combinations=scored
+                )
+            else:
+                who = self._names[event.player]
+                self.plays.append(Laid(who, name, event.count, event.points, event.combinations))
 
 
-def _read_item(item: Any) -> list[Written | None]:
-    if not isinstance(item, str):
-        return [*read_cards([item])]
-    moves: list[Written | None] = []
-    for part in re.split("go", item, flags=re.IGNORECASE):
-        moves += [*read_cards(part), None]
-    return moves[:-1]
+def follow_play(
+    moves: Sequence[Written | None], own: OwnCards, roles: Sequence[Role], rules: Rules
+) -> WrittenPlay:
+    """The play, from the seat that `roles` and my cards allow: the one on turn, if several do.
+
+    If none does, the PlayError is that of the seat in which the play got furthest.
+    """
+    seats = [seat for seat, role in enumerate(rules.seats) if role in roles]
+    fitting, faults = [], []
+    for seat in seats if own.keep else [None]:
+        written = WrittenPlay(rules, seat, own)
+        try:
+            written.follow(moves)
+            fitting.append(written)
+        except PlayError as fault:
+            faults.append((len(written.plays), fault))
+    if not fitting:
+        raise max(faults, key=lambda found: found[0])[1]
+    return max(fitting, key=lambda written: written.state.seat == written.seat)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from cribstats.game.engine import Game
+from cribstats.game.events import Game
 from cribstats.rules import Rules
 
 

@@ -1,4 +1,4 @@
-"""`simulate`: many games on duplicate deals, with intervals.
+"""Plays many games on duplicate deals, on several cores if asked.
 
 Games come in blocks that share their cards, in which the sides move round a seat each game.
 A block is seeded by its number, so the result does not depend on who plays it.
@@ -6,104 +6,73 @@ A block is seeded by its number, so the result does not depend on who plays it.
 
 import signal
 import traceback
-from collections import Counter, deque
-from collections.abc import Callable, Iterator, Sequence
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
-from math import sqrt
 from multiprocessing import get_context
-from random import randrange
 from typing import NamedTuple
 
-from cribstats.errors import CardError, InputError, ModelError, PlayError
-from cribstats.formats.written_play import seat_names
-from cribstats.game.deal_records import DealRecord, deal_records
-from cribstats.game.engine import Game, play_game
+from cribstats.errors import CardError, ModelError, ModelNote, PlayError
+from cribstats.game.deal_records import deal_records
+from cribstats.game.events import Game
+from cribstats.game.match_results import DealRow, Simulation, Tally, deal_row
 from cribstats.game.players import make_player
-from cribstats.progress import Progress, quietly
-from cribstats.rules import PLAYERS, Rules, rules_for
-
-DealRow = dict[str, int | str]
-_Z = 1.959964  # 95%
-
-
-class Standing(NamedTuple):
-    name: str
-    win_rate: float
-    win_rate_interval: tuple[float, float]
-    skunk_rate: float  # games won by a skunk, as a share of all games
-    game_points: float  # a game
+from cribstats.game.referee import Referee
+from cribstats.game.state import GameState
+from cribstats.models.library import current_library
+from cribstats.progress import Progress
+from cribstats.rules import PLAYERS, Rules
 
 
-class Simulation(NamedTuple):
-    variant: str
-    games: int
+class Match(NamedTuple):
+    names: tuple[str, ...]  # one a player, or one a side
+    rules: Rules
     seed: int
-    first_dealer_win_rate: float
-    first_dealer_win_rate_interval: tuple[float, float]
-    per_deal: dict[str, float]  # means over completed deals
-    players: list[Standing]
+    games: int
 
 
 class _Job(NamedTuple):
-    names: tuple[str, ...]  # one a seat
-    rules: Rules
-    seed: int
+    match: Match
     games: range
-    rows: bool
+    with_rows: bool
 
 
-def simulate(
-    players: Sequence[str],
-    *,
-    games: int = 1000,
-    seed: int | None = None,
-    variant: str = "standard",
-    workers: int = 1,
-    on_deal: Callable[[DealRow], None] | None = None,
-    progress: Progress = quietly,
+class _Done(NamedTuple):
+    tally: Tally
+    rows: list[DealRow]
+    borrowed: set[str]  # as in Library: a worker leaves the telling to its parent
+
+
+def play_match(
+    match: Match, workers: int, on_deal: Callable[[DealRow], None] | None, progress: Progress
 ) -> Simulation:
-    """Plays built-in players or `module:Class` ones. Four players may be named as two sides.
-
-    `on_deal` is given a row for every deal, in order. With `workers` above 1, a script needs
-    the usual `if __name__ == "__main__":` guard.
-    """
-    rules = rules_for(variant)
-    if isinstance(players, str) or len(players) not in (rules.sides, rules.players):
-        sizes = " or ".join(map(str, sorted({rules.sides, rules.players})))
-        raise InputError(f"The {variant} game needs {sizes} players. Name them, or use --variant.")
-    if games < 1 or workers < 1:
-        raise InputError("Games and workers must be at least 1.")
-    seed = randrange(10**6) if seed is None else seed
-    for name in players:
-        make_player(name)
-    names = tuple(players) * (rules.players // len(players))
-    quick = all(name in PLAYERS[:-1] for name in names)
-    size = rules.sides * (50 if quick else 2)
+    quick = all(name in PLAYERS and name != "champion" for name in match.names)
+    size = match.rules.sides * (50 if quick else 2)
     jobs = (
-        _Job(names, rules, seed, range(start, min(start + size, games)), on_deal is not None)
-        for start in range(0, games, size)
+        _Job(match, range(start, min(start + size, match.games)), on_deal is not None)
+        for start in range(0, match.games, size)
     )
-    tally: Counter[str] = Counter()
-    progress(0, games)
-    for counts, rows in _run(jobs, min(workers, 1 + games // (2 * size))):
-        tally.update(counts)
+    tally = Tally(match.rules)
+    progress(0, match.games)
+    for done in _run(jobs, min(workers, 1 + match.games // (2 * size))):
+        tally.add(done.tally)
+        for name in sorted(done.borrowed):
+            current_library().note_borrowed(name)
         if on_deal:
-            for row in rows:
+            for row in done.rows:
                 on_deal(row)
-        progress(tally["games"], games)
-    return _summary(tally, players, rules, seed)
+        progress(tally.games, match.games)
+    return tally.summary(match.names, match.seed)
 
 
-def _run(jobs: Iterator[_Job], workers: int) -> Iterator[tuple[Counter[str], list[DealRow]]]:
+def _run(jobs: Iterator[_Job], workers: int) -> Iterator[_Done]:
     """Results in order, with only a few jobs in hand at once, so that memory stays level."""
     if workers == 1:
         yield from map(_play, jobs)
         return
-    # Ctrl-C reaches the whole process group; the parent alone should answer it.
-    pool = ProcessPoolExecutor(
-        workers, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN)
-    )
-    waiting: deque[Future[tuple[Counter[str], list[DealRow]]]] = deque()
+    pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker)
+    waiting: deque[Future[_Done]] = deque()
     try:
         for job in jobs:
             waiting.append(pool.submit(_play, job))
@@ -114,37 +83,32 @@ def _run(jobs: Iterator[_Job], workers: int) -> Iterator[tuple[Counter[str], lis
         pool.shutdown(cancel_futures=True)
 
 
-def _play(job: _Job) -> tuple[Counter[str], list[DealRow]]:
-    """Whole numbers only, so that the order of adding them up cannot matter."""
-    rules, sides = job.rules, job.rules.sides
-    tally: Counter[str] = Counter()
-    rows: list[DealRow] = []
-    for start in range(job.games.start, job.games.stop, sides):
-        block = range(start, min(start + sides, job.games.stop))
-        wins: Counter[str] = Counter()
-        for turn, number in enumerate(block):
-            names = job.names[turn:] + job.names[:turn]
-            game = _one_game(names, rules, f"{job.seed}/{start}")
-            winner = (game.winner + turn) % sides
-            wins[f"side {winner}"] += 1
-            wins["first dealer"] += game.first_dealer % sides == game.winner
-            tally[f"side {winner} skunks"] += any(game.skunks)
+def _start_worker() -> None:
+    # Ctrl-C reaches the whole process group; the parent alone should answer it.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    warnings.simplefilter("ignore", ModelNote)
+
+
+def _play(job: _Job) -> _Done:
+    match, rules = job.match, job.match.rules
+    seated = match.names * (rules.players // len(match.names))
+    tally, rows = Tally(rules), []
+    for first in range(job.games.start, job.games.stop, rules.sides):
+        block = []
+        for turn in range(min(rules.sides, job.games.stop - first)):
+            names = seated[turn:] + seated[:turn]
+            block.append(game := _one_game(names, rules, f"{match.seed}/{first}"))
             for record in deal_records(game, rules):
-                if record.completed:
-                    _add_deal(tally, record, rules)
-                if job.rows:
-                    rows.append(_row(number, names, record, game.winner, rules))
-        tally.update(games=len(block), blocks=1, squared=len(block) ** 2)
-        for who, won in wins.items():
-            tally.update(
-                {who: won, f"{who} squared": won * won, f"{who} by games": won * len(block)}
-            )
-    return tally, rows
+                tally.add_deal(record)
+                if job.with_rows:
+                    rows.append(deal_row(first + turn, names, record, game.winner, rules))
+        tally.add_block(block)
+    return _Done(tally, rows, current_library().borrowed)
 
 
 def _one_game(names: tuple[str, ...], rules: Rules, seed: str) -> Game:
     try:
-        return play_game([make_player(name) for name in names], variant=rules.name, seed=seed)
+        return Referee(GameState(rules), [make_player(name) for name in names], seed).play_out()
     except (CardError, PlayError, ModelError):
         raise
     except Exception as error:
@@ -155,59 +119,3 @@ def _one_game(names: tuple[str, ...], rules: Rules, seed: str) -> Game:
             f"A player failed in {place.filename}, line {place.lineno}: "
             f"{type(error).__name__}: {error}"
         ) from error
-
-
-def _add_deal(tally: Counter[str], record: DealRecord, rules: Rules) -> None:
-    tally["deals"] += 1
-    tally["crib"] += record.crib
-    tally["heels"] += record.heels
-    for role, hand, pegging in zip(rules.seats, record.hands, record.pegging, strict=True):
-        tally[role + "_hand"] += hand
-        tally[role + "_pegging"] += pegging
-
-
-def _row(game: int, names: Sequence[str], record: DealRecord, winner: int, rules: Rules) -> DealRow:
-    row: DealRow = {"game": game + 1, "deal": record.deal}
-    for seat, name in reversed(list(enumerate(seat_names(rules)))):
-        name = name.replace(" ", "")
-        row[name] = names[record.players[seat]]
-        row[f"{name}_score"] = record.scores[seat]
-        row[f"{name}_pegging"] = record.pegging[seat]
-        row[f"{name}_hand"] = record.hands[seat]
-    won = record.players[-1] % rules.sides == winner
-    return row | {
-        "crib": record.crib,
-        "heels": record.heels,
-        "completed": int(record.completed),
-        "dealer_won": int(won),
-    }
-
-
-def _summary(tally: Counter[str], players: Sequence[str], rules: Rules, seed: int) -> Simulation:
-    games, deals = tally["games"], max(tally["deals"], 1)
-    per_deal = {
-        f"{role}_{part}": tally[f"{role}_{part}"] / deals / rules.seats.count(role)
-        for part in ("hand", "pegging")
-        for role in rules.roles
-    } | {part: tally[part] / deals for part in ("crib", "heels")}
-    standings = []
-    for at, name in enumerate(players):
-        side = f"side {at % rules.sides}"
-        wins, skunks = tally[side] / games, tally[f"{side} skunks"] / games
-        standings.append(Standing(name, wins, _interval(tally, side), skunks, 2 * wins + skunks))
-    first = tally["first dealer"] / games, _interval(tally, "first dealer")
-    return Simulation(rules.name, games, seed, *first, per_deal, standings)
-
-
-def _interval(tally: Counter[str], who: str) -> tuple[float, float]:
-    """Wilson's interval, for as many independent games as the blocks' spread is worth."""
-    games, blocks = tally["games"], tally["blocks"]
-    rate = tally[who] / games
-    scatter = (
-        tally[f"{who} squared"] - 2 * rate * tally[f"{who} by games"] + rate**2 * tally["squared"]
-    )
-    variance = scatter / games**2 * blocks / max(blocks - 1, 1)
-    worth = rate * (1 - rate) / variance if variance > 1e-15 and blocks >= 20 else games
-    middle = (rate + _Z**2 / (2 * worth)) / (1 + _Z**2 / worth)
-    half = _Z * sqrt(rate * (1 - rate) / worth + _Z**2 / (4 * worth**2)) / (1 + _Z**2 / worth)
-    return max(min(middle - half, rate), 0), min(max(middle + half, rate), 1)

@@ -2,19 +2,22 @@
 
 from collections.abc import Sequence
 from importlib import import_module
-from itertools import combinations
+from itertools import combinations, compress
 
-from cribstats.analysis.bulk.valuer import standings
-from cribstats.analysis.discard.values import appraise
-from cribstats.analysis.pegging.best_reply import Turn, card_values
+import numpy as np
+
+from cribstats.analysis.bulk.valuer import valuer_for
+from cribstats.analysis.card_advice import rank_cards
+from cribstats.analysis.discard.values import value_throws
 from cribstats.analysis.pegging.one_reply import look_ahead
-from cribstats.analysis.ranking import TIE, order_by
-from cribstats.analysis.winning.after_throw import discard_races, win_chances
-from cribstats.cards import PIPS, Card, Hand, Rank, unseen_by_rank
-from cribstats.errors import InputError, one_of, quoted
-from cribstats.game.view import Player, View
-from cribstats.models.opponents import opponent_for
-from cribstats.models.play_policy import play_policy_for
+from cribstats.analysis.ranking import TIE, losses, ties_for_best
+from cribstats.analysis.throw_advice import best_for_game
+from cribstats.cards import CARD_PIPS, Card, Hand, Rank, rank_of, ranks_of, unseen_by_rank
+from cribstats.errors import InputError, PlayError, one_of, quoted
+from cribstats.game.view import Player, View, ranks_laid, turn_of
+from cribstats.models.library import current_library
+from cribstats.models.opponents import Opponent
+from cribstats.notation import as_written
 from cribstats.position import Position
 from cribstats.rules import PLAYERS, THROWS_FOR, VARIANTS
 from cribstats.scoring.play import play_points
@@ -35,20 +38,27 @@ class CasualPlayer:
 
     name = "casual"
 
+    def __init__(self) -> None:
+        self._library = current_library()
+
     def discard(self, view: View) -> Sequence[Card]:
         return _one_of_the_best(view, self._standings(view))
 
     def play(self, view: View) -> Card:
-        pile = [card >> 2 for card in view.pile]
+        pile = ranks_of(view.pile)
 
         def points(card: Card) -> tuple[int, Card]:
-            return play_points(pile, len(pile), card >> 2, view.count + PIPS[card >> 2]), card
+            return play_points(pile, len(pile), rank_of(card), view.count + CARD_PIPS[card]), card
 
         return max(view.legal, key=points)
 
-    def _standings(self, view: View) -> list[float]:
-        model = opponent_for(self.name, VARIANTS[view.variant])
-        return standings(view.hand, model, view.role, THROWS_FOR[self.name])
+    def _opponent(self, view: View) -> Opponent:
+        """Each player expects the others to play as it does itself."""
+        return self._library.opponent(self.name, VARIANTS[view.variant])
+
+    def _standings(self, view: View) -> np.ndarray:
+        valuer = valuer_for(self._opponent(view), view.role)
+        return valuer.standings(view.hand, THROWS_FOR[self.name])
 
 
 class BookPlayer(CasualPlayer):
@@ -57,7 +67,7 @@ class BookPlayer(CasualPlayer):
     name = "book"
 
     def play(self, view: View) -> Card:
-        pile = [card >> 2 for card in view.pile]
+        pile = ranks_of(view.pile)
         fitting = [4 - left for left in unseen_by_rank(view.legal)]
         unseen = unseen_by_rank([*view.hand, *(card for _, card in view.laid)])
         sides = VARIANTS[view.variant].sides
@@ -76,10 +86,10 @@ class ExpertPlayer(BookPlayer):
         if len(view.live) > 2:
             return super().play(view)
         draw = view.random.random()
-        if view.legal[0] >> 2 == view.legal[-1] >> 2:
+        if _is_forced(view):
             return view.legal[0]
-        policy, held = play_policy_for(VARIANTS[view.variant]), [card >> 2 for card in view.hand]
-        moves = policy.moves(_ranks_laid(view), view.seat, held[0])
+        policy, held = self._library.play_policy(VARIANTS[view.variant]), ranks_of(view.hand)
+        moves = policy.moves(ranks_laid(view), view.seat, held[0])
         for rank, chance in policy.strategy(moves, held).items():
             draw -= chance
             if draw < TIE and chance:
@@ -99,32 +109,24 @@ class ChampionPlayer(ExpertPlayer):
     _PEGS_FOR_GAME = 20
 
     def discard(self, view: View) -> Sequence[Card]:
-        rules = VARIANTS[view.variant]
         totals = self._standings(view)
         for_points = _one_of_the_best(view, totals)
-        if rules.players > 2:
+        if VARIANTS[view.variant].players > 2:
             return for_points
         window = next(points for needs, points in self._WINDOWS if _least_need(view) <= needs)
-        least = max(totals) - window
-        close = [at for at, total in enumerate(totals) if total >= least]
+        close = np.flatnonzero(losses(totals) <= window).tolist()
         if len(close) == 1:
             return for_points
-        position = Position(*view.scores)
-        appraisal = appraise(Hand(view.hand), view.role, opponent_for(self.name, rules))
-        chances = win_chances(discard_races(appraisal, close, position), view.role, position, rules)
-        order, _ = order_by(
-            [chances["win"], chances["game_points"], appraisal.values["total"][close]]
-        )
-        return appraisal.throws[close[int(order[0])]]
+        values = value_throws(Hand(view.hand), view.role, self._opponent(view))
+        return values.throws[best_for_game(values, Position(*view.scores), close)]
 
     def play(self, view: View) -> Card:
         for_points = super().play(view)
-        forced = view.legal[0] >> 2 == view.legal[-1] >> 2
-        if forced or len(view.live) > 2 or _least_need(view) > self._PEGS_FOR_GAME:
+        if _is_forced(view) or len(view.live) > 2 or _least_need(view) > self._PEGS_FOR_GAME:
             return for_points
-        model = opponent_for(self.name, VARIANTS[view.variant])
-        worths = card_values(turn_of(view), model, Position(*view.scores))
-        return _of_rank(view, max(worths, key=lambda rank: (worths[rank].win, worths[rank].value)))
+        legal = [as_written(card) for card in view.legal]
+        ranked = rank_cards(turn_of(view), legal, self._opponent(view), Position(*view.scores))
+        return _of_rank(view, ranked.ranks[0])
 
 
 def make_player(name: str) -> Player:
@@ -149,26 +151,24 @@ def make_player(name: str) -> Player:
     return player
 
 
-def turn_of(view: View) -> Turn:
-    own = [card for seat, card in view.laid if seat == view.seat]
-    keep = tuple(sorted([*view.hand, *own]))
-    pile = [card >> 2 for card in view.pile]
-    return Turn(view.seat, keep, _ranks_laid(view), pile, view.live, view.thrown, view.starter)
-
-
 def _least_need(view: View) -> int:
     return VARIANTS[view.variant].target - max(view.scores)
 
 
-def _one_of_the_best(view: View, values: list[float]) -> tuple[Card, ...]:
-    throws, least = combinations(view.hand, VARIANTS[view.variant].thrown), max(values) - TIE
-    best = [throw for throw, value in zip(throws, values, strict=True) if value >= least]
+def _is_forced(view: View) -> bool:
+    if not view.legal:
+        raise PlayError("This view has no legal card, so it is not a turn to lay one.")
+    return rank_of(view.legal[0]) == rank_of(view.legal[-1])
+
+
+def _one_of_the_best(view: View, values: np.ndarray) -> tuple[Card, ...]:
+    throws = combinations(view.hand, VARIANTS[view.variant].thrown)
+    best = list(compress(throws, ties_for_best(values).tolist()))
     return best[int(view.random.random() * len(best))]
 
 
-def _ranks_laid(view: View) -> list[tuple[int, Rank]]:
-    return [(seat, card >> 2) for seat, card in view.laid]
-
-
 def _of_rank(view: View, rank: Rank) -> Card:
-    return next(card for card in view.legal if card >> 2 == rank)
+    for card in view.legal:
+        if rank_of(card) == rank:
+            return card
+    raise PlayError("The legal cards of this view do not follow from the cards laid so far.")

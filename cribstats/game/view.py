@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 from random import Random
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
-from cribstats.cards import Card
+from cribstats.analysis.pegging.turn import Turn
+from cribstats.cards import Card, Rank, rank_of, ranks_of
+from cribstats.game.events import Event
+from cribstats.rules import Role
 
 
 class View(NamedTuple):
@@ -14,7 +17,7 @@ class View(NamedTuple):
     """
 
     variant: str
-    role: str
+    role: Role
     seat: int
     scores: tuple[int, ...]  # by side: own first, then to the left
     hand: tuple[Card, ...]  # still held, low card first
@@ -36,3 +39,22 @@ class Player(Protocol):
 
     def play(self, view: View) -> Card:
         """One of `view.legal`, which is never empty: the game says go for you."""
+
+
+@runtime_checkable
+class Claimer(Protocol):
+    """A player who counts for themselves under muggins."""
+
+    def claim(self, event: Event) -> int: ...
+
+
+def turn_of(view: View, suited: bool = True) -> Turn:
+    """A view of the play, in the form that the analysis takes."""
+    own = [card for seat, card in view.laid if seat == view.seat]
+    keep = tuple(sorted([*view.hand, *own]))
+    laid, pile = ranks_laid(view), ranks_of(view.pile)
+    return Turn(view.seat, keep, laid, pile, view.live, view.thrown, view.starter, suited)
+
+
+def ranks_laid(view: View) -> list[tuple[int, Rank]]:
+    return [(seat, rank_of(card)) for seat, card in view.laid]

@@ -1,30 +1,31 @@
-"""The chances before a deal at every score, with two experts who play for points."""
+"""The chances before a deal, at every score."""
 
-from functools import cache
-from pathlib import Path
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from cribstats.models.store import load_model, model_folder, model_path, save_model
-from cribstats.rules import Rules
+WIN, DEALER_SKUNKS, PONE_SKUNKS = range(3)  # the results: WIN is the dealer's
 
 
-class Board(NamedTuple):
-    # [pone's score, dealer's score; the dealer wins, the dealer skunks, pone skunks]
-    chances: np.ndarray
+@dataclass(frozen=True, eq=False)
+class Board:
+    chances: np.ndarray  # [pone's score, dealer's score, result]
     gains: np.ndarray  # [pone's points, dealer's points]: the chance of each in one deal
     cribs: np.ndarray  # [starter's rank, points]: for when my throw is not known
 
-
-def board_for(rules: Rules) -> Board:
-    return _load_board(rules, model_folder())
-
-
-@cache
-def _load_board(rules: Rules, folder: Path) -> Board:
-    return Board(**load_model(model_path(folder, f"{rules.name}-board")))
+    @cached_property
+    def onward(self) -> np.ndarray:
+        """The chances at the end of a deal: see `after_the_deal`."""
+        return after_the_deal(self.chances)
 
 
-def save_board(board: Board, rules: Rules, folder: Path) -> None:
-    save_model(model_path(folder, f"{rules.name}-board"), board._asdict())
+def after_the_deal(chances: np.ndarray) -> np.ndarray:
+    """A board as the players of the deal that has just ended see it.
+
+    The deal passes, so the one who was pone is the board's dealer. The result is again
+    [pone's score, dealer's score, result], but with the roles of the deal that has ended.
+    """
+    swapped = np.swapaxes(chances, 0, 1)[..., [WIN, PONE_SKUNKS, DEALER_SKUNKS]]
+    swapped[..., WIN] = 1 - swapped[..., WIN]
+    return np.ascontiguousarray(swapped)

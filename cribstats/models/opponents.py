@@ -1,67 +1,61 @@
-"""The other players, as the analysis knows them: how they throw, and what keeps peg."""
+"""The other players, as the analysis knows them: how they throw, and how they peg."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
+from dataclasses import dataclass, field
+from typing import Protocol
 
 import numpy as np
 
-from cribstats.errors import InputError, one_of, quoted
-from cribstats.models.store import load_model, model_folder, model_path, save_model
+from cribstats.errors import ModelError
+from cribstats.models.board import Board
+from cribstats.models.play_policy import PlayPolicy
 from cribstats.models.throw_policy import ThrowPolicy
-from cribstats.rules import OPPONENTS, Rules
+from cribstats.rules import Role, Rules
 
 PEGGING_UNIT = 1 / 1024
 
 
+class LargeModels(Protocol):
+    """Where an opponent finds the models that are too slow to load before they are needed."""
+
+    def play_policy(self, rules: Rules) -> PlayPolicy: ...
+
+    def board(self, rules: Rules) -> Board: ...
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Opponent:
-    """`throws` has a policy for each role, or none for a player who throws at random.
+    """All that the analysis asks about an opponent. Nothing depends on the name.
 
-    `pegging` is in units of PEGGING_UNIT. With two players it is the dealer's net pegging for
-    [pone's keep, dealer's keep]; with more, the net pegging of [role, own keep].
+    `dataclasses.replace` makes a new one from an old, with other throws, say.
     """
 
     name: str
     rules: Rules
-    throws: Mapping[str, ThrowPolicy]
-    pegging: np.ndarray
+    throws: Mapping[Role, ThrowPolicy] = field(default_factory=dict)  # empty: at random
+    # In units of PEGGING_UNIT. With two players, the dealer's net pegging for [pone's keep,
+    # dealer's keep]; with more, the net pegging of [role, own keep].
+    pegging: np.ndarray = field(default_factory=lambda: np.zeros(0))
+    habit: str = ""  # finishes the sentence "Opponent: name, who ..."
+    source: LargeModels | None = None
 
+    @property
+    def crib_basis(self) -> str:
+        """A crib against random throws is a complete count. Any other rests on the model."""
+        return "modelled" if self.throws else "exact"
 
-def opponent_for(name: str, rules: Rules) -> Opponent:
-    if not isinstance(name, str) or name not in OPPONENTS:
-        raise InputError(f"Unknown opponent {quoted(name)}: choose {one_of(list(OPPONENTS))}.")
-    return _cached_opponent(name, rules, model_folder())
+    @property
+    def play_policy(self) -> PlayPolicy:
+        return self._large_models().play_policy(self.rules)
 
+    @property
+    def board(self) -> Board:
+        return self._large_models().board(self.rules)
 
-def load_opponent(name: str, rules: Rules, folder: Path) -> Opponent:
-    throws = {}
-    if name != "random":
-        arrays = load_model(model_path(folder, f"{rules.name}-{name}"))
-        for role in rules.roles:
-            throws[role] = ThrowPolicy(*(arrays[f"{role}.{part}"] for part in ThrowPolicy._fields))
-    pegging = load_model(model_path(folder, f"{rules.name}-pegging"))
-    return Opponent(name, rules, throws, pegging["pairs" if rules.players == 2 else name])
-
-
-_cached_opponent = cache(load_opponent)
-
-
-def save_opponents(opponents: list[Opponent], folder: Path) -> None:
-    """Saves all four opponents of one variant."""
-    rules = opponents[0].rules
-    pegging = {}
-    for opponent in opponents:
-        arrays = {
-            f"{role}.{part}": array
-            for role, policy in opponent.throws.items()
-            for part, array in policy._asdict().items()
-        }
-        if arrays:
-            save_model(model_path(folder, f"{rules.name}-{opponent.name}"), arrays)
-        pegging["pairs" if rules.players == 2 else opponent.name] = opponent.pegging
-    save_model(model_path(folder, f"{rules.name}-pegging"), pegging)
+    def _large_models(self) -> LargeModels:
+        if self.source is None:
+            raise ModelError(f"The opponent {self.name} has throws, but no play and no board.")
+        return self.source
 
 
 def pegging_units(points: np.ndarray) -> np.ndarray:

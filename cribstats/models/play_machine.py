@@ -4,10 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cribstats.rules import Role
+
 PONE, DEALER, OVER = 0, 1, 2
 GO = 13  # moves 0 to 12 lay that rank
 MOVES = 14
 NO_MOVE = -1
+
+
+def seat_of(role: Role) -> int:
+    return DEALER if role == "dealer" else PONE
 
 
 class PlayMachine(NamedTuple):

@@ -6,16 +6,13 @@ fifteenths into n chances.
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cache
-from pathlib import Path
 
 import numpy as np
 
 from cribstats.cards import Rank
+from cribstats.errors import PlayError
 from cribstats.models.play_hands import MOST_CHOICES, hand_number, play_hands
 from cribstats.models.play_machine import GO, MOVES, NO_MOVE, PlayMachine
-from cribstats.models.store import load_model, model_folder, model_path, save_model
-from cribstats.rules import Rules
 
 STEPS = 15
 # Each player allows this chance for any card that the other "never" lays, so that every
@@ -61,13 +58,21 @@ class PlayPolicy:
         return state, offset + skip, self.machine.points.take(edge)
 
     def moves(self, laid: Iterable[tuple[int, Rank]], seat: int, lowest: Rank) -> list[int]:
-        """The moves, gos included, up to the turn of `seat`, who can lay `lowest`."""
+        """The moves, gos included, up to the turn of `seat`, who can lay `lowest`.
+
+        `laid` has the seat and the rank of each card. If no gos lead there, it is a PlayError.
+        """
         turn, following = self.machine.turn, self.machine.following
         state, moves = 0, []
         for player, rank in (*laid, (seat, lowest)):
             while turn.item(state) != player or following.item(state, rank) == NO_MOVE:
                 moves.append(GO)
                 state = following.item(state, GO)
+                if state == NO_MOVE:
+                    raise PlayError(
+                        f"Seat {player} cannot lay a card here: it is not that seat's turn, or "
+                        "the cards laid so far cannot have been played in that order."
+                    )
             moves.append(rank)
             state = following.item(state, rank)
         return moves[:-1]
@@ -86,21 +91,3 @@ class PlayPolicy:
             cut = STEPS if rank == ranks[-1] else self.thresholds.item(at >> 1) >> (at & 1) * 4 & 15
             chances[rank], below = (cut - below) / STEPS, cut
         return chances
-
-
-def play_policy_for(rules: Rules) -> PlayPolicy:
-    return _cached_policy(rules, model_folder())
-
-
-def load_play_policy(rules: Rules, folder: Path) -> PlayPolicy:
-    arrays = load_model(model_path(folder, f"{rules.name}-play"))
-    machine = PlayMachine(*(arrays[part] for part in PlayMachine._fields))
-    return PlayPolicy(machine, arrays["skips"], arrays["thresholds"])
-
-
-_cached_policy = cache(load_play_policy)
-
-
-def save_play_policy(policy: PlayPolicy, rules: Rules, folder: Path) -> None:
-    arrays = policy.machine._asdict() | {"skips": policy.skips, "thresholds": policy.thresholds}
-    save_model(model_path(folder, f"{rules.name}-play"), arrays, deflate=arrays)

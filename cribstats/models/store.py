@@ -1,11 +1,12 @@
 """The file format of the models, and its one reader and writer.
 
 A file is a text header, then the arrays. Plain arrays are mapped into memory, which is what
-keeps a first run instant; the large and regular ones are deflated.
+keeps a first run instant; the large and regular ones are deflated. `docs/architecture.md`
+describes both formats.
 """
 
 import mmap
-import os
+import zlib
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
@@ -13,64 +14,67 @@ import numpy as np
 
 from cribstats.errors import ModelError
 
-FORMAT_VERSION = 1
-FOLDER_VARIABLE = "CRIBSTATS_MODELS"
+FORMAT_VERSION = 2
+MEND = "Reinstall cribstats, or rebuild the models with `cribstats solve`."
 
-_OWN_FOLDER = Path(__file__).parent
 _MAGIC = b"cribstats model"
-_HEADER_SIZE = 1024
-_CHECKED_FROM = 64  # the first line holds the checksum of everything after it
-_MEND = "Reinstall cribstats, or rebuild the models with `cribstats solve`."
-
-
-def model_folder() -> Path:
-    chosen = os.environ.get(FOLDER_VARIABLE)
-    return Path(chosen) if chosen else _OWN_FOLDER
-
-
-def model_path(folder: Path, name: str) -> Path:
-    return folder / f"{name}.model"
+_FIRST_LINE = 64  # bytes: it holds the checksum of everything after it
+_ALIGNMENT = 64
+_FORMAT_1_HEADER = 1024
+_CHECKSUM_ROW = 1021  # words. A prime, so that moving a block also moves it to other columns
 
 
 def save_model(path: Path, arrays: Mapping[str, np.ndarray], deflate: Collection[str] = ()) -> None:
-    import zlib
-
+    """The file records its own name, so that it cannot pass for another model."""
     from cribstats.files import replacing
 
-    index, body = "", bytearray()
+    index, body = f"{path.stem}\n", bytearray()
     for name, array in arrays.items():
         stored = array.astype(array.dtype.newbyteorder("<"))
         data = zlib.compress(stored.tobytes(), 6) if name in deflate else stored.tobytes()
         shape = "x".join(map(str, array.shape))
         index += f"{name} {stored.dtype.str} {shape} {len(body)} {len(data)} {name in deflate:d}\n"
-        body += data + bytes(-len(data) % 64)
-    checked = index.encode().ljust(_HEADER_SIZE - _CHECKED_FROM) + body
-    first = b"%s %d %d" % (_MAGIC, FORMAT_VERSION, _checksum(memoryview(checked)))
+        body += data + bytes(-len(data) % _ALIGNMENT)
+    header = index.encode()
+    header += b" " * (-len(header) % _ALIGNMENT)
+    checksum = _checksum(memoryview(header + body))
+    first = b"%s %d %d %d" % (_MAGIC, FORMAT_VERSION, checksum, _FIRST_LINE + len(header))
     with replacing(path) as stream:
-        stream.write(first.ljust(_CHECKED_FROM - 1) + b"\n" + checked)
+        stream.write(first.ljust(_FIRST_LINE - 1) + b"\n" + header + body)
 
 
 def load_model(path: Path) -> dict[str, np.ndarray]:
-    """The arrays, read-only. Raises ModelError unless the whole file is sound."""
+    """The arrays by name, read-only. Raises ModelError unless the whole file is sound."""
     try:
         with path.open("rb") as stream:
             data = memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
-        version, checksum = map(int, bytes(data[:_CHECKED_FROM]).removeprefix(_MAGIC).split())
-        if version != FORMAT_VERSION:
-            raise ModelError(
-                f"The model {path} has format {version}, and this release reads format "
-                f"{FORMAT_VERSION}. {_MEND}"
-            )
-        if checksum != _checksum(data[_CHECKED_FROM:]):
-            raise ValueError("wrong checksum")
+        index, body = _checked_parts(data, path)
+        return dict(_array(body, *line.split()) for line in index)
     except FileNotFoundError:
-        raise ModelError(f"The model {path} is missing. {_MEND}") from None
+        raise ModelError(f"The model {path} is missing. {MEND}") from None
     except OSError as error:
-        raise ModelError(f"Cannot read the model {path}: {error.strerror}. {_MEND}") from None
-    except ValueError:
-        raise ModelError(f"The model {path} is damaged. {_MEND}") from None
-    index = bytes(data[_CHECKED_FROM:_HEADER_SIZE]).decode().strip().splitlines()
-    return dict(_array(data[_HEADER_SIZE:], *line.split()) for line in index)
+        raise ModelError(f"Cannot read the model {path}: {error.strerror}. {MEND}") from None
+    except (ValueError, TypeError, zlib.error):
+        raise ModelError(f"The model {path} is damaged. {MEND}") from None
+
+
+def _checked_parts(data: memoryview, path: Path) -> tuple[list[str], memoryview]:
+    """The line that describes each array, and the bytes of them all. Damage is a ValueError."""
+    version, checksum, *more = map(int, bytes(data[:_FIRST_LINE]).removeprefix(_MAGIC).split())
+    if version not in (1, FORMAT_VERSION):
+        raise ModelError(
+            f"The model {path} has format {version}, and this release reads formats up to "
+            f"{FORMAT_VERSION}. {MEND}"
+        )
+    if checksum != (_format_1_checksum if version == 1 else _checksum)(data[_FIRST_LINE:]):
+        raise ValueError("wrong checksum")
+    (header_size,) = [_FORMAT_1_HEADER] if version == 1 else more
+    index = bytes(data[_FIRST_LINE:header_size]).decode().strip().splitlines()
+    if version > 1:
+        name, *index = index
+        if name != path.stem:
+            raise ModelError(f"The file {path} holds another model, {name}. {MEND}")
+    return index, data[header_size:]
 
 
 def _array(
@@ -79,13 +83,20 @@ def _array(
     data = body[int(start) : int(start) + int(size)]
     sizes = [int(length) for length in shape.split("x")]
     if deflated == "1":
-        import zlib
-
         whole = int(np.prod(sizes)) * np.dtype(dtype).itemsize
         data = memoryview(zlib.decompress(data, bufsize=whole + 1))
     return name, np.frombuffer(data, dtype).reshape(sizes)
 
 
 def _checksum(data: memoryview) -> int:
-    # A sum of words costs a tenth of a CRC, which would show in the start-up time.
+    """A CRC of every byte would show in the start-up time. So the words are laid out in rows,
+    and the CRC is of the sum of each row and of each column, which still notices their order."""
+    words = np.frombuffer(data, "<u8")
+    in_rows = len(words) - len(words) % _CHECKSUM_ROW
+    rows = words[:in_rows].reshape(-1, _CHECKSUM_ROW)
+    sums = np.concatenate([rows.sum(axis=1), rows.sum(axis=0), words[in_rows:]])
+    return zlib.crc32(sums.astype("<u8").tobytes())
+
+
+def _format_1_checksum(data: memoryview) -> int:
     return int(np.frombuffer(data, "<u8").sum()) ^ len(data)

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
-from cribstats.cards import JACK, PIPS, Card, Hand, Rank
+from cribstats.cards import JACK, PIPS, Card, Hand, Rank, card_of, ranks_of, suit_of
 from cribstats.errors import CardError
 from cribstats.notation import Cards, as_hand, read_cards
 from cribstats.rules import CRIB_SIZE, rules_for
@@ -61,7 +61,7 @@ def itemise(hand: Hand, crib: bool) -> Score:
     cards = sorted(hand.cards)
     found = [
         Combination(kind, hand.text(cards[at] for at in places), points)
-        for kind, places, points in _by_rank([card >> 2 for card in cards])
+        for kind, places, points in _by_rank(ranks_of(cards))
     ]
     if hand.suited:
         found += [
@@ -90,7 +90,7 @@ def itemise(hand: Hand, crib: bool) -> Score:
 
 def show_points(held: Sequence[Card], starter: Card, crib: bool) -> int:
     """The total alone, quickly."""
-    points = _rank_total(tuple(sorted([card >> 2 for card in (*held, starter)])))
+    points = _rank_total(tuple(sorted(ranks_of((*held, starter)))))
     for _, group in _by_suit(held, starter, crib):
         points += len(group)
     return points
@@ -124,11 +124,12 @@ def _by_rank(ranks: Sequence[Rank]) -> Iterator[tuple[str, tuple[int, ...], int]
 
 def _by_suit(held: Sequence[Card], starter: Card, crib: bool) -> Iterator[tuple[str, list[Card]]]:
     """Flush and nobs, each worth a point a card."""
-    if len({card & 3 for card in held}) == 1:
-        if held[0] & 3 == starter & 3:
+    suit = suit_of(held[0])
+    if suit_of(held[1]) == suit and all(suit_of(card) == suit for card in held[2:]):
+        if suit == suit_of(starter):
             yield "flush", [*held, starter]
         elif not crib:
             yield "flush", list(held)
-    nobs = JACK * 4 + (starter & 3)
+    nobs = card_of(JACK, suit_of(starter))
     if nobs in held:
         yield "nobs", [nobs]

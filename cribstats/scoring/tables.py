@@ -5,7 +5,7 @@ from itertools import chain, combinations
 
 import numpy as np
 
-from cribstats.cards import JACK, PIPS
+from cribstats.cards import JACK, PIPS, rank_of, suit_of
 from cribstats.combinatorics import rank_sets, set_numbers, unions
 from cribstats.rules import CRIB_SIZE
 
@@ -61,7 +61,7 @@ def score_table(crib: bool = False) -> np.ndarray:
     entry is 255.
     """
     hands = every_hand()
-    ranks, suits = hands >> 2, hands & 3
+    ranks, suits = rank_of(hands), suit_of(hands)
     by_suit = np.zeros((len(hands), 4), np.uint8)
     flushes = np.flatnonzero((suits == suits[:, :1]).all(axis=1))
     by_suit[flushes] = 0 if crib else 4
@@ -78,9 +78,10 @@ def score_table(crib: bool = False) -> np.ndarray:
 def show_scores(held: np.ndarray, starters: np.ndarray, crib: bool) -> np.ndarray:
     """The show of each row of sorted cards with its own starter."""
     size = held.shape[1]
-    follows = (held & 3) == (starters & 3)[:, None]
-    nobs = (follows & (held >> 2 == JACK)).any(axis=1)
-    flush = ((held & 3) == (held[:, :1] & 3)).all(axis=1) * (not crib) * size
+    ranks, suits = rank_of(held), suit_of(held)
+    follows = suits == suit_of(starters)[:, None]
+    nobs = (follows & (ranks == JACK)).any(axis=1)
+    flush = (suits == suits[:, :1]).all(axis=1) * (not crib) * size
     flush[follows.all(axis=1)] = size + 1
-    points: np.ndarray = hand_points(size)[set_numbers(held >> 2), starters >> 2] + flush + nobs
+    points: np.ndarray = hand_points(size)[set_numbers(ranks), rank_of(starters)] + flush + nobs
     return points

@@ -6,10 +6,10 @@ from cribstats.analysis.bulk.deals import number_deals, sort_cards
 from cribstats.analysis.bulk.tables import DiscardTables
 from cribstats.analysis.pegging.lines import play_out
 from cribstats.analysis.ranking import best_of
-from cribstats.analysis.winning.race import SPAN, Flows, Race, next_deal, race_result, spread
-from cribstats.cards import JACK
+from cribstats.analysis.winning.race import SPAN, Flows, Race, race_result, spread
+from cribstats.cards import JACK, rank_of
 from cribstats.combinatorics import set_numbers, splits
-from cribstats.models.board import Board
+from cribstats.models.board import Board, after_the_deal
 from cribstats.models.opponents import Opponent
 from cribstats.models.play_policy import PlayPolicy
 from cribstats.rules import HEELS, Rules
@@ -32,10 +32,12 @@ def solve_board(expert: Opponent, policy: PlayPolicy, deals: int, seed: int) -> 
         )
         starter = packs[:, -1]
         crib = show_scores(sort_cards(np.hstack([pone_throw, dealer_throw])), starter, crib=True)
-        np.add.at(cribs, (starter >> 2, crib), 1)
+        np.add.at(cribs, (rank_of(starter), crib), 1)
 
-        played = play_out(policy, set_numbers(pone_keep >> 2), set_numbers(dealer_keep >> 2))
-        heels = starter >> 2 == JACK
+        played = play_out(
+            policy, set_numbers(rank_of(pone_keep)), set_numbers(rank_of(dealer_keep))
+        )
+        heels = rank_of(starter) == JACK
         flows.add_play(played, ~heels / deals, heels / deals)
         deal, chance, pone, dealer = played.ends
         pegged = pone * np.intp(SPAN) + dealer + HEELS * heels[deal]
@@ -61,7 +63,7 @@ def board_chances(race: Race, rules: Rules) -> np.ndarray:
     last = rules.target - 1
     chances = np.zeros((rules.target, rules.target, 3))
     for both in range(2 * last, -1, -1):
-        onward = next_deal(chances)
+        onward = after_the_deal(chances)
         for pone in range(max(both - last, 0), min(both, last) + 1):
             chances[pone, both - pone] = race_result(race, onward, pone, both - pone, rules)
     return chances

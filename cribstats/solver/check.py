@@ -1,16 +1,15 @@
 """How much a perfect opponent could gain against the models, from their files alone."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from cribstats.combinatorics import set_count
 from cribstats.errors import ModelError
-from cribstats.models.opponents import load_opponent, pegging_units
-from cribstats.models.play_policy import load_play_policy
-from cribstats.rules import Rules
+from cribstats.models.library import Library
+from cribstats.models.opponents import pegging_units
+from cribstats.rules import Role, Rules
 from cribstats.solver.packing import pair_values, unpack
 from cribstats.solver.pegging import PeggingSolver, pair_weights
 from cribstats.solver.throws import throw_gains
@@ -28,18 +27,18 @@ class Gain(NamedTuple):
     limit: float
 
 
-def check_models(rules: Rules, folder: Path) -> Iterator[Gain]:
+def check_models(rules: Rules, library: Library) -> Iterator[Gain]:
     for name, decision in LIMITS:
         if decision == "throws":
-            gains = throw_gains(load_opponent(name, rules, folder))
+            gains = throw_gains(library.opponent(name, rules))
         else:
-            gains = _pegging_gains(rules, folder) if rules.players == 2 else {}
+            gains = _pegging_gains(rules, library) if rules.players == 2 else {}
         for role, gain in gains.items():
             yield Gain(rules.name, name, decision, role, gain, LIMITS[name, decision])
 
 
-def _pegging_gains(rules: Rules, folder: Path) -> dict[str, float]:
-    expert, policy = load_opponent("expert", rules, folder), load_play_policy(rules, folder)
+def _pegging_gains(rules: Rules, library: Library) -> dict[Role, float]:
+    expert, policy = library.opponent("expert", rules), library.play_policy(rules)
     pairs = pair_values(policy, np.arange(set_count(rules.kept)))
     if np.abs(pegging_units(pairs) - expert.pegging).max() > 1:
         raise ModelError(

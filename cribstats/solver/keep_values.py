@@ -7,7 +7,7 @@ import numpy as np
 from cribstats.analysis.bulk.deals import sort_cards
 from cribstats.analysis.pegging import one_reply
 from cribstats.analysis.pegging.one_reply import look_ahead
-from cribstats.cards import PIPS
+from cribstats.cards import PIPS, rank_of
 from cribstats.combinatorics import FULL_PACK, rank_counts, set_numbers, ways
 from cribstats.cores import usable_cores
 from cribstats.models.opponents import Opponent
@@ -62,7 +62,8 @@ def _tables(
     unseen = np.tile(FULL_PACK, (samples, 1))
     for seat, role in enumerate(rules.seats):
         if seat != own_seat:
-            dealt = set_numbers(sort_cards(packs[:, seat * rules.dealt :][:, : rules.dealt]) >> 2)
+            cards = sort_cards(packs[:, seat * rules.dealt :][:, : rules.dealt])
+            dealt = set_numbers(rank_of(cards))
             counts = rank_counts(rules.dealt)[dealt]
             policy = opponent.throws.get(role)
             chances = throw_chances(policy, rules)[dealt] if policy else counts / rules.dealt

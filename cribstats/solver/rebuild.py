@@ -5,13 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
-from cribstats.models.board import save_board
-from cribstats.models.opponents import Opponent, pegging_units, save_opponents
-from cribstats.models.play_policy import save_play_policy
+from cribstats.models.library import Library
+from cribstats.models.opponents import Opponent, pegging_units
 from cribstats.progress import Progress, quietly
-from cribstats.rules import THROWS_FOR, Rules
+from cribstats.rules import THROWS_FOR, Role, Rules
 from cribstats.solver.board import solve_board
 from cribstats.solver.keep_values import keep_values
 from cribstats.solver.play_states import build_machine
@@ -41,32 +38,31 @@ def rebuild(rules: Rules, folder: Path, effort: Effort, progress: Progress = qui
         progress(done, total)
 
     advance(0)
-    random, casual, book = (
-        Opponent(name, rules, {}, np.zeros(0)) for name in ("random", "casual", "book")
-    )
+    random, casual, book = (Opponent(name, rules) for name in ("random", "casual", "book"))
     throws = {role: best_throws(random, role, THROWS_FOR["casual"]) for role in rules.roles}
     casual = with_throws(casual, throws)
     throws = _settle(book, throws, effort.throw_rounds, advance)
     book = with_throws(book, throws)
 
+    library = Library(folder)
     if rules.players > 2:
-        save_opponents(_at_a_table([random, casual, book], throws, effort, advance), folder)
+        library.save_opponents(_at_a_table([random, casual, book], throws, effort, advance))
         return
     checkpoint = folder / f"{rules.name}.checkpoint"
     expert, policy = solve_deal(
         book, throws, build_machine(rules), effort.deal, checkpoint, advance
     )
     plain = [replace(other, pegging=expert.pegging) for other in (random, casual, book)]
-    save_opponents([*plain, expert], folder)
-    save_play_policy(policy, rules, folder)
-    save_board(solve_board(expert, policy, effort.board_deals, SEED), rules, folder)
+    library.save_opponents([*plain, expert])
+    library.save_play_policy(policy, rules)
+    library.save_board(solve_board(expert, policy, effort.board_deals, SEED), rules)
     checkpoint.unlink(missing_ok=True)
     advance(1)
 
 
 def _settle(
-    opponent: Opponent, throws: dict[str, Throws], rounds: int, advance: Callable[[int], None]
-) -> dict[str, Throws]:
+    opponent: Opponent, throws: dict[Role, Throws], rounds: int, advance: Callable[[int], None]
+) -> dict[Role, Throws]:
     for done in range(rounds):
         throws = improve(opponent, throws, step=3 / (done + 3))
         advance(1)
@@ -74,7 +70,10 @@ def _settle(
 
 
 def _at_a_table(
-    plain: list[Opponent], throws: dict[str, Throws], effort: Effort, advance: Callable[[int], None]
+    plain: list[Opponent],
+    throws: dict[Role, Throws],
+    effort: Effort,
+    advance: Callable[[int], None],
 ) -> list[Opponent]:
     """Gives each opponent its sampled keep values, and finds the expert from the last of them."""
 

@@ -12,11 +12,11 @@ import numpy as np
 from cribstats.analysis.bulk.deals import every_deal
 from cribstats.analysis.bulk.suit_patterns import suit_patterns
 from cribstats.analysis.bulk.tables import DiscardTables
-from cribstats.analysis.ranking import TIE
+from cribstats.analysis.ranking import losses, ties_for_best
 from cribstats.combinatorics import FULL_PACK, set_count, split_sets, ways
 from cribstats.models.opponents import Opponent
 from cribstats.models.throw_policy import ThrowPolicy, pack_throws
-from cribstats.rules import THROWS_FOR, Rules
+from cribstats.rules import THROWS_FOR, Role, Rules
 
 _CHUNK = 50_000
 
@@ -39,7 +39,7 @@ class Throws(NamedTuple):
         return pack_throws(self.chances, flushes / np.maximum(kept, 1e-9), rules)
 
 
-def best_throws(opponent: Opponent, role: str, by: str) -> Throws:
+def best_throws(opponent: Opponent, role: Role, by: str) -> Throws:
     """The best discard from every real deal, suits and all. Ties share the chance."""
     rules = opponent.rules
     deals, counts = every_deal(rules)
@@ -56,12 +56,12 @@ def best_throws(opponent: Opponent, role: str, by: str) -> Throws:
     return Throws(chances.reshape(-1, width) / dealt, flushes.reshape(-1, width) / dealt)
 
 
-def with_throws(opponent: Opponent, throws: dict[str, Throws]) -> Opponent:
+def with_throws(opponent: Opponent, throws: dict[Role, Throws]) -> Opponent:
     policies = {role: chances.policy(opponent.rules) for role, chances in throws.items()}
     return replace(opponent, throws=policies)
 
 
-def improve(opponent: Opponent, throws: dict[str, Throws], step: float) -> dict[str, Throws]:
+def improve(opponent: Opponent, throws: dict[Role, Throws], step: float) -> dict[Role, Throws]:
     """One round, in which each role in turn moves this far toward its best response."""
     throws = dict(throws)
     for role in opponent.rules.roles:
@@ -70,7 +70,7 @@ def improve(opponent: Opponent, throws: dict[str, Throws], step: float) -> dict[
     return throws
 
 
-def throw_gains(opponent: Opponent) -> dict[str, float]:
+def throw_gains(opponent: Opponent) -> dict[Role, float]:
     """Points a deal that each role could gain by throwing otherwise.
 
     The players measured are the ones who follow the advice that this opponent gives rise to.
@@ -83,12 +83,12 @@ def throw_gains(opponent: Opponent) -> dict[str, float]:
         both = zip(_standings(opponent, role, by), _standings(advised, role, by), strict=True)
         for (rows, believed), (_, true) in both:
             deal, discard, share = _best(believed)
-            lost = true.max(axis=1)[deal] - true[deal, discard]
+            lost = losses(true)[deal, discard]
             gains[role] += float(lost @ (counts[rows][deal] * share) / counts.sum())
     return gains
 
 
-def _standings(opponent: Opponent, role: str, by: str) -> Iterator[tuple[slice, np.ndarray]]:
+def _standings(opponent: Opponent, role: Role, by: str) -> Iterator[tuple[slice, np.ndarray]]:
     tables = DiscardTables(opponent, role, pegging=by == "total")
     deals = every_deal(opponent.rules)[0]
     for start in range(0, len(deals.ranks), _CHUNK):
@@ -97,6 +97,6 @@ def _standings(opponent: Opponent, role: str, by: str) -> Iterator[tuple[slice, 
 
 
 def _best(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    best = values >= values.max(axis=1, keepdims=True) - TIE
+    best = ties_for_best(values)
     deal, discard = np.nonzero(best)
     return deal, discard, 1 / best.sum(axis=1)[deal]

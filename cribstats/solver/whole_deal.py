@@ -11,13 +11,14 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from cribstats.analysis.beliefs.their_cards import holding
+from cribstats.analysis.beliefs.their_cards import their_cards
 from cribstats.combinatorics import FULL_PACK, set_count
 from cribstats.errors import ModelError
 from cribstats.files import replacing
 from cribstats.models.opponents import Opponent, pegging_units
 from cribstats.models.play_machine import PlayMachine
 from cribstats.models.play_policy import PlayPolicy
+from cribstats.rules import ROLES, Role
 from cribstats.solver.packing import pack, pair_values
 from cribstats.solver.pegging import PeggingSolver, Ranges
 from cribstats.solver.throws import Throws, improve, with_throws
@@ -34,13 +35,13 @@ class Schedule(NamedTuple):
 
 
 def keep_ranges(opponent: Opponent) -> Ranges:
-    pone, dealer = (holding(opponent, role, FULL_PACK).keeps() for role in ("pone", "dealer"))
+    pone, dealer = (their_cards(opponent, role, FULL_PACK).keeps() for role in opponent.rules.seats)
     return pone, dealer
 
 
 def solve_deal(
     start: Opponent,
-    throws: dict[str, Throws],
+    throws: dict[Role, Throws],
     machine: PlayMachine,
     schedule: Schedule,
     checkpoint: Path,
@@ -75,7 +76,7 @@ def _record(
     solver: PeggingSolver,
     schedule: Schedule,
     done: int,
-    throws: dict[str, Throws],
+    throws: dict[Role, Throws],
 ) -> None:
     with replacing(checkpoint) as stream:
         np.savez(
@@ -91,12 +92,12 @@ def _record(
 
 def _resume(
     checkpoint: Path, solver: PeggingSolver, schedule: Schedule
-) -> tuple[int, dict[str, Throws]]:
+) -> tuple[int, dict[Role, Throws]]:
     try:
         with checkpoint.open("rb") as stream, np.load(stream) as saved:
             if tuple(saved["schedule"]) != schedule:
                 raise ValueError("another schedule")
             solver.regrets[:], solver.average[:] = saved["regrets"], saved["average"]
-            return int(saved["done"]), {role: Throws(*saved[role]) for role in ("dealer", "pone")}
+            return int(saved["done"]), {role: Throws(*saved[role]) for role in ROLES[:2]}
     except (ValueError, KeyError, EOFError, BadZipFile):
         raise ModelError(f"Cannot resume from {checkpoint}. Delete it to start afresh.") from None

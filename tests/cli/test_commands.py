@@ -126,14 +126,6 @@ def test_csv_columns_and_the_joint_distribution(cli):
 
 
 @pytest.mark.parametrize(
-    ("name", "start"), [("a.png", b"\x89PNG"), ("a.svg", b"<?xml"), ("a.PDF", b"%PDF")]
-)
-def test_charts(cli, name, start):
-    cli(f"discard {HAND} --chart {name}")
-    assert Path(name).read_bytes().startswith(start)
-
-
-@pytest.mark.parametrize(
     ("words", "message"),
     [
         ("-o nowhere/out.csv", "does not exist"),

@@ -9,7 +9,7 @@ from scipy.sparse import coo_array, hstack
 
 import cribstats
 from cribstats.combinatorics import set_count, set_number
-from cribstats.models.play_policy import load_play_policy
+from cribstats.models.library import Library, current_library
 from cribstats.rules import FIVE_CARD, FOUR_PLAYER, STANDARD, THREE_PLAYER
 from cribstats.solver.check import check_models
 from cribstats.solver.keep_values import peg_out
@@ -124,6 +124,9 @@ def test_an_interrupted_solve_resumes_to_the_same_models(tmp_path, monkeypatch):
     shipped = cribstats.analyse("4 5 6 J K", "dealer", variant="five-card", score="50-52").best
     monkeypatch.setenv("CRIBSTATS_MODELS", str(whole))
     rebuilt = cribstats.analyse("4 5 6 J K", "dealer", variant="five-card", score="50-52").best
+    wins = cribstats.table("win", variant="five-card")["dealer_win"].to_numpy()
+    assert np.array_equal(wins, Library(whole).board(FIVE_CARD).chances[..., 0].T.ravel())
+    assert rebuilt.win != shipped.win and not current_library().borrowed
     assert (rebuilt.total, rebuilt.win) == pytest.approx((shipped.total, shipped.win), abs=0.05)
 
 
@@ -134,9 +137,11 @@ def test_the_check_passes_the_shipped_models(cli):
 
 def test_the_check_notices_a_poor_solve(tmp_path):
     rebuild(FIVE_CARD, tmp_path, QUICK._replace(throw_rounds=0, deal=Schedule(1, 2, 0)))
-    assert load_play_policy(FIVE_CARD, tmp_path).thresholds.any()
+    assert Library(tmp_path).play_policy(FIVE_CARD).thresholds.any()
     assert all(
-        g.gain > g.limit for g in check_models(FIVE_CARD, tmp_path) if g.decision == "pegging"
+        g.gain > g.limit
+        for g in check_models(FIVE_CARD, Library(tmp_path))
+        if g.decision == "pegging"
     )
 
 

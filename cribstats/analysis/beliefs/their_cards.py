@@ -1,7 +1,6 @@
 """What the other players throw and keep, given the cards that I can see."""
 
-from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 from math import comb
 from typing import NamedTuple
 
@@ -9,91 +8,80 @@ import numpy as np
 
 from cribstats.analysis.beliefs.joined_throws import joined_throws
 from cribstats.combinatorics import rank_counts, set_count, ways
-from cribstats.models.opponents import PEGGING_UNIT, Opponent
+from cribstats.models.memory import kept_with_model
+from cribstats.models.opponents import Opponent
 from cribstats.models.throw_policy import WHOLE
-from cribstats.rules import CRIB_SIZE, Rules
+from cribstats.rules import CRIB_SIZE, Role, Rules
 
 
-class Holding(NamedTuple):
-    """One other player's cards. The chances by starter are given the starter's rank."""
+class TheirCards(NamedTuple):
+    """One other player's cards, as a chance for each rank set that they may keep or throw."""
 
     rules: Rules
     unseen: np.ndarray
-    joint: np.ndarray | None  # [kept set, thrown set], unless the throw is at random
+    joint: np.ndarray | None  # the chance of [keep, throw], unless the throw is at random
 
     def keeps(self) -> np.ndarray:
+        """[keep]: its chance."""
         if self.joint is None:
             return _any_cards(self.rules.kept, self.unseen)
         return np.asarray(self.joint @ np.ones(self.joint.shape[1]))
 
     def throws(self) -> np.ndarray:
+        """[throw]: its chance."""
         if self.joint is None:
             return _any_cards(self.rules.thrown, self.unseen)
         return np.asarray(np.ones(len(self.joint)) @ self.joint)
 
     def keeps_by_starter(self) -> np.ndarray:
-        """[starter's rank, kept set]."""
+        """[starter's rank, keep]: the chance of the keep, given that rank of starter."""
         thrown = 0 if self.joint is None else _copies_held(self.rules.thrown) @ self.joint.T
         return _given_starter(self.keeps(), self.rules.kept, self.unseen, thrown)
 
     def throws_by_starter(self) -> np.ndarray:
-        """[starter's rank, thrown set]."""
+        """[starter's rank, throw]: the chance of the throw, given that rank of starter."""
         kept = 0 if self.joint is None else _copies_held(self.rules.kept) @ self.joint
         return _given_starter(self.throws(), self.rules.thrown, self.unseen, kept)
 
 
-class Outlook(NamedTuple):
+class RestOfDeal(NamedTuple):
     crib: np.ndarray  # [starter's rank, rank set of the crib's other cards], given that rank
-    keeps: np.ndarray  # [kept set] of the next player round
+    keeps: np.ndarray  # [keep]: the chance that the next player round holds it
 
 
-def outlook(opponent: Opponent, role: str, unseen: np.ndarray) -> Outlook:
-    """Exact for two players. For more, see `table_throws`."""
+def rest_of_deal(opponent: Opponent, role: Role, unseen: np.ndarray) -> RestOfDeal:
+    """What the others put in the crib and keep, when I have this role and cannot see `unseen`.
+
+    It is exact for two players. For more, see `joined_throws`.
+    """
     rules = opponent.rules
     if not opponent.throws:
         rest = CRIB_SIZE - rules.thrown
-        return Outlook(
+        return RestOfDeal(
             _given_starter(ways(rest, unseen), rest, unseen), _any_cards(rules.kept, unseen)
         )
-    others = [holding(opponent, other, unseen) for other in rules.others(role)]
+    others = [their_cards(opponent, other, unseen) for other in rules.others(role)]
     throws = [other.throws_by_starter() for other in others]
     crib = throws[0] if rules.players == 2 else np.array(list(joined_throws(throws, unseen)))
-    return Outlook(crib, others[0].keeps())
+    return RestOfDeal(crib, others[0].keeps())
 
 
-def holding(opponent: Opponent, role: str, unseen: np.ndarray) -> Holding:
+def their_cards(opponent: Opponent, role: Role, unseen: np.ndarray) -> TheirCards:
     """What the opponent holds in that role, when dealt from the unseen cards."""
     rules = opponent.rules
     if not opponent.throws:
-        return Holding(rules, unseen, None)
+        return TheirCards(rules, unseen, None)
     deals, cells, shares = _entries(opponent, role)
     chances = (ways(rules.dealt, unseen) / comb(int(unseen.sum()), rules.dealt)).take(deals)
     chances *= shares
     shape = set_count(rules.kept), set_count(rules.thrown)
-    return Holding(rules, unseen, np.bincount(cells, chances, shape[0] * shape[1]).reshape(shape))
+    return TheirCards(
+        rules, unseen, np.bincount(cells, chances, shape[0] * shape[1]).reshape(shape)
+    )
 
 
-def pegging_values(
-    opponent: Opponent, role: str, keeps: Sequence[int], their_keeps: np.ndarray
-) -> np.ndarray:
-    """The net pegging of each of my keeps, against their chance of holding each of theirs."""
-    if opponent.rules.players > 2:
-        units = opponent.pegging[opponent.rules.roles.index(role)].take(keeps)
-    elif role == "dealer":
-        units = np.array([_as_dealer(opponent, keep) for keep in keeps], float) @ their_keeps
-    else:
-        units = -(opponent.pegging.take(keeps, axis=0).astype(float) @ their_keeps)
-    return np.asarray(units * PEGGING_UNIT)
-
-
-@lru_cache(maxsize=4096)
-def _as_dealer(opponent: Opponent, keep: int) -> np.ndarray:
-    """A column of the table, which is slow to read where it lies."""
-    return opponent.pegging[:, keep].copy()
-
-
-@lru_cache(maxsize=16)
-def _entries(opponent: Opponent, role: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+@kept_with_model()
+def _entries(opponent: Opponent, role: Role) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The policy in the wide types that numpy indexes with fastest."""
     policy = opponent.throws[role]
     cells = policy.keep * np.intp(set_count(opponent.rules.thrown)) + policy.throw

@@ -1,5 +1,6 @@
 """Many deals as arrays: sorted, numbered for the tables, or listed in full."""
 
+from collections.abc import Sequence
 from functools import cache
 from itertools import combinations, combinations_with_replacement, permutations
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cribstats.analysis.bulk.suit_patterns import suit_patterns
-from cribstats.cards import JACK
+from cribstats.cards import JACK, Hand, card_of, rank_of, suit_of
 from cribstats.combinatorics import FULL_PACK, rank_sets, set_numbers, ways
 from cribstats.rules import Rules
 
@@ -33,13 +34,18 @@ def sort_cards(cards: np.ndarray) -> np.ndarray:
     return np.array(columns).T
 
 
+def deals_of(hands: Sequence[Hand], rules: Rules) -> Deals:
+    cards = np.array([hand.cards for hand in hands], np.uint8).reshape(-1, rules.dealt)
+    return number_deals(cards, rules, np.array([hand.suited for hand in hands], bool))
+
+
 def number_deals(cards: np.ndarray, rules: Rules, suited: np.ndarray | bool = True) -> Deals:
     """From sorted rows of distinct cards."""
     patterns = suit_patterns(rules)
-    ranks = cards >> 2
+    ranks = rank_of(cards)
     suits, jacks = np.zeros((2, len(cards)), np.uint16)
     for at in range(rules.dealt):
-        suits |= (cards[:, at] & 3).astype(np.uint16) << 2 * at
+        suits |= suit_of(cards[:, at]).astype(np.uint16) << 2 * at
         jacks |= (ranks[:, at] == JACK).astype(np.uint16) << at
     pattern = np.where(suited, patterns.number.take(suits), len(patterns.groups) - 1)
     return Deals(cards, set_numbers(ranks), pattern, jacks, np.broadcast_to(suited, len(cards)))
@@ -55,7 +61,7 @@ def every_deal(rules: Rules) -> tuple[Deals, np.ndarray]:
     ]
     cards, counts = map(np.concatenate, zip(*kinds, strict=True))
     cards = sort_cards(cards)
-    order = np.lexsort([*cards.T[::-1], *(cards >> 2).T[::-1]])
+    order = np.lexsort([*cards.T[::-1], *rank_of(cards).T[::-1]])
     return number_deals(cards[order], rules), counts[order]
 
 
@@ -64,15 +70,16 @@ def every_rank_deal(rules: Rules) -> tuple[Deals, np.ndarray]:
     counts = np.rint(ways(rules.dealt, FULL_PACK)).astype(np.int64)
     order = np.lexsort(rank_sets(rules.dealt).T[::-1])
     order = order[counts[order] > 0]
-    cards = (rank_sets(rules.dealt)[order] * 4).astype(np.uint8)
+    cards = card_of(rank_sets(rules.dealt)[order], 0).astype(np.uint8)
     for at in range(1, rules.dealt):
         cards[:, at] = np.maximum(cards[:, at], cards[:, at - 1] + 1)
     return number_deals(cards, rules, suited=False), counts[order]
 
 
 def _with_suit_sizes(sizes: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
+    """As `every_deal`, for the deals with so many cards in each suit, longest first."""
     holdings = [
-        np.array(list(combinations(range(13), size)), np.uint8) * 4 + suit
+        card_of(np.array(list(combinations(range(13), size)), np.uint8), suit)
         for suit, size in enumerate(sizes)
     ]
     picks = np.indices([len(holding) for holding in holdings]).reshape(4, -1)

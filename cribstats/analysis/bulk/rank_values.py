@@ -20,7 +20,7 @@ from cribstats.combinatorics import (
 )
 from cribstats.models.opponents import PEGGING_UNIT, Opponent
 from cribstats.models.throw_policy import WHOLE, ThrowPolicy, throw_chances
-from cribstats.rules import CRIB_SIZE, Rules
+from cribstats.rules import CRIB_SIZE, Role, Rules
 from cribstats.scoring.tables import crib_points, hand_points, rank_parts
 
 _KEEPS_AT_ONCE = 91  # few enough for the sums to stay in the processor's cache
@@ -44,40 +44,56 @@ def hand_values(rules: Rules) -> np.ndarray:
     return values
 
 
-def crib_values(opponent: Opponent, role: str) -> CribValues:
+def crib_values(opponent: Opponent, role: Role) -> CribValues:
+    """The crib's average, in the parts that ranks decide and that suits decide."""
     rules = opponent.rules
     if not opponent.throws:
         return _random_crib_values(rules)
-    unseen, rest = _unseen(rules), CRIB_SIZE - rules.thrown
-    flush_sets = np.flatnonzero(rank_counts(rest + 1).max(axis=1) == 1)
-    # A last, spare row takes the cribs that repeat a rank.
-    flush_row = np.full(set_count(rest + 1), len(flush_sets))
-    flush_row[flush_sets] = np.arange(len(flush_sets))
-    by_throw = np.zeros((len(unseen), set_count(rules.thrown)))
-    flushes = np.zeros((len(flush_sets) + 1, len(unseen)))
-    nobs = np.zeros(unseen.shape)
-    for starter, chances in enumerate(_rest_of_crib(opponent, role)):
-        nobs[:, starter] = chances @ rank_counts(rest)[:, JACK].astype(float)
-        chances *= unseen[:, starter, None]
-        by_throw += chances @ crib_points(rules.thrown)[:, starter].T.astype(float)
-        flushes[flush_row[unions(rest, 1)[:, starter]]] += chances.T
-    left = 52 - rules.dealt
-    by_rank = np.take_along_axis(by_throw, split_sets(rules.dealt, rules.thrown)[0], axis=1) / left
+    unseen, left = _unseen(rules), 52 - rules.dealt
+    points, jacks, all_different = _sum_over_starters(opponent, role)
+    throws = split_sets(rules.dealt, rules.thrown)[0]
 
-    # From here on, each chance is that of particular cards: one starter, one jack, one flush.
-    nobs[:, JACK] = 0
-    nobs /= np.maximum(unseen[:, JACK, None], 1) * left
-    flush_ranks = rank_sets(rest + 1)[flush_sets]
-    one_flush = flushes[:-1].T / (np.maximum(ways(rest + 1, unseen)[:, flush_sets], 1) * left)
+    # The chance of particular cards: one starter with the jack of its suit, or one flush.
+    one_nobs = jacks * (np.arange(13) != JACK) / (np.maximum(unseen[:, JACK, None], 1) * left)
+    drawn, flush_sets = CRIB_SIZE + 1 - rules.thrown, _flush_sets(rules)
+    one_flush = all_different / (np.maximum(ways(drawn, unseen)[:, flush_sets], 1) * left)
     return CribValues(
-        by_rank,
-        5 * _avoiding(one_flush, flush_ranks, rules),
-        _avoiding(nobs, rank_sets(1), rules) * _without_jack(rules),
-        (nobs * unseen).sum(axis=1) * unseen[:, JACK] / 4,
+        by_rank=np.take_along_axis(points, throws, axis=1) / left,
+        flush=5 * _avoiding(one_flush, rank_sets(drawn)[flush_sets], rules),
+        nobs=_avoiding(one_nobs, rank_sets(1), rules) * _without_jack(rules),
+        unsuited_nobs=(one_nobs * unseen).sum(axis=1) * unseen[:, JACK] / 4,
     )
 
 
-def pegging_by_deal(opponent: Opponent, role: str) -> np.ndarray:
+def _sum_over_starters(opponent: Opponent, role: Role) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Three tables, each with a row for every dealt set, from one pass over the starters.
+
+    They are the crib's points by ranks for each [throw], summed over the unseen starters; the
+    jacks that others throw, given each [starter's rank]; and the chance of each [flush set]
+    as the starter and the others' cards, summed in the same way.
+    """
+    rules = opponent.rules
+    unseen, rest, flush_sets = _unseen(rules), CRIB_SIZE - rules.thrown, _flush_sets(rules)
+    # A last, spare row takes the cribs that repeat a rank.
+    flush_row = np.full(set_count(rest + 1), len(flush_sets))
+    flush_row[flush_sets] = np.arange(len(flush_sets))
+    points = np.zeros((len(unseen), set_count(rules.thrown)))
+    jacks = np.zeros(unseen.shape)
+    all_different = np.zeros((len(flush_sets) + 1, len(unseen)))
+    for starter, chances in enumerate(_rest_of_crib(opponent, role)):
+        jacks[:, starter] = chances @ rank_counts(rest)[:, JACK].astype(float)
+        chances *= unseen[:, starter, None]
+        points += chances @ crib_points(rules.thrown)[:, starter].T.astype(float)
+        all_different[flush_row[unions(rest, 1)[:, starter]]] += chances.T
+    return points, jacks, all_different[:-1].T
+
+
+def _flush_sets(rules: Rules) -> np.ndarray:
+    """The rank sets of the starter and the crib's other cards in which no rank repeats."""
+    return np.flatnonzero(rank_counts(CRIB_SIZE + 1 - rules.thrown).max(axis=1) == 1)
+
+
+def pegging_by_deal(opponent: Opponent, role: Role) -> np.ndarray:
     """[dealt set, discard]: net pegging, against the keeps that my cards leave them."""
     rules = opponent.rules
     keeps = split_sets(rules.dealt, rules.thrown)[1]
@@ -129,7 +145,7 @@ def _random_crib_values(rules: Rules) -> CribValues:
     )
 
 
-def _rest_of_crib(opponent: Opponent, role: str) -> Iterator[np.ndarray]:
+def _rest_of_crib(opponent: Opponent, role: Role) -> Iterator[np.ndarray]:
     """For each starter rank, the chance of [my dealt set, set of the crib's other cards]."""
     rules = opponent.rules
     others = rules.others(role)
@@ -140,7 +156,7 @@ def _rest_of_crib(opponent: Opponent, role: str) -> Iterator[np.ndarray]:
     return joined_throws([whole[other] for other in others], _unseen(rules))
 
 
-def _throws_by_starter(opponent: Opponent, role: str) -> Iterator[np.ndarray]:
+def _throws_by_starter(opponent: Opponent, role: Role) -> Iterator[np.ndarray]:
     """For each starter rank, the chance of [my dealt set, one other player's throw]."""
     rules = opponent.rules
     unseen, dealt = _unseen(rules), rules.dealt

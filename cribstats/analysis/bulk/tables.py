@@ -1,6 +1,5 @@
 """The mean value of every discard from many deals, by look-up in tables of ranks and of suits."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -8,9 +7,10 @@ import numpy as np
 from cribstats.analysis.bulk.deals import Deals
 from cribstats.analysis.bulk.rank_values import crib_values, hand_values, pegging_by_deal
 from cribstats.analysis.bulk.suit_patterns import suit_patterns
-from cribstats.cards import JACK, Card
+from cribstats.cards import JACK, Card, rank_of, ranks_of, suit_of
 from cribstats.combinatorics import set_number
 from cribstats.models.opponents import Opponent
+from cribstats.rules import Role
 
 Numbers = np.ndarray | int
 
@@ -24,7 +24,7 @@ class Means(NamedTuple):
 class DiscardTables:
     """For one role against one opponent. Building takes a second or so; a deal, next to nothing."""
 
-    def __init__(self, opponent: Opponent, role: str, *, pegging: bool = True) -> None:
+    def __init__(self, opponent: Opponent, role: Role, *, pegging: bool = True) -> None:
         rules = opponent.rules
         self.share = rules.crib_share(role)
         self._groups = 1 << rules.dealt
@@ -48,9 +48,9 @@ class DiscardTables:
         """The same for one sorted deal."""
         suits = jacks = 0
         for at, card in enumerate(cards):
-            suits |= (card & 3) << 2 * at
-            jacks |= (card >> 2 == JACK) << at
-        ranks = set_number([card >> 2 for card in cards])
+            suits |= suit_of(card) << 2 * at
+            jacks |= (rank_of(card) == JACK) << at
+        ranks = set_number(ranks_of(cards))
         return self._standings(ranks, self._suits.number.item(suits), jacks, by)
 
     def _standings(self, ranks: Numbers, pattern: Numbers, jacks: Numbers, by: str) -> np.ndarray:
@@ -67,7 +67,7 @@ class DiscardTables:
         return np.asarray(values)
 
     def means(self, deals: Deals, discards: np.ndarray) -> Means:
-        """For `discards[deal, n]`."""
+        """[deal, n]: the average points of the throws at the places `discards[deal, n]`."""
         width = self._hand.shape[1]
         ranks, pattern = deals.ranks[:, None], deals.pattern[:, None]
         by_rank = ranks * width + discards
@@ -79,6 +79,7 @@ class DiscardTables:
         return Means(hand, crib, self._pegging.take(by_rank))
 
     def _their_nobs(self, deals: Deals) -> np.ndarray:
+        """[deal]: what a jack from another player adds to the crib, whatever I throw."""
         first = deals.ranks * self._groups
         nobs = np.zeros(len(first))
         for group in self._suits.groups.T:
@@ -86,8 +87,3 @@ class DiscardTables:
         unsuited = np.flatnonzero(~deals.suited)
         nobs[unsuited] = self._crib.unsuited_nobs.take(deals.ranks[unsuited])
         return nobs
-
-
-@lru_cache(maxsize=6)
-def discard_tables(opponent: Opponent, role: str) -> DiscardTables:
-    return DiscardTables(opponent, role)

@@ -1,102 +1,66 @@
-"""The exact distribution of hand and crib, starter by starter, for the discards of one deal.
+"""The chance of each score in the crib, for each throw and each starter.
 
-Ranks carry the work. A starter's suit changes the crib in only a few ways, so each discard
-needs four distributions for each starter rank: see `_PLAIN` and its neighbours.
+Ranks carry the work. A starter's suit changes the crib in only four ways, so each throw needs
+four cases for each rank of starter: see `_PLAIN` and its neighbours.
 """
 
-from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.cards import JACK, Card, Hand
-from cribstats.combinatorics import rank_counts, rank_sets, set_number, ways
+from cribstats.analysis.discard.hand import MIXED, NOBS, Holdings
+from cribstats.cards import JACK, Hand, Suit, rank_of, suit_of
+from cribstats.combinatorics import rank_counts, rank_sets, ways
 from cribstats.rules import CRIB_SIZE
-from cribstats.scoring.tables import SCORES, crib_points, hand_points
+from cribstats.scoring.tables import SCORES, crib_points
 
-# The jack of the starter's suit is out of the crib, may be thrown by another, or is my throw;
-# or the starter matches the suit of my whole throw, and may make a flush.
-_PLAIN, _THEIR_JACK, _MY_JACK, _SUITED = range(4)
-_CASE = 13 * SCORES  # the cells that each of those takes
-
-_STARTER_RANK, _STARTER_SUIT = np.divmod(np.arange(52), 4)
-_MIXED = 4  # in place of a suit, for cards of several
-_FOLLOWS = np.arange(_MIXED + 1)[:, None] == _STARTER_SUIT  # [suit, starter]
-# [set of jacks, a bit a suit; starter]
-_NOBS = (np.arange(16)[:, None] >> _STARTER_SUIT & 1) * (_STARTER_RANK != JACK)
-_DUST = 1e-15
-
-
-class Holdings(NamedTuple):
-    """Some keeps, or some throws, by all that the show depends on."""
-
-    size: int
-    ranks: list[int]  # the number of the rank set
-    jacks: list[int]  # a bit a suit
-    suits: list[int]  # of all its cards, or _MIXED
-
-    def nobs(self) -> np.ndarray:
-        """[holding, starter]: points."""
-        return np.asarray(_NOBS.take(self.jacks, axis=0))
+_PLAIN = 0  # the jack of the starter's suit cannot be in the crib
+_THEIR_JACK = 1  # somebody else may have thrown it
+_MY_JACK = 2  # I threw it
+_SUITED = 3  # the starter matches the suit of my whole throw, and may make a flush
+_CASE = 13 * SCORES  # the cells that each of those takes: [starter's rank, points]
+_SUITED_ROWS = 13 * _SUITED + np.arange(13)
+_FLUSH = CRIB_SIZE + 1
 
 
 class Cribs(NamedTuple):
-    """[throw, case, points] holds distributions; `case[throw, starter]` says which applies."""
-
-    distributions: np.ndarray
-    case: np.ndarray
+    distributions: np.ndarray  # [throw, case * 13 + starter's rank, points]: the chance
+    row: np.ndarray  # [throw, starter]: which of those distributions applies
 
     def by_starter(self) -> np.ndarray:
-        """[throw, starter, points]."""
-        return np.asarray(self.distributions[np.arange(len(self.case))[:, None], self.case])
+        """[throw, starter, points]: the chance of that crib, given the starter."""
+        return np.asarray(self.distributions[np.arange(len(self.row))[:, None], self.row])
 
 
-def holdings_of(card_sets: Sequence[Sequence[Card]], suited: bool) -> Holdings:
-    ranks, jacks, suits = [], [], []
-    for cards in card_sets:
-        suit, held = cards[0] & 3 if suited else _MIXED, 0
-        for card in cards:
-            if card & 3 != suit:
-                suit = _MIXED
-            if card >> 2 == JACK:
-                held |= 1 << (card & 3)
-        ranks.append(_rank_set(tuple([card >> 2 for card in cards])))
-        jacks.append(held)
-        suits.append(suit)
-    return Holdings(len(card_sets[0]), ranks, jacks, suits)
+def crib_chances(throws: Holdings, seen: Hand, unseen: np.ndarray, rest: np.ndarray) -> Cribs:
+    """What the crib may score after each throw, when I have `seen` these cards.
+
+    `rest[starter's rank, rank set]` is the chance of the crib's other cards.
+    """
+    held = _ranks_held_by_suit(seen)
+    cribs = Cribs(_without_flushes(throws, unseen, rest), _rows_by_jack(throws, held))
+    if suits := set(throws.suits) - {MIXED}:
+        one_suit = _chance_in_one_suit(rest, CRIB_SIZE - throws.size, unseen)
+        for suit in suits:
+            _add_flushes(cribs, throws, suit, one_suit, held[suit])
+    return cribs
 
 
-def starter_chances(seen: Hand, unseen: np.ndarray) -> np.ndarray:
-    """[starter]. Without suits, what is left of a rank is spread over all four of them."""
-    left = 52 - len(seen.cards)
-    if not seen.suited:
-        return np.asarray(unseen.repeat(4) / (4 * left))
-    chances = np.full(52, 1 / left)
-    chances.put(seen.cards, 0)
-    return chances
-
-
-def hand_scores(keeps: Holdings) -> np.ndarray:
-    """[keep, starter]: the show."""
-    points = keeps.nobs()
-    points += hand_points(keeps.size).take(keeps.ranks, axis=0).repeat(4, axis=1)
-    for at, suit in enumerate(keeps.suits):
-        if suit != _MIXED:
-            points[at] += keeps.size + _FOLLOWS[suit]
-    return points
-
-
-def crib_scores(throws: Holdings, seen: Hand, unseen: np.ndarray, rest: np.ndarray) -> Cribs:
-    """`rest[starter's rank, rank set]` is the chance of the crib's other cards."""
-    shapes = _shapes(CRIB_SIZE - throws.size)
-    held = [0] * 4  # for each suit, a bit a rank
+def _ranks_held_by_suit(seen: Hand) -> list[int]:
+    """For each suit, a bit for each rank of it that I hold."""
+    held = [0] * 4
     for card in seen.cards:
-        held[card & 3] |= 1 << (card >> 2)
-    their_jacks = sum([1 << suit for suit in range(4) if not held[suit] >> JACK & 1])
+        held[suit_of(card)] |= 1 << rank_of(card)
+    return held
 
+
+def _without_flushes(throws: Holdings, unseen: np.ndarray, rest: np.ndarray) -> np.ndarray:
+    """The distributions of the first three cases, with room left for the fourth."""
+    sets = _other_cards(CRIB_SIZE - throws.size)
+    right_jack = sets.jacks / max(unseen[JACK], 1)  # that a set's jacks include a given one
+    nobs = (rest.take(sets.with_jack, axis=1) * right_jack).ravel()
     # One tally serves two cases: every crib, then the chance that nobs moves up a point.
-    nobs = (rest.take(shapes.with_jack, axis=1) * (shapes.jacks / max(unseen[JACK], 1))).ravel()
     chances = np.concatenate([rest.ravel(), -nobs, nobs])
     flat = np.empty((len(throws.ranks), 4 * _CASE))
     for at, ranks in enumerate(throws.ranks):
@@ -105,62 +69,61 @@ def crib_scores(throws: Holdings, seen: Hand, unseen: np.ndarray, rest: np.ndarr
     cases[:, _THEIR_JACK] += cases[:, _PLAIN]
     # No show passes 29, so a shift never spills from one starter's row into the next.
     cases[:, _MY_JACK, 1:] = cases[:, _PLAIN, :-1]
-    case = throws.nobs() * (13 * _MY_JACK) + _first_cases(their_jacks)
-    cribs = Cribs(flat.reshape(-1, 52, SCORES), case)
-
-    # Of the ways to deal some different ranks, just one is all of a given suit.
-    one_way = rest * shapes.all_different / np.maximum(ways(CRIB_SIZE - throws.size, unseen), 1)
-    for suit in set(throws.suits) - {_MIXED}:
-        flushes = (one_way * (shapes.rank_bits & held[suit] == 0)).ravel()
-        for at, throw_suit in enumerate(throws.suits):
-            if throw_suit == suit:
-                cells = _flush_cells(throws.size, throws.ranks[at])
-                moved = np.bincount(cells, flushes, _CASE)
-                suited = cases[at, _SUITED]
-                cribs.distributions[at].take(case[at, suit::4], 0, suited.reshape(13, SCORES))
-                suited -= moved
-                suited[5:] += moved[:-5]
-                case[at, suit::4] = _SUITED_CASES
-    return cribs
+    return cases.reshape(-1, 4 * 13, SCORES)
 
 
-def joint_chances(starters: np.ndarray, hands: np.ndarray, cribs: Cribs) -> np.ndarray:
-    """[discard, hand's points, crib's points], both on the same starter."""
-    discards, rows = len(hands), hands.max() + 1
-    cells = (hands + np.arange(0, discards * rows, rows)[:, None]) * 52 + cribs.case
-    weights = np.bincount(cells.T.ravel(), starters.repeat(discards), discards * rows * 52)
-    found = weights.reshape(discards, rows, 52) @ cribs.distributions
-    joint = np.zeros((discards, SCORES, SCORES))
-    # The dust that subtraction leaves would pass for a possible score.
-    np.multiply(found, found > _DUST, out=joint[:, :rows])
-    return joint
+def _rows_by_jack(throws: Holdings, held: list[int]) -> np.ndarray:
+    """[throw, starter]: the distribution that applies, by where that suit's jack may be."""
+    unseen_jacks = sum([1 << suit for suit in range(4) if not held[suit] >> JACK & 1])
+    return np.asarray(throws.nobs() * (13 * _MY_JACK) + _rows_without_my_jack(unseen_jacks))
 
 
-class _Shapes(NamedTuple):
-    """About the rank sets of the crib's other cards."""
+def _chance_in_one_suit(rest: np.ndarray, size: int, unseen: np.ndarray) -> np.ndarray:
+    """[starter's rank, set]: the chance that the other cards are that set, all of a given suit.
+
+    Of the ways to deal some different ranks, just one is all of that suit.
+    """
+    return np.asarray(rest * _other_cards(size).all_different / np.maximum(ways(size, unseen), 1))
+
+
+def _add_flushes(
+    cribs: Cribs, throws: Holdings, suit: Suit, one_suit: np.ndarray, held: int
+) -> None:
+    """Fills in the fourth case for each throw of this suit. `held` is my ranks in the suit."""
+    still_in_pack = _other_cards(CRIB_SIZE - throws.size).rank_bits & held == 0
+    flushes = (one_suit * still_in_pack).ravel()
+    for at, throw_suit in enumerate(throws.suits):
+        if throw_suit == suit:
+            suited = cribs.distributions[at, 13 * _SUITED :]
+            cribs.distributions[at].take(cribs.row[at, suit::4], axis=0, out=suited)
+            moved = np.bincount(_flush_cells(throws.size, throws.ranks[at]), flushes, _CASE)
+            cells = suited.reshape(-1)
+            cells -= moved
+            cells[_FLUSH:] += moved[:-_FLUSH]
+            cribs.row[at, suit::4] = _SUITED_ROWS
+
+
+class _OtherCards(NamedTuple):
+    """About the rank sets that the crib's other cards can be."""
 
     with_jack: np.ndarray  # the sets that hold any
     jacks: np.ndarray  # how many each of those holds
-    rank_bits: np.ndarray
-    all_different: np.ndarray  # [starter's rank, set]
-
-
-_SUITED_CASES = 13 * _SUITED + np.arange(13)
-_rank_set = cache(set_number)
+    rank_bits: np.ndarray  # [set]: a bit for each rank in it
+    all_different: np.ndarray  # [starter's rank, set]: 1 if no rank repeats
 
 
 @cache
-def _shapes(size: int) -> _Shapes:
+def _other_cards(size: int) -> _OtherCards:
     counts = rank_counts(size)
     with_jack = np.flatnonzero(counts[:, JACK])
     rank_bits = np.bitwise_or.reduce(1 << rank_sets(size), axis=1)
     all_different = (counts.T == 0) & (counts.max(axis=1) == 1)
-    return _Shapes(with_jack, counts[with_jack, JACK], rank_bits, all_different.astype(float))
+    return _OtherCards(with_jack, counts[with_jack, JACK], rank_bits, all_different.astype(float))
 
 
 @cache
-def _first_cases(their_jacks: int) -> np.ndarray:
-    return np.asarray(_NOBS[their_jacks] * (13 * _THEIR_JACK) + _STARTER_RANK)
+def _rows_without_my_jack(unseen_jacks: int) -> np.ndarray:
+    return np.asarray(NOBS[unseen_jacks] * (13 * _THEIR_JACK) + rank_of(np.arange(52)))
 
 
 def _plain_cells(size: int, throw: int) -> np.ndarray:
@@ -170,8 +133,9 @@ def _plain_cells(size: int, throw: int) -> np.ndarray:
 
 @cache
 def _cells(size: int, throw: int) -> np.ndarray:
+    """Where the tally puts every crib, then those with a jack, then the same with nobs."""
     plain = _plain_cells(size, throw)
-    jack = plain[:, _shapes(CRIB_SIZE - size).with_jack].ravel() + _THEIR_JACK * _CASE
+    jack = plain[:, _other_cards(CRIB_SIZE - size).with_jack].ravel() + _THEIR_JACK * _CASE
     return np.concatenate([plain.ravel(), jack, jack + 1])
 
 

@@ -1,4 +1,4 @@
-"""Everything that is known about the discards of one deal, for one role, in points."""
+"""What each throw from one deal is worth in points, for one role."""
 
 from functools import cache
 from itertools import combinations
@@ -6,66 +6,88 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.beliefs.their_cards import outlook, pegging_values
-from cribstats.analysis.discard.crib import (
-    Cribs,
-    crib_scores,
-    hand_scores,
-    holdings_of,
-    joint_chances,
-    starter_chances,
-)
+from cribstats.analysis.beliefs.their_cards import rest_of_deal
+from cribstats.analysis.discard.crib import Cribs, crib_chances
+from cribstats.analysis.discard.hand import hand_scores, holdings_of, starter_chances
+from cribstats.analysis.discard.pegging import mean_pegging
 from cribstats.cards import Card, Hand, unseen_by_rank
 from cribstats.models.opponents import Opponent
+from cribstats.rules import Role
 from cribstats.scoring.tables import SCORES
 
+_DUST = 1e-15
 
-class Appraisal(NamedTuple):
-    """Discards come in the order of `combinatorics.splits`."""
+
+class ThrowValues(NamedTuple):
+    """A throw's place is its index in `throws`, which is the order of `combinatorics.splits`."""
 
     hand: Hand
-    role: str
+    role: Role
     opponent: Opponent
     throws: list[tuple[Card, ...]]
     keeps: list[tuple[Card, ...]]
-    keep_sets: list[int]
-    unseen: np.ndarray  # [rank]
+    keep_sets: list[int]  # the number of each keep's rank set
+    unseen: np.ndarray  # [rank]: how many cards
     starters: np.ndarray  # [starter]: its chance
-    rest_of_crib: np.ndarray  # as in Outlook
-    hands: np.ndarray  # [discard, starter]: points
+    rest_of_crib: np.ndarray  # as in RestOfDeal
+    hands: np.ndarray  # [throw, starter]: points
     cribs: Cribs
-    joint: np.ndarray  # [discard, hand's points, crib's points]
-    values: dict[str, np.ndarray]  # by column name, each [discard]
+    joint: np.ndarray  # [throw, hand's points, crib's points]: the chance
+    figures: dict[str, np.ndarray]  # by column name, each [throw]
 
     @property
     def starter_ranks(self) -> np.ndarray:
         """[starter's rank]: its chance."""
         return np.asarray(self.starters.reshape(13, 4).sum(axis=1))
 
+    def net_spread(self, place: int) -> tuple[np.ndarray, np.ndarray]:
+        """Each net of hand and crib, lowest first, and one throw's chance of at least that."""
+        hand, crib = np.indices((SCORES, SCORES))
+        share = self.opponent.rules.crib_share(self.role)
+        nets, cell = np.unique(hand + share * crib, return_inverse=True)
+        chances = np.bincount(cell.ravel(), self.joint[place].ravel())
+        return nets, chances[::-1].cumsum()[::-1]
 
-def appraise(hand: Hand, role: str, opponent: Opponent) -> Appraisal:
-    """`hand` is a sorted deal."""
+
+def value_throws(hand: Hand, role: Role, opponent: Opponent) -> ThrowValues:
+    """Counts hand and crib on every starter, and adds the pegging. `hand` is a sorted deal."""
     rules = opponent.rules
     throws = list(combinations(hand.cards, rules.thrown))
     keeps = list(combinations(hand.cards, rules.kept))[::-1]
-    kept = holdings_of(keeps, hand.suited)
+    kept, thrown = holdings_of(keeps, hand.suited), holdings_of(throws, hand.suited)
+
     unseen = np.array(unseen_by_rank(hand.cards))
-    others = outlook(opponent, role, unseen)
+    rest = rest_of_deal(opponent, role, unseen)
     starters = starter_chances(hand, unseen)
+
     hands = hand_scores(kept)
-    cribs = crib_scores(holdings_of(throws, hand.suited), hand, unseen, others.crib)
-    joint = joint_chances(starters, hands, cribs)
-    values = _summary(joint, rules.crib_share(role))
-    values["pegging"] = pegging_values(opponent, role, kept.ranks, others.keeps)
-    values["total"] = values["net"] + values["pegging"]
-    return Appraisal(
-        hand, role, opponent, throws, keeps, kept.ranks, unseen, starters, others.crib,
-        hands, cribs, joint, values,
+    cribs = crib_chances(thrown, hand, unseen, rest.crib)
+    joint = _hand_and_crib(starters, hands, cribs)
+
+    figures = _means_and_spreads(joint, rules.crib_share(role))
+    figures["pegging"] = mean_pegging(opponent, role, kept.ranks, rest.keeps)
+    figures["total"] = figures["net"] + figures["pegging"]
+    return ThrowValues(
+        hand, role, opponent, throws, keeps, kept.ranks, unseen, starters, rest.crib,
+        hands, cribs, joint, figures,
     )  # fmt: skip
 
 
-def _summary(joint: np.ndarray, share: float) -> dict[str, np.ndarray]:
-    moments = _powers(share) @ joint.reshape(len(joint), -1).T
+def _hand_and_crib(starters: np.ndarray, hands: np.ndarray, cribs: Cribs) -> np.ndarray:
+    """The chance of [throw, hand's points, crib's points], both counted on the same starter."""
+    throws, rows, scores = *cribs.distributions.shape[:2], hands.max() + 1
+    # For each score of the hand, the chance that the starter picks each row of the crib's.
+    cells = (hands + np.arange(0, throws * scores, scores)[:, None]) * rows + cribs.row
+    weights = np.bincount(cells.T.ravel(), starters.repeat(throws), throws * scores * rows)
+    found = weights.reshape(throws, scores, rows) @ cribs.distributions
+    joint = np.zeros((throws, SCORES, SCORES))
+    # The dust that subtraction leaves would pass for a possible score.
+    np.multiply(found, found > _DUST, out=joint[:, :scores])
+    return joint
+
+
+def _means_and_spreads(joint: np.ndarray, crib_share: float) -> dict[str, np.ndarray]:
+    moments = _powers(crib_share) @ joint.reshape(len(joint), -1).T
     means = moments[:3]
     deviations = np.sqrt(np.maximum(moments[3:] - means * means, 0))
     ones = np.ones(SCORES)
@@ -79,8 +101,8 @@ def _summary(joint: np.ndarray, share: float) -> dict[str, np.ndarray]:
 
 
 @cache
-def _powers(share: float) -> np.ndarray:
+def _powers(crib_share: float) -> np.ndarray:
     """Hand, crib and net, then their squares, for each cell of the joint distribution."""
     hand, crib = np.indices((SCORES, SCORES), float).reshape(2, -1)
-    firsts = np.array([hand, crib, hand + share * crib])
+    firsts = np.array([hand, crib, hand + crib_share * crib])
     return np.concatenate([firsts, firsts * firsts])

@@ -4,9 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cribstats.combinatorics import rank_counts
+from cribstats.models.memory import kept_with_model
 from cribstats.models.play_hands import FIRST, MOST_CHOICES, play_hands
 from cribstats.models.play_machine import DEALER, GO, OVER
 from cribstats.models.play_policy import STEPS, PlayPolicy
+from cribstats.position import by_seat
+from cribstats.rules import Role
 
 
 class Lines(NamedTuple):
@@ -25,10 +29,13 @@ class Front(NamedTuple):
     """The lines that are still being played, and where each has got to."""
 
     lines: Lines
-    state: np.ndarray
-    offset: np.ndarray
-    pone_hand: np.ndarray
+    state: np.ndarray  # in the machine
+    offset: np.ndarray  # of this history in the solved strategy
+    pone_hand: np.ndarray  # still held, numbered as in `play_hands`
     dealer_hand: np.ndarray
+
+    def pick(self, chosen: np.ndarray) -> "Front":
+        return Front(self.lines.pick(chosen), *(column.take(chosen) for column in self[1:]))
 
 
 class Step(NamedTuple):
@@ -59,7 +66,18 @@ def play_out(policy: PlayPolicy, pone_keeps: np.ndarray, dealer_keeps: np.ndarra
     return PlayedOut(_join(ends), _join(scores), np.concatenate(scored))
 
 
+@kept_with_model(most=1200)  # about 250 MB when full
+def lines_of_keep(policy: PlayPolicy, role: Role, keep: int) -> PlayedOut:
+    """My keep against every keep that can be dealt beside it. A line's `pair` is their keep."""
+    counts = rank_counts(policy.machine.left.item(0, 0))
+    theirs = np.flatnonzero((counts + counts[keep]).max(axis=1) <= 4).astype(np.uint16)
+    ends, scores, scored = play_out(policy, *by_seat(np.array([keep]), theirs, role))
+    ends, scores = (lines._replace(pair=theirs.take(lines.pair)) for lines in (ends, scores))
+    return PlayedOut(_merged(ends), scores, scored)
+
+
 def first_lead(policy: PlayPolicy, pone_keeps: np.ndarray, dealer_keeps: np.ndarray) -> Front:
+    """A line for each pair of keeps, before any card is laid."""
     first = FIRST[policy.machine.left.item(0, 0)]
     pone_hand, dealer_hand = (
         np.array(np.broadcast_arrays(pone_keeps, dealer_keeps), np.intp) + first
@@ -72,6 +90,7 @@ def first_lead(policy: PlayPolicy, pone_keeps: np.ndarray, dealer_keeps: np.ndar
 
 
 def finished(policy: PlayPolicy, front: Front) -> np.ndarray:
+    """The numbers of the lines whose play is over."""
     return np.flatnonzero(policy.machine.turn.take(front.state) == OVER)
 
 
@@ -88,41 +107,69 @@ def step(
     The `free` seat tries every card, at no cost in chance. With `tremble`, the other lays any
     card with that chance at least. With `only`, lines that make another move are dropped.
     """
-    machine, hands = policy.machine, play_hands()
-    turn = machine.turn.take(front.state)
+    turn = policy.machine.turn.take(front.state)
     hand = np.where(turn == DEALER, front.dealer_hand, front.pone_hand)
     hand[turn == OVER] = 0
-    chances = policy.chances(front.state, front.offset, hand).T
-    if free is not None or tremble:
-        choices = np.maximum(policy.choices(front.state, hand), 1)
-        legal = np.arange(MOST_CHOICES)[:, None] < choices
-        if tremble:
-            chances = chances * (1 - tremble * choices) + legal * (tremble * STEPS)
-        chances = np.where(turn == free, legal * np.uint8(STEPS), chances)
+    chances = _option_chances(policy, front, turn, hand, free, tremble)
     taken = (chances > 0) & (turn != OVER)
     if only is not None:
-        ranks = hands.ranks.take(hand, axis=0).T
-        taken &= np.where(ranks < machine.limit.take(front.state), ranks, GO) == only
+        ranks = play_hands().ranks.take(hand, axis=0).T
+        taken &= np.where(ranks < policy.machine.limit.take(front.state), ranks, GO) == only
     branches = [np.flatnonzero(option) for option in taken]
     parent = np.concatenate(branches)
     option = np.arange(MOST_CHOICES).repeat([len(branch) for branch in branches])
+    chance = chances.take(option * len(turn) + parent) / STEPS
 
-    state, dealers, hand = front.state.take(parent), turn.take(parent) == DEALER, hand.take(parent)
+    onward, move, points = _moved(policy, front.pick(parent), hand.take(parent), option, chance)
+    return Step(onward, parent, move, points)
+
+
+def _option_chances(
+    policy: PlayPolicy,
+    front: Front,
+    turn: np.ndarray,
+    hand: np.ndarray,
+    free: int | None,
+    tremble: float,
+) -> np.ndarray:
+    """[option, line], in fifteenths, for the `hand` of the player whose `turn` it is."""
+    chances = policy.chances(front.state, front.offset, hand).T
+    if free is None and not tremble:
+        return chances
+    choices = np.maximum(policy.choices(front.state, hand), 1)
+    legal = np.arange(MOST_CHOICES)[:, None] < choices
+    if tremble:
+        chances = chances * (1 - tremble * choices) + legal * (tremble * STEPS)
+    return np.where(turn == free, legal * np.uint8(STEPS), chances)
+
+
+def _moved(
+    policy: PlayPolicy, front: Front, hand: np.ndarray, option: np.ndarray, chance: np.ndarray
+) -> tuple[Front, np.ndarray, np.ndarray]:
+    """The lines after each has taken its option from `hand`, with the move and its points."""
+    machine, hands = policy.machine, play_hands()
     cell = hand * MOST_CHOICES + option
     rank = hands.ranks.take(cell)
-    fits = rank < machine.limit.take(state)
+    fits = rank < machine.limit.take(front.state)
     move, hand = np.where(fits, rank, GO), np.where(fits, hands.after.take(cell), hand)
-    state, offset, points = policy.advance(state, front.offset.take(parent), move)
-    before = front.lines.pick(parent)
+    state, offset, points = policy.advance(front.state, front.offset, move)
     lines = Lines(
-        before.pair,
-        before.chance * (chances.take(option * len(turn) + parent) / STEPS),
-        before.pone - np.minimum(points, 0),
-        before.dealer + np.maximum(points, 0),
+        front.lines.pair,
+        front.lines.chance * chance,
+        front.lines.pone - np.minimum(points, 0),
+        front.lines.dealer + np.maximum(points, 0),
     )
-    pone_hand = np.where(dealers, front.pone_hand.take(parent), hand)
-    dealer_hand = np.where(dealers, hand, front.dealer_hand.take(parent))
-    return Step(Front(lines, state, offset, pone_hand, dealer_hand), parent, move, points)
+    dealers = machine.turn.take(front.state) == DEALER
+    pone_hand = np.where(dealers, front.pone_hand, hand)
+    dealer_hand = np.where(dealers, hand, front.dealer_hand)
+    return Front(lines, state, offset, pone_hand, dealer_hand), move, points
+
+
+def _merged(ends: Lines) -> Lines:
+    """Lines that reach the same points by different cards become one."""
+    key = (ends.pair * np.int32(64) + ends.pone) * 64 + ends.dealer
+    _, first, same = np.unique(key, return_index=True, return_inverse=True)
+    return ends.pick(first)._replace(chance=np.bincount(same, ends.chance))
 
 
 def _join(parts: list[Lines]) -> Lines:

@@ -10,12 +10,16 @@ from typing import NamedTuple
 import numpy as np
 
 from cribstats.analysis.pegging.lines import PlayedOut
-from cribstats.rules import HEELS, Rules
+from cribstats.models.board import DEALER_SKUNKS, PONE_SKUNKS, WIN, Board
+from cribstats.models.memory import kept_with_model
+from cribstats.position import own_first
+from cribstats.rules import HEELS, Role, Rules
 
 # More than either can score in a deal. A place in the plane is pone * SPAN + dealer.
 SPAN = 96
 PLANE = SPAN * SPAN
-WIN, DEALER_SKUNKS, PONE_SKUNKS = range(3)
+# Bounds on what I can peg, and on what they can peg and show, with heels.
+OWN_SPAN, THEIR_SPAN = 36, 64
 
 
 class Race(NamedTuple):
@@ -33,7 +37,11 @@ class Flows:
         self._pone, self._dealer, self._ends = np.zeros((3, PLANE))
 
     def add_play(self, played: PlayedOut, plain: np.ndarray, heels: np.ndarray) -> None:
-        """The chance of each pair of keeps with a plain starter, and with a jack."""
+        """Adds his heels and each pegged point.
+
+        `plain` is the chance of each pair of keeps with a starter that is no jack, and `heels`
+        with one that is.
+        """
         self._dealer[HEELS] += heels.sum()
         self._dealer[0] -= heels.sum()
         for flow, sign, stride in ((self._pone, -1, SPAN), (self._dealer, 1, 1)):
@@ -46,7 +54,11 @@ class Flows:
                 flow += spread(after + start, chance) - spread(before + start, chance)
 
     def add_show(self, pegged: np.ndarray, pone_shown: np.ndarray, ends: np.ndarray) -> None:
-        """The plane after the play, after pone's hand, and after the dealer's hand and crib."""
+        """Adds the show, from where the pegs may stand at three moments.
+
+        Each is the chance of every place in the plane: after the play, after pone's hand, and
+        after the dealer's hand and crib.
+        """
         self._pone += pone_shown - pegged
         self._dealer += ends - pone_shown
         self._ends += ends
@@ -57,18 +69,28 @@ class Flows:
 
 
 def spread(places: np.ndarray, chances: np.ndarray) -> np.ndarray:
+    """The whole plane, with the chances added up at their places."""
     return np.bincount(places.ravel(), chances.ravel(), PLANE)
 
 
-def next_deal(chances: np.ndarray) -> np.ndarray:
-    """A board's chances as this deal's players see them, once the deal has passed."""
-    swapped = np.swapaxes(chances, 0, 1)[..., [WIN, PONE_SKUNKS, DEALER_SKUNKS]]
-    swapped[..., WIN] = 1 - swapped[..., WIN]
-    return np.ascontiguousarray(swapped)
+@kept_with_model()
+def win_after_show(board: Board, role: Role) -> np.ndarray:
+    """[my score, their score]: my chance of winning once a whole deal has been counted.
+
+    Scores may pass the last hole. Pone counts first, and so wins if both of them do.
+    """
+    target = len(board.chances)
+    dealer_wins = np.ones((target + 2 * SPAN,) * 2)
+    dealer_wins[:target, :target] = board.onward[..., WIN]
+    dealer_wins[target:] = 0
+    return own_first(1 - dealer_wins, dealer_wins.T, role)[0]
 
 
 def race_result(race: Race, onward: np.ndarray, pone: int, dealer: int, rules: Rules) -> np.ndarray:
-    """[..., (WIN, DEALER_SKUNKS, PONE_SKUNKS)] from these scores. `onward` is `next_deal`."""
+    """[..., result]: how the game ends if the race starts from these scores.
+
+    Where nobody goes out in this deal, `onward` takes over: see `Board.onward`.
+    """
     pone_needs, dealer_needs = rules.target - pone, rules.target - dealer
     going_on = race.ends[..., :pone_needs, :dealer_needs]
     rows, columns = going_on.shape[-2:]

@@ -7,16 +7,16 @@ from cribstats.cards import Card, Hand
 from cribstats.errors import CardError, InputError
 from cribstats.formats.reading.fields import ROLE_READERS
 from cribstats.formats.reading.plain_lines import bracketed_fields
-from cribstats.notation import Written, as_hand, parse_choice, parse_deal, read_cards
+from cribstats.notation import Written, as_hand, as_written, parse_choice, parse_deal, read_cards
 from cribstats.position import Position, parse_position
-from cribstats.rules import Rules, rules_for
+from cribstats.rules import Role, Rules, rules_for
 
 
 class Entry(NamedTuple):
     line: int
     rules: Rules
     hand: Hand
-    role: str | None
+    role: Role | None
     position: Position | None
     throw: tuple[Card, ...] | None = None
     starter: Written | None = None
@@ -40,8 +40,8 @@ def checked_entry(
     role, position = roles[0] if roles else None, None
     if score := _two_scores(texts, role or usual_role) or texts.get("score"):
         position, role = parse_position(score, role, rules)
-    role = role or usual_role
-    rules.roles_for(role)
+    named = role or usual_role
+    role = None if named is None else rules.checked_role(named)
     if not choices:
         return Entry(line, rules, hand, role, position)
     throw = _throw(texts, hand, rules)
@@ -90,7 +90,7 @@ def _starter(texts: dict[str, str], hand: Hand) -> Written | None:
     if not cut:
         return None
     rank, suit = cut[0] if hand.suited else (cut[0][0], None)
-    held = [(card >> 2, None if suit is None else card & 3) for card in hand.cards]
+    held = [as_written(card, suited=suit is not None) for card in hand.cards]
     try:
         as_hand([*held, (rank, suit)])
     except CardError:

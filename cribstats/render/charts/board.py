@@ -7,7 +7,6 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from cribstats.api.tables import par_holes
 from cribstats.render.charts import style
 from cribstats.rules import Rules, rules_for
 
@@ -23,7 +22,7 @@ def win_chart(frame: pd.DataFrame) -> Figure:
     image = panel.imshow(grid, cmap=style.TWO_SIDED, vmin=0, vmax=100, origin="lower")
     lines = panel.contour(grid, [10, 50, 90], colors=style.INK, linewidths=[0.6, 1.3, 0.6])
     panel.clabel(lines, fmt="%d%%", fontsize=8)
-    holes = par_holes(rules)
+    holes = frame.attrs["par_holes"]
     for hole in holes:
         panel.axvline(hole, color=style.INK, linestyle=":", linewidth=1)
     panel.secondary_xaxis("top").set_xticks(holes, [f"par {hole}" for hole in holes], fontsize=9)

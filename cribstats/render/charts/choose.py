@@ -3,9 +3,9 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from cribstats.api.discard import Analysis
+from cribstats.api.discard import Analysis, advice_of
 from cribstats.errors import InputError
-from cribstats.game.match import Simulation
+from cribstats.game.match_results import Simulation
 from cribstats.render.charts import board, discards, results, tables
 
 _BY_TABLE = {
@@ -22,7 +22,7 @@ _BY_TABLE = {
 def chart(result: Analysis | Simulation | pd.DataFrame) -> Figure:
     """What `--chart` draws, for a result of analyse, table, board_map, review or simulate."""
     if isinstance(result, Analysis):
-        return discards.discard_chart(result)
+        return discards.discard_chart(advice_of(result))
     if isinstance(result, Simulation):
         return results.simulation_chart(result)
     if isinstance(result, pd.DataFrame) and result.attrs.get("table") in _BY_TABLE:

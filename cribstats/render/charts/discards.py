@@ -4,35 +4,33 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from cribstats.api.discard import Analysis, Option, Ranking
+from cribstats.analysis.throw_advice import Option, RankedThrows, ThrowAdvice
 from cribstats.render.charts import style
-from cribstats.render.text.terminal import percent
-from cribstats.scoring.tables import SCORES
+from cribstats.words import percent
 
 
-def discard_chart(analysis: Analysis) -> Figure:
-    where = style.setting({"opponent": analysis.opponent, "variant": analysis.variant})
-    rankings = analysis._rankings
-    height = 1.7 + 0.22 * len(rankings[0].options)
+def discard_chart(advice: ThrowAdvice) -> Figure:
+    where = style.setting({"opponent": advice.opponent.name, "variant": advice.opponent.rules.name})
+    height = 1.7 + 0.22 * len(advice.roles[0].options)
     figure, panels = style.new_chart(
-        f"What to throw from {analysis.cards}, {where}",
-        (11, 0.4 + height * len(rankings)),
-        len(rankings),
+        f"What to throw from {advice.hand}, {where}",
+        (11, 0.4 + height * len(advice.roles)),
+        len(advice.roles),
         2,
         width_ratios=(3, 2),
     )
-    for ranking, parts, spread in zip(rankings, panels[::2], panels[1::2], strict=True):
-        role = ranking.appraisal.role
-        at = f", at {analysis._position.text(role)}" if analysis._position else ""
+    for ranked, parts, spread in zip(advice.roles, panels[::2], panels[1::2], strict=True):
+        role = ranked.values.role
+        at = f", at {advice.position.text(role)}" if advice.position else ""
         style.label(parts, style.ROLE_TITLES[role] + at, "average points", "throw, best first")
-        _parts(parts, ranking)
-        _spread(spread, ranking)
+        _parts(parts, ranked)
+        _spread(spread, ranked)
     return figure
 
 
-def _parts(panel: Axes, ranking: Ranking) -> None:
-    options, rows = ranking.options, np.arange(len(ranking.options))
-    share = ranking.appraisal.opponent.rules.crib_share(ranking.appraisal.role)
+def _parts(panel: Axes, ranked: RankedThrows) -> None:
+    options, rows = ranked.options, np.arange(len(ranked.options))
+    share = ranked.values.opponent.rules.crib_share(ranked.values.role)
     gains, losses = np.zeros((2, len(rows)))
     for name, weight, colour in (
         ("hand", 1, style.BLUE),
@@ -67,19 +65,16 @@ def _parts(panel: Axes, ranking: Ranking) -> None:
     )
 
 
-def _spread(panel: Axes, ranking: Ranking) -> None:
-    share = ranking.appraisal.opponent.rules.crib_share(ranking.appraisal.role)
-    hand, crib = np.indices((SCORES, SCORES))
-    nets, cell = np.unique(hand + share * crib, return_inverse=True)
+def _spread(panel: Axes, ranked: RankedThrows) -> None:
+    nets, _ = ranked.values.net_spread(0)
     shown = np.zeros(len(nets), bool)
     # Throws that differ only in suit would hide each other.
     different: dict[tuple[float, float], tuple[Option, int]] = {}
-    for option, place in zip(ranking.options, ranking.order, strict=True):
+    for option, place in zip(ranked.options, ranked.places, strict=True):
         different.setdefault((round(option.net, 9), round(option.net_sd, 6)), (option, place))
     lines = zip(different.values(), style.SERIES, ("-", "--", ":"), strict=False)
     for (option, place), colour, dashes in lines:
-        chances = np.bincount(cell.ravel(), ranking.appraisal.joint[place].ravel())
-        at_least = chances[::-1].cumsum()[::-1]
+        _, at_least = ranked.values.net_spread(place)
         name = f"{option.discard}: {option.net:z.1f} ± {option.net_sd:.1f}"
         panel.step(nets, 100 * at_least, dashes, color=colour, label=name, linewidth=1.8)
         shown |= (at_least > 0.003) & (at_least < 0.997)

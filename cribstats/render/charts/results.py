@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from cribstats.game.match import Simulation
+from cribstats.game.match_results import Simulation
 from cribstats.render.charts import style
 from cribstats.rules import rules_for
 

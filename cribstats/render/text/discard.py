@@ -3,73 +3,67 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from cribstats.api.discard import Analysis, Option, Ranking
+from cribstats.analysis.throw_advice import Option, RankedThrows, ThrowAdvice
 from cribstats.errors import one_of
-from cribstats.position import Position
-from cribstats.render.text.terminal import aligned, percent, role_phrase, wrapped
-from cribstats.rules import OPPONENTS, VARIANTS
+from cribstats.render.text.terminal import aligned, role_phrase, wrapped
+from cribstats.words import loss_text, percent
 
 _GOALS = {"net": "hand and crib alone", "hand": "the hand alone", "game_points": "game points"}
 
 
-def discard_lines(analysis: Analysis, top: int | None) -> list[str]:
-    lines = []
-    for ranking in analysis._rankings:
-        lines += _advice(ranking, analysis.by, analysis._position)
-    lines += ["", *wrapped(_setting(analysis))]
-    for ranking in analysis._rankings:
-        lines += ["", role_phrase(ranking.appraisal.role)]
-        lines += option_table(ranking.options, analysis.by, ranking.options[:top])
-    return [*lines, "", *wrapped(_key(analysis))]
+def discard_lines(advice: ThrowAdvice, top: int | None) -> list[str]:
+    lines = [line for ranked in advice.roles for line in _headline(ranked)]
+    lines += ["", *wrapped(_setting(advice))]
+    for ranked in advice.roles:
+        lines += ["", role_phrase(ranked.best.role), *option_table(ranked, ranked.options[:top])]
+    return [*lines, "", *wrapped(_key(advice))]
 
 
-def option_table(options: Sequence[Option], by: str, shown: Sequence[Option]) -> list[str]:
-    shared = Counter(option.rank for option in options)
-    scored = options[0].win is not None
-    header = ["", "throw", "keep"]
-    if scored:
-        header += ["net", "peg", "total", "win", "skunk", "skunked", "game", "loss"]
-    else:
-        header += ["hand", "range", "crib", "net", "pegging", "total", "loss"]
-    rows = []
-    for option in shown:
-        row = ["=" * (shared[option.rank] > 1) + str(option.rank), option.discard, option.keep]
-        if not scored:
-            row += [
-                f"{option.hand:.2f}",
-                f"{option.hand_min}-{option.hand_max}",
-                f"{option.crib:.2f}",
-            ]
-        row += [f"{option.net:z.2f}", f"{option.pegging:+z.2f}", f"{option.total:z.2f}"]
-        if scored:
-            row += [percent(chance or 0) for chance in (option.win, option.skunk, option.skunked)]
-            row.append(f"{option.game_points:.2f}")
-        rows.append([*row, loss_text(option.loss, by) if option.rank > 1 else "-"])
-    return aligned(header, rows, left=(1, 2))
+def option_table(ranked: RankedThrows, shown: Sequence[Option]) -> list[str]:
+    sharing = Counter(option.rank for option in ranked.options)
+    figures = _figures_for_game if ranked.position else _figures_for_points
+    rows = [
+        {
+            "": "=" * (sharing[option.rank] > 1) + str(option.rank),
+            "throw": option.discard,
+            "keep": option.keep,
+            **figures(option),
+            "loss": loss_text(option.loss, ranked.by) if option.rank > 1 else "-",
+        }
+        for option in shown
+    ]
+    return aligned(list(rows[0]), [list(row.values()) for row in rows], left=(1, 2))
 
 
-def loss_text(loss: float, by: str) -> str:
-    if by == "win":
-        return percent(loss)
-    return "<0.01" if 0 < loss < 0.005 else f"{loss:.2f}"
-
-
-def basis(analysis: Analysis) -> dict[str, str]:
-    """Whether each figure is exact, modelled or sampled."""
-    two_players = VARIANTS[analysis.variant].players == 2
+def _figures_for_points(option: Option) -> dict[str, str]:
     return {
-        "hand": "exact",
-        "crib": "exact" if analysis.opponent == "random" else "modelled",
-        "pegging": "modelled" if two_players else "sampled",
-    } | ({"win": "modelled"} if analysis._position else {})
+        "hand": f"{option.hand:.2f}",
+        "range": f"{option.hand_min}-{option.hand_max}",
+        "crib": f"{option.crib:.2f}",
+        "net": f"{option.net:z.2f}",
+        "pegging": f"{option.pegging:+z.2f}",
+        "total": f"{option.total:z.2f}",
+    }
 
 
-def _advice(ranking: Ranking, by: str, position: Position | None) -> list[str]:
-    best, role = ranking.options[0], ranking.appraisal.role
-    tied = list(dict.fromkeys(option.discard for option in ranking.options if option.rank == 1))
+def _figures_for_game(option: Option) -> dict[str, str]:
+    return {
+        "net": f"{option.net:z.2f}",
+        "peg": f"{option.pegging:+z.2f}",
+        "total": f"{option.total:z.2f}",
+        "win": percent(option.win or 0),
+        "skunk": percent(option.skunk or 0),
+        "skunked": percent(option.skunked or 0),
+        "game": f"{option.game_points:.2f}",
+    }
+
+
+def _headline(ranked: RankedThrows) -> list[str]:
+    best, role, position = ranked.best, ranked.best.role, ranked.position
+    tied = list(dict.fromkeys(option.discard for option in ranked.options if option.rank == 1))
     opening = role_phrase(role) + (f" at {position.text(role)}" if position else "")
-    if by in _GOALS:
-        opening += f", for {_GOALS[by]}"
+    if ranked.by in _GOALS:
+        opening += f", for {_GOALS[ranked.by]}"
     if len(tied) == 1:
         advice = f"throw {best.discard} and keep {best.keep}."
     elif len(tied) > 4:
@@ -81,26 +75,26 @@ def _advice(ranking: Ranking, by: str, position: Position | None) -> list[str]:
     return wrapped(f"{opening}: {advice}", hang="  ")
 
 
-def _setting(analysis: Analysis) -> str:
-    text = f"Hand {analysis.cards}"
-    if analysis.variant != "standard":
-        text += f", {analysis.variant} game"
-    text += f". Opponent: {analysis.opponent}, who {OPPONENTS[analysis.opponent]}."
-    if not analysis._appraisals[0].hand.suited:
+def _setting(advice: ThrowAdvice) -> str:
+    text, opponent = f"Hand {advice.hand}", advice.opponent
+    if opponent.rules.name != "standard":
+        text += f", {opponent.rules.name} game"
+    text += f". Opponent: {opponent.name}{f', who {opponent.habit}' * bool(opponent.habit)}."
+    if not advice.hand.suited:
         text += " Suits are unknown: no flush is counted, and nobs is at its average chance."
     return text
 
 
-def _key(analysis: Analysis) -> str:
-    half = "half " * (VARIANTS[analysis.variant].sides == 3)
+def _key(advice: ThrowAdvice) -> str:
+    half = "half " * (advice.opponent.rules.sides == 3)
     text = (
         f"Average points. Net is hand plus your crib, or less {half}theirs; pegging is yours less "
         "theirs; total is the two together."
     )
-    if analysis._position:
+    if advice.position:
         text += " Skunk is your chance of giving one, and game is tournament points."
     kinds: dict[str, list[str]] = {}
-    for name, kind in basis(analysis).items():
+    for name, kind in advice.basis.items():
         kinds.setdefault(kind, []).append(name)
     return " ".join(
         [text, *(f"{kind.capitalize()}: {', '.join(names)}." for kind, names in kinds.items())]

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from cribstats.cards import NAMES, Hand
-from cribstats.game.engine import Event, Game
+from cribstats.game import events
+from cribstats.game.events import Event, Game
 from cribstats.render.text.peg import calls
 from cribstats.render.text.score import spoken
-from cribstats.render.text.terminal import counted, wrapped
+from cribstats.render.text.terminal import wrapped
 from cribstats.rules import Rules
 from cribstats.scoring.show import itemise
+from cribstats.words import counted
 
 _TRACK = 60
 
@@ -22,37 +24,37 @@ def event_lines(event: Event, names: Sequence[str], rules: Rules) -> list[str]:
     name, cards, points = names[event.player], event.cards, event.points
     s = "s" * (event.player > 0)
     score = f" [{'-'.join(map(str, event.scores))}]" * (points > 0)
-    match event.kind:
-        case "cut":
+    match event:
+        case events.CutForDeal():
             return [f"{name} cut{s} {NAMES[cards[0]]}."]
-        case "head start":
+        case events.HeadStart():
             return [f"{name} peg{s} {points} for not dealing first.{score}"]
-        case "deal":
+        case events.Dealt():
             return [
                 "",
                 f"Deal {event.deal}. {name} deal{s}.",
                 *board_lines(event.scores, names, rules),
                 "",
             ]
-        case "starter":
+        case events.StarterCut():
             return [f"The starter is {NAMES[cards[0]]}."]
-        case "heels":
+        case events.Heels():
             return [f"{name} peg{s} {points} for his heels.{score}"]
-        case "lay":
+        case events.CardLaid():
             said = f": {calls(event.combinations)}" * bool(event.combinations)
             return wrapped(
                 f"{name} lay{s} {NAMES[cards[0]]} for {event.count}{said}.{score}", "  ", "    "
             )
-        case "go":
+        case events.SaidGo():
             return [f"  {name} say{s} go."]
-        case "go point":
+        case events.GoPoint():
             return [f"  {name} peg{s} {points} for the go.{score}"]
-        case "muggins":
+        case events.Muggins():
             return [
                 f"  Muggins! {name} take{s} the {counted(points, 'point')} that you missed.{score}"
             ]
-        case "hand" | "crib":
-            count = spoken(itemise(Hand(cards), event.kind == "crib"))
+        case events.HandShown() | events.CribShown():
+            count = spoken(itemise(Hand(cards), isinstance(event, events.CribShown)))
             return [shown_cards(event, names) + score, *wrapped(count, "  ")]
     return []
 

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 from cribstats.cards import RANKS
 from cribstats.formats.records import Columns
-from cribstats.render.text.terminal import aligned, percent, role_phrase, wrapped
+from cribstats.render.text.terminal import aligned, role_phrase, wrapped
 from cribstats.rules import rules_for
+from cribstats.words import percent
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -73,8 +74,7 @@ def batch_lines(chunks: Iterable[Columns]) -> Iterator[str]:
 
 
 def _crib(frame: "pd.DataFrame") -> list[str]:
-    opponent = frame.attrs["opponent"]
-    kind = "exact" if opponent == "random" else "modelled"
+    opponent, kind = frame.attrs["opponent"], frame.attrs["basis"]
     lines = [f"Average crib for each throw, over all suits ({kind}). Opponent: {opponent}."]
     for role, rows in frame.groupby("role", sort=False):
         grid: dict[str, list[str]] = {}
@@ -86,8 +86,6 @@ def _crib(frame: "pd.DataFrame") -> list[str]:
 
 
 def _win(frame: "pd.DataFrame") -> list[str]:
-    from cribstats.api.tables import par_holes
-
     rules = rules_for(frame.attrs["variant"])
     wins = frame["dealer_win"].to_numpy().reshape(rules.target, rules.target)
     holes = range(0, rules.target, 10 if rules.target > 61 else 5)
@@ -100,7 +98,7 @@ def _win(frame: "pd.DataFrame") -> list[str]:
         "",
         *aligned(["", *map(str, holes)], rows),
         "",
-        f"Par holes for the dealer: {', '.join(map(str, par_holes(rules)))}.",
+        f"Par holes for the dealer: {', '.join(map(str, frame.attrs['par_holes']))}.",
         "For every score, add --format csv.",
     ]
 

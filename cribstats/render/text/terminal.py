@@ -52,20 +52,6 @@ def role_phrase(role: str) -> str:
     return _ROLE_PHRASES[role]
 
 
-def percent(chance: float, digits: int = 1) -> str:
-    """Never rounds a doubt into a certainty."""
-    step = 10**-digits
-    if 0 < chance * 100 < step / 2:
-        return f"<{step:.{digits}f}%"
-    if 100 - step / 2 <= chance * 100 < 100:
-        return f">{100 - step:.{digits}f}%"
-    return f"{chance:z.{digits}%}"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def decorate(text: str) -> str:
     """Suit symbols, with the red suits in red. No line changes its width."""
 

@@ -1,4 +1,3 @@
-import shutil
 from collections import Counter
 from math import comb, prod
 
@@ -6,10 +5,10 @@ import numpy as np
 import pytest
 
 import cribstats
-from cribstats.analysis.beliefs.their_cards import outlook
+from cribstats.analysis.beliefs.their_cards import rest_of_deal
 from cribstats.combinatorics import rank_sets, set_number, set_numbers
-from cribstats.models.opponents import PEGGING_UNIT, opponent_for
-from cribstats.models.store import load_model, model_folder, save_model
+from cribstats.models.library import current_library
+from cribstats.models.opponents import PEGGING_UNIT
 from cribstats.models.throw_policy import WHOLE
 from cribstats.notation import parse_cards
 from cribstats.rules import STANDARD, VARIANTS
@@ -17,8 +16,11 @@ from tests import oracle
 from tests.rivals import deal_around
 
 
-def test_the_outlook_agrees_with_a_plain_sum_over_their_hands():
-    opponent, unseen = opponent_for("book", STANDARD), [4, 4, 4, 4, 1, 3, 4, 4, 4, 4, 2, 4, 4]
+def test_their_throws_agree_with_a_plain_sum_over_their_hands():
+    opponent, unseen = (
+        current_library().opponent("book", STANDARD),
+        [4, 4, 4, 4, 1, 3, 4, 4, 4, 4, 2, 4, 4],
+    )
     expected, sets = np.zeros((13, 91)), rank_sets(6).tolist()
     for deal, _, throw, share in zip(
         *(part.tolist() for part in opponent.throws["pone"][:4]), strict=True
@@ -28,7 +30,9 @@ def test_the_outlook_agrees_with_a_plain_sum_over_their_hands():
             for starter in range(13):
                 expected[starter, throw] += weight * (unseen[starter] - held[starter])
     expected /= expected.sum(axis=1, keepdims=True)
-    assert outlook(opponent, "dealer", np.array(unseen)).crib == pytest.approx(expected, abs=1e-12)
+    assert rest_of_deal(opponent, "dealer", np.array(unseen)).crib == pytest.approx(
+        expected, abs=1e-12
+    )
 
 
 @pytest.mark.parametrize(
@@ -43,7 +47,7 @@ def test_the_outlook_agrees_with_a_plain_sum_over_their_hands():
     ],
 )
 def test_values_agree_with_dealing_real_cards(variant, name, role, cards):
-    opponent, deals = opponent_for(name, VARIANTS[variant]), 150_000
+    opponent, deals = current_library().opponent(name, VARIANTS[variant]), 150_000
     analysis = cribstats.analyse(cards, role, opponent=name, variant=variant)
     others, keeps, starters = deal_around(parse_cards(cards).cards, opponent, role, deals, seed=3)
     for option in analysis.options[::2]:
@@ -64,7 +68,7 @@ def test_values_agree_with_dealing_real_cards(variant, name, role, cards):
 @pytest.mark.parametrize("name", ["casual", "book", "expert"])
 def test_every_deal_has_a_whole_policy(variant, name):
     rules = VARIANTS[variant]
-    for policy in opponent_for(name, rules).throws.values():
+    for policy in current_library().opponent(name, rules).throws.values():
         shares = np.bincount(policy.deal, policy.share)
         assert set(shares) == {0, WHOLE}
         assert np.count_nonzero(shares) == {6: 18_395, 5: 6_175}[rules.dealt]
@@ -76,33 +80,3 @@ def test_a_thinking_opponent_feeds_their_crib_and_starves_mine():
 
     change = mean("book") - mean("random")
     assert -0.7 < change["dealer"] < -0.3 < 0.3 < change["pone"] < 0.8
-
-
-def test_the_models_fit_their_budget():
-    assert sum(path.stat().st_size for path in model_folder().glob("*.model")) < 25_000_000
-
-
-def test_a_model_reads_back(tmp_path):
-    arrays = {"plain": np.arange(7, dtype=np.int16), "packed": np.eye(5)}
-    save_model(tmp_path / "x.model", arrays, deflate=["packed"])
-    np.testing.assert_equal(load_model(tmp_path / "x.model"), arrays)
-
-
-@pytest.mark.parametrize(
-    ("spoil", "message"),
-    [
-        (None, "is missing"),
-        (lambda data: b"", "is damaged"),
-        (lambda data: data[:-4096], "is damaged"),
-        (lambda data: data[:9000] + bytes([data[9000] ^ 1]) + data[9001:], "is damaged"),
-        (lambda data: data.replace(b"model 1 ", b"model 2 ", 1), "has format 2"),
-    ],
-)
-def test_a_bad_model_gives_a_clear_error(cli, tmp_path, monkeypatch, spoil, message):
-    shutil.copy(model_folder() / "five-card-pegging.model", tmp_path)
-    if spoil:
-        data = (model_folder() / "five-card-book.model").read_bytes()
-        (tmp_path / "five-card-book.model").write_bytes(spoil(data))
-    monkeypatch.setenv("CRIBSTATS_MODELS", str(tmp_path))
-    error = cli("discard 4-5-6-J-K --variant five-card --opponent book", status=1).stderr
-    assert message in error and "cribstats solve" in error

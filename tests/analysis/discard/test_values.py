@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import cribstats
 from cribstats.analysis.discard.point_sources import crib_sources, hand_sources
+from cribstats.api.discard import advice_of
 from cribstats.notation import parse_cards
 from cribstats.rules import OPPONENTS, VARIANTS
 from tests import oracle
@@ -67,18 +68,26 @@ def test_suits_may_be_renamed_and_cards_reordered(cards, suits, opponent):
 def test_the_parts_add_up(cards, opponent, variant):
     rules = VARIANTS[variant]
     analysis = cribstats.analyse(cards[: rules.dealt], "pone", opponent=opponent, variant=variant)
-    best, appraisal = analysis.best, analysis._appraisals[0]
+    best, values = analysis.best, advice_of(analysis).roles[0].values
     assert analysis.joint().sum() == pytest.approx(1)
     assert best.total == pytest.approx(best.hand - best.crib / (rules.sides - 1) + best.pegging)
     assert [o.loss for o in analysis.options] == pytest.approx(
         [best.total - o.total for o in analysis.options], abs=1e-8
     )
-    for place, throw in enumerate(appraisal.throws):
-        flush = crib_sources(appraisal, place)["flush"]
-        assert (flush > 1e-9) == (len({card % 4 for card in throw}) == 1)
-        assert sum(hand_sources(appraisal, place).values()) == pytest.approx(
-            appraisal.values["hand"][place]
-        )
+    for place, throw in enumerate(values.throws):
+        hand, crib = hand_sources(values, place), crib_sources(values, place)
+        assert (crib.flush > 0) == (len({card % 4 for card in throw}) == 1)
+        assert sum(hand) == pytest.approx(values.figures["hand"][place])
+        assert sum(crib) == pytest.approx(values.figures["crib"][place])
+
+
+@pytest.mark.parametrize("cards", ["2H 5H 9H TH JH QH", "4C 5C 6C JC JD 7C"])
+def test_each_source_agrees_with_counting_every_starter(cards):
+    values = advice_of(cribstats.analyse(cards, "dealer")).roles[0].values
+    for place, keep in enumerate(values.keeps):
+        counts = [cribstats.score(keep, cut) for cut in range(52) if cut not in values.hand.cards]
+        for kind, points in hand_sources(values, place)._asdict().items():
+            assert points == pytest.approx(np.mean([getattr(count, kind) for count in counts]))
 
 
 def test_ranks_alone_are_the_average_over_suits_without_flushes():
@@ -86,43 +95,9 @@ def test_ranks_alone_are_the_average_over_suits_without_flushes():
     hands, cribs = [], []
     for five, jacks, four, six in product((1, 2, 3), permutations(range(4), 2), range(4), range(4)):
         cards = [16, 40 + jacks[0], 16 + five, 40 + jacks[1], 12 + four, 20 + six]
-        appraisal = cribstats.analyse(cards, "dealer", opponent="book")._appraisals[0]
-        place = appraisal.throws.index(tuple(cards[:2]))
+        values = advice_of(cribstats.analyse(cards, "dealer", opponent="book")).roles[0].values
+        place = values.throws.index(tuple(cards[:2]))
         for found, sources in ((hands, hand_sources), (cribs, crib_sources)):
-            parts = sources(appraisal, place)
-            found.append(sum(parts.values()) - parts["flush"])
+            parts = sources(values, place)
+            found.append(sum(parts) - parts.flush)
     assert (unknown.hand, unknown.crib) == pytest.approx((np.mean(hands), np.mean(cribs)))
-
-
-def test_ties_share_a_rank():
-    options = cribstats.analyse(HAND, "dealer").options
-    assert [option.rank for option in options[:4]] == [1, 2, 2, 4]
-
-
-def test_roles_and_orders():
-    both = cribstats.analyse(HAND)
-    assert both.to_frame()["role"].tolist() == ["dealer"] * 15 + ["pone"] * 15
-    assert both.for_role("pone").best == cribstats.analyse(HAND, "pone").best
-    assert "<table" in both._repr_html_()
-    for by in ("hand", "net"):
-        column = cribstats.analyse(HAND, "pone", by=by).to_frame()[by].round(9)
-        assert column.is_monotonic_decreasing
-    with pytest.raises(ValueError, match="depends on the role"):
-        _ = both.best
-
-
-@pytest.mark.parametrize(
-    "wrong",
-    [
-        {"role": "north"},
-        {"role": "partner"},
-        {"opponent": "wizard"},
-        {"variant": "six"},
-        {"by": "luck"},
-        {"by": "win"},
-        {"score": "130-1"},
-    ],
-)
-def test_bad_arguments(wrong):
-    with pytest.raises(cribstats.InputError):
-        cribstats.analyse(HAND, **wrong)

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from math import comb
 
 import numpy as np
@@ -10,6 +11,7 @@ from cribstats.analysis.bulk.deals import every_deal, every_rank_deal
 from cribstats.analysis.bulk.valuer import FEW_DEALS
 from cribstats.cards import NAMES
 from cribstats.combinatorics import rank_counts, set_count, ways
+from cribstats.models.library import current_library
 from cribstats.rules import STANDARD, VARIANTS
 
 NUMBERS = ["rank", "hand", "crib", "net", "pegging", "total", "loss"]
@@ -43,43 +45,16 @@ def test_the_tables_agree_with_one_hand_at_a_time(variant, opponent, role):
     hands, setting = some_hands(VARIANTS[variant].dealt), {"opponent": opponent, "variant": variant}
     assert len(hands) > FEW_DEALS
     singly = pd.concat([cribstats.analyse(hand, role, **setting).to_frame() for hand in hands])
+    # A copy of the opponent has valued no deals yet, so these few are done without tables.
+    setting["opponent"] = replace(current_library().opponent(opponent, VARIANTS[variant]))
+    few = cribstats.analyse_many(hands[:9], role, **setting)
     every = cribstats.analyse_many(hands, role, every=True, **setting)
     assert every["discard"].tolist() == singly["discard"].tolist()
     assert every["keep"].tolist() == singly["keep"].tolist()
     assert every[NUMBERS].to_numpy() == pytest.approx(singly[NUMBERS].to_numpy(), abs=1e-9)
     first = every.drop_duplicates("line").reset_index(drop=True)
     pd.testing.assert_frame_equal(cribstats.analyse_many(hands, role, **setting), first)
-    pd.testing.assert_frame_equal(cribstats.analyse_many(hands[:9], role, **setting), first[:9])
-
-
-def test_integers_in_any_order_and_both_roles():
-    cards = np.random.default_rng(1).permuted(np.tile(np.arange(52), (9000, 1)), axis=1)[:, :6]
-    frame = cribstats.analyse_many(cards, opponent="random")
-    assert list(frame) == ["line", "cards", "role", "rank", "discard", "keep", *NUMBERS[1:]]
-    assert frame["line"].tolist() == np.arange(1, 9001).repeat(2).tolist()
-    last = cribstats.analyse(cards[-1], "pone", opponent="random")
-    assert tuple(frame.iloc[-1][["cards", "role", "discard"]]) == (
-        last.cards,
-        "pone",
-        last.best.discard,
-    )
-    assert list(cribstats.analyse_many([], "pone")) == list(frame)
-
-
-@pytest.mark.parametrize(
-    ("hands", "message"),
-    [
-        (np.array([[0, 1, 2, 3, 4, 5], [0, 1, 2, 3, 4, 4]]), "Hand 2: 2C is given twice"),
-        (np.array([[0, 1, 2, 3, 4, 261]]), "Hand 1: '261' is no card"),
-        (np.array([[0, 1, 2, 3, 4, -1]]), "is no card"),
-        (np.array([[0, 1, 2, 3, 4]]), "has 5"),
-        (np.array([[0, 1, 2, 3, 4, 5.5]]), "must be integers"),
-        ("5H 5S JD 6C 7C 9D", "list of hands"),
-    ],
-)
-def test_a_bad_hand_is_named(hands, message):
-    with pytest.raises(cribstats.CardError, match=message):
-        cribstats.analyse_many(hands, "dealer")
+    pd.testing.assert_frame_equal(few, first[:9])
 
 
 @pytest.mark.parametrize(("theirs", "mine"), [(2, 4), (4, 3), (3, 3)])

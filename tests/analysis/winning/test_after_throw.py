@@ -6,12 +6,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cribstats
-from cribstats.analysis.winning.after_throw import pegging_out_chance
-from cribstats.api.tables import par_holes
-from cribstats.models.board import board_for
+from cribstats.analysis.winning.throw_races import pegging_out_chance
+from cribstats.api.discard import advice_of
+from cribstats.game.moves import Deal
+from cribstats.game.referee import Referee
+from cribstats.game.state import GameState
+from cribstats.models.library import current_library
 from cribstats.notation import parse_cards
 from cribstats.position import Position
-from cribstats.rules import STANDARD, VARIANTS
+from cribstats.rules import VARIANTS
 
 HAND = "2C 5D 6H 8S 9C QD"
 
@@ -38,7 +41,7 @@ def test_the_richest_keeps_fit_the_tables(cards):
 
 
 def test_par_holes_are_near_the_published_ones():
-    assert par_holes(STANDARD) == pytest.approx([18, 44, 70, 96], abs=2)
+    assert cribstats.table("win").attrs["par_holes"] == pytest.approx([18, 44, 70, 96], abs=2)
 
 
 @settings(max_examples=15)
@@ -51,10 +54,6 @@ def test_a_point_more_never_hurts_much(own, theirs, role):
     assert here.game_points == pytest.approx(2 * here.win + here.skunk)
 
 
-class Counted(Exception):
-    pass
-
-
 class Throws:
     def __init__(self, throw):
         self.discard, self.play = lambda view: throw, cribstats.make_player("expert").play
@@ -62,39 +61,22 @@ class Throws:
 
 def play_one_deal(cards, throw, role, scores, rules, seed):
     """Player 0's chances of a win, of a skunk and of being skunked, and whether it pegged out."""
-    random = Random(seed)
-    rest = random.sample([card for card in range(52) if card not in cards], rules.dealt + 1)
+    rest = Random(seed).sample([card for card in range(52) if card not in cards], rules.dealt + 1)
     deck = [*rest[:-1], *cards, rest[-1]] if role == "dealer" else [*cards, *rest]
-    after = []
-
-    def watch(event):
-        if event.deal == 2:
-            after.extend(event.scores)
-            raise Counted
-
-    try:
-        game = cribstats.play_game(
-            [Throws(throw), cribstats.make_player("expert")],
-            variant=rules.name,
-            seed=seed,
-            decks=[deck],
-            first_dealer=int(role == "pone"),
-            scores=scores,
-            watch=watch,
-        )
-    except Counted:
-        chances = board_for(rules).chances
+    state = GameState(rules, first_dealer=int(role == "pone"), scores=scores)
+    referee = Referee(state, [Throws(throw), cribstats.make_player("expert")], seed)
+    state.apply(Deal(tuple(deck)))
+    while state.phase not in ("deal", "over"):
+        state.apply(referee.next_move())
+    if state.phase == "deal":
+        chances, (own, theirs) = current_library().board(rules).chances, state.scores
         if role == "pone":
-            return *chances[after[1], after[0]], 0
-        win, skunked, skunk = chances[after[0], after[1]]
+            return *chances[theirs, own], 0
+        win, skunked, skunk = chances[own, theirs]
         return 1 - win, skunk, skunked, 0
-    won = game.winner == 0
-    return (
-        won,
-        game.skunks[1] > 0,
-        game.skunks[0] > 0,
-        won and game.events[-1].kind not in ("hand", "crib"),
-    )
+    game = state.result()
+    won, pegged = game.winner == 0, game.events[-1].kind not in ("hand", "crib")
+    return won, game.skunks[1] > 0, game.skunks[0] > 0, won and pegged
 
 
 @pytest.mark.parametrize(
@@ -112,8 +94,8 @@ def test_chances_agree_with_the_engine(variant, role, scores):
     rules = VARIANTS[variant]
     cards = parse_cards("2C 5C 6C JC 9D QD").cards[: rules.dealt]
     analysis = cribstats.analyse(cards, role, score=scores, variant=variant)
-    best, ranking = analysis.best, analysis._rankings[0]
-    pegs_out = pegging_out_chance(ranking.appraisal, ranking.order[0], Position(*scores))
+    best, ranked = analysis.best, advice_of(analysis).roles[0]
+    pegs_out = pegging_out_chance(ranked.values, ranked.places[0], Position(*scores))
     throw = parse_cards(best.discard).cards
     results = np.array(
         [play_one_deal(cards, throw, role, scores, rules, seed) for seed in range(4000)], float
@@ -128,28 +110,3 @@ def test_peg_and_discard_agree_on_the_chance():
     best = cribstats.analyse(HAND, "pone", score=(100, 100)).best
     lead = cribstats.peg(hand=best.keep, role="pone", seen=best.discard, score=(100, 100)).advice[0]
     assert lead.win == pytest.approx(best.win, abs=0.015)
-
-
-def test_the_map_is_discard_at_every_score():
-    frame = cribstats.board_map("2C 5D 6H 8S QD", "dealer", variant="five-card")
-    assert (
-        list(frame) == ["own_score", "opponent_score", "discard", "win", "gain"]
-        and len(frame) == 61**2
-    )
-    for row in frame.iloc[[0, 1900, 3470, 3655, 3720]].itertuples():
-        analysis = cribstats.analyse(
-            "2C 5D 6H 8S QD", "dealer", variant="five-card", score=row[1:3]
-        )
-        gain = analysis.option(frame.attrs["for_points"]).loss
-        assert (row.discard, row.win, row.gain) == (
-            analysis.best.discard,
-            pytest.approx(analysis.best.win),
-            pytest.approx(gain, abs=1e-9),
-        )
-    assert cribstats.chart(frame).axes[0].get_xlabel() == "your score"
-
-
-def test_the_champion_throws_for_the_game():
-    view = cribstats.View("standard", "dealer", 1, (119, 113), parse_cards(HAND).cards, Random(0))
-    throws = [cribstats.make_player(name).discard(view) for name in ("champion", "expert")]
-    assert throws == [parse_cards("9C QD").cards, parse_cards("6H 9C").cards]

@@ -1,0 +1,175 @@
+"""Every throw from one deal, best first: for points, or with a score for the game."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cribstats.analysis.discard.values import ThrowValues, value_throws
+from cribstats.analysis.ranking import THROW_TIE_BREAKS, rank_choices
+from cribstats.cards import Card, Hand
+from cribstats.models.opponents import Opponent
+from cribstats.position import Position
+from cribstats.rules import WIN_COLUMNS, Role
+
+
+class Option(NamedTuple):
+    """One discard. The fields are the columns of `cribstats discard`; without a score, the
+    four that need one are None."""
+
+    role: Role
+    rank: int
+    discard: str
+    keep: str
+    hand: float
+    hand_min: int
+    hand_max: int
+    hand_sd: float
+    crib: float
+    crib_min: int
+    crib_max: int
+    crib_sd: float
+    net: float
+    net_sd: float
+    pegging: float
+    total: float
+    win: float | None
+    game_points: float | None
+    skunk: float | None
+    skunked: float | None
+    loss: float
+
+
+_FIGURES = Option._fields[Option._fields.index("hand") : Option._fields.index("loss")]
+
+
+class RankedThrows(NamedTuple):
+    """One role's throws, best first."""
+
+    values: ThrowValues
+    position: Position | None
+    by: str  # the figure that orders them
+    options: list[Option]
+    places: list[int]  # of each option, in the arrays of `values`
+
+    @property
+    def best(self) -> Option:
+        return self.options[0]
+
+    @property
+    def runner_up(self) -> Option | None:
+        """The first option that does not tie with the best."""
+        return next((option for option in self.options if option.rank > 1), None)
+
+    def option_for(self, throw: tuple[Card, ...]) -> Option:
+        return self.options[self.places.index(self.values.throws.index(throw))]
+
+    def place_of(self, option: Option) -> int:
+        return self.places[self.options.index(option)]
+
+    def ordered_by(self, by: str) -> "RankedThrows":
+        return self if by == self.by else _ranked(self.values, self.position, by)
+
+
+class ThrowAdvice(NamedTuple):
+    """The answer about one deal, for one role or for several."""
+
+    hand: Hand
+    opponent: Opponent
+    position: Position | None
+    by: str
+    roles: list[RankedThrows]
+
+    @property
+    def columns(self) -> list[str]:
+        """The fields of an Option that have values."""
+        return [name for name in Option._fields if self.position or name not in WIN_COLUMNS]
+
+    @property
+    def basis(self) -> dict[str, str]:
+        """Whether each figure is exact, modelled or sampled."""
+        return {
+            "hand": "exact",
+            "crib": self.opponent.crib_basis,
+            "pegging": "modelled" if self.opponent.rules.players == 2 else "sampled",
+        } | ({"win": "modelled"} if self.position else {})
+
+
+def leading_figure(position: Position | None) -> str:
+    """What makes a throw best, unless the user says otherwise."""
+    return "total" if position is None else "win"
+
+
+def advise_on_throw(
+    hand: Hand, roles: Sequence[Role], opponent: Opponent, position: Position | None, by: str | None
+) -> ThrowAdvice:
+    ranked = [rank_throws(hand, role, opponent, position, by) for role in roles]
+    return ThrowAdvice(hand, opponent, position, ranked[0].by, ranked)
+
+
+def rank_throws(
+    hand: Hand, role: Role, opponent: Opponent, position: Position | None, by: str | None = None
+) -> RankedThrows:
+    """Values each throw in points, adds its chances if there is a score, and puts them in order.
+
+    `hand` is a sorted deal.
+    """
+    values = value_throws(hand, role, opponent)
+    if position is not None:
+        # Imported here so that a discard without a score starts sooner.
+        from cribstats.analysis.winning.after_throw import chances_after_throw
+
+        values = values._replace(figures=values.figures | chances_after_throw(values, position))
+    return _ranked(values, position, by or leading_figure(position))
+
+
+def best_for_game(values: ThrowValues, position: Position, among: Sequence[int]) -> int:
+    """The place of the throw that wins most often, weighing only those at the places given."""
+    from cribstats.analysis.winning.after_throw import chances_after_throw
+
+    figures = chances_after_throw(values, position, among)
+    figures["total"] = values.figures["total"].take(among)
+    return among[int(rank_choices(figures, "win", THROW_TIE_BREAKS).order[0])]
+
+
+class BestAtScore(NamedTuple):
+    position: Position
+    place: int  # of the best throw for the game
+    win: float
+    gain: float  # in win chance, over the best throw for points
+
+
+def best_for_points(values: ThrowValues) -> int:
+    return int(rank_choices(values.figures, "total", ()).order[0])
+
+
+def best_at_every_score(values: ThrowValues) -> Iterator[list[BestAtScore]]:
+    """For each score of mine in turn, the best throw against each of theirs."""
+    from cribstats.analysis.winning.after_throw import chances_at_every_score
+
+    for_points, totals = best_for_points(values), values.figures["total"]
+    for own, chances in enumerate(chances_at_every_score(values)):
+        wins = chances["win"]
+        figures = chances | {"total": np.broadcast_to(totals, wins.shape)}
+        ranking = rank_choices(figures, "win", THROW_TIE_BREAKS)
+        gains = ranking.losses[:, for_points].tolist()
+        yield [
+            BestAtScore(Position(own, theirs), best, float(wins[theirs, best]), gains[theirs])
+            for theirs, best in enumerate(ranking.order[:, 0].tolist())
+        ]
+
+
+def _ranked(values: ThrowValues, position: Position | None, by: str) -> RankedThrows:
+    figures, count = values.figures, len(values.throws)
+    ranking = rank_choices(figures, by, THROW_TIE_BREAKS)
+    name_of = {card: values.hand.name(card) for card in values.hand.cards}.__getitem__
+    columns = [
+        [values.role] * count,
+        ranking.ranks.tolist(),
+        [" ".join(map(name_of, throw)) for throw in values.throws],
+        [" ".join(map(name_of, keep)) for keep in values.keeps],
+        *[figures[name].tolist() if name in figures else [None] * count for name in _FIGURES],
+        ranking.losses.tolist(),
+    ]
+    rows, places = list(zip(*columns, strict=True)), ranking.order.tolist()
+    return RankedThrows(values, position, by, [Option._make(rows[at]) for at in places], places)

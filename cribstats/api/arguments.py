@@ -1,0 +1,43 @@
+"""Checks the arguments that several public functions share, and turns names into values."""
+
+from cribstats.errors import InputError, one_of, quoted
+from cribstats.models.library import current_library
+from cribstats.models.opponents import Opponent
+from cribstats.position import Position, parse_position
+from cribstats.rules import MEASURES, WIN_COLUMNS, Role, Rules
+
+Score = str | tuple[int, int]
+
+
+def opponent_from(opponent: str | Opponent, rules: Rules) -> Opponent:
+    """The built-in opponent of that name, or the one given."""
+    if not isinstance(opponent, Opponent):
+        return current_library().opponent(opponent, rules)
+    if opponent.rules != rules:
+        raise InputError(
+            f"The opponent {opponent.name} plays the {opponent.rules.name} game, not the "
+            f"{rules.name} game."
+        )
+    return opponent
+
+
+def position_and_roles(
+    score: Score | None, role: str | None, rules: Rules
+) -> tuple[Position | None, tuple[Role, ...]]:
+    """The score if there is one, and the roles that it and `role` leave open."""
+    position = None
+    if score is not None:
+        position, role = parse_position(score, role, rules)
+    return position, rules.roles_for(role)
+
+
+def measure_for(by: str | None, scored: bool) -> str | None:
+    """The name of the column that the user wants the rows ordered by, if any."""
+    if by is None:
+        return None
+    if str(by).replace("_", "-") not in MEASURES:
+        raise InputError(f"Cannot order by {quoted(by)}: choose {one_of(MEASURES)}.")
+    column = by.replace("-", "_")
+    if column in WIN_COLUMNS and not scored:
+        raise InputError(f"Ordering by {by} needs a score, such as --score 96-104.")
+    return column

@@ -1,0 +1,85 @@
+"""Sums up graded throws: how often they were best, what they cost, and the habits behind that."""
+
+from collections import Counter
+from collections.abc import Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from cribstats.coaching.decisions import Decision
+from cribstats.rules import ROLES, Role
+
+
+class Tally(NamedTuple):
+    decisions: int
+    best_share: float  # of choices that were best on points
+    mean_loss: float
+    mean_win_loss: float | None
+    win_best_share: float | None  # of choices with a score that were best for the game
+
+
+class Habit(NamedTuple):
+    kind: str
+    times: int
+    loss: float
+    win_loss: float
+
+
+class Luck(NamedTuple):
+    """Over the decisions that have a starter."""
+
+    decisions: int
+    luck: float
+    loss: float
+
+
+class Summary(NamedTuple):
+    overall: Tally
+    roles: dict[Role, Tally]
+    kinds: list[Habit]  # the costliest first
+    cut: Luck | None
+
+
+class Review(NamedTuple):
+    summary: Summary
+    costliest_in_points: list[Decision]
+    costliest_in_wins: list[Decision]
+
+
+def review_of(decisions: Sequence[Decision], top: int) -> Review:
+    """Lists the `top` worst mistakes in each measure. There must be at least one decision."""
+    worst = (_costliest(decisions, by, top) for by in ("loss", "win_loss"))
+    return Review(_summarise(decisions), *worst)
+
+
+def _summarise(decisions: Sequence[Decision]) -> Summary:
+    roles = {
+        role: _tally(own)
+        for role in ROLES
+        if (own := [row for row in decisions if row["role"] == role])
+    }
+    kinds = []
+    for kind, times in Counter(row["kind"] for row in decisions if row["kind"]).items():
+        alike = [row for row in decisions if row["kind"] == kind]
+        losses = (sum(row.get(name) or 0.0 for row in alike) for name in ("loss", "win_loss"))
+        kinds.append(Habit(kind, times, *losses))
+    cut = [row for row in decisions if row.get("luck") is not None]
+    luck = Luck(len(cut), *(sum(row[name] for row in cut) for name in ("luck", "loss")))
+    kinds.sort(key=lambda habit: (-round(habit.loss, 9), habit.kind))
+    return Summary(_tally(decisions), roles, kinds, luck if cut else None)
+
+
+def _costliest(decisions: Sequence[Decision], by: str, top: int) -> list[Decision]:
+    """Points given up on purpose, to win more often, are no mistake."""
+    mistakes = [row for row in decisions if row["kind"] and row.get(by)]
+    return sorted(mistakes, key=lambda row: -row[by])[:top]
+
+
+def _tally(decisions: Sequence[Decision]) -> Tally:
+    win_losses = [row["win_loss"] for row in decisions if row.get("win_loss") is not None]
+    return Tally(
+        len(decisions),
+        fmean(row["rank"] == 1 for row in decisions),
+        fmean(row["loss"] for row in decisions),
+        fmean(win_losses) if win_losses else None,
+        fmean(loss == 0 for loss in win_losses) if win_losses else None,
+    )

@@ -1,0 +1,45 @@
+"""Puts a grade into a player's words. The `reason` column of a review holds these sentences."""
+
+from cribstats.coaching.comparison import Comparison
+from cribstats.coaching.grades import GradedThrow
+from cribstats.words import percent
+
+_UNSEEN = 0.005  # a gain that would be written as 0.00
+
+
+def reason_for(graded: GradedThrow) -> str | None:
+    """Why another throw was better, or None if this one was no mistake."""
+    on_points = None
+    if graded.comparison:
+        on_points = f"{graded.comparison.better.discard} {advantage(graded.comparison)}."
+    if not (graded.board_matters and graded.for_game):
+        return on_points
+    choice, best = graded.for_game
+    return (
+        f"At this score {best.discard} wins {percent(best.win or 0)} of games, against "
+        f"{percent(choice.win or 0)}." + (f" For points, {on_points}" if on_points else "")
+    )
+
+
+def advantage(comparison: Comparison) -> str:
+    """What the better throw does, as a phrase that follows "it"."""
+    gains = {"hand": comparison.hand, "crib": comparison.crib, "pegging": comparison.pegging}
+    parts = sorted(gains, key=lambda part: -abs(gains[part]))
+    good = [_phrase(comparison, part, gains[part]) for part in parts if gains[part] >= _UNSEEN]
+    bad = [_phrase(comparison, part, gains[part]) for part in parts if gains[part] <= -_UNSEEN]
+    return (_listed(good) or "is ahead by a hair") + (f", though it {_listed(bad)}" if bad else "")
+
+
+def _phrase(comparison: Comparison, part: str, gain: float) -> str:
+    size, more = f"{abs(gain):.2f}", "more" if gain > 0 else "less"
+    if part == "hand":
+        return f"keeps {size} {more} in hand" + f" (mainly {comparison.main_source})" * (gain > 0)
+    if part == "pegging":
+        return f"pegs {size} {'better' if gain > 0 else 'worse'}"
+    if comparison.better.role == "pone":
+        return f"loses {size} {'less' if gain > 0 else 'more'} to their crib"
+    return f"puts {size} {more} in your crib"
+
+
+def _listed(phrases: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))

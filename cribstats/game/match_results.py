@@ -1,0 +1,120 @@
+"""Adds up the games of a match, and gives each rate its interval."""
+
+from collections import Counter
+from collections.abc import Sequence
+from math import sqrt
+from typing import NamedTuple
+
+from cribstats.game.deal_records import DealRecord
+from cribstats.game.events import Game
+from cribstats.rules import Rules
+
+DealRow = dict[str, int | str]
+_Z = 1.959964  # 95%
+_FIRST_DEALER = "first dealer"
+
+
+class Standing(NamedTuple):
+    name: str
+    win_rate: float
+    win_rate_interval: tuple[float, float]
+    skunk_rate: float  # games won by a skunk, as a share of all games
+    game_points: float  # a game
+
+
+class Simulation(NamedTuple):
+    variant: str
+    games: int
+    seed: int
+    first_dealer_win_rate: float
+    first_dealer_win_rate_interval: tuple[float, float]
+    per_deal: dict[str, float]  # means over completed deals
+    players: list[Standing]
+
+
+class Tally:
+    """Whole numbers only, so that the order of adding them up cannot matter."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules, self._seats = rules, rules.seats
+        self.counts: Counter[str] = Counter()
+
+    @property
+    def games(self) -> int:
+        return self.counts["games"]
+
+    def add(self, other: "Tally") -> None:
+        self.counts.update(other.counts)
+
+    def add_deal(self, record: DealRecord) -> None:
+        if not record.completed:
+            return
+        counts = self.counts
+        counts["deals"] += 1
+        counts["crib"] += record.crib
+        counts["heels"] += record.heels
+        for role, hand, pegging in zip(self._seats, record.hands, record.pegging, strict=True):
+            counts[role + "_hand"] += hand
+            counts[role + "_pegging"] += pegging
+
+    def add_block(self, games: Sequence[Game]) -> None:
+        """Games on the same cards, in which the sides have moved round a seat each time."""
+        sides = self._rules.sides
+        wins: Counter[str] = Counter()
+        for turn, game in enumerate(games):
+            winner = f"side {(game.winner + turn) % sides}"
+            wins[winner] += 1
+            wins[_FIRST_DEALER] += game.first_dealer % sides == game.winner
+            self.counts[f"{winner} skunks"] += any(game.skunks)
+        self.counts.update(games=len(games), blocks=1, squared=len(games) ** 2)
+        for who, won in wins.items():
+            self.counts.update(
+                {who: won, f"{who} squared": won * won, f"{who} by games": won * len(games)}
+            )
+
+    def summary(self, names: Sequence[str], seed: int) -> Simulation:
+        rules, counts, deals = self._rules, self.counts, max(self.counts["deals"], 1)
+        per_deal = {
+            f"{role}_{part}": counts[f"{role}_{part}"] / deals / self._seats.count(role)
+            for part in ("hand", "pegging")
+            for role in rules.roles
+        } | {part: counts[part] / deals for part in ("crib", "heels")}
+        standings = []
+        for at, name in enumerate(names):
+            side = f"side {at % rules.sides}"
+            wins, skunks = counts[side] / self.games, counts[f"{side} skunks"] / self.games
+            standings.append(Standing(name, wins, self._interval(side), skunks, 2 * wins + skunks))
+        first = counts[_FIRST_DEALER] / self.games, self._interval(_FIRST_DEALER)
+        return Simulation(rules.name, self.games, seed, *first, per_deal, standings)
+
+    def _interval(self, who: str) -> tuple[float, float]:
+        """Wilson's interval, for as many independent games as the blocks' spread is worth."""
+        counts, blocks = self.counts, self.counts["blocks"]
+        rate = counts[who] / self.games
+        scatter = counts[f"{who} squared"] - 2 * rate * counts[f"{who} by games"]
+        scatter += rate**2 * counts["squared"]
+        variance = scatter / self.games**2 * blocks / max(blocks - 1, 1)
+        worth = rate * (1 - rate) / variance if variance > 1e-15 and blocks >= 20 else self.games
+        middle = (rate + _Z**2 / (2 * worth)) / (1 + _Z**2 / worth)
+        half = _Z * sqrt(rate * (1 - rate) / worth + _Z**2 / (4 * worth**2)) / (1 + _Z**2 / worth)
+        return max(min(middle - half, rate), 0), min(max(middle + half, rate), 1)
+
+
+def deal_row(
+    game: int, names: Sequence[str], record: DealRecord, winner: int, rules: Rules
+) -> DealRow:
+    """A row of `simulate --deals`. `game` counts from 0."""
+    row: DealRow = {"game": game + 1, "deal": record.deal}
+    for seat, name in reversed(list(enumerate(rules.seat_names))):
+        name = name.replace(" ", "")
+        row[name] = names[record.players[seat]]
+        row[f"{name}_score"] = record.scores[seat]
+        row[f"{name}_pegging"] = record.pegging[seat]
+        row[f"{name}_hand"] = record.hands[seat]
+    won = record.players[-1] % rules.sides == winner
+    return row | {
+        "crib": record.crib,
+        "heels": record.heels,
+        "completed": int(record.completed),
+        "dealer_won": int(won),
+    }

@@ -1,0 +1,277 @@
+"""A game as it stands. Applying a move to it gives the events that follow."""
+
+from collections import deque
+from collections.abc import Collection, Sequence
+from random import Random
+from typing import Literal, NamedTuple, TypeAlias
+
+from cribstats.cards import CARD_PIPS, JACK, NAMES, Card, card_text, rank_of, ranks_of
+from cribstats.errors import PlayError
+from cribstats.game import events as happened
+from cribstats.game.events import CLAIMED, KINDS, Event, Game
+from cribstats.game.moves import Claim, Cut, Deal, Go, Lay, Move, Throw
+from cribstats.game.view import View
+from cribstats.rules import HEELS, MAX_COUNT, Rules
+from cribstats.scoring.show import show_points
+from cribstats.scoring.turns import Play
+
+Phase: TypeAlias = Literal["cut", "deal", "throw", "play", "claim", "over"]
+
+
+class _Due(NamedTuple):
+    """An event that is waiting its turn, behind a claim perhaps."""
+
+    kind: type[Event]
+    player: int
+    cards: tuple[Card, ...] = ()
+    points: int = 0
+    count: int = 0  # type: ignore[assignment]
+    combinations: tuple[tuple[str, int], ...] = ()
+
+
+class GameState:
+    """`phase` says what kind of move is awaited, and `player` whose it is.
+
+    Players are numbered for the whole game, and seats from the dealer's left in each deal.
+    `scores` starts the game part-way, and `claimers` count for themselves, under muggins.
+
+    >>> from cribstats.rules import STANDARD
+    >>> state = GameState(STANDARD, first_dealer=1)
+    >>> [event.kind for event in state.apply(Deal(tuple(range(13))))], state.phase, state.player
+    (['deal'], 'throw', 0)
+    """
+
+    def __init__(
+        self,
+        rules: Rules,
+        *,
+        first_dealer: int | None = None,
+        scores: Sequence[int] | None = None,
+        claimers: Collection[int] = (),
+    ) -> None:
+        self.rules = rules
+        self.phase: Phase = "cut" if first_dealer is None else "deal"
+        self.scores = tuple(scores or (0,) * rules.sides)  # by side
+        self.events: list[Event] = []
+        self.deal = 0
+        self.cutting = list(range(rules.players))  # those who may still deal first
+        self._first_dealer = first_dealer or 0
+        self._head_start = rules.head_start if scores is None else 0
+        self._claimers, self._roles = claimers, rules.seats
+        self._due: deque[_Due] = deque()
+        self._clear_the_table(self._first_dealer)
+
+    @classmethod
+    def at_the_lead(
+        cls,
+        rules: Rules,
+        seat: int | None = None,
+        keep: tuple[Card, ...] = (),
+        throw: tuple[Card, ...] = (),
+        starter: Card | None = None,
+    ) -> "GameState":
+        """One play as the player in `seat` knows it, or as an onlooker does.
+
+        Each player's number is their seat. A hidden hand may lay any card that fits, or say go,
+        and there is no show.
+        """
+        state = cls(rules, first_dealer=rules.players - 1, scores=(0,) * rules.sides)
+        state.deal, state.phase, state.starter = 1, "play", starter
+        state._hidden = {other for other in range(rules.players) if other != seat}
+        if seat is not None:
+            state._hands[seat], state._throws[seat] = tuple(sorted(keep)), throw
+        state._find_legal()
+        return state
+
+    @property
+    def seat(self) -> int:
+        """Of the player who is to throw, or to lay a card."""
+        return self._to_throw if self.phase == "throw" else self.play.turn
+
+    @property
+    def player(self) -> int | None:
+        """Who is to move. Nobody is, while the game waits for the pack or once it is over."""
+        if self.phase == "claim":
+            return self._due[0].player
+        return self._seated[self.seat] if self.phase in ("throw", "play") else None
+
+    @property
+    def unclaimed(self) -> Event:
+        """What a claim is awaited for, with the points left out."""
+        kind, player, cards, _, count, _ = self._due[0]
+        return kind(self.deal, KINDS[kind], player, cards, 0, self.scores, count)
+
+    def view(self, random: Random) -> View:
+        """All that the player who is to throw, or to lay a card, may know."""
+        seat = self.seat
+        side = self._seated[seat] % self.rules.sides
+        scores = self.scores[side:] + self.scores[:side]
+        dealt = self.rules.name, self._roles[seat], seat, scores, self._hands[seat], random
+        if self.phase == "throw":
+            return View(*dealt)
+        so_far = self._laid, self._pile, self.play.count, tuple(self.play.live)
+        return View(*dealt, self._throws[seat], self.starter, *so_far, self.legal)
+
+    def apply(self, move: Move) -> list[Event]:
+        """Makes the move, and returns what happened, up to the next move that is awaited.
+
+        A move that the rules do not allow raises PlayError, and changes nothing.
+        """
+        before = len(self.events)
+        match self.phase, move:
+            case "play", Lay():
+                self._lay(move.card)
+            case "play", Go():
+                self._go()
+            case "throw", Throw():
+                self._throw(move.cards)
+            case "deal", Deal():
+                self._deal(move.deck)
+            case "cut", Cut():
+                self._cut(move.cards)
+            case "claim", Claim():
+                self._claim(move.points)
+            case _:
+                awaited = "is over" if self.phase == "over" else f"is waiting for a {self.phase}"
+                raise PlayError(f"{move} cannot be applied: the game {awaited}.")
+        self._record_what_is_due()
+        return self.events[before:]
+
+    def result(self) -> Game:
+        """Once the game is over."""
+        rules = self.rules
+        winner, skunks = self.scores.index(rules.target), tuple(map(rules.skunks, self.scores))
+        points = tuple((2 + any(skunks)) * (side == winner) for side in range(rules.sides))
+        return Game(winner, self.scores, skunks, points, self._first_dealer, tuple(self.events))
+
+    def _clear_the_table(self, dealer: int) -> None:
+        players = self.rules.players
+        self.play = Play(self.rules)
+        self.starter: Card | None = None  # fixed by the deal, and hidden until all have thrown
+        self.legal: tuple[Card, ...] = ()  # the cards that the player on turn may lay
+        self._seated = [(dealer + 1 + seat) % players for seat in range(players)]
+        self._hands: list[tuple[Card, ...]] = [()] * players  # by seat: still held
+        self._keeps, self._throws = list(self._hands), list(self._hands)
+        self._hidden: set[int] = set()
+        self._from_pack: tuple[Card, ...] = ()
+        self._laid: tuple[tuple[int, Card], ...] = ()
+        self._pile: tuple[Card, ...] = ()
+        self._to_throw = 0
+
+    def _cut(self, cards: tuple[Card, ...]) -> None:
+        if len(set(cards)) != len(cards) or len(cards) != len(self.cutting):
+            raise PlayError(f"The cut needs {len(self.cutting)} different cards.")
+        cuts, lowest = dict(zip(self.cutting, cards, strict=True)), min(ranks_of(cards))
+        self._due += [_Due(happened.CutForDeal, player, (cuts[player],)) for player in cuts]
+        self.cutting = [player for player in cuts if rank_of(cuts[player]) == lowest]
+        if len(self.cutting) == 1:
+            self._first_dealer, self.phase = self.cutting[0], "deal"
+
+    def _deal(self, deck: tuple[Card, ...]) -> None:
+        rules = self.rules
+        if not len(set(deck)) == len(deck) == rules.deck_size:
+            raise PlayError(f"A deal needs {rules.deck_size} different cards.")
+        dealer = (self._first_dealer + self.deal) % rules.players
+        self._clear_the_table(dealer)
+        if self._head_start and not self.deal:
+            self._record(_Due(happened.HeadStart, self._seated[0], (), self._head_start))
+        self.deal, self.phase = self.deal + 1, "throw"
+        starts = range(0, rules.players * rules.dealt, rules.dealt)
+        self._hands = [tuple(sorted(deck[start : start + rules.dealt])) for start in starts]
+        self._from_pack, self.starter = deck[starts.stop : -1], deck[-1]
+        self._due.append(_Due(happened.Dealt, dealer, deck))
+
+    def _throw(self, cards: tuple[Card, ...]) -> None:
+        seat, size = self._to_throw, self.rules.thrown
+        hand = self._hands[seat]
+        throw = tuple([card for card in hand if card in cards])
+        if not len(throw) == len(cards) == size:
+            raise PlayError(f"A throw is {size} of the cards {card_text(hand)}.")
+        keep = tuple([card for card in hand if card not in throw])
+        self._hands[seat], self._keeps[seat], self._throws[seat] = keep, keep, throw
+        self._due.append(_Due(happened.Threw, self._seated[seat], throw))
+        self._to_throw += 1
+        if self._to_throw == self.rules.players:
+            self._turn_the_starter()
+
+    def _turn_the_starter(self) -> None:
+        assert self.starter is not None
+        self._due.append(_Due(happened.StarterCut, self._seated[-1], (self.starter,)))
+        if rank_of(self.starter) == JACK:
+            self._due.append(_Due(happened.Heels, self._seated[-1], (self.starter,), HEELS))
+        self._play_on()
+
+    def _lay(self, card: Card) -> None:
+        seat, count = self.play.turn, self.play.count + CARD_PIPS[card]
+        if card not in self.legal and seat not in self._hidden:
+            raise PlayError(f"{NAMES[card]} cannot be laid at a count of {self.play.count}.")
+        scored = tuple(self.play.lay(rank_of(card)))
+        self._hands[seat] = tuple([other for other in self._hands[seat] if other != card])
+        self._laid, self._pile = (*self._laid, (seat, card)), (*self._pile, card)
+        points = sum([points for _, points in scored]) if scored else 0
+        self._due.append(
+            _Due(happened.CardLaid, self._seated[seat], (card,), points, count, scored)
+        )
+        self._play_on()
+
+    def _go(self) -> None:
+        count = self.play.count
+        if self.legal or count + max(CARD_PIPS) <= MAX_COUNT:
+            raise PlayError(f"A card fits the count of {count}, and a player who can play must.")
+        self._due.append(_Due(happened.SaidGo, self._seated[self.play.turn], (), 0, count))
+        if (last := self.play.go()) is not None:
+            self._due.append(_Due(happened.GoPoint, self._seated[last], (), 1, count))
+        self._play_on()
+
+    def _play_on(self) -> None:
+        """Goes on to the next card, or counts the show if the play is over."""
+        if not self.play.count:
+            self._pile = ()
+        self._find_legal()
+        self.phase = "deal" if self.play.over else "play"
+        if self.play.over and not self._hidden:
+            self._show()
+
+    def _find_legal(self) -> None:
+        room, hand = MAX_COUNT - self.play.count, self._hands[self.play.turn]
+        self.legal = tuple([card for card in hand if CARD_PIPS[card] <= room])
+
+    def _show(self) -> None:
+        starter = self.starter
+        assert starter is not None
+        for player, keep in zip(self._seated, self._keeps, strict=True):
+            points = show_points(keep, starter, crib=False)
+            self._due.append(_Due(happened.HandShown, player, (*keep, starter), points))
+        crib = tuple(sorted(sum(self._throws, self._from_pack)))
+        points = show_points(crib, starter, crib=True)
+        self._due.append(_Due(happened.CribShown, self._seated[-1], (*crib, starter), points))
+
+    def _claim(self, points: int) -> None:
+        """A claim of too much gets the true count, and the next player takes what is missed."""
+        due = self._due.popleft()
+        claimed = max(0, min(points, due.points))
+        self.phase = "deal" if self.play.over else "play"
+        self._record(due._replace(points=claimed))
+        if missed := due.points - claimed:
+            next_player = (due.player + 1) % self.rules.players
+            self._due.appendleft(_Due(happened.Muggins, next_player, (), missed))
+
+    def _record_what_is_due(self) -> None:
+        while self._due and self.phase != "over":
+            if self._due[0].player in self._claimers and self._due[0].kind in CLAIMED:
+                self.phase = "claim"
+                return
+            self._record(self._due.popleft())
+
+    def _record(self, due: _Due) -> None:
+        """The first to the last hole wins at once, even in the middle of a deal."""
+        kind, player, cards, points, count, combinations = due
+        if points:
+            scores, side = list(self.scores), player % self.rules.sides
+            scores[side] = min(scores[side] + points, self.rules.target)
+            self.scores = tuple(scores)
+            if scores[side] == self.rules.target:
+                self.phase = "over"
+        self.events.append(
+            kind(self.deal, KINDS[kind], player, cards, points, self.scores, count, combinations)
+        )

@@ -1,0 +1,149 @@
+"""Finds the models, loads each of them once, and checks that it belongs to its game."""
+
+import os
+import warnings
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from cribstats.combinatorics import set_count
+from cribstats.errors import InputError, ModelError, ModelNote, one_of, quoted
+from cribstats.models.board import Board
+from cribstats.models.memory import kept_with_model
+from cribstats.models.opponents import Opponent
+from cribstats.models.play_machine import PlayMachine
+from cribstats.models.play_policy import PlayPolicy
+from cribstats.models.store import MEND, load_model, save_model
+from cribstats.models.throw_policy import ThrowPolicy
+from cribstats.rules import OPPONENTS, Role, Rules
+
+FOLDER_VARIABLE = "CRIBSTATS_MODELS"
+SHIPPED = Path(__file__).parent
+
+
+def current_library() -> "Library":
+    """The library of the folder that CRIBSTATS_MODELS names now, or of the shipped models."""
+    chosen = os.environ.get(FOLDER_VARIABLE)
+    return _library_of(os.path.abspath(chosen) if chosen else None)  # noqa: PTH100
+
+
+@lru_cache(maxsize=4)
+def _library_of(folder: str | None) -> "Library":
+    return Library(SHIPPED) if folder is None else Library(Path(folder), fall_back=True)
+
+
+class Library:
+    """The models of one folder. With `fall_back`, a shipped one serves for any that it lacks.
+
+    Everything that is worked out from a model is kept with that model, and the models are kept
+    here. So a new library shares nothing with an old one.
+    """
+
+    def __init__(self, folder: Path, fall_back: bool = False) -> None:
+        self.folder, self._fall_back = folder, fall_back
+        self.borrowed: set[str] = set()  # the shipped files that have stood in
+
+    def opponent(self, name: str, rules: Rules) -> Opponent:
+        """A built-in opponent. An unknown name is an InputError."""
+        if not isinstance(name, str) or name not in OPPONENTS:
+            raise InputError(f"Unknown opponent {quoted(name)}: choose {one_of(list(OPPONENTS))}.")
+        return self._opponent(name, rules)
+
+    @kept_with_model()
+    def play_policy(self, rules: Rules) -> PlayPolicy:
+        arrays = self._load(rules, "play", [*PlayMachine._fields, "skips", "thresholds"])
+        machine = PlayMachine(*(arrays[part] for part in PlayMachine._fields))
+        self._require(machine.left[0, 0] == rules.kept, rules, "play")
+        return PlayPolicy(machine, arrays["skips"], arrays["thresholds"])
+
+    @kept_with_model()
+    def board(self, rules: Rules) -> Board:
+        board = Board(**self._load(rules, "board", ["chances", "gains", "cribs"]))
+        self._require(len(board.chances) == rules.target, rules, "board")
+        return board
+
+    def note_borrowed(self, name: str) -> None:
+        """Says, once, that the shipped file of this name is in use."""
+        if name not in self.borrowed:
+            self.borrowed.add(name)
+            note = f"{self.folder} has no {name}, so the one that came with cribstats is used."
+            warnings.warn(note, ModelNote, stacklevel=2)
+
+    def save_opponents(self, opponents: Sequence[Opponent]) -> None:
+        """Saves all four opponents of one variant."""
+        rules = opponents[0].rules
+        for opponent in opponents:
+            arrays = {
+                f"{role}.{part}": array
+                for role, policy in opponent.throws.items()
+                for part, array in policy._asdict().items()
+            }
+            if arrays:
+                save_model(self._own_path(rules, opponent.name), arrays)
+        pegging = {_pegging_name(each.name, rules): each.pegging for each in opponents}
+        save_model(self._own_path(rules, "pegging"), pegging)
+
+    def save_play_policy(self, policy: PlayPolicy, rules: Rules) -> None:
+        arrays = policy.machine._asdict() | {"skips": policy.skips, "thresholds": policy.thresholds}
+        save_model(self._own_path(rules, "play"), arrays, deflate=arrays)
+
+    def save_board(self, board: Board, rules: Rules) -> None:
+        arrays = {"chances": board.chances, "gains": board.gains, "cribs": board.cribs}
+        save_model(self._own_path(rules, "board"), arrays)
+
+    @kept_with_model()
+    def _opponent(self, name: str, rules: Rules) -> Opponent:
+        throws = {} if name == "random" else self._throws(name, rules)
+        pegging = self._pegging(rules)[_pegging_name(name, rules)]
+        return Opponent(name, rules, throws, pegging, OPPONENTS[name], self)
+
+    def _throws(self, name: str, rules: Rules) -> dict[Role, ThrowPolicy]:
+        parts = {role: [f"{role}.{part}" for part in ThrowPolicy._fields] for role in rules.roles}
+        arrays = self._load(rules, name, [part for names in parts.values() for part in names])
+        throws = {role: ThrowPolicy(*map(arrays.__getitem__, parts[role])) for role in parts}
+        dealer = throws["dealer"]
+        fits = len(dealer.flush_rate) == set_count(rules.kept)
+        fits &= set_count(rules.dealt - 1) <= int(dealer.deal[-1]) < set_count(rules.dealt)
+        self._require(fits, rules, name)
+        return throws
+
+    @kept_with_model()
+    def _pegging(self, rules: Rules) -> dict[str, np.ndarray]:
+        arrays = self._load(rules, "pegging", [_pegging_name(name, rules) for name in OPPONENTS])
+        keeps = set_count(rules.kept)
+        shape = keeps if rules.players == 2 else len(rules.roles), keeps
+        self._require(all(array.shape == shape for array in arrays.values()), rules, "pegging")
+        return arrays
+
+    def _load(self, rules: Rules, kind: str, names: Sequence[str]) -> dict[str, np.ndarray]:
+        arrays = load_model(self._found_path(rules, kind))
+        self._require(arrays.keys() == set(names), rules, kind)
+        return arrays
+
+    def _require(self, fits: bool, rules: Rules, kind: str) -> None:
+        """A file of format 1 does not say which model it is, but its arrays give it away."""
+        if not fits:
+            path = self._found_path(rules, kind)
+            raise ModelError(f"The file {path} holds another model, not {path.stem}. {MEND}")
+
+    def _found_path(self, rules: Rules, kind: str) -> Path:
+        path = self._own_path(rules, kind)
+        if not self._fall_back or os.path.lexists(path):
+            return path
+        if not self.folder.is_dir():
+            raise ModelError(
+                f"{FOLDER_VARIABLE} names {self.folder}, which is not a folder. Correct it, or "
+                "unset it to use the models that came with cribstats."
+            )
+        self.note_borrowed(path.name)
+        return SHIPPED / path.name
+
+    def _own_path(self, rules: Rules, kind: str) -> Path:
+        return self.folder / f"{rules.name}-{kind}.model"
+
+
+def _pegging_name(opponent: str, rules: Rules) -> str:
+    """With two players every opponent pegs by the one solved strategy, so they share an array."""
+    return "pairs" if rules.players == 2 else opponent

@@ -1,0 +1,22 @@
+"""Numbers as they are written in a sentence."""
+
+
+def percent(chance: float, digits: int = 1) -> str:
+    """Never rounds a doubt into a certainty."""
+    step = 10**-digits
+    if 0 < chance * 100 < step / 2:
+        return f"<{step:.{digits}f}%"
+    if 100 - step / 2 <= chance * 100 < 100:
+        return f">{100 - step:.{digits}f}%"
+    return f"{chance:z.{digits}%}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def loss_text(loss: float, by: str) -> str:
+    """A loss in the figure that `by` names. A small one is never written as none."""
+    if by == "win":
+        return percent(loss)
+    return "<0.01" if 0 < loss < 0.005 else f"{loss:.2f}"

@@ -1,0 +1,56 @@
+from random import Random
+
+import pytest
+
+import cribstats
+from cribstats.cards import NAMES
+from cribstats.game.moves import Lay
+from cribstats.game.state import GameState
+from cribstats.notation import parse_cards
+from cribstats.rules import STANDARD
+
+HAND = "2C 5D 6H 8S 9C QD"
+
+
+def test_the_champion_throws_for_the_game():
+    view = cribstats.View("standard", "dealer", 1, (119, 113), parse_cards(HAND).cards, Random(0))
+    throws = [cribstats.make_player(name).discard(view) for name in ("champion", "expert")]
+    assert throws == [parse_cards("9C QD").cards, parse_cards("6H 9C").cards]
+
+
+def view_after(played, keep, seat, scores):
+    """The starter is 9C, and the throw was AD 2D."""
+    state = GameState.at_the_lead(STANDARD, seat, parse_cards(keep).cards, (1, 5), 32)
+    for card in parse_cards(played).cards:
+        state.apply(Lay(card))
+    return state.view(Random(0))._replace(scores=scores)
+
+
+def test_the_champion_declines_a_pair_that_could_lose_the_game():
+    early, late = (view_after("4S", "4H 7H 8C 8S", 1, at) for at in ((10, 10), (112, 115)))
+    champion, expert = cribstats.make_player("champion"), cribstats.make_player("expert")
+    assert NAMES[champion.play(early)] == NAMES[expert.play(late)] == "4H"
+    assert NAMES[champion.play(late)] != "4H"
+
+
+def test_the_champion_pegs_out_when_it_can():
+    view = view_after("9S", "9H TC JC QC", 1, (119, 115))
+    assert NAMES[cribstats.make_player("champion").play(view)] == "9H"
+    assert NAMES[cribstats.make_player("expert").play(view)] != "9H"
+
+
+@pytest.mark.parametrize("name", ["expert", "champion"])
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        {"seat": 1, "role": "dealer"},
+        {"laid": ((0, 12),)},
+        {"laid": ((1, 12),)},
+        {"laid": ((0, 12), (1, 20)) * 5},
+        {"legal": ()},
+    ],
+)
+def test_a_view_that_is_out_of_turn_is_an_error(name, wrong):
+    view = view_after("", "4H 3H KH KS", 0, (10, 10))._replace(**wrong)
+    with pytest.raises(cribstats.PlayError):
+        cribstats.make_player(name).play(view)
