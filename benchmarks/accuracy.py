@@ -2,13 +2,12 @@
 
 import os
 import sys
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 sys.path.append(str(Path(__file__).parents[1]))
 
+import endgames
 import measuring
 import numpy as np
 from measuring import random_deals, report
@@ -18,7 +17,7 @@ from cribstats.analysis.bulk.deals import every_rank_deal, sort_cards
 from cribstats.analysis.bulk.tables import DiscardTables
 from cribstats.analysis.discard.values import value_throws
 from cribstats.analysis.ranking import best_of
-from cribstats.analysis.winning.after_throw import chances_after_throw
+from cribstats.analysis.throw_chances import chances_after_throw
 from cribstats.cards import NAMES, Hand, rank_of
 from cribstats.combinatorics import set_numbers, split_sets
 from cribstats.cores import usable_cores
@@ -133,7 +132,6 @@ def keeps():
 def ladder():
     """duplicate matches of the standard game"""
     for better, worse, games in (
-        ("champion", "expert", 6000),
         ("expert", "book", 20_000),
         ("book", "casual", 20_000),
         ("casual", "random", 4000),
@@ -147,26 +145,33 @@ def ladder():
     print(*(f"{name} {points:.2f}" for name, points in result.per_deal.items()), sep=", ")
 
 
+def champion():
+    """the same for the champion, and against a best reply to an expert"""
+    for other, games, least in (("expert", 10_000, 53.5), ("endgames:Exploiter", 6000, 52)):
+        result = cribstats.simulate(
+            ["champion", other], games=games, seed=1, workers=usable_cores()
+        )
+        _, rate, (low, high), *_ = result.players[0]
+        report(f"{other}: {low:.1%} to {high:.1%}", 100 * rate, "%", least=least)
+
+
 def forecasts(job):
     """For each deal of a game: player 0's chance before it and after throwing, the higher score,
     whether player 0 won, and the game."""
     name, seed, with_cards = job
+    opponent = current_library().opponent(name, STANDARD)
     game = cribstats.play_game([cribstats.make_player(name) for _ in range(2)], seed=seed)
     deals = [event for event in game.events if event.kind == "deal"]
     throws = [event.cards for event in game.events if event.kind == "throw" and event.player == 0]
     rows = []
     for deal, throw in zip(deals, throws, strict=True):
         role, cards = ("pone", deal.cards[:6]) if deal.player else ("dealer", deal.cards[6:12])
-        dealer_wins = (
-            current_library()
-            .board(STANDARD)
-            .chances[deal.scores[1 - deal.player], deal.scores[deal.player], 0]
-        )
+        dealer_wins = opponent.board.chances[
+            deal.scores[1 - deal.player], deal.scores[deal.player], 0
+        ]
         after = np.nan
         if with_cards:
-            values = value_throws(
-                Hand(tuple(sorted(cards))), role, current_library().opponent("expert", STANDARD)
-            )
+            values = value_throws(Hand(tuple(sorted(cards))), role, opponent)
             position = Position(*deal.scores)
             after = chances_after_throw(values, position, [values.throws.index(throw)])["win"][0]
         before = 1 - dealer_wins if deal.player else dealer_wins
@@ -181,27 +186,32 @@ def calibrate(title, chances, won, games):
         inside = np.minimum(chances * 10, 9).astype(int) == tenth
         errors = (won - chances)[inside]
         by_game = np.bincount(games[inside].astype(int), errors - errors.mean())
-        gaps.append(
-            f"{100 * errors.mean():+.1f} ({100 * np.sqrt(by_game @ by_game) / len(errors):.1f})"
-        )
+        gap, error = 100 * errors.mean(), 100 * np.sqrt(by_game @ by_game) / len(errors)
+        gaps.append(f"{gap:+.1f} ({error:.1f})" + " MISSED" * int(abs(gap) > max(1.5, 2 * error)))
     print(" ", *gaps[:5], "\n ", *gaps[5:], flush=True)
 
 
+def calibrate_games(name, games, with_cards):
+    jobs = ((name, seed, with_cards) for seed in range(games))
+    rows = np.concatenate(endgames.on_every_core(forecasts, jobs))
+    for column, when in enumerate(["before the deal", "after the throw"][: 1 + with_cards]):
+        for part, chosen in (("all", rows), ("from 105 on", rows[rows[:, 2] >= 105])):
+            title = f"{games:,} {name} games, {when}, {part}"
+            calibrate(title, chosen[:, column], chosen[:, 3], chosen[:, 4])
+
+
 def calibration():
-    """forecast against outcome in self-play, for each tenth of the range"""
-    with ProcessPoolExecutor(usable_cores(), get_context("spawn")) as pool:
-        for name, games, with_cards in (
-            ("expert", 100_000, False),
-            ("expert", 10_000, True),
-            ("champion", 3000, False),
-        ):
-            jobs = ((name, seed, with_cards) for seed in range(games))
-            rows = np.concatenate(list(pool.map(forecasts, jobs, chunksize=100)))
-            when = "after the throw" if with_cards else "before the deal"
-            for part, chosen in (("all", rows), ("from 105 on", rows[rows[:, 2] >= 105])):
-                title = f"{games:,} {name} games, {when}, {part}"
-                calibrate(title, chosen[:, int(with_cards)], chosen[:, 3], chosen[:, 4])
+    """forecast against outcome in champions' games, for each tenth of the range"""
+    calibrate_games("champion", 3000, with_cards=True)
+
+
+def expert_calibration():
+    """the same in experts' games, for `--opponent expert`"""
+    calibrate_games("expert", 100_000, with_cards=False)
+    calibrate_games("expert", 10_000, with_cards=True)
 
 
 if __name__ == "__main__":
-    measuring.main([cribs, suits, book_keeps, pegging, keeps, ladder, calibration])
+    for_points = [cribs, suits, book_keeps, pegging, keeps, ladder, expert_calibration]
+    for_game = [endgames.exact, endgames.seats, endgames.best_reply, champion, calibration]
+    measuring.main(for_points + for_game)

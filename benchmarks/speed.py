@@ -83,7 +83,8 @@ def start_up():
     report("discard, floor with one BLAS thread too", taken / floor, "x")
     report("peg, on the lead", measuring.cribstats("peg --hand A-4-7-9 --pone")[0], "s", 1)
     line = "peg --hand A-4-7-9 --pone --score 110-113"
-    report("peg --score, on the lead", measuring.cribstats(line)[0], "s", 1)
+    report("peg --score, on the lead", measuring.cribstats(f"{line} --seen 2-Q-K")[0], "s", 1)
+    report("the same, with the starter unknown", measuring.cribstats(line)[0], "s", 1)
 
 
 def one_hand():

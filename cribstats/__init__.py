@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from cribstats.api.discard import Analysis, analyse
     from cribstats.api.games import play_game, simulate
     from cribstats.api.many import analyse_many
+    from cribstats.api.odds import odds
     from cribstats.api.peg import peg
     from cribstats.api.review import review
     from cribstats.api.tables import table
@@ -28,13 +29,14 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Analysis", "CardError", "InputError", "ModelError", "Option", "PlayError", "Player", "View",
-    "analyse", "analyse_many", "batch", "board_map", "chart", "make_player", "peg", "play_game",
-    "review", "score", "score_table", "simulate", "table",
+    "analyse", "analyse_many", "batch", "board_map", "chart", "make_player", "odds", "peg",
+    "play_game", "review", "score", "score_table", "simulate", "table",
 ]  # fmt: skip
 
 _HOMES = {
     "analysis.throw_advice": "Option",
     "api.discard": "Analysis analyse",
+    "api.odds": "odds",
     "api.peg": "peg",
     "errors": "CardError InputError ModelError PlayError",
     "api.games": "play_game simulate",

@@ -7,6 +7,7 @@ from cribstats.errors import InputError, one_of, quoted
 # Pone is anyone who is not on the dealer's side. Only the four-player game has a partner.
 Role: TypeAlias = Literal["dealer", "pone", "partner"]
 ROLES: tuple[Role, ...] = ("dealer", "pone", "partner")
+TWO_SEATS: tuple[Role, Role] = ("pone", "dealer")  # of a two-player game, in order
 
 CRIB_SIZE = 4
 MAX_COUNT = 31
@@ -112,10 +113,11 @@ OPPONENTS = {
     "casual": "keeps the best hand and ignores the crib",
     "book": "throws for hand and crib",
     "expert": "throws for hand, crib and pegging",
+    "champion": "throws and pegs to win the game",
 }
 THROWS_FOR = {"casual": "hand", "book": "net", "expert": "total"}
-PLAYERS = (*OPPONENTS, "champion")
-DEFAULT_OPPONENT = "expert"
+PLAYERS = tuple(OPPONENTS)
+DEFAULT_OPPONENT = "champion"  # who is an expert wherever there is no score
 MEASURES = ("total", "net", "hand", "win", "game-points")
 WIN_COLUMNS = ("win", "game_points", "skunk", "skunked")  # the figures that need a score
 TABLES = ("scores", "crib", "keeps", "hands", "win")

@@ -1,5 +1,7 @@
 """Numbers as they are written in a sentence."""
 
+UNSEEN_GAIN = 0.005  # fewer points than this would be written as 0.00
+
 
 def percent(chance: float, digits: int = 1) -> str:
     """Never rounds a doubt into a certainty."""
@@ -19,4 +21,9 @@ def loss_text(loss: float, by: str) -> str:
     """A loss in the figure that `by` names. A small one is never written as none."""
     if by == "win":
         return percent(loss)
-    return "<0.01" if 0 < loss < 0.005 else f"{loss:.2f}"
+    return "<0.01" if 0 < loss < UNSEEN_GAIN else f"{loss:.2f}"
+
+
+def listed(phrases: list[str]) -> str:
+    """Such as "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))

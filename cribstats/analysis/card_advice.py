@@ -5,25 +5,32 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.pegging.best_reply import NetPoints, Payoff, best_reply_values
+from cribstats.analysis.champion.beliefs import champion_hands
+from cribstats.analysis.champion.own_choice import how_it_lays
+from cribstats.analysis.pegging.best_reply import CardValues, NetPoints, best_reply_values
 from cribstats.analysis.pegging.one_reply import card_worth
 from cribstats.analysis.pegging.their_hands import their_hands
 from cribstats.analysis.pegging.turn import Turn
-from cribstats.analysis.ranking import CARD_TIE_BREAKS, TIE, losses, rank_choices, ties_for_best
-from cribstats.analysis.winning.after_play import WinChance
-from cribstats.cards import Rank
+from cribstats.analysis.ranking import (
+    CARD_TIE_BREAKS,
+    losses,
+    rank_choices,
+    ties_for_best,
+    ties_with,
+)
+from cribstats.analysis.winning.after_play import WinChance, each_keep
 from cribstats.models.opponents import Opponent
 from cribstats.notation import Written, card_name
 from cribstats.position import Position
 from cribstats.rules import Rules
 
-Figures = dict[str, np.ndarray]  # by a field of Advice, each [rank that I may lay]
+Figures = dict[str, np.ndarray]  # by name, each [rank that I may lay]
 
 
 class Advice(NamedTuple):
     card: str
     value: float  # own pegging less the opponent's, from this card to the end of the play
-    probability: float  # how often the solved strategy, playing for points, lays this card
+    probability: float  # how often the champion lays this card, or else an expert, for points
     win: float | None  # with a score
 
 
@@ -32,16 +39,9 @@ class RankedCards(NamedTuple):
 
     opponent: Opponent
     advice: list[Advice]
-    ranks: list[Rank]  # of each card
     point_losses: list[float]  # how far each is behind the best for points
     win_losses: list[float] | None  # the same for the game, with a score
-
-    @property
-    def tied_for_best(self) -> list[str]:
-        """The cards that are as good as the first, both for the game and for points."""
-        behind = np.array([self.point_losses, self.win_losses or self.point_losses])
-        alike = np.isclose(behind, behind[:, :1], rtol=0, atol=TIE).all(axis=0)
-        return [advice.card for advice, tied in zip(self.advice, alike, strict=True) if tied]
+    tied_for_best: list[str]  # the cards that no figure but `probability` tells from the first
 
 
 def rank_cards(
@@ -65,30 +65,43 @@ def rank_cards(
         figures[name].take(order).tolist() if name in figures else [None] * len(order)
         for name in Advice._fields[1:]
     ]
+    worth = [values for name, values in figures.items() if name != "probability"]
+    alike = ties_with(order[0], worth)
     names = [card_name(cards[at]) for at in order]
     return RankedCards(
         opponent,
         advice=list(map(Advice, names, *columns)),
-        ranks=[ranks[at] for at in order],
         point_losses=losses(figures["value"]).take(order).tolist(),
         win_losses=None if position is None else ranking.losses.take(order).tolist(),
+        tied_for_best=[name for name, at in zip(names, order, strict=True) if alike[at]],
     )
 
 
 def _best_reply_figures(turn: Turn, opponent: Opponent, position: Position | None) -> Figures:
-    """They peg by the solved strategy, and I answer perfectly from here on."""
+    """I answer perfectly from here on. For `value`, they always peg for points."""
     policy, role = opponent.play_policy, opponent.rules.role_at(turn.seat)
     moves = policy.moves(turn.laid, turn.seat, turn.held[0])
-    payoffs: dict[str, Payoff] = {"value": NetPoints(role)}
-    if position is not None:
-        payoffs["win"] = WinChance(turn, opponent, position)
-    needs = None if position is None else position.needs(opponent.rules)
-    hands = their_hands(turn, opponent, moves)
-    values = best_reply_values(policy, hands, role, needs, list(payoffs.values()))
-    figures = dict(zip(payoffs, values, strict=True))
-    if position is not None:
-        figures["win"] = np.abs(figures["win"].round(11))  # so that certainties are exact
-    return figures | {"probability": np.array(list(policy.strategy(moves, turn.held).values()))}
+    points = best_reply_values(policy, their_hands(turn, opponent, moves), role, NetPoints(role))
+    figures = {"value": points.believed, "value_if_anything": points.against_anything}
+    figures["probability"] = np.array(list(policy.strategy(moves, turn.held).values()))
+    if position is None:
+        return figures
+    wins = _win_values(turn, opponent, position, moves)
+    figures["win"] = np.abs(wins.believed.round(11))  # so that certainties are exact
+    figures["win_if_anything"] = wins.against_anything
+    if champion := opponent.champion:
+        figures["probability"] = how_it_lays(champion, opponent, turn, position, moves)
+    return figures
+
+
+def _win_values(turn: Turn, opponent: Opponent, position: Position, moves: list[int]) -> CardValues:
+    suits = turn.their_suits(opponent)
+    if champion := opponent.champion:
+        worlds, beliefs = champion_hands(turn, opponent, champion, position, moves, suits)
+    else:
+        worlds, beliefs = each_keep(turn), their_hands(turn, opponent, moves, suits.evidence)
+    payoff = WinChance(turn, opponent, position, worlds, suits.extras)
+    return best_reply_values(opponent.play_policy, beliefs, payoff.role, payoff)
 
 
 def _one_reply_figures(turn: Turn, rules: Rules) -> Figures:

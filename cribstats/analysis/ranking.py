@@ -11,7 +11,8 @@ import numpy as np
 TIE = 1e-9  # values that differ by less do so only through rounding
 # Choices that tie on the leading figure go by these in turn, where they are known.
 THROW_TIE_BREAKS = ("game_points", "total")
-CARD_TIE_BREAKS = ("value", "probability")
+# Between cards, that is first by how they fare against a player who might hold anything.
+CARD_TIE_BREAKS = ("win_if_anything", "value", "value_if_anything", "probability")
 
 
 class Ranking(NamedTuple):
@@ -43,6 +44,11 @@ def ties_for_best(values: np.ndarray) -> np.ndarray:
     """Whether each choice is as good as any."""
     tied: np.ndarray = values >= values.max(axis=-1, keepdims=True) - TIE
     return tied
+
+
+def ties_with(choice: int, figures: Sequence[np.ndarray]) -> np.ndarray:
+    """Whether each choice ties with this one in every figure."""
+    return np.asarray(np.all([abs(values - values[choice]) <= TIE for values in figures], axis=0))
 
 
 def best_of(values: np.ndarray) -> np.ndarray:

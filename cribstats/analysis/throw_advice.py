@@ -117,19 +117,10 @@ def rank_throws(
     values = value_throws(hand, role, opponent)
     if position is not None:
         # Imported here so that a discard without a score starts sooner.
-        from cribstats.analysis.winning.after_throw import chances_after_throw
+        from cribstats.analysis.throw_chances import chances_after_throw
 
         values = values._replace(figures=values.figures | chances_after_throw(values, position))
     return _ranked(values, position, by or leading_figure(position))
-
-
-def best_for_game(values: ThrowValues, position: Position, among: Sequence[int]) -> int:
-    """The place of the throw that wins most often, weighing only those at the places given."""
-    from cribstats.analysis.winning.after_throw import chances_after_throw
-
-    figures = chances_after_throw(values, position, among)
-    figures["total"] = values.figures["total"].take(among)
-    return among[int(rank_choices(figures, "win", THROW_TIE_BREAKS).order[0])]
 
 
 class BestAtScore(NamedTuple):
@@ -145,10 +136,11 @@ def best_for_points(values: ThrowValues) -> int:
 
 def best_at_every_score(values: ThrowValues) -> Iterator[list[BestAtScore]]:
     """For each score of mine in turn, the best throw against each of theirs."""
-    from cribstats.analysis.winning.after_throw import chances_at_every_score
+    from cribstats.analysis.throw_chances import chances_at_scores
 
     for_points, totals = best_for_points(values), values.figures["total"]
-    for own, chances in enumerate(chances_at_every_score(values)):
+    scores = range(values.opponent.rules.target)
+    for own, chances in enumerate(chances_at_scores(values, scores)):
         wins = chances["win"]
         figures = chances | {"total": np.broadcast_to(totals, wins.shape)}
         ranking = rank_choices(figures, "win", THROW_TIE_BREAKS)

@@ -9,16 +9,32 @@ from cribstats.rules import MEASURES, WIN_COLUMNS, Role, Rules
 Score = str | tuple[int, int]
 
 
-def opponent_from(opponent: str | Opponent, rules: Rules) -> Opponent:
+def opponent_name(opponent: str | Opponent, scored: bool) -> str:
+    """With no score to play to, a champion is an expert."""
+    if isinstance(opponent, Opponent):
+        return opponent.name
+    return "expert" if opponent == "champion" and not scored else opponent
+
+
+def opponent_from(opponent: str | Opponent, rules: Rules, scored: bool = False) -> Opponent:
     """The built-in opponent of that name, or the one given."""
     if not isinstance(opponent, Opponent):
-        return current_library().opponent(opponent, rules)
+        return current_library().opponent(opponent_name(opponent, scored), rules)
     if opponent.rules != rules:
         raise InputError(
             f"The opponent {opponent.name} plays the {opponent.rules.name} game, not the "
             f"{rules.name} game."
         )
     return opponent
+
+
+def require_own_board(opponent: Opponent) -> None:
+    """Chances before a deal are those of a player against itself, and only two have them."""
+    if not opponent.plays_to_score and opponent.name != "expert":
+        raise InputError(
+            "Chances before a deal are known for two champions and for two experts. Leave out "
+            "--opponent, or name one of those."
+        )
 
 
 def position_and_roles(

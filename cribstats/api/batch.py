@@ -119,7 +119,7 @@ def _by_points(
 def _by_score(
     at: int, entry: Entry, opponent: str | Opponent, by: str | None, every: bool
 ) -> Iterator[dict[str, np.ndarray]]:
-    rival = opponent_from(opponent, entry.rules)
+    rival = opponent_from(opponent, entry.rules, scored=True)
     for role in entry.rules.roles_for(entry.role):
         ranked = rank_throws(entry.hand, role, rival, entry.position, by)
         rows = [

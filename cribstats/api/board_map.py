@@ -27,7 +27,7 @@ def board_map(
     hand, roles = parse_deal(cards, rules), rules.roles_for(role)
     if len(roles) > 1:
         raise InputError("A map is for one role: add --dealer or --pone.")
-    values = value_throws(hand, roles[0], opponent_from(opponent, rules))
+    values = value_throws(hand, roles[0], opponent_from(opponent, rules, scored=True))
     names = [hand.text(throw) for throw in values.throws]
     rows = []
     for done, bests in enumerate(best_at_every_score(values), 1):

@@ -32,7 +32,8 @@ def analyse(
     rules = rules_for(variant)
     hand = parse_deal(cards, rules)
     position, roles = position_and_roles(score, role, rules)
-    rival, by = opponent_from(opponent, rules), measure_for(by, scored=position is not None)
+    scored = position is not None
+    rival, by = opponent_from(opponent, rules, scored), measure_for(by, scored)
     return Analysis(advise_on_throw(hand, roles, rival, position, by))
 
 

@@ -67,7 +67,7 @@ def peg_report(
     cards = None
     advice: list[Advice] | None = [] if written.is_my_turn else None
     if written.is_my_turn and written.playable:
-        rival = opponent_from(opponent, rules)
+        rival = opponent_from(opponent, rules, scored=position is not None)
         cards = rank_cards(written.turn(), written.playable, rival, position)
         advice = cards.advice
     turn = None if play.over else names[play.turn]

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from cribstats.api.arguments import opponent_from
+from cribstats.analysis.throw_advice import RankedThrows, rank_throws
+from cribstats.api.arguments import opponent_from, opponent_name
 from cribstats.api.batch import FIRST_COLUMNS, unclashing, with_faults
-from cribstats.coaching.decisions import decision_of, throws_for
+from cribstats.coaching.decisions import decision_of
+from cribstats.formats.reading.entries import Entry
 from cribstats.formats.reading.hand_file import Fault, HandFile, open_hands
 from cribstats.formats.reading.sources import Source
 from cribstats.formats.records import Columns, columns_of, frame_of
@@ -33,13 +35,12 @@ def review(
     faults: list[Fault] = []
     with open_hands(file, rules_for(variant), role, choices=True) as hands:
         columns = review_columns(hands, opponent, faults.append, progress)
-    name = opponent if isinstance(opponent, str) else opponent.name
-    return with_faults(review_frame(columns, name), faults, hands)
+    return with_faults(review_frame(columns, opponent), faults, hands)
 
 
-def review_frame(columns: Columns, opponent: str) -> "pd.DataFrame":
+def review_frame(columns: Columns, opponent: str | Opponent) -> "pd.DataFrame":
     frame = frame_of([columns])
-    frame.attrs = {"table": "review", "opponent": opponent}
+    frame.attrs = {"table": "review", "opponent": opponent_name(opponent, "win_loss" in columns)}
     return frame
 
 
@@ -49,8 +50,7 @@ def review_columns(
     entries = list(hands.good_entries(on_fault))
     decisions = []
     for entry in entries:
-        ranked = throws_for(entry, opponent_from(opponent, entry.rules))
-        decisions.append(decision_of(entry, ranked))
+        decisions.append(decision_of(entry, throws_of(entry, opponent)))
         progress(len(decisions), len(entries))
     names = list(_ALWAYS)
     if any(entry.position for entry in entries):
@@ -60,3 +60,9 @@ def review_columns(
     others = unclashing(hands.other_names, [*_ALWAYS, *_WITH_SCORE, *_WITH_STARTER])
     passed = {name: [entry.others[at] for entry in entries] for at, name in enumerate(others)}
     return columns_of(decisions, names) | passed
+
+
+def throws_of(entry: Entry, opponent: str | Opponent) -> RankedThrows:
+    assert entry.role  # the reader was asked for choices
+    rival = opponent_from(opponent, entry.rules, scored=entry.position is not None)
+    return rank_throws(entry.hand, entry.role, rival, entry.position)

@@ -6,7 +6,7 @@ import pandas as pd
 from cribstats.analysis.bulk.deals import every_deal, every_rank_deal
 from cribstats.analysis.reference_tables import average_cribs, average_keeps, score_counts
 from cribstats.analysis.winning.par import par_holes
-from cribstats.api.arguments import opponent_from
+from cribstats.api.arguments import opponent_from, require_own_board
 from cribstats.api.many import POINT_COLUMNS, discard_rows
 from cribstats.cards import RANKS, rank_text
 from cribstats.errors import InputError, one_of, quoted
@@ -32,7 +32,7 @@ def table(
         raise InputError(f"Unknown table {quoted(name)}: choose {one_of(TABLES)}.")
     if ranks and name != "hands":
         raise InputError("Only the table of hands has a form by ranks.")
-    rival = opponent_from(opponent, rules)
+    rival = opponent_from(opponent, rules, scored=name == "win")
     if name == "hands":
         frame = _hands(rival, ranks, progress)
     else:
@@ -92,8 +92,7 @@ def _hands(opponent: Opponent, ranks: bool, progress: Progress) -> pd.DataFrame:
 def _win(opponent: Opponent) -> pd.DataFrame:
     rules = opponent.rules
     require_two_players(rules)
-    if opponent.name != "expert":
-        raise InputError("The table of win chances is for two experts. Leave out --opponent.")
+    require_own_board(opponent)
     dealer, pone = np.indices((rules.target, rules.target)).reshape(2, -1)
     chances = opponent.board.chances[pone, dealer]
     columns = dict(zip(("dealer_win", "dealer_skunk", "pone_skunk"), chances.T, strict=True))

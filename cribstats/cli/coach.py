@@ -5,11 +5,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from cribstats.analysis.throw_advice import RankedThrows
-from cribstats.api.arguments import opponent_from
+from cribstats.api.arguments import opponent_from, opponent_name
+from cribstats.api.review import throws_of
 from cribstats.cards import Card
 from cribstats.cli.asking import Stopped, ask_throw
 from cribstats.cli.output import say
-from cribstats.coaching.decisions import Decision, decision_of, throws_for
+from cribstats.coaching.decisions import Decision, decision_of
 from cribstats.coaching.explanation import verdict_on
 from cribstats.coaching.grades import GradedCard
 from cribstats.coaching.summary import review_of
@@ -31,8 +32,8 @@ class Coach:
         self._decisions: list[Decision] = []
         self._card_remarks: list[str] = []
 
-    def opponent_in(self, rules: Rules) -> Opponent:
-        return opponent_from(self._opponent, rules)
+    def opponent_in(self, rules: Rules, scored: bool) -> Opponent:
+        return opponent_from(self._opponent, rules, scored)
 
     @contextmanager
     def session(self, place: str) -> Iterator[None]:
@@ -54,7 +55,7 @@ class Coach:
         entry = entry._replace(throw=throw)
         if self._log:
             self._log.append(entry)
-        ranked = throws_for(entry, self.opponent_in(entry.rules))
+        ranked = throws_of(entry, self._opponent)
         self._decisions.append(decision_of(entry, ranked))
         return throw, ranked
 
@@ -70,11 +71,12 @@ class Coach:
             self._card_remarks += card_remark(deal, pile, graded)
 
     def _hint(self, entry: Entry) -> list[str]:
-        ranked = throws_for(entry, self.opponent_in(entry.rules))
+        ranked = throws_of(entry, self._opponent)
         return option_table(ranked, ranked.options[:_LEADERS])
 
     def _sum_up(self, place: str) -> None:
         if self._decisions:
-            say(["", *review_lines(review_of(self._decisions, _LEADERS), self._opponent, place)])
+            name = opponent_name(self._opponent, any("score" in row for row in self._decisions))
+            say(["", *review_lines(review_of(self._decisions, _LEADERS), name, place)])
         if self._card_remarks:
             say(["", "In the play", *self._card_remarks])

@@ -56,7 +56,7 @@ class Human:
         return Throw(throw)
 
     def _lay(self, view: View) -> Lay:
-        opponent = self._coach.opponent_in(self._state.rules)
+        opponent = self._coach.opponent_in(self._state.rules, scored=True)
         legal = [as_written(card) for card in view.legal]
         ranked = rank_cards(turn_of(view), legal, opponent, self._position(view))
         card = ask(

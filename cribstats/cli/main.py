@@ -18,7 +18,7 @@ from cribstats.cli.output import note
 from cribstats.errors import InputError, ModelError, ModelNote
 
 SECTIONS = {
-    "Ask about a hand": ("discard", "score", "peg", "map"),
+    "Ask about a hand or a score": ("discard", "score", "peg", "odds", "map"),
     "Improve your game": ("review", "train", "play"),
     "Study in bulk": ("batch", "table", "simulate", "solve"),
 }

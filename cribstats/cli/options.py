@@ -53,7 +53,7 @@ opponent = click.option(
     "--opponent",
     type=choice(*OPPONENTS),
     default=DEFAULT_OPPONENT,
-    help=f"How the other players throw. [default: {DEFAULT_OPPONENT}]",
+    help="How the others play. [default: champion, who with no score is expert]",
 )
 score = click.option(
     "--score",

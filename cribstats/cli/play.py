@@ -4,7 +4,7 @@ import click
 
 from cribstats.cli import options
 from cribstats.cli.output import say
-from cribstats.rules import DEFAULT_OPPONENT, OPPONENTS, PLAYERS, VARIANTS
+from cribstats.rules import PLAYERS, VARIANTS
 
 
 @click.command(
@@ -13,8 +13,8 @@ from cribstats.rules import DEFAULT_OPPONENT, OPPONENTS, PLAYERS, VARIANTS
 @click.option(
     "--opponent",
     type=options.choice(*PLAYERS),
-    default=DEFAULT_OPPONENT,
-    help=f"Who the other players are. [default: {DEFAULT_OPPONENT}]",
+    default="expert",
+    help="Who the other players are. [default: expert]",
 )
 @click.option("--muggins", is_flag=True, help="Count for yourself: they take what you miss.")
 @options.log
@@ -35,7 +35,7 @@ def command(opponent: str, muggins: bool, log: Path | None, seed: int | None, va
 
     rules = VARIANTS[variant]
     names = player_names(rules, opponent)
-    coach = Coach(opponent if opponent in OPPONENTS else DEFAULT_OPPONENT, log, "play")
+    coach = Coach(opponent, log, "play")
     state = GameState(rules, claimers=[YOU] if muggins else [])
     human = Human(state, names, coach)
     referee = Referee(state, [None, *(make_player(opponent) for _ in names[1:])], seed)

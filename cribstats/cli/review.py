@@ -30,6 +30,7 @@ def command(
     such as "6-7-9-J (3-Q) pone" will do too. --top limits the list of costliest decisions,
     which is otherwise five long.
     """
+    from cribstats.api.arguments import opponent_name
     from cribstats.api.review import review_columns, review_frame
     from cribstats.cli.user_file import user_file
     from cribstats.coaching.summary import review_of
@@ -43,6 +44,7 @@ def command(
         rows = [
             dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)
         ]
+        opponent = opponent_name(opponent, scored="win_loss" in columns)
         review = review_of(rows, top or 5)
         worst = [row["line"] for row in review.costliest_in_points]
         summary = review.summary._asdict() | {"costliest_lines": worst}

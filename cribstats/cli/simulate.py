@@ -41,7 +41,7 @@ def command(
     casual    keeps the best hand, and lays what scores most at once
     book      throws for hand and crib, and pegs one reply ahead
     expert    throws and pegs by the solved strategy
-    champion  an expert who plays to the score
+    champion  throws and pegs to win the game, at every score
     Or name a class of your own, as module:Class.
     """
     from cribstats.api.games import simulate

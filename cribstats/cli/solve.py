@@ -4,17 +4,18 @@ import click
 
 from cribstats.cli import options
 from cribstats.cli.output import Output, note, output_options, progress_bar
-from cribstats.errors import ModelError
+from cribstats.errors import InputError, ModelError
 from cribstats.files import check_writable
 from cribstats.formats.records import columns_of, json_rows
 from cribstats.render.text.terminal import aligned
-from cribstats.rules import VARIANTS
+from cribstats.rules import VARIANTS, Rules
 
 
 @click.command(
     "solve", epilog=options.examples("solve --check", "solve --variant five-card --models mine")
 )
 @click.option("--check", is_flag=True, help="Only measure the models that are there.")
+@click.option("--champion", is_flag=True, help="Rebuild only the champion, from the expert there.")
 @click.option("--variant", type=options.choice(*VARIANTS), help="The game. [default: all four]")
 @click.option(
     "--models",
@@ -24,29 +25,35 @@ from cribstats.rules import VARIANTS
 )
 @output_options
 def command(
-    check: bool, variant: str | None, folder: Path | None, form: str | None, file: Path | None
-) -> None:
+    check: bool, champion: bool, variant: str | None, folder: Path | None,
+    form: str | None, file: Path | None,
+) -> None:  # fmt: skip
     """Rebuild the models, and measure how near perfect they are.
 
-    All four variants take about 35 minutes. If it is interrupted, the same command takes up
-    the pegging where it stopped.
+    All four variants take about 80 minutes, of which the champions take half. If it is
+    interrupted, the same command takes up the pegging or the champion where it stopped.
     """
     from cribstats.models.library import Library, current_library
     from cribstats.solver.check import Gain, check_models
-    from cribstats.solver.rebuild import Effort, rebuild
+    from cribstats.solver.rebuild import Effort, is_training_champion, rebuild, rebuild_champion
 
     output, folder = Output(form, file), folder or current_library().folder
     if not check:
         folder.mkdir(parents=True, exist_ok=True)
         check_writable(folder / "models")
     gains: list[Gain] = []
-    for name in [variant] if variant else VARIANTS:
-        if not check:
-            note(f"Solving the {name} game, into {folder}")
-            with progress_bar("steps", name) as progress:
-                rebuild(VARIANTS[name], folder, Effort(), progress)
-        note(f"Checking the {name} game")
-        gains += check_models(VARIANTS[name], Library(folder))
+    for rules in _variants(variant, champion):
+        library = Library(folder, fall_back=champion)
+        if not (check or champion or is_training_champion(rules, folder)):
+            note(f"Solving the {rules.name} game, into {folder}")
+            with progress_bar("steps", rules.name) as progress:
+                rebuild(rules, folder, Effort(), progress)
+        if not check and rules.players == 2:
+            note(f"Training the {rules.name} champion, into {folder}")
+            with progress_bar("rounds", "champion") as progress:
+                rebuild_champion(rules, library, Effort(), progress)
+        note(f"Checking the {rules.name} game")
+        gains += check_models(rules, library)
     columns = columns_of([gain._asdict() for gain in gains], Gain._fields)
     rows = [[*gain[:4], f"{gain.gain:z.6f}", gain.limit] for gain in gains]
     title = "Points a deal that a best response could still gain, within the model"
@@ -57,3 +64,11 @@ def command(
     )
     if any(gain.gain > gain.limit for gain in gains):
         raise ModelError("A best response gains more than its limit.")
+
+
+def _variants(name: str | None, champion: bool) -> list[Rules]:
+    if name is None:
+        return [rules for rules in VARIANTS.values() if rules.players == 2 or not champion]
+    if champion and VARIANTS[name].players > 2:
+        raise InputError(f"Only the two-player games have a champion, not the {name} game.")
+    return [VARIANTS[name]]

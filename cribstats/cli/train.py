@@ -68,7 +68,11 @@ def command(
         drills = iter(_mistakes(source, variant, role, opponent))
     else:
         dealt = drill_hands(
-            random, coach.opponent_in(rules), rules.roles_for(role), close, instructive
+            random,
+            coach.opponent_in(rules, scored=False),
+            rules.roles_for(role),
+            close,
+            instructive,
         )
         drills = (
             Entry(0, rules, hand, its_role, late_position(random, rules) if endgames else position)
@@ -81,10 +85,10 @@ def command(
 
 
 def _mistakes(source: Path, variant: str, role: str | None, opponent: str) -> "list[Entry]":
-    from cribstats.api.arguments import opponent_from
+    from cribstats.api.review import throws_of
     from cribstats.cli.output import progress_bar
     from cribstats.cli.user_file import user_file
-    from cribstats.coaching.decisions import decision_of, throws_for
+    from cribstats.coaching.decisions import decision_of
 
     if source == Path("-"):
         raise InputError("Standard input is needed for your answers: name a file for --from.")
@@ -96,8 +100,7 @@ def _mistakes(source: Path, variant: str, role: str | None, opponent: str) -> "l
         progress_bar("discards") as progress,
     ):
         for done, entry in enumerate(rows.good_entries(on_fault), 1):
-            ranked = throws_for(entry, opponent_from(opponent, entry.rules))
-            if (decision := decision_of(entry, ranked))["kind"]:
+            if (decision := decision_of(entry, throws_of(entry, opponent)))["kind"]:
                 drill = entry._replace(line=0, throw=None, starter=None, others=())
                 worst[drill] = max(decision["loss"], worst.get(drill, 0))
             progress(done, 0)

@@ -5,14 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from cribstats.analysis.discard.values import ThrowValues
-from cribstats.analysis.ranking import beats
+from cribstats.analysis.endings import Endings, endings_after
 from cribstats.analysis.throw_advice import Option, RankedThrows
-from cribstats.analysis.winning.throw_races import pegging_out_chance
 from cribstats.cards import JACK, NAMES, Rank, cards_of_rank, rank_of
 from cribstats.position import Position
 from cribstats.rules import HEELS
+from cribstats.words import UNSEEN_GAIN
 
 _MUCH_PEGGING = 12  # further than this beyond the best hand, going out is not worth a word
+_SURE_TO_GO_ON = 0.97
+_NO_CRIB = 4  # a dealer who is no further than this from out almost never needs the crib
 
 
 class WinningCut(NamedTuple):
@@ -34,21 +36,36 @@ class BoardFacts(NamedTuple):
     needs: int
     they_need: int
     out_on_hand: OutOnHand | None  # None far from the last hole
-    pegging_out: float
+    # Of the best throw, and of the runner-up. Empty while the game is all but sure to go on.
+    endings: list[tuple[str, Endings]]
+    sampled: bool  # the endings rest on deals played out
+    crib_matters: bool
     for_points: Option | None  # the best throw for points, if the best here gives some up
+
+    @property
+    def decisive(self) -> bool:
+        """Whether this deal is likely to be the last."""
+        return bool(self.endings) and self.endings[0][1].another_deal < 0.5
 
 
 def board_facts(ranked: RankedThrows, position: Position) -> BoardFacts:
-    values, best, place = ranked.values, ranked.best, ranked.places[0]
-    needs, they_need = position.needs(values.opponent.rules)
+    values, best, opponent = ranked.values, ranked.best, ranked.values.opponent
+    needs, they_need = position.needs(opponent.rules)
     near = needs <= best.hand_max + HEELS * (best.role == "dealer") + _MUCH_PEGGING
-    for_points = ranked.ordered_by("total").best
+    endings = [
+        (option.discard, endings_after(values, ranked.place_of(option), position, option.win or 0))
+        for option in (best, ranked.runner_up)
+        if option
+    ]
+    champion, for_points = opponent.champion, ranked.ordered_by("total").best
     return BoardFacts(
         needs,
         they_need,
-        out_on_hand=_out_on_hand(values, place, needs) if near else None,
-        pegging_out=pegging_out_chance(values, place, position) if near else 0,
-        for_points=for_points if beats(for_points.total, best.total) else None,
+        out_on_hand=_out_on_hand(values, ranked.places[0], needs) if near else None,
+        endings=endings if endings[0][1].another_deal < _SURE_TO_GO_ON else [],
+        sampled=champion is not None and bool(champion.endgame_weight(*position)),
+        crib_matters=(needs - best.hand_min if best.role == "dealer" else they_need) > _NO_CRIB,
+        for_points=for_points if for_points.total - best.total >= UNSEEN_GAIN else None,
     )
 
 

@@ -2,19 +2,13 @@
 
 from typing import Any
 
-from cribstats.analysis.throw_advice import RankedThrows, rank_throws
+from cribstats.analysis.throw_advice import RankedThrows
 from cribstats.coaching.grades import grade_throw
 from cribstats.coaching.wording import reason_for
 from cribstats.formats.reading.entries import Entry
-from cribstats.models.opponents import Opponent
 from cribstats.notation import card_name
 
 Decision = dict[str, Any]  # by column name
-
-
-def throws_for(entry: Entry, opponent: Opponent) -> RankedThrows:
-    assert entry.role  # the reader was asked for choices
-    return rank_throws(entry.hand, entry.role, opponent, entry.position)
 
 
 def decision_of(entry: Entry, ranked: RankedThrows) -> Decision:

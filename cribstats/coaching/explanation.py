@@ -17,6 +17,7 @@ from cribstats.analysis.throw_advice import Option, RankedThrows
 from cribstats.cards import Rank, cards_of_rank
 from cribstats.coaching.board_facts import BoardFacts, board_facts
 from cribstats.coaching.comparison import Comparison, compare
+from cribstats.models.play_machine import PONE
 from cribstats.notation import as_written
 
 
@@ -88,7 +89,7 @@ def _pegging_effect(ranked: RankedThrows) -> PeggingEffect:
 def _best_lead(ranked: RankedThrows) -> str:
     values, place = ranked.values, ranked.places[0]
     keep, suited = values.keeps[place], values.hand.suited
-    turn = Turn(0, keep, (), (), (len(keep),) * 2, values.throws[place], None, suited)
+    turn = Turn.before_the_play(PONE, keep, values.throws[place], suited)
     legal = [as_written(card, suited) for card in keep]
     return rank_cards(turn, legal, values.opponent, ranked.position).advice[0].card
 

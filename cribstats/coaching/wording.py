@@ -2,9 +2,7 @@
 
 from cribstats.coaching.comparison import Comparison
 from cribstats.coaching.grades import GradedThrow
-from cribstats.words import percent
-
-_UNSEEN = 0.005  # a gain that would be written as 0.00
+from cribstats.words import UNSEEN_GAIN, listed, percent
 
 
 def reason_for(graded: GradedThrow) -> str | None:
@@ -25,9 +23,9 @@ def advantage(comparison: Comparison) -> str:
     """What the better throw does, as a phrase that follows "it"."""
     gains = {"hand": comparison.hand, "crib": comparison.crib, "pegging": comparison.pegging}
     parts = sorted(gains, key=lambda part: -abs(gains[part]))
-    good = [_phrase(comparison, part, gains[part]) for part in parts if gains[part] >= _UNSEEN]
-    bad = [_phrase(comparison, part, gains[part]) for part in parts if gains[part] <= -_UNSEEN]
-    return (_listed(good) or "is ahead by a hair") + (f", though it {_listed(bad)}" if bad else "")
+    good = [_phrase(comparison, part, gains[part]) for part in parts if gains[part] >= UNSEEN_GAIN]
+    bad = [_phrase(comparison, part, gains[part]) for part in parts if gains[part] <= -UNSEEN_GAIN]
+    return (listed(good) or "is ahead by a hair") + (f", though it {listed(bad)}" if bad else "")
 
 
 def _phrase(comparison: Comparison, part: str, gain: float) -> str:
@@ -39,7 +37,3 @@ def _phrase(comparison: Comparison, part: str, gain: float) -> str:
     if comparison.better.role == "pone":
         return f"loses {size} {'less' if gain > 0 else 'more'} to their crib"
     return f"puts {size} {more} in your crib"
-
-
-def _listed(phrases: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))

@@ -2,17 +2,18 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
 from cribstats.analysis.pegging.turn import Turn
-from cribstats.cards import RANKS, Card, Hand, card_of
+from cribstats.cards import RANKS, Card, Rank, card_of, ranks_of
 from cribstats.errors import PlayError
 from cribstats.game.events import Event, GoPoint
 from cribstats.game.moves import Go, Lay
 from cribstats.game.state import GameState
 from cribstats.game.view import turn_of
-from cribstats.notation import Written, as_hand, card_name
+from cribstats.notation import Written, card_name
 from cribstats.rules import Role, Rules
 from cribstats.scoring.play import playable_ranks
 
@@ -38,26 +39,42 @@ class OwnCards(NamedTuple):
     def written(self) -> list[Written]:
         return [*self.keep, *self.throw, *([self.starter] if self.starter else [])]
 
-    def as_cards(self) -> Hand:
-        """All of them, in that order. If any lacks its suit, none of the suits is used."""
-        if any(suit is None for _, suit in self.written):
-            return as_hand([(rank, None) for rank, _ in self.written])
-        return as_hand(self.written)
+    def as_cards(self, others: Sequence[Card] = ()) -> "_Cards":
+        """A card that lacks its suit is given one that none of these or the `others` has."""
+        suited = tuple(card_of(rank, suit) for rank, suit in self.written if suit is not None)
+        spare = [card for card in range(52) if card not in (*suited, *others)]
+        cards = []
+        for rank, suit in self.written:
+            cards.append(_take(spare, rank) if suit is None else card_of(rank, suit))
+        kept, thrown = len(self.keep), len(self.keep) + len(self.throw)
+        starter = cards[-1] if self.starter else None
+        return _Cards(tuple(cards[:kept]), tuple(cards[kept:thrown]), starter, suited)
+
+
+class _Cards(NamedTuple):
+    keep: tuple[Card, ...]
+    throw: tuple[Card, ...]
+    starter: Card | None
+    suited: tuple[Card, ...]  # those whose suits were written
+
+
+def _take(pack: list[Card], rank: Rank) -> Card:
+    return pack.pop(ranks_of(pack).index(rank))
 
 
 class WrittenPlay:
     """A play so far. With `seat`, the writer sits there, and their cards are checked too."""
 
     def __init__(self, rules: Rules, seat: int | None, own: OwnCards) -> None:
-        cards, self._suited = own.as_cards()
-        keep, throw = cards[: len(own.keep)], cards[len(own.keep) :][: len(own.throw)]
-        starter = cards[-1] if own.starter else None
+        keep, throw, starter, _ = own.as_cards()
         self.state = GameState.at_the_lead(rules, seat, keep, throw, starter)
         self.seat = seat
         self.plays: list[Laid] = []
         self._names = rules.seat_names
         self._held = dict(zip(keep, own.keep, strict=True))  # my cards, and how each was written
-        self._known = own.written
+        self._own, self._known = own, own.written
+        self._my_laid: list[Written] = []  # with any suit that the hand or the play gives
+        self._shown: list[Card] = []  # by the others, with their suits
         self._said_go_at = [0] * rules.players  # the lowest such count, or 0
 
     def follow(self, moves: Sequence[Written | None]) -> None:
@@ -81,8 +98,10 @@ class WrittenPlay:
         return [written for card, written in self._held.items() if card in self.state.legal]
 
     def turn(self) -> Turn:
-        """What I know, on my turn."""
-        return turn_of(self.state.view(Random(0)), self._suited)
+        """What I know on my turn, with just the suits that have been written."""
+        own = self._own._replace(keep=[*self._held.values(), *self._my_laid])
+        cards = own.as_cards(self._shown)._asdict()
+        return replace(turn_of(self.state.view(Random(0))), **cards, shown=tuple(self._shown))
 
     def _go_is_news(self) -> bool:
         """People also write go after 31, or for a player with no cards, which changes nothing."""
@@ -116,7 +135,10 @@ class WrittenPlay:
         if self.is_my_turn:
             card = self._from_my_hand(written)
             as_held = self._held.pop(card)
-            name = card_name(as_held if written[1] is None else written)
+            if as_held[1] is None:
+                self._note_suit(written)
+            self._my_laid.append(as_held if written[1] is None else written)
+            name = card_name(self._my_laid[-1])
         else:
             card = self._from_the_pack(written)
         self._write_down(self.state.apply(Lay(card)), name)
@@ -151,7 +173,18 @@ class WrittenPlay:
                 f"{who.capitalize()} cannot hold {name}: it would have fitted when {who} said go "
                 f"at {count}."
             )
+        if suit is not None:
+            self._shown.append(card_of(rank, suit))
         return card_of(rank, suit or 0)
+
+    def _note_suit(self, written: Written) -> None:
+        """The play gives the suit of a card that my hand listed by its rank alone."""
+        if written[1] is not None:
+            if written in self._known:
+                raise PlayError(
+                    f"{card_name(written)} falls to you, but it is already laid or seen."
+                )
+            self._known[self._known.index((written[0], None))] = written
 
     def _write_down(self, events: Sequence[Event], name: str) -> None:
         """A point for the go is shown beside the card that earned it."""

@@ -47,7 +47,7 @@ class _Done(NamedTuple):
 def play_match(
     match: Match, workers: int, on_deal: Callable[[DealRow], None] | None, progress: Progress
 ) -> Simulation:
-    quick = all(name in PLAYERS and name != "champion" for name in match.names)
+    quick = all(name in PLAYERS[:-1] for name in match.names)
     size = match.rules.sides * (50 if quick else 2)
     jobs = (
         _Job(match, range(start, min(start + size, match.games)), on_deal is not None)

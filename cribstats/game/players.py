@@ -7,17 +7,15 @@ from itertools import combinations, compress
 import numpy as np
 
 from cribstats.analysis.bulk.valuer import valuer_for
-from cribstats.analysis.card_advice import rank_cards
-from cribstats.analysis.discard.values import value_throws
+from cribstats.analysis.champion.own_choice import how_it_lays, how_it_throws
 from cribstats.analysis.pegging.one_reply import look_ahead
-from cribstats.analysis.ranking import TIE, losses, ties_for_best
-from cribstats.analysis.throw_advice import best_for_game
-from cribstats.cards import CARD_PIPS, Card, Hand, Rank, rank_of, ranks_of, unseen_by_rank
+from cribstats.analysis.ranking import TIE, ties_for_best
+from cribstats.cards import CARD_PIPS, Card, Rank, rank_of, ranks_of, unseen_by_rank
 from cribstats.errors import InputError, PlayError, one_of, quoted
 from cribstats.game.view import Player, View, ranks_laid, turn_of
 from cribstats.models.library import current_library
+from cribstats.models.network import draw_from
 from cribstats.models.opponents import Opponent
-from cribstats.notation import as_written
 from cribstats.position import Position
 from cribstats.rules import PLAYERS, THROWS_FOR, VARIANTS
 from cribstats.scoring.play import play_points
@@ -98,35 +96,28 @@ class ExpertPlayer(BookPlayer):
 
 
 class ChampionPlayer(ExpertPlayer):
-    """An expert who plays to the score. Among three or four it is a plain expert.
-
-    Weighing a throw for the game is slow, so it weighs only those that are close on points.
-    The nearer the end, the more it takes for close, and in the last holes it pegs for the game.
-    """
-
-    # If somebody needs this many or fewer, it weighs the throws within so many points.
-    _WINDOWS = ((12, 99.0), (20, 3.0), (35, 1.5), (121, 0.6))
-    _PEGS_FOR_GAME = 20
+    """Throws and pegs to win the game, by all that it knows. With more players it is an expert."""
 
     def discard(self, view: View) -> Sequence[Card]:
+        rules = VARIANTS[view.variant]
+        if rules.players > 2:
+            return super().discard(view)
+        champion, position = self._library.champion(rules), Position(*view.scores)
         totals = self._standings(view)
-        for_points = _one_of_the_best(view, totals)
-        if VARIANTS[view.variant].players > 2:
-            return for_points
-        window = next(points for needs, points in self._WINDOWS if _least_need(view) <= needs)
-        close = np.flatnonzero(losses(totals) <= window).tolist()
-        if len(close) == 1:
-            return for_points
-        values = value_throws(Hand(view.hand), view.role, self._opponent(view))
-        return values.throws[best_for_game(values, Position(*view.scores), close)]
+        chances = how_it_throws(champion, rules, view.hand, view.role, position, totals)
+        return list(combinations(view.hand, rules.thrown))[_drawn(view, chances)]
 
     def play(self, view: View) -> Card:
-        for_points = super().play(view)
-        if _is_forced(view) or len(view.live) > 2 or _least_need(view) > self._PEGS_FOR_GAME:
-            return for_points
-        legal = [as_written(card) for card in view.legal]
-        ranked = rank_cards(turn_of(view), legal, self._opponent(view), Position(*view.scores))
-        return _of_rank(view, ranked.ranks[0])
+        rules = VARIANTS[view.variant]
+        if rules.players > 2 or _is_forced(view):
+            return super().play(view)
+        policy, turn = self._library.play_policy(rules), turn_of(view)
+        moves = policy.moves(turn.laid, turn.seat, turn.held[0])
+        champion, position = self._library.champion(rules), Position(*view.scores)
+        chances = how_it_lays(
+            champion, self._library.opponent("champion", rules), turn, position, moves
+        )
+        return _of_rank(view, turn.playable[_drawn(view, chances)])
 
 
 def make_player(name: str) -> Player:
@@ -151,8 +142,8 @@ def make_player(name: str) -> Player:
     return player
 
 
-def _least_need(view: View) -> int:
-    return VARIANTS[view.variant].target - max(view.scores)
+def _drawn(view: View, chances: np.ndarray) -> int:
+    return int(draw_from(chances, np.array(view.random.random())))
 
 
 def _is_forced(view: View) -> bool:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
@@ -13,6 +14,12 @@ class Board:
     chances: np.ndarray  # [pone's score, dealer's score, result]
     gains: np.ndarray  # [pone's points, dealer's points]: the chance of each in one deal
     cribs: np.ndarray  # [starter's rank, points]: for when my throw is not known
+
+    # As a named tuple has them. It cannot be one, since other tables are kept with it.
+    _fields: ClassVar = ("chances", "gains", "cribs")
+
+    def _asdict(self) -> dict[str, np.ndarray]:
+        return {name: getattr(self, name) for name in self._fields}
 
     @cached_property
     def onward(self) -> np.ndarray:

@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -11,13 +12,14 @@ import numpy as np
 from cribstats.combinatorics import set_count
 from cribstats.errors import InputError, ModelError, ModelNote, one_of, quoted
 from cribstats.models.board import Board
+from cribstats.models.champion import CHAMPION_ARRAYS, Champion
 from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent
 from cribstats.models.play_machine import PlayMachine
 from cribstats.models.play_policy import PlayPolicy
 from cribstats.models.store import MEND, load_model, save_model
 from cribstats.models.throw_policy import ThrowPolicy
-from cribstats.rules import OPPONENTS, Role, Rules
+from cribstats.rules import OPPONENTS, THROWS_FOR, Role, Rules
 
 FOLDER_VARIABLE = "CRIBSTATS_MODELS"
 SHIPPED = Path(__file__).parent
@@ -60,9 +62,13 @@ class Library:
 
     @kept_with_model()
     def board(self, rules: Rules) -> Board:
-        board = Board(**self._load(rules, "board", ["chances", "gains", "cribs"]))
+        board = Board(**self._load(rules, "board", Board._fields))
         self._require(len(board.chances) == rules.target, rules, "board")
         return board
+
+    @kept_with_model()
+    def champion(self, rules: Rules) -> Champion:
+        return Champion.from_arrays(self._load(rules, "champion", CHAMPION_ARRAYS))
 
     def note_borrowed(self, name: str) -> None:
         """Says, once, that the shipped file of this name is in use."""
@@ -72,7 +78,7 @@ class Library:
             warnings.warn(note, ModelNote, stacklevel=2)
 
     def save_opponents(self, opponents: Sequence[Opponent]) -> None:
-        """Saves all four opponents of one variant."""
+        """Saves the four opponents of one variant who play for points."""
         rules = opponents[0].rules
         for opponent in opponents:
             arrays = {
@@ -90,11 +96,17 @@ class Library:
         save_model(self._own_path(rules, "play"), arrays, deflate=arrays)
 
     def save_board(self, board: Board, rules: Rules) -> None:
-        arrays = {"chances": board.chances, "gains": board.gains, "cribs": board.cribs}
-        save_model(self._own_path(rules, "board"), arrays)
+        save_model(self._own_path(rules, "board"), board._asdict())
+
+    def save_champion(self, champion: Champion, rules: Rules) -> None:
+        save_model(self._own_path(rules, "champion"), champion.to_arrays())
 
     @kept_with_model()
     def _opponent(self, name: str, rules: Rules) -> Opponent:
+        if name == "champion":
+            expert = self._opponent("expert", rules)
+            to_score = replace(expert, name=name, habit=OPPONENTS[name], plays_to_score=True)
+            return to_score if rules.players == 2 else expert
         throws = {} if name == "random" else self._throws(name, rules)
         pegging = self._pegging(rules)[_pegging_name(name, rules)]
         return Opponent(name, rules, throws, pegging, OPPONENTS[name], self)
@@ -111,7 +123,8 @@ class Library:
 
     @kept_with_model()
     def _pegging(self, rules: Rules) -> dict[str, np.ndarray]:
-        arrays = self._load(rules, "pegging", [_pegging_name(name, rules) for name in OPPONENTS])
+        names = [_pegging_name(name, rules) for name in ("random", *THROWS_FOR)]
+        arrays = self._load(rules, "pegging", names)
         keeps = set_count(rules.kept)
         shape = keeps if rules.players == 2 else len(rules.roles), keeps
         self._require(all(array.shape == shape for array in arrays.values()), rules, "pegging")

@@ -7,18 +7,25 @@ from typing import Any, TypeVar, cast
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
+class _Memory(dict[object, Callable[..., Any]]):
+    """A copy of a model, or a pickled one, starts with nothing remembered."""
+
+    def __reduce__(self) -> tuple[type["_Memory"], tuple[()]]:
+        return _Memory, ()
+
+
 def kept_with_model(most: int | None = None) -> Callable[[Function], Function]:
     """Remembers up to `most` results of a function, on the model that is its first argument."""
 
     def decorate(function: Function) -> Function:
-        key = f"{function.__module__}.{function.__name__}"
-
         @wraps(function)
         def remembering(model: Any, *arguments: Any) -> Any:
-            memory = vars(model)
-            if key not in memory:
-                memory[key] = lru_cache(most)(partial(function, model))
-            return memory[key](*arguments)
+            try:
+                remembered = model.__dict__["memory"][function]
+            except KeyError:
+                remembered = lru_cache(most)(partial(function, model))
+                model.__dict__.setdefault("memory", _Memory())[function] = remembered
+            return remembered(*arguments)
 
         return cast(Function, remembering)
 

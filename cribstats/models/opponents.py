@@ -8,6 +8,7 @@ import numpy as np
 
 from cribstats.errors import ModelError
 from cribstats.models.board import Board
+from cribstats.models.champion import Champion
 from cribstats.models.play_policy import PlayPolicy
 from cribstats.models.throw_policy import ThrowPolicy
 from cribstats.rules import Role, Rules
@@ -21,6 +22,8 @@ class LargeModels(Protocol):
     def play_policy(self, rules: Rules) -> PlayPolicy: ...
 
     def board(self, rules: Rules) -> Board: ...
+
+    def champion(self, rules: Rules) -> Champion: ...
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,6 +41,8 @@ class Opponent:
     pegging: np.ndarray = field(default_factory=lambda: np.zeros(0))
     habit: str = ""  # finishes the sentence "Opponent: name, who ..."
     source: LargeModels | None = None
+    # If so, `throws` and `pegging` serve only for points, and chances of winning allow for it.
+    plays_to_score: bool = False
 
     @property
     def crib_basis(self) -> str:
@@ -50,7 +55,12 @@ class Opponent:
 
     @property
     def board(self) -> Board:
-        return self._large_models().board(self.rules)
+        champion = self.champion
+        return champion.board if champion else self._large_models().board(self.rules)
+
+    @property
+    def champion(self) -> Champion | None:
+        return self._large_models().champion(self.rules) if self.plays_to_score else None
 
     def _large_models(self) -> LargeModels:
         if self.source is None:

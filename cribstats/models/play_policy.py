@@ -77,12 +77,17 @@ class PlayPolicy:
             state = following.item(state, rank)
         return moves[:-1]
 
-    def strategy(self, moves: Iterable[int], held: Sequence[Rank]) -> dict[Rank, float]:
-        """The chance of each rank that one hand may lay after these moves."""
+    def history(self, moves: Iterable[int]) -> tuple[int, int]:
+        """The state and the offset that these moves lead to."""
         state = offset = 0
         for move in moves:
             offset += self.skips.item(state, move) if state < len(self.skips) else 0
             state = self.machine.following.item(state, move)
+        return state, offset
+
+    def strategy(self, moves: Iterable[int], held: Sequence[Rank]) -> dict[Rank, float]:
+        """The chance of each rank that one hand may lay after these moves."""
+        state, offset = self.history(moves)
         floor, limit = self.machine.floor.item(state), self.machine.limit.item(state)
         ranks = sorted({rank for rank in held if rank < limit})
         slot = offset + self._hands.slots.item(floor, limit, hand_number(held))

@@ -1,12 +1,14 @@
 """Tabulates the chances before a deal, backward from the last hole, over sampled whole deals."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from cribstats.analysis.bulk.deals import number_deals, sort_cards
 from cribstats.analysis.bulk.tables import DiscardTables
 from cribstats.analysis.pegging.lines import play_out
 from cribstats.analysis.ranking import best_of
-from cribstats.analysis.winning.race import SPAN, Flows, Race, race_result, spread
+from cribstats.analysis.winning.race import SPAN, Flows, Race, blended, race_result, spread
 from cribstats.cards import JACK, rank_of
 from cribstats.combinatorics import set_numbers, splits
 from cribstats.models.board import Board, after_the_deal
@@ -18,7 +20,22 @@ from cribstats.scoring.tables import SCORES, show_scores
 _CHUNK = 50_000
 
 
+class Endgame(NamedTuple):
+    """Each is [pone's score, dealer's score]."""
+
+    dealer_wins: np.ndarray
+    weights: np.ndarray
+
+
 def solve_board(expert: Opponent, policy: PlayPolicy, deals: int, seed: int) -> Board:
+    race, cribs = sample_race(expert, policy, deals, seed)
+    return Board(board_chances(race, expert.rules), race.ends, cribs)
+
+
+def sample_race(
+    expert: Opponent, policy: PlayPolicy, deals: int, seed: int
+) -> tuple[Race, np.ndarray]:
+    """The race of a deal between experts, and the chance of each crib, as `Board.cribs`."""
     rules = expert.rules
     random = np.random.default_rng(seed)
     tables = [DiscardTables(expert, role) for role in rules.seats]
@@ -44,8 +61,7 @@ def solve_board(expert: Opponent, policy: PlayPolicy, deals: int, seed: int) -> 
         pone_shown = pegged + SPAN * show_scores(pone_keep, starter, crib=False)[deal]
         ends = pone_shown + (show_scores(dealer_keep, starter, crib=False) + crib)[deal]
         flows.add_show(*(spread(places, chance / deals) for places in (pegged, pone_shown, ends)))
-    race = flows.race()
-    return Board(board_chances(race, rules), race.ends, cribs / cribs.sum(axis=1, keepdims=True))
+    return flows.race(), cribs / cribs.sum(axis=1, keepdims=True)
 
 
 def best_splits(
@@ -58,12 +74,21 @@ def best_splits(
     return np.take_along_axis(cards, keeps[best], 1), np.take_along_axis(cards, throws[best], 1)
 
 
-def board_chances(race: Race, rules: Rules) -> np.ndarray:
-    """Somebody scores in every deal, so each position needs only those with a higher sum."""
+def board_chances(race: Race, rules: Rules, endgame: Endgame | None = None) -> np.ndarray:
+    """Somebody scores in every deal, so each position needs only those with a higher sum.
+
+    Where `endgame` has weight, its chance of winning takes that share from the race's.
+    """
     last = rules.target - 1
     chances = np.zeros((rules.target, rules.target, 3))
     for both in range(2 * last, -1, -1):
         onward = after_the_deal(chances)
-        for pone in range(max(both - last, 0), min(both, last) + 1):
-            chances[pone, both - pone] = race_result(race, onward, pone, both - pone, rules)
+        pones = np.arange(max(both - last, 0), min(both, last) + 1)
+        scores = pones, both - pones
+        results = np.array(
+            [race_result(race, onward, pone, both - pone, rules) for pone in pones.tolist()]
+        )
+        if endgame:
+            results = blended(results, endgame.dealer_wins[scores], endgame.weights[scores])
+        chances[scores] = results
     return chances

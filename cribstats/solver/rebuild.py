@@ -9,7 +9,8 @@ from cribstats.models.library import Library
 from cribstats.models.opponents import Opponent, pegging_units
 from cribstats.progress import Progress, quietly
 from cribstats.rules import THROWS_FOR, Role, Rules
-from cribstats.solver.board import solve_board
+from cribstats.solver.board import sample_race, solve_board
+from cribstats.solver.champion.training import Course, train_champion
 from cribstats.solver.keep_values import keep_values
 from cribstats.solver.play_states import build_machine
 from cribstats.solver.throws import Throws, best_throws, improve, with_throws
@@ -26,17 +27,13 @@ class Effort(NamedTuple):
     deal: Schedule = Schedule()
     tables: int = 8_000  # of rivals that each keep meets, with three or four players
     board_deals: int = 4_000_000
+    champion: Course = Course()
 
 
 def rebuild(rules: Rules, folder: Path, effort: Effort, progress: Progress = quietly) -> None:
+    """Every model but the champion."""
     later = effort.deal.steps + 1 if rules.players == 2 else 3 + _TABLE_ROUNDS
-    done, total = 0, effort.throw_rounds + later
-
-    def advance(steps: int) -> None:
-        nonlocal done
-        done += steps
-        progress(done, total)
-
+    advance = _counting(progress, effort.throw_rounds + later)
     advance(0)
     random, casual, book = (Opponent(name, rules) for name in ("random", "casual", "book"))
     throws = {role: best_throws(random, role, THROWS_FOR["casual"]) for role in rules.roles}
@@ -48,7 +45,7 @@ def rebuild(rules: Rules, folder: Path, effort: Effort, progress: Progress = qui
     if rules.players > 2:
         library.save_opponents(_at_a_table([random, casual, book], throws, effort, advance))
         return
-    checkpoint = folder / f"{rules.name}.checkpoint"
+    checkpoint = _checkpoint(folder, rules)
     expert, policy = solve_deal(
         book, throws, build_machine(rules), effort.deal, checkpoint, advance
     )
@@ -58,6 +55,44 @@ def rebuild(rules: Rules, folder: Path, effort: Effort, progress: Progress = qui
     library.save_board(solve_board(expert, policy, effort.board_deals, SEED), rules)
     checkpoint.unlink(missing_ok=True)
     advance(1)
+
+
+def rebuild_champion(
+    rules: Rules, library: Library, effort: Effort, progress: Progress = quietly
+) -> None:
+    """Trains the champion of a two-player game, from the expert that the library holds."""
+    course = effort.champion.for_game(rules)
+    expert, checkpoint = (
+        library.opponent("expert", rules),
+        _checkpoint(library.folder, rules, "champion"),
+    )
+    race, _ = sample_race(expert, expert.play_policy, effort.board_deals, SEED)
+    champion = train_champion(
+        expert, race, course, SEED, checkpoint, _counting(progress, course.steps)
+    )
+    library.save_champion(champion, rules)
+    checkpoint.unlink()
+
+
+def is_training_champion(rules: Rules, folder: Path) -> bool:
+    """Whether a solve stopped in its last part, with this variant's other models complete."""
+    return _checkpoint(folder, rules, "champion").exists()
+
+
+def _checkpoint(folder: Path, rules: Rules, part: str | None = None) -> Path:
+    return folder / f"{rules.name}{f'-{part}' if part else ''}.checkpoint"
+
+
+def _counting(progress: Progress, total: int) -> Callable[[int], None]:
+    """A function to call with each further number of steps done."""
+    done = 0
+
+    def advance(steps: int) -> None:
+        nonlocal done
+        done += steps
+        progress(done, total)
+
+    return advance
 
 
 def _settle(

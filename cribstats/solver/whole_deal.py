@@ -7,18 +7,16 @@ best answer to that pegging.
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
-from zipfile import BadZipFile
 
 import numpy as np
 
 from cribstats.analysis.beliefs.their_cards import their_cards
 from cribstats.combinatorics import FULL_PACK, set_count
-from cribstats.errors import ModelError
-from cribstats.files import replacing
 from cribstats.models.opponents import Opponent, pegging_units
 from cribstats.models.play_machine import PlayMachine
 from cribstats.models.play_policy import PlayPolicy
-from cribstats.rules import ROLES, Role
+from cribstats.rules import Role
+from cribstats.solver.checkpoints import Checkpoint
 from cribstats.solver.packing import pack, pair_values
 from cribstats.solver.pegging import PeggingSolver, Ranges
 from cribstats.solver.throws import Throws, improve, with_throws
@@ -44,13 +42,15 @@ def solve_deal(
     throws: dict[Role, Throws],
     machine: PlayMachine,
     schedule: Schedule,
-    checkpoint: Path,
+    path: Path,
     advance: Callable[[int], None],
 ) -> tuple[Opponent, PlayPolicy]:
-    """From these first throws, or from the last round that `checkpoint` records."""
+    """From these first throws, or from the last round that the checkpoint at `path` records."""
     rules, solver = start.rules, PeggingSolver(machine)
     # The last round is never recorded, so a resumed solve always has one to run.
-    done, throws = _resume(checkpoint, solver, schedule) if checkpoint.exists() else (0, throws)
+    checkpoint, done = Checkpoint(path, schedule), 0
+    if saved := checkpoint.load(regrets=solver.regrets, average=solver.average):
+        done, throws = int(saved["done"]), {role: Throws(*saved[role]) for role in rules.roles}
     advance(done * (schedule.iterations + 1))
     for this in range(done, schedule.rounds):
         ranges = keep_ranges(with_throws(start, throws))
@@ -66,38 +66,7 @@ def solve_deal(
         for answer in (2 * this, 2 * this + 1):
             throws = improve(expert, throws, step=3 / (answer + 3))
         if this + 1 < schedule.rounds:
-            _record(checkpoint, solver, schedule, this + 1, throws)
+            tables = {"regrets": solver.regrets, "average": solver.average}
+            checkpoint.save(done=this + 1, **tables, dealer=throws["dealer"], pone=throws["pone"])
         advance(1)
     return with_throws(expert, throws), policy
-
-
-def _record(
-    checkpoint: Path,
-    solver: PeggingSolver,
-    schedule: Schedule,
-    done: int,
-    throws: dict[Role, Throws],
-) -> None:
-    with replacing(checkpoint) as stream:
-        np.savez(
-            stream,
-            schedule=schedule,
-            done=done,
-            regrets=solver.regrets,
-            average=solver.average,
-            dealer=throws["dealer"],
-            pone=throws["pone"],
-        )
-
-
-def _resume(
-    checkpoint: Path, solver: PeggingSolver, schedule: Schedule
-) -> tuple[int, dict[Role, Throws]]:
-    try:
-        with checkpoint.open("rb") as stream, np.load(stream) as saved:
-            if tuple(saved["schedule"]) != schedule:
-                raise ValueError("another schedule")
-            solver.regrets[:], solver.average[:] = saved["regrets"], saved["average"]
-            return int(saved["done"]), {role: Throws(*saved[role]) for role in ROLES[:2]}
-    except (ValueError, KeyError, EOFError, BadZipFile):
-        raise ModelError(f"Cannot resume from {checkpoint}. Delete it to start afresh.") from None

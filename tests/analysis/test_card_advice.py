@@ -1,9 +1,16 @@
 import json
+from copy import deepcopy
+from random import Random
 
+import numpy as np
 import pytest
 
 import cribstats
 from cribstats import peg
+from cribstats.cards import NAMES, ranks_of
+from cribstats.game.moves import Deal, Go, Lay, Throw
+from cribstats.game.state import GameState
+from cribstats.rules import STANDARD
 
 
 @pytest.mark.parametrize("cards", ["3 4 5 6 K K", "A 2 9 T J Q", "5 5 5 5 2 8"])
@@ -37,3 +44,89 @@ def test_json(cli):
     assert [list(card) for card in result["advice"]] == [["card", "value", "probability"]] * 3
     assert result["advice"][0]["card"] == "5C"
     assert "advice" not in json.loads(cli("peg 4H --hand 4H,5C,JD,KS --pone --format json").stdout)
+
+
+@pytest.mark.parametrize("opponent", ["champion", "expert"])
+def test_a_nobs_that_is_shown_is_certain(opponent):
+    known = {"hand": "9C QC KC KD", "score": "112*-120", "opponent": opponent}
+    play = "JH 9C 2D KC 4S QC 6C"
+    assert peg(play, seen="8H 3D 7S", **known).advice[0].win == 0
+    assert peg(play, seen="8S 3D 7S", **known).advice[0].win > 0.3
+
+
+@pytest.mark.parametrize("opponent", ["champion", "expert"])
+def test_a_flush_is_certain_once_shown_and_impossible_once_broken(opponent):
+    def win(play):
+        known = {"hand": "9C QC KC KD", "seen": "8S 3D 7S", "score": "112*-118"}
+        return peg(play, **known, opponent=opponent).advice[0].win
+
+    broken = win("JH 9C 2H KC 4H QC 6D")
+    assert win("JH 9C 2H KC 4H QC 6H") == 0 < win("J 9 2 K 4 Q 6") < broken
+
+
+def test_my_own_flush_counts_though_other_cards_lack_their_suits():
+    known = {"role": "pone", "score": "117-108*"}
+    assert peg("", hand="2H 4H 8H QH", seen="K", **known).advice[0].win > 0.99
+    assert peg("", hand="2 4 8 Q", seen="K", **known).advice[0].win < 0.9
+
+
+@pytest.mark.parametrize("opponent", ["champion", "expert"])
+def test_a_card_that_can_only_lose_is_not_advised(opponent):
+    advice = peg("4 8 K 9 Q", hand="A 8 9 T", seen="J", score="113*-114", opponent=opponent).advice
+    assert [card.card for card in advice] == ["T", "A"]
+
+
+@pytest.mark.parametrize("opponent", ["champion", "expert"])
+def test_no_advised_card_is_beaten_or_equalled_against_every_holding(opponent):
+    """My hand will put me out if pone does not get there first, and pone has one card left."""
+    random, tried = Random(1), 0
+    while tried < 25:
+        deck = random.sample(range(52), 13)
+        scores = random.randint(108, 118), random.randint(111, 118)
+        state = until_my_last_choice(deck, scores)
+        if state is None or 121 - state.scores[1] > cribstats.score(deck[8:]).total:
+            continue
+        view = state.view(random)
+        advised = peg(
+            [card for _, card in view.laid], hand=deck[8:12], seen=[deck[12], *deck[6:8]],
+            role="dealer", score=view.scores, opponent=opponent,
+        ).advice[0].card  # fmt: skip
+        results = {card: [] for card in view.legal}
+        for last in set(range(52)) - set(deck[6:]) - set(deck[2:5]):
+            spare = [card for card in range(52) if card not in (*deck[2:], last)][:2]
+            other = until_my_last_choice([*spare, *deck[2:5], last, *deck[6:]], scores)
+            for card in view.legal if other and other.view(random).laid == view.laid else ():
+                results[card].append(dealer_is_out_first(deepcopy(other), card))
+        mine = np.array(results.pop(NAMES.index(advised)))
+        for theirs in map(np.array, results.values()):
+            assert not ((theirs >= mine).all() and (theirs > mine).any()), (deck, scores)
+        tried += 1
+
+
+def until_my_last_choice(deck, scores):
+    """Each throws their first two cards and lays the rest in order, until I have two to choose
+    from and pone has one left. None if the cards do not fall that way."""
+    state = GameState(STANDARD, first_dealer=1, scores=scores)
+    for move in (Deal(tuple(deck)), Throw(tuple(deck[:2])), Throw(tuple(deck[6:8]))):
+        state.apply(move)
+    for card in (deck[2], deck[8], deck[3], deck[9], deck[4]):
+        while state.phase == "play" and not state.legal:
+            state.apply(Go())
+        if state.phase != "play" or card not in state.legal:
+            return None
+        state.apply(Lay(card))
+    return state if state.player == 1 and len(set(ranks_of(state.legal))) == 2 else None
+
+
+def dealer_is_out_first(state, card):
+    """A dealer whom pone does not beat to it is as good as out."""
+    state.apply(Lay(card))
+    while state.phase == "play":
+        state.apply(Lay(state.legal[0]) if state.legal else Go())
+    return state.scores[0] < STANDARD.target
+
+
+def test_with_a_score_the_probability_is_the_champions():
+    known = {"hand": "9 T J Q", "role": "dealer", "seen": "5 2 A", "score": "119-115"}
+    assert peg("9", **known).advice[0] == ("9", pytest.approx(-0.11, abs=0.01), pytest.approx(1), 1)
+    assert peg("9", **known, opponent="expert").advice[0].probability == 0

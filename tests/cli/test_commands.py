@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 from itertools import product
@@ -114,6 +115,19 @@ def test_explanations(cli):
     assert "The best lead is" in text
 
 
+def test_with_a_score_an_explanation_speaks_of_what_decides_the_game(cli):
+    text = cli("discard 2-5-5-7-J-K --score 111-119* --explain").stdout.partition(": why ")[2]
+    assert "You win by counting out first" in text and "they peg out" in text
+    assert "crib" not in text
+
+
+@pytest.mark.parametrize("score", ["111-119*", "119*-113", "100*-100", "60-60*", "0*-120"])
+def test_an_explanation_never_speaks_of_nothing_as_a_gain(cli, score):
+    for cards in ("2-5-5-7-J-K", "3-4-5-9-Q-K", "2C 3D 7H 9S QC KD"):
+        text = " ".join(cli(f"discard {cards} --score {score} --explain --top 1").stdout.split())
+        assert not re.search(r"(worth|by|pegs|keeps|puts|loses) 0\.00?[ %,]", text)
+
+
 def test_csv_columns_and_the_joint_distribution(cli):
     cli(f"discard {HAND} --top 2 -o out.csv")
     assert Path("out.csv").read_text().splitlines()[0] == (
@@ -175,6 +189,8 @@ def test_a_terminal_without_unicode():
         ("--help", "numpy"),
         ("score 5H 5S 5C JD 5D", "numpy"),
         (f"discard {HAND} --score 100-100 --explain", "numba pandas matplotlib tqdm"),
+        ("odds 96*-104", "numba pandas matplotlib tqdm"),
+        ("peg 4 --hand 5,6,7,8 --score 115*-115", "numba pandas matplotlib tqdm"),
         ("peg 4 --hand 5,6,7,8 --dealer", "numba pandas matplotlib tqdm"),
     ],
 )

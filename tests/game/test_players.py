@@ -33,6 +33,25 @@ def test_the_champion_declines_a_pair_that_could_lose_the_game():
     assert NAMES[champion.play(late)] != "4H"
 
 
+def test_the_champion_heeds_the_score_and_the_cards_seen_from_the_first_deal():
+    """It lays what `peg` advises, which far from the end is not always what an expert lays."""
+    champion, expert, differs = (
+        cribstats.make_player("champion"),
+        cribstats.make_player("expert"),
+        0,
+    )
+    for seed in range(40):
+        lead, starter, *dealt = Random(seed).sample(range(52), 8)
+        state = GameState.at_the_lead(STANDARD, 1, tuple(dealt[:4]), tuple(dealt[4:]), starter)
+        state.apply(Lay(lead))
+        view = state.view(Random(0))._replace(scores=(40, 50))
+        advice = cribstats.peg([lead], hand=dealt[:4], seen=[starter, *dealt[4:]], score="40*-50")
+        wins = {card.card: card.win for card in advice.advice}
+        assert wins[NAMES[champion.play(view)]] > max(wins.values()) - 0.001
+        differs += wins[NAMES[expert.play(view)]] < max(wins.values()) - 0.001
+    assert differs
+
+
 def test_the_champion_pegs_out_when_it_can():
     view = view_after("9S", "9H TC JC QC", 1, (119, 115))
     assert NAMES[cribstats.make_player("champion").play(view)] == "9H"

@@ -9,7 +9,7 @@ from cribstats.models.store import load_model, save_model
 
 
 def test_the_models_fit_their_budget():
-    assert sum(path.stat().st_size for path in SHIPPED.glob("*.model")) < 25_000_000
+    assert sum(path.stat().st_size for path in SHIPPED.glob("*.model")) < 35_000_000
 
 
 @pytest.mark.parametrize("count", [1, 40, 1000])

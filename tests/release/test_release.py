@@ -1,7 +1,9 @@
 """Programs and files from the first release keep working. `record.py` wrote the fixtures."""
 
 import json
+import pickle
 import shutil
+from copy import deepcopy
 
 import pytest
 
@@ -89,3 +91,11 @@ def test_a_released_log_opens_whole_and_can_be_added_to(cli, tmp_path):
     cli("train --hands 1 --seed 1 --log log.csv", stdin=f"{before['discard'][0]}\n")
     after = cribstats.review(log)
     assert len(after) == 9 and after[list(before)][:8].equals(before)
+
+
+def test_results_can_still_be_pickled():
+    analysis = cribstats.analyse(record.HAND, score="100*-100")
+    assert pickle.loads(pickle.dumps(analysis)).options == analysis.options
+    players = [cribstats.make_player("expert")] * 2
+    game = cribstats.play_game(players, seed=1)
+    assert pickle.loads(pickle.dumps(game)) == cribstats.play_game(deepcopy(players), seed=1)

@@ -121,10 +121,11 @@ def test_an_interrupted_solve_resumes_to_the_same_models(tmp_path, monkeypatch):
         p.name: p.read_bytes() for p in whole.iterdir()
     }
 
-    shipped = cribstats.analyse("4 5 6 J K", "dealer", variant="five-card", score="50-52").best
+    late = {"variant": "five-card", "score": "50-52", "opponent": "expert"}
+    shipped = cribstats.analyse("4 5 6 J K", "dealer", **late).best
     monkeypatch.setenv("CRIBSTATS_MODELS", str(whole))
-    rebuilt = cribstats.analyse("4 5 6 J K", "dealer", variant="five-card", score="50-52").best
-    wins = cribstats.table("win", variant="five-card")["dealer_win"].to_numpy()
+    rebuilt = cribstats.analyse("4 5 6 J K", "dealer", **late).best
+    wins = cribstats.table("win", variant="five-card", opponent="expert")["dealer_win"].to_numpy()
     assert np.array_equal(wins, Library(whole).board(FIVE_CARD).chances[..., 0].T.ravel())
     assert rebuilt.win != shipped.win and not current_library().borrowed
     assert (rebuilt.total, rebuilt.win) == pytest.approx((shipped.total, shipped.win), abs=0.05)

@@ -1,30 +1,112 @@
-"""What suits may add to the opponent's hand, when I know only its ranks."""
+"""What suits may add to the opponent's hand, beyond the points of its ranks."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.cards import JACK
-from cribstats.combinatorics import FULL_PACK, rank_counts, ways
+from cribstats.cards import JACK, Card, Suit, card_of, rank_of, ranks_of, suit_of
+from cribstats.combinatorics import FULL_PACK, rank_counts, rank_sets, set_number, unions, ways
 from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent
 from cribstats.rules import Role
 
 Extras = list[tuple[int, np.ndarray]]  # some points, and their chance for [starter's rank, keep]
 
+_NO_JACK = np.arange(13)[:, None] != JACK  # [starter's rank]: whether nobs is possible
+_ANY_FLUSH = 1e-3  # even a keep that the model never holds as a flush may turn out to be one
+
+
+class TheirSuits(NamedTuple):
+    extras: Extras
+    evidence: np.ndarray  # [keep]: how much likelier the suits that they have shown make it
+
 
 @kept_with_model()
 def suit_extras(opponent: Opponent, role: Role) -> Extras:
     """Nothing, nobs, a flush, or a flush with the starter, each at its average chance."""
-    kept = opponent.rules.kept
+    kept, flush = opponent.rules.kept, _flush_rate(opponent, role)
     copies = np.ascontiguousarray(rank_counts(kept).T)  # [rank, keep]
-    if opponent.throws:
-        flush = opponent.throws[role].flush_rate.astype(float)
-    else:
-        flush = (copies.max(axis=0) == 1) * 4 / ways(kept, FULL_PACK)
     with_starter = flush * (copies == 0) / 4
-    nobs = (1 - flush) * copies[JACK] / 4 * (np.arange(13)[:, None] != JACK)
+    nobs = (1 - flush) * copies[JACK] / 4 * _NO_JACK
     return [
         (0, 1 - flush - nobs),
         (1, nobs),
         (kept, flush - with_starter),
         (kept + 1, with_starter),
     ]
+
+
+def suits_in_play(
+    opponent: Opponent,
+    role: Role,
+    shown: Sequence[Card],
+    elsewhere: Collection[Card],
+    starter_suit: Suit | None,
+) -> TheirSuits:
+    """The same, given the cards of theirs that are `shown`, and those that I know are `elsewhere`.
+
+    Each is listed only if its suit is known. A nobs or flush that is shown is certain, and one
+    that is broken is impossible.
+    """
+    kept = opponent.rules.kept
+    nobs_gone = starter_suit is not None and card_of(JACK, starter_suit) in elsewhere
+    if not shown and not nobs_gone:
+        return TheirSuits(suit_extras(opponent, role), np.ones(len(rank_counts(kept))))
+
+    in_pack = np.ones((13, 4))
+    in_pack.put([*shown, *elsewhere], 0)
+    one_suit, jacks = _by_counting(kept, shown, in_pack)
+
+    # Players seek flushes, so each way to hold one counts for more than another way to suit the
+    # keep: by just as much as gives the keep its average rate of flushes.
+    rate = np.clip(_flush_rate(opponent, role), _ANY_FLUSH, 1 - _ANY_FLUSH)
+    by_luck, copies = 4 / 4**kept, rank_counts(kept).T
+    sought = rate / (1 - rate) * (1 - by_luck) / by_luck
+    weight = 1 + (sought - 1) * one_suit.sum(axis=0)
+    flush = sought * one_suit / weight
+    jack_without_flush = np.maximum(jacks - one_suit * copies[JACK], 0) / weight
+
+    # [starter's rank, suit]: the chance of the suit, given the rank
+    cut = in_pack + 1e-12 if starter_suit is None else np.tile(np.eye(4)[starter_suit], (13, 1))
+    cut /= cut.sum(axis=1, keepdims=True)
+    any_flush, with_starter = flush.sum(axis=0), cut @ flush * (copies == 0)
+    nobs, with_nobs = cut @ jack_without_flush * _NO_JACK, with_starter * copies[JACK]
+    extras = [
+        (0, 1 - any_flush - nobs),
+        (1, nobs),
+        (kept, any_flush - with_starter),
+        (kept + 1, with_starter - with_nobs),
+        (kept + 2, with_nobs),
+    ]
+    return TheirSuits(extras, weight / (1 + (sought - 1) * by_luck * (copies.max(axis=0) == 1)))
+
+
+def _flush_rate(opponent: Opponent, role: Role) -> np.ndarray:
+    """[keep]: how often it is a flush."""
+    if opponent.throws:
+        return opponent.throws[role].flush_rate.astype(float)
+    kept = opponent.rules.kept
+    return np.asarray((rank_counts(kept).max(axis=1) == 1) * 4 / ways(kept, FULL_PACK))
+
+
+def _by_counting(
+    kept: int, shown: Sequence[Card], in_pack: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """[suit, keep]: the share of the ways to suit its hidden cards that make it a flush in that
+    suit, and the share that give it that suit's jack.
+
+    `in_pack[rank, suit]` is 1 for each card that may be among the hidden ones.
+    """
+    hidden = rank_sets(kept - len(shown))
+    keeps = unions(len(shown), kept - len(shown))[set_number(ranks_of(shown))]
+    share = in_pack / np.maximum(in_pack.sum(axis=1, keepdims=True), 1)
+    one_suit, jacks = np.zeros((2, 4, len(rank_counts(kept))))
+
+    unbroken = np.array([all(suit_of(card) == suit for card in shown) for suit in range(4)])
+    all_different = rank_counts(kept)[keeps].max(axis=1) == 1
+    one_suit[:, keeps] = share.T[:, hidden].prod(axis=2) * unbroken[:, None] * all_different
+
+    jacks[:, keeps] = np.minimum(np.outer(share[JACK], (hidden == JACK).sum(axis=1)), 1)
+    jacks[[suit_of(card) for card in shown if rank_of(card) == JACK]] = 1
+    return one_suit, jacks

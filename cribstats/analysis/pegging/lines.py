@@ -1,5 +1,6 @@
 """Plays pairs of keeps against each other, down every line that the solved strategy takes."""
 
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -38,6 +39,10 @@ class Front(NamedTuple):
         return Front(self.lines.pick(chosen), *(column.take(chosen) for column in self[1:]))
 
 
+# The chance of each [line, option], for the lines that a mask picks. Any will do for the others.
+Strategy = Callable[[Front, np.ndarray], np.ndarray]
+
+
 class Step(NamedTuple):
     """One move on. Each new line has the line that it came from, the move, and its points."""
 
@@ -45,6 +50,12 @@ class Step(NamedTuple):
     parent: np.ndarray
     move: np.ndarray
     points: np.ndarray  # the dealer's positive, pone's negative
+
+
+class Moved(NamedTuple):
+    front: Front
+    move: np.ndarray
+    points: np.ndarray  # signed as in Step
 
 
 class PlayedOut(NamedTuple):
@@ -97,6 +108,7 @@ def finished(policy: PlayPolicy, front: Front) -> np.ndarray:
 def step(
     policy: PlayPolicy,
     front: Front,
+    strategy: Strategy | None = None,
     *,
     free: int | None = None,
     tremble: float = 0,
@@ -104,13 +116,18 @@ def step(
 ) -> Step:
     """Makes the next move in every unfinished line, branching where the strategy is mixed.
 
-    The `free` seat tries every card, at no cost in chance. With `tremble`, the other lays any
-    card with that chance at least. With `only`, lines that make another move are dropped.
+    That is the solved one, unless another is given. The `free` seat tries every card, at no
+    cost in chance. With `tremble`, the other lays any card with that chance at least. With
+    `only`, lines that make another move are dropped.
     """
     turn = policy.machine.turn.take(front.state)
-    hand = np.where(turn == DEALER, front.dealer_hand, front.pone_hand)
-    hand[turn == OVER] = 0
-    chances = _option_chances(policy, front, turn, hand, free, tremble)
+    hand = hands_on_turn(policy, front)
+    if strategy is None:
+        chances = policy.chances(front.state, front.offset, hand).T
+    else:
+        chances = strategy(front, turn != free).T * float(STEPS)
+    if free is not None or tremble:
+        chances = _loosened(chances, policy.choices(front.state, hand), turn == free, tremble)
     taken = (chances > 0) & (turn != OVER)
     if only is not None:
         ranks = play_hands().ranks.take(hand, axis=0).T
@@ -120,33 +137,40 @@ def step(
     option = np.arange(MOST_CHOICES).repeat([len(branch) for branch in branches])
     chance = chances.take(option * len(turn) + parent) / STEPS
 
-    onward, move, points = _moved(policy, front.pick(parent), hand.take(parent), option, chance)
+    onward, move, points = moved(policy, front.pick(parent), hand.take(parent), option, chance)
     return Step(onward, parent, move, points)
 
 
-def _option_chances(
-    policy: PlayPolicy,
-    front: Front,
-    turn: np.ndarray,
-    hand: np.ndarray,
-    free: int | None,
-    tremble: float,
+def hands_on_turn(policy: PlayPolicy, front: Front) -> np.ndarray:
+    """[line]: the hand of the player who is to move, or the empty hand if the play is over."""
+    turn = policy.machine.turn.take(front.state)
+    return np.asarray(np.where(turn == DEALER, front.dealer_hand, front.pone_hand) * (turn != OVER))
+
+
+def join_fronts(fronts: Sequence[Front]) -> Front:
+    lines, *columns = zip(*fronts, strict=True)
+    return Front(_join(lines), *map(np.concatenate, columns))
+
+
+def _loosened(
+    chances: np.ndarray, choices: np.ndarray, free: np.ndarray, tremble: float
 ) -> np.ndarray:
-    """[option, line], in fifteenths, for the `hand` of the player whose `turn` it is."""
-    chances = policy.chances(front.state, front.offset, hand).T
-    if free is None and not tremble:
-        return chances
-    choices = np.maximum(policy.choices(front.state, hand), 1)
+    """[option, line], in fifteenths, with `free` lines and `tremble` as `step` describes them."""
+    choices = np.maximum(choices, 1)
     legal = np.arange(MOST_CHOICES)[:, None] < choices
     if tremble:
         chances = chances * (1 - tremble * choices) + legal * (tremble * STEPS)
-    return np.where(turn == free, legal * np.uint8(STEPS), chances)
+    return np.where(free, legal * np.uint8(STEPS), chances)
 
 
-def _moved(
-    policy: PlayPolicy, front: Front, hand: np.ndarray, option: np.ndarray, chance: np.ndarray
-) -> tuple[Front, np.ndarray, np.ndarray]:
-    """The lines after each has taken its option from `hand`, with the move and its points."""
+def moved(
+    policy: PlayPolicy,
+    front: Front,
+    hand: np.ndarray,
+    option: np.ndarray,
+    chance: np.ndarray | float = 1,
+) -> Moved:
+    """Each line once the player on turn has taken `option` from `hand`, with that `chance`."""
     machine, hands = policy.machine, play_hands()
     cell = hand * MOST_CHOICES + option
     rank = hands.ranks.take(cell)
@@ -162,7 +186,7 @@ def _moved(
     dealers = machine.turn.take(front.state) == DEALER
     pone_hand = np.where(dealers, front.pone_hand, hand)
     dealer_hand = np.where(dealers, hand, front.dealer_hand)
-    return Front(lines, state, offset, pone_hand, dealer_hand), move, points
+    return Moved(Front(lines, state, offset, pone_hand, dealer_hand), move, points)
 
 
 def _merged(ends: Lines) -> Lines:
@@ -172,5 +196,5 @@ def _merged(ends: Lines) -> Lines:
     return ends.pick(first)._replace(chance=np.bincount(same, ends.chance))
 
 
-def _join(parts: list[Lines]) -> Lines:
+def _join(parts: Sequence[Lines]) -> Lines:
     return Lines(*map(np.concatenate, zip(*parts, strict=True)))

@@ -5,38 +5,89 @@ from collections.abc import Sequence
 import numpy as np
 
 from cribstats.analysis.beliefs.their_cards import their_cards
-from cribstats.analysis.pegging.lines import Front, Lines, first_lead, step
+from cribstats.analysis.pegging.best_reply import Beliefs
+from cribstats.analysis.pegging.lines import Lines, Strategy, first_lead, step
 from cribstats.analysis.pegging.turn import Turn
-from cribstats.cards import ranks_of, unseen_by_rank
+from cribstats.cards import ranks_of
 from cribstats.combinatorics import set_number, ways
 from cribstats.errors import PlayError
+from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent
-from cribstats.models.play_policy import TREMBLE
+from cribstats.models.play_policy import TREMBLE, PlayPolicy
 from cribstats.position import by_seat
+from cribstats.rules import TWO_SEATS
 
 
-def their_hands(turn: Turn, opponent: Opponent, moves: Sequence[int]) -> Front:
-    """A line for each keep that they could have, brought up to this moment by `moves`.
+def their_hands(
+    turn: Turn, opponent: Opponent, moves: Sequence[int], evidence: np.ndarray | float = 1
+) -> Beliefs:
+    """For one who pegs by the solved strategy. A line's `pair` is their keep.
 
-    A line's `pair` is their keep. The chances add up to 1, and nothing counts as pegged yet.
+    `evidence` is how much likelier each keep has been made by anything besides their `moves`.
     """
-    policy, before_play = opponent.play_policy, _keeps_before_the_play(turn, opponent)
-    mine, theirs = np.array([set_number(ranks_of(turn.keep))]), np.arange(len(before_play))
-    front = first_lead(policy, *by_seat(mine, theirs, opponent.rules.role_at(turn.seat)))
+    anything = any_keep(turn)
+    thrown_for = _thrown_for(opponent, 1 - turn.seat, tuple(turn.unseen.tolist()))
+    before = (thrown_for + TREMBLE * anything) * evidence
+    keeps = turn.their_possible_keeps
+    front, doubt, _ = after_moves(
+        opponent.play_policy, turn, moves, keeps, before[keeps], anything[keeps]
+    )
+    by_keep = front._replace(lines=front.lines._replace(pair=keeps.take(front.lines.pair)))
+    return Beliefs(by_keep, np.bincount(keeps, doubt, len(before)))
+
+
+def thinned(beliefs: Beliefs, most: int) -> Beliefs:
+    """No more than so many holdings, taken at even steps through their chances.
+
+    The rare ones are mostly gone, so there is then no doubt to allow for.
+    """
+    front = beliefs.front
+    if len(front.state) <= most:
+        return beliefs
+    times = np.diff(np.rint(front.lines.chance.cumsum() * most), prepend=0)
+    front = front._replace(lines=front.lines._replace(chance=times / most))
+    taken = front.pick(np.flatnonzero(times))
+    return beliefs._replace(front=taken, doubt=np.ones_like(beliefs.doubt))
+
+
+def any_keep(turn: Turn) -> np.ndarray:
+    """[keep]: its chance, if they had kept any of the cards that I have not seen."""
+    keeps = ways(len(turn.keep), turn.unseen)
+    return np.asarray(keeps / keeps.sum())
+
+
+def after_moves(
+    policy: PlayPolicy,
+    turn: Turn,
+    moves: Sequence[int],
+    keeps: np.ndarray,
+    before: np.ndarray,
+    anything: np.ndarray,
+    strategy: Strategy | None = None,
+    tremble: float = TREMBLE,
+) -> Beliefs:
+    """Weighs each of their possible `keeps` by how likely it was to make their part of `moves`.
+
+    `before` is the chance of each before the play, and `anything` what it would be for a
+    player who threw at random. A line's `pair` is its place in `keeps`.
+    """
+    mine = np.array([set_number(ranks_of(turn.keep))])
+    front = first_lead(policy, *by_seat(mine, keeps, TWO_SEATS[turn.seat]))
     for move in moves:
-        front = step(policy, front, free=turn.seat, tremble=TREMBLE, only=move).front
-    chance = front.lines.chance * before_play.take(front.lines.pair)
+        front = step(policy, front, strategy, free=turn.seat, tremble=tremble, only=move).front
+    chance = front.lines.chance * before.take(front.lines.pair)
     possible = np.flatnonzero(chance)
     if not len(possible):
         raise PlayError("No cards that the opponent could hold fit this play.")
-    nothing = np.zeros_like(front.lines.pone)
-    lines = Lines(front.lines.pair, chance / chance.sum(), nothing, nothing)
-    return front._replace(lines=lines).pick(possible)
+    pair, chance = front.lines.pair.take(possible), chance.take(possible) / chance.sum()
+    doubt = np.zeros(len(keeps))
+    doubt[pair] = anything.take(pair) / anything.take(pair).sum() / chance
+    nothing = np.zeros(len(pair), np.int8)
+    return Beliefs(
+        front.pick(possible)._replace(lines=Lines(pair, chance, nothing, nothing)), doubt
+    )
 
 
-def _keeps_before_the_play(turn: Turn, opponent: Opponent) -> np.ndarray:
-    """[keep]: its chance by their way of throwing, and a little for any cards at all."""
-    rules, unseen = opponent.rules, np.array(unseen_by_rank(turn.seen))
-    thrown_for = their_cards(opponent, rules.role_at(1 - turn.seat), unseen).keeps()
-    anything = ways(rules.kept, unseen)
-    return np.asarray(thrown_for + TREMBLE * anything / anything.sum())
+@kept_with_model(most=4)  # each card of a deal asks again
+def _thrown_for(opponent: Opponent, seat: int, unseen: tuple[int, ...]) -> np.ndarray:
+    return their_cards(opponent, TWO_SEATS[seat], np.array(unseen)).keeps()

@@ -1,9 +1,15 @@
 """What I know when it is my turn in the play."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from cribstats.cards import PIPS, Card, Rank, ranks_of
+import numpy as np
+
+from cribstats.analysis.beliefs.their_suits import TheirSuits, suits_in_play
+from cribstats.cards import PIPS, Card, Rank, ranks_of, suit_of, unseen_by_rank
+from cribstats.combinatorics import set_number, unions
+from cribstats.models.opponents import Opponent
+from cribstats.rules import TWO_SEATS
 from cribstats.scoring.play import playable_ranks
 
 
@@ -18,7 +24,27 @@ class Turn:
     live: Sequence[int]  # by seat: cards held, or 0 after a go in this count
     throw: tuple[Card, ...]  # empty if it is not known
     starter: Card | None
-    suited: bool = True  # if not, the suits are placeholders
+    suited: Collection[Card]  # those of my cards and the starter whose suits are no placeholders
+    shown: tuple[Card, ...] = ()  # the others' cards that lie face up, where their suits are known
+
+    @classmethod
+    def before_the_play(
+        cls, seat: int, keep: tuple[Card, ...], throw: tuple[Card, ...], suited: bool
+    ) -> "Turn":
+        """In a two-player game, with the starter not yet cut."""
+        return cls(seat, keep, (), (), (len(keep),) * 2, throw, None, (keep + throw) * suited)
+
+    def knows_suits(self, cards: Iterable[Card]) -> bool:
+        return all(card in self.suited for card in cards)
+
+    def their_suits(self, opponent: Opponent) -> TheirSuits:
+        """What the suits that I have seen say of the other player's hand."""
+        cut = (
+            suit_of(self.starter)
+            if self.starter is not None and self.starter in self.suited
+            else None
+        )
+        return suits_in_play(opponent, TWO_SEATS[1 - self.seat], self.shown, self.suited, cut)
 
     @property
     def count(self) -> int:
@@ -34,11 +60,19 @@ class Turn:
         return ranks
 
     @property
+    def their_possible_keeps(self) -> np.ndarray:
+        """The keeps that have every rank which the other player has laid."""
+        laid = [rank for seat, rank in self.laid if seat != self.seat]
+        hidden = len(self.keep) - len(laid)
+        return np.asarray(unions(len(laid), hidden)[set_number(laid)])
+
+    @property
     def playable(self) -> list[Rank]:
         """The different ranks that I may lay, lowest first."""
         return sorted({rank for rank in self.held if rank < playable_ranks(self.count)})
 
     @property
-    def seen(self) -> tuple[Card, ...]:
-        """The cards that I knew before the play began."""
-        return self.keep + self.throw + (() if self.starter is None else (self.starter,))
+    def unseen(self) -> np.ndarray:
+        """[rank]: the cards that I had not seen when the play began."""
+        starter = () if self.starter is None else (self.starter,)
+        return np.array(unseen_by_rank(self.keep + self.throw + starter))

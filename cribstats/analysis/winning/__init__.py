@@ -1,4 +1,4 @@
 """How points become a chance of winning the game.
 
-Start with `race.py`, then `after_throw.py`.
+Start with `race.py`, then `throw_races.py`.
 """

@@ -3,6 +3,7 @@
 import numpy as np
 
 from cribstats.models.board import Board
+from cribstats.rules import Role
 
 
 def par_holes(board: Board) -> list[int]:
@@ -14,3 +15,16 @@ def par_holes(board: Board) -> list[int]:
         holes.append(hole)
         scored = np.convolve(scored, both_deals)
     return holes[::-1]
+
+
+def to_par(board: Board, role: Role, score: int) -> int:
+    """How many holes a player is past the nearest par: a negative number if short of it.
+
+    Pone deals next, so is at par if an average hand and pegging will reach a par hole, or
+    the last hole.
+    """
+    holes = np.array(par_holes(board))
+    if role == "pone":
+        average = board.gains.sum(axis=1) @ np.arange(len(board.gains))
+        holes = np.append(holes, len(board.chances)) - round(average)
+    return int(min(score - holes, key=abs))

@@ -105,3 +105,15 @@ def race_result(race: Race, onward: np.ndarray, pone: int, dealer: int, rules: R
         result[..., PONE_SKUNKS] += out.sum(axis=-1)
     # Rounding clears the dust of adding and subtracting flows, so certainties are exact.
     return np.asarray(np.abs(result.round(11)))
+
+
+def blended(results: np.ndarray, dealer_wins: np.ndarray, weight: np.ndarray) -> np.ndarray:
+    """`results[..., result]` with the dealer's chance moved toward another estimate of it.
+
+    Each side's skunks stay the same share of its wins, and a certainty stays certain.
+    """
+    old = results[..., WIN]
+    new = np.where((old == 0) | (old == 1), old, old + weight * (dealer_wins - old))
+    dealer_skunks = results[..., DEALER_SKUNKS] * new / np.maximum(old, 1e-12)
+    pone_skunks = results[..., PONE_SKUNKS] * (1 - new) / np.maximum(1 - old, 1e-12)
+    return np.stack([new, dealer_skunks, pone_skunks], axis=-1)

@@ -45,15 +45,12 @@ def throw_races(
     return Race(*map(np.array, zip(*races, strict=True)))
 
 
-def pegging_out_chance(values: ThrowValues, place: int, position: Position) -> float:
-    """The chance that I reach the last hole first, by his heels or in the play."""
-    flows, opponent = Flows(), values.opponent
-    played = lines_of_keep(opponent.play_policy, values.role, values.keep_sets[place])
+def pegging_race(values: ThrowValues, place: int) -> Race:
+    """One throw's race as far as the end of the play, with his heels."""
+    flows = Flows()
+    played = lines_of_keep(values.opponent.play_policy, values.role, values.keep_sets[place])
     _add_play(flows, played, their_keeps(values))
-    race = flows.race()
-    out, _ = own_first(race.pone_out, race.dealer_out.T, values.role)
-    needs, they_need = position.needs(opponent.rules)
-    return abs(round(float(out[min(needs, SPAN - 1), :they_need].sum()), 11))
+    return flows.race()
 
 
 def their_keeps(values: ThrowValues) -> np.ndarray:

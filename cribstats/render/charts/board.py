@@ -15,7 +15,7 @@ _WORTH_SHOWING = 0.001  # a smaller gain is drawn pale
 
 def win_chart(frame: pd.DataFrame) -> Figure:
     rules = rules_for(frame.attrs["variant"])
-    title = f"The dealer's chance of winning, before a deal ({rules.name} game)"
+    title = f"The dealer's chance of winning before a deal, {style.setting(frame.attrs)}"
     figure, (panel,) = style.new_chart(title, (8.6, 7.6))
     grid = np.full((rules.target, rules.target), np.nan)
     grid[frame["pone_score"], frame["dealer_score"]] = 100 * frame["dealer_win"]

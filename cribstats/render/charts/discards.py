@@ -3,29 +3,61 @@
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from cribstats.analysis.throw_advice import Option, RankedThrows, ThrowAdvice
 from cribstats.render.charts import style
+from cribstats.rules import WIN_COLUMNS
 from cribstats.words import percent
 
 
 def discard_chart(advice: ThrowAdvice) -> Figure:
+    """The left panel shows whatever orders the throws."""
     where = style.setting({"opponent": advice.opponent.name, "variant": advice.opponent.rules.name})
-    height = 1.7 + 0.22 * len(advice.roles[0].options)
+    height, for_game = 1.7 + 0.22 * len(advice.roles[0].options), advice.by in WIN_COLUMNS
     figure, panels = style.new_chart(
         f"What to throw from {advice.hand}, {where}",
         (11, 0.4 + height * len(advice.roles)),
         len(advice.roles),
         2,
-        width_ratios=(3, 2),
+        width_ratios=(1, 1) if for_game else (3, 2),
     )
-    for ranked, parts, spread in zip(advice.roles, panels[::2], panels[1::2], strict=True):
+    for ranked, left, right in zip(advice.roles, panels[::2], panels[1::2], strict=True):
         role = ranked.values.role
         at = f", at {advice.position.text(role)}" if advice.position else ""
-        style.label(parts, style.ROLE_TITLES[role] + at, "average points", "throw, best first")
-        _parts(parts, ranked)
-        _spread(spread, ranked)
+        if for_game:
+            measure = "chance of winning (%)" if advice.by == "win" else "game points"
+            _chances(left, ranked)
+            _parts(right, ranked)
+            style.label(right, "For points", "average points")
+        else:
+            measure = "average points"
+            _parts(left, ranked)
+            _spread(right, ranked)
+        style.label(left, style.ROLE_TITLES[role] + at, measure, "throw, best first")
     return figure
+
+
+def _chances(panel: Axes, ranked: RankedThrows) -> None:
+    """Dots, not bars: the differences are small, so the axis cannot start from nothing."""
+    by_win, rows = ranked.by == "win", np.arange(len(ranked.options))
+    figures = [getattr(option, ranked.by) for option in ranked.options]
+    places = np.array(figures) * (100 if by_win else 1)
+    panel.scatter(places, rows, 40, style.INK, zorder=3)
+    for row, (figure, place) in enumerate(zip(figures, places, strict=True)):
+        text = percent(figure) if by_win else f"{figure:.3f}"
+        panel.annotate(text, (place, row), (7, -3), textcoords="offset points", fontsize=8)
+    width = max(np.ptp(places), 1 if by_win else 0.02)
+    low, high = places.min() - 0.08 * width, places.max() + 0.18 * width
+    panel.set_xticks([tick for tick in MaxNLocator(6).tick_values(low, high) if 0 <= tick <= 100])
+    panel.set_xlim(low, high)
+    panel.grid(axis="y", color=style.PALE)
+    _name_rows(panel, ranked)
+
+
+def _name_rows(panel: Axes, ranked: RankedThrows) -> None:
+    panel.set_ylim(len(ranked.options) - 0.4, -0.6)
+    panel.set_yticks(range(len(ranked.options)), [option.discard for option in ranked.options])
 
 
 def _parts(panel: Axes, ranked: RankedThrows) -> None:
@@ -44,15 +76,13 @@ def _parts(panel: Axes, ranked: RankedThrows) -> None:
     panel.scatter(
         totals, rows, 26, "white", marker="D", edgecolors=style.INK, zorder=3, label="total"
     )
+    with_wins = ranked.position is not None and ranked.by not in WIN_COLUMNS
     for row, option in enumerate(options):
-        text = f"{option.total:z.2f}" + (
-            "" if option.win is None else f", wins {percent(option.win)}"
-        )
+        text = f"{option.total:z.2f}" + f", wins {percent(option.win or 0)}" * with_wins
         panel.annotate(text, (gains[row], row), (6, -3), textcoords="offset points", fontsize=8)
-    room = (gains.max() - losses.min()) * (0.1 if options[0].win is None else 0.27)
+    room = (gains.max() - losses.min()) * (0.27 if with_wins else 0.1)
     panel.set_xlim(losses.min() * 1.05, gains.max() + room)
-    panel.set_ylim(len(rows) - 0.4, -0.6)
-    panel.set_yticks(rows, [option.discard for option in options])
+    _name_rows(panel, ranked)
     panel.axvline(0, color=style.GREY, linewidth=0.8)
     panel.legend(
         loc="lower right",

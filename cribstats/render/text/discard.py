@@ -93,6 +93,8 @@ def _key(advice: ThrowAdvice) -> str:
     )
     if advice.position:
         text += " Skunk is your chance of giving one, and game is tournament points."
+    if advice.position and advice.opponent.plays_to_score:
+        text += " The points are against an expert, who plays for them."
     kinds: dict[str, list[str]] = {}
     for name, kind in advice.basis.items():
         kinds.setdefault(kind, []).append(name)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from cribstats.analysis.endings import Endings
 from cribstats.analysis.throw_advice import Option
 from cribstats.cards import RANKS
 from cribstats.coaching.board_facts import BoardFacts, OutOnHand, WinningCut
@@ -9,17 +10,30 @@ from cribstats.coaching.explanation import CutWorth, Explanation, PeggingEffect,
 from cribstats.coaching.wording import advantage
 from cribstats.errors import one_of
 from cribstats.render.text.terminal import aligned, role_phrase, wrapped
-from cribstats.words import loss_text, percent
+from cribstats.words import listed, loss_text, percent
 
 _UNITS = {"win": "in winning chances", "game_points": "game points"}
+_ENDINGS = {
+    "you peg out": "peg_out",
+    "you count out first": "count_out",
+    "they peg out": "they_peg_out",
+    "they count out first": "they_count_out",
+    "both are held short, and you win later": "win_later",
+    "both are held short, and you lose later": "lose_later",
+}
+_CLEAR = 0.0101  # a difference of chances that shows in whole per cent
 
 
 def explanation_lines(explanation: Explanation) -> list[str]:
-    best = explanation.verdict.best
+    best, board = explanation.verdict.best, explanation.board
     lines = ["", f"{role_phrase(best.role)}: why {best.discard}"]
     for remark in _remarks(explanation):
         lines += wrapped(remark, "- ", "  ")
-    return [*lines, "", *_sources(explanation), "", *_cuts(explanation.cuts)]
+    if board and board.endings:
+        lines += ["", *_endings(board)]
+    if not (board and board.decisive):
+        lines += ["", *_sources(explanation)]
+    return [*lines, "", *_cuts(explanation.cuts, with_crib=not board or board.crib_matters)]
 
 
 def why_best(verdict: Verdict) -> str:
@@ -33,11 +47,11 @@ def why_best(verdict: Verdict) -> str:
 
 
 def _remarks(explanation: Explanation) -> Iterator[str]:
-    yield why_best(explanation.verdict)
-    if explanation.pegging:
-        yield _pegging_effect(explanation.pegging)
     if explanation.board:
-        yield from _on_the_board(explanation.board, explanation.verdict.best)
+        yield from _on_the_board(explanation.board, explanation.verdict)
+    elif explanation.pegging:
+        yield why_best(explanation.verdict)
+        yield _pegging_effect(explanation.pegging)
     if explanation.best_lead:
         yield f"The best lead is {explanation.best_lead}."
 
@@ -48,28 +62,73 @@ def _pegging_effect(effect: PeggingEffect) -> str:
         return f"Pegging does not change the choice: {overall.discard} is best with it or without."
     return (
         f"Pegging changes the choice. For hand and crib alone {plain.discard} is the throw, by "
-        f"{plain.net - overall.net:.2f}, but keeping {overall.keep} pegs "
-        f"{overall.pegging - plain.pegging:.2f} better."
+        f"{loss_text(plain.net - overall.net, 'net')}, but keeping {overall.keep} pegs "
+        f"{loss_text(overall.pegging - plain.pegging, 'pegging')} better."
     )
 
 
-def _on_the_board(facts: BoardFacts, best: Option) -> Iterator[str]:
-    dealing = best.role == "dealer"
+def _on_the_board(facts: BoardFacts, verdict: Verdict) -> Iterator[str]:
+    best, dealing = verdict.best, verdict.best.role == "dealer"
     first = "they count first" if dealing else "you count first"
     yield f"You need {facts.needs} and they need {facts.they_need}; {first}."
+    if facts.decisive:
+        yield _what_decides(facts.endings[0][1], dealing)
+    if facts.decisive and verdict.runner_up and verdict.by == "win":
+        yield _why_it_wins(verdict.runner_up, *(endings for _, endings in facts.endings))
+    else:
+        yield why_best(verdict)
     if facts.out_on_hand:
         yield _out_on_hand(facts.out_on_hand, dealing)
-    if facts.pegging_out:
-        heels = ", his heels included" * dealing
-        yield f"Your chance of pegging out is {percent(facts.pegging_out)}{heels}."
     if (for_points := facts.for_points) is None:
-        yield "The best throw for the game is also the best for points."
+        yield "No throw is worth more for points, either."
     else:
         yield (
             f"For points alone you would throw {for_points.discard}, which is worth "
             f"{for_points.total - best.total:.2f} more, but it wins {percent(for_points.win or 0)} "
             f"of games against {percent(best.win or 0)}."
         )
+
+
+def _what_decides(endings: Endings, dealing: bool) -> str:
+    chances = {
+        "pegging out" + ", his heels included," * dealing: endings.peg_out,
+        "counting out first": endings.count_out,
+        "holding them short and winning later": endings.win_later,
+    }
+    ways = [way for way in sorted(chances, key=chances.__getitem__)[::-1] if chances[way] >= 0.005]
+    if not ways:
+        return "They are all but sure to get out first, whatever you keep."
+    told = [f"by {way} {percent(chances[way], 0)} of the time" for way in ways[:1]]
+    told += [f"by {way} {percent(chances[way], 0)}" for way in ways[1:]]
+    return f"You win {listed(told)}."
+
+
+def _why_it_wins(other: Option, best: Endings, next_best: Endings) -> str:
+    """Names the thing that the best throw does most to make likelier."""
+    chances = {
+        "you peg out": (best.peg_out, next_best.peg_out),
+        "you count out first": (best.count_out, next_best.count_out),
+        "you hold them short and win later": (best.win_later, next_best.win_later),
+    }
+    reason = max(chances, key=lambda name: chances[name][0] - chances[name][1])
+    more, less = chances[reason]
+    text = f"It beats {other.discard} by {percent(other.loss)} in winning chances"
+    if more - less < _CLEAR:
+        return f"{text}, so there is little to choose between them."
+    text += f": {reason} more often, {percent(more, 0)} against {percent(less, 0)}"
+    if next_best.they_peg_out - best.they_peg_out >= _CLEAR:
+        text += ", and they peg out less often"
+    return f"{text}."
+
+
+def _endings(facts: BoardFacts) -> list[str]:
+    throws, endings = zip(*facts.endings, strict=True)
+    rows = [
+        [name, *(percent(getattr(each, field), 0) for each in endings)]
+        for name, field in _ENDINGS.items()
+    ]
+    title = f"how it ends ({'sampled' if facts.sampled else 'modelled'}), throwing"
+    return aligned([title, *throws], rows, left=(0,))
 
 
 def _out_on_hand(out: OutOnHand, dealing: bool) -> str:
@@ -100,11 +159,11 @@ def _sources(explanation: Explanation) -> list[str]:
     return aligned(["throw", "", *kinds, "in all"], rows, left=(0, 1))
 
 
-def _cuts(cuts: list[CutWorth]) -> list[str]:
+def _cuts(cuts: list[CutWorth], with_crib: bool) -> list[str]:
     hands = [f"{cut.hands[0]}{'+' * (len(cut.hands) > 1)}" if cut.hands else "-" for cut in cuts]
     cribs = ["-" if cut.crib is None else f"{cut.crib:.1f}" for cut in cuts]
     rows = [["cards", *(str(cut.cards) for cut in cuts)], ["hand", *hands], ["crib", *cribs]]
-    lines = aligned(["cut", *RANKS], rows, left=(0,))
+    lines = aligned(["cut", *RANKS], rows if with_crib else rows[:-1], left=(0,))
     if any(len(cut.hands) > 1 for cut in cuts):
         lines.append("+ The right suit adds to the hand, for nobs or a flush.")
     return lines

@@ -1,6 +1,6 @@
 """The play so far, and advice on the next card, for a terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from cribstats.analysis.card_advice import RankedCards
 from cribstats.api.peg import PegReport
@@ -30,29 +30,43 @@ def peg_lines(report: PegReport, notes: Sequence[str] = ()) -> list[str]:
 
 
 def advice_lines(ranked: RankedCards, notes: Sequence[str] = ()) -> list[str]:
-    advice, tied, players = ranked.advice, ranked.tied_for_best, ranked.opponent.rules.players
-    best, scored = advice[0], advice[0].win is not None
+    best, tied, scored = ranked.advice[0], ranked.tied_for_best, ranked.win_losses is not None
     opening = f"Lay {one_of(tied)}." + " They tie." * (len(tied) > 1)
     if best.win is not None:
         opening += f" Your chance of winning is {percent(best.win)}."
     rows = [
         [card, *[percent(win or 0)] * scored, f"{value:+z.2f}", percent(probability, 0)]
-        for card, value, probability, win in advice
+        for card, value, probability, win in ranked.advice
     ]
-    if players > 2:
-        key = "Value is an estimate that looks one reply ahead."
+    who = "an expert lays it" + " for points" * scored
+    if scored and ranked.opponent.plays_to_score:
+        who = "a champion lays it"
+    table = aligned(["card", *["win"] * scored, "value", who], rows, left=(0,))
+    return [opening, "", *table, "", *wrapped(" ".join([*_key(ranked), *notes]))]
+
+
+def _key(ranked: RankedCards) -> Iterator[str]:
+    opponent, to_score = ranked.opponent, ranked.opponent.plays_to_score
+    if opponent.rules.players > 2:
+        yield "Value is an estimate that looks one reply ahead."
+        return
+    yield f"Value is your pegging less theirs from here on{', against an expert' * to_score}"
+    yield "(modelled)."
+    if to_score:
+        yield f"Opponent: {opponent.name}, who {opponent.habit}."
     else:
-        key = (
-            "Value is your pegging less theirs from here on (modelled). Opponent: keeps as "
-            f"{ranked.opponent.name} does, and pegs as an expert."
+        yield f"Opponent: keeps as {opponent.name} does, and pegs as an expert."
+    never_laid = ranked.advice[0].probability < 0.005
+    if never_laid and to_score:
+        yield (
+            "A champion would lay another card, by a quick judgement: this advice searches "
+            "every line to the end of the play."
         )
-    if players == 2 and not scored and not best.probability and ranked.point_losses[1] > 0.1:
-        key += (
-            " The solved strategy differs here: this advice also uses the cards that you have "
+    elif never_laid and ranked.win_losses is None and ranked.point_losses[1] > 0.1:
+        yield (
+            "The solved strategy differs here: this advice also uses the cards that you have "
             "seen, and reads their play so far as an expert's."
         )
-    table = aligned(["card", *["win"] * scored, "value", "an expert lays it"], rows, left=(0,))
-    return [opening, "", *table, "", *wrapped(" ".join([key, *notes]))]
 
 
 def calls(combinations: Sequence[tuple[str, int]]) -> str:

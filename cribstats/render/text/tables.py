@@ -92,8 +92,9 @@ def _win(frame: "pd.DataFrame") -> list[str]:
     rows = [[dealer, *(f"{100 * wins[dealer, pone]:.0f}" for pone in holes)] for dealer in holes]
     return [
         *wrapped(
-            "The dealer's chance of winning before a deal, in per cent, with two experts "
-            "(sampled). The dealer's score runs down, and pone's across."
+            "The dealer's chance of winning before a deal, in per cent, between two "
+            f"{frame.attrs['opponent']}s (sampled). The dealer's score runs down, and "
+            "pone's across."
         ),
         "",
         *aligned(["", *map(str, holes)], rows),

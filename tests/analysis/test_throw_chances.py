@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cribstats
-from cribstats.analysis.winning.throw_races import pegging_out_chance
+from cribstats.analysis.endings import endings_after
 from cribstats.api.discard import advice_of
 from cribstats.game.moves import Deal
 from cribstats.game.referee import Referee
@@ -45,31 +45,37 @@ def test_par_holes_are_near_the_published_ones():
 
 
 @settings(max_examples=15)
-@given(st.integers(0, 119), st.integers(0, 120), st.sampled_from(["dealer", "pone"]))
-def test_a_point_more_never_hurts_much(own, theirs, role):
-    here = cribstats.analyse(HAND, role, score=(own, theirs)).best
-    ahead = cribstats.analyse(HAND, role, score=(own + 1, theirs)).best
-    assert 0 <= here.skunk <= here.win + 1e-9 <= ahead.win + 2e-9 <= 1 + 2e-9
+@given(
+    st.integers(0, 119),
+    st.integers(0, 120),
+    st.sampled_from(["dealer", "pone"]),
+    st.sampled_from([("expert", 2e-9), ("champion", 0.005)]),
+)
+def test_a_point_more_never_hurts_much(own, theirs, role, against):
+    opponent, slack = against
+    here = cribstats.analyse(HAND, role, score=(own, theirs), opponent=opponent).best
+    ahead = cribstats.analyse(HAND, role, score=(own + 1, theirs), opponent=opponent).best
+    assert 0 <= here.skunk <= here.win + 1e-9 <= ahead.win + slack <= 1 + slack
     assert here.skunked <= 1 - here.win + 1e-9
     assert here.game_points == pytest.approx(2 * here.win + here.skunk)
 
 
 class Throws:
-    def __init__(self, throw):
-        self.discard, self.play = lambda view: throw, cribstats.make_player("expert").play
+    def __init__(self, throw, name):
+        self.discard, self.play = lambda view: throw, cribstats.make_player(name).play
 
 
-def play_one_deal(cards, throw, role, scores, rules, seed):
+def play_one_deal(cards, throw, role, scores, rules, seed, name):
     """Player 0's chances of a win, of a skunk and of being skunked, and whether it pegged out."""
     rest = Random(seed).sample([card for card in range(52) if card not in cards], rules.dealt + 1)
     deck = [*rest[:-1], *cards, rest[-1]] if role == "dealer" else [*cards, *rest]
     state = GameState(rules, first_dealer=int(role == "pone"), scores=scores)
-    referee = Referee(state, [Throws(throw), cribstats.make_player("expert")], seed)
+    referee = Referee(state, [Throws(throw, name), cribstats.make_player(name)], seed)
     state.apply(Deal(tuple(deck)))
     while state.phase not in ("deal", "over"):
         state.apply(referee.next_move())
     if state.phase == "deal":
-        chances, (own, theirs) = current_library().board(rules).chances, state.scores
+        chances, (own, theirs) = current_library().opponent(name, rules).board.chances, state.scores
         if role == "pone":
             return *chances[theirs, own], 0
         win, skunked, skunk = chances[own, theirs]
@@ -80,30 +86,33 @@ def play_one_deal(cards, throw, role, scores, rules, seed):
 
 
 @pytest.mark.parametrize(
-    ("variant", "role", "scores"),
+    ("name", "variant", "role", "scores"),
     [
-        ("standard", "dealer", (118, 113)),
-        ("standard", "pone", (113, 117)),
-        ("standard", "pone", (114, 87)),
-        ("standard", "dealer", (86, 111)),
-        ("standard", "dealer", (70, 75)),
-        ("five-card", "pone", (56, 55)),
+        ("expert", "standard", "dealer", (118, 113)),
+        ("expert", "standard", "pone", (113, 117)),
+        ("expert", "standard", "pone", (114, 87)),
+        ("expert", "standard", "dealer", (86, 111)),
+        ("expert", "standard", "dealer", (70, 75)),
+        ("expert", "five-card", "pone", (56, 55)),
+        ("champion", "standard", "dealer", (119, 119)),
+        ("champion", "five-card", "pone", (58, 59)),
     ],
 )
-def test_chances_agree_with_the_engine(variant, role, scores):
-    rules = VARIANTS[variant]
+def test_chances_agree_with_the_engine(name, variant, role, scores):
+    rules, (deals, slack) = VARIANTS[variant], (4000, 0.003) if name == "expert" else (600, 0.01)
     cards = parse_cards("2C 5C 6C JC 9D QD").cards[: rules.dealt]
-    analysis = cribstats.analyse(cards, role, score=scores, variant=variant)
+    analysis = cribstats.analyse(cards, role, score=scores, variant=variant, opponent=name)
     best, ranked = analysis.best, advice_of(analysis).roles[0]
-    pegs_out = pegging_out_chance(ranked.values, ranked.places[0], Position(*scores))
+    endings = endings_after(ranked.values, ranked.places[0], Position(*scores), best.win)
+    assert sum(endings) == pytest.approx(1)
     throw = parse_cards(best.discard).cards
     results = np.array(
-        [play_one_deal(cards, throw, role, scores, rules, seed) for seed in range(4000)], float
+        [play_one_deal(cards, throw, role, scores, rules, seed, name) for seed in range(deals)],
+        float,
     )
-    error = 3.5 * results.std(axis=0) / len(results) ** 0.5 + 0.003
-    assert (
-        abs(results.mean(axis=0) - (best.win, best.skunk, best.skunked, pegs_out)) < error
-    ).all()
+    error = 3.5 * results.std(axis=0) / deals**0.5 + slack
+    forecast = best.win, best.skunk, best.skunked, endings.peg_out
+    assert (abs(results.mean(axis=0) - forecast) < error).all()
 
 
 def test_peg_and_discard_agree_on_the_chance():

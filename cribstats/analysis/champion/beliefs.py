@@ -1,0 +1,181 @@
+"""What a champion across the table may be holding, and how it will go on."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from cribstats.analysis.beliefs.their_cards import their_cards
+from cribstats.analysis.beliefs.their_suits import Extras, TheirSuits
+from cribstats.analysis.champion.cards import ChampionPlay, Table
+from cribstats.analysis.champion.replies import hand_tables
+from cribstats.analysis.pegging.best_reply import Beliefs
+from cribstats.analysis.pegging.lines import Front, Strategy, hands_on_turn
+from cribstats.analysis.pegging.their_hands import after_moves, any_keep, their_hands
+from cribstats.analysis.pegging.turn import Turn
+from cribstats.analysis.winning.after_play import Worlds, each_keep
+from cribstats.cards import JACK, rank_of, ranks_of
+from cribstats.combinatorics import FULL_PACK, rank_counts, set_number, ways
+from cribstats.models.champion import Champion
+from cribstats.models.opponents import Opponent
+from cribstats.models.play_hands import FIRST
+from cribstats.models.play_machine import DEALER, GO, MOVES, PONE
+from cribstats.models.play_policy import STEPS, PlayPolicy
+from cribstats.position import Position, by_seat
+from cribstats.rules import HEELS, TWO_SEATS
+from cribstats.scoring.tables import SCORES, hand_points
+
+# A real opponent is less sure-footed than the model. This is the chance allowed for any keep at
+# all, and for each card that the model would not lay.
+_DOUBT = 0.005
+_RARE = 0.03  # looking ahead, a card that is laid less often than this is left out
+_MOST_WORLDS = 4000
+
+
+class Scores(NamedTuple):
+    """Each is pone's and the dealer's."""
+
+    before_deal: list[int]
+    at_lead: list[int]
+    now: list[int]
+
+
+def champion_keeps(
+    opponent: Opponent, champion: Champion, seat: int, scores: Sequence[int], unseen: np.ndarray
+) -> np.ndarray:
+    """[keep]: the chance that the champion in `seat` holds it, when dealt from the `unseen` cards.
+
+    `scores` is pone's and the dealer's, before the deal.
+    """
+    as_expert = their_cards(opponent, TWO_SEATS[seat], unseen).keeps()
+    ranges, kept = champion.ranges, opponent.rules.kept
+    # How near each of the ranges' steps is to each player's need.
+    steps = np.eye(len(ranges.needs))
+    pone, dealer = (
+        np.array([np.interp(opponent.rules.target - score, ranges.needs, step) for step in steps])
+        for score in scores
+    )
+    rows, columns = np.flatnonzero(pone), np.flatnonzero(dealer)
+    nearby = ranges.keeps[seat][np.ix_(rows, columns)].astype(float)
+    late = np.einsum("p,d,pdk->k", pone[rows], dealer[columns], nearby)
+    late *= ways(kept, unseen) / ways(kept, FULL_PACK)
+    weight = champion.endgame_weight(*scores)
+    return np.asarray((1 - weight) * as_expert + weight * late / late.sum())
+
+
+def champion_hands(
+    turn: Turn,
+    opponent: Opponent,
+    champion: Champion,
+    position: Position,
+    moves: Sequence[int],
+    suits: TheirSuits,
+) -> tuple[Worlds, Beliefs]:
+    """What may be hidden from me, and how likely each such world is after the `moves` so far."""
+    policy = opponent.play_policy
+    before_deal, at_lead, now = scores_so_far(policy, turn, position, moves)
+    weight = float(champion.endgame_weight(*before_deal))
+    if not weight:
+        return each_keep(turn), their_hands(turn, opponent, moves, suits.evidence)
+
+    worlds, shares, starters = _worlds(turn)
+    anything = any_keep(turn)
+    thrown_for = champion_keeps(opponent, champion, 1 - turn.seat, before_deal, turn.unseen)
+    before = ((thrown_for + _DOUBT * anything) * suits.evidence).take(worlds.keeps) * shares
+    table = _their_table(turn, champion, worlds.keeps, starters, suits.extras)
+
+    def playing_from(scores: Sequence[int]) -> Strategy:
+        each = np.array(scores)[:, None].repeat(len(starters), axis=1)
+        network = ChampionPlay(champion, policy, table._replace(scores=each))
+        return partial(_mixed_with_expert, network, weight, policy)
+
+    so_far, anything = playing_from(at_lead), anything.take(worlds.keeps) * shares
+    beliefs = after_moves(policy, turn, moves, worlds.keeps, before, anything, so_far, _DOUBT)
+    return worlds, beliefs._replace(strategy=partial(_without_rare_cards, playing_from(now)))
+
+
+def scores_so_far(
+    policy: PlayPolicy, turn: Turn, position: Position, moves: Sequence[int]
+) -> Scores:
+    """Takes what has been pegged off `position`, the score now."""
+    state, now = 0, list(by_seat(*position, TWO_SEATS[turn.seat]))
+    at_lead = list(now)
+    for move in moves:
+        points = policy.machine.points.item(state, move)
+        seat = DEALER if points > 0 else PONE
+        at_lead[seat] = max(at_lead[seat] - abs(points), 0)
+        state = policy.machine.following.item(state, move)
+    heels = HEELS * (turn.starter is not None and rank_of(turn.starter) == JACK)
+    return Scores([at_lead[PONE], max(at_lead[DEALER] - heels, 0)], at_lead, now)
+
+
+def unseen_beside(keeps: np.ndarray, starters: np.ndarray) -> np.ndarray:
+    """[deal, move]: what a player with each keep has not seen, leaving their throw aside."""
+    unseen = np.zeros((len(keeps), MOVES), np.uint8)
+    seen = hand_tables().copies[keeps, :GO] + rank_counts(1)[starters]
+    unseen[:, :GO] = np.maximum(4 - seen, 0)
+    return unseen
+
+
+def usual_cribs(champion: Champion) -> np.ndarray:
+    """[starter's rank]: the points in the crib, when neither throw is known."""
+    return np.asarray(champion.board.cribs @ np.arange(SCORES))
+
+
+def _worlds(turn: Turn) -> tuple[Worlds, np.ndarray, np.ndarray]:
+    """The worlds, each one's share of its keep's chance, and the starter that it pegs by.
+
+    The champion knows its hand's points, so with the starter unknown a keep is several worlds:
+    from the starters that help it least to those that help it most.
+    """
+    kept, (_, chances) = len(turn.keep), each_keep(turn)
+    keeps = turn.their_possible_keeps
+    keeps = keeps[any_keep(turn).take(keeps) > 0]
+    groups = 1 if turn.starter is not None else min(_MOST_WORLDS // max(len(keeps), 1), 13)
+    by_help = np.argsort(hand_points(kept)[keeps], axis=1, kind="stable")  # [keep, place]: ranks
+    chances = np.take_along_axis(chances.T[keeps], by_help, axis=1)
+
+    # [group, keep, place]
+    parts = chances * (np.arange(13) * groups // 13 == np.arange(groups)[:, None, None])
+    group, keep = np.nonzero(parts.any(axis=2))
+    parts, ranks = parts[group, keep], by_help[keep]
+    shares, worlds = parts.sum(axis=1), np.arange(len(keep))
+    middle = (parts.cumsum(axis=1) < shares[:, None] / 2).sum(axis=1)
+    starters = np.zeros((13, len(worlds)))
+    starters[ranks, worlds[:, None]] = parts / shares[:, None]
+    return Worlds(keeps[keep], starters), shares, ranks[worlds, middle]
+
+
+def _their_table(
+    turn: Turn, champion: Champion, keeps: np.ndarray, starters: np.ndarray, extras: Extras
+) -> Table:
+    """Each world as they see it, but for the scores. My own side of it is never asked for."""
+    kept, role = len(turn.keep), TWO_SEATS[turn.seat]
+    points, chances = zip(*extras, strict=True)
+    likeliest = np.argmax([chance[starters, keeps] for chance in chances], axis=0)
+    shows = hand_points(kept)[keeps, starters] + np.take(points, likeliest)
+    mine = np.full(len(keeps), set_number(ranks_of(turn.keep)))
+    return Table(
+        keeps=FIRST[kept] + np.array(by_seat(mine, keeps, role)),
+        unseen=np.array([unseen_beside(FIRST[kept] + keeps, starters)] * 2),
+        shows=np.array([shows] * 2),
+        cribs=np.array([usual_cribs(champion).take(starters)] * 2),
+        scores=np.zeros(0),
+        starters=starters,
+    )
+
+
+def _mixed_with_expert(
+    network: ChampionPlay, weight: float, expert: PlayPolicy, front: Front, lines: np.ndarray
+) -> np.ndarray:
+    """A Strategy, in which the network has this `weight`."""
+    by_expert = expert.chances(front.state, front.offset, hands_on_turn(expert, front)) / STEPS
+    return np.asarray(by_expert + weight * (network.chances(front, lines) - by_expert))
+
+
+def _without_rare_cards(strategy: Strategy, front: Front, lines: np.ndarray) -> np.ndarray:
+    """Every card has some chance, and following them all would take ten times as long."""
+    chances = strategy(front, lines)
+    chances[chances < _RARE] = 0
+    return np.asarray(chances / chances.sum(axis=1, keepdims=True))

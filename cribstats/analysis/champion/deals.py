@@ -1,0 +1,117 @@
+"""Plays many deals out at once, with a champion in both seats."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cribstats.analysis.bulk.deals import sort_cards
+from cribstats.analysis.champion.cards import ChampionPlay, Table
+from cribstats.analysis.champion.replies import hand_tables
+from cribstats.analysis.champion.throws import Hands
+from cribstats.analysis.pegging.lines import Front, first_lead, hands_on_turn, moved
+from cribstats.cards import JACK, rank_of, suit_of
+from cribstats.combinatorics import rank_counts, set_numbers, splits
+from cribstats.models.champion import Champion
+from cribstats.models.memory import kept_with_model
+from cribstats.models.network import draw_from
+from cribstats.models.play_hands import FIRST
+from cribstats.models.play_machine import DEALER, GO, MOVES, OVER, PONE
+from cribstats.models.play_policy import PlayPolicy
+from cribstats.rules import HEELS, Rules
+from cribstats.scoring.tables import SCORES, hand_points, show_scores
+
+
+class Thrown(NamedTuple):
+    """Deals at the moment when the starter has been cut."""
+
+    table: Table
+    crib: np.ndarray  # [deal]: its points
+
+
+def hands_of(cards: np.ndarray, seat: int, totals: np.ndarray, rules: Rules) -> Hands:
+    """From [deal, position] of sorted cards."""
+    keeps = cards[:, splits(rules.dealt, rules.thrown)[1]]
+    ranks, suits = rank_of(keeps), suit_of(keeps)
+    follows = suits[..., None] == np.arange(4, dtype=np.uint8)  # [deal, throw, position, suit]
+    flush = follows.all(axis=2)
+    nobs = (follows & (ranks == JACK)[..., None]).any(axis=2)
+    by_suit = (flush.any(axis=2, keepdims=True) * rules.kept + flush + nobs).astype(np.uint8)
+    by_rank = hand_points(rules.kept).take(set_numbers(ranks), axis=0)
+    points = by_rank.repeat(4, axis=2) + np.tile(by_suit, 13)  # [deal, throw, starter]
+    # A spare score takes the starters that are in my own hand.
+    points[np.arange(len(cards))[:, None], :, cards] = SCORES
+    cells = points + np.arange(totals.size).reshape(*totals.shape, 1) * (SCORES + 1)
+    counts = np.bincount(cells.ravel(), minlength=totals.size * (SCORES + 1))
+    shows = counts.reshape(*totals.shape, -1)[..., :SCORES].astype(np.float32) / (52 - rules.dealt)
+    return Hands(seat, set_numbers(rank_of(cards)), shows, totals.astype(np.float32))
+
+
+def throw_and_cut(
+    champion: Champion,
+    rules: Rules,
+    cards: np.ndarray,
+    places: np.ndarray,
+    starters: np.ndarray,
+    scores: np.ndarray,
+) -> Thrown:
+    """Makes the throws at `places[seat, deal]` from the sorted `cards[seat, deal, position]`.
+
+    `scores` is [seat, deal], before the deal. The dealer's gains his heels.
+    """
+    thrown, kept = (
+        np.take_along_axis(cards, positions[places], axis=2)
+        for positions in splits(rules.dealt, rules.thrown)
+    )
+    cut = rank_of(starters).astype(np.intp)
+    unseen = np.zeros((*places.shape, MOVES), np.uint8)
+    seen = rank_counts(rules.dealt).take(set_numbers(rank_of(cards)), axis=0) + rank_counts(1)[cut]
+    unseen[..., :GO] = 4 - seen
+    table = Table(
+        keeps=FIRST[rules.kept] + set_numbers(rank_of(kept)),
+        unseen=unseen,
+        shows=np.array([show_scores(keep, starters, crib=False) for keep in kept]),
+        cribs=mean_cribs(champion)[[[PONE], [DEALER]], set_numbers(rank_of(thrown)), cut],
+        scores=scores + np.outer((0, HEELS), cut == JACK),
+        starters=cut,
+    )
+    return Thrown(table, show_scores(sort_cards(np.hstack(list(thrown))), starters, crib=True))
+
+
+@kept_with_model()
+def mean_cribs(champion: Champion) -> np.ndarray:
+    """[seat, thrown set, starter's rank]: the points that a player expects in the crib."""
+    return np.asarray(champion.averages.cribs @ np.arange(SCORES, dtype=np.float32))
+
+
+def leads_at(policy: PlayPolicy, table: Table) -> Front:
+    """A line for each deal, before any card is laid."""
+    return first_lead(policy, *(table.keeps - FIRST[policy.machine.left.item(0, 0)]))
+
+
+def is_playing(policy: PlayPolicy, table: Table, front: Front, target: int) -> np.ndarray:
+    """[line]: whether cards are left to lay, and nobody has gone out."""
+    pone, dealer = table.scores.take(front.lines.pair, axis=1)
+    nobody_out = np.maximum(pone + front.lines.pone, dealer + front.lines.dealer) < target
+    return np.asarray(nobody_out & (policy.machine.turn.take(front.state) != OVER))
+
+
+def play_on(
+    champion: Champion, policy: PlayPolicy, table: Table, front: Front, draws: np.ndarray
+) -> np.ndarray:
+    """[seat, line]: the scores once each line's play is over, or somebody has pegged out.
+
+    `draws[deal, seat, cards held]` decide the mixed choices. Lines of one deal share them, so
+    that they differ by less luck.
+    """
+    strategy, target = ChampionPlay(champion, policy, table), len(champion.board.chances)
+    scores = table.scores.take(front.lines.pair, axis=1)
+    pegged, lines = np.zeros_like(scores), np.arange(len(front.state))
+    while True:
+        pegged[:, lines] = front.lines.pone, front.lines.dealer
+        playing = np.flatnonzero(is_playing(policy, table, front, target))
+        if not len(playing):
+            return np.asarray(scores + pegged)
+        front, lines = front.pick(playing), lines.take(playing)
+        seat, hand = policy.machine.turn.take(front.state), hands_on_turn(policy, front)
+        draw = draws[front.lines.pair, seat, hand_tables().size.take(hand)]
+        front = moved(policy, front, hand, draw_from(strategy.chances(front), draw)).front

@@ -1,0 +1,79 @@
+"""First estimates of the chance of winning, from the board and from average cards.
+
+They tell the networks what each point is worth at any score, which leaves them to learn only
+what the particular cards change. Every table is [seat, my score, their score].
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cribstats.analysis.winning.race import win_after_show
+from cribstats.models.board import WIN
+from cribstats.models.champion import Champion
+from cribstats.models.memory import kept_with_model
+from cribstats.models.play_machine import DEALER, PONE
+from cribstats.rules import TWO_SEATS
+from cribstats.scoring.tables import SCORES
+
+_NEED_STEPS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 18, 22, 26, 32, 40)
+_MOST_NEED = 64
+# [points needed, step]: 1 where no more than the step is needed
+NEED_LEVELS = (np.arange(_MOST_NEED)[:, None] <= _NEED_STEPS).astype(np.float32)
+
+
+class Stakes(NamedTuple):
+    # My chance if the play is over. My score includes my hand, and may pass the last hole.
+    after_play: np.ndarray
+    # My chance if nobody pegs out. The scores include my hand and the crib, but no pegging.
+    before_play: np.ndarray
+    peg_out: np.ndarray  # the chance that I do, before them
+    point: np.ndarray  # what one point is worth before the deal, in the chance of winning
+
+
+@kept_with_model()
+def stakes_of(champion: Champion) -> Stakes:
+    averages, target = champion.averages, len(champion.board.chances)
+    size, crib = target + 2 * SCORES, champion.board.cribs.mean(axis=0)
+    after_play, before_play = np.zeros((2, 2, size, size), np.float32)
+    for seat, role in enumerate(TWO_SEATS):
+        counted = win_after_show(champion.board, role)[:size, :size]
+        their_hand = counted @ _scoring(averages.hands[1 - seat], size).T
+        with_crib = _scoring(crib, size)
+        after_play[seat] = with_crib @ their_hand if seat == DEALER else their_hand @ with_crib.T
+        own, theirs = (_scoring(averages.pegging[at], size) for at in (seat, 1 - seat))
+        before_play[seat] = own @ their_hand @ theirs.T
+    return Stakes(after_play, before_play, _peg_out(champion), _point_worth(champion))
+
+
+def need_levels(needs: np.ndarray) -> np.ndarray:
+    """[..., step]: some points needed, as the networks are shown them."""
+    return NEED_LEVELS.take(needs, axis=0, mode="clip")
+
+
+def _scoring(chances: np.ndarray, size: int) -> np.ndarray:
+    """[score before, score after]: the chance, when points are scored with these `chances`."""
+    before, moves = np.arange(size), np.zeros((size, size))
+    for points, chance in enumerate(chances):
+        moves[before, np.minimum(before + points, size - 1)] += chance
+    return moves
+
+
+def _peg_out(champion: Champion) -> np.ndarray:
+    """If both peg enough, each is taken to get there first half of the time."""
+    target = len(champion.board.chances)
+    at_least = np.zeros((2, target + 1))
+    at_least[:, :SCORES] = champion.averages.pegging[:, ::-1].cumsum(axis=1)[:, ::-1]
+    enough = at_least[:, target - np.arange(target)]
+    return np.asarray(enough[:, :, None] * (1 - enough[::-1, None, :] / 2), np.float32)
+
+
+def _point_worth(champion: Champion) -> np.ndarray:
+    """From two more points to me, against two more to them."""
+    wins = np.pad(
+        champion.board.chances[..., WIN], ((0, 2), (0, 2)), constant_values=((0, 0), (1, 1))
+    )
+    worth = np.zeros((2, *champion.board.chances.shape[:2]), np.float32)
+    worth[PONE] = (wins[:-2, 2:] - wins[2:, :-2]) / 4
+    worth[DEALER] = worth[PONE].T
+    return worth

@@ -1,0 +1,69 @@
+"""Each throw's chance of winning the game, of giving a skunk and of taking one.
+
+The sum over every line of a deal between experts serves until the endgame. There, against a
+champion, its own forecast takes over by degrees.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from cribstats.analysis.champion.throws import Hands, throw_wins
+from cribstats.analysis.discard.values import ThrowValues
+from cribstats.analysis.winning.race import Race, blended, race_result
+from cribstats.analysis.winning.results import Chances, own_chances
+from cribstats.analysis.winning.throw_races import throw_races
+from cribstats.cards import ranks_of
+from cribstats.combinatorics import set_number
+from cribstats.models.champion import Champion
+from cribstats.models.play_machine import seat_of
+from cribstats.position import Position, by_seat
+
+# The network cannot tell apart chances that are nearer than this to a certainty. So they tie,
+# and points decide.
+_FINEST = 2e-4
+
+
+def chances_after_throw(
+    values: ThrowValues, position: Position, places: Sequence[int] | None = None
+) -> Chances:
+    """Each is [throw], for every throw or for those at `places`."""
+    races = throw_races(values, places, position)
+    results = _results(races, values, position.own, np.array([position.opponent]), places)
+    return own_chances(results[0], values.role)
+
+
+def chances_at_scores(values: ThrowValues, scores: Sequence[int]) -> Iterator[Chances]:
+    """For each of the `scores` as mine, in turn. Each is [one of them as theirs, throw]."""
+    races = throw_races(values)
+    for own in scores:
+        yield own_chances(_results(races, values, own, np.array(scores), None), values.role)
+
+
+def _results(
+    races: Race, values: ThrowValues, own: int, theirs: np.ndarray, places: Sequence[int] | None
+) -> np.ndarray:
+    """[their score, throw, result]."""
+    opponent, champion = values.opponent, values.opponent.champion
+    onward, seats = opponent.board.onward, [by_seat(own, their, values.role) for their in theirs]
+    results = np.array([race_result(races, onward, *scores, opponent.rules) for scores in seats])
+    if champion is None:
+        return results
+    weights = champion.endgame_weight(own, theirs)
+    if len(late := np.flatnonzero(weights)):
+        wins = _forecasts(champion, values, own, theirs[late])
+        wins = wins if places is None else wins.take(places, axis=1)
+        _, dealer_wins = by_seat(wins, 1 - wins, values.role)
+        results[late] = blended(results[late], dealer_wins, weights[late, None])
+    return results
+
+
+def _forecasts(champion: Champion, values: ThrowValues, own: int, theirs: np.ndarray) -> np.ndarray:
+    """[their score, throw]: my chance, by the champion's network."""
+    # In double precision, so that throws which are alike come out as ties.
+    dealt = np.array([set_number(ranks_of(values.hand.cards))])
+    shows, totals = values.joint.sum(axis=2), values.figures["total"]
+    hand = Hands(seat_of(values.role), dealt, shows[None], totals[None])
+    hands, scores = hand.part(np.zeros_like(theirs)), np.full_like(theirs, own)
+    wins = throw_wins(champion, values.opponent.rules, hands, scores, theirs)
+    return np.asarray(np.clip(wins, _FINEST, 1 - _FINEST))

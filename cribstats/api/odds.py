@@ -1,0 +1,33 @@
+"""`odds`: my chances before a deal, and whether to play on or play off."""
+
+from cribstats.analysis.odds import Odds, odds_at
+from cribstats.api.arguments import Score, opponent_from, position_and_roles, require_own_board
+from cribstats.errors import InputError
+from cribstats.models.opponents import Opponent
+from cribstats.rules import DEFAULT_OPPONENT, rules_for
+
+
+def odds(
+    score: Score,
+    role: str | None = None,
+    *,
+    opponent: str | Opponent = DEFAULT_OPPONENT,
+    variant: str = "standard",
+) -> Odds:
+    """The position before a deal, between two champions or two experts.
+
+    >>> odds("0*-0").stance, odds((0, 0), "pone").win < 0.5
+    ('balanced', True)
+    """
+    rules = rules_for(variant)
+    position, roles = position_and_roles(score, role, rules)
+    if position is None:
+        raise InputError("Odds need a score, such as 96*-104.")
+    if len(roles) > 1:
+        raise InputError(
+            f"Who deals? Star the dealer's score, as in {position.text('dealer')}, or add "
+            "--dealer or --pone."
+        )
+    rival = opponent_from(opponent, rules, scored=True)
+    require_own_board(rival)
+    return odds_at(position, roles[0], rival)

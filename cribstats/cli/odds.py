@@ -1,0 +1,33 @@
+from pathlib import Path
+
+import click
+
+from cribstats.cli import options
+from cribstats.cli.output import Output, output_options
+from cribstats.formats.records import columns_of, json_text
+
+
+@click.command("odds", epilog=options.examples('odds "96*-104"', "odds 88-95 --pone"))
+@click.argument("score")
+@options.role
+@options.opponent
+@options.variant
+@output_options
+def command(
+    score: str, role: str | None, opponent: str, variant: str, form: str | None, file: Path | None
+) -> None:
+    """Give your chances before a deal, and say whether to play on or off.
+
+    SCORE is your own first, with a star on the dealer's, or with --dealer or --pone.
+    """
+    from cribstats.api.odds import odds
+    from cribstats.render.text.odds import odds_lines
+
+    output = Output(form, file)
+    result = odds(score, role, opponent=opponent, variant=variant)
+    columns = [name for name in result._fields if name != "par_holes"]
+    output.write(
+        table=lambda: odds_lines(result),
+        csv=lambda: [columns_of([result._asdict()], columns)],
+        json=lambda: json_text(result),
+    )

@@ -1,0 +1,74 @@
+"""What the champion has learnt about playing to the score, in a two-player game."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cribstats.models.board import Board
+from cribstats.models.network import Network
+
+
+class Averages(NamedTuple):
+    """Of a deal between experts. The networks start from the estimates that these give."""
+
+    pegging: np.ndarray  # [seat, points]: the chance, with his heels
+    hands: np.ndarray  # [seat, points]: the chance
+    cribs: np.ndarray  # [seat, thrown set, starter's rank, points]: the chance, given both
+
+
+class Ranges(NamedTuple):
+    """How often the champion holds each keep, at some scores of the endgame."""
+
+    needs: np.ndarray  # [step]: the points needed at which they were counted, fewest first
+    keeps: np.ndarray  # [seat, pone's step, dealer's step, keep]: the chance
+
+
+_PARTS: dict[str, Any] = {
+    "cards": Network,
+    "throws": Network,
+    "board": Board,
+    "averages": Averages,
+    "ranges": Ranges,
+}
+CHAMPION_ARRAYS = [
+    *(f"{part}.{name}" for part, kind in _PARTS.items() for name in kind._fields),
+    "endgame",
+]
+
+
+@dataclass(frozen=True, eq=False)
+class Champion:
+    cards: Network  # how much better each card is than the others, in points' worth of winning
+    throws: Network  # what each throw adds to the first estimate of its log odds of winning
+    board: Board
+    averages: Averages
+    ranges: Ranges
+    # Points needed. The endgame starts when the leader needs the second of the first pair and
+    # is complete at the first. The second pair does the same for the one who trails.
+    endgame: np.ndarray
+
+    @classmethod
+    def from_arrays(cls, arrays: dict[str, np.ndarray]) -> "Champion":
+        parts = {
+            part: kind(*(arrays[f"{part}.{name}"] for name in kind._fields))
+            for part, kind in _PARTS.items()
+        }
+        return cls(**parts, endgame=arrays["endgame"])
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        return {
+            f"{part}.{name}": array
+            for part in _PARTS
+            for name, array in getattr(self, part)._asdict().items()
+        } | {"endgame": self.endgame}
+
+    def endgame_weight(self, pone: np.ndarray | int, dealer: np.ndarray | int) -> np.ndarray:
+        """From 0, at scores where an expert's throws are as good as any, up to 1 in a close end.
+
+        It rises by degrees, so that no figure takes a step where the two meet.
+        """
+        target = len(self.board.chances)
+        leader, trailer = self.endgame
+        near = np.interp(target - np.maximum(pone, dealer), leader, (1, 0))
+        return np.asarray(near * np.interp(target - np.minimum(pone, dealer), trailer, (1, 0)))

@@ -1,0 +1,61 @@
+"""A small neural network that gives a number to each option of a decision."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+_ROWS_AT_ONCE = 1024  # few enough for a layer to stay in the processor's cache
+
+
+class Inputs(NamedTuple):
+    """Some decisions. The options of each lie together, in the order of the decisions."""
+
+    situations: np.ndarray  # [decision, feature]: what its options have in common
+    options: np.ndarray  # [row, feature]
+    decision: np.ndarray  # [row]: whose option it is
+
+
+class Network(NamedTuple):
+    """Two hidden layers of rectified units. A situation's last feature is always 1, and is
+    the first layer's bias."""
+
+    from_situation: np.ndarray  # [feature, first layer]
+    from_option: np.ndarray  # [feature, first layer]
+    middle: np.ndarray  # [first layer, second layer]
+    middle_bias: np.ndarray
+    out: np.ndarray  # [second layer]
+
+    def __call__(self, inputs: Inputs) -> np.ndarray:
+        """[row]: the number for each option."""
+        shared = inputs.situations @ self.from_situation
+        numbers = np.empty(len(inputs.options), shared.dtype)
+        for start in range(0, len(numbers), _ROWS_AT_ONCE):
+            rows = slice(start, start + _ROWS_AT_ONCE)
+            _, second = self.layers(shared, inputs.options[rows], inputs.decision[rows])
+            numbers[rows] = second @ self.out
+        return numbers
+
+    def layers(
+        self, shared: np.ndarray, options: np.ndarray, decision: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The two hidden layers. `shared` is the situations times `from_situation`."""
+        first = options @ self.from_option
+        first += shared.take(decision, axis=0)
+        np.maximum(first, 0, out=first)
+        second = first @ self.middle
+        second += self.middle_bias
+        return first, np.maximum(second, 0, out=second)
+
+
+def softmax(values: np.ndarray) -> np.ndarray:
+    """Chances along the last axis, each in proportion to the exponential of its value."""
+    # The floor spares the processor numbers so small that they are slow.
+    weights = np.exp(np.maximum(values - values.max(axis=-1, keepdims=True), -30))
+    weights *= values > -np.inf
+    return np.asarray(weights / weights.sum(axis=-1, keepdims=True))
+
+
+def draw_from(chances: np.ndarray, draws: np.ndarray) -> np.ndarray:
+    """For each row of chances, the option that its draw, from 0 up to 1, falls on."""
+    rising = chances.cumsum(axis=-1)
+    return np.asarray((rising <= draws[..., None] * rising[..., -1:] * (1 - 1e-6)).sum(axis=-1))

@@ -1,0 +1,107 @@
+"""Fits a network to results, by gradient descent with Adam."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from cribstats.models.network import Inputs, Network
+
+_MOMENTUM, _SCALE_MEMORY = 0.9, 0.995
+_DECAY = 0.01  # of the weights, at a rate of 1
+
+
+class Lessons(NamedTuple):
+    inputs: Inputs
+    about: np.ndarray  # [row, anything]: what the loss needs to know, such as how it turned out
+
+    def share(self, part: int, parts: int) -> "Lessons":
+        """One in every so many of the decisions."""
+        situations, options, decision = self.inputs
+        rows = np.flatnonzero(decision % parts == part)
+        inputs = Inputs(situations[part::parts], options[rows], decision[rows] // parts)
+        return Lessons(inputs, self.about[rows])
+
+
+def join_lessons(parts: Sequence[Lessons]) -> Lessons:
+    situations, options, decisions = zip(*(part.inputs for part in parts), strict=True)
+    firsts = np.cumsum([0, *map(len, situations)])
+    decision = np.concatenate([each + firsts[at] for at, each in enumerate(decisions)])
+    inputs = Inputs(np.concatenate(situations), np.concatenate(options), decision)
+    return Lessons(inputs, np.concatenate([part.about for part in parts]))
+
+
+class Learner:
+    """`state` holds the weights, Adam's two moments, and a running average of the weights.
+
+    The average is what plays. It is steadier, so two strategies do not chase each other round.
+    """
+
+    def __init__(self, start: Network, slopes: Callable[[Lessons, np.ndarray], np.ndarray]) -> None:
+        """`slopes` turns the network's numbers into the derivative of the loss by each."""
+        self._slopes, self._shapes = slopes, [part.shape for part in start]
+        weights = np.concatenate([part.ravel() for part in start]).astype(np.float32)
+        self.state = np.stack([weights, 0 * weights, 0 * weights + 1e-6, weights])
+
+    @property
+    def average(self) -> Network:
+        return self._network(self.state[3].copy())
+
+    def learn(self, lessons: Lessons, steps: int, rate: float, memory: int) -> None:
+        """Goes through the lessons once, in so many steps of this `rate`.
+
+        The running average reaches back about `memory` steps.
+        """
+        weights, momentum, scale, average = self.state
+        network = self._network(weights)
+        for step in range(steps):
+            share = lessons.share(step, steps)
+            parts = gradient(network, share.inputs, partial(self._slopes, share))
+            slope = np.concatenate([part.ravel() for part in parts])
+            # The tiny terms keep the moments from numbers so small that they are slow.
+            momentum += (1 - _MOMENTUM) * (slope + 1e-20 - momentum)
+            scale += (1 - _SCALE_MEMORY) * (slope * slope + 1e-20 - scale)
+            weights -= rate * (momentum / (np.sqrt(scale) + 1e-8) + _DECAY * weights)
+            average += (weights - average) / memory
+
+    def _network(self, weights: np.ndarray) -> Network:
+        ends = np.cumsum([np.prod(shape) for shape in self._shapes])
+        parts = zip(np.split(weights, ends[:-1]), self._shapes, strict=True)
+        return Network(*(part.reshape(shape) for part, shape in parts))
+
+
+def untrained(inputs: Inputs, widths: tuple[int, int], random: np.random.Generator) -> Network:
+    """A network for inputs like these, which gives every option nearly 0."""
+    situation, option = inputs.situations.shape[1], inputs.options.shape[1]
+    first, second = widths
+
+    def weights(spread: float, *shape: int) -> np.ndarray:
+        return (spread * random.standard_normal(shape)).astype(np.float32)
+
+    return Network(
+        weights(situation**-0.5, situation, first),
+        weights(1.5 * option**-0.5, option, first),
+        weights((2 / first) ** 0.5, first, second),
+        weights(0, second),
+        weights(0.01, second),
+    )
+
+
+def gradient(
+    network: Network, inputs: Inputs, slopes: Callable[[np.ndarray], np.ndarray]
+) -> Network:
+    """The loss's derivative by each weight, by backpropagation."""
+    shared = inputs.situations @ network.from_situation
+    first, second = network.layers(shared, inputs.options, inputs.decision)
+    at_out = slopes(second @ network.out).astype(second.dtype)
+    at_second = np.outer(at_out, network.out) * (second > 0)
+    at_first = at_second @ network.middle.T
+    at_first *= first > 0
+    return Network(
+        inputs.situations.take(inputs.decision, axis=0).T @ at_first,
+        inputs.options.T @ at_first,
+        first.T @ at_second,
+        at_second.sum(axis=0),
+        at_out @ second,
+    )

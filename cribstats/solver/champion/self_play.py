@@ -1,0 +1,68 @@
+"""Deals cards at chosen scores, for champions to play against each other."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cribstats.analysis.bulk.deals import number_deals, sort_cards
+from cribstats.analysis.bulk.tables import DiscardTables
+from cribstats.analysis.champion.deals import Thrown, hands_of, play_on, throw_and_cut
+from cribstats.analysis.champion.throws import Hands
+from cribstats.analysis.pegging.lines import Front
+from cribstats.analysis.winning.race import win_after_show
+from cribstats.models.champion import Champion
+from cribstats.models.opponents import Opponent
+from cribstats.models.play_machine import DEALER, PONE
+from cribstats.rules import TWO_SEATS
+
+
+class Deals(NamedTuple):
+    cards: np.ndarray  # [seat, deal, position], sorted
+    starters: np.ndarray
+    scores: np.ndarray  # [seat, deal]
+    draws: np.ndarray  # as `play_on` takes them
+
+    def pick(self, deals: np.ndarray) -> "Deals":
+        cards, scores = self.cards.take(deals, axis=1), self.scores.take(deals, axis=1)
+        return Deals(cards, self.starters.take(deals), scores, self.draws.take(deals, axis=0))
+
+    def own_first(self, seat: int) -> tuple[np.ndarray, np.ndarray]:
+        return self.scores[seat], self.scores[1 - seat]
+
+
+class Results(NamedTuple):
+    """Each is [line], once its deal has been counted."""
+
+    dealer_wins: np.ndarray  # the chance
+    dealer_nets: np.ndarray  # the dealer's score after the play, less pone's
+
+
+class SelfPlay:
+    def __init__(self, expert: Opponent) -> None:
+        self.rules, self.policy = expert.rules, expert.play_policy
+        self._tables = [DiscardTables(expert, role) for role in TWO_SEATS]
+
+    def deal(self, scores: np.ndarray, random: np.random.Generator) -> Deals:
+        """Fresh cards at each of `scores[seat, deal]`."""
+        count, dealt = scores.shape[1], self.rules.dealt
+        packs = random.permuted(np.tile(np.arange(52, dtype=np.uint8), (count, 1)), axis=1)
+        cards = np.array([sort_cards(packs[:, at : at + dealt]) for at in (0, dealt)])
+        return Deals(cards, packs[:, -1], scores, random.random((count, 2, 5), np.float32))
+
+    def hands(self, cards: np.ndarray, seat: int) -> Hands:
+        totals = self._tables[seat].standings(number_deals(cards, self.rules))
+        return hands_of(cards, seat, totals, self.rules)
+
+    def throw(self, champion: Champion, deals: Deals, places: np.ndarray) -> Thrown:
+        """`places` is [seat, deal]."""
+        cards, starters, scores, _ = deals
+        return throw_and_cut(champion, self.rules, cards, places, starters, scores)
+
+    def finish(self, champion: Champion, deals: Deals, thrown: Thrown, front: Front) -> Results:
+        """Plays each line to its end, and counts the show."""
+        target, deal = self.rules.target, front.lines.pair
+        pegged = play_on(champion, self.policy, thrown.table, front, deals.draws)
+        pone, dealer = np.minimum(pegged, target) + thrown.table.shows.take(deal, axis=1)
+        counted = win_after_show(champion.board, "dealer")[dealer + thrown.crib.take(deal), pone]
+        wins = np.where(pegged[DEALER] >= target, 1, counted)
+        return Results(wins, pegged[DEALER] - pegged[PONE])

@@ -1,0 +1,98 @@
+"""Plays several throws from each hand against the same cards, for the network to learn from."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cribstats.analysis.champion.deals import leads_at
+from cribstats.analysis.champion.throws import (
+    Estimate,
+    Hands,
+    chance_of,
+    first_estimate,
+    throw_chances,
+    throw_inputs,
+)
+from cribstats.models.champion import Champion
+from cribstats.models.network import Inputs, draw_from, softmax
+from cribstats.models.play_machine import DEALER, PONE
+from cribstats.solver.champion.learning import Lessons, join_lessons
+from cribstats.solver.champion.self_play import Deals, SelfPlay
+
+_TRIED = 4  # throws from each hand
+# [seat, pair of throws]: which try each makes. A try meets the throw that the other would make.
+_PAIRS = np.array([[0, 1, 2, 3, 0, 0, 0], [0, 0, 0, 0, 1, 2, 3]])
+_PAIRS_OF_TRIES = np.array([[0, 1, 2, 3], [0, 4, 5, 6]])  # [seat, try]
+_COMMON_LUCK = 0.8  # the share of their common error that is taken from the throws of one hand
+
+
+class _Weighed(NamedTuple):
+    """One seat's hands, as the champion sees them."""
+
+    hands: Hands
+    estimate: Estimate
+    inputs: Inputs
+    chances: np.ndarray  # [deal, throw]: how often it makes each
+    tried: np.ndarray  # [try, deal]
+
+
+def throw_lessons(
+    champion: Champion, game: SelfPlay, deals: Deals, random: np.random.Generator
+) -> tuple[Lessons, np.ndarray]:
+    """The lessons, and for [seat, deal, throw] how often the champion makes each throw."""
+    seats = [_weigh(champion, game, deals, seat, random) for seat in (PONE, DEALER)]
+    places = np.array([seats[seat].tried[_PAIRS[seat]] for seat in (PONE, DEALER)])
+    again = deals.pick(np.tile(np.arange(len(deals.starters)), _PAIRS.shape[1]))
+    thrown = game.throw(champion, again, places.reshape(2, -1))
+    results = game.finish(champion, again, thrown, leads_at(game.policy, thrown.table))
+
+    dealer_wins = results.dealer_wins.reshape(places.shape[1:])
+    wins, shows = (1 - dealer_wins, dealer_wins), thrown.table.shows.reshape(places.shape)
+    lessons = [
+        _lessons(seats[seat], wins[seat][pairs], shows[seat, pairs])
+        for seat, pairs in enumerate(_PAIRS_OF_TRIES)
+    ]
+    return join_lessons(lessons), np.array([seat.chances for seat in seats])
+
+
+def throw_slopes(lessons: Lessons, numbers: np.ndarray) -> np.ndarray:
+    """Of the cross-entropy, less most of the error that the throws of one hand have in common."""
+    log_odds, results = lessons.about.T
+    errors = (chance_of(log_odds + numbers) - results).reshape(-1, _TRIED)
+    errors -= _COMMON_LUCK * errors.mean(axis=1, keepdims=True)
+    return np.asarray(errors.ravel() / errors.size)
+
+
+def _weigh(
+    champion: Champion, game: SelfPlay, deals: Deals, seat: int, random: np.random.Generator
+) -> _Weighed:
+    hands, scores = game.hands(deals.cards[seat], seat), deals.own_first(seat)
+    estimate = first_estimate(champion, game.rules, hands, *scores)
+    inputs = throw_inputs(champion, game.rules, hands, *scores, estimate)
+    learnt = champion.throws(inputs).reshape(hands.totals.shape)
+    wins = chance_of(estimate.log_odds + champion.endgame_weight(*scores)[:, None] * learnt)
+    chances = throw_chances(champion, hands, *scores, wins)
+    return _Weighed(hands, estimate, inputs, chances, _throws_to_try(chances, wins, random))
+
+
+def _throws_to_try(
+    chances: np.ndarray, wins: np.ndarray, random: np.random.Generator
+) -> np.ndarray:
+    """[try, deal]: the throw made, then different ones, the better of them the more often."""
+    made = draw_from(chances, random.random(len(chances)))
+    spread = wins.max(axis=1, keepdims=True) - wins.mean(axis=1, keepdims=True) + 1e-6
+    appeal = np.log(softmax(wins / (0.35 * spread)) + 0.015) + random.gumbel(size=wins.shape)
+    appeal[np.arange(len(made)), made] = np.inf
+    return np.argsort(-appeal, axis=1)[:, :_TRIED].T
+
+
+def _lessons(weighed: _Weighed, wins: np.ndarray, shows: np.ndarray) -> Lessons:
+    """`wins` and `shows` are [try, deal]: my chance after the deal, and my hand's points."""
+    hands, estimate, (situations, options, decision), _, tried = weighed
+    deals = np.arange(len(hands.ranks))
+    # The luck of the cut averages nothing, and the results are steadier without it.
+    expected = (hands.shows[deals, tried] * estimate.by_show[deals, tried]).sum(axis=2)
+    luck = estimate.by_show[deals, tried, shows] - expected
+    rows = (deals * hands.totals.shape[1] + tried).T.ravel()
+    about = np.column_stack([estimate.log_odds.take(rows), (wins - luck).T.ravel()])
+    return Lessons(Inputs(situations, options.take(rows, axis=0), decision.take(rows)), about)

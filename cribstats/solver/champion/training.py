@@ -1,0 +1,163 @@
+"""Trains the champion in stages, with a checkpoint after each.
+
+In a round, both networks learn from fresh deals that they have just played against themselves.
+Each round has its own seed, so the result does not depend on the cores or on interruptions.
+"""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from cribstats.analysis.champion.cards import ChampionPlay
+from cribstats.analysis.champion.deals import leads_at
+from cribstats.analysis.champion.throws import first_estimate, throw_inputs
+from cribstats.analysis.winning.race import Race
+from cribstats.cores import usable_cores
+from cribstats.models.board import WIN
+from cribstats.models.champion import Champion, Ranges
+from cribstats.models.network import Network
+from cribstats.models.opponents import Opponent
+from cribstats.models.play_machine import PONE
+from cribstats.rules import Rules
+from cribstats.solver.champion.card_lessons import card_lessons, card_slopes
+from cribstats.solver.champion.learning import Learner, Lessons, untrained
+from cribstats.solver.champion.self_play import SelfPlay
+from cribstats.solver.champion.tallies import averages_of, chances_before_deal, ranges_of
+from cribstats.solver.champion.throw_lessons import throw_lessons, throw_slopes
+from cribstats.solver.checkpoints import Checkpoint
+
+_CARD_WIDTHS, _THROW_WIDTHS = (192, 64), (256, 64)
+_TABLES = 2  # in a round, played side by side
+_DEALS = 800  # at each table
+_STEPS = 10  # of learning from each table's deals
+_FIRST_RATE, _LAST_RATE = 2e-3, 5e-5
+_LONGEST_MEMORY = 6000  # steps, for the average of the weights
+# Where the endgame starts and is complete, as in `Champion.endgame`, in whole deals' points.
+_ENDGAME = ((0.75, 1.2), (1.3, 1.8))
+_RANGE_NEEDS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20, 24, 29, 36, 46)
+
+
+class Course(NamedTuple):
+    stages: int = 12
+    rounds: int = 400  # in a stage
+    sample: int = 1500  # hands for the last board. The other samples are in proportion
+
+    @property
+    def steps(self) -> int:
+        return self.stages * self.rounds
+
+    def for_game(self, rules: Rules) -> "Course":
+        """A game with three cards to lay has far less to learn."""
+        return self if rules.kept == 4 else self._replace(rounds=-(-self.rounds // 4))
+
+
+def train_champion(
+    expert: Opponent,
+    race: Race,
+    course: Course,
+    seed: int,
+    path: Path,
+    advance: Callable[[int], None],
+) -> Champion:
+    """From nothing, or from the last stage that the checkpoint at `path` records."""
+    game, checkpoint = SelfPlay(expert), Checkpoint(path, course)
+    champion = _novice(expert, game, course, np.random.default_rng([seed, 0]))
+    cards, throws = Learner(champion.cards, card_slopes), Learner(champion.throws, throw_slopes)
+    done = 0
+    if saved := checkpoint.load(cards=cards.state, throws=throws.state):
+        done, champion = int(saved["done"]), _with_board(champion, saved["chances"])
+    advance(done * course.rounds)
+
+    with ThreadPoolExecutor(usable_cores()) as pool:
+        for stage in range(done, course.stages):
+            for this in range(stage * course.rounds, (stage + 1) * course.rounds):
+                _take_weights(champion, cards, throws)
+                _round(champion, game, (cards, throws), this / course.steps, [seed, 1, this], pool)
+                advance(1)
+            _take_weights(champion, cards, throws)
+            sample = course.sample if stage + 1 == course.stages else 1 + course.sample // 10
+            random = np.random.default_rng([seed, 2, stage])
+            chances = chances_before_deal(champion, game, race, sample, random, pool)
+            champion = _with_board(champion, chances)
+            checkpoint.save(done=stage + 1, cards=cards.state, throws=throws.state, chances=chances)
+
+        _take_weights(champion, cards, throws)
+        random = np.random.default_rng([seed, 3])
+        ranges = ranges_of(champion, game, max(Course().sample // course.sample, 1), random, pool)
+    return replace(champion, ranges=ranges)
+
+
+def _round(
+    champion: Champion,
+    game: SelfPlay,
+    learners: tuple[Learner, Learner],
+    through: float,
+    seed: list[int],
+    pool: Executor,
+) -> None:
+    """`through` is how much of the course has been done, from 0 to 1."""
+
+    def play(table: int) -> tuple[Lessons, Lessons]:
+        random = np.random.default_rng([*seed, table])
+        deals = game.deal(_endgame_scores(champion, random), random)
+        about_throws, throws = throw_lessons(champion, game, deals, random)
+        return card_lessons(champion, game, deals, throws, random), about_throws
+
+    def learn(learner: Learner, tables: Sequence[Lessons]) -> None:
+        rate = _LAST_RATE + (_FIRST_RATE - _LAST_RATE) * (1 - through)
+        for lessons in tables:
+            learner.learn(lessons, _STEPS, rate, round(20 + _LONGEST_MEMORY * through**2))
+
+    by_network = zip(*pool.map(play, range(_TABLES)), strict=True)
+    list(pool.map(learn, learners, by_network))
+
+
+def _endgame_scores(champion: Champion, random: np.random.Generator) -> np.ndarray:
+    """[seat, deal]. Near the last hole each score is a game of its own, and gets more deals."""
+    wins, target = champion.board.chances[..., WIN].ravel(), len(champion.board.chances)
+    scores = np.indices((target, target)).reshape(2, -1)
+    pone_need, dealer_need = target - scores
+    weights = (champion.endgame_weight(*scores) > 0) * (np.sqrt(wins * (1 - wins)) + 0.08)
+    weights /= (pone_need + 4) * (dealer_need + 1)
+    return scores[:, random.choice(len(weights), _DEALS, p=weights / weights.sum())]
+
+
+def _take_weights(champion: Champion, cards: Learner, throws: Learner) -> None:
+    """In place, so that the tables which are kept with the champion need not be made again."""
+    for network, learner in ((champion.cards, cards), (champion.throws, throws)):
+        for part, learnt in zip(network, learner.average, strict=True):
+            part[...] = learnt
+
+
+def _with_board(champion: Champion, chances: np.ndarray) -> Champion:
+    return replace(champion, board=replace(champion.board, chances=chances))
+
+
+def _novice(
+    expert: Opponent, game: SelfPlay, course: Course, random: np.random.Generator
+) -> Champion:
+    """It has the experts' board and averages, and networks that know nothing."""
+    board, rules = expert.board, expert.rules
+    whole_deal = (board.gains * np.indices(board.gains.shape).sum(axis=0)).sum()
+    endgame = np.rint(np.array(_ENDGAME) * whole_deal)
+    needs = np.array(_RANGE_NEEDS[: np.searchsorted(_RANGE_NEEDS, endgame.max()) + 1])
+    averages = averages_of(expert, game, 40 * course.sample, random)
+    blank = Network(*[np.zeros(0)] * len(Network._fields))
+    champion = Champion(blank, blank, board, averages, Ranges(needs, np.zeros(0)), endgame)
+
+    # One deal shows how many features each network has.
+    deal = game.deal(np.zeros((2, 1), np.intp), random)
+    hands, (own, theirs) = game.hands(deal.cards[PONE], PONE), deal.own_first(PONE)
+    estimate = first_estimate(champion, rules, hands, own, theirs)
+    throws = throw_inputs(champion, rules, hands, own, theirs, estimate)
+    table = game.throw(champion, deal, np.zeros((2, 1), np.intp)).table
+    choices = ChampionPlay(champion, game.policy, table).choices(leads_at(game.policy, table))
+    return replace(
+        champion,
+        cards=untrained(choices.inputs, _CARD_WIDTHS, random),
+        throws=untrained(throws, _THROW_WIDTHS, random),
+    )

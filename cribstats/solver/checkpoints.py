@@ -1,0 +1,37 @@
+"""Saves a long solve as it goes, so that the same command can take it up again."""
+
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
+
+import numpy as np
+
+from cribstats.errors import ModelError
+from cribstats.files import replacing
+
+
+class Checkpoint:
+    """`schedule` is the numbers that shape the solve. One saved under others is refused."""
+
+    def __init__(self, path: Path, schedule: tuple[int, ...]) -> None:
+        self._path, self._schedule = path, tuple(schedule)
+
+    def save(self, **arrays: Any) -> None:
+        with replacing(self._path) as stream:
+            np.savez(stream, schedule=self._schedule, **arrays)
+
+    def load(self, **in_place: np.ndarray) -> dict[str, np.ndarray]:
+        """Fills the arrays given, and returns the others. With no checkpoint, it returns none."""
+        if not self._path.exists():
+            return {}
+        try:
+            with self._path.open("rb") as stream, np.load(stream) as saved:
+                if tuple(saved["schedule"]) != self._schedule:
+                    raise ValueError("another schedule")
+                for name, array in in_place.items():
+                    array[:] = saved[name]
+                return {name: saved[name] for name in saved.files if name not in in_place}
+        except (ValueError, KeyError, EOFError, BadZipFile):
+            raise ModelError(
+                f"Cannot resume from {self._path}. Delete it to start afresh."
+            ) from None

@@ -1,0 +1,74 @@
+import numpy as np
+import pytest
+
+import cribstats
+from cribstats.models.library import Library
+from cribstats.models.network import Inputs, Network
+from cribstats.rules import FIVE_CARD
+from cribstats.solver.champion.learning import Learner, Lessons, gradient, untrained
+from cribstats.solver.champion.training import Course
+from cribstats.solver.rebuild import Effort, is_training_champion, rebuild_champion
+
+QUICK = Effort(board_deals=20_000, champion=Course(stages=2, rounds=32, sample=30))
+
+
+def some_inputs(random, decisions):
+    situations = np.hstack([random.random((decisions, 3)), np.ones((decisions, 1))])
+    return Inputs(situations, random.random((2 * decisions, 5)), np.arange(decisions).repeat(2))
+
+
+def test_the_gradient_agrees_with_nudging_each_weight():
+    random = np.random.default_rng(0)
+    inputs = some_inputs(random, 6)
+    network = Network(
+        *(random.normal(size=part.shape) for part in untrained(inputs, (7, 4), random))
+    )
+    for part, slopes in zip(network, gradient(network, inputs, lambda out: out), strict=True):
+        for at in np.ndindex(part.shape):
+            before = (network(inputs) ** 2).sum() / 2
+            part[at] += 1e-7
+            nudged = ((network(inputs) ** 2).sum() / 2 - before) / 1e-7
+            assert nudged == pytest.approx(slopes[at], abs=1e-2, rel=1e-3)
+
+
+def test_a_learner_finds_a_known_rule():
+    def rule(inputs):
+        return abs(inputs.options[:, 0] - inputs.situations[inputs.decision, 0])
+
+    random = np.random.default_rng(0)
+    inputs, fresh = some_inputs(random, 4000), some_inputs(random, 200)
+    start = untrained(inputs, (24, 12), random)
+    learner = Learner(start, lambda lessons, numbers: (numbers - lessons.about) / len(numbers))
+    for _ in range(20):
+        learner.learn(Lessons(inputs, rule(inputs)), steps=50, rate=0.005, memory=50)
+    assert learner.average(fresh) == pytest.approx(rule(fresh), abs=0.03)
+
+
+@pytest.mark.filterwarnings("ignore::cribstats.errors.ModelNote")
+def test_an_interrupted_training_resumes_to_the_same_champion(tmp_path, monkeypatch):
+    def interrupt(done, total):
+        if done > total * 0.7:
+            raise KeyboardInterrupt
+
+    whole, broken = (Library(tmp_path / name, fall_back=True) for name in ("whole", "broken"))
+    whole.folder.mkdir()
+    broken.folder.mkdir()
+    rebuild_champion(FIVE_CARD, whole, QUICK)
+    with pytest.raises(KeyboardInterrupt):
+        rebuild_champion(FIVE_CARD, broken, QUICK, interrupt)
+    assert is_training_champion(FIVE_CARD, broken.folder)
+    steps = []
+    rebuild_champion(FIVE_CARD, broken, QUICK, lambda done, total: steps.append(done))
+    assert steps[0] == steps[-1] / 2
+    assert {p.name: p.read_bytes() for p in broken.folder.iterdir()} == {
+        p.name: p.read_bytes() for p in whole.folder.iterdir()
+    }
+
+    shipped = cribstats.odds("55*-54", variant="five-card").win
+    monkeypatch.setenv("CRIBSTATS_MODELS", str(whole.folder))
+    assert 0 < abs(cribstats.odds("55*-54", variant="five-card").win - shipped) < 0.08
+
+
+def test_only_two_players_have_a_champion(cli):
+    line = "solve --champion --variant four-player --models mine"
+    assert "Only the two-player games" in cli(line, status=2).stderr
