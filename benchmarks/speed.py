@@ -1,5 +1,6 @@
 """Every speed and memory target, measured in one run. Needs a C compiler, and Linux or macOS."""
 
+import runpy
 import subprocess
 import sys
 import tempfile
@@ -145,6 +146,18 @@ def files():
     report("review, 1,000 with scores", measuring.cribstats(f"review {source}")[0], "s", 60)
 
 
+def reviews():
+    """review of whole games, to a page, as whole processes"""
+    example = runpy.run_path(str(HERE.parent / "data" / "regenerate.py"))["write_example_log"]
+    one, hundred, page = FOLDER / "one.csv", FOLDER / "hundred.csv", FOLDER / "report.html"
+    example(one, "expert", games=1)
+    example(hundred, "expert", games=100)
+    taken, floor = against_floor(f"review {one} -o {page}", repeats=5)
+    report(f"one game: {taken:.1f} s", taken / floor, "x", 25)
+    longer = measuring.cribstats(f"review {hundred} -o {page}")[0]
+    report(f"a hundred games, against one: {longer:.0f} s", longer / taken, "x", 100)
+
+
 def games():
     """map and simulate, as whole processes on every core"""
     line = f"map {HAND} --dealer --chart {FOLDER / 'map.png'}"
@@ -159,4 +172,4 @@ def games():
 
 
 if __name__ == "__main__":
-    measuring.main([start_up, one_hand, many_hands, files, games])
+    measuring.main([start_up, one_hand, many_hands, files, reviews, games])

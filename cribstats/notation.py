@@ -5,7 +5,19 @@ import re
 from collections.abc import Iterable
 from typing import TypeAlias
 
-from cribstats.cards import NAMES, RANKS, SUITS, Card, Hand, Rank, Suit, card_of, rank_of, suit_of
+from cribstats.cards import (
+    NAMES,
+    RANKS,
+    SUITS,
+    Card,
+    Hand,
+    Rank,
+    Suit,
+    card_of,
+    cards_of_rank,
+    rank_of,
+    suit_of,
+)
 from cribstats.errors import CardError, one_of, quoted
 from cribstats.rules import VARIANTS, Rules
 
@@ -87,6 +99,11 @@ def could_mean(written: Written, card: Card) -> bool:
     """Whether the ranks agree, and the suits too if one is written."""
     rank, suit = written
     return rank_of(card) == rank and suit in (None, suit_of(card))
+
+
+def starters_meant(written: Written) -> list[Card]:
+    """The card, or with no suit written, every card of its rank."""
+    return [card for card in cards_of_rank(written[0]) if could_mean(written, card)]
 
 
 def card_name(card: Written) -> str:

@@ -30,6 +30,10 @@ class Position(NamedTuple):
     own: int
     opponent: int
 
+    def after(self, own: int, theirs: int) -> "Position":
+        """Once each has scored so many more."""
+        return Position(self.own + own, self.opponent + theirs)
+
     def needs(self, rules: Rules) -> tuple[int, int]:
         """The points that I need to win, and that the opponent needs."""
         return rules.target - self.own, rules.target - self.opponent

@@ -120,7 +120,7 @@ PLAYERS = tuple(OPPONENTS)
 DEFAULT_OPPONENT = "champion"  # who is an expert wherever there is no score
 MEASURES = ("total", "net", "hand", "win", "game-points")
 WIN_COLUMNS = ("win", "game_points", "skunk", "skunked")  # the figures that need a score
-TABLES = ("scores", "crib", "keeps", "hands", "win")
+TABLES = ("scores", "crib", "keeps", "hands", "win", "leads", "replies")
 
 
 def rules_for(variant: str) -> Rules:

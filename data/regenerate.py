@@ -2,11 +2,14 @@
 
 import csv
 import sys
+from itertools import groupby
 from pathlib import Path
 
 import cribstats
 from cribstats.cards import card_text
 from cribstats.cli.main import main
+from cribstats.formats.play_notation import play_text
+from cribstats.position import Position
 
 COMMANDS = {
     "scores": "table scores",
@@ -15,30 +18,33 @@ COMMANDS = {
     "crib-expert": "table crib",
     "keeps": "table keeps",
     "win": "table win",
+    "leads": "table leads",
     "discard": "discard 5H 5S JD 6C 7C 9D --dealer",
 }
 
 
-def write_example_log(path):
-    """The discards of `casual` in three games against `expert`."""
+def write_example_log(path, player="casual", games=3):
+    """The throws and plays of a built-in player, in some games against `expert`."""
     with path.open("w", newline="") as stream:
         log = csv.writer(stream, lineterminator="\n")
         stream.write(
-            "# Made by simulation: the casual player's discards. No person played these.\n"
+            f"# Made by simulation: the {player} player's games. No person played these.\n"
         )
-        log.writerow(["game", "cards", "role", "discard", "score", "starter"])
-        for number in (1, 2, 3):
-            players = [cribstats.make_player(name) for name in ("casual", "expert")]
-            events = cribstats.play_game(players, seed=number).events
-            deals = [event for event in events if event.kind == "deal"]
-            throws = [event for event in events if event.kind == "throw" and event.player == 0]
-            for deal, throw in zip(deals, throws, strict=True):
-                role, hand = (
-                    ("pone", deal.cards[:6]) if deal.player else ("dealer", deal.cards[6:12])
-                )
-                score = ("{}-{}*" if deal.player else "{}*-{}").format(*deal.scores)
-                cut = card_text(deal.cards[-1:])
-                log.writerow([number, card_text(hand), role, card_text(throw.cards), score, cut])
+        log.writerow(["game", "cards", "role", "discard", "score", "starter", "play", "after"])
+        for number in range(1, games + 1):
+            players = [cribstats.make_player(name) for name in (player, "expert")]
+            game = cribstats.play_game(players, seed=number)
+            deals = groupby((event for event in game.events if event.deal), lambda e: e.deal)
+            log.writerows([number, *example_row(list(events))] for _, events in deals)
+
+
+def example_row(events):
+    deal = events[0]
+    role, hand = ("pone", deal.cards[:6]) if deal.player else ("dealer", deal.cards[6:12])
+    throw = next(event.cards for event in events if event.kind == "throw" and event.player == 0)
+    score, after = Position(*deal.scores).text(role), "{} to {}".format(*events[-1].scores)
+    cut = card_text(deal.cards[-1:])
+    return card_text(hand), role, card_text(throw), score, cut, play_text(events), after
 
 
 def regenerate(folder, charts=True):

@@ -1,15 +1,15 @@
 """Every card that I may lay, best first: for points, or with a score for the game."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from cribstats.analysis.champion.beliefs import champion_hands
 from cribstats.analysis.champion.own_choice import how_it_lays
-from cribstats.analysis.pegging.best_reply import CardValues, NetPoints, best_reply_values
+from cribstats.analysis.pegging.best_reply import Beliefs, BestReply, NetPoints, Reply
 from cribstats.analysis.pegging.one_reply import card_worth
-from cribstats.analysis.pegging.their_hands import their_hands
+from cribstats.analysis.pegging.their_hands import Holds, ranks_held, their_hands
 from cribstats.analysis.pegging.turn import Turn
 from cribstats.analysis.ranking import (
     CARD_TIE_BREAKS,
@@ -18,13 +18,25 @@ from cribstats.analysis.ranking import (
     ties_for_best,
     ties_with,
 )
-from cribstats.analysis.winning.after_play import WinChance, each_keep
+from cribstats.analysis.winning.after_play import WinChance, Worlds, each_keep
+from cribstats.cards import PIPS, RANKS, Rank
+from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent
+from cribstats.models.play_machine import GO
 from cribstats.notation import Written, card_name
 from cribstats.position import Position
 from cribstats.rules import Rules
+from cribstats.scoring.play import play_points
 
 Figures = dict[str, np.ndarray]  # by name, each [rank that I may lay]
+
+
+class TheirReply(NamedTuple):
+    card: str  # a rank, or "go"
+    chance: float
+    points: int
+    answer: str | None  # my best then, if it is my turn and the play goes on
+    answer_points: int
 
 
 class Advice(NamedTuple):
@@ -32,76 +44,110 @@ class Advice(NamedTuple):
     value: float  # own pegging less the opponent's, from this card to the end of the play
     probability: float  # how often the champion lays this card, or else an expert, for points
     win: float | None  # with a score
+    own: float | None = None  # the two parts of `value`, with two players
+    theirs: float | None = None
+    replies: tuple[TheirReply, ...] | None = None  # the likeliest first
 
 
 class RankedCards(NamedTuple):
     """The cards that I may lay, best first."""
 
+    turn: Turn
     opponent: Opponent
+    position: Position | None
     advice: list[Advice]
+    ranks: list[Rank]  # of each card
     point_losses: list[float]  # how far each is behind the best for points
     win_losses: list[float] | None  # the same for the game, with a score
     tied_for_best: list[str]  # the cards that no figure but `probability` tells from the first
+
+    def points_at_once(self, at: int) -> int:
+        """What the card at this place scores as it is laid."""
+        pile, rank = self.turn.pile, self.ranks[at]
+        return play_points(pile, len(pile), rank, self.turn.count + PIPS[rank])
 
 
 def rank_cards(
     turn: Turn, legal: Sequence[Written], opponent: Opponent, position: Position | None
 ) -> RankedCards:
     """Values and orders the `legal` cards. `position` is the score as it stands now."""
+    replies = None
     if opponent.rules.players > 2:
         by_rank = _one_reply_figures(turn, opponent.rules)
     else:
-        by_rank = _best_reply_figures(turn, opponent, position)
+        by_rank, replies = _best_reply_figures(opponent, turn, position)
     cards = list(dict.fromkeys(sorted(legal, key=lambda card: (card[0], card[1] or 0))))
-    ranks = [rank for rank, _ in cards]
-    places = [turn.playable.index(rank) for rank in ranks]
+    places = [turn.playable.index(rank) for rank, _ in cards]
     figures = {name: values.take(places) for name, values in by_rank.items()}
     # Cards of one rank peg alike, so they share the strategy's chance.
-    figures["probability"] /= [ranks.count(rank) for rank in ranks]
+    figures["probability"] /= [places.count(place) for place in places]
 
     ranking = rank_choices(figures, "value" if position is None else "win", CARD_TIE_BREAKS)
     order = ranking.order.tolist()
-    columns = [
-        figures[name].take(order).tolist() if name in figures else [None] * len(order)
-        for name in Advice._fields[1:]
+    advice = [
+        Advice(card_name(cards[at]), **_fields(figures, at))._replace(
+            replies=_named(replies[places[at]]) if replies else None
+        )
+        for at in order
     ]
-    worth = [values for name, values in figures.items() if name != "probability"]
+    worth = [figures[name] for name in ("win", *CARD_TIE_BREAKS[:-1]) if name in figures]
     alike = ties_with(order[0], worth)
-    names = [card_name(cards[at]) for at in order]
     return RankedCards(
+        turn,
         opponent,
-        advice=list(map(Advice, names, *columns)),
+        position,
+        advice,
+        ranks=[cards[at][0] for at in order],
         point_losses=losses(figures["value"]).take(order).tolist(),
         win_losses=None if position is None else ranking.losses.take(order).tolist(),
-        tied_for_best=[name for name, at in zip(names, order, strict=True) if alike[at]],
+        tied_for_best=[card.card for card, at in zip(advice, order, strict=True) if alike[at]],
     )
 
 
-def _best_reply_figures(turn: Turn, opponent: Opponent, position: Position | None) -> Figures:
+def what_they_hold(turn: Turn, opponent: Opponent, position: Position | None) -> Holds:
+    """From how they throw and how they have played. It need not be my turn."""
+    moves = turn.moves(opponent.play_policy)
+    if position is None:
+        return ranks_held(their_hands(turn, opponent, moves), turn)
+    return ranks_held(_scored_beliefs(turn, opponent, position, moves)[1], turn)
+
+
+@kept_with_model(most=32)  # a play is graded afresh as each card is added to it
+def _best_reply_figures(
+    opponent: Opponent, turn: Turn, position: Position | None
+) -> tuple[Figures, list[list[Reply]]]:
     """I answer perfectly from here on. For `value`, they always peg for points."""
     policy, role = opponent.play_policy, opponent.rules.role_at(turn.seat)
-    moves = policy.moves(turn.laid, turn.seat, turn.held[0])
-    points = best_reply_values(policy, their_hands(turn, opponent, moves), role, NetPoints(role))
-    figures = {"value": points.believed, "value_if_anything": points.against_anything}
-    figures["probability"] = np.array(list(policy.strategy(moves, turn.held).values()))
+    moves = turn.moves(policy)
+    points = BestReply(policy, their_hands(turn, opponent, moves), role, NetPoints(role))
+    own = points.own_points()
+    figures = {
+        "value": points.believed,
+        "value_if_anything": points.against_anything,
+        "own": own,
+        "theirs": np.maximum(own - points.believed, 0),
+        "probability": np.array(list(policy.strategy(moves, turn.held).values())),
+    }
     if position is None:
-        return figures
-    wins = _win_values(turn, opponent, position, moves)
+        return figures, points.replies()
+
+    worlds, beliefs = _scored_beliefs(turn, opponent, position, moves)
+    payoff = WinChance(turn, opponent, position, worlds, turn.their_suits(opponent).extras)
+    wins = BestReply(policy, beliefs, role, payoff)
     figures["win"] = np.abs(wins.believed.round(11))  # so that certainties are exact
     figures["win_if_anything"] = wins.against_anything
     if champion := opponent.champion:
         figures["probability"] = how_it_lays(champion, opponent, turn, position, moves)
-    return figures
+    return figures, wins.replies()
 
 
-def _win_values(turn: Turn, opponent: Opponent, position: Position, moves: list[int]) -> CardValues:
+def _scored_beliefs(
+    turn: Turn, opponent: Opponent, position: Position, moves: list[int]
+) -> tuple[Worlds, Beliefs]:
     suits = turn.their_suits(opponent)
     if champion := opponent.champion:
-        worlds, beliefs = champion_hands(turn, opponent, champion, position, moves, suits)
-    else:
-        worlds, beliefs = each_keep(turn), their_hands(turn, opponent, moves, suits.evidence)
-    payoff = WinChance(turn, opponent, position, worlds, suits.extras)
-    return best_reply_values(opponent.play_policy, beliefs, payoff.role, payoff)
+        return champion_hands(turn, opponent, champion, position, moves, suits)
+    return each_keep(turn), their_hands(turn, opponent, moves, suits.evidence)
 
 
 def _one_reply_figures(turn: Turn, rules: Rules) -> Figures:
@@ -118,3 +164,23 @@ def _one_reply_figures(turn: Turn, rules: Rules) -> Figures:
     chosen = np.zeros(len(values))
     chosen[np.flatnonzero(ties_for_best(values))[-1]] = 1  # a tie goes to the higher card
     return {"value": values, "probability": chosen}
+
+
+def _fields(figures: Figures, at: int) -> dict[str, Any]:
+    names = "value", "probability", "win", "own", "theirs"
+    return {name: figures[name].item(at) if name in figures else None for name in names}
+
+
+def _named(replies: list[Reply]) -> tuple[TheirReply, ...]:
+    names: dict[int | None, str] = {GO: "go"}
+    names.update(enumerate(RANKS))
+    return tuple(
+        TheirReply(
+            names[reply.move],
+            reply.chance,
+            reply.points,
+            names.get(reply.answer),
+            reply.answer_points,
+        )
+        for reply in sorted(replies, key=lambda reply: -reply.chance)
+    )

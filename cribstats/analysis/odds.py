@@ -35,19 +35,23 @@ class Odds(NamedTuple):
     par_holes: tuple[int, ...]  # the dealer's
 
 
+def win_before_deal(position: Position, role: Role, opponent: Opponent) -> float:
+    results = np.asarray(opponent.board.chances[by_seat(*position, role)])
+    return float(own_chances(results, role)["win"])
+
+
 def odds_at(position: Position, role: Role, opponent: Opponent) -> Odds:
     rules, board = opponent.rules, opponent.board
 
-    def chances(own: int, theirs: int) -> dict[str, float]:
-        if max(own, theirs) == rules.target:
-            return {"win": float(own == rules.target)}
-        figures = own_chances(np.asarray(board.chances[by_seat(own, theirs, role)]), role)
-        return {name: float(figure) for name, figure in figures.items()}
+    def win_after(own: int, theirs: int) -> float:
+        later = position.after(own, theirs)
+        return float(own) if rules.target in later else win_before_deal(later, role, opponent)
 
-    own, theirs = position
-    now, their_role = chances(own, theirs), rules.others(role)[0]
-    own_point = max(chances(own + 1, theirs)["win"] - now["win"], 0)
-    their_point = max(now["win"] - chances(own, theirs + 1)["win"], 0)
+    (own, theirs), their_role = position, rules.others(role)[0]
+    figures = own_chances(np.asarray(board.chances[by_seat(own, theirs, role)]), role)
+    now = {name: float(figure) for name, figure in figures.items()}
+    own_point = max(win_after(1, 0) - now["win"], 0)
+    their_point = max(now["win"] - win_after(0, 1), 0)
     return Odds(
         position.text(role), role, opponent.name, rules.name,
         now["win"], now["game_points"], now["skunk"], now["skunked"],

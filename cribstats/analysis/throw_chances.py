@@ -13,7 +13,7 @@ from cribstats.analysis.discard.values import ThrowValues
 from cribstats.analysis.winning.race import Race, blended, race_result
 from cribstats.analysis.winning.results import Chances, own_chances
 from cribstats.analysis.winning.throw_races import throw_races
-from cribstats.cards import ranks_of
+from cribstats.cards import Card, ranks_of
 from cribstats.combinatorics import set_number
 from cribstats.models.champion import Champion
 from cribstats.models.play_machine import seat_of
@@ -38,6 +38,28 @@ def chances_at_scores(values: ThrowValues, scores: Sequence[int]) -> Iterator[Ch
     races = throw_races(values)
     for own in scores:
         yield own_chances(_results(races, values, own, np.array(scores), None), values.role)
+
+
+def win_after_cut(
+    values: ThrowValues, place: int, position: Position, starters: Sequence[Card], win: float
+) -> float:
+    """A throw's chance, which was `win`, once the starter is known to be one of these.
+
+    It goes as far toward certain victory, or defeat, as the sum over lines does.
+    """
+    chances = np.zeros(52)
+    chances[starters] = values.starters[starters]
+    opponent, scores = values.opponent, by_seat(*position, values.role)
+
+    def summed(known: ThrowValues) -> float:
+        race = throw_races(known, [place], position)
+        results = race_result(race, opponent.board.onward, *scores, opponent.rules)
+        return float(own_chances(results, values.role)["win"][0])
+
+    before, after = summed(values), summed(values._replace(starters=chances / chances.sum()))
+    if after > before:
+        return win + (1 - win) * (after - before) / (1 - before)
+    return win * after / before if before else win
 
 
 def _results(

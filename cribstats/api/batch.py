@@ -2,7 +2,7 @@
 
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -41,7 +41,10 @@ def batch(
     faults: list[Fault] = []
     with open_hands(file, rules_for(variant), role, choices=False) as hands:
         chunks = list(batch_chunks(hands, opponent, by, every, faults.append))
-    return with_faults(frame_of(chunks), faults, hands)
+    warn_of(faults, hands.notes, stacklevel=3)
+    frame = frame_of(chunks)
+    frame.attrs["faults"] = [(fault.line, fault.cause) for fault in faults]
+    return frame
 
 
 def batch_chunks(
@@ -92,12 +95,10 @@ def unclashing(names: Iterable[str], taken: Iterable[str]) -> list[str]:
     return result
 
 
-def with_faults(frame: "pd.DataFrame", faults: list[Fault], hands: HandFile) -> "pd.DataFrame":
-    frame.attrs["faults"] = [tuple(fault) for fault in faults]
-    notes = [f"{len(faults)} bad row(s) left out. {faults[0]}"] if faults else []
-    for note in notes + hands.notes:
-        warnings.warn(note, stacklevel=3)
-    return frame
+def warn_of(faults: Sequence[Fault], notes: Sequence[str], stacklevel: int) -> None:
+    left_out = [f"{len(faults)} bad row(s) left out. {faults[0]}"] if faults else []
+    for note in [*left_out, *notes]:
+        warnings.warn(note, stacklevel=stacklevel)
 
 
 def _by_points(

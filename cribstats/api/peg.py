@@ -2,13 +2,18 @@
 
 from typing import NamedTuple
 
-from cribstats.analysis.card_advice import Advice, RankedCards, rank_cards
+from cribstats.analysis.card_advice import Advice, RankedCards, rank_cards, what_they_hold
 from cribstats.api.arguments import Score, opponent_from, position_and_roles
+from cribstats.cards import RANKS
+from cribstats.coaching.card_grades import CardGrade, GradedCard, grade_choices
+from cribstats.coaching.play_explanation import Reading, read_their_hand
 from cribstats.errors import CardError, InputError
+from cribstats.formats.own_cards import OwnCards
 from cribstats.formats.play_notation import read_moves
-from cribstats.formats.written_play import Laid, OwnCards, follow_play
+from cribstats.formats.written_play import Laid, follow_play
 from cribstats.models.opponents import Opponent
 from cribstats.notation import Cards, Written, as_hand, card_name, read_cards
+from cribstats.position import Position
 from cribstats.rules import DEFAULT_OPPONENT, Rules, rules_for
 
 
@@ -19,13 +24,17 @@ class Pegging(NamedTuple):
     turn: str | None  # None once the play is over
     player: str | None  # whose hand was given
     advice: list[Advice] | None  # on that player's turn, best first; empty if they must say go
+    graded: list[CardGrade] | None = None  # with a hand: each choice that has been made
+    holds: dict[str, float] | None = None  # with `explain`: the chance that they hold each rank
 
 
 class PegReport(NamedTuple):
-    """The result of `peg`, with what the command also tells."""
+    """The result of `peg`, with the records behind it."""
 
     result: Pegging
     cards: RankedCards | None  # if I have a card to lay
+    graded: list[GradedCard]
+    reading: Reading | None  # with an explanation
     starter: str | None
 
 
@@ -38,13 +47,15 @@ def peg(
     score: Score | None = None,
     opponent: str | Opponent = DEFAULT_OPPONENT,
     variant: str = "standard",
+    explain: bool = False,
 ) -> Pegging:
     """`played` is every card so far, pone's lead first, with "go" where one was said.
 
     `hand` is the cards kept, played or not; `seen` is the starter, then the throw; `score` is
-    the board as it stands now. An impossible play raises PlayError.
+    the board as it stands now. `explain` adds `holds`, and the `replies` to each card. An
+    impossible play raises PlayError.
     """
-    return peg_report(played, hand, role, seen, score, opponent, variant).result
+    return peg_report(played, hand, role, seen, score, opponent, variant, explain).result
 
 
 def peg_report(
@@ -55,25 +66,49 @@ def peg_report(
     score: Score | None,
     opponent: str | Opponent,
     variant: str,
+    explain: bool = False,
 ) -> PegReport:
     rules = rules_for(variant)
     position, roles = position_and_roles(score, role, rules)
     moves, own = read_moves(played), _own_cards(hand, seen, rules)
     if position is not None and hand is None:
         raise InputError("A score is used only for advice: add the cards you kept, with --hand.")
+    if explain and hand is None:
+        raise InputError("Only advice can be explained: add the cards you kept, with --hand.")
     written = follow_play(moves, own, roles, rules)
 
-    play, names = written.state.play, rules.seat_names
-    cards = None
-    advice: list[Advice] | None = [] if written.is_my_turn else None
-    if written.is_my_turn and written.playable:
-        rival = opponent_from(opponent, rules, scored=position is not None)
-        cards = rank_cards(written.turn(), written.playable, rival, position)
-        advice = cards.advice
-    turn = None if play.over else names[play.turn]
-    player = None if written.seat is None else names[written.seat]
-    result = Pegging(written.plays, written.points, play.count, turn, player, advice)
-    return PegReport(result, cards, card_name(own.starter) if own.starter else None)
+    cards, graded, reading = None, [], None
+    if hand is not None:
+        rival, now = opponent_from(opponent, rules, scored=position is not None), written.moment()
+        if now.playable:
+            cards = rank_cards(now.turn, now.playable, rival, position)
+        at_lead = _at_the_lead(position, now.pegged)
+        graded = [choice.graded for choice in grade_choices(written, rival, at_lead)]
+        if explain and rules.players == 2:
+            reading = read_their_hand(what_they_hold(now.turn, rival, position))
+
+    play, advice = written.state.play, cards.advice if cards else []
+    result = Pegging(
+        written.plays,
+        written.points,
+        play.count,
+        turn=None if play.over else rules.seat_names[play.turn],
+        player=written.player,
+        advice=[card if explain else card._replace(replies=None) for card in advice]
+        if written.is_my_turn
+        else None,
+        graded=None if hand is None else [card.grade for card in graded],
+        holds=dict(zip(RANKS, reading.holds.believed, strict=True)) if reading else None,
+    )
+    return PegReport(
+        result, cards, graded, reading, card_name(own.starter) if own.starter else None
+    )
+
+
+def _at_the_lead(now: Position | None, pegged: tuple[int, ...]) -> Position | None:
+    if now is None:
+        return None
+    return Position(*(max(score - points, 0) for score, points in zip(now, pegged, strict=True)))
 
 
 def _own_cards(hand: Cards | None, seen: Cards, rules: Rules) -> OwnCards:

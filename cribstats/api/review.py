@@ -1,68 +1,167 @@
-"""`review`: grades the discards in a file."""
+"""`review`: grades every throw and every card in some files."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+import os
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from cribstats.analysis.throw_advice import RankedThrows, rank_throws
 from cribstats.api.arguments import opponent_from, opponent_name
-from cribstats.api.batch import FIRST_COLUMNS, unclashing, with_faults
-from cribstats.coaching.decisions import decision_of
+from cribstats.api.batch import unclashing, warn_of
+from cribstats.api.review_rows import deal_columns, group_columns, group_namer, play_columns
+from cribstats.coaching.deal_review import ReviewedDeal, review_deal
+from cribstats.coaching.review import Group, Review, groups_of, review_of
+from cribstats.errors import InputError
 from cribstats.formats.reading.entries import Entry
-from cribstats.formats.reading.hand_file import Fault, HandFile, open_hands
+from cribstats.formats.reading.hand_file import Fault, open_hands
 from cribstats.formats.reading.sources import Source
-from cribstats.formats.records import Columns, columns_of, frame_of
+from cribstats.formats.records import Columns, frame_of
 from cribstats.models.opponents import Opponent
 from cribstats.progress import Progress, quietly
-from cribstats.rules import DEFAULT_OPPONENT, rules_for
+from cribstats.rules import DEFAULT_OPPONENT, Rules, rules_for
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_ALWAYS = (*FIRST_COLUMNS, "best", "loss", "kind", "reason")
-_WITH_SCORE = ("score", "win", "game_points", "win_best", "win_loss")
-_WITH_STARTER = ("starter", "luck")
+Files = Source | Sequence[Source]
+
+
+class Logs(NamedTuple):
+    """The good rows of some files."""
+
+    entries: list[Entry]
+    columns: dict[str, list[str]]  # by file: the names of the user's own
+
+    def others(self, deal: ReviewedDeal) -> dict[str, str]:
+        return dict(zip(self.columns[deal.entry.file], deal.entry.others, strict=True))
+
+
+class Reviewed(NamedTuple):
+    review: Review
+    logs: Logs
+    group: str | None  # the column
+    groups: list[Group]
+
+    def deal_columns(self) -> Columns:
+        return deal_columns(self.review.deals, self.logs.others, len(self.logs.columns) > 1)
+
+    def play_columns(self) -> Columns:
+        return play_columns(self.review.deals, len(self.logs.columns) > 1)
+
+    def group_columns(self) -> Columns:
+        return group_columns(self.group or "", self.groups)
+
+    def columns(self, plays: bool) -> Columns:
+        """The rows that were asked for."""
+        if self.group is not None:
+            return self.group_columns()
+        return self.play_columns() if plays else self.deal_columns()
+
+    def frame(self) -> "pd.DataFrame":
+        """A row a deal, ready for `chart`."""
+        frame = frame_of([self.deal_columns()])
+        habits = [tuple(habit) for habit in self.review.habits]
+        frame.attrs = {"table": "review", "opponent": self.review.opponent}
+        frame.attrs |= {"faults": [], "habits": habits}
+        return frame
 
 
 def review(
-    file: Source,
+    file: Files,
     role: str | None = None,
     *,
     opponent: str | Opponent = DEFAULT_OPPONENT,
     variant: str = "standard",
+    plays: bool = False,
+    group: str | None = None,
     progress: Progress = quietly,
 ) -> "pd.DataFrame":
-    """The rows of `cribstats review`. Bad rows are treated as in `batch`."""
-    faults: list[Fault] = []
-    with open_hands(file, rules_for(variant), role, choices=True) as hands:
-        columns = review_columns(hands, opponent, faults.append, progress)
-    return with_faults(review_frame(columns, opponent), faults, hands)
+    """The rows of `cribstats review`, for one file or a list of them.
 
-
-def review_frame(columns: Columns, opponent: str | Opponent) -> "pd.DataFrame":
-    frame = frame_of([columns])
-    frame.attrs = {"table": "review", "opponent": opponent_name(opponent, "win_loss" in columns)}
+    There is a row for each deal; with `plays` for each card that was a choice; or with `group`
+    for each value in that column. Bad rows are treated as in `batch`.
+    """
+    check_one_form(plays, group)
+    reviewed, faults = reviewed_with_warnings(file, role, opponent, variant, group, progress)
+    frame = frame_of([reviewed.columns(plays)]) if plays or group else reviewed.frame()
+    frame.attrs["faults"] = [(fault.line, fault.cause) for fault in faults]
     return frame
 
 
-def review_columns(
-    hands: HandFile, opponent: str | Opponent, on_fault: Callable[[Fault], None], progress: Progress
-) -> Columns:
-    entries = list(hands.good_entries(on_fault))
-    decisions = []
-    for entry in entries:
-        decisions.append(decision_of(entry, throws_of(entry, opponent)))
-        progress(len(decisions), len(entries))
-    names = list(_ALWAYS)
-    if any(entry.position for entry in entries):
-        names += _WITH_SCORE
-    if any(entry.starter for entry in entries):
-        names += _WITH_STARTER
-    others = unclashing(hands.other_names, [*_ALWAYS, *_WITH_SCORE, *_WITH_STARTER])
-    passed = {name: [entry.others[at] for entry in entries] for at, name in enumerate(others)}
-    return columns_of(decisions, names) | passed
+def reviewed_with_warnings(
+    file: Files,
+    role: str | None,
+    opponent: str | Opponent,
+    variant: str,
+    group: str | None,
+    progress: Progress,
+) -> tuple[Reviewed, list[Fault]]:
+    faults: list[Fault] = []
+    notes: list[str] = []
+    logs = read_logs(file, rules_for(variant), role, faults.append, notes.append)
+    warn_of(faults, notes, stacklevel=4)
+    return review_logs(logs, opponent, group, progress), faults
+
+
+def check_one_form(plays: bool, group: str | None) -> None:
+    if plays and group is not None:
+        raise InputError("Ask for the plays or for groups, not both.")
+
+
+def read_logs(
+    files: Files,
+    rules: Rules,
+    role: str | None,
+    on_fault: Callable[[Fault], None],
+    on_note: Callable[[str], None],
+) -> Logs:
+    """Where there are several files, each row, fault and note says which it is from."""
+    sources = list(files) if isinstance(files, list | tuple) else [files]
+    if not sources:
+        raise InputError("Name at least one file to review.")
+    logs = Logs([], {})
+    for number, source in enumerate(sources, 1):
+        name = os.fspath(source) if isinstance(source, str | os.PathLike) else f"file {number}"
+        if name in logs.columns:
+            raise InputError(f"{name} is named twice, so its games would count twice.")
+        _read_log(logs, source, name * (len(sources) > 1), rules, role, on_fault, on_note)  # type: ignore[arg-type]
+    return logs
+
+
+def review_logs(
+    logs: Logs, opponent: str | Opponent, group: str | None, progress: Progress
+) -> Reviewed:
+    own = list(dict.fromkeys(name for names in logs.columns.values() for name in names))
+    namer = None if group is None else group_namer(group, own, logs.others)
+    deals = []
+    for entry in logs.entries:
+        deals.append(review_deal(entry, throws_of(entry, opponent)))
+        progress(len(deals), len(logs.entries))
+    name = opponent_name(opponent, scored=any(entry.position for entry in logs.entries))
+    return Reviewed(review_of(deals, name), logs, group, groups_of(deals, namer) if namer else [])
 
 
 def throws_of(entry: Entry, opponent: str | Opponent) -> RankedThrows:
     assert entry.role  # the reader was asked for choices
     rival = opponent_from(opponent, entry.rules, scored=entry.position is not None)
     return rank_throws(entry.hand, entry.role, rival, entry.position)
+
+
+def _read_log(
+    logs: Logs,
+    source: Source,
+    name: str,
+    rules: Rules,
+    role: str | None,
+    on_fault: Callable[[Fault], None],
+    on_note: Callable[[str], None],
+) -> None:
+    where = f"{name}: " * bool(name)
+    try:
+        with open_hands(source, rules, role, choices=True) as hands:
+            entries = hands.good_entries(lambda fault: on_fault(fault._replace(file=name)))
+            logs.entries.extend(entry._replace(file=name) for entry in entries)
+    except InputError as error:
+        raise type(error)(f"{where}{error}") from None
+    logs.columns[name] = unclashing(hands.other_names, ())
+    for note in hands.notes:
+        on_note(where + note)

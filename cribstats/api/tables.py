@@ -4,11 +4,13 @@ import numpy as np
 import pandas as pd
 
 from cribstats.analysis.bulk.deals import every_deal, every_rank_deal
+from cribstats.analysis.opening_book import average_losses, book_losses, book_values
 from cribstats.analysis.reference_tables import average_cribs, average_keeps, score_counts
 from cribstats.analysis.winning.par import par_holes
 from cribstats.api.arguments import opponent_from, require_own_board
 from cribstats.api.many import POINT_COLUMNS, discard_rows
 from cribstats.cards import RANKS, rank_text
+from cribstats.combinatorics import rank_sets
 from cribstats.errors import InputError, one_of, quoted
 from cribstats.models.opponents import Opponent
 from cribstats.position import require_two_players
@@ -26,7 +28,10 @@ def table(
     ranks: bool = False,
     progress: Progress = quietly,
 ) -> pd.DataFrame:
-    """One of scores, crib, keeps, hands and win. `ranks` lists hands with suits unknown."""
+    """One of scores, crib, keeps, hands, win, leads and replies.
+
+    `ranks` lists hands with suits unknown.
+    """
     rules = rules_for(variant)
     if name not in TABLES:
         raise InputError(f"Unknown table {quoted(name)}: choose {one_of(TABLES)}.")
@@ -35,6 +40,8 @@ def table(
     rival = opponent_from(opponent, rules, scored=name == "win")
     if name == "hands":
         frame = _hands(rival, ranks, progress)
+    elif name in ("leads", "replies"):
+        frame = _book(rival, name, progress)
     else:
         frame = {"scores": _scores, "crib": _crib, "keeps": _keeps, "win": _win}[name](rival)
     frame.attrs = {"table": name, "opponent": rival.name, "variant": variant} | frame.attrs
@@ -98,4 +105,20 @@ def _win(opponent: Opponent) -> pd.DataFrame:
     columns = dict(zip(("dealer_win", "dealer_skunk", "pone_skunk"), chances.T, strict=True))
     frame = pd.DataFrame({"dealer_score": dealer, "pone_score": pone, **columns})
     frame.attrs["par_holes"] = par_holes(opponent.board)
+    return frame
+
+
+def _book(opponent: Opponent, name: str, progress: Progress) -> pd.DataFrame:
+    """Keeps come in reading order, and the cards of each from the lowest up."""
+    if opponent.rules.players > 2:
+        raise InputError("Pegging is solved only for two players, so only they have a book.")
+    values = book_values(opponent, name, progress)
+    sets = rank_sets(opponent.rules.kept)
+    order = np.lexsort(sets.T[::-1])
+    keep, *cards = cells = np.nonzero(~np.isnan(values[order]))
+    keeps = np.array([rank_text(ranks) for ranks in sets[order].tolist()], object)
+    columns = dict(zip(("lead", "reply"), np.array(list(RANKS), object)[cards], strict=False))
+    figures = {"value": values[order][cells], "loss": book_losses(values)[order][cells]}
+    frame = pd.DataFrame({"keep": keeps[keep], **columns, **figures})
+    frame.attrs["losses"] = average_losses(opponent, values).tolist()
     return frame

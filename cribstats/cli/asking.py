@@ -1,7 +1,7 @@
 """Asks the player until the answer makes sense."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 import click
@@ -9,7 +9,7 @@ import click
 from cribstats.cards import Card, Hand
 from cribstats.cli.output import dressed, say
 from cribstats.errors import InputError
-from cribstats.notation import parse_choice
+from cribstats.notation import Written, card_name, parse_choice, read_cards
 from cribstats.render.text.terminal import printable, wrapped
 from cribstats.rules import Rules
 from cribstats.words import counted
@@ -54,3 +54,37 @@ def ask_throw(
         return throw
 
     return ask(f"Throw {counted(rules.thrown, 'card')}:", read, hint)
+
+
+def ask_card(
+    held: Sequence[Written],
+    playable: Sequence[Written],
+    count: int,
+    hint: Callable[[], list[str]] | None = None,
+) -> Written:
+    """One of the `playable` cards."""
+
+    def read(text: str) -> Written:
+        if text.lower() == "go":
+            raise InputError(f"A player who can play must: you may lay {_names(playable)}.")
+        named = read_cards(text)
+        if len(named) != 1:
+            raise InputError(f"Name one card, or type {'hint or ' * bool(hint)}quit.")
+        # Suits do not matter in the play, so a rank is always enough.
+        rank, suit = named[0]
+        meant = [
+            card
+            for card in held
+            if card[0] == rank and (None in (suit, card[1]) or suit == card[1])
+        ]
+        if not meant:
+            raise InputError(f"You do not hold {text.upper()}.")
+        if meant[0] not in playable:
+            raise InputError(f"{card_name(meant[0])} would take the count of {count} past 31.")
+        return meant[0]
+
+    return ask(f"Count {count}. You hold {_names(held)}. Lay:", read, hint)
+
+
+def _names(cards: Sequence[Written]) -> str:
+    return " ".join(map(card_name, cards))

@@ -3,8 +3,9 @@ from pathlib import Path
 import click
 
 from cribstats.cli import options
-from cribstats.cli.output import Output, output_options, progress_bar
+from cribstats.cli.output import Output, note, output_options, progress_bar
 from cribstats.formats.records import json_rows
+from cribstats.rules import VARIANTS
 
 
 @click.command(
@@ -28,14 +29,18 @@ def command(
     reported and left out, and the exit status is then 2.
     """
     from cribstats.api.batch import batch_chunks
-    from cribstats.cli.user_file import user_file
+    from cribstats.cli.user_file import bad_rows_reported, source_of
+    from cribstats.formats.reading.hand_file import open_hands
     from cribstats.render.text.tables import batch_lines
 
     output = Output(form, file)
     output.keep_clear_of(source)
     with (
-        user_file(source, variant, role, choices=False) as (hands, on_fault),
+        bad_rows_reported() as on_fault,
+        open_hands(source_of(source), VARIANTS[variant], role, choices=False) as hands,
         progress_bar("hands") as progress,
     ):
+        for remark in hands.notes:
+            note(remark)
         chunks = batch_chunks(hands, opponent, by, every, on_fault, progress)
         output.write(lambda: batch_lines(chunks), lambda: chunks, lambda: json_rows(chunks))

@@ -1,82 +1,95 @@
-"""Takes a player's discards, logs and grades them, and sums them up at the end."""
+"""Takes a player's discards, logs and grades each deal, and sums them up at the end."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from cribstats.analysis.throw_advice import RankedThrows
-from cribstats.api.arguments import opponent_from, opponent_name
+from cribstats.api.arguments import opponent_name
 from cribstats.api.review import throws_of
-from cribstats.cards import Card
 from cribstats.cli.asking import Stopped, ask_throw
 from cribstats.cli.output import say
-from cribstats.coaching.decisions import Decision, decision_of
+from cribstats.coaching.deal_review import ReviewedDeal, review_deal
 from cribstats.coaching.explanation import verdict_on
-from cribstats.coaching.grades import GradedCard
-from cribstats.coaching.summary import review_of
+from cribstats.coaching.review import review_of
+from cribstats.coaching.wording import reason_for
 from cribstats.formats.decision_log import DecisionLog
-from cribstats.formats.reading.entries import Entry
-from cribstats.models.opponents import Opponent
+from cribstats.formats.reading.entries import Entry, with_play
 from cribstats.render.text.discard import option_table
-from cribstats.render.text.review import card_remark, drill_lines, review_lines
+from cribstats.render.text.drills import throw_verdict_lines
+from cribstats.render.text.review import session_lines
 from cribstats.render.text.terminal import role_phrase
-from cribstats.rules import Rules
 
-_LEADERS = 3  # the throws shown as a hint, and the mistakes listed at the end
+_HINTED = 3  # throws
+_ROOM = 16  # lines for the summary: with the result above it, all fits on a screen of 24
+
+
+@contextmanager
+def session(sum_up: Callable[[], None]) -> Iterator[None]:
+    """However the session ends, the summary is given."""
+    try:
+        yield
+    except Stopped:
+        pass
+    except KeyboardInterrupt:
+        sum_up()
+        raise
+    sum_up()
 
 
 class Coach:
+    """`source` is the command, train or play."""
+
     def __init__(self, opponent: str, log: Path | None, source: str) -> None:
-        self._opponent = opponent
+        self.opponent, self._in_game = opponent, source == "play"
         self._log = DecisionLog(log, source) if log else None
-        self._decisions: list[Decision] = []
-        self._card_remarks: list[str] = []
+        self._deals: list[ReviewedDeal] = []
+        self._in_hand: Entry | None = None  # thrown from, and not yet reviewed
 
-    def opponent_in(self, rules: Rules, scored: bool) -> Opponent:
-        return opponent_from(self._opponent, rules, scored)
-
-    @contextmanager
-    def session(self, place: str) -> Iterator[None]:
-        """However the session ends, the summary is given."""
-        try:
-            yield
-        except Stopped:
-            pass
-        except KeyboardInterrupt:
-            self._sum_up(place)
-            raise
-        self._sum_up(place)
-
-    def take_throw(self, entry: Entry, hints: bool) -> tuple[tuple[Card, ...], RankedThrows]:
+    def take_throw(self, entry: Entry) -> Entry:
+        """Asks for the throw, and logs it. There are hints in a game, but not in a drill."""
         assert entry.role
         at = f" at {entry.position.text(entry.role)}" if entry.position else ""
         say([f"{role_phrase(entry.role)}{at} you hold {entry.hand}."])
-        throw = ask_throw(entry.hand, entry.rules, (lambda: self._hint(entry)) if hints else None)
-        entry = entry._replace(throw=throw)
+        hint = (lambda: self._hint(entry)) if self._in_game else None
+        self._in_hand = entry._replace(throw=ask_throw(entry.hand, entry.rules, hint))
         if self._log:
-            self._log.append(entry)
-        ranked = throws_of(entry, self._opponent)
-        self._decisions.append(decision_of(entry, ranked))
-        return throw, ranked
+            self._log.append(self._in_hand, self._in_game)
+        return self._in_hand
 
     def drill(self, entry: Entry) -> None:
         """Takes a throw, and says at once how good it was."""
-        throw, ranked = self.take_throw(entry, hints=False)
-        choice = ranked.option_for(throw)
+        entry = self.take_throw(entry)
+        assert entry.throw
+        ranked = throws_of(entry, self.opponent)
+        self.review_deal()
+        choice = ranked.option_for(entry.throw)
         verdict = verdict_on(ranked, choice) if choice.rank == 1 else None
-        say(drill_lines(ranked, choice, verdict, self._decisions[-1]["reason"]))
+        say(throw_verdict_lines(ranked, choice, verdict, reason_for(self._deals[-1].throw)))
 
-    def note_card(self, deal: int, pile: Sequence[Card], graded: GradedCard) -> None:
-        if graded.is_mistake:
-            self._card_remarks += card_remark(deal, pile, graded)
+    def note_play(self, play: str, shown: Sequence[str], after: Sequence[int]) -> None:
+        """The deal so far. `after` is the scores, own first, once it is over, and else empty."""
+        if self._in_hand is None:
+            return
+        if self._log:
+            self._log.amend(play, shown, after)
+        over = max(after, default=0) == self._in_hand.rules.target
+        entry = with_play(self._in_hand, play) if play else self._in_hand
+        self._in_hand = entry._replace(won=after[0] == max(after) if over else None)
+
+    def review_deal(self) -> None:
+        if entry := self._in_hand:
+            deal = review_deal(entry, throws_of(entry, self.opponent))
+            self._deals, self._in_hand = [*self._deals, deal], None
+
+    def sum_up(self) -> None:
+        self.review_deal()
+        if self._deals:
+            name = opponent_name(self.opponent, any(deal.chances for deal in self._deals))
+            review = review_of(self._deals, name)
+            if not self._in_game:  # drills are no game, so have no luck to share out
+                review = review._replace(games=[])
+            say(["", *session_lines(review, "Deal" if self._in_game else "Hand", _ROOM)])
 
     def _hint(self, entry: Entry) -> list[str]:
-        ranked = throws_of(entry, self._opponent)
-        return option_table(ranked, ranked.options[:_LEADERS])
-
-    def _sum_up(self, place: str) -> None:
-        if self._decisions:
-            name = opponent_name(self._opponent, any("score" in row for row in self._decisions))
-            say(["", *review_lines(review_of(self._decisions, _LEADERS), name, place)])
-        if self._card_remarks:
-            say(["", "In the play", *self._card_remarks])
+        ranked = throws_of(entry, self.opponent)
+        return option_table(ranked, ranked.options[:_HINTED])

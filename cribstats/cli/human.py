@@ -4,18 +4,19 @@ from collections.abc import Sequence
 from random import Random
 
 from cribstats.analysis.card_advice import rank_cards
-from cribstats.cards import NAMES, Card, Hand, card_text
-from cribstats.cli.asking import ask
+from cribstats.api.arguments import opponent_from
+from cribstats.cards import NAMES, Hand, card_text
+from cribstats.cli.asking import ask, ask_card
 from cribstats.cli.coach import Coach
 from cribstats.cli.output import say
-from cribstats.coaching.grades import grade_card
 from cribstats.errors import InputError, quoted
+from cribstats.formats.play_notation import play_text
 from cribstats.formats.reading.entries import Entry
-from cribstats.game.events import CardLaid, Event, GoPoint
+from cribstats.game.events import CardLaid, CribShown, Event, GoPoint, HandShown, SaidGo
 from cribstats.game.moves import Claim, Go, Lay, Move, Throw
 from cribstats.game.state import GameState
 from cribstats.game.view import View, turn_of
-from cribstats.notation import as_written, could_mean, read_cards
+from cribstats.notation import as_written
 from cribstats.position import Position
 from cribstats.render.text.game import event_lines, shown_cards
 from cribstats.render.text.peg import advice_lines
@@ -27,13 +28,22 @@ class Human:
     def __init__(self, state: GameState, names: Sequence[str], coach: Coach) -> None:
         self._state, self._names, self._coach = state, names, coach
         self._claimed = 0
+        self._last_to_lay: int | None = None
 
     def tell(self, events: Sequence[Event]) -> None:
+        """Tells the coach first, so that the log has all that the screen has."""
+        self._tell_coach()
         for event in events:
             if self._claimed > event.points and event.player == YOU:
                 say([f"  You claimed {self._claimed}, which is too many."])
             self._claimed = 0
-            say(event_lines(event, self._names, self._state.rules))
+            if isinstance(event, CardLaid):
+                self._last_to_lay = event.player
+            # Whoever laid the last card just takes the point, and does not say go as well.
+            if not (isinstance(event, SaidGo) and event.player == self._last_to_lay):
+                say(event_lines(event, self._names, self._state.rules))
+        if self._state.phase == "deal":
+            self._coach.review_deal()
 
     def move(self) -> Move:
         """Asks, unless there is no choice."""
@@ -52,20 +62,26 @@ class Human:
         assert state.starter is not None  # the log's row is written before the cut, and needs it
         entry = Entry(state.deal, state.rules, Hand(view.hand), view.role, self._position(view))
         entry = entry._replace(starter=as_written(state.starter))
-        throw, _ = self._coach.take_throw(entry, hints=True)
+        throw = self._coach.take_throw(entry).throw
+        assert throw
         return Throw(throw)
 
     def _lay(self, view: View) -> Lay:
-        opponent = self._coach.opponent_in(self._state.rules, scored=True)
-        legal = [as_written(card) for card in view.legal]
-        ranked = rank_cards(turn_of(view), legal, opponent, self._position(view))
-        card = ask(
-            f"Count {view.count}. You hold {card_text(view.hand)}. Lay:",
-            lambda text: _card_to_lay(text, view),
-            lambda: advice_lines(ranked),
-        )
-        self._coach.note_card(self._state.deal, view.pile, grade_card(ranked, NAMES[card]))
-        return Lay(card)
+        held, legal = ([as_written(card) for card in cards] for cards in (view.hand, view.legal))
+
+        def hint() -> list[str]:
+            opponent = opponent_from(self._coach.opponent, self._state.rules, scored=True)
+            return advice_lines(rank_cards(turn_of(view), legal, opponent, self._position(view)))
+
+        return Lay(view.legal[legal.index(ask_card(held, legal, view.count, hint))])
+
+    def _tell_coach(self) -> None:
+        state = self._state
+        events = [event for event in state.events if event.deal == state.deal]
+        shows = [event for event in events if isinstance(event, HandShown | CribShown)]
+        shown = [card_text(event.cards[:-1]) for event in shows]
+        after = state.scores if state.phase in ("deal", "over") else ()
+        self._coach.note_play(play_text(events), shown, after)
 
     def _claim(self, event: Event) -> Claim:
         if isinstance(event, CardLaid):
@@ -79,21 +95,6 @@ class Human:
 
     def _position(self, view: View) -> Position | None:
         return Position(*view.scores) if self._state.rules.players == 2 else None
-
-
-def _card_to_lay(text: str, view: View) -> Card:
-    if text.lower() == "go":
-        raise InputError(f"A player who can play must: you may lay {card_text(view.legal)}.")
-    named = read_cards(text)
-    if len(named) != 1:
-        raise InputError("Name one card, or type hint or quit.")
-    # Suits do not matter in the play, so a rank is always enough.
-    held = [card for card in view.hand if could_mean(named[0], card)]
-    if not held:
-        raise InputError(f"You do not hold {text.upper()}.")
-    if held[0] not in view.legal:
-        raise InputError(f"{NAMES[held[0]]} would take the count of {view.count} past 31.")
-    return held[0]
 
 
 def _points(text: str) -> int:

@@ -68,4 +68,4 @@ by = click.option(
 )
 top = click.option("--top", type=click.IntRange(1), metavar="N", help="List only the first N.")
 seed = click.option("--seed", type=int, metavar="N", help="The same seed deals the same cards.")
-log = click.option("--log", type=FILE, help="Append each of your discards to this CSV, for review.")
+log = click.option("--log", type=FILE, help="Add your choices to this CSV, for review.")

@@ -18,34 +18,43 @@ from cribstats.progress import Progress, quietly
 from cribstats.render.text.terminal import decorate, wrapped
 
 _ENDINGS = {".csv": "csv", ".json": "json", ".txt": "table", "": "table"}
+_PAGE_ENDINGS = {".html": "html", ".htm": "html"}
 _PICTURES = (".png", ".svg", ".pdf")
 
 chart_option = click.option("--chart", type=FILE, help="Draw a chart too: a png, svg or pdf file.")
 
 
-def output_options(command: Command) -> Command:
+def output_options(command: Command, *more_forms: str) -> Command:
     """Gives the command `form` and `file`, for an Output."""
     command = click.option("-o", "--output", "file", type=FILE, help="Write to this file.")(command)
     return click.option(
         "--format",
         "form",
-        type=choice("table", "csv", "json"),
+        type=choice("table", "csv", "json", *more_forms),
         help="[default: by the file's ending, or table]",
     )(command)
+
+
+def page_options(command: Command) -> Command:
+    """The same, for a command that can also write a web page."""
+    return output_options(command, "html")
 
 
 class Output:
     """Checks its paths when it is made, before the work starts."""
 
-    def __init__(self, form: str | None, file: Path | None, chart: Path | None = None) -> None:
+    def __init__(
+        self, form: str | None, file: Path | None, chart: Path | None = None, pages: bool = False
+    ) -> None:
         self.file, self.chart = None if file == Path("-") else file, chart
         ending = self.file.suffix.lower() if self.file else ""
-        if not form and ending not in _ENDINGS:
+        endings = _ENDINGS | (_PAGE_ENDINGS if pages else {})
+        if not form and ending not in endings:
             raise InputError(
-                f"Cannot tell the format from '{ending}'. End the name in .csv, .json or .txt, "
-                "or add --format."
+                f"Cannot tell the format from '{ending}'. End the name in .csv, .json"
+                f"{', .html' * pages} or .txt, or add --format."
             )
-        self.form = form or _ENDINGS[ending]
+        self.form = form or endings[ending]
         if chart and chart.suffix.lower() not in _PICTURES:
             raise InputError(f"A chart's name must end in {one_of(_PICTURES)}, not {chart.name}.")
         self.keep_clear_of()
@@ -65,6 +74,7 @@ class Output:
         table: Callable[[], Iterable[str]],
         csv: Callable[[], Iterable[Columns]],
         json: Callable[[], Iterable[str]],
+        html: Callable[[], Iterable[str]] = list,
     ) -> None:
         """Calls just the one that the format needs. `table` gives lines."""
         if self.form == "table" and not self.file:
@@ -72,8 +82,10 @@ class Output:
             return
         if self.form == "table":
             texts: Iterable[str] = (line + "\n" for line in table())
+        elif self.form == "csv":
+            texts = csv_text(csv())
         else:
-            texts = csv_text(csv()) if self.form == "csv" else json()
+            texts = json() if self.form == "json" else html()
         with replacing(self.file) if self.file else _standard_output() as stream:
             for text in texts:
                 stream.write(text.encode(errors="replace"))

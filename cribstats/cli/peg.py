@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -6,12 +7,16 @@ from cribstats.cli import options
 from cribstats.cli.output import Output, output_options
 from cribstats.formats.records import Columns, columns_of, json_text
 
+if TYPE_CHECKING:
+    from cribstats.api.peg import Pegging
+
 
 @click.command(
     "peg",
     epilog=options.examples(
         "peg 4H 6S --hand 4H,5C,JD,KS --pone",
-        "peg K Q 9 go 7 4 T 6 8",
+        "peg K --hand 3-5-7-9 --explain",
+        'peg "7 8 (15-2) K 4 (29-1) 9"',
         "peg 7 --hand 2-5-8-9 --dealer --seen K-6-Q --score 119-113",
     ),
 )
@@ -20,44 +25,61 @@ from cribstats.formats.records import Columns, columns_of, json_text
 @options.role
 @click.option("--seen", metavar="CARDS", default="", help="The starter, then your throw.")
 @options.score
+@click.option(
+    "--explain", is_flag=True, help="Show their replies, what they seem to hold, and why."
+)
 @options.opponent
 @options.variant
 @output_options
 def command(
     played: tuple[str, ...], hand: str | None, role: str | None, seen: str, score: str | None,
-    opponent: str, variant: str, form: str | None, file: Path | None,
+    explain: bool, opponent: str, variant: str, form: str | None, file: Path | None,
 ) -> None:  # fmt: skip
     """Score the play card by card, and say what to lay next.
 
     PLAYED is every card so far, pone's lead first. Write go for a player who could not play;
-    it may be left out where the next card does not fit the count.
+    it may be left out where the next card does not fit the count. Counts and points in
+    brackets are checked. With --hand, the cards that you have laid are graded.
     """
     from cribstats.api.peg import peg_report
-    from cribstats.render.text.peg import calls, peg_lines
+    from cribstats.coaching.play_explanation import explain_cards
+    from cribstats.render.text.peg import peg_lines
 
     output = Output(form, file)
-    report = peg_report(played, hand, role, seen, score, opponent, variant)
-    result = report.result
-    notes = [f"You are {result.player}."] * (role is None)
+    report = peg_report(played, hand, role, seen, score, opponent, variant, explain)
+    notes = [f"You are {report.result.player}."] * (role is None)
     if score:
         notes.append(f"The starter is {report.starter or 'not known'}.")
         notes.append("The score is taken to include what has been pegged so far.")
-    columns = ["card", "value", "probability"] + ["win"] * bool(score)
-    advice = [{name: getattr(card, name) for name in columns} for card in result.advice or ()]
+    explanation = explain_cards(report.cards) if report.cards and report.reading else None
+    columns = ["card", "value", "probability", *["win"] * bool(score), "own", "theirs"]
+    output.write(
+        table=lambda: peg_lines(report, explanation, notes),
+        csv=lambda: [_csv(report.result, columns)],
+        json=lambda: json_text(_json(report.result, columns + ["replies"] * explain)),
+    )
 
-    def csv() -> list[Columns]:
-        if result.advice is not None:
-            return [columns_of(advice, columns)]
-        rows = [p._asdict() | {"combinations": calls(p.combinations)} for p in result.plays]
-        return [columns_of(rows, ["player", "card", "count", "points", "combinations"])]
 
+def _csv(result: "Pegging", columns: list[str]) -> Columns:
+    from cribstats.render.text.peg import calls
+
+    if result.advice is not None:
+        return columns_of([card._asdict() for card in result.advice], columns)
+    rows = [laid._asdict() | {"combinations": calls(laid.combinations)} for laid in result.plays]
+    return columns_of(rows, ["player", "card", "count", "points", "combinations"])
+
+
+def _json(result: "Pegging", columns: list[str]) -> dict[str, Any]:
     plays = [
         laid._asdict() | {"combinations": [{"kind": k, "points": n} for k, n in laid.combinations]}
         for laid in result.plays
     ]
-    so_far = {"points": result.points, "count": result.count, "turn": result.turn, "plays": plays}
-    output.write(
-        lambda: peg_lines(report, notes),
-        csv,
-        lambda: json_text(so_far if result.advice is None else so_far | {"advice": advice}),
-    )
+    report = {"points": result.points, "count": result.count, "turn": result.turn, "plays": plays}
+    if result.advice is not None:
+        report["advice"] = [
+            {name: getattr(card, name) for name in columns} for card in result.advice
+        ]
+    if result.graded is not None:
+        names = ["card", "best", "loss"] + ["win_loss"] * ("win" in columns)
+        report["graded"] = [{name: getattr(card, name) for name in names} for card in result.graded]
+    return report if result.holds is None else report | {"holds": result.holds}

@@ -26,7 +26,7 @@ def command(opponent: str, muggins: bool, log: Path | None, seed: int | None, va
     Type cards when asked, or hint, or quit. A card is laid for you when it is the only one that
     fits.
     """
-    from cribstats.cli.coach import Coach
+    from cribstats.cli.coach import Coach, session
     from cribstats.cli.human import YOU, Human
     from cribstats.game.players import make_player
     from cribstats.game.referee import Referee
@@ -40,7 +40,7 @@ def command(opponent: str, muggins: bool, log: Path | None, seed: int | None, va
     human = Human(state, names, coach)
     referee = Referee(state, [None, *(make_player(opponent) for _ in names[1:])], seed)
     say([f"A {variant} game to {rules.target} against {opponent}. Type cards, hint or quit.", ""])
-    with coach.session("Deal"):
+    with session(coach.sum_up):
         while state.phase != "over":
             move = human.move() if state.player == YOU else referee.next_move()
             human.tell(state.apply(move))

@@ -1,57 +1,109 @@
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from cribstats.cli import options
-from cribstats.cli.output import Output, chart_option, output_options, progress_bar
-from cribstats.formats.records import json_text
+from cribstats.cli.output import Output, chart_option, note, page_options, progress_bar
+from cribstats.formats.records import json_text, rows_of
+from cribstats.rules import VARIANTS
+
+if TYPE_CHECKING:
+    from cribstats.api.review import Reviewed
 
 
 @click.command(
     "review",
     epilog=options.examples(
-        "review games.csv", "review games.xlsx -o graded.csv --chart review.png"
+        "review games.csv -o report.html",
+        "review march.xlsx april.xlsx --group opponent",
+        "review games.csv --plays -o cards.csv",
     ),
 )
-@click.argument("source", metavar="FILE", type=options.FILE)
+@click.argument("sources", metavar="FILE...", type=options.FILE, nargs=-1, required=True)
 @options.role
 @options.top
+@click.option("--plays", is_flag=True, help="A row for each card that was a choice.")
+@click.option("--group", metavar="COLUMN", help="Sum up for each value in this column.")
 @options.opponent
 @options.variant
-@output_options
+@page_options
 @chart_option
 def command(
-    source: Path, role: str | None, top: int | None, opponent: str, variant: str,
-    form: str | None, file: Path | None, chart: Path | None,
+    sources: tuple[Path, ...], role: str | None, top: int | None, plays: bool, group: str | None,
+    opponent: str, variant: str, form: str | None, file: Path | None, chart: Path | None,
 ) -> None:  # fmt: skip
-    """Grade the discards that you made, and find the costly habits.
+    """Grade your throws and cards, and find the costly habits.
 
-    FILE is as for batch, with a discard or keep column, and perhaps score and starter. A line
-    such as "6-7-9-J (3-Q) pone" will do too. --top limits the list of costliest decisions,
-    which is otherwise five long.
+    FILE is as for batch, with a discard or keep column, and perhaps score, starter, play and
+    game. A line such as "6-7-9-J (3-Q) pone" will do too. --top limits the list of costliest
+    decisions, which is otherwise five long.
     """
-    from cribstats.api.arguments import opponent_name
-    from cribstats.api.review import review_columns, review_frame
-    from cribstats.cli.user_file import user_file
-    from cribstats.coaching.summary import review_of
-    from cribstats.render.text.review import review_lines
+    from cribstats.api.review import check_one_form, read_logs, review_logs
+    from cribstats.cli.user_file import bad_rows_reported, source_of
 
-    output = Output(form, file, chart)
-    output.keep_clear_of(source)
-    with user_file(source, variant, role, choices=True) as (hands, on_fault):
-        with progress_bar("discards") as progress:
-            columns = review_columns(hands, opponent, on_fault, progress)
-        rows = [
-            dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)
-        ]
-        opponent = opponent_name(opponent, scored="win_loss" in columns)
-        review = review_of(rows, top or 5)
-        worst = [row["line"] for row in review.costliest_in_points]
-        summary = review.summary._asdict() | {"costliest_lines": worst}
+    check_one_form(plays, group)
+    output = Output(form, file, chart, pages=True)
+    output.keep_clear_of(*sources)
+    with bad_rows_reported() as on_fault:
+        logs = read_logs(list(map(source_of, sources)), VARIANTS[variant], role, on_fault, note)
+        with progress_bar("deals") as progress:
+            reviewed = review_logs(logs, opponent, group, progress)
         output.write(
-            lambda: review_lines(review, opponent),
-            lambda: [columns],
-            lambda: json_text({"opponent": opponent, "summary": summary, "decisions": rows}),
+            table=lambda: _lines(reviewed, top or 5, plays),
+            csv=lambda: [reviewed.columns(plays)],
+            json=lambda: json_text(_json(reviewed, top or 5, plays)),
+            html=lambda: [_page(reviewed, top or 5)],
         )
         if chart:
-            output.draw(review_frame(columns, opponent))
+            output.draw(reviewed.frame())
+
+
+def _lines(reviewed: "Reviewed", top: int, plays: bool) -> list[str]:
+    from cribstats.coaching.review import decisions_in
+    from cribstats.coaching.throw_summary import summarise
+    from cribstats.render.text.review import group_lines, play_lines, review_lines
+
+    review = reviewed.review
+    if plays:
+        return play_lines(list(decisions_in(review.deals)))
+    lines = review_lines(review, top, summarise(rows_of(reviewed.deal_columns())).cut)
+    if reviewed.group is not None:
+        lines += group_lines(reviewed.group, reviewed.groups, review)
+    return lines
+
+
+def _json(reviewed: "Reviewed", top: int, plays: bool) -> dict[str, Any]:
+    from cribstats.coaching.throw_summary import costliest_lines, summarise
+
+    review, rows = reviewed.review, rows_of(reviewed.deal_columns())
+    report = {
+        "opponent": review.opponent,
+        "summary": summarise(rows)._asdict() | {"costliest_lines": costliest_lines(rows, top)},
+        "decisions": rows,
+        "rates": review.rates,
+        "mistakes": [
+            {"file": one.deal.entry.file or None, "line": one.deal.entry.line, "part": one.part}
+            | {"choice": one.choice, "best": one.best, "measure": one.measure}
+            | {"loss": one.cost.loss, "kind": one.kind, "reason": one.reason}
+            for one in review.mistakes[:top]
+        ],
+        "habits": review.habits,
+        "games": [
+            {"game": game.name, "deals": len(game.deals), "result": game.result}
+            | game.shares._asdict()
+            for game in review.games
+            if game.shares
+        ],
+    }
+    if plays:
+        report["plays"] = rows_of(reviewed.play_columns())
+    if reviewed.group is not None:
+        report["groups"] = rows_of(reviewed.group_columns())
+    return report
+
+
+def _page(reviewed: "Reviewed", top: int) -> str:
+    from cribstats.render.html.page import page_of
+
+    return page_of(reviewed, top)

@@ -35,7 +35,13 @@ def command(
     """
     from cribstats.models.library import Library, current_library
     from cribstats.solver.check import Gain, check_models
-    from cribstats.solver.rebuild import Effort, is_training_champion, rebuild, rebuild_champion
+    from cribstats.solver.rebuild import (
+        Effort,
+        is_training_champion,
+        rebuild,
+        rebuild_champion,
+        rebuild_opening_book,
+    )
 
     output, folder = Output(form, file), folder or current_library().folder
     if not check:
@@ -48,6 +54,9 @@ def command(
             note(f"Solving the {rules.name} game, into {folder}")
             with progress_bar("steps", rules.name) as progress:
                 rebuild(rules, folder, Effort(), progress)
+            if rules.players == 2:
+                with progress_bar("keeps", "opening book") as progress:
+                    rebuild_opening_book(rules, library, progress)
         if not check and rules.players == 2:
             note(f"Training the {rules.name} champion, into {folder}")
             with progress_bar("rounds", "champion") as progress:

@@ -27,11 +27,13 @@ def command(
     """Write a reference table.
 
     \b
-    scores  how many hands and starters make each score
-    crib    the average crib for each throw
-    keeps   what each set of kept ranks shows and pegs
-    hands   the best throw from every possible deal
-    win     the chance of winning at every score
+    scores   how many hands and starters make each score
+    crib     the average crib for each throw
+    keeps    what each set of kept ranks shows and pegs
+    hands    the best throw from every possible deal
+    win      the chance of winning at every score
+    leads    what each lead is worth, from each keep
+    replies  what each reply to each lead is worth, from each keep
     """
     from cribstats.api.tables import table
     from cribstats.render.text.tables import table_lines

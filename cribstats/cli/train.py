@@ -1,35 +1,35 @@
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from cribstats.cli import options
-from cribstats.cli.output import note, say
+from cribstats.cli.output import note, progress_bar, say
 from cribstats.errors import InputError
-from cribstats.position import parse_position, require_two_players
-from cribstats.rules import VARIANTS
+from cribstats.position import Position, parse_position, require_two_players
+from cribstats.rules import VARIANTS, Rules
 
 if TYPE_CHECKING:
-    from cribstats.formats.reading.entries import Entry
+    from cribstats.coaching.drills import Wanted
 
 
 @click.command(
     "train",
     epilog=options.examples(
-        "train --close --log practice.csv", "train --endgames --hands 5", "train --from games.csv"
+        "train --close --log practice.csv", "train --pegging --endgames", "train --from games.csv"
     ),
 )
 @click.option(
     "--hands", type=click.IntRange(1), metavar="N", help="[default: 10, or all the mistakes]"
 )
+@click.option("--pegging", is_flag=True, help="Drill cards in the play, in place of throws.")
 @options.role
-@click.option("--close", is_flag=True, help="Only hands where the two best throws are close.")
+@click.option("--close", is_flag=True, help="Only hands where the two best choices are close.")
 @click.option(
-    "--instructive", is_flag=True, help="Only hands where keeping the most points is wrong."
+    "--instructive", is_flag=True, help="Only hands where taking the most points is wrong."
 )
 @click.option("--endgames", is_flag=True, help="Give each hand a score near the end of a game.")
 @options.score
@@ -41,69 +41,74 @@ if TYPE_CHECKING:
 @options.opponent
 @options.variant
 def command(
-    hands: int | None, role: str | None, close: bool, instructive: bool, endgames: bool,
-    score: str | None, source: Path | None, log: Path | None, seed: int | None,
+    hands: int | None, pegging: bool, role: str | None, close: bool, instructive: bool,
+    endgames: bool, score: str | None, source: Path | None, log: Path | None, seed: int | None,
     opponent: str, variant: str,
 ) -> None:  # fmt: skip
-    """Practise discarding, and learn what each throw cost and why.
+    """Practise throws or pegging, and learn what each choice cost.
 
-    Type the cards to throw, or quit.
+    Type the cards to throw, or the card to lay, or quit.
     """
-    from cribstats.cli.coach import Coach
-    from cribstats.coaching.drills import drill_hands, late_position
-    from cribstats.formats.reading.entries import Entry
-
     rules, position, random = VARIANTS[variant], None, Random(seed)
     if source and (close or instructive or endgames or score):
         raise InputError("--from drills your own hands, so it cannot choose other hands or scores.")
+    if pegging and rules.players > 2:
+        raise InputError("Pegging is solved only for two players, so only they can drill it.")
+    if pegging and log:
+        raise InputError(
+            "A log holds whole deals, and --pegging asks for one card. Leave out --log."
+        )
     if endgames:
         require_two_players(rules)
         if score:
             raise InputError("Give --endgames or --score, not both.")
     if score:
         position, role = parse_position(score, role, rules)
-    coach = Coach(opponent, log, "train")
-    drills: Iterator[Entry]
+
+    from cribstats.cli.card_coach import CardCoach
+    from cribstats.cli.coach import Coach, session
+    from cribstats.coaching.drills import Wanted, late_position
+
+    def positions() -> Position | None:
+        return late_position(random, rules) if endgames else position
+
+    coach = CardCoach() if pegging else Coach(opponent, log, "train")
     if source:
-        drills = iter(_mistakes(source, variant, role, opponent))
+        drills = _own_mistakes(source, rules, role, opponent, pegging)
     else:
-        dealt = drill_hands(
-            random,
-            coach.opponent_in(rules, scored=False),
-            rules.roles_for(role),
-            close,
-            instructive,
-        )
-        drills = (
-            Entry(0, rules, hand, its_role, late_position(random, rules) if endgames else position)
-            for hand, its_role in dealt
-        )
-    with coach.session("Hand"):
+        wanted = Wanted(rules.roles_for(role), positions, close, instructive)
+        drills = _fresh_drills(random, rules, opponent, wanted, pegging, bool(endgames or score))
+    with session(coach.sum_up):
         for number, drill in enumerate(islice(drills, hands or (None if source else 10)), 1):
             say(["", f"Hand {number}"])
-            coach.drill(drill._replace(line=number))
+            coach.drill(drill if pegging else drill._replace(line=number))
 
 
-def _mistakes(source: Path, variant: str, role: str | None, opponent: str) -> "list[Entry]":
-    from cribstats.api.review import throws_of
-    from cribstats.cli.output import progress_bar
-    from cribstats.cli.user_file import user_file
-    from cribstats.coaching.decisions import decision_of
+def _fresh_drills(
+    random: Random, rules: Rules, opponent: str, wanted: "Wanted", pegging: bool, scored: bool
+) -> Iterator[Any]:
+    from cribstats.api.arguments import opponent_from
+    from cribstats.coaching.card_drills import card_drills
+    from cribstats.coaching.drills import throw_drills
+
+    rival = opponent_from(opponent, rules, scored)
+    return card_drills(random, rival, wanted) if pegging else throw_drills(random, rival, wanted)
+
+
+def _own_mistakes(
+    source: Path, rules: Rules, role: str | None, opponent: str, pegging: bool
+) -> Iterator[Any]:
+    """The worst first. Bad rows are reported, and are no reason to give up the drill."""
+    from cribstats.api.review import read_logs, review_logs
+    from cribstats.coaching.card_drills import card_drills_from
+    from cribstats.coaching.drills import throw_drills_from
 
     if source == Path("-"):
         raise InputError("Standard input is needed for your answers: name a file for --from.")
-    worst: dict[Entry, float] = {}
-    # Bad rows have been reported, and are no reason to give up the drill.
-    with (
-        suppress(click.exceptions.Exit),
-        user_file(source, variant, role, choices=True) as (rows, on_fault),
-        progress_bar("discards") as progress,
-    ):
-        for done, entry in enumerate(rows.good_entries(on_fault), 1):
-            if (decision := decision_of(entry, throws_of(entry, opponent)))["kind"]:
-                drill = entry._replace(line=0, throw=None, starter=None, others=())
-                worst[drill] = max(decision["loss"], worst.get(drill, 0))
-            progress(done, 0)
-    if not worst:
-        note(f"There are no mistakes in {source} to drill.")
-    return sorted(worst, key=lambda drill: -worst[drill])
+    logs = read_logs(source, rules, role, lambda fault: note(str(fault)), note)
+    with progress_bar("deals") as progress:
+        mistakes = review_logs(logs, opponent, None, progress).review.mistakes
+    drills = card_drills_from(mistakes) if pegging else throw_drills_from(mistakes)
+    if not drills:
+        note(f"There are no mistakes{' in the play' * pegging} in {source} to drill.")
+    return iter(drills)

@@ -1,11 +1,14 @@
 """Deals hands to practise on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
+from typing import NamedTuple
 
 from cribstats.analysis.discard.values import value_throws
 from cribstats.analysis.ranking import losses, ties_for_best
 from cribstats.cards import Hand
+from cribstats.coaching.review import Decision
+from cribstats.formats.reading.entries import Entry
 from cribstats.models.opponents import Opponent
 from cribstats.position import Position
 from cribstats.rules import Role, Rules
@@ -14,19 +17,32 @@ CLOSE = 0.25  # points between the best throw and the next
 INSTRUCTIVE = 0.25  # points lost by just keeping the best hand
 
 
-def drill_hands(
-    random: Random, opponent: Opponent, roles: Sequence[Role], close: bool, instructive: bool
-) -> Iterator[tuple[Hand, Role]]:
-    """Endless hands, each with a role."""
+class Wanted(NamedTuple):
+    """What kind of drills to set."""
+
+    roles: Sequence[Role]
+    positions: Callable[[], Position | None]  # gives the score for each
+    close: bool
+    instructive: bool
+
+
+def throw_drills(random: Random, opponent: Opponent, wanted: Wanted) -> Iterator[Entry]:
+    """Endless hands."""
     while True:
         hand = Hand(tuple(sorted(random.sample(range(52), opponent.rules.dealt))))
-        role = random.choice(roles)
+        role = random.choice(wanted.roles)
         figures = value_throws(hand, role, opponent).figures
         lost = losses(figures["total"])
-        if close and lost[lost > 0].min(initial=99) > CLOSE:
+        if wanted.close and lost[lost > 0].min(initial=99) > CLOSE:
             continue
-        if not instructive or lost[ties_for_best(figures["hand"])].min() >= INSTRUCTIVE:
-            yield hand, role
+        if not wanted.instructive or lost[ties_for_best(figures["hand"])].min() >= INSTRUCTIVE:
+            yield Entry(0, opponent.rules, hand, role, wanted.positions())
+
+
+def throw_drills_from(mistakes: Sequence[Decision]) -> list[Entry]:
+    """The hands that were thrown from wrongly, each once."""
+    entries = (mistake.deal.entry for mistake in mistakes if mistake.part == "throw")
+    return list(dict.fromkeys(Entry(0, e.rules, e.hand, e.role, e.position) for e in entries))
 
 
 def late_position(random: Random, rules: Rules) -> Position:

@@ -7,15 +7,19 @@ from cribstats.words import UNSEEN_GAIN, listed, percent
 
 def reason_for(graded: GradedThrow) -> str | None:
     """Why another throw was better, or None if this one was no mistake."""
-    on_points = None
+    if graded.kind is None:
+        return None
+    on_points = ""
     if graded.comparison:
         on_points = f"{graded.comparison.better.discard} {advantage(graded.comparison)}."
-    if not (graded.board_matters and graded.for_game):
+    if graded.for_game is None or (
+        on_points and graded.for_game.best.discard == graded.for_points.best.discard
+    ):
         return on_points
     choice, best = graded.for_game
     return (
         f"At this score {best.discard} wins {percent(best.win or 0)} of games, against "
-        f"{percent(choice.win or 0)}." + (f" For points, {on_points}" if on_points else "")
+        f"{percent(choice.win or 0)}." + f" For points, {on_points}" * bool(on_points)
     )
 
 

@@ -18,6 +18,10 @@ def columns_of(rows: Sequence[Mapping[str, Any]], names: Iterable[str]) -> Colum
     return {name: [row.get(name) for row in rows] for name in names}
 
 
+def rows_of(columns: Columns) -> list[dict[str, Any]]:
+    return [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]
+
+
 def frame_of(chunks: Sequence[Columns]) -> "pd.DataFrame":
     import pandas as pd
 

@@ -1,21 +1,29 @@
-"""Applies a play, as a player wrote it down, to a game, and says why it is impossible if it is."""
+"""Applies a play, as a player wrote it down, to a game, and says why it is impossible if it is.
 
-from collections import Counter
-from collections.abc import Sequence
+People leave gos out, and repeat them. So where the plain reading of a play breaks the rules,
+the other readings are tried.
+"""
+
+from collections import Counter, deque
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
 from cribstats.analysis.pegging.turn import Turn
-from cribstats.cards import RANKS, Card, Rank, card_of, ranks_of
+from cribstats.cards import RANKS, Card, card_of
 from cribstats.errors import PlayError
+from cribstats.formats.own_cards import OwnCards
+from cribstats.formats.play_notation import Call, Move
 from cribstats.game.events import Event, GoPoint
 from cribstats.game.moves import Go, Lay
 from cribstats.game.state import GameState
-from cribstats.game.view import turn_of
+from cribstats.game.view import View, turn_of
 from cribstats.notation import Written, card_name
 from cribstats.rules import Role, Rules
 from cribstats.scoring.play import playable_ranks
+
+_MOST_READINGS = 200
 
 
 class Laid(NamedTuple):
@@ -28,65 +36,65 @@ class Laid(NamedTuple):
     combinations: tuple[tuple[str, int], ...]
 
 
-class OwnCards(NamedTuple):
-    """What the writer knew before the play began. Any part may be missing."""
+class Moment(NamedTuple):
+    """All that the writer knew at one turn of theirs, and nothing that came later."""
 
-    keep: list[Written]
-    throw: list[Written]
-    starter: Written | None
+    turn: Turn
+    view: View  # but for the scores
+    held: tuple[Written, ...]
+    playable: tuple[Written, ...]
+    pegged: tuple[int, ...]  # so far, by side: the writer's first
+    moves: int  # how many of `plays` came before
 
     @property
-    def written(self) -> list[Written]:
-        return [*self.keep, *self.throw, *([self.starter] if self.starter else [])]
-
-    def as_cards(self, others: Sequence[Card] = ()) -> "_Cards":
-        """A card that lacks its suit is given one that none of these or the `others` has."""
-        suited = tuple(card_of(rank, suit) for rank, suit in self.written if suit is not None)
-        spare = [card for card in range(52) if card not in (*suited, *others)]
-        cards = []
-        for rank, suit in self.written:
-            cards.append(_take(spare, rank) if suit is None else card_of(rank, suit))
-        kept, thrown = len(self.keep), len(self.keep) + len(self.throw)
-        starter = cards[-1] if self.starter else None
-        return _Cards(tuple(cards[:kept]), tuple(cards[kept:thrown]), starter, suited)
-
-
-class _Cards(NamedTuple):
-    keep: tuple[Card, ...]
-    throw: tuple[Card, ...]
-    starter: Card | None
-    suited: tuple[Card, ...]  # those whose suits were written
-
-
-def _take(pack: list[Card], rank: Rank) -> Card:
-    return pack.pop(ranks_of(pack).index(rank))
+    def is_choice(self) -> bool:
+        return len(self.turn.playable) > 1
 
 
 class WrittenPlay:
     """A play so far. With `seat`, the writer sits there, and their cards are checked too."""
 
     def __init__(self, rules: Rules, seat: int | None, own: OwnCards) -> None:
-        keep, throw, starter, _ = own.as_cards()
+        keep, throw, starter, _ = own.placed()
         self.state = GameState.at_the_lead(rules, seat, keep, throw, starter)
         self.seat = seat
         self.plays: list[Laid] = []
+        self.my_cards: list[tuple[Moment, Written]] = []  # each that I laid, as my hand names it
+        self.doubts: list[
+            int
+        ] = []  # the moves that have been followed, but could be read otherwise
         self._names = rules.seat_names
         self._held = dict(zip(keep, own.keep, strict=True))  # my cards, and how each was written
-        self._own, self._known = own, own.written
+        self.own, self._known = own, own.written
         self._my_laid: list[Written] = []  # with any suit that the hand or the play gives
         self._shown: list[Card] = []  # by the others, with their suits
         self._said_go_at = [0] * rules.players  # the lowest such count, or 0
 
-    def follow(self, moves: Sequence[Written | None]) -> None:
-        for move in moves:
-            if move is not None:
+    def follow(self, moves: Sequence[Move], otherwise: Collection[int] = ()) -> None:
+        """`otherwise` has the places of the doubtful moves that are not to be read plainly."""
+        for at, move in enumerate(moves):
+            if self._is_doubtful(move):
+                self.doubts.append(at)
+            if isinstance(move, Call):
+                self._check(move, after_go=moves[at - 1] == "go")
+            elif move == "end":
+                self._end_the_count()
+            elif move == "go":
+                if at not in otherwise and self._go_is_news():
+                    self._go()
+            else:
+                if at in otherwise:
+                    self._go()
                 self._lay(move)
-            elif self._go_is_news():
-                self._go()
 
     @property
     def points(self) -> dict[str, int]:
         return {name: sum(p.points for p in self.plays if p.player == name) for name in self._names}
+
+    @property
+    def player(self) -> str | None:
+        """The writer's name in `plays`."""
+        return None if self.seat is None else self._names[self.seat]
 
     @property
     def is_my_turn(self) -> bool:
@@ -97,21 +105,57 @@ class WrittenPlay:
         """On my turn, my cards that fit the count."""
         return [written for card, written in self._held.items() if card in self.state.legal]
 
-    def turn(self) -> Turn:
-        """What I know on my turn, with just the suits that have been written."""
-        own = self._own._replace(keep=[*self._held.values(), *self._my_laid])
-        cards = own.as_cards(self._shown)._asdict()
-        return replace(turn_of(self.state.view(Random(0))), **cards, shown=tuple(self._shown))
+    def moment(self) -> Moment:
+        """What I know now, with just the suits that have been written."""
+        view = self.state.view(Random(0), self.seat)
+        own = self.own._replace(keep=[*self._held.values(), *self._my_laid])
+        keep, throw, starter, suited = own.placed(self._shown)
+        turn = replace(turn_of(view), keep=tuple(sorted(keep)), throw=throw, starter=starter)
+        turn = replace(turn, suited=suited, shown=tuple(self._shown), on_turn=self.is_my_turn)
+        held = tuple(self._held.values())
+        return Moment(turn, view, held, tuple(self.playable), view.scores, len(self.plays))
+
+    def _is_doubtful(self, move: Move) -> bool:
+        """A go may be one said again. A card may follow a go that was not written."""
+        play = self.state.play
+        if play.over or playable_ranks(play.count) == 13 or isinstance(move, Call) or move == "end":
+            return False
+        if move == "go":
+            return play.live != play.left and self.plays[-1].card != "go"
+        return not self.is_my_turn and play.fits(move[0]) and sum(map(bool, play.live)) > 1
 
     def _go_is_news(self) -> bool:
         """People also write go after 31, or for a player with no cards, which changes nothing."""
         play = self.state.play
         if playable_ranks(play.count) < 13:
             return True
-        just_ended = self.plays and not play.count and self.plays[-1].card != "go"
-        if play.over or not all(play.left) or just_ended:
+        if play.over or not all(play.left) or (self.plays and not play.count):
             return False
         raise PlayError(f"Nobody can say go at a count of {play.count}: every card fits.")
+
+    def _end_the_count(self) -> None:
+        while playable_ranks(self.state.play.count) < 13:
+            self._go(" (the count is written as ending there)")
+
+    def _check(self, call: Call, after_go: bool) -> None:
+        """The points may include the one for the go, which then shows that the count has ended."""
+        laid = self.plays[self._last_card()]
+        card = laid.card
+        if after_go and call == (1, None):
+            call = Call(laid.count, laid.points + (self.state.play.count > 0))
+        if call.total != laid.count:
+            raise PlayError(f"{card} makes a count of {laid.count}, but {call.total} is written.")
+        could_be_go = playable_ranks(self.state.play.count) < 13
+        if could_be_go and call.points == laid.points + 1:
+            self._end_the_count()
+        elif call.points not in (None, laid.points, laid.points - _go_points(laid)):
+            raise PlayError(
+                f"{card} scores {laid.points} at a count of {laid.count}"
+                f"{', or one more with the go' * could_be_go}, but {call.points} is written."
+            )
+
+    def _last_card(self) -> int:
+        return max(at for at, laid in enumerate(self.plays) if laid.card != "go")
 
     def _go(self, why: str = "") -> None:
         seat, count = self.state.seat, self.state.play.count
@@ -134,10 +178,6 @@ class WrittenPlay:
             raise PlayError(f"{name} comes after the play is over: {reason}.")
         if self.is_my_turn:
             card = self._from_my_hand(written)
-            as_held = self._held.pop(card)
-            if as_held[1] is None:
-                self._note_suit(written)
-            self._my_laid.append(as_held if written[1] is None else written)
             name = card_name(self._my_laid[-1])
         else:
             card = self._from_the_pack(written)
@@ -150,12 +190,22 @@ class WrittenPlay:
         rank, suit = written
         for card, (held_rank, held_suit) in self._held.items():
             if held_rank == rank and (None in (suit, held_suit) or suit == held_suit):
+                self.my_cards.append((self.moment(), self._held.pop(card)))
+                if held_suit is None and suit is not None:
+                    self._learn_suit(written)
+                self._my_laid.append((rank, held_suit if suit is None else suit))
                 return card
         held = " ".join(map(card_name, self._held.values()))
         raise PlayError(
             f"{card_name(written)} falls on your turn at a count of {self.state.play.count}, but "
             f"you hold {held}. Check the order, your role, and each go."
         )
+
+    def _learn_suit(self, written: Written) -> None:
+        """The play gives the suit of a card that my hand listed by its rank alone."""
+        if written in self._known:
+            raise PlayError(f"{card_name(written)} falls to you, but it is already laid or seen.")
+        self._known[self._known.index((written[0], None))] = written
 
     def _from_the_pack(self, written: Written) -> Card:
         """Another player's card. If no suit was written, any will do for the play."""
@@ -177,46 +227,49 @@ class WrittenPlay:
             self._shown.append(card_of(rank, suit))
         return card_of(rank, suit or 0)
 
-    def _note_suit(self, written: Written) -> None:
-        """The play gives the suit of a card that my hand listed by its rank alone."""
-        if written[1] is not None:
-            if written in self._known:
-                raise PlayError(
-                    f"{card_name(written)} falls to you, but it is already laid or seen."
-                )
-            self._known[self._known.index((written[0], None))] = written
-
     def _write_down(self, events: Sequence[Event], name: str) -> None:
         """A point for the go is shown beside the card that earned it."""
         for event in events:
             if isinstance(event, GoPoint):
-                at = max(at for at, laid in enumerate(self.plays) if laid.card != "go")
-                last = self.plays[at]
+                last = self.plays[self._last_card()]
                 scored = (*last.combinations, ("go", event.points))
-                self.plays[at] = last._replace(
-                    points=last.points + event.points, combinations=scored
-                )
+                points = last.points + event.points
+                self.plays[self._last_card()] = last._replace(points=points, combinations=scored)
             else:
                 who = self._names[event.player]
                 self.plays.append(Laid(who, name, event.count, event.points, event.combinations))
 
 
 def follow_play(
-    moves: Sequence[Written | None], own: OwnCards, roles: Sequence[Role], rules: Rules
+    moves: Sequence[Move], own: OwnCards, roles: Sequence[Role], rules: Rules
 ) -> WrittenPlay:
     """The play, from the seat that `roles` and my cards allow: the one on turn, if several do.
 
-    If none does, the PlayError is that of the seat in which the play got furthest.
+    The plainest reading that keeps to the rules is taken. If there is none, the PlayError is
+    that of the plain reading, in the seat where it got furthest.
     """
     seats = [seat for seat, role in enumerate(rules.seats) if role in roles]
-    fitting, faults = [], []
-    for seat in seats if own.keep else [None]:
+    readings: deque[tuple[int | None, tuple[int, ...]]] = deque(
+        [(seat, ()) for seat in seats] if own.keep else [(None, ())]
+    )
+    fitting: list[tuple[int, WrittenPlay]] = []
+    faults = []
+    for _ in range(_MOST_READINGS):
+        if not readings or (fitting and len(readings[0][1]) > fitting[0][0]):
+            break
+        seat, otherwise = readings.popleft()
         written = WrittenPlay(rules, seat, own)
         try:
-            written.follow(moves)
-            fitting.append(written)
+            written.follow(moves, otherwise)
+            fitting.append((len(otherwise), written))
         except PlayError as fault:
-            faults.append((len(written.plays), fault))
+            faults.append((not otherwise, len(written.plays), fault))
+            later = [at for at in written.doubts if at > max(otherwise, default=-1)]
+            readings += [(seat, (*otherwise, at)) for at in reversed(later)]
     if not fitting:
-        raise max(faults, key=lambda found: found[0])[1]
-    return max(fitting, key=lambda written: written.state.seat == written.seat)
+        raise max(faults, key=lambda found: found[:2])[2]
+    return max((written for _, written in fitting), key=lambda each: each.state.seat == each.seat)
+
+
+def _go_points(laid: Laid) -> int:
+    return sum(points for name, points in laid.combinations if name in ("go", "last card"))

@@ -112,7 +112,7 @@ class ChampionPlayer(ExpertPlayer):
         if rules.players > 2 or _is_forced(view):
             return super().play(view)
         policy, turn = self._library.play_policy(rules), turn_of(view)
-        moves = policy.moves(turn.laid, turn.seat, turn.held[0])
+        moves = turn.moves(policy)
         champion, position = self._library.champion(rules), Position(*view.scores)
         chances = how_it_lays(
             champion, self._library.opponent("champion", rules), turn, position, moves

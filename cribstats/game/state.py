@@ -101,16 +101,17 @@ class GameState:
         kind, player, cards, _, count, _ = self._due[0]
         return kind(self.deal, KINDS[kind], player, cards, 0, self.scores, count)
 
-    def view(self, random: Random) -> View:
-        """All that the player who is to throw, or to lay a card, may know."""
-        seat = self.seat
+    def view(self, random: Random, seat: int | None = None) -> View:
+        """All that the player in `seat` may know: by default, the one who is to throw or lay."""
+        seat = self.seat if seat is None else seat
         side = self._seated[seat] % self.rules.sides
         scores = self.scores[side:] + self.scores[:side]
         dealt = self.rules.name, self._roles[seat], seat, scores, self._hands[seat], random
         if self.phase == "throw":
             return View(*dealt)
+        legal = self.legal if seat == self.play.turn else ()
         so_far = self._laid, self._pile, self.play.count, tuple(self.play.live)
-        return View(*dealt, self._throws[seat], self.starter, *so_far, self.legal)
+        return View(*dealt, self._throws[seat], self.starter, *so_far, legal)
 
     def apply(self, move: Move) -> list[Event]:
         """Makes the move, and returns what happened, up to the next move that is awaited.

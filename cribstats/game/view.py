@@ -52,10 +52,12 @@ def turn_of(view: View) -> Turn:
     """A view of the play, in the form that the analysis takes."""
     own = [card for seat, card in view.laid if seat == view.seat]
     keep = tuple(sorted([*view.hand, *own]))
-    laid, pile = ranks_laid(view), ranks_of(view.pile)
-    seen = keep + view.thrown + (() if view.starter is None else (view.starter,))
+    laid, pile = tuple(ranks_laid(view)), tuple(ranks_of(view.pile))
+    seen = keep + tuple(view.thrown) + (() if view.starter is None else (view.starter,))
     shown = tuple([card for seat, card in view.laid if seat != view.seat])
-    return Turn(view.seat, keep, laid, pile, view.live, view.thrown, view.starter, seen, shown)
+    return Turn(
+        view.seat, keep, laid, pile, tuple(view.live), tuple(view.thrown), view.starter, seen, shown
+    )
 
 
 def ranks_laid(view: View) -> list[tuple[int, Rank]]:

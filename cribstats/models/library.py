@@ -70,6 +70,12 @@ class Library:
     def champion(self, rules: Rules) -> Champion:
         return Champion.from_arrays(self._load(rules, "champion", CHAMPION_ARRAYS))
 
+    def opening_book(self, opponent: Opponent) -> dict[str, np.ndarray] | None:
+        """There is one only for this library's own expert."""
+        if opponent is not self._opponent("expert", opponent.rules):
+            return None
+        return self._load(opponent.rules, "openings", ["leads", "replies"])
+
     def note_borrowed(self, name: str) -> None:
         """Says, once, that the shipped file of this name is in use."""
         if name not in self.borrowed:
@@ -97,6 +103,10 @@ class Library:
 
     def save_board(self, board: Board, rules: Rules) -> None:
         save_model(self._own_path(rules, "board"), board._asdict())
+
+    def save_opening_book(self, book: dict[str, np.ndarray], rules: Rules) -> None:
+        arrays = {name: values.astype(np.float32) for name, values in book.items()}
+        save_model(self._own_path(rules, "openings"), arrays, deflate=arrays)
 
     def save_champion(self, champion: Champion, rules: Rules) -> None:
         save_model(self._own_path(rules, "champion"), champion.to_arrays())

@@ -25,6 +25,8 @@ class LargeModels(Protocol):
 
     def champion(self, rules: Rules) -> Champion: ...
 
+    def opening_book(self, opponent: "Opponent") -> dict[str, np.ndarray] | None: ...
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Opponent:
@@ -61,6 +63,10 @@ class Opponent:
     @property
     def champion(self) -> Champion | None:
         return self._large_models().champion(self.rules) if self.plays_to_score else None
+
+    def opening_book(self) -> dict[str, np.ndarray] | None:
+        """The values of every lead and reply against this opponent, if they have been solved."""
+        return self._large_models().opening_book(self)
 
     def _large_models(self) -> LargeModels:
         if self.source is None:

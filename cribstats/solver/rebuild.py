@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from cribstats.analysis.opening_book import BOOKS, search_book
 from cribstats.models.library import Library
 from cribstats.models.opponents import Opponent, pegging_units
 from cribstats.progress import Progress, quietly
@@ -31,7 +32,7 @@ class Effort(NamedTuple):
 
 
 def rebuild(rules: Rules, folder: Path, effort: Effort, progress: Progress = quietly) -> None:
-    """Every model but the champion."""
+    """Every model but the opening book and the champion, which are made from these."""
     later = effort.deal.steps + 1 if rules.players == 2 else 3 + _TABLE_ROUNDS
     advance = _counting(progress, effort.throw_rounds + later)
     advance(0)
@@ -55,6 +56,12 @@ def rebuild(rules: Rules, folder: Path, effort: Effort, progress: Progress = qui
     library.save_board(solve_board(expert, policy, effort.board_deals, SEED), rules)
     checkpoint.unlink(missing_ok=True)
     advance(1)
+
+
+def rebuild_opening_book(rules: Rules, library: Library, progress: Progress = quietly) -> None:
+    """Searches every lead and reply of a two-player game, against the library's expert."""
+    expert = library.opponent("expert", rules)
+    library.save_opening_book({name: search_book(expert, name, progress) for name in BOOKS}, rules)
 
 
 def rebuild_champion(

@@ -7,7 +7,7 @@ import pytest
 
 import cribstats
 from cribstats import peg
-from cribstats.cards import NAMES, ranks_of
+from cribstats.cards import NAMES, RANKS, ranks_of
 from cribstats.game.moves import Deal, Go, Lay, Throw
 from cribstats.game.state import GameState
 from cribstats.rules import STANDARD
@@ -41,7 +41,9 @@ def test_with_a_score_it_pegs_out_and_defends():
 def test_json(cli):
     result = json.loads(cli("peg 4H 6S --hand 4H,5C,JD,KS --pone --format json").stdout)
     assert result["points"] == {"pone": 0, "dealer": 0} and len(result["plays"]) == 2
-    assert [list(card) for card in result["advice"]] == [["card", "value", "probability"]] * 3
+    assert [list(card) for card in result["advice"]] == [
+        ["card", "value", "probability", "own", "theirs"]
+    ] * 3
     assert result["advice"][0]["card"] == "5C"
     assert "advice" not in json.loads(cli("peg 4H --hand 4H,5C,JD,KS --pone --format json").stdout)
 
@@ -128,5 +130,50 @@ def dealer_is_out_first(state, card):
 
 def test_with_a_score_the_probability_is_the_champions():
     known = {"hand": "9 T J Q", "role": "dealer", "seen": "5 2 A", "score": "119-115"}
-    assert peg("9", **known).advice[0] == ("9", pytest.approx(-0.11, abs=0.01), pytest.approx(1), 1)
+    assert peg("9", **known).advice[0][:4] == (
+        "9",
+        pytest.approx(-0.11, abs=0.01),
+        pytest.approx(1),
+        1,
+    )
     assert peg("9", **known, opponent="expert").advice[0].probability == 0
+
+
+def test_an_explanation_shows_why_a_fifteen_is_declined(cli):
+    told = " ".join(cli("peg K --hand 3-5-7-9 --explain").stdout.split())
+    assert "Not 5: 5 scores 2 at once, but lets them score with a 5" in told
+    result = json.loads(cli("peg K --hand 3-5-7-9 --explain --format json").stdout)
+    assert list(result["holds"]) == list(RANKS) and 2 < sum(result["holds"].values()) < 3
+    for card in result["advice"]:
+        assert card["own"] - card["theirs"] == pytest.approx(card["value"])
+        assert sum(reply["chance"] for reply in card["replies"]) == pytest.approx(1)
+        for reply in card["replies"]:
+            assert reply["chance"] <= result["holds"][reply["card"]] + 1e-9
+            assert reply["points"] == peg(f"K {card['card']} {reply['card']}").plays[-1].points
+
+
+def test_own_and_theirs_agree_with_a_count_of_the_last_cards():
+    """Each has one card left after mine, so their reply settles the play."""
+    for card in peg("4 8 K 9 Q", hand="A 8 9 T", role="dealer", explain=True).advice:
+        last, own, theirs = "T" if card.card == "A" else "A", 0, 0
+        for reply in card.replies:
+            points = peg(f"4 8 K 9 Q {card.card} {reply.card} {last}").points
+            own += reply.chance * (points["dealer"] - 2)
+            theirs += reply.chance * points["pone"]
+        assert (card.own, card.theirs) == pytest.approx((own, theirs))
+
+
+def test_a_go_says_what_they_cannot_hold():
+    holds = peg("K Q 5 go", hand="K 5 3 9", role="pone", explain=True).holds
+    assert [rank for rank in RANKS if not holds[rank]] == list("A23456")
+    assert peg("K", hand="K 5 3 9", role="pone", explain=True).holds["A"] > 0.1
+
+
+def test_the_cards_laid_are_graded_in_a_finished_play_too():
+    known = {"hand": "5 6 7 7", "role": "pone", "seen": "8 2 K"}
+    finished = peg("5 K 6 9 7 8 7 J", **known, score="100-100")
+    assert finished.turn is None and [grade.card for grade in finished.graded] == ["5", "6"]
+    before = 100 - finished.points["pone"], 100 - finished.points["dealer"]
+    wins = {card.card: card.win for card in peg("", **known, score=before).advice}
+    assert finished.graded[0].win_loss == pytest.approx(max(wins.values()) - wins["5"])
+    assert finished.graded[0].best == max(wins, key=wins.get) != "5"

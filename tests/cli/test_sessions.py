@@ -53,14 +53,93 @@ def first_cards(screen):
 
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_a_whole_game(session, variant):
+    rules = VARIANTS[variant]
     screen = session(
         f"play --seed 1 --variant {variant} --opponent casual --log log.csv", first_cards
     )
     assert re.search(rf"wins?, {VARIANTS[variant].target} to", screen)
-    assert "Costliest in points" in screen and max(map(len, screen.splitlines())) <= 80
+    summary = screen[re.search(r"\n\n.*\|\n(.*\|\n)+\n.* wins?, ", screen).start() :]
+    assert len(summary.splitlines()) <= 24 and max(map(len, screen.splitlines())) <= 80
+    assert "Throwing" in summary and ("not graded" in summary) == (rules.players > 2)
+    assert ("points." in summary.partition("\n- ")[0]) == (rules.players > 2)
+    assert not re.search(r"  (\w+) says? go\.\n  \1 pegs? 1", screen)
     frame = cribstats.review("log.csv", opponent="casual")
     assert len(frame) == screen.count("\nThrow ") and f"{len(frame)} discards" in screen
     assert frame["starter"].tolist()[:2] == re.findall(r"The starter is (\w\w)", screen)[:2]
+    assert set(frame["game"]) == {"1"}
+    assert replayed(pd.read_csv("log.csv", keep_default_na=False), rules, screen)
+
+
+def replayed(log, rules, screen):
+    """Counts each deal of a log afresh, from its cards alone, and checks the score after it."""
+    dealer = ["You", "Left", "Partner", "Right"] if rules.players == 4 else ["You", "Left", "Right"]
+    first = re.search(r"Deal 1\. (\w+) deal", screen)[1]
+    dealer = dealer.index(first) if first in dealer else 1
+    scores = [0] * rules.sides
+    scores[(dealer + 1) % rules.sides] = rules.head_start
+    for row in log.itertuples():
+        sides = [(dealer + 1 + seat) % rules.sides for seat in range(rules.players)]
+        scored = [(sides[-1], 2 * row.starter.startswith("J"))]
+        for laid in cribstats.peg(row.play, variant=rules.name).plays:
+            scored.append((sides[rules.seat_names.index(laid.player)], laid.points))
+        for at, cards in enumerate(filter(None, row.shown.split(" / "))):
+            count = cribstats.score(
+                cards, row.starter, crib=at == rules.players, variant=rules.name
+            )
+            scored.append((sides[min(at, rules.players - 1)], count.total))
+        for side, points in scored:
+            scores[side] = min(scores[side] + points, rules.target)
+        assert " to ".join(map(str, scores)) == row.after
+        dealer += 1
+    return rules.target in scores
+
+
+def test_ctrl_c_in_the_play_loses_nothing(session):
+    def answer(screen):
+        if screen.count("Lay:") == 2:
+            raise KeyboardInterrupt
+        return first_cards(screen)
+
+    screen = session("play --seed 1 --log log.csv", answer, status=130)
+    (row,) = pd.read_csv("log.csv").itertuples()
+    assert row.play.replace(" go", "").split() == re.findall(r"lays? (\w\w) for", screen)
+    assert "1 discard and 1 card" in screen
+
+
+def test_a_game_is_added_to_a_released_log_with_the_users_own_columns(session):
+    saved = (
+        "note;date;cards;role;discard;score;starter;variant;source\r\n"
+        '"caf\xe9;\r\nclub";2026-01-02;555J79;pone;7 9;;;standard;train\r\n'
+    ).encode("cp1252")
+    Path("log.csv").write_bytes(saved)
+    for _ in range(2):
+        session("play --seed 1 --variant five-card --log log.csv", first_cards)
+    header, _, rest = saved.partition(b"\r\n")
+    assert Path("log.csv").read_bytes().startswith(header + b";game;play;shown;after\r\n" + rest)
+    frame = cribstats.review("log.csv")
+    assert frame["note"][0] == "caf\xe9;\nclub" and list(dict.fromkeys(frame["game"])) == [
+        "",
+        "1",
+        "2",
+    ]
+    assert frame["play_loss"][1:].notna().all()
+
+
+def test_pegging_drills(session, cli):
+    screen = session("train --pegging --hands 4 --seed 1", first_cards)
+    assert screen == session("train --pegging --hands 4 --seed 1", first_cards)
+    assert screen.count("Lay:") == 4 and "4 cards, with" in screen
+    late = session("train --pegging --endgames --hands 2 --seed 1 --variant five-card", first_cards)
+    assert "in winning chances." in late and max(map(len, (screen + late).splitlines())) <= 80
+
+    Path("log.txt").write_text("114-118* 5S 6H 7C 7S (2C KD) 8D: 6H 4C 5S (15-5) 3D (18-4)")
+    again = session("train --pegging --from log.txt --hands 1", lambda _: "7")
+    assert "Count 10. You hold 5S 7C 7S." in again and "Best!" in again
+    for words in ("--log a.csv", "--variant three-player"):
+        assert (
+            "--pegging asks" in (error := cli(f"train --pegging {words}", status=2).stderr)
+            or "two players" in error
+        )
 
 
 def test_muggins_takes_what_is_missed(session):
@@ -87,7 +166,7 @@ def test_hints_mistypes_and_the_end_of_input(session):
         "skunked",
         "an expert lays it",
         "who can play must",
-        "1 discard, against",
+        "1 discard and 1 card, against",
     ):
         assert words in screen
     assert len(Path("log.csv").read_text().splitlines()) == 2

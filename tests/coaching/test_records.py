@@ -4,8 +4,9 @@ import cribstats
 from cribstats.api.discard import advice_of
 from cribstats.api.peg import peg_report
 from cribstats.cards import RANKS
+from cribstats.coaching.card_grades import grade_card
 from cribstats.coaching.explanation import explain
-from cribstats.coaching.grades import grade_card, grade_throw
+from cribstats.coaching.grades import grade_throw
 from cribstats.notation import parse_cards
 
 
@@ -40,5 +41,10 @@ def test_a_graded_throw():
 def test_a_graded_card():
     cards = peg_report("5", "K 9 2 8", "dealer", "", None, "expert", "standard").cards
     values = {advice.card: advice.value for advice in cards.advice}
-    assert grade_card(cards, "2") == ("2", "K", pytest.approx(values["K"] - values["2"]), None)
+    assert grade_card(cards, "2").grade == (
+        "2",
+        "K",
+        pytest.approx(values["K"] - values["2"]),
+        None,
+    )
     assert grade_card(cards, "2").is_mistake and not grade_card(cards, "K").is_mistake

@@ -13,7 +13,7 @@ from cribstats.analysis.champion.beliefs import scores_so_far, usual_cribs
 from cribstats.analysis.champion.cards import ChampionPlay, Table
 from cribstats.analysis.champion.deals import hands_of, mean_cribs
 from cribstats.analysis.champion.throws import champion_throws
-from cribstats.analysis.pegging.best_reply import NetPoints, best_reply_values
+from cribstats.analysis.pegging.best_reply import BestReply, NetPoints
 from cribstats.analysis.pegging.lines import Front, Lines
 from cribstats.analysis.pegging.their_hands import their_hands, thinned
 from cribstats.analysis.pegging.turn import Turn
@@ -128,5 +128,5 @@ def search_opinion(
     suits = turn.their_suits(opponent)
     beliefs = thinned(their_hands(turn, opponent, moves, suits.evidence), _HOLDINGS)
     payoff = _WinThenPoints(turn, opponent, position, each_keep(turn), suits.extras)
-    values = best_reply_values(opponent.play_policy, beliefs, payoff.role, payoff)
+    values = BestReply(opponent.play_policy, beliefs, payoff.role, payoff)
     return np.asarray(values.believed + _DOUBT * (values.against_anything - values.believed))

@@ -1,6 +1,7 @@
 """What the opponent may be holding now, from how they throw and how they have played so far."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,9 +14,17 @@ from cribstats.combinatorics import set_number, ways
 from cribstats.errors import PlayError
 from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent
+from cribstats.models.play_hands import play_hands
 from cribstats.models.play_policy import TREMBLE, PlayPolicy
-from cribstats.position import by_seat
+from cribstats.position import by_seat, own_first
 from cribstats.rules import TWO_SEATS
+
+
+class Holds(NamedTuple):
+    """Each is [rank]: the chance that they hold at least one."""
+
+    believed: list[float]
+    by_the_cards: list[float]  # if every holding that the rules allow were as likely
 
 
 def their_hands(
@@ -48,6 +57,16 @@ def thinned(beliefs: Beliefs, most: int) -> Beliefs:
     front = front._replace(lines=front.lines._replace(chance=times / most))
     taken = front.pick(np.flatnonzero(times))
     return beliefs._replace(front=taken, doubt=np.ones_like(beliefs.doubt))
+
+
+def ranks_held(beliefs: Beliefs, turn: Turn) -> Holds:
+    front = beliefs.front
+    _, hands = own_first(front.pone_hand, front.dealer_hand, TWO_SEATS[turn.seat])
+    held = (play_hands().ranks[hands, :, None] == np.arange(13)).any(axis=1)
+    chance = front.lines.chance
+    return Holds(
+        (chance @ held).tolist(), (chance * beliefs.doubt[front.lines.pair] @ held).tolist()
+    )
 
 
 def any_keep(turn: Turn) -> np.ndarray:

@@ -1,6 +1,6 @@
 """What I know when it is my turn in the play."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,23 +9,25 @@ from cribstats.analysis.beliefs.their_suits import TheirSuits, suits_in_play
 from cribstats.cards import PIPS, Card, Rank, ranks_of, suit_of, unseen_by_rank
 from cribstats.combinatorics import set_number, unions
 from cribstats.models.opponents import Opponent
+from cribstats.models.play_policy import PlayPolicy
 from cribstats.rules import TWO_SEATS
 from cribstats.scoring.play import playable_ranks
 
 
 @dataclass(frozen=True)
 class Turn:
-    """At least one of my cards fits the count."""
+    """To be advised, at least one of my cards must fit the count."""
 
     seat: int
     keep: tuple[Card, ...]  # laid or not
-    laid: Sequence[tuple[int, Rank]]  # by everyone, with the seat
-    pile: Sequence[Rank]  # laid in this count
-    live: Sequence[int]  # by seat: cards held, or 0 after a go in this count
+    laid: tuple[tuple[int, Rank], ...]  # by everyone, with the seat
+    pile: tuple[Rank, ...]  # laid in this count
+    live: tuple[int, ...]  # by seat: cards held, or 0 after a go in this count
     throw: tuple[Card, ...]  # empty if it is not known
     starter: Card | None
-    suited: Collection[Card]  # those of my cards and the starter whose suits are no placeholders
+    suited: tuple[Card, ...]  # those of my cards and the starter whose suits are no placeholders
     shown: tuple[Card, ...] = ()  # the others' cards that lie face up, where their suits are known
+    on_turn: bool = True
 
     @classmethod
     def before_the_play(
@@ -33,6 +35,14 @@ class Turn:
     ) -> "Turn":
         """In a two-player game, with the starter not yet cut."""
         return cls(seat, keep, (), (), (len(keep),) * 2, throw, None, (keep + throw) * suited)
+
+    def moves(self, policy: PlayPolicy) -> list[int]:
+        """The play so far with its gos, as the machine of a two-player game takes it."""
+        if self.on_turn and self.playable:
+            return policy.moves(self.laid, self.seat, self.held[0])
+        return (
+            [*policy.moves(self.laid[:-1], *self.laid[-1]), self.laid[-1][1]] if self.laid else []
+        )
 
     def knows_suits(self, cards: Iterable[Card]) -> bool:
         return all(card in self.suited for card in cards)

@@ -1,12 +1,16 @@
 """Checks the fields of one row against each other and against the rules."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from cribstats.cards import Card, Hand
 from cribstats.errors import CardError, InputError
+from cribstats.formats.own_cards import OwnCards
+from cribstats.formats.play_notation import read_moves
 from cribstats.formats.reading.fields import ROLE_READERS
 from cribstats.formats.reading.plain_lines import bracketed_fields
+from cribstats.formats.written_play import WrittenPlay, follow_play
 from cribstats.notation import Written, as_hand, as_written, parse_choice, parse_deal, read_cards
 from cribstats.position import Position, parse_position
 from cribstats.rules import Role, Rules, rules_for
@@ -21,6 +25,10 @@ class Entry(NamedTuple):
     throw: tuple[Card, ...] | None = None
     starter: Written | None = None
     others: Sequence[str] = ()  # the cells that pass through
+    play: WrittenPlay | None = None
+    game: str = ""  # its name or number
+    won: bool | None = None  # if the row says that the game ended with this deal
+    file: str = ""  # where there are several
 
 
 def checked_entry(
@@ -47,7 +55,29 @@ def checked_entry(
     throw = _throw(texts, hand, rules)
     if role is None:
         raise InputError("Whose crib was it? Add a role column, or give --dealer or --pone.")
-    return Entry(line, rules, hand, role, position, throw, _starter(texts, hand))
+    entry = Entry(line, rules, hand, role, position, throw, _starter(texts, hand))
+    play = with_play(entry, texts["play"]) if "play" in texts else entry
+    return play._replace(game=texts.get("game", ""), won=_won(texts, rules))
+
+
+def with_play(entry: Entry, text: str) -> Entry:
+    """The entry with this play, which must fit its cards and the rules."""
+    assert entry.throw and entry.role
+    cards = {card: as_written(card, entry.hand.suited) for card in entry.hand.cards}
+    throw = [cards.pop(card) for card in entry.throw]
+    try:
+        own = OwnCards(list(cards.values()), throw, entry.starter)
+        return entry._replace(play=follow_play(read_moves(text), own, [entry.role], entry.rules))
+    except InputError as error:
+        raise type(error)(f"In the play: {error}") from None
+
+
+def _won(texts: dict[str, str], rules: Rules) -> bool | None:
+    """From the score after the deal, own first, if somebody is out."""
+    scores = [int(score) for score in re.findall("[0-9]{1,3}", texts.get("after", ""))]
+    if len(scores) != rules.sides or max(scores) < rules.target:
+        return None
+    return scores[0] == max(scores)
 
 
 def _two_scores(texts: dict[str, str], role: str | None) -> str | None:

@@ -6,6 +6,7 @@ from itertools import chain, islice
 from typing import IO, NamedTuple
 
 from cribstats.errors import InputError, quoted
+from cribstats.formats.play_notation import looks_like_a_play
 from cribstats.formats.reading.cells import DELIMITERS, Row, is_comment, split_rows
 from cribstats.formats.reading.entries import Entry, checked_entry
 from cribstats.formats.reading.fields import is_blank, squeezed, undated
@@ -14,6 +15,7 @@ from cribstats.formats.reading.layout import (
     Layout,
     check_no_header,
     find_layout,
+    game_columns,
     holds_cards,
     unread_columns,
 )
@@ -34,9 +36,10 @@ _PLAIN_LIST = Layout(0, [], {})
 class Fault(NamedTuple):
     line: int
     cause: str
+    file: str = ""  # where there are several
 
     def __str__(self) -> str:
-        return f"Line {self.line}: {self.cause}"
+        return f"{f'{self.file}, line' if self.file else 'Line'} {self.line}: {self.cause}"
 
 
 class HandFile:
@@ -46,7 +49,7 @@ class HandFile:
         self, rows: Iterable[Row], layout: Layout, rules: Rules, role: str | None, choices: bool
     ) -> None:
         self._rows, self._layout, self._rules, self._role = rows, layout, rules, role
-        self._choices = choices
+        self._choices, self._has_remarks = choices, False
         self._fields = {
             field: columns
             for field, columns in layout.fields.items()
@@ -54,6 +57,7 @@ class HandFile:
         }
         self._used = {at for columns in self._fields.values() for at in columns}
         self._others = [at for at in range(len(layout.names)) if at not in self._used]
+        self._of_a_game = game_columns(layout) if choices else {}
         self._width = max(len(layout.names), max(self._used, default=0) + 1)
         self._header = [squeezed(name) for name in layout.names]
         self.other_names = [layout.names[at] or f"column_{at + 1}" for at in self._others]
@@ -117,7 +121,7 @@ class HandFile:
             if "score" in texts and not (self.scored or self._choices):
                 raise InputError("Give scores a column of their own, under the header cards,score.")
         else:
-            texts = self._named_fields(cells)
+            texts = self._named_fields(cells) | self._game_fields(line, cells)
         entry = checked_entry(line, texts, self._rules, self._role, self._choices)
         return (
             entry._replace(others=[cells[at].strip() for at in self._others])
@@ -137,6 +141,20 @@ class HandFile:
             if filled := [undated(cells[at]) for at in columns if not is_blank(cells[at])]:
                 texts[field] = " ".join(filled)
         return texts
+
+    def _game_fields(self, line: int, cells: list[str]) -> dict[str, str]:
+        texts = {field: cells[at].strip() for field, at in self._of_a_game.items()}
+        texts = {field: text for field, text in texts.items() if not is_blank(text)}
+        if "play" in texts and not looks_like_a_play(undated(texts["play"])):
+            # A column of that name may be the user's own, and hold remarks.
+            if not self._has_remarks:
+                self._has_remarks = True
+                self.notes.append(
+                    f"Line {line}: {quoted(texts['play'])} is not a play. Cells like it are "
+                    "passed through, and not graded."
+                )
+            del texts["play"]
+        return texts | ({"play": undated(texts["play"])} if "play" in texts else {})
 
 
 @contextmanager

@@ -41,7 +41,15 @@ _NUMBERED = {
     "discard": "(?:discard|throw|thrown|d)([12])",
     "keep": "(?:keep|kept|k)([1-4])",
 }
+# These are read by a review, and pass through as well.
+_OF_A_GAME = {
+    "play": "play theplay plays cardsplayed cardslaid playsequence",
+    "game": "game gameno gamenumber gameid",
+    "after": "after scoreafter",
+}
 CHOICE_FIELDS = ("discard", "keep", "starter")
+
+_PLAIN_DEAL = re.compile(r"\([0-9ATJQK]\S{0,2}([ ,-]+[0-9ATJQK]\S{0,2})?\)[^:]*: *[0-9ATJQK]", re.I)
 
 
 class Layout(NamedTuple):
@@ -68,6 +76,15 @@ def find_layout(rows: Sequence[Row]) -> Layout | None:
             while not names[-1] and not _sample(below, len(names) - 1):  # a trailing separator
                 names.pop()
             found = Layout(line, names, fields)
+    return found
+
+
+def game_columns(layout: Layout) -> dict[str, int]:
+    """The columns of the play, the game's name and the score after the deal, if there are any."""
+    names, found = [squeezed(re.sub(r"\(.*\)", "", name)) for name in layout.names], {}
+    for field, spellings in _OF_A_GAME.items():
+        if columns := [names.index(name) for name in spellings.split() if name in names]:
+            found[field] = columns[0]
     return found
 
 
@@ -107,6 +124,8 @@ def holds_cards(cells: Sequence[str]) -> bool:
     """Whether a row looks like data."""
     if is_comment(cells[0]):
         return False
+    if _PLAIN_DEAL.search(cells[0]):
+        return True
     # Headers such as C1 and C2 would pass for clubs.
     if [squeezed(cell) for cell in cells if re.fullmatch("c[1-5]", squeezed(cell))] == [
         f"c{n}" for n in range(1, 6)

@@ -6,13 +6,15 @@ from matplotlib.figure import Figure
 from cribstats.api.discard import Analysis, advice_of
 from cribstats.errors import InputError
 from cribstats.game.match_results import Simulation
-from cribstats.render.charts import board, discards, results, tables
+from cribstats.render.charts import board, discards, openings, results, tables
 
 _BY_TABLE = {
     "scores": tables.scores_chart,
     "crib": tables.crib_chart,
     "keeps": tables.keeps_chart,
     "hands": tables.hands_chart,
+    "leads": openings.book_chart,
+    "replies": openings.book_chart,
     "win": board.win_chart,
     "map": board.map_chart,
     "review": results.review_chart,

@@ -4,32 +4,50 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from cribstats.coaching.review import Habit
 from cribstats.game.match_results import Simulation
 from cribstats.render.charts import style
 from cribstats.rules import rules_for
 
 
 def review_chart(frame: pd.DataFrame) -> Figure:
-    title = f"Review of {len(frame):,} discards, {style.setting(frame.attrs)}"
+    """In winning chances if any deal has a score. Deals without one are then left out."""
+    scored = "win_loss" in frame
+    loss, scale, unit = (
+        ("win_loss", 100, "win chance lost (%)") if scored else ("loss", 1, "points lost")
+    )
+    deals = frame[frame[loss].notna()]
+    title = f"Review of {len(deals):,} deals{' with a score' * (len(deals) < len(frame))}"
+    title += f", {style.setting(frame.attrs)}"
     figure, (each, kinds) = style.new_chart(title, (11, 4.6), 1, 2, width_ratios=(3, 2))
-    for role, colour in style.ROLE_COLOURS.items():
-        rows = frame[frame["role"] == role]
-        if len(rows):
-            each.vlines(rows["line"], 0, rows["loss"], colour, linewidth=1.2)
-            name = f"{role}: {rows['loss'].mean():.2f} on average"
-            each.scatter(rows["line"], rows["loss"], 12, colour, label=name, clip_on=False)
-    each.set_ylim(0, 1.2 * np.max(frame["loss"].to_numpy(float), initial=0.5))
-    each.locator_params(axis="x", integer=True)
-    each.legend(frameon=False, ncols=3, fontsize=9, loc="upper left")
-    style.label(each, "Each decision", "line in the file", "points lost")
 
-    habits = frame.groupby("kind")["loss"].agg(["sum", "size"]).sort_values("sum")
-    bars = kinds.barh(habits.index.astype(str), habits["sum"], 0.6, color=style.BLUE)
-    kinds.bar_label(bars, [f"×{times}" for times in habits["size"]], padding=3, fontsize=8)
+    several = frame["line"].duplicated().any()  # files
+    places = np.arange(1, len(deals) + 1) if several else deals["line"]
+    below = np.zeros(len(deals))
+    for column, name, colour in (
+        (loss, "throw", style.BLUE),
+        (f"play_{loss}", "play", style.ORANGE),
+    ):
+        if column in deals:
+            lost = scale * deals[column].fillna(0).to_numpy(float)
+            each.bar(places, lost, 0.8, below, color=colour, label=f"in the {name}")
+            below = below + lost
+    each.set_ylim(0, 1.1 * below.max(initial=0.5))
+    each.locator_params(axis="x", integer=True)
+    each.legend(frameon=False, ncols=2, fontsize=9, loc="lower right", bbox_to_anchor=(1, 0.99))
+    style.label(each, "Each deal", "deal" if several else "line in the file", unit)
+
+    measure = "win" if scored else "points"
+    habits = [Habit(*habit) for habit in reversed(frame.attrs["habits"]) if measure in habit]
+    colours = [style.BLUE if habit.part == "throw" else style.ORANGE for habit in habits]
+    bars = kinds.barh(
+        [h.kind for h in habits], [scale * h.loss for h in habits], 0.6, color=colours
+    )
+    kinds.bar_label(bars, [f"×{habit.times}" for habit in habits], padding=3, fontsize=8)
     kinds.margins(x=0.12)
-    if habits.empty:
+    if not habits:
         kinds.set(xticks=[], yticks=[])
-    style.label(kinds, "Kinds of error" if len(habits) else "No errors", "points lost in all")
+    style.label(kinds, "Kinds of error" if habits else "No errors", f"{unit}, in all")
     return figure
 
 

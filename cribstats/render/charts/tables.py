@@ -38,7 +38,7 @@ def crib_chart(frame: pd.DataFrame) -> Figure:
             if pairs:
                 grid[RANKS.index(low), RANKS.index(high)] = crib
             grid[RANKS.index(high) if pairs else 0, RANKS.index(low)] = crib
-        _annotated(panel, grid, frame["crib"].min(), frame["crib"].max())
+        annotated_grid(panel, grid, frame["crib"].min(), frame["crib"].max())
         style.label(panel, style.ROLE_TITLES[role])
     return figure
 
@@ -92,7 +92,7 @@ def hands_chart(frame: pd.DataFrame) -> Figure:
     return figure
 
 
-def _annotated(panel: Axes, grid: np.ndarray, least: float, most: float) -> None:
+def annotated_grid(panel: Axes, grid: np.ndarray, least: float, most: float) -> None:
     panel.imshow(grid, cmap=style.RISING, vmin=least, vmax=most)
     for (row, column), value in np.ndenumerate(grid):
         if not np.isnan(value):

@@ -1,106 +1,123 @@
-"""A review, and what a coach says of one choice, for a terminal."""
+"""A review, for a terminal: in full, or as the few lines that end a session."""
 
 from collections.abc import Sequence
 
-from cribstats.analysis.throw_advice import Option, RankedThrows
-from cribstats.cards import NAMES, Card
-from cribstats.coaching.decisions import Decision
-from cribstats.coaching.explanation import Verdict
-from cribstats.coaching.grades import GradedCard
-from cribstats.coaching.summary import Luck, Review, Summary
-from cribstats.render.text.discard import option_table
-from cribstats.render.text.explanation import why_best
-from cribstats.render.text.terminal import aligned, wrapped
-from cribstats.words import counted, loss_text, percent
+from cribstats.coaching.review import Decision, Group, Rate, Review
+from cribstats.coaching.throw_summary import Luck
+from cribstats.coaching.yardsticks import YARDSTICKS
+from cribstats.render import review_words as words
+from cribstats.render.text.terminal import aligned, printable, wrapped
+from cribstats.words import counted
+
+_TITLES = {"win": "Costliest in winning chances", "points": "Costliest in points"}
+_WIDEST_NAME = 24
 
 
-def review_lines(review: Review, opponent: str, place: str = "Line") -> list[str]:
-    """`place` is the word for what each decision's `line` counts."""
-    summary = review.summary
-    lines = [*_opening(summary, opponent), "", *_by_role(summary)]
-    if review.costliest_in_points:
-        lines += ["", "Costliest in points"]
-    for row in review.costliest_in_points:
-        lines += _mistake(row, f"{row['loss']:.2f}", place)
-    if review.costliest_in_wins:
-        lines += ["", "Costliest in winning chances"]
-    for row in review.costliest_in_wins:
-        lines += _mistake(row, percent(row["win_loss"]), place)
-    if summary.kinds:
-        lines += ["", *_habits(summary)]
-    return [*lines, "", *_luck(summary.cut)] if summary.cut else lines
+def review_lines(review: Review, top: int, cut: Luck | None) -> list[str]:
+    """`cut` is the luck of the starters in points, for a log that has no scores."""
+    lines = [
+        *wrapped(words.headline(review)),
+        "",
+        *_rates(review),
+        *wrapped(words.rates_key(review)),
+    ]
+    for measure, title in _TITLES.items():
+        worst = [mistake for mistake in review.mistakes if mistake.measure == measure][:top]
+        lines += ["", title] * bool(worst)
+        lines += [line for mistake in worst for line in _mistake(mistake, "Line")]
+    if review.habits:
+        rows = [
+            [
+                habit.kind,
+                words.PARTS[habit.part],
+                habit.times,
+                words.cost_text(habit.loss, habit.measure),
+            ]
+            for habit in review.habits
+        ]
+        lines += ["", *aligned(["kind of error", "in the", "times", "lost"], rows, left=(0, 1))]
+    for closing in _closing(review, cut):
+        lines += ["", *wrapped(closing)]
+    return lines
 
 
-def drill_lines(
-    ranked: RankedThrows, choice: Option, verdict: Verdict | None, reason: str | None
-) -> list[str]:
-    """A best throw has a `verdict`, and any other a `reason`."""
-    if verdict:
-        text = f"Best! {why_best(verdict)}"
-    else:
-        unit = "in winning chances" if ranked.position else "points"
-        text = (
-            f"Rank {choice.rank} of {len(ranked.options)}, which costs "
-            f"{loss_text(choice.loss, ranked.by)} {unit}. {reason or 'That is next to nothing.'}"
+def session_lines(review: Review, place: str, room: int) -> list[str]:
+    """As many of the worst mistakes as fit in `room` lines. `place` is what a `line` counts."""
+    opening = wrapped(words.headline(review))
+    closing = [line for text in _closing(review, None) for line in wrapped(text)]
+    told: list[str] = []
+    for mistake in review.mistakes:
+        lines = _mistake(mistake, place)
+        if len(opening + told + lines + closing) > room:
+            break
+        told += lines
+    return opening + told + closing
+
+
+def group_lines(column: str, groups: Sequence[Group], review: Review) -> list[str]:
+    """The average loss a decision, for each value in the column."""
+
+    def loss(group: Group, overall: Rate) -> str:
+        lost = group.loss_like(overall)
+        return "-" if lost is None else words.cost_text(lost, overall.measure, 2)
+
+    rows = [
+        [
+            group.name[:_WIDEST_NAME] or "(blank)",
+            group.deals,
+            *(loss(group, r) for r in review.rates),
+        ]
+        for group in groups
+    ]
+    names = [words.rate_name(rate, review) for rate in review.rates]
+    header = [printable(column)[:_WIDEST_NAME], "deals", *names]
+    return ["", "Your average loss a decision", *aligned(header, rows, left=(0,))]
+
+
+def play_lines(decisions: Sequence[Decision]) -> list[str]:
+    """Every card that was a choice."""
+    rows = [
+        [
+            one.deal.entry.line,
+            one.card.laid[-32:],
+            one.choice,
+            one.best,
+            words.cost_text(one.cost.loss, one.measure) if one.cost.loss else "-",
+        ]
+        for one in decisions
+        if one.card
+    ]
+    if not rows:
+        return ["No card was graded. Add a play column, or write each play after a colon."]
+    return aligned(["line", "laid before", "card", "best", "loss"], rows, left=(1, 2, 3))
+
+
+def _rates(review: Review) -> list[str]:
+    rows = [
+        [words.rate_name(rate, review), f"{rate.decisions:,}", f"{rate.mistakes:,}"]
+        + [
+            words.cost_text(loss, rate.measure, 2)
+            for loss in (rate.mean_loss, *rate.built_in.values())
+        ]
+        for rate in review.rates
+    ]
+    return aligned(["", "made", "mistakes", "you", *YARDSTICKS], rows, left=(0,))
+
+
+def _mistake(mistake: Decision, place: str) -> list[str]:
+    entry = mistake.deal.entry
+    where = f"{printable(entry.file)}, {place.lower()}" if entry.file else place
+    told = f"{words.situation(mistake)}. {words.what_it_cost(mistake)} {mistake.reason}"
+    return wrapped(f"{where} {entry.line}: {told}", "- ", "  ")
+
+
+def _closing(review: Review, cut: Luck | None) -> list[str]:
+    texts = []
+    if review.has_games:
+        texts.append(words.luck_and_skill(review.games))
+    elif cut:
+        texts.append(
+            f"Over {counted(cut.decisions, 'cut')}, the starters gave you {abs(cut.luck):.1f} "
+            f"points {'more' if cut.luck >= 0 else 'less'} than average."
         )
-    shown = [option for at, option in enumerate(ranked.options) if at < 3 or option == choice]
-    return [*wrapped(text), *option_table(ranked, shown)]
-
-
-def card_remark(deal: int, pile: Sequence[Card], graded: GradedCard) -> list[str]:
-    moment = f"after {' '.join(NAMES[card] for card in pile)}" if pile else "on the lead"
-    text = (
-        f"Deal {deal}, {moment}: you laid {graded.card}, and {graded.best} was "
-        f"{graded.loss:.2f} points better."
-    )
-    return wrapped(text, "- ", "  ")
-
-
-def _opening(summary: Summary, opponent: str) -> list[str]:
-    overall = summary.overall
-    text = f"{counted(overall.decisions, 'discard')}, against {opponent}."
-    if overall.win_best_share is not None:
-        text += f" Best for the game: {percent(overall.win_best_share, 0)}."
-    return wrapped(
-        f"{text} Best for points: {percent(overall.best_share, 0)}, with an average loss of "
-        f"{overall.mean_loss:.2f}."
-    )
-
-
-def _by_role(summary: Summary) -> list[str]:
-    scored = summary.overall.mean_win_loss is not None
-    rows = [
-        [role, tally.decisions, percent(tally.best_share, 0), f"{tally.mean_loss:.2f}"]
-        + ["-" if tally.mean_win_loss is None else percent(tally.mean_win_loss, 2)] * scored
-        for role, tally in summary.roles.items()
-    ]
-    header = ["role", "discards", "best", "average loss"] + ["average win loss"] * scored
-    return aligned(header, rows, left=(0,))
-
-
-def _mistake(row: Decision, cost: str, place: str) -> list[str]:
-    score = f" at {row['score']}" if row.get("score") else ""
-    text = (
-        f"{place} {row['line']}: {row['cards']} as {row['role']}{score}. Throwing "
-        f"{row['discard']} cost {cost}. {row['reason']}"
-    )
-    return wrapped(text, "- ", "  ")
-
-
-def _habits(summary: Summary) -> list[str]:
-    scored = summary.overall.mean_win_loss is not None
-    rows = [
-        [habit.kind, habit.times, f"{habit.loss:.2f}"]
-        + [percent(habit.win_loss) if habit.win_loss else "-"] * scored
-        for habit in summary.kinds
-    ]
-    header = ["kind of error", "times", "points lost"] + ["win chance lost"] * scored
-    return aligned(header, rows, left=(0,))
-
-
-def _luck(cut: Luck) -> list[str]:
-    return wrapped(
-        f"Luck and skill, over {counted(cut.decisions, 'cut')}: the starters gave you "
-        f"{abs(cut.luck):.1f} points {'more' if cut.luck >= 0 else 'less'} than "
-        f"average, and your discards cost {cut.loss:.1f}."
-    )
+    return [*texts, *filter(None, [words.not_graded(review)])]

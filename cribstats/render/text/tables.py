@@ -14,6 +14,10 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _GLIMPSE = 20
+_BOOK_KEYS = {
+    "leads": "Your lead runs down, and another card in your hand across.",
+    "replies": "Their lead runs down, and your reply across.",
+}
 
 
 def table_lines(frame: "pd.DataFrame", whole: bool) -> list[str]:
@@ -28,6 +32,8 @@ def table_lines(frame: "pd.DataFrame", whole: bool) -> list[str]:
         ]
     if name == "crib":
         return _crib(frame)
+    if name in _BOOK_KEYS:
+        return _book(frame)
     return _win(frame) if name == "win" else _long(frame, whole)
 
 
@@ -83,6 +89,25 @@ def _crib(frame: "pd.DataFrame") -> list[str]:
         body = [[low, *[""] * (13 - len(cells)), *cells] for low, cells in grid.items()]
         lines += ["", role_phrase(str(role)), *aligned(["", *RANKS], body)]
     return lines
+
+
+def _book(frame: "pd.DataFrame") -> list[str]:
+    attrs = frame.attrs
+    rows = [
+        [rank, *(f"{loss:.2f}" for loss in row)]
+        for rank, row in zip(RANKS, attrs["losses"], strict=True)
+    ]
+    key = (
+        "Points behind the best card of the hand, on average over the hands that players keep "
+        f"(modelled). {_BOOK_KEYS[attrs['table']]} Opponent: {attrs['opponent']}."
+    )
+    return [
+        *wrapped(key),
+        "",
+        *aligned(["", *RANKS], rows),
+        "",
+        "For every keep, add --format csv.",
+    ]
 
 
 def _win(frame: "pd.DataFrame") -> list[str]:

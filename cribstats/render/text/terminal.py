@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 
 WIDTH = 79
-_SYMBOLS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
-_CARD = r"(?<![\w.])([2-9TJQKA])([CDHS])\b"
+SUIT_SYMBOLS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
+CARD_PATTERN = r"(?<![\w.])([2-9TJQKA])([CDHS])\b"
 _ROLE_PHRASES = {
     "dealer": "As dealer (your crib)",
     "pone": "As pone (their crib)",
@@ -56,7 +56,7 @@ def decorate(text: str) -> str:
     """Suit symbols, with the red suits in red. No line changes its width."""
 
     def card(match: re.Match[str]) -> str:
-        shown = match[1] + _SYMBOLS[match[2]]
+        shown = match[1] + SUIT_SYMBOLS[match[2]]
         return f"\x1b[31m{shown}\x1b[39m" if match[2] in "DH" else shown
 
-    return re.sub(_CARD, card, text)
+    return re.sub(CARD_PATTERN, card, text)

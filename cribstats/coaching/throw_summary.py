@@ -1,12 +1,13 @@
-"""Sums up graded throws: how often they were best, what they cost, and the habits behind that."""
+"""The `summary` in the JSON of a review: its throws alone, added up in points and in win chance."""
 
 from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from cribstats.coaching.decisions import Decision
 from cribstats.rules import ROLES, Role
+
+Decision = dict[str, Any]  # a row of the review, by column name
 
 
 class Tally(NamedTuple):
@@ -39,19 +40,7 @@ class Summary(NamedTuple):
     cut: Luck | None
 
 
-class Review(NamedTuple):
-    summary: Summary
-    costliest_in_points: list[Decision]
-    costliest_in_wins: list[Decision]
-
-
-def review_of(decisions: Sequence[Decision], top: int) -> Review:
-    """Lists the `top` worst mistakes in each measure. There must be at least one decision."""
-    worst = (_costliest(decisions, by, top) for by in ("loss", "win_loss"))
-    return Review(_summarise(decisions), *worst)
-
-
-def _summarise(decisions: Sequence[Decision]) -> Summary:
+def summarise(decisions: Sequence[Decision]) -> Summary:
     roles = {
         role: _tally(own)
         for role in ROLES
@@ -68,10 +57,10 @@ def _summarise(decisions: Sequence[Decision]) -> Summary:
     return Summary(_tally(decisions), roles, kinds, luck if cut else None)
 
 
-def _costliest(decisions: Sequence[Decision], by: str, top: int) -> list[Decision]:
+def costliest_lines(decisions: Sequence[Decision], top: int) -> list[int]:
     """Points given up on purpose, to win more often, are no mistake."""
-    mistakes = [row for row in decisions if row["kind"] and row.get(by)]
-    return sorted(mistakes, key=lambda row: -row[by])[:top]
+    mistakes = [row for row in decisions if row["kind"] and row["loss"]]
+    return [row["line"] for row in sorted(mistakes, key=lambda row: -row["loss"])[:top]]
 
 
 def _tally(decisions: Sequence[Decision]) -> Tally:

@@ -1,0 +1,105 @@
+"""The rows of a review: one for each deal, for each card that was a choice, or for each group."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from cribstats.api.batch import FIRST_COLUMNS, unclashing
+from cribstats.coaching.card_wording import card_reason
+from cribstats.coaching.deal_review import ReviewedDeal
+from cribstats.coaching.review import Group
+from cribstats.coaching.wording import reason_for
+from cribstats.errors import InputError, one_of, quoted
+from cribstats.formats.reading.fields import squeezed
+from cribstats.formats.records import Columns, columns_of
+from cribstats.notation import card_name
+
+Row = dict[str, Any]
+Others = Callable[[ReviewedDeal], dict[str, str]]  # the user's own cells of a deal, by column
+
+_ALWAYS = (*FIRST_COLUMNS, "best", "loss", "kind", "reason")
+_WITH_SCORE = ("score", "win", "game_points", "win_best", "win_loss")
+_WITH_STARTER = ("starter", "luck")
+_OF_PLAYS = ("line", "laid", "card", "best", "loss", "win_loss", "reason", "kind", "score")
+_OF_GROUPS = ("deals", "mistakes", "loss", "win_loss")
+
+
+def deal_columns(deals: Sequence[ReviewedDeal], others: Others, several_files: bool) -> Columns:
+    """The user's own columns come after those of the throw, and then those of the play."""
+    rows, entries = [deal_row(deal) for deal in deals], [deal.entry for deal in deals]
+    scored, played = any(e.position for e in entries), any(e.play for e in entries)
+    first = [*_ALWAYS, *_WITH_SCORE * scored, *_WITH_STARTER * any(e.starter for e in entries)]
+    last = (
+        ["play_loss"] * played + ["play_win_loss"] * (played and scored) + ["file"] * several_files
+    )
+
+    cells = [others(deal) for deal in deals]
+    own = list(dict.fromkeys(name for row in cells for name in row))
+    renamed = unclashing(own, [*_ALWAYS, *_WITH_SCORE, *_WITH_STARTER, *last])
+    passed = {
+        new: [row.get(name, "") for row in cells] for name, new in zip(own, renamed, strict=True)
+    }
+    return columns_of(rows, first) | passed | columns_of(rows, last)
+
+
+def deal_row(deal: ReviewedDeal) -> Row:
+    """`rank` and `loss` are on points, whether or not there is a score."""
+    entry, graded = deal.entry, deal.throw
+    choice, best = graded.for_points
+    row = {"line": entry.line, "file": entry.file, "cards": str(entry.hand)} | choice._asdict()
+    row |= {"best": best.discard, "kind": graded.kind, "reason": reason_for(graded)}
+    if entry.position and graded.for_game:
+        row["score"] = entry.position.text(choice.role)
+        row["win_best"], row["win_loss"] = graded.for_game.best.discard, graded.for_game.choice.loss
+    if entry.starter:
+        row["starter"], row["luck"] = card_name(entry.starter), graded.luck
+    if deal.play_is_graded:
+        row["play_loss"] = sum((card.graded.grade.loss for card in deal.cards), 0.0)
+        if entry.position:
+            row["play_win_loss"] = sum((card.cost.loss for card in deal.cards), 0.0)
+    return row
+
+
+def play_columns(deals: Sequence[ReviewedDeal], several_files: bool) -> Columns:
+    rows = [
+        card.graded.grade._asdict()
+        | {"line": deal.entry.line, "file": deal.entry.file, "laid": card.laid, "score": card.score}
+        | {"reason": card_reason(card.graded), "kind": card.graded.kind}
+        for deal in deals
+        for card in deal.cards
+    ]
+    return columns_of(rows, [*_OF_PLAYS, *["file"] * several_files])
+
+
+def group_columns(column: str, groups: Sequence[Group]) -> Columns:
+    """Each loss is the mean for one decision: in points where there was no score."""
+    rows = []
+    for name, deals, rates in groups:
+        row: Row = {"group": name, "deals": deals, "cards": 0, "mistakes": 0, "play_mistakes": 0}
+        for rate in rates:
+            prefix = "play_" * (rate.part == "card")
+            row[f"{prefix}{'win_' * (rate.measure == 'win')}loss"] = rate.mean_loss
+            row[f"{prefix}mistakes"] += rate.mistakes
+            row["cards"] += rate.decisions * (rate.part == "card")
+        rows.append(row)
+    names = [*_OF_GROUPS, "cards", *(f"play_{name}" for name in _OF_GROUPS[1:])]
+    return {unclashing([column], names)[0]: [row["group"] for row in rows]} | columns_of(
+        rows, names
+    )
+
+
+def group_namer(column: str, own: Sequence[str], others: Others) -> Callable[[ReviewedDeal], str]:
+    """What a deal has in this column: one of the user's `own`, or one that was read."""
+    for name in own:
+        if squeezed(name) == squeezed(column):
+            return lambda deal: others(deal).get(name, "")
+    read: dict[str, Callable[[ReviewedDeal], str]] = {
+        "role": lambda deal: deal.entry.role or "",
+        "variant": lambda deal: deal.entry.rules.name,
+        "file": lambda deal: deal.entry.file,
+    }
+    for name in ("cards", "discard", "keep", "score", "starter"):
+        read[name] = lambda deal, name=name: deal_row(deal).get(name, "")  # type: ignore[misc]
+    if squeezed(column) not in read:
+        names = one_of([*map(quoted, own), "'role'", "'variant'", "'file'"])
+        raise InputError(f"There is no column {quoted(column)} to group by. Choose {names}.")
+    return read[squeezed(column)]

@@ -1,0 +1,97 @@
+"""Sets up moments of the play to practise on."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import NamedTuple
+
+from cribstats.analysis.card_advice import RankedCards, rank_cards
+from cribstats.cards import rank_of
+from cribstats.coaching.drills import CLOSE, INSTRUCTIVE, Wanted
+from cribstats.coaching.review import Decision
+from cribstats.formats.own_cards import OwnCards
+from cribstats.formats.play_notation import play_text, read_moves
+from cribstats.formats.written_play import Laid, Moment, follow_play
+from cribstats.game.players import make_player
+from cribstats.game.referee import Referee
+from cribstats.game.state import GameState
+from cribstats.models.opponents import Opponent
+from cribstats.notation import as_written
+from cribstats.position import Position
+from cribstats.rules import Role
+
+_WORTH_ASKING = 0.25  # points between the best card and the worst
+_POINT = 0.02  # about what a point is worth in the chance of winning, in a close game
+_MOST_TRIES = 60  # after so many dull deals, any choice will do
+
+
+class CardDrill(NamedTuple):
+    own: OwnCards
+    plays: list[Laid]  # so far
+    moment: Moment
+    ranked: RankedCards
+
+
+def card_drills(random: Random, opponent: Opponent, wanted: Wanted) -> Iterator[CardDrill]:
+    """Endless choices, from deals between built-in players. It stops if no deal has a choice."""
+    tries = 0
+    while tries < 3 * _MOST_TRIES:
+        tries += 1
+        drill = _some_choice(random, opponent, random.choice(wanted.roles), wanted.positions())
+        if drill and (tries > _MOST_TRIES or _is_wanted(drill, wanted)):
+            tries = 0
+            yield drill
+
+
+def card_drills_from(mistakes: Sequence[Decision]) -> list[CardDrill]:
+    """The moments at which cards were laid wrongly."""
+    drills = []
+    for deal, card, *_ in mistakes:
+        if card and (play := deal.entry.play):
+            moment, ranked, _ = card.choice
+            drills.append(CardDrill(play.own, play.plays[: moment.moves], moment, ranked))
+    return drills
+
+
+def _some_choice(
+    random: Random, opponent: Opponent, role: Role, position: Position | None
+) -> CardDrill | None:
+    """Deals, with me as player 0, and plays up to one of my first three choices."""
+    rules = opponent.rules
+    state = GameState(rules, first_dealer=int(role == "pone"), scores=position or (0, 0))
+    referee = Referee(state, [make_player(opponent.name)] * 2, random.getrandbits(32))
+    passed = random.randrange(rules.kept - 1)
+    state.apply(referee.next_move())
+    while state.phase in ("throw", "play"):
+        if state.phase == "play" and state.player == 0 and len(set(map(rank_of, state.legal))) > 1:
+            if not passed:
+                return _drill_at(state, opponent, role, scored=position is not None)
+            passed -= 1
+        state.apply(referee.next_move())
+    return None
+
+
+def _drill_at(state: GameState, opponent: Opponent, role: Role, scored: bool) -> CardDrill:
+    view = state.view(Random(0))
+    assert view.starter is not None
+    keep = sorted([*view.hand, *(card for seat, card in view.laid if seat == view.seat)])
+    own = OwnCards(
+        [*map(as_written, keep)], [*map(as_written, view.thrown)], as_written(view.starter)
+    )
+    play = follow_play(read_moves(play_text(state.events)), own, [role], opponent.rules)
+    moment, position = play.moment(), Position(*view.scores) if scored else None
+    return CardDrill(
+        own, play.plays, moment, rank_cards(moment.turn, moment.playable, opponent, position)
+    )
+
+
+def _is_wanted(drill: CardDrill, wanted: Wanted) -> bool:
+    ranked = drill.ranked
+    lost = (
+        [loss / _POINT for loss in ranked.win_losses] if ranked.win_losses else ranked.point_losses
+    )
+    greedy = rank_of(make_player("casual").play(drill.moment.view))
+    if wanted.instructive and lost[ranked.ranks.index(greedy)] < INSTRUCTIVE:
+        return False
+    if wanted.close:
+        return min((loss for loss in lost if loss), default=99) <= CLOSE
+    return max(lost) >= _WORTH_ASKING

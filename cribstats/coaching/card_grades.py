@@ -1,0 +1,121 @@
+"""Grades one card of the play, and finds what tells it from a better one."""
+
+from typing import NamedTuple
+
+from cribstats.analysis.card_advice import Advice, RankedCards, TheirReply, rank_cards
+from cribstats.cards import FIVE, PIPS, Rank
+from cribstats.coaching.grades import least_mistake
+from cribstats.formats.written_play import Moment, WrittenPlay
+from cribstats.models.opponents import Opponent
+from cribstats.notation import card_name
+from cribstats.position import Position
+
+_SLIGHT = 0.1  # points: expert players mix cards that are closer than this
+_SLIGHT_CHANCE = 0.002  # about the same, in the chance of winning
+_RARE = 0.02  # a reply that is less likely is no danger to speak of
+
+
+class CardFacts(NamedTuple):
+    """What laying one card does."""
+
+    advice: Advice
+    rank: Rank
+    total: int  # the count that it makes
+    points: int  # at once
+    pegs_out: bool
+    dangers: list[TheirReply]  # the replies that score, the costliest first
+    fatal: list[TheirReply]  # those of them that put them out
+
+    @property
+    def risk(self) -> float:
+        """The points that their next card scores, on average."""
+        return sum(reply.chance * reply.points for reply in self.dangers)
+
+    @property
+    def fatal_chance(self) -> float:
+        return sum(reply.chance for reply in self.fatal)
+
+
+class CardGrade(NamedTuple):
+    """The public part of a grade."""
+
+    card: str
+    best: str  # the advice: for the game if there is a score. The card itself, if it is as good
+    loss: float  # the points by which `best` pegs better, if it does
+    win_loss: float | None  # with a score
+
+
+class GradedCard(NamedTuple):
+    grade: CardGrade
+    chosen: CardFacts
+    best: CardFacts
+    is_mistake: bool  # in winning chances if there is a score, and else in points
+
+    @property
+    def kind(self) -> str | None:
+        """The one habit that best explains a mistake."""
+        return _habit(self) if self.is_mistake else None
+
+
+class Choice(NamedTuple):
+    """One card that the writer of a play chose."""
+
+    moment: Moment
+    ranked: RankedCards
+    graded: GradedCard
+
+
+def grade_choices(play: WrittenPlay, opponent: Opponent, at_lead: Position | None) -> list[Choice]:
+    """Every choice up to the end of the game, each by what was known at the time.
+
+    Among three or four there are none: cards are valued only one reply ahead there.
+    """
+    choices = []
+    for moment, card in play.my_cards if opponent.rules.players == 2 else ():
+        position = at_lead and at_lead.after(*moment.pegged)
+        if position and max(position) >= opponent.rules.target:
+            break
+        if moment.is_choice:
+            ranked = rank_cards(moment.turn, moment.playable, opponent, position)
+            choices.append(Choice(moment, ranked, grade_card(ranked, card_name(card))))
+    return choices
+
+
+def grade_card(ranked: RankedCards, card: str) -> GradedCard:
+    at = [advice.card for advice in ranked.advice].index(card)
+    best = at if card in ranked.tied_for_best else 0
+    loss = max(ranked.point_losses[at] - ranked.point_losses[best], 0)
+    win_loss, is_mistake = None, loss >= _SLIGHT
+    if ranked.position and ranked.win_losses:
+        win_loss = ranked.win_losses[at]
+        is_mistake = win_loss >= least_mistake(ranked.opponent, ranked.position) + _SLIGHT_CHANCE
+    grade = CardGrade(card, ranked.advice[best].card, loss, win_loss)
+    return GradedCard(grade, card_facts(ranked, at), card_facts(ranked, best), is_mistake)
+
+
+def card_facts(ranked: RankedCards, at: int) -> CardFacts:
+    advice, rank, points = ranked.advice[at], ranked.ranks[at], ranked.points_at_once(at)
+    need, their_need = ranked.position.needs(ranked.opponent.rules) if ranked.position else (99, 99)
+    dangers = [reply for reply in advice.replies or () if reply.points and reply.chance >= _RARE]
+    dangers.sort(key=lambda reply: -reply.chance * reply.points)
+    fatal = [reply for reply in advice.replies or () if reply.points >= their_need]
+    total = ranked.turn.count + PIPS[rank]
+    return CardFacts(advice, rank, total, points, points >= need, dangers, fatal)
+
+
+def _habit(graded: GradedCard) -> str:
+    grade, chosen, best, _ = graded
+    riskier = chosen.risk > best.risk + _SLIGHT
+    if best.pegs_out:
+        return "missing the way out"
+    if chosen.fatal_chance > best.fatal_chance + _RARE:
+        return "letting them peg out"
+    if grade.win_loss is not None and not grade.loss:
+        return "pegging against the board"
+    if chosen.rank == FIVE and chosen.total == PIPS[FIVE] and riskier:
+        return "leading a five"
+    if chosen.total in (5, 21) and riskier:
+        return "making five or 21"
+    if chosen.points != best.points:
+        return "passing up points" if best.points > chosen.points else "grabbing points"
+    return "giving them a score" if riskier else "saving the wrong cards"

@@ -1,0 +1,84 @@
+"""Reviews one deal: the throw, each card, and the chance of winning as it went."""
+
+from typing import NamedTuple
+
+from cribstats.analysis.odds import win_before_deal
+from cribstats.analysis.throw_advice import RankedThrows
+from cribstats.analysis.throw_chances import win_after_cut
+from cribstats.coaching.card_grades import Choice, GradedCard, grade_choices
+from cribstats.coaching.grades import GradedThrow, grade_throw
+from cribstats.coaching.outcome import outcome_of, position_at_lead
+from cribstats.coaching.yardsticks import Cost, card_yardsticks, throw_yardsticks
+from cribstats.formats.reading.entries import Entry
+from cribstats.notation import card_name, starters_meant
+
+
+class ReviewedCard(NamedTuple):
+    choice: Choice
+    laid: str  # the cards and gos before it
+    held: str
+    score: str | None  # as it stood
+    cost: Cost
+
+    @property
+    def graded(self) -> GradedCard:
+        return self.choice.graded
+
+
+class Chances(NamedTuple):
+    """My chance of winning at each stage of a deal with a score."""
+
+    before: float
+    dealt: float  # with the best throw
+    thrown: float
+    cut: float  # the same as `thrown`, if the starter is not known
+    outcome: float | None  # 1 or 0, if the game is known to have ended in this deal
+
+
+class ReviewedDeal(NamedTuple):
+    entry: Entry
+    throw: GradedThrow
+    throw_cost: Cost
+    cards: list[ReviewedCard]
+    chances: Chances | None
+
+    @property
+    def play_is_graded(self) -> bool:
+        return self.entry.play is not None and self.entry.rules.players == 2
+
+
+def review_deal(entry: Entry, ranked: RankedThrows) -> ReviewedDeal:
+    """`ranked` is the throws of the entry's hand, in its role and at its score."""
+    assert entry.throw  # the reader was asked for choices
+    graded = grade_throw(ranked, entry.throw, entry.starter)
+    loss = (graded.for_game or graded.for_points).choice.loss
+    cost = Cost(entry.position is not None, loss, throw_yardsticks(ranked))
+    opponent, at_lead = ranked.values.opponent, position_at_lead(entry)
+    choices = grade_choices(entry.play, opponent, at_lead) if entry.play else []
+    cards = [_reviewed_card(entry, choice) for choice in choices]
+    return ReviewedDeal(entry, graded, cost, cards, _chances(entry, ranked, graded))
+
+
+def _reviewed_card(entry: Entry, choice: Choice) -> ReviewedCard:
+    assert entry.play and entry.role
+    moves, position, grade = choice.moment.moves, choice.ranked.position, choice.graded.grade
+    loss = grade.loss if grade.win_loss is None else grade.win_loss
+    return ReviewedCard(
+        choice,
+        laid=" ".join(laid.card for laid in entry.play.plays[:moves]),
+        held=" ".join(map(card_name, choice.moment.held)),
+        score=position.text(entry.role) if position else None,
+        cost=Cost(position is not None, loss, card_yardsticks(choice)),
+    )
+
+
+def _chances(entry: Entry, ranked: RankedThrows, graded: GradedThrow) -> Chances | None:
+    if not (entry.position and graded.for_game and entry.throw):
+        return None
+    values, (choice, _) = ranked.values, graded.for_game
+    before = win_before_deal(entry.position, values.role, values.opponent)
+    cut = thrown = choice.win or 0
+    if entry.starter:
+        place, starters = values.throws.index(entry.throw), starters_meant(entry.starter)
+        cut = win_after_cut(values, place, entry.position, starters, thrown)
+    return Chances(before, thrown + choice.loss, thrown, cut, outcome_of(entry))

@@ -1,0 +1,101 @@
+"""Joins reviewed deals into games, and shares each result out between luck and skill."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from statistics import fmean
+from typing import Literal, NamedTuple
+
+from cribstats.coaching.deal_review import Chances, ReviewedDeal
+
+
+class Step(NamedTuple):
+    """One point on the graph of a game."""
+
+    deal: int  # from 0, within the game
+    stage: Literal["start", "deal", "throw", "cut", "their play", "card", "show"]
+    win: float  # my chance afterwards
+    is_mistake: bool = False
+
+
+class Shares(NamedTuple):
+    """In the chance of winning. `start` and the five changes add up to `end`."""
+
+    start: float
+    deal: float  # luck in the cards dealt
+    cut: float  # luck in the starters
+    rest: float  # luck in all else: their cards, their play and the crib
+    throws: float  # skill: never above 0
+    cards: float
+    end: float
+
+
+class ReviewedGame(NamedTuple):
+    name: str
+    deals: list[ReviewedDeal]
+    steps: list[Step]  # empty unless every deal has its score
+    shares: Shares | None
+    result: str | None  # won or lost, if the record shows it
+
+
+def games_of(deals: Sequence[ReviewedDeal]) -> list[ReviewedGame]:
+    """Deals that have neither a score nor a game's name come together, as a game with no graph."""
+    runs: list[list[ReviewedDeal]] = []
+    for deal in deals:
+        if runs and _same_game(runs[-1][-1], deal):
+            runs[-1].append(deal)
+        else:
+            runs.append([deal])
+    return [_game(run[0].entry.game or str(number), run) for number, run in enumerate(runs, 1)]
+
+
+def mean_shares(games: Sequence[ReviewedGame]) -> Shares:
+    """Of the games that have their scores. There must be one."""
+    return Shares(*map(fmean, zip(*(game.shares for game in games if game.shares), strict=True)))
+
+
+def _same_game(earlier: ReviewedDeal, later: ReviewedDeal) -> bool:
+    one, other = earlier.entry, later.entry
+    if one.file != other.file or (one.game and other.game and one.game != other.game):
+        return False
+    if one.position is None or other.position is None:
+        return one.position == other.position and bool(one.game) >= bool(other.game)
+    # Without a name, a game goes on for as long as neither score falls and the deal passes.
+    goes_on = (
+        one.position.own <= other.position.own and one.position.opponent <= other.position.opponent
+    )
+    return goes_on and one.rules == other.rules and (bool(other.game) or one.role != other.role)
+
+
+def _game(name: str, deals: list[ReviewedDeal]) -> ReviewedGame:
+    chances = [deal.chances for deal in deals if deal.chances]
+    if not chances:
+        won = deals[-1].entry.won
+        return ReviewedGame(
+            name, deals, [], None, None if won is None else "won" if won else "lost"
+        )
+    steps = [Step(0, "start", chances[0].before)]
+    afters = [*(later.before for later in chances[1:]), chances[-1].outcome]
+    for number, (deal, stages, after) in enumerate(zip(deals, chances, afters, strict=True)):
+        steps += _steps(number, deal, stages, after)
+    changes = dict.fromkeys(("deal", "cut", "their play", "show", "throw", "card"), 0.0)
+    for before, step in pairwise(steps):
+        changes[step.stage] += step.win - before.win
+    deal_luck, cut, their_play, show, throws, cards = changes.values()
+    shares = Shares(steps[0].win, deal_luck, cut, their_play + show, throws, cards, steps[-1].win)
+    result = None if afters[-1] is None else "won" if afters[-1] else "lost"
+    return ReviewedGame(name, deals, steps, shares, result)
+
+
+def _steps(
+    number: int, deal: ReviewedDeal, chances: Chances, after: float | None
+) -> Iterator[Step]:
+    yield Step(number, "deal", chances.dealt)
+    yield Step(number, "throw", chances.thrown, deal.throw.kind is not None)
+    if deal.entry.starter:
+        yield Step(number, "cut", chances.cut)
+    for card in deal.cards:
+        win = card.graded.chosen.advice.win or 0
+        yield Step(number, "their play", win + card.cost.loss)
+        yield Step(number, "card", win, card.graded.is_mistake)
+    if after is not None:
+        yield Step(number, "show", after)

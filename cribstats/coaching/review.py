@@ -1,0 +1,136 @@
+"""Sums up reviewed deals: the rates of error, the worst mistakes, and the habits behind them.
+
+There is one measure of a mistake. With a score it is the chance of winning, and without one it
+is points. The two are never added, so a log that has both gets a figure for each.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from statistics import fmean
+from typing import Literal, NamedTuple
+
+from cribstats.coaching.card_wording import card_reason
+from cribstats.coaching.deal_review import ReviewedCard, ReviewedDeal
+from cribstats.coaching.games import ReviewedGame, games_of
+from cribstats.coaching.wording import reason_for
+from cribstats.coaching.yardsticks import YARDSTICKS, Cost, Losses
+
+Part = Literal["throw", "card"]
+Measure = Literal["win", "points"]
+_PARTS: tuple[Part, ...] = ("throw", "card")
+_MEASURES: tuple[Measure, ...] = ("win", "points")
+
+
+class Decision(NamedTuple):
+    """A throw or a card, as far as a summary needs it."""
+
+    deal: ReviewedDeal
+    card: ReviewedCard | None
+    choice: str
+    best: str
+    cost: Cost
+    kind: str | None  # None unless it is a mistake
+
+    @property
+    def part(self) -> Part:
+        return "card" if self.card else "throw"
+
+    @property
+    def measure(self) -> Measure:
+        return "win" if self.cost.scored else "points"
+
+    @property
+    def reason(self) -> str | None:
+        return card_reason(self.card.graded) if self.card else reason_for(self.deal.throw)
+
+
+class Rate(NamedTuple):
+    part: Part
+    measure: Measure
+    decisions: int
+    mistakes: int
+    mean_loss: float
+    built_in: Losses  # what each of those players would have lost, at the same decisions
+
+
+class Habit(NamedTuple):
+    kind: str
+    part: Part
+    measure: Measure
+    times: int
+    loss: float  # in all
+
+
+class Group(NamedTuple):
+    name: str
+    deals: int
+    rates: list[Rate]
+
+    def loss_like(self, overall: Rate) -> float | None:
+        """The mean loss of this group's decisions of the same part and measure, if it has any."""
+        alike = (rate for rate in self.rates if rate[:2] == overall[:2])
+        return next((rate.mean_loss for rate in alike), None)
+
+
+class Review(NamedTuple):
+    opponent: str
+    deals: list[ReviewedDeal]
+    games: list[ReviewedGame]
+    rates: list[Rate]
+    mistakes: list[Decision]  # the costliest first, and those with a score before the others
+    habits: list[Habit]  # in the same order
+    ungraded_plays: int  # among three or four
+
+    @property
+    def has_games(self) -> bool:
+        """Whether any deals have the scores by which to tell luck from skill."""
+        return any(game.shares for game in self.games)
+
+
+def review_of(deals: Sequence[ReviewedDeal], opponent: str) -> Review:
+    mistakes = [decision for decision in decisions_in(deals) if decision.kind]
+    mistakes.sort(key=lambda mistake: (not mistake.cost.scored, -mistake.cost.loss))
+    games = games_of(deals)
+    ungraded = sum(deal.entry.play is not None and not deal.play_is_graded for deal in deals)
+    return Review(
+        opponent, list(deals), games, rates_of(deals), mistakes, _habits(mistakes), ungraded
+    )
+
+
+def decisions_in(deals: Sequence[ReviewedDeal]) -> Iterator[Decision]:
+    for deal in deals:
+        choice, best = deal.throw.for_game or deal.throw.for_points
+        yield Decision(deal, None, choice.discard, best.discard, deal.throw_cost, deal.throw.kind)
+        for card in deal.cards:
+            grade = card.graded.grade
+            yield Decision(deal, card, grade.card, grade.best, card.cost, card.graded.kind)
+
+
+def rates_of(deals: Sequence[ReviewedDeal]) -> list[Rate]:
+    decisions, rates = list(decisions_in(deals)), []
+    for measure in _MEASURES:
+        for part in _PARTS:
+            if alike := [one for one in decisions if (one.part, one.measure) == (part, measure)]:
+                mistakes = sum(one.kind is not None for one in alike)
+                others = {
+                    name: fmean(one.cost.others[name] for one in alike) for name in YARDSTICKS
+                }
+                loss = fmean(one.cost.loss for one in alike)
+                rates.append(Rate(part, measure, len(alike), mistakes, loss, others))
+    return rates
+
+
+def groups_of(deals: Sequence[ReviewedDeal], name_of: Callable[[ReviewedDeal], str]) -> list[Group]:
+    """In the order that the names first come."""
+    groups: dict[str, list[ReviewedDeal]] = {}
+    for deal in deals:
+        groups.setdefault(name_of(deal), []).append(deal)
+    return [Group(name, len(alike), rates_of(alike)) for name, alike in groups.items()]
+
+
+def _habits(mistakes: Sequence[Decision]) -> list[Habit]:
+    losses: dict[tuple[str, Part, Measure], list[float]] = {}
+    for mistake in mistakes:
+        key = mistake.kind or "", mistake.part, mistake.measure
+        losses.setdefault(key, []).append(mistake.cost.loss)
+    habits = [Habit(*key, len(lost), sum(lost)) for key, lost in losses.items()]
+    return sorted(habits, key=lambda habit: (habit.measure != "win", -habit.loss))

@@ -1,0 +1,45 @@
+"""What the built-in players would have lost at the very same decisions."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cribstats.analysis.ranking import losses, ties_for_best
+from cribstats.analysis.throw_advice import RankedThrows
+from cribstats.cards import rank_of
+from cribstats.coaching.card_grades import Choice
+from cribstats.game.players import make_player
+from cribstats.rules import THROWS_FOR
+
+YARDSTICKS = ("random", *THROWS_FOR)  # from the weakest to the strongest
+Losses = dict[str, float]  # by player: in winning chances if there is a score, and else in points
+
+
+class Cost(NamedTuple):
+    """Of one decision."""
+
+    scored: bool
+    loss: float
+    others: Losses
+
+
+def throw_yardsticks(ranked: RankedThrows) -> Losses:
+    figures = ranked.values.figures
+    lost = losses(figures["win" if ranked.position else "total"])
+    found = {
+        name: float(lost[ties_for_best(figures[by])].mean()) for name, by in THROWS_FOR.items()
+    }
+    return {"random": float(lost.mean())} | found
+
+
+def card_yardsticks(choice: Choice) -> Losses:
+    (turn, view, *_), ranked = choice.moment, choice.ranked
+    lost = dict(zip(ranked.ranks, ranked.win_losses or ranked.point_losses, strict=True))
+    policy = ranked.opponent.play_policy
+    by_expert = policy.strategy(turn.moves(policy), turn.held)
+    return {
+        "random": float(np.mean([lost[rank_of(card)] for card in view.legal])),
+        "casual": lost[rank_of(make_player("casual").play(view))],
+        "book": lost[rank_of(make_player("book").play(view))],
+        "expert": sum(chance * lost[rank] for rank, chance in by_expert.items()),
+    }

@@ -1,0 +1,4 @@
+"""A review as one self-contained page.
+
+Start with `page.py`, then the template `review.html`.
+"""

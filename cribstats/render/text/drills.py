@@ -1,0 +1,77 @@
+"""What a coach asks, and says of the answer, for a terminal."""
+
+from cribstats.analysis.throw_advice import Option, RankedThrows
+from cribstats.coaching.card_drills import CardDrill
+from cribstats.coaching.card_grades import GradedCard
+from cribstats.coaching.card_wording import card_reason, why_better
+from cribstats.coaching.explanation import Verdict
+from cribstats.coaching.play_explanation import PlayExplanation
+from cribstats.notation import card_name
+from cribstats.render.review_words import cost_text
+from cribstats.render.text.discard import option_table
+from cribstats.render.text.explanation import why_best
+from cribstats.render.text.peg import card_table, plays_table
+from cribstats.render.text.terminal import role_phrase, wrapped
+from cribstats.words import counted, loss_text
+
+
+def throw_verdict_lines(
+    ranked: RankedThrows, choice: Option, verdict: Verdict | None, reason: str | None
+) -> list[str]:
+    """A best throw has a `verdict`, and a mistake has a `reason`."""
+    if verdict:
+        text = f"Best! {why_best(verdict)}"
+    else:
+        unit = "in winning chances" if ranked.position else "points"
+        text = (
+            f"Rank {choice.rank} of {len(ranked.options)}, which costs "
+            f"{loss_text(choice.loss, ranked.by)} {unit}. {reason or 'That is next to nothing.'}"
+        )
+    shown = [option for at, option in enumerate(ranked.options) if at < 3 or option == choice]
+    return [*wrapped(text), *option_table(ranked, shown)]
+
+
+def card_question_lines(drill: CardDrill) -> list[str]:
+    (keep, throw, starter), role, position = (
+        drill.own,
+        drill.moment.view.role,
+        drill.ranked.position,
+    )
+    text = role_phrase(role) + (f" at {position.text(role)}" if position else "")
+    text += (
+        f" you kept {' '.join(map(card_name, keep))} and threw {' '.join(map(card_name, throw))}."
+    )
+    text += f" The starter is {card_name(starter)}." if starter else ""
+    return [*wrapped(text), *(plays_table(drill.plays) if drill.plays else ["It is your lead."])]
+
+
+def card_verdict_lines(
+    drill: CardDrill, graded: GradedCard, explanation: PlayExplanation
+) -> list[str]:
+    card, best, loss, win_loss = graded.grade
+    cost = f"{cost_text(loss, 'points')} points"
+    if win_loss is not None:
+        cost = f"{cost_text(win_loss, 'win')} in winning chances"
+    if graded.is_mistake:
+        text = f"That costs {cost}. {card_reason(graded)}"
+    elif card != best:
+        text = f"Sound: {best} is better by only {cost}."
+    else:
+        text = " ".join(["Best!", *(why_better(graded.best, r) for r in explanation.rivals[:1])])
+    return [*wrapped(text), *card_table(drill.ranked)]
+
+
+def card_drill_summary(graded: list[GradedCard]) -> list[str]:
+    mistakes = [card for card in graded if card.is_mistake]
+    win_losses = [card.grade.win_loss for card in graded if card.grade.win_loss is not None]
+    points = [card.grade.loss for card in graded if card.grade.win_loss is None]
+    text = f"{counted(len(graded), 'card')}, with {counted(len(mistakes), 'mistake')}."
+    for losses, measure, unit in (
+        (win_losses, "win", "in winning chances"),
+        (points, "points", "points"),
+    ):
+        if losses:
+            text += f" They cost {cost_text(sum(losses), measure)} {unit}."  # type: ignore[arg-type]
+    if mistakes:
+        text += f" Watch for {', '.join(dict.fromkeys(str(card.kind) for card in mistakes))}."
+    return wrapped(text)

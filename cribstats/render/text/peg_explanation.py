@@ -1,0 +1,88 @@
+"""`peg --explain`, and the grades of the cards that I have laid, for a terminal."""
+
+from collections.abc import Sequence
+
+from cribstats.analysis.card_advice import TheirReply
+from cribstats.cards import RANKS
+from cribstats.coaching.card_grades import CardFacts, GradedCard
+from cribstats.coaching.card_wording import card_reason, why_better
+from cribstats.coaching.play_explanation import PlayExplanation, Reading
+from cribstats.errors import one_of
+from cribstats.render.text.terminal import aligned, wrapped
+from cribstats.words import loss_text, percent
+
+_LIKELY, _DANGEROUS = 3, 3  # how many replies of each kind are listed
+
+
+def card_explanation_lines(explanation: PlayExplanation) -> list[str]:
+    best = explanation.cards[0]
+    lines = ["", f"Why {best.advice.card}"]
+    for rival in explanation.rivals:
+        lines += wrapped(f"Not {rival.advice.card}: {why_better(best, rival)}", "- ", "  ")
+    if not explanation.rivals:
+        lines.append("- No other card is any better or worse.")
+    rows = [
+        [
+            card.advice.card,
+            card.total,
+            card.points,
+            f"{card.advice.own:.2f}",
+            f"{card.advice.theirs:.2f}",
+        ]
+        for card in explanation.cards
+    ]
+    header = ["card", "count", "scores now", "you peg in all", "they peg"]
+    lines += ["", *aligned(header, rows, left=(0,))]
+    replies = [row for card in explanation.cards for row in _reply_rows(card)]
+    if replies:
+        header = ["after", "they lay", "chance", "for", "you answer", "for", ""]
+        lines += ["", *aligned(header, replies, left=(0, 1, 4, 6))]
+    return lines
+
+
+def reading_lines(reading: Reading) -> list[str]:
+    believed, by_the_cards = ([f"{100 * chance:.0f}" for chance in each] for each in reading.holds)
+    rows = [["by their play", *believed], ["by the cards", *by_the_cards]]
+    remarks = [
+        f"{opening} {one_of(ranks)}."
+        for opening, ranks in (
+            ("Their throw and their play so far make it likelier that they hold", reading.likelier),
+            ("They are less likely than the cards alone would say to hold", reading.less_likely),
+            ("They cannot hold", reading.impossible if len(reading.impossible) < 13 else []),
+        )
+        if ranks
+    ]
+    table = aligned(["they hold (%)", *RANKS], rows, left=(0,))
+    return ["", *table, *([""] if remarks else []), *wrapped(" ".join(remarks))]
+
+
+def graded_lines(graded: Sequence[GradedCard]) -> list[str]:
+    lines = ["", "Your cards so far"] * bool(graded)
+    for card in graded:
+        laid, best, loss, win_loss = card.grade
+        cost = f"{loss_text(loss, 'value')} points"
+        if win_loss is not None:
+            cost = f"{percent(win_loss)} in winning chances"
+        if card.is_mistake:
+            text = f"{laid} cost {cost}. {card_reason(card)}"
+        elif laid == best or win_loss == 0:
+            text = f"{laid} was best."
+        else:
+            text = f"{laid} was sound: {best} is better by only {cost}."
+        lines += wrapped(text, "- ", "  ")
+    return lines
+
+
+def _reply_rows(card: CardFacts) -> list[list[object]]:
+    """The likeliest replies, and then any others that score."""
+    likely = (card.advice.replies or ())[:_LIKELY]
+    shown = dict.fromkeys([*likely, *card.dangers[:_DANGEROUS]])
+    return [[card.advice.card * (at == 0), *_reply(card, reply)] for at, reply in enumerate(shown)]
+
+
+def _reply(card: CardFacts, reply: TheirReply) -> list[object]:
+    warning = "they are out" if reply in card.fatal else ""
+    if not warning and reply.points > reply.answer_points:
+        warning = "danger"
+    chance, answer = percent(reply.chance, 0), reply.answer or ""
+    return [reply.card, chance, reply.points or "", answer, reply.answer_points or "", warning]
