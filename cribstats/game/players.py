@@ -149,7 +149,7 @@ def _drawn(view: View, chances: np.ndarray) -> int:
 def _is_forced(view: View) -> bool:
     if not view.legal:
         raise PlayError("This view has no legal card, so it is not a turn to lay one.")
-    return rank_of(view.legal[0]) == rank_of(view.legal[-1])
+    return len(view.legal) == 1 or rank_of(view.legal[0]) == rank_of(view.legal[-1])
 
 
 def _one_of_the_best(view: View, values: np.ndarray) -> tuple[Card, ...]:

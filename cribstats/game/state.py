@@ -1,9 +1,8 @@
 """A game as it stands. Applying a move to it gives the events that follow."""
 
-from collections import deque
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from random import Random
-from typing import Literal, NamedTuple, TypeAlias
+from typing import ClassVar, Literal, NamedTuple, TypeAlias
 
 from cribstats.cards import CARD_PIPS, JACK, NAMES, Card, card_text, rank_of, ranks_of
 from cribstats.errors import PlayError
@@ -12,21 +11,23 @@ from cribstats.game.events import CLAIMED, KINDS, Event, Game
 from cribstats.game.moves import Claim, Cut, Deal, Go, Lay, Move, Throw
 from cribstats.game.view import View
 from cribstats.rules import HEELS, MAX_COUNT, Rules
+from cribstats.scoring.play import playable_ranks
 from cribstats.scoring.show import show_points
 from cribstats.scoring.turns import Play
 
+Combinations: TypeAlias = tuple[tuple[str, int], ...]
 Phase: TypeAlias = Literal["cut", "deal", "throw", "play", "claim", "over"]
 
 
 class _Due(NamedTuple):
-    """An event that is waiting its turn, behind a claim perhaps."""
+    """An event that is waiting for a claim, or behind one."""
 
     kind: type[Event]
     player: int
-    cards: tuple[Card, ...] = ()
-    points: int = 0
-    count: int = 0  # type: ignore[assignment]
-    combinations: tuple[tuple[str, int], ...] = ()
+    cards: tuple[Card, ...]
+    points: int
+    count: int  # type: ignore[assignment]
+    combinations: Combinations
 
 
 class GameState:
@@ -58,7 +59,8 @@ class GameState:
         self._first_dealer = first_dealer or 0
         self._head_start = rules.head_start if scores is None else 0
         self._claimers, self._roles = claimers, rules.seats
-        self._due: deque[_Due] = deque()
+        self._due: list[_Due] = []
+        self._won = False
         self._clear_the_table(self._first_dealer)
 
     @classmethod
@@ -91,9 +93,11 @@ class GameState:
     @property
     def player(self) -> int | None:
         """Who is to move. Nobody is, while the game waits for the pack or once it is over."""
+        if self.phase == "play":
+            return self._seated[self.play.turn]
         if self.phase == "claim":
             return self._due[0].player
-        return self._seated[self.seat] if self.phase in ("throw", "play") else None
+        return self._seated[self._to_throw] if self.phase == "throw" else None
 
     @property
     def unclaimed(self) -> Event:
@@ -106,12 +110,15 @@ class GameState:
         seat = self.seat if seat is None else seat
         side = self._seated[seat] % self.rules.sides
         scores = self.scores[side:] + self.scores[:side]
-        dealt = self.rules.name, self._roles[seat], seat, scores, self._hands[seat], random
+        variant, role, hand = self.rules.name, self._roles[seat], self._hands[seat]
         if self.phase == "throw":
-            return View(*dealt)
-        legal = self.legal if seat == self.play.turn else ()
-        so_far = self._laid, self._pile, self.play.count, tuple(self.play.live)
-        return View(*dealt, self._throws[seat], self.starter, *so_far, legal)
+            return View(variant, role, seat, scores, hand, random)
+        play = self.play
+        return View(
+            variant, role, seat, scores, hand, random,
+            self._throws[seat], self.starter, self._laid, self._pile, play.count, tuple(play.live),
+            self.legal if seat == play.turn else (),
+        )  # fmt: skip
 
     def apply(self, move: Move) -> list[Event]:
         """Makes the move, and returns what happened, up to the next move that is awaited.
@@ -119,23 +126,13 @@ class GameState:
         A move that the rules do not allow raises PlayError, and changes nothing.
         """
         before = len(self.events)
-        match self.phase, move:
-            case "play", Lay():
-                self._lay(move.card)
-            case "play", Go():
-                self._go()
-            case "throw", Throw():
-                self._throw(move.cards)
-            case "deal", Deal():
-                self._deal(move.deck)
-            case "cut", Cut():
-                self._cut(move.cards)
-            case "claim", Claim():
-                self._claim(move.points)
-            case _:
-                awaited = "is over" if self.phase == "over" else f"is waiting for a {self.phase}"
-                raise PlayError(f"{move} cannot be applied: the game {awaited}.")
-        self._record_what_is_due()
+        phase, make = self._MOVES[type(move)]
+        if phase != self.phase:
+            awaited = "is over" if self.phase == "over" else f"is waiting for a {self.phase}"
+            raise PlayError(f"{move} cannot be applied: the game {awaited}.")
+        make(self, *move)
+        if self._won or self._due:
+            self.phase = "over" if self._won else "claim"
         return self.events[before:]
 
     def result(self) -> Game:
@@ -163,7 +160,8 @@ class GameState:
         if len(set(cards)) != len(cards) or len(cards) != len(self.cutting):
             raise PlayError(f"The cut needs {len(self.cutting)} different cards.")
         cuts, lowest = dict(zip(self.cutting, cards, strict=True)), min(ranks_of(cards))
-        self._due += [_Due(happened.CutForDeal, player, (cuts[player],)) for player in cuts]
+        for player, card in cuts.items():
+            self._happens(happened.CutForDeal, player, (card,))
         self.cutting = [player for player in cuts if rank_of(cuts[player]) == lowest]
         if len(self.cutting) == 1:
             self._first_dealer, self.phase = self.cutting[0], "deal"
@@ -175,12 +173,12 @@ class GameState:
         dealer = (self._first_dealer + self.deal) % rules.players
         self._clear_the_table(dealer)
         if self._head_start and not self.deal:
-            self._record(_Due(happened.HeadStart, self._seated[0], (), self._head_start))
+            self._happens(happened.HeadStart, self._seated[0], (), self._head_start)
         self.deal, self.phase = self.deal + 1, "throw"
         starts = range(0, rules.players * rules.dealt, rules.dealt)
         self._hands = [tuple(sorted(deck[start : start + rules.dealt])) for start in starts]
         self._from_pack, self.starter = deck[starts.stop : -1], deck[-1]
-        self._due.append(_Due(happened.Dealt, dealer, deck))
+        self._happens(happened.Dealt, dealer, deck)
 
     def _throw(self, cards: tuple[Card, ...]) -> None:
         seat, size = self._to_throw, self.rules.thrown
@@ -190,16 +188,16 @@ class GameState:
             raise PlayError(f"A throw is {size} of the cards {card_text(hand)}.")
         keep = tuple([card for card in hand if card not in throw])
         self._hands[seat], self._keeps[seat], self._throws[seat] = keep, keep, throw
-        self._due.append(_Due(happened.Threw, self._seated[seat], throw))
+        self._happens(happened.Threw, self._seated[seat], throw)
         self._to_throw += 1
         if self._to_throw == self.rules.players:
             self._turn_the_starter()
 
     def _turn_the_starter(self) -> None:
         assert self.starter is not None
-        self._due.append(_Due(happened.StarterCut, self._seated[-1], (self.starter,)))
+        self._happens(happened.StarterCut, self._seated[-1], (self.starter,))
         if rank_of(self.starter) == JACK:
-            self._due.append(_Due(happened.Heels, self._seated[-1], (self.starter,), HEELS))
+            self._happens(happened.Heels, self._seated[-1], (self.starter,), HEELS)
         self._play_on()
 
     def _lay(self, card: Card) -> None:
@@ -207,21 +205,21 @@ class GameState:
         if card not in self.legal and seat not in self._hidden:
             raise PlayError(f"{NAMES[card]} cannot be laid at a count of {self.play.count}.")
         scored = tuple(self.play.lay(rank_of(card)))
-        self._hands[seat] = tuple([other for other in self._hands[seat] if other != card])
+        if seat not in self._hidden:
+            hand, at = self._hands[seat], self._hands[seat].index(card)
+            self._hands[seat] = hand[:at] + hand[at + 1 :]
         self._laid, self._pile = (*self._laid, (seat, card)), (*self._pile, card)
         points = sum([points for _, points in scored]) if scored else 0
-        self._due.append(
-            _Due(happened.CardLaid, self._seated[seat], (card,), points, count, scored)
-        )
+        self._happens(happened.CardLaid, self._seated[seat], (card,), points, count, scored)
         self._play_on()
 
     def _go(self) -> None:
         count = self.play.count
-        if self.legal or count + max(CARD_PIPS) <= MAX_COUNT:
+        if self.legal or playable_ranks(count) == 13:
             raise PlayError(f"A card fits the count of {count}, and a player who can play must.")
-        self._due.append(_Due(happened.SaidGo, self._seated[self.play.turn], (), 0, count))
+        self._happens(happened.SaidGo, self._seated[self.play.turn], (), 0, count)
         if (last := self.play.go()) is not None:
-            self._due.append(_Due(happened.GoPoint, self._seated[last], (), 1, count))
+            self._happens(happened.GoPoint, self._seated[last], (), 1, count)
         self._play_on()
 
     def _play_on(self) -> None:
@@ -235,44 +233,70 @@ class GameState:
 
     def _find_legal(self) -> None:
         room, hand = MAX_COUNT - self.play.count, self._hands[self.play.turn]
-        self.legal = tuple([card for card in hand if CARD_PIPS[card] <= room])
+        all_fit = not hand or CARD_PIPS[hand[-1]] <= room
+        self.legal = hand if all_fit else tuple([card for card in hand if CARD_PIPS[card] <= room])
 
     def _show(self) -> None:
         starter = self.starter
         assert starter is not None
         for player, keep in zip(self._seated, self._keeps, strict=True):
             points = show_points(keep, starter, crib=False)
-            self._due.append(_Due(happened.HandShown, player, (*keep, starter), points))
+            self._happens(happened.HandShown, player, (*keep, starter), points)
         crib = tuple(sorted(sum(self._throws, self._from_pack)))
         points = show_points(crib, starter, crib=True)
-        self._due.append(_Due(happened.CribShown, self._seated[-1], (*crib, starter), points))
+        self._happens(happened.CribShown, self._seated[-1], (*crib, starter), points)
 
     def _claim(self, points: int) -> None:
         """A claim of too much gets the true count, and the next player takes what is missed."""
-        due = self._due.popleft()
-        claimed = max(0, min(points, due.points))
+        due, *behind = self._due
+        claimed, self._due = max(0, min(points, due.points)), []
         self.phase = "deal" if self.play.over else "play"
-        self._record(due._replace(points=claimed))
+        self._record(*due._replace(points=claimed))
         if missed := due.points - claimed:
-            next_player = (due.player + 1) % self.rules.players
-            self._due.appendleft(_Due(happened.Muggins, next_player, (), missed))
+            self._happens(happened.Muggins, (due.player + 1) % self.rules.players, (), missed)
+        for later in behind:
+            self._happens(*later)
 
-    def _record_what_is_due(self) -> None:
-        while self._due and self.phase != "over":
-            if self._due[0].player in self._claimers and self._due[0].kind in CLAIMED:
-                self.phase = "claim"
-                return
-            self._record(self._due.popleft())
+    def _happens(
+        self,
+        kind: type[Event],
+        player: int,
+        cards: tuple[Card, ...],
+        points: int = 0,
+        count: int = 0,
+        combinations: Combinations = (),
+    ) -> None:
+        """The first to the last hole wins at once, so after that nothing more happens."""
+        if self._won:
+            return
+        if self._due or (player in self._claimers and kind in CLAIMED):
+            self._due.append(_Due(kind, player, cards, points, count, combinations))
+        else:
+            self._record(kind, player, cards, points, count, combinations)
 
-    def _record(self, due: _Due) -> None:
-        """The first to the last hole wins at once, even in the middle of a deal."""
-        kind, player, cards, points, count, combinations = due
+    def _record(
+        self,
+        kind: type[Event],
+        player: int,
+        cards: tuple[Card, ...],
+        points: int,
+        count: int,
+        combinations: Combinations,
+    ) -> None:
         if points:
             scores, side = list(self.scores), player % self.rules.sides
             scores[side] = min(scores[side] + points, self.rules.target)
-            self.scores = tuple(scores)
-            if scores[side] == self.rules.target:
-                self.phase = "over"
+            self.scores, self._won = tuple(scores), scores[side] == self.rules.target
         self.events.append(
             kind(self.deal, KINDS[kind], player, cards, points, self.scores, count, combinations)
         )
+
+    # For each kind of move: when it may be made, and what makes it from the move's fields.
+    _MOVES: ClassVar[dict[type[Move], tuple[Phase, Callable[..., None]]]] = {
+        Cut: ("cut", _cut),
+        Deal: ("deal", _deal),
+        Throw: ("throw", _throw),
+        Lay: ("play", _lay),
+        Go: ("play", _go),
+        Claim: ("claim", _claim),
+    }

@@ -6,6 +6,7 @@ fifteenths into n chances.
 """
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 import numpy as np
 
@@ -80,19 +81,26 @@ class PlayPolicy:
     def history(self, moves: Iterable[int]) -> tuple[int, int]:
         """The state and the offset that these moves lead to."""
         state = offset = 0
+        skips, following = self.skips, self.machine.following
         for move in moves:
-            offset += self.skips.item(state, move) if state < len(self.skips) else 0
-            state = self.machine.following.item(state, move)
+            offset += skips.item(state, move) if state < len(skips) else 0
+            state = following.item(state, move)
         return state, offset
 
     def strategy(self, moves: Iterable[int], held: Sequence[Rank]) -> dict[Rank, float]:
         """The chance of each rank that one hand may lay after these moves."""
         state, offset = self.history(moves)
         floor, limit = self.machine.floor.item(state), self.machine.limit.item(state)
-        ranks = sorted({rank for rank in held if rank < limit})
-        slot = offset + self._hands.slots.item(floor, limit, hand_number(held))
+        ranks, slot = _options(tuple(held), floor, limit)
         chances, below = {}, 0
-        for at, rank in enumerate(ranks, slot):
+        for at, rank in enumerate(ranks, offset + slot):
             cut = STEPS if rank == ranks[-1] else self.thresholds.item(at >> 1) >> (at & 1) * 4 & 15
             chances[rank], below = (cut - below) / STEPS, cut
         return chances
+
+
+@cache
+def _options(held: tuple[Rank, ...], floor: int, limit: int) -> tuple[list[Rank], int]:
+    """The ranks that a hand may lay, and where its thresholds start in a history's block."""
+    ranks = sorted({rank for rank in held if rank < limit})
+    return ranks, play_hands().slots.item(floor, limit, hand_number(held))

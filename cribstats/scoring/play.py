@@ -49,8 +49,9 @@ def play_combinations(pile: Sequence[Rank], rank: Rank, count: int) -> list[tupl
     found = []
     if count in (15, MAX_COUNT):
         found.append(("fifteen" if count == 15 else "thirty-one", 2))
-    if pairs := pair_points(pile, len(pile), rank):
+    if pile and pile[-1] == rank:
+        pairs = pair_points(pile, len(pile), rank)
         found.append((_PAIR_NAMES[pairs], pairs))
-    elif run := run_points(pile, len(pile), rank):
+    elif len(pile) > 1 and (run := run_points(pile, len(pile), rank)):
         found.append(("run", run))
     return found

@@ -91,8 +91,8 @@ def itemise(hand: Hand, crib: bool) -> Score:
 def show_points(held: Sequence[Card], starter: Card, crib: bool) -> int:
     """The total alone, quickly."""
     points = _rank_total(tuple(sorted(ranks_of((*held, starter)))))
-    for _, group in _by_suit(held, starter, crib):
-        points += len(group)
+    if suit_of(held[0]) == suit_of(held[1]) or card_of(JACK, suit_of(starter)) in held:
+        points += sum([len(group) for _, group in _by_suit(held, starter, crib)])
     return points
 
 

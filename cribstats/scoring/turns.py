@@ -24,9 +24,9 @@ class Play:
 
     def lay(self, rank: Rank) -> list[tuple[str, int]]:
         """The player on turn lays a card. Returns what it scores, by name."""
-        if not self.fits(rank):
+        if (count := self.count + PIPS[rank]) > MAX_COUNT:
             raise PlayError(f"{RANKS[rank]} would take the count of {self.count} past 31.")
-        self.count += PIPS[rank]
+        self.count = count
         scored = play_combinations(self.pile, rank, self.count)
         self.pile.append(rank)
         self._last = self.turn
@@ -58,6 +58,8 @@ class Play:
             self._next_after(self._last)
 
     def _next_after(self, seat: int) -> None:
-        self.turn = (seat + 1) % len(self.live)
-        while not self.live[self.turn]:
-            self.turn = (self.turn + 1) % len(self.live)
+        live = self.live
+        turn = (seat + 1) % len(live)
+        while not live[turn]:
+            turn = (turn + 1) % len(live)
+        self.turn = turn

@@ -7,7 +7,7 @@ import numpy as np
 from cribstats.analysis.bulk.deals import Deals
 from cribstats.analysis.bulk.rank_values import crib_values, hand_values, pegging_by_deal
 from cribstats.analysis.bulk.suit_patterns import suit_patterns
-from cribstats.cards import JACK, Card, rank_of, ranks_of, suit_of
+from cribstats.cards import JACK, Card, ranks_of, suit_of
 from cribstats.combinatorics import set_number
 from cribstats.models.opponents import Opponent
 from cribstats.rules import Role
@@ -47,11 +47,11 @@ class DiscardTables:
     def standings_of(self, cards: tuple[Card, ...], by: str) -> np.ndarray:
         """The same for one sorted deal."""
         suits = jacks = 0
+        ranks = ranks_of(cards)
         for at, card in enumerate(cards):
             suits |= suit_of(card) << 2 * at
-            jacks |= (rank_of(card) == JACK) << at
-        ranks = set_number(ranks_of(cards))
-        return self._standings(ranks, self._suits.number.item(suits), jacks, by)
+            jacks |= (ranks[at] == JACK) << at
+        return self._standings(set_number(ranks), self._suits.number.item(suits), jacks, by)
 
     def _standings(self, ranks: Numbers, pattern: Numbers, jacks: Numbers, by: str) -> np.ndarray:
         suits = pattern * self._groups + jacks
