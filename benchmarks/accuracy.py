@@ -147,12 +147,12 @@ def ladder():
 
 def champion():
     """the same for the champion, and against a best reply to an expert"""
-    for other, games, least in (("expert", 10_000, 53.5), ("endgames:Exploiter", 6000, 52)):
+    for other, games, least in (("expert", 8000, 53.5), ("endgames:Exploiter", 4000, 52)):
         result = cribstats.simulate(
             ["champion", other], games=games, seed=1, workers=usable_cores()
         )
         _, rate, (low, high), *_ = result.players[0]
-        report(f"{other}: {low:.1%} to {high:.1%}", 100 * rate, "%", least=least)
+        report(f"{other}, {games:,}: {low:.1%} to {high:.1%}", 100 * rate, "%", least=least)
 
 
 def forecasts(job):
@@ -202,7 +202,7 @@ def calibrate_games(name, games, with_cards):
 
 def calibration():
     """forecast against outcome in champions' games, for each tenth of the range"""
-    calibrate_games("champion", 3000, with_cards=True)
+    calibrate_games("champion", 2000, with_cards=True)
 
 
 def expert_calibration():

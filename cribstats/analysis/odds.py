@@ -30,6 +30,8 @@ class Odds(NamedTuple):
     own_point: float  # the win chance that one more point gains me
     their_point: float  # the win chance that one more to them costs me
     stance: Stance
+    own_need: int  # points
+    their_need: int
     own_to_par: int  # holes past the nearest par for my role, or if negative short of it
     their_to_par: int
     par_holes: tuple[int, ...]  # the dealer's
@@ -55,7 +57,7 @@ def odds_at(position: Position, role: Role, opponent: Opponent) -> Odds:
     return Odds(
         position.text(role), role, opponent.name, rules.name,
         now["win"], now["game_points"], now["skunk"], now["skunked"],
-        own_point, their_point, _stance(own_point, their_point),
+        own_point, their_point, _stance(own_point, their_point), *position.needs(rules),
         to_par(board, role, own), to_par(board, their_role, theirs), tuple(par_holes(board)),
     )  # fmt: skip
 

@@ -1,5 +1,6 @@
 """`peg`: scores a play card by card, and values my cards when it is my turn."""
 
+from operator import gt
 from typing import NamedTuple
 
 from cribstats.analysis.card_advice import Advice, RankedCards, rank_cards, what_they_hold
@@ -36,6 +37,7 @@ class PegReport(NamedTuple):
     graded: list[GradedCard]
     reading: Reading | None  # with an explanation
     starter: str | None
+    notes: list[str]  # about input that was used, but looks wrong
 
 
 def peg(
@@ -77,11 +79,16 @@ def peg_report(
         raise InputError("Only advice can be explained: add the cards you kept, with --hand.")
     written = follow_play(moves, own, roles, rules)
 
-    cards, graded, reading = None, [], None
+    cards, graded, reading, notes = None, [], None, []
     if hand is not None:
         rival, now = opponent_from(opponent, rules, scored=position is not None), written.moment()
         if now.playable:
             cards = rank_cards(now.turn, now.playable, rival, position)
+        if position and any(map(gt, now.pegged, position)):
+            notes.append(
+                f"You have pegged {now.pegged[0]} and they {now.pegged[1]}, which is more than "
+                "the score. Give the score as it stands now, not as it was before the deal."
+            )
         at_lead = _at_the_lead(position, now.pegged)
         graded = [choice.graded for choice in grade_choices(written, rival, at_lead)]
         if explain and rules.players == 2:
@@ -100,9 +107,8 @@ def peg_report(
         graded=None if hand is None else [card.grade for card in graded],
         holds=dict(zip(RANKS, reading.holds.believed, strict=True)) if reading else None,
     )
-    return PegReport(
-        result, cards, graded, reading, card_name(own.starter) if own.starter else None
-    )
+    starter = card_name(own.starter) if own.starter else None
+    return PegReport(result, cards, graded, reading, starter, notes)
 
 
 def _at_the_lead(now: Position | None, pegged: tuple[int, ...]) -> Position | None:

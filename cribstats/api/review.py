@@ -115,15 +115,17 @@ def read_logs(
     on_note: Callable[[str], None],
 ) -> Logs:
     """Where there are several files, each row, fault and note says which it is from."""
-    sources = list(files) if isinstance(files, list | tuple) else [files]
-    if not sources:
-        raise InputError("Name at least one file to review.")
     logs = Logs([], {})
-    for number, source in enumerate(sources, 1):
-        name = os.fspath(source) if isinstance(source, str | os.PathLike) else f"file {number}"
-        if name in logs.columns:
-            raise InputError(f"{name} is named twice, so its games would count twice.")
-        _read_log(logs, source, name * (len(sources) > 1), rules, role, on_fault, on_note)  # type: ignore[arg-type]
+    for name, source in _named(files).items():
+        where = f"{name}: " * bool(name)
+        try:
+            with open_hands(source, rules, role, choices=True) as hands:
+                logs.entries.extend(hands.good_entries(on_fault, file=name))
+        except InputError as error:
+            raise type(error)(f"{where}{error}") from None
+        logs.columns[name] = unclashing(hands.other_names, ())
+        for note in hands.notes:
+            on_note(where + note)
     return logs
 
 
@@ -146,22 +148,16 @@ def throws_of(entry: Entry, opponent: str | Opponent) -> RankedThrows:
     return rank_throws(entry.hand, entry.role, rival, entry.position)
 
 
-def _read_log(
-    logs: Logs,
-    source: Source,
-    name: str,
-    rules: Rules,
-    role: str | None,
-    on_fault: Callable[[Fault], None],
-    on_note: Callable[[str], None],
-) -> None:
-    where = f"{name}: " * bool(name)
-    try:
-        with open_hands(source, rules, role, choices=True) as hands:
-            entries = hands.good_entries(lambda fault: on_fault(fault._replace(file=name)))
-            logs.entries.extend(entry._replace(file=name) for entry in entries)
-    except InputError as error:
-        raise type(error)(f"{where}{error}") from None
-    logs.columns[name] = unclashing(hands.other_names, ())
-    for note in hands.notes:
-        on_note(where + note)
+def _named(files: Files) -> dict[str, Source]:
+    """A file on its own needs no name."""
+    if not isinstance(files, Sequence) or isinstance(files, str):
+        return {"": files}
+    if not files:
+        raise InputError("Name at least one file to review.")
+    named: dict[str, Source] = {}
+    for number, source in enumerate(files, 1):
+        name = os.fspath(source) if isinstance(source, str | os.PathLike) else f"file {number}"
+        if name in named:
+            raise InputError(f"{name} is named twice, so its games would count twice.")
+        named[name] = source
+    return named if len(named) > 1 else {"": files[0]}

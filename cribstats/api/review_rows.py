@@ -97,8 +97,8 @@ def group_namer(column: str, own: Sequence[str], others: Others) -> Callable[[Re
         "variant": lambda deal: deal.entry.rules.name,
         "file": lambda deal: deal.entry.file,
     }
-    for name in ("cards", "discard", "keep", "score", "starter"):
-        read[name] = lambda deal, name=name: deal_row(deal).get(name, "")  # type: ignore[misc]
+    if squeezed(column) in ("cards", "discard", "keep", "score", "starter"):
+        return lambda deal: str(deal_row(deal).get(squeezed(column), ""))
     if squeezed(column) not in read:
         names = one_of([*map(quoted, own), "'role'", "'variant'", "'file'"])
         raise InputError(f"There is no column {quoted(column)} to group by. Choose {names}.")

@@ -35,7 +35,7 @@ def ask(
         if not line or answer in ("quit", "exit", "stop"):
             raise Stopped
         if answer in ("?", "hint", "help"):
-            how = "  Type cards as 5H JD, or points as a number. Type quit to stop."
+            how = "  Type a card as 5H, two as 5H JD, points as a number, or quit."
             say(hint() if hint and answer != "help" else [how + " Or type hint." * bool(hint)])
             continue
         try:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cribstats.cli import options
-from cribstats.cli.output import Output, output_options
+from cribstats.cli.output import Output, note, output_options
 from cribstats.formats.records import Columns, columns_of, json_text
 
 if TYPE_CHECKING:
@@ -47,6 +47,8 @@ def command(
 
     output = Output(form, file)
     report = peg_report(played, hand, role, seen, score, opponent, variant, explain)
+    for remark in report.notes:
+        note(remark)
     notes = [f"You are {report.result.player}."] * (role is None)
     if score:
         notes.append(f"The starter is {report.starter or 'not known'}.")

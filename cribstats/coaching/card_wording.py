@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from cribstats.analysis.card_advice import TheirReply
+from cribstats.cards import RANKS
 from cribstats.coaching.card_grades import CardFacts, GradedCard
 from cribstats.errors import one_of
 from cribstats.words import listed, percent
@@ -19,8 +20,8 @@ def why_better(best: CardFacts, other: CardFacts) -> str:
     if best.pegs_out:
         return f"{best.advice.card} pegs out at once."
     sentences = [*_at_once(best, other), *_over_the_play(best, other)]
-    if best.advice.win is not None:
-        wins = percent(best.advice.win), percent(other.advice.win or 0)
+    wins = percent(best.advice.win or 0), percent(other.advice.win or 0)
+    if wins[0] != wins[1]:
         sentences.insert(0, f"{best.advice.card} wins {wins[0]} of games, against {wins[1]}.")
     return " ".join(sentences) or f"{best.advice.card} is ahead by a hair."
 
@@ -50,10 +51,15 @@ def _over_the_play(best: CardFacts, other: CardFacts) -> list[str]:
         for who, change in (("you", own), ("they", theirs))
         if abs(change) >= _SEEN
     ]
-    return [f"Over the whole play, with {best.advice.card} {listed(changes)}."] * bool(changes)
+    # With a score the better card may peg no better on average, which is then beside the point.
+    helps = own >= _SEEN or theirs <= -_SEEN
+    return [f"Over the whole play, with {best.advice.card} {listed(changes)}."] * helps
 
 
 def _any_of(replies: Sequence[TheirReply]) -> str:
     chance = sum(reply.chance for reply in replies)
-    cards = [f"{'an' if reply.card in 'A8' else 'a'} {reply.card}" for reply in replies]
+    ranks = [rank for rank in RANKS if any(reply.card == rank for reply in replies)]
+    tens = ["any ten-card"] * (ranks[-4:] == list("TJQK"))
+    cards = [f"{'an' if rank in 'A8' else 'a'} {rank}" for rank in (ranks[:-4] if tens else ranks)]
+    cards += tens
     return f"{one_of(cards)} ({percent(chance, 0)})"

@@ -7,7 +7,7 @@ from cribstats.analysis.ranking import beats
 from cribstats.analysis.throw_advice import Option, RankedThrows
 from cribstats.cards import FIVE, ranks_of
 
-_HAND_FAULTS = {
+HAND_FAULTS = {
     "fifteens": "breaking up fifteens",
     "pairs": "breaking pairs",
     "runs": "breaking runs",
@@ -36,7 +36,7 @@ class Comparison(NamedTuple):
         if not beats(self.hand + self.crib, 0):
             return "overlooking pegging"
         if self.hand >= self.crib:
-            return _HAND_FAULTS[self.main_source]
+            return HAND_FAULTS[self.main_source]
         return "feeding their crib" if their_crib else "starving your crib"
 
 

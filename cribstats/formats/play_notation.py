@@ -21,7 +21,9 @@ class Call(NamedTuple):
 # "end" is a bar or a slash between two counts.
 Move: TypeAlias = Written | Call | Literal["go", "end"]
 
-_PARTS = re.compile(r"(?P<bracket>[(\[{][^()\[\]{}]*[)\]}])|(?P<go>go)|(?P<end>[|/]+)", re.I)
+_PARTS = re.compile(
+    r"(?P<bracket>[(\[{][^()\[\]{}]*[)\]}])|(?P<go>go)|(?P<end>\|+|\s/+|/+\s)", re.I
+)
 _CALL = re.compile(r"(\d\d?)(?:\s*(?:[-‐-―−,:/ ]|for)\s*(\d\d?))?(?:[ ,+]*(?:and )?(go))?", re.I)
 _BARE_COUNT = re.compile(r"(?<=\s)(1[1-9]|2\d|3[01])(?=$|[\s,;]|-\d)")
 _CARD_LIKE = re.compile(r"(?:[0-9atjqk]|10)[cdhs♣♦♥♠]?|go|[cdhs]\d+|[0-9atjqkcdhs]{6,}", re.I)
@@ -64,7 +66,7 @@ def _read_text(text: str) -> list[Move]:
     if re.fullmatch(r"\s*[(\[{].*[)\]}]", text) and len(re.findall(r"[(\[{]", text)) == 1:
         text = text.strip()[1:-1]  # a pasted list
     moves = list(_moves_in(text))
-    # Where a slash stands between every two cards, it is only a space.
+    # Where a bar stands between every two cards, it is only a space.
     if moves.count("end") >= sum(map(is_card, moves)) - 1:
         return [move for move in moves if move != "end"]
     return moves

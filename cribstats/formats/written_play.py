@@ -134,6 +134,11 @@ class WrittenPlay:
         raise PlayError(f"Nobody can say go at a count of {play.count}: every card fits.")
 
     def _end_the_count(self) -> None:
+        if (count := self.state.play.count) and playable_ranks(count) == 13:
+            raise PlayError(
+                f"The count is written as ending at {count}, after {self.plays[-1].card}, but any "
+                "card would fit. Is one missing?"
+            )
         while playable_ranks(self.state.play.count) < 13:
             self._go(" (the count is written as ending there)")
 

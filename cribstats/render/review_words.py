@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from cribstats.coaching.card_grades import CardGrade
 from cribstats.coaching.games import ReviewedGame, mean_shares
-from cribstats.coaching.review import Decision, Measure, Rate, Review
+from cribstats.coaching.review import Decision, Habit, Measure, Rate, Review
 from cribstats.words import counted, listed, loss_text, percent
 
 PARTS = {"throw": "throw", "card": "play"}  # where each kind of decision is made
@@ -12,6 +13,17 @@ _PART_NAMES = {"throw": "throws", "card": "cards"}
 
 def cost_text(loss: float, measure: Measure, digits: int = 1) -> str:
     return percent(loss, digits) if measure == "win" else loss_text(loss, measure)
+
+
+def card_cost(grade: CardGrade) -> str:
+    """What a card lost, with its unit."""
+    if grade.win_loss is None:
+        return f"{cost_text(grade.loss, 'points')} points"
+    return f"{cost_text(grade.win_loss, 'win')} in winning chances"
+
+
+def habit_cost(habit: Habit) -> str:
+    return cost_text(habit.loss, habit.measure) + " points" * (habit.measure == "points")
 
 
 def signed(change: float) -> str:
@@ -60,12 +72,13 @@ def luck_and_skill(games: Sequence[ReviewedGame]) -> str:
     shares = mean_shares(games)
     if len(games) > 1:
         won, unknown = (sum(game.result == result for game in games) for result in ("won", None))
-        ending = f"You won {won} of {len(games) - unknown}"
+        ending = f"You won {won} of {counted(len(games) - unknown, 'game')}"
         if unknown:
-            ending += f", and the record of {unknown} stops before the end"
+            ending += f", and the record of {unknown} more stops before the end"
         text = f"{ending}. On average you started at {percent(shares.start)}"
     else:
-        text = f"You started at {percent(shares.start)}"
+        told = f"You {games[0].result}, having" if games[0].result else "You"
+        text = f"{told} started at {percent(shares.start)}"
     luck = [
         f"the deal {signed(shares.deal)}",
         f"the cut {signed(shares.cut)}",

@@ -177,3 +177,16 @@ def test_the_cards_laid_are_graded_in_a_finished_play_too():
     wins = {card.card: card.win for card in peg("", **known, score=before).advice}
     assert finished.graded[0].win_loss == pytest.approx(max(wins.values()) - wins["5"])
     assert finished.graded[0].best == max(wins, key=wins.get) != "5"
+
+
+def test_by_the_cards_alone_each_unseen_card_is_as_likely(cli):
+    row = next(
+        r for r in cli("peg K --hand 3-5-7-9 --explain").stdout.splitlines() if "by the cards" in r
+    )
+    assert dict(zip(RANKS, row.split()[-13:], strict=True)) == {
+        rank: "18" if rank in "3579K" else "24" for rank in RANKS
+    }
+
+
+def test_a_score_from_before_the_deal_draws_a_note(cli):
+    assert "as it stands now" in cli("peg 7 8 9 --hand 8-4-2-3 --score 0*-0").stderr

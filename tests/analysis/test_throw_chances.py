@@ -28,10 +28,11 @@ def test_certainties_are_exact():
     assert 0.55 < table.loc[0, 0]["dealer_win"] < 0.57
 
 
-def test_keeps_differ_in_the_endgame_as_their_pegging_does():
-    options = cribstats.analyse("2-5-6-8-9-Q", score="119*-113").options
+@pytest.mark.parametrize(("opponent", "spread"), [("expert", 0.1), ("champion", 0.05)])
+def test_keeps_differ_in_the_endgame_as_their_pegging_does(opponent, spread):
+    options = cribstats.analyse("2-5-6-8-9-Q", score="119*-113", opponent=opponent).options
     assert {option.keep for option in options[:2]} == {"2 5 6 8", "2 5 6 9"}
-    assert options[0].win - options[-1].win > 0.1
+    assert options[0].win - options[-1].win > spread
 
 
 @pytest.mark.parametrize("cards", ["AAAA23", "222277", "5555JK", "444477", "7777A4"])
@@ -115,7 +116,10 @@ def test_chances_agree_with_the_engine(name, variant, role, scores):
     assert (abs(results.mean(axis=0) - forecast) < error).all()
 
 
-def test_peg_and_discard_agree_on_the_chance():
-    best = cribstats.analyse(HAND, "pone", score=(100, 100)).best
-    lead = cribstats.peg(hand=best.keep, role="pone", seen=best.discard, score=(100, 100)).advice[0]
-    assert lead.win == pytest.approx(best.win, abs=0.015)
+@pytest.mark.parametrize(("opponent", "gain"), [("expert", 0.015), ("champion", 0.03)])
+def test_peg_and_discard_agree_on_the_chance(opponent, gain):
+    """`discard` has me peg as the opponent does, and `peg` has me make the best reply."""
+    setting = {"role": "pone", "score": (100, 100), "opponent": opponent}
+    best = cribstats.analyse(HAND, **setting).best
+    lead = cribstats.peg(hand=best.keep, seen=best.discard, **setting).advice[0]
+    assert -0.01 < lead.win - best.win < gain

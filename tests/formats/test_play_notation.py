@@ -46,6 +46,7 @@ def test_the_ways_to_write_a_play(written, count, pone, dealer):
         ("7 8 (15-0)", "8 scores 2"),
         ("K Q 5 (25-1) 3", "cannot hold 3"),
         ("K Q 5 | 3", "cannot hold 3"),
+        ("7 8 | K 4 9", "ending at 15, after 8"),
         ("7 8 15-2", "15 is no card"),
         ("7 8 (15-2-2)", "Brackets hold the count"),
         ("7 8 (15-2", "has no partner"),

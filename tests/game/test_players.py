@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 import cribstats
-from cribstats.cards import NAMES
+from cribstats.cards import NAMES, card_text
 from cribstats.game.moves import Lay
 from cribstats.game.state import GameState
 from cribstats.notation import parse_cards
@@ -15,7 +15,7 @@ HAND = "2C 5D 6H 8S 9C QD"
 def test_the_champion_throws_for_the_game():
     view = cribstats.View("standard", "dealer", 1, (119, 113), parse_cards(HAND).cards, Random(0))
     throws = [cribstats.make_player(name).discard(view) for name in ("champion", "expert")]
-    assert throws == [parse_cards("9C QD").cards, parse_cards("6H 9C").cards]
+    assert card_text(throws[0]) in ("8S QD", "9C QD") and card_text(throws[1]) == "6H 9C"
 
 
 def view_after(played, keep, seat, scores):

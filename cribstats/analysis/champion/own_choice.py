@@ -33,7 +33,7 @@ from cribstats.models.play_machine import GO, MOVES, seat_of
 from cribstats.position import Position, by_seat
 from cribstats.rules import TWO_SEATS, Role, Rules
 
-_NETWORKS_SAY = 0.4  # its share of the two opinions, in a close endgame
+_NETWORKS_SAY = 0.3  # its share of the two opinions, in a close endgame
 _TEMPERATURE = 0.01  # as for the network, but the two opinions together are surer
 _FOR_POINTS = 1e-4  # what a point counts for in the search, besides what it does to win
 _DOUBT = 0.02  # the weight, in the search, of an opponent who might hold anything

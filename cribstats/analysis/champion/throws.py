@@ -82,7 +82,7 @@ def first_estimate(
     champion: Champion, rules: Rules, hands: Hands, own: np.ndarray, theirs: np.ndarray
 ) -> Estimate:
     thrown = split_sets(rules.dealt, rules.thrown)[0].take(hands.ranks, axis=0)
-    cribs = _average_cribs(champion)[hands.seat].take(thrown, axis=0)
+    cribs = _average_cribs(champion)[hands.seat].take(thrown, axis=0).astype(hands.shows.dtype)
     by_show = cribs @ _wins_by_show(champion, hands.seat, own, theirs)
     win = np.clip((hands.shows * by_show).sum(axis=2), _DOUBT, 1 - _DOUBT)
 

@@ -10,11 +10,11 @@ from cribstats.analysis.pegging.best_reply import Beliefs
 from cribstats.analysis.pegging.lines import Lines, Strategy, first_lead, step
 from cribstats.analysis.pegging.turn import Turn
 from cribstats.cards import ranks_of
-from cribstats.combinatorics import set_number, ways
+from cribstats.combinatorics import rank_counts, set_number, ways
 from cribstats.errors import PlayError
 from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent
-from cribstats.models.play_hands import play_hands
+from cribstats.models.play_hands import FIRST, play_hands
 from cribstats.models.play_policy import TREMBLE, PlayPolicy
 from cribstats.position import by_seat, own_first
 from cribstats.rules import TWO_SEATS
@@ -24,7 +24,7 @@ class Holds(NamedTuple):
     """Each is [rank]: the chance that they hold at least one."""
 
     believed: list[float]
-    by_the_cards: list[float]  # if every holding that the rules allow were as likely
+    by_the_cards: list[float]  # from the unseen cards and their gos alone
 
 
 def their_hands(
@@ -62,11 +62,13 @@ def thinned(beliefs: Beliefs, most: int) -> Beliefs:
 def ranks_held(beliefs: Beliefs, turn: Turn) -> Holds:
     front = beliefs.front
     _, hands = own_first(front.pone_hand, front.dealer_hand, TWO_SEATS[turn.seat])
+    hands, hand = np.unique(hands, return_inverse=True)
     held = (play_hands().ranks[hands, :, None] == np.arange(13)).any(axis=1)
-    chance = front.lines.chance
-    return Holds(
-        (chance @ held).tolist(), (chance * beliefs.doubt[front.lines.pair] @ held).tolist()
-    )
+    laid = [rank for seat, rank in turn.laid if seat != turn.seat]
+    hidden, unseen = len(turn.keep) - len(laid), turn.unseen - rank_counts(1)[laid].sum(axis=0)
+    deals = ways(hidden, unseen).take(hands - FIRST[hidden]) if hidden else np.ones(1)
+    believed = np.bincount(hand, front.lines.chance)
+    return Holds((believed @ held).tolist(), (deals / deals.sum() @ held).tolist())
 
 
 def any_keep(turn: Turn) -> np.ndarray:

@@ -72,16 +72,19 @@ class HandFile:
             first = list(islice(rest, _HEAD))
             self._rows, self.scored = chain(first, rest), any(map(self._has_plain_score, first))
 
-    def good_entries(self, on_fault: Callable[[Fault], None]) -> Iterator[Entry]:
-        """A file with no good row is an error, so that an empty result never replaces a file."""
+    def good_entries(self, on_fault: Callable[[Fault], None], file: str = "") -> Iterator[Entry]:
+        """A file with no good row is an error, so that an empty result never replaces a file.
+
+        Where there are several files, each row and fault is marked with this one's name.
+        """
         fault, found = None, False
         for row in self._read():
             if isinstance(row, Fault):
                 fault = fault or row
-                on_fault(row)
+                on_fault(row._replace(file=file))
             else:
                 found = True
-                yield row
+                yield row._replace(file=file) if file else row
         if not found:
             raise InputError(
                 f"No row can be used. {fault}" if fault else "There are no hands in this file."

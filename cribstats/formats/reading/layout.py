@@ -99,7 +99,7 @@ def unread_columns(layout: Layout) -> list[str]:
     return [
         name
         for at, name in enumerate(layout.names)
-        if at not in used and any(word in squeezed(name) for word in words)
+        if at not in used and any(word in squeezed(name).replace("opponent", "") for word in words)
     ]
 
 

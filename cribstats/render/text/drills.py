@@ -7,7 +7,7 @@ from cribstats.coaching.card_wording import card_reason, why_better
 from cribstats.coaching.explanation import Verdict
 from cribstats.coaching.play_explanation import PlayExplanation
 from cribstats.notation import card_name
-from cribstats.render.review_words import cost_text
+from cribstats.render.review_words import card_cost, cost_text
 from cribstats.render.text.discard import option_table
 from cribstats.render.text.explanation import why_best
 from cribstats.render.text.peg import card_table, plays_table
@@ -48,10 +48,7 @@ def card_question_lines(drill: CardDrill) -> list[str]:
 def card_verdict_lines(
     drill: CardDrill, graded: GradedCard, explanation: PlayExplanation
 ) -> list[str]:
-    card, best, loss, win_loss = graded.grade
-    cost = f"{cost_text(loss, 'points')} points"
-    if win_loss is not None:
-        cost = f"{cost_text(win_loss, 'win')} in winning chances"
+    card, best, cost = graded.grade.card, graded.grade.best, card_cost(graded.grade)
     if graded.is_mistake:
         text = f"That costs {cost}. {card_reason(graded)}"
     elif card != best:
@@ -66,12 +63,10 @@ def card_drill_summary(graded: list[GradedCard]) -> list[str]:
     win_losses = [card.grade.win_loss for card in graded if card.grade.win_loss is not None]
     points = [card.grade.loss for card in graded if card.grade.win_loss is None]
     text = f"{counted(len(graded), 'card')}, with {counted(len(mistakes), 'mistake')}."
-    for losses, measure, unit in (
-        (win_losses, "win", "in winning chances"),
-        (points, "points", "points"),
-    ):
-        if losses:
-            text += f" They cost {cost_text(sum(losses), measure)} {unit}."  # type: ignore[arg-type]
+    if win_losses:
+        text += f" Your choices cost {cost_text(sum(win_losses), 'win')} in winning chances."
+    if points:
+        text += f" Your choices cost {cost_text(sum(points), 'points')} points."
     if mistakes:
         text += f" Watch for {', '.join(dict.fromkeys(str(card.kind) for card in mistakes))}."
     return wrapped(text)

@@ -30,11 +30,12 @@ def peg_lines(
         lines.append(f"The count is {result.count}, and it is {result.turn}'s turn.")
     if explanation:
         lines += card_explanation_lines(explanation)
-    if report.reading:
+    if report.reading and any(report.reading.holds.believed):
         lines += reading_lines(report.reading)
     if result.plays:
         lines += ["", *plays_table(result.plays), ""]
-        lines.append(f"Pegged: {', '.join(f'{name} {n}' for name, n in result.points.items())}.")
+        pegged = [f"{name}{':' * name[-1].isdigit()} {n}" for name, n in result.points.items()]
+        lines.append(f"Pegged: {', '.join(pegged)}.")
     return lines + graded_lines(report.graded)
 
 

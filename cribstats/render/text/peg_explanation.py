@@ -8,8 +8,9 @@ from cribstats.coaching.card_grades import CardFacts, GradedCard
 from cribstats.coaching.card_wording import card_reason, why_better
 from cribstats.coaching.play_explanation import PlayExplanation, Reading
 from cribstats.errors import one_of
+from cribstats.render.review_words import card_cost
 from cribstats.render.text.terminal import aligned, wrapped
-from cribstats.words import loss_text, percent
+from cribstats.words import percent
 
 _LIKELY, _DANGEROUS = 3, 3  # how many replies of each kind are listed
 
@@ -31,7 +32,7 @@ def card_explanation_lines(explanation: PlayExplanation) -> list[str]:
         ]
         for card in explanation.cards
     ]
-    header = ["card", "count", "scores now", "you peg in all", "they peg"]
+    header = ["card", "count", "scores now", "from here you peg", "they peg"]
     lines += ["", *aligned(header, rows, left=(0,))]
     replies = [row for card in explanation.cards for row in _reply_rows(card)]
     if replies:
@@ -48,7 +49,7 @@ def reading_lines(reading: Reading) -> list[str]:
         for opening, ranks in (
             ("Their throw and their play so far make it likelier that they hold", reading.likelier),
             ("They are less likely than the cards alone would say to hold", reading.less_likely),
-            ("They cannot hold", reading.impossible if len(reading.impossible) < 13 else []),
+            ("They cannot hold", reading.impossible),
         )
         if ranks
     ]
@@ -59,10 +60,7 @@ def reading_lines(reading: Reading) -> list[str]:
 def graded_lines(graded: Sequence[GradedCard]) -> list[str]:
     lines = ["", "Your cards so far"] * bool(graded)
     for card in graded:
-        laid, best, loss, win_loss = card.grade
-        cost = f"{loss_text(loss, 'value')} points"
-        if win_loss is not None:
-            cost = f"{percent(win_loss)} in winning chances"
+        (laid, best, _, win_loss), cost = card.grade, card_cost(card.grade)
         if card.is_mistake:
             text = f"{laid} cost {cost}. {card_reason(card)}"
         elif laid == best or win_loss == 0:

@@ -31,7 +31,7 @@ def review_lines(review: Review, top: int, cut: Luck | None) -> list[str]:
                 habit.kind,
                 words.PARTS[habit.part],
                 habit.times,
-                words.cost_text(habit.loss, habit.measure),
+                words.habit_cost(habit),
             ]
             for habit in review.habits
         ]
