@@ -202,7 +202,7 @@ def calibrate_games(name, games, with_cards):
 
 def calibration():
     """forecast against outcome in champions' games, for each tenth of the range"""
-    calibrate_games("champion", 2000, with_cards=True)
+    calibrate_games("champion", 1500, with_cards=True)
 
 
 def expert_calibration():

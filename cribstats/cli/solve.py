@@ -30,39 +30,20 @@ def command(
 ) -> None:  # fmt: skip
     """Rebuild the models, and measure how near perfect they are.
 
-    All four variants take about 80 minutes, of which the champions take half. If it is
+    All four variants take about 90 minutes, of which the champions take 50. If it is
     interrupted, the same command takes up the pegging or the champion where it stopped.
     """
     from cribstats.models.library import Library, current_library
     from cribstats.solver.check import Gain, check_models
-    from cribstats.solver.rebuild import (
-        Effort,
-        is_training_champion,
-        rebuild,
-        rebuild_champion,
-        rebuild_opening_book,
-    )
 
     output, folder = Output(form, file), folder or current_library().folder
+    variants = _variants(variant, champion)
     if not check:
-        folder.mkdir(parents=True, exist_ok=True)
-        check_writable(folder / "models")
+        _rebuild(variants, folder, champion)
     gains: list[Gain] = []
-    for rules in _variants(variant, champion):
-        library = Library(folder, fall_back=champion)
-        if not (check or champion or is_training_champion(rules, folder)):
-            note(f"Solving the {rules.name} game, into {folder}")
-            with progress_bar("steps", rules.name) as progress:
-                rebuild(rules, folder, Effort(), progress)
-            if rules.players == 2:
-                with progress_bar("keeps", "opening book") as progress:
-                    rebuild_opening_book(rules, library, progress)
-        if not check and rules.players == 2:
-            note(f"Training the {rules.name} champion, into {folder}")
-            with progress_bar("rounds", "champion") as progress:
-                rebuild_champion(rules, library, Effort(), progress)
+    for rules in variants:
         note(f"Checking the {rules.name} game")
-        gains += check_models(rules, library)
+        gains += check_models(rules, Library(folder, fall_back=champion))
     columns = columns_of([gain._asdict() for gain in gains], Gain._fields)
     rows = [[*gain[:4], f"{gain.gain:z.6f}", gain.limit] for gain in gains]
     title = "Points a deal that a best response could still gain, within the model"
@@ -73,6 +54,27 @@ def command(
     )
     if any(gain.gain > gain.limit for gain in gains):
         raise ModelError("A best response gains more than its limit.")
+
+
+def _rebuild(variants: list[Rules], folder: Path, champions_only: bool) -> None:
+    from cribstats.models.library import Library
+    from cribstats.solver import rebuild
+
+    folder.mkdir(parents=True, exist_ok=True)
+    check_writable(folder / "models")
+    for rules, is_champion in rebuild.parts_left(variants, folder, champions_only):
+        library, effort = Library(folder, fall_back=champions_only), rebuild.Effort()
+        if is_champion:
+            note(f"Training the {rules.name} champion, into {folder}")
+            with progress_bar("rounds", "champion") as progress:
+                rebuild.rebuild_champion(rules, library, effort, progress)
+            continue
+        note(f"Solving the {rules.name} game, into {folder}")
+        with progress_bar("steps", rules.name) as progress:
+            rebuild.rebuild(rules, folder, effort, progress)
+        if rules.players == 2:
+            with progress_bar("keeps", "opening book") as progress:
+                rebuild.rebuild_opening_book(rules, library, progress)
 
 
 def _variants(name: str | None, champion: bool) -> list[Rules]:

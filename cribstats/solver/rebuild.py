@@ -1,6 +1,6 @@
 """Rebuilds every model of one variant. All of it is seeded, so a rebuild repeats itself."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -81,9 +81,27 @@ def rebuild_champion(
     checkpoint.unlink()
 
 
-def is_training_champion(rules: Rules, folder: Path) -> bool:
-    """Whether a solve stopped in its last part, with this variant's other models complete."""
-    return _checkpoint(folder, rules, "champion").exists()
+class Part(NamedTuple):
+    """One stretch of a solve."""
+
+    rules: Rules
+    champion: bool  # or else all the variant's other models
+
+
+def parts_left(variants: Sequence[Rules], folder: Path, champions_only: bool) -> list[Part]:
+    """In order. If a solve was stopped, that is from the part which has left a checkpoint."""
+    parts = [Part(rules, False) for rules in variants if not champions_only]
+    parts += [Part(rules, True) for rules in variants if rules.players == 2]
+    for at, (rules, champion) in enumerate(parts):
+        stopped_here = _checkpoint(folder, rules, "champion" if champion else None).exists()
+        if stopped_here and all(_is_solved(part, folder) for part in parts[:at]):
+            return parts[at:]
+    return parts
+
+
+def _is_solved(part: Part, folder: Path) -> bool:
+    last = "champion" if part.champion else "openings" if part.rules.players == 2 else "pegging"
+    return (folder / f"{part.rules.name}-{last}.model").exists()
 
 
 def _checkpoint(folder: Path, rules: Rules, part: str | None = None) -> Path:

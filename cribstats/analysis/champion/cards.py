@@ -20,7 +20,7 @@ LEAST_POINT = 5e-4  # what a point counts for even where the game is decided
 
 _AHEAD = np.arange(9)  # the further points whose worth the network is shown
 _LIKELIHOOD = (0.7**_AHEAD / (2 * _AHEAD @ 0.7**_AHEAD)).astype(np.float32)
-_REPLY_POINTS = np.arange(1, 7)
+_REPLY_POINTS = range(1, 7)
 _ONE_OF = np.eye(MAX_COUNT + 1, dtype=np.uint8)
 
 
@@ -66,6 +66,24 @@ class _Worth(NamedTuple):
     point: np.ndarray  # [decision]
     gains: np.ndarray  # [decision, points to me]
     losses: np.ndarray  # [decision, points to them]
+
+
+class _Laid(NamedTuple):
+    """What follows each card that may be laid. The last three are [row, their move]."""
+
+    rank: np.ndarray
+    left: np.ndarray  # my hand without it
+    total: np.ndarray  # the count
+    points: np.ndarray
+    passes: np.ndarray  # whether it is then their turn
+    again: np.ndarray  # if not, the most that my next card scores
+    fitting: np.ndarray  # the unseen cards that they may lay
+    their_points: np.ndarray
+    my_answers: np.ndarray  # the most that I then score
+
+    def cards(self, weights: np.ndarray) -> np.ndarray:
+        """[row]: the unseen cards that fit, in tens, each counted by its move's weight."""
+        return np.asarray((self.fitting * weights) @ np.full(MOVES, 0.1, np.float32))
 
 
 class ChampionPlay:
@@ -169,57 +187,79 @@ class ChampionPlay:
         option: np.ndarray,
         by_expert: np.ndarray,
     ) -> np.ndarray:
+        laid = self._lay(moment, decision, option)
+        need = self._target - moment.own.take(decision) - laid.points
+        their_need = self._target - moment.theirs.take(decision)
+        gain = worth.gains[decision, np.minimum(laid.points, _AHEAD[-1])]
+        at_once = [
+            by_expert,
+            by_expert > 0,
+            laid.passes,
+            laid.points / np.float32(2),
+            laid.points > 0,
+            need <= 0,
+            np.minimum(gain, 20) / 3,
+            laid.again / np.float32(2),
+        ]
+        threats = _threats(laid, worth.losses.take(decision, axis=0), their_need)
+        chances = _chances_to_answer(laid, need, need - moment.show.take(decision))
+        features = [
+            _ONE_OF[:GO, :GO].take(laid.rank, axis=0),
+            _ONE_OF.take(laid.total, axis=0),
+            hand_tables().copies.take(laid.left, axis=0)[:, :GO],
+            laid.their_points[:, :GO] * np.float32(0.4),
+            laid.my_answers * np.float32(0.3),
+            np.array([*at_once, *threats, *chances], np.float32).T,
+        ]
+        return np.concatenate(features, axis=1, dtype=np.float32)
+
+    def _lay(self, moment: _Moment, decision: np.ndarray, option: np.ndarray) -> _Laid:
         machine, hands, replies = self._expert.machine, play_hands(), replies_in(self._expert)
         cell = moment.hand.take(decision) * MOST_CHOICES + option
         rank, left = hands.ranks.take(cell), hands.after.take(cell)
         edge = moment.state.take(decision) * MOVES + rank
-        after, points = machine.following.take(edge).astype(np.intp), replies.points.take(edge)
+        after = machine.following.take(edge).astype(np.intp)
         passes = machine.turn.take(after) == 1 - moment.seat.take(decision)
 
-        # Each is [row, their move]. If the turn stays with me, they make none.
-        unseen = moment.unseen.take(decision, axis=0)
-        fitting = replies.fits.take(after * passes, axis=0) * unseen * passes[:, None]
-        their_points = replies.points.take(after * passes, axis=0)
-        my_ranks = hand_tables().ranks[:3].take(left, axis=1)
-        my_answers = replies.answers.take(after * passes * MOVES + my_ranks, axis=0).max(axis=0)
-        my_answers *= passes[:, None]
-        again = replies.points.take(after * MOVES + my_ranks).max(axis=0) * ~passes
+        # If the turn stays with me they make no move, and state 0, where none scores, stands in.
+        theirs, my_ranks = after * passes, hand_tables().ranks[:3].take(left, axis=1)
+        unseen = moment.unseen.take(decision, axis=0) * passes[:, None]
+        answers = replies.answers.take(theirs * MOVES + my_ranks, axis=0).max(axis=0)
+        return _Laid(
+            rank,
+            left,
+            total=replies.counts.take(after),
+            points=replies.points.take(edge),
+            passes=passes,
+            again=replies.points.take(after * MOVES + my_ranks).max(axis=0) * ~passes,
+            fitting=replies.fits.take(theirs, axis=0) * unseen,
+            their_points=replies.points.take(theirs, axis=0),
+            my_answers=answers * passes[:, None],
+        )
 
-        def cards_where(chosen: np.ndarray) -> np.ndarray:
-            return np.asarray((fitting * chosen) @ np.full(MOVES, 0.1, np.float32))
 
-        def enough(scored: np.ndarray, needed: np.ndarray) -> np.ndarray:
-            return np.asarray(scored >= np.clip(needed, 1, 99).astype(np.uint8)[:, None])
+def _threats(laid: _Laid, losses: np.ndarray, their_need: np.ndarray) -> list[np.ndarray]:
+    """The unseen cards that fit, that score at least each amount, what that costs me, and the
+    cards that put them out."""
+    scoring = np.array([laid.cards(laid.their_points >= least) for least in _REPLY_POINTS])
+    each_point = np.diff(np.minimum(losses[:, : len(scoring) + 1], 20)).T
+    cost = (scoring * each_point).sum(axis=0)
+    fatal = laid.cards(_enough(laid.their_points, their_need))
+    return [laid.cards(laid.fitting > 0) / 3, *scoring, cost / 3, fatal]
 
-        need = self._target - moment.own.take(decision) - points
-        threats = np.array([cards_where(their_points >= least) for least in _REPLY_POINTS.tolist()])
-        each_point = np.diff(np.minimum(worth.losses[:, : len(threats) + 1], 20)).T
-        gain = worth.gains[decision, np.minimum(points, _AHEAD[-1])]
-        numbers = [
-            by_expert,
-            by_expert > 0,
-            passes,
-            points / np.float32(2),
-            points > 0,
-            need <= 0,
-            np.minimum(gain, 20) / 3,
-            again / np.float32(2),
-            cards_where(fitting > 0) / 3,
-            *threats,
-            (threats * each_point.take(decision, axis=1)).sum(axis=0) / 3,
-            cards_where(enough(their_points, self._target - moment.theirs.take(decision))),
-            cards_where(my_answers > 0) / 2,
-            cards_where(my_answers) / 4,
-            cards_where(my_answers * (their_points > 0)) / 2,
-            cards_where(enough(my_answers, need)),
-            cards_where(enough(my_answers, need - moment.show.take(decision))),
-        ]
-        features = [
-            _ONE_OF[:GO, :GO].take(rank, axis=0),
-            _ONE_OF.take(replies.counts.take(after), axis=0),
-            hand_tables().copies.take(left, axis=0)[:, :GO],
-            their_points[:, :GO] * np.float32(0.4),
-            my_answers * np.float32(0.3),
-            np.array(numbers, np.float32).T,
-        ]
-        return np.concatenate(features, axis=1, dtype=np.float32)
+
+def _chances_to_answer(laid: _Laid, need: np.ndarray, short: np.ndarray) -> list[np.ndarray]:
+    """The unseen cards after which I score, and how much; that I score back on; and after which
+    I peg what I `need`, or what my hand leaves me `short` by."""
+    answers = laid.my_answers
+    return [
+        laid.cards(answers > 0) / 2,
+        laid.cards(answers) / 4,
+        laid.cards(answers * (laid.their_points > 0)) / 2,
+        laid.cards(_enough(answers, need)),
+        laid.cards(_enough(answers, short)),
+    ]
+
+
+def _enough(scored: np.ndarray, needed: np.ndarray) -> np.ndarray:
+    return np.asarray(scored >= np.clip(needed, 1, 99).astype(np.uint8)[:, None])

@@ -57,7 +57,7 @@ def checked_entry(
         raise InputError("Whose crib was it? Add a role column, or give --dealer or --pone.")
     entry = Entry(line, rules, hand, role, position, throw, _starter(texts, hand))
     play = with_play(entry, texts["play"]) if "play" in texts else entry
-    return play._replace(game=texts.get("game", ""), won=_won(texts, rules))
+    return play._replace(game=texts.get("game", "").removesuffix(".0"), won=_won(texts, rules))
 
 
 def with_play(entry: Entry, text: str) -> Entry:

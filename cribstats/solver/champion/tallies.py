@@ -1,7 +1,8 @@
 """The champion's tables: the averages that it starts from, and its board and ranges."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from concurrent.futures import Executor
+from functools import partial
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from cribstats.models.champion import Averages, Champion, Ranges
 from cribstats.models.opponents import Opponent
 from cribstats.models.play_machine import DEALER, PONE
 from cribstats.notation import as_hand
+from cribstats.position import own_first
 from cribstats.rules import HEELS, TWO_SEATS, Role
 from cribstats.scoring.tables import SCORES
 from cribstats.solver.board import Endgame, board_chances
@@ -83,36 +85,35 @@ def ranges_of(
     champion: Champion, game: SelfPlay, every: int, random: np.random.Generator, pool: Executor
 ) -> Ranges:
     """Counts the keeps from every set of ranks, or one in `every`, each with suits at random."""
-    rules = game.rules
+    rules, needs = game.rules, champion.ranges.needs
     deals, counts = every_rank_deal(rules)
-    ranks, counts = rank_of(deals.cards[::every]), counts[::every]
-    # Renaming the suits of each rank apart makes every way to suit the set equally likely.
-    suits = random.permuted(np.tile(np.arange(4, dtype=np.uint8), (len(ranks), 13, 1)), axis=2)
-    rows = np.arange(len(ranks))[:, None]
-    cards = sort_cards(
-        card_of(ranks, 0) + suits.reshape(len(ranks), 52)[rows, deals.cards[::every]]
+    cards, shares = (
+        _suited_at_random(deals.cards[::every], random),
+        counts[::every] / counts[::every].sum(),
     )
     kept = split_sets(rules.dealt, rules.thrown)[1].take(deals.ranks[::every], axis=0)
-    needs = champion.ranges.needs
 
-    def keeps(hands: Hands) -> Callable[[int, int], np.ndarray]:
-        def at(pone_need: int, dealer_need: int) -> np.ndarray:
-            scores = rules.target - np.array([[pone_need], [dealer_need]]).repeat(
-                len(cards), axis=1
-            )
-            own, theirs = scores[hands.seat], scores[1 - hands.seat]
-            parts = [slice(start, start + _AT_ONCE) for start in range(0, len(cards), _AT_ONCE)]
-            made = [
-                champion_throws(champion, rules, hands.part(p), own[p], theirs[p]) for p in parts
-            ]
-            weights = np.concatenate(made) * (counts / counts.sum())[:, None]
-            return np.bincount(kept.ravel(), weights.ravel(), set_count(rules.kept))
-
-        return at
+    def keeps(hands: Hands, pone_need: int, dealer_need: int) -> np.ndarray:
+        own_need, their_need = own_first(pone_need, dealer_need, TWO_SEATS[hands.seat])
+        made = []
+        for start in range(0, len(cards), _AT_ONCE):
+            some = hands.part(slice(start, start + _AT_ONCE))
+            scores = (np.full(len(some.ranks), rules.target - n) for n in (own_need, their_need))
+            made.append(champion_throws(champion, rules, some, *scores))
+        weights = np.concatenate(made) * shares[:, None]
+        return np.bincount(kept.ravel(), weights.ravel(), set_count(rules.kept))
 
     grid = needs.repeat(len(needs)), np.tile(needs, len(needs))
-    found = [list(pool.map(keeps(game.hands(cards, seat)), *grid)) for seat in (PONE, DEALER)]
+    seats = [game.hands(cards, seat) for seat in (PONE, DEALER)]
+    found = [list(pool.map(partial(keeps, hands), *grid)) for hands in seats]
     return Ranges(needs, np.array(found, np.float16).reshape(2, len(needs), len(needs), -1))
+
+
+def _suited_at_random(cards: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """Renaming the suits of each rank apart makes every way to suit a deal equally likely."""
+    suits = random.permuted(np.tile(np.arange(4, dtype=np.uint8), (len(cards), 13, 1)), axis=2)
+    renamed = np.take_along_axis(suits.reshape(len(cards), 52), cards, axis=1)
+    return sort_cards(card_of(rank_of(cards), 0) + renamed)
 
 
 def _cribs_by_throw(expert: Opponent, role: Role) -> Iterable[np.ndarray]:

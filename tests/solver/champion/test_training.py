@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -7,7 +9,7 @@ from cribstats.models.network import Inputs, Network
 from cribstats.rules import FIVE_CARD
 from cribstats.solver.champion.learning import Learner, Lessons, gradient, untrained
 from cribstats.solver.champion.training import Course
-from cribstats.solver.rebuild import Effort, is_training_champion, rebuild_champion
+from cribstats.solver.rebuild import Effort, Part, parts_left, rebuild_champion
 
 QUICK = Effort(board_deals=20_000, champion=Course(stages=2, rounds=32, sample=30))
 
@@ -56,7 +58,10 @@ def test_an_interrupted_training_resumes_to_the_same_champion(tmp_path, monkeypa
     rebuild_champion(FIVE_CARD, whole, QUICK)
     with pytest.raises(KeyboardInterrupt):
         rebuild_champion(FIVE_CARD, broken, QUICK, interrupt)
-    assert is_training_champion(FIVE_CARD, broken.folder)
+    assert parts_left([FIVE_CARD], broken.folder, False)[0] == Part(FIVE_CARD, champion=False)
+    (broken.folder / "five-card-openings.model").touch()  # as if the rest had been solved there
+    assert parts_left([FIVE_CARD], broken.folder, False) == [Part(FIVE_CARD, champion=True)]
+    (broken.folder / "five-card-openings.model").unlink()
     steps = []
     rebuild_champion(FIVE_CARD, broken, QUICK, lambda done, total: steps.append(done))
     assert steps[0] == steps[-1] / 2
@@ -72,3 +77,11 @@ def test_an_interrupted_training_resumes_to_the_same_champion(tmp_path, monkeypa
 def test_only_two_players_have_a_champion(cli):
     line = "solve --champion --variant four-player --models mine"
     assert "Only the two-player games" in cli(line, status=2).stderr
+
+
+def test_the_command_trains_a_champion_from_the_shipped_expert(cli, monkeypatch):
+    brief = QUICK._replace(champion=Course(stages=1, rounds=1, sample=10))
+    monkeypatch.setattr("cribstats.solver.rebuild.Effort", lambda: brief)
+    monkeypatch.setattr("cribstats.solver.check.check_models", lambda rules, library: [])
+    cli("solve --champion --variant five-card --models mine --format csv")
+    assert [path.name for path in Path("mine").iterdir()] == ["five-card-champion.model"]
