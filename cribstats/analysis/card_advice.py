@@ -7,6 +7,7 @@ import numpy as np
 
 from cribstats.analysis.champion.beliefs import champion_hands
 from cribstats.analysis.champion.own_choice import how_it_lays
+from cribstats.analysis.named_extras import NamedExtras
 from cribstats.analysis.pegging.best_reply import Beliefs, BestReply, NetPoints, Reply
 from cribstats.analysis.pegging.one_reply import card_worth
 from cribstats.analysis.pegging.their_hands import Holds, ranks_held, their_hands
@@ -39,11 +40,14 @@ class TheirReply(NamedTuple):
     answer_points: int
 
 
-class Advice(NamedTuple):
+class _AdviceItems(NamedTuple):
     card: str
     value: float  # own pegging less the opponent's, from this card to the end of the play
     probability: float  # how often the champion lays this card, or else an expert, for points
     win: float | None  # with a score
+
+
+class Advice(NamedExtras, _AdviceItems):
     own: float | None = None  # the two parts of `value`, with two players
     theirs: float | None = None
     replies: tuple[TheirReply, ...] | None = None  # the likeliest first
@@ -85,9 +89,7 @@ def rank_cards(
     ranking = rank_choices(figures, "value" if position is None else "win", CARD_TIE_BREAKS)
     order = ranking.order.tolist()
     advice = [
-        Advice(card_name(cards[at]), **_fields(figures, at))._replace(
-            replies=_named(replies[places[at]]) if replies else None
-        )
+        _advice(card_name(cards[at]), figures, at, replies[places[at]] if replies else None)
         for at in order
     ]
     worth = [figures[name] for name in ("win", *CARD_TIE_BREAKS[:-1]) if name in figures]
@@ -166,9 +168,15 @@ def _one_reply_figures(turn: Turn, rules: Rules) -> Figures:
     return {"value": values, "probability": chosen}
 
 
-def _fields(figures: Figures, at: int) -> dict[str, Any]:
-    names = "value", "probability", "win", "own", "theirs"
-    return {name: figures[name].item(at) if name in figures else None for name in names}
+def _advice(card: str, figures: Figures, at: int, replies: list[Reply] | None) -> Advice:
+    def figure(name: str) -> Any:
+        return figures[name].item(at) if name in figures else None
+
+    return Advice(card, figure("value"), figure("probability"), figure("win")).with_extras(
+        own=figure("own"),
+        theirs=figure("theirs"),
+        replies=None if replies is None else _named(replies),
+    )
 
 
 def _named(replies: list[Reply]) -> tuple[TheirReply, ...]:

@@ -4,6 +4,7 @@ from operator import gt
 from typing import NamedTuple
 
 from cribstats.analysis.card_advice import Advice, RankedCards, rank_cards, what_they_hold
+from cribstats.analysis.named_extras import NamedExtras
 from cribstats.api.arguments import Score, opponent_from, position_and_roles
 from cribstats.cards import RANKS
 from cribstats.coaching.card_grades import CardGrade, GradedCard, grade_choices
@@ -18,13 +19,16 @@ from cribstats.position import Position
 from cribstats.rules import DEFAULT_OPPONENT, Rules, rules_for
 
 
-class Pegging(NamedTuple):
+class _PeggingItems(NamedTuple):
     plays: list[Laid]
     points: dict[str, int]
     count: int  # type: ignore[assignment]
     turn: str | None  # None once the play is over
     player: str | None  # whose hand was given
     advice: list[Advice] | None  # on that player's turn, best first; empty if they must say go
+
+
+class Pegging(NamedExtras, _PeggingItems):
     graded: list[CardGrade] | None = None  # with a hand: each choice that has been made
     holds: dict[str, float] | None = None  # with `explain`: the chance that they hold each rank
 
@@ -101,9 +105,10 @@ def peg_report(
         play.count,
         turn=None if play.over else rules.seat_names[play.turn],
         player=written.player,
-        advice=[card if explain else card._replace(replies=None) for card in advice]
+        advice=[card if explain else card.with_extras(replies=None) for card in advice]
         if written.is_my_turn
         else None,
+    ).with_extras(
         graded=None if hand is None else [card.grade for card in graded],
         holds=dict(zip(RANKS, reading.holds.believed, strict=True)) if reading else None,
     )

@@ -99,3 +99,16 @@ def test_results_can_still_be_pickled():
     players = [cribstats.make_player("expert")] * 2
     game = cribstats.play_game(players, seed=1)
     assert pickle.loads(pickle.dumps(game)) == cribstats.play_game(deepcopy(players), seed=1)
+
+
+def test_the_results_of_peg_unpack_as_released_and_keep_their_newer_fields():
+    result = cribstats.peg(hand="A-4-7-9", role="pone", explain=True)
+    _plays, _points, count, _turn, _player, advice = result
+    card, value, _probability, win = best = advice[0]
+    assert (count, card, win) == (0, best.card, None)
+    assert value == pytest.approx(best.own - best.theirs)
+
+    for twin in pickle.loads(pickle.dumps(result)), result._replace(count=0):
+        assert twin._asdict() == result._asdict()
+        assert twin.holds and twin.advice[0].replies == best.replies
+    assert best._replace(own=9, card="K")._asdict() == best._asdict() | {"own": 9, "card": "K"}
