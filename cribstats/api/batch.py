@@ -42,9 +42,7 @@ def batch(
     with open_hands(file, rules_for(variant), role, choices=False) as hands:
         chunks = list(batch_chunks(hands, opponent, by, every, faults.append))
     warn_of(faults, hands.notes, stacklevel=3)
-    frame = frame_of(chunks)
-    frame.attrs["faults"] = [(fault.line, fault.cause) for fault in faults]
-    return frame
+    return with_faults(frame_of(chunks), faults)
 
 
 def batch_chunks(
@@ -93,6 +91,11 @@ def unclashing(names: Iterable[str], taken: Iterable[str]) -> list[str]:
         used.add(name.casefold())
         result.append(name)
     return result
+
+
+def with_faults(frame: "pd.DataFrame", faults: Sequence[Fault]) -> "pd.DataFrame":
+    frame.attrs["faults"] = [(fault.line, fault.cause) for fault in faults]
+    return frame
 
 
 def warn_of(faults: Sequence[Fault], notes: Sequence[str], stacklevel: int) -> None:

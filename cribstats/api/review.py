@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cribstats.analysis.throw_advice import RankedThrows, rank_throws
 from cribstats.api.arguments import opponent_from, opponent_name
-from cribstats.api.batch import unclashing, warn_of
+from cribstats.api.batch import unclashing, warn_of, with_faults
 from cribstats.api.review_rows import deal_columns, group_columns, group_namer, play_columns
 from cribstats.coaching.deal_review import ReviewedDeal, review_deal
 from cribstats.coaching.review import Group, Review, groups_of, review_of
@@ -83,8 +83,7 @@ def review(
     check_one_form(plays, group)
     reviewed, faults = reviewed_with_warnings(file, role, opponent, variant, group, progress)
     frame = frame_of([reviewed.columns(plays)]) if plays or group else reviewed.frame()
-    frame.attrs["faults"] = [(fault.line, fault.cause) for fault in faults]
-    return frame
+    return with_faults(frame, faults)
 
 
 def reviewed_with_warnings(
