@@ -11,10 +11,11 @@ from measuring import random_deals, report
 
 import cribstats
 from cribstats.analysis.card_advice import rank_cards
-from cribstats.analysis.champion.cards import TEMPERATURE
-from cribstats.analysis.champion.own_choice import network_opinion
+from cribstats.analysis.champion.cards import ChampionPlay
+from cribstats.analysis.champion.own_choice import seen_from_my_seat
 from cribstats.analysis.champion.throws import throw_wins
 from cribstats.analysis.discard.values import value_throws
+from cribstats.analysis.pegging.lines import Front, Lines
 from cribstats.analysis.ranking import THROW_TIE_BREAKS, losses, rank_choices
 from cribstats.analysis.throw_chances import chances_after_throw, chances_at_scores
 from cribstats.cards import JACK, RANKS, Hand, rank_of, ranks_of
@@ -25,7 +26,7 @@ from cribstats.game.referee import Referee
 from cribstats.game.state import GameState
 from cribstats.game.view import turn_of
 from cribstats.models.library import current_library
-from cribstats.models.network import softmax
+from cribstats.models.play_hands import hand_number
 from cribstats.notation import as_written
 from cribstats.position import Position, by_seat
 from cribstats.rules import HEELS, STANDARD, TWO_SEATS
@@ -172,6 +173,17 @@ def late_scores(games):
     return [score for score in scores if champion.endgame_weight(*score)]
 
 
+def network_chances(turn, position):
+    """[rank that I may lay]: how often the network lays it."""
+    rival, role = opponent("champion"), TWO_SEATS[turn.seat]
+    policy = rival.play_policy
+    table = seen_from_my_seat(rival.champion, turn, position, np.array([turn.starter]))
+    hands = by_seat(hand_number(turn.held), hand_number([]), role)
+    here = np.array([*policy.history(turn.moves(policy)), *hands])[:, None]
+    front = Front(Lines(*np.zeros((4, 1), int)), *here)
+    return ChampionPlay(rival.champion, policy, table).chances(front)[0]
+
+
 def regrets(job):
     """One deal between champions. Summed over each seat's cards: what the network's choice, and
     the player's, lose to a best reply."""
@@ -184,10 +196,8 @@ def regrets(job):
             view = state.view(Random(0))
             turn, position = turn_of(view), Position(*view.scores)
             ranked = rank_cards(turn, [(rank, None) for rank in turn.playable], rival, position)
-            moves = rival.play_policy.moves(turn.laid, turn.seat, turn.held[0])
-            learnt, _ = network_opinion(rival.champion, rival, turn, position, moves)
             order = [turn.playable.index(RANKS.index(advice.card)) for advice in ranked.advice]
-            chances = softmax(learnt / TEMPERATURE)[order], [a.probability for a in ranked.advice]
+            chances = network_chances(turn, position)[order], [a.probability for a in ranked.advice]
             lost += np.array(chances) @ ranked.win_losses
         state.apply(referee.next_move())
     return lost / 2

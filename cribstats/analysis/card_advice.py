@@ -8,7 +8,7 @@ import numpy as np
 from cribstats.analysis.champion.beliefs import champion_hands
 from cribstats.analysis.champion.own_choice import how_it_lays
 from cribstats.analysis.named_extras import NamedExtras
-from cribstats.analysis.pegging.best_reply import Beliefs, BestReply, NetPoints, Reply
+from cribstats.analysis.pegging.best_reply import BestReply, NetPoints, Reply
 from cribstats.analysis.pegging.one_reply import card_worth
 from cribstats.analysis.pegging.their_hands import Holds, ranks_held, their_hands
 from cribstats.analysis.pegging.turn import Turn
@@ -19,7 +19,7 @@ from cribstats.analysis.ranking import (
     ties_for_best,
     ties_with,
 )
-from cribstats.analysis.winning.after_play import WinChance, Worlds, each_keep
+from cribstats.analysis.winning.after_play import WinChance
 from cribstats.cards import PIPS, RANKS, Rank
 from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent
@@ -111,7 +111,7 @@ def what_they_hold(turn: Turn, opponent: Opponent, position: Position | None) ->
     moves = turn.moves(opponent.play_policy)
     if position is None:
         return ranks_held(their_hands(turn, opponent, moves), turn)
-    return ranks_held(_scored_beliefs(turn, opponent, position, moves)[1], turn)
+    return ranks_held(champion_hands(turn, opponent, position)[1], turn)
 
 
 @kept_with_model(most=32)  # a play is graded afresh as each card is added to it
@@ -133,23 +133,14 @@ def _best_reply_figures(
     if position is None:
         return figures, points.replies()
 
-    worlds, beliefs = _scored_beliefs(turn, opponent, position, moves)
+    worlds, beliefs = champion_hands(turn, opponent, position)
     payoff = WinChance(turn, opponent, position, worlds, turn.their_suits(opponent).extras)
     wins = BestReply(policy, beliefs, role, payoff)
     figures["win"] = np.abs(wins.believed.round(11))  # so that certainties are exact
     figures["win_if_anything"] = wins.against_anything
     if champion := opponent.champion:
-        figures["probability"] = how_it_lays(champion, opponent, turn, position, moves)
+        figures["probability"] = how_it_lays(champion, opponent, turn, position)
     return figures, wins.replies()
-
-
-def _scored_beliefs(
-    turn: Turn, opponent: Opponent, position: Position, moves: list[int]
-) -> tuple[Worlds, Beliefs]:
-    suits = turn.their_suits(opponent)
-    if champion := opponent.champion:
-        return champion_hands(turn, opponent, champion, position, moves, suits)
-    return each_keep(turn), their_hands(turn, opponent, moves, suits.evidence)
 
 
 def _one_reply_figures(turn: Turn, rules: Rules) -> Figures:

@@ -111,12 +111,8 @@ class ChampionPlayer(ExpertPlayer):
         rules = VARIANTS[view.variant]
         if rules.players > 2 or _is_forced(view):
             return super().play(view)
-        policy, turn = self._library.play_policy(rules), turn_of(view)
-        moves = turn.moves(policy)
-        champion, position = self._library.champion(rules), Position(*view.scores)
-        chances = how_it_lays(
-            champion, self._library.opponent("champion", rules), turn, position, moves
-        )
+        turn, opponent = turn_of(view), self._library.opponent("champion", rules)
+        chances = how_it_lays(self._library.champion(rules), opponent, turn, Position(*view.scores))
         return _of_rank(view, turn.playable[_drawn(view, chances)])
 
 

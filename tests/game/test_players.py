@@ -1,12 +1,18 @@
 from random import Random
 
+import numpy as np
 import pytest
 
 import cribstats
+from cribstats.analysis.champion.beliefs import champion_hands, either_hands
+from cribstats.analysis.pegging.their_hands import ranks_held
 from cribstats.cards import NAMES, card_text
 from cribstats.game.moves import Lay
 from cribstats.game.state import GameState
+from cribstats.game.view import turn_of
+from cribstats.models.library import current_library
 from cribstats.notation import parse_cards
+from cribstats.position import Position
 from cribstats.rules import STANDARD
 
 HAND = "2C 5D 6H 8S 9C QD"
@@ -73,3 +79,21 @@ def test_a_view_that_is_out_of_turn_is_an_error(name, wrong):
     view = view_after("", "4H 3H KH KS", 0, (10, 10))._replace(**wrong)
     with pytest.raises(cribstats.PlayError):
         cribstats.make_player(name).play(view)
+
+
+def test_in_an_endgame_the_champion_allows_for_either_kind_of_opponent():
+    """What it expects them to hold lies between what an expert and a champion would hold."""
+    turn, position = turn_of(view_after("4S", "4H 7H 8C 8S", 1, (0, 0))), Position(118, 118)
+    expert, champion = (current_library().opponent(n, STANDARD) for n in ("expert", "champion"))
+    by_expert, by_champion, by_either = (
+        np.array(ranks_held(hands(turn, opponent, position)[1], turn).believed)
+        for hands, opponent in (
+            (champion_hands, expert),
+            (champion_hands, champion),
+            (either_hands, champion),
+        )
+    )
+    apart = by_champion - by_expert
+    share = (by_either - by_expert) @ apart / (apart @ apart)
+    assert abs(apart).max() > 0.1 and 0.2 < share < 0.8
+    assert by_either == pytest.approx(by_expert + share * apart, abs=1e-9)

@@ -6,18 +6,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.beliefs.their_cards import their_cards
-from cribstats.analysis.beliefs.their_suits import Extras, TheirSuits
+from cribstats.analysis.beliefs.their_suits import Extras
 from cribstats.analysis.champion.cards import ChampionPlay, Table
 from cribstats.analysis.champion.replies import hand_tables
 from cribstats.analysis.pegging.best_reply import Beliefs
 from cribstats.analysis.pegging.lines import Front, Strategy, hands_on_turn
-from cribstats.analysis.pegging.their_hands import after_moves, any_keep, their_hands
+from cribstats.analysis.pegging.their_hands import (
+    after_moves,
+    any_keep,
+    expert_keeps,
+    their_hands,
+    thrown_for,
+)
 from cribstats.analysis.pegging.turn import Turn
 from cribstats.analysis.winning.after_play import Worlds, each_keep
 from cribstats.cards import JACK, rank_of, ranks_of
 from cribstats.combinatorics import FULL_PACK, rank_counts, set_number, ways
 from cribstats.models.champion import Champion
+from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent
 from cribstats.models.play_hands import FIRST
 from cribstats.models.play_machine import DEALER, GO, MOVES, PONE
@@ -41,6 +47,14 @@ class Scores(NamedTuple):
     now: list[int]
 
 
+class _Endgame(NamedTuple):
+    worlds: Worlds
+    shares: np.ndarray  # [world]: of its keep's chance
+    beliefs: Beliefs  # about a champion, but without its strategy
+    network: ChampionPlay  # from the score as it is now
+    weight: float  # of the network, against an expert's strategy
+
+
 def champion_keeps(
     opponent: Opponent, champion: Champion, seat: int, scores: Sequence[int], unseen: np.ndarray
 ) -> np.ndarray:
@@ -48,7 +62,7 @@ def champion_keeps(
 
     `scores` is pone's and the dealer's, before the deal.
     """
-    as_expert = their_cards(opponent, TWO_SEATS[seat], unseen).keeps()
+    as_expert = thrown_for(opponent, seat, tuple(unseen.tolist()))
     ranges, kept = champion.ranges, opponent.rules.kept
     # How near each of the ranges' steps is to each player's need.
     steps = np.eye(len(ranges.needs))
@@ -64,35 +78,75 @@ def champion_keeps(
     return np.asarray((1 - weight) * as_expert + weight * late / late.sum())
 
 
-def champion_hands(
-    turn: Turn,
-    opponent: Opponent,
-    champion: Champion,
-    position: Position,
-    moves: Sequence[int],
-    suits: TheirSuits,
-) -> tuple[Worlds, Beliefs]:
-    """What may be hidden from me, and how likely each such world is after the `moves` so far."""
-    policy = opponent.play_policy
+def champion_hands(turn: Turn, opponent: Opponent, position: Position) -> tuple[Worlds, Beliefs]:
+    """What may be hidden from me, and how likely each such world is after the play so far.
+
+    An opponent who does not play to the score is an expert.
+    """
+    if not (endgame := _in_the_endgame(opponent, turn, position)):
+        return _expert_hands(turn, opponent)
+    strategy = partial(_mixed_with_expert, endgame.network, endgame.weight, opponent.play_policy)
+    return endgame.worlds, endgame.beliefs._replace(strategy=partial(_without_rare_cards, strategy))
+
+
+def either_hands(turn: Turn, opponent: Opponent, position: Position) -> tuple[Worlds, Beliefs]:
+    """The same for a stranger, who is as likely to be an expert as a champion.
+
+    Their cards so far tell which is the likelier. The network is asked only for their next card:
+    that has nearly all of its bearing on my choice, for a fraction of the work.
+    """
+    if not (endgame := _in_the_endgame(opponent, turn, position)):
+        return _expert_hands(turn, opponent)
+    policy, (worlds, shares, as_champion, network, weight) = opponent.play_policy, endgame
+    before = expert_keeps(turn, opponent) * turn.their_suits(opponent).evidence
+    before, anything = (each.take(worlds.keeps) * shares for each in (before, any_keep(turn)))
+    as_expert = after_moves(policy, turn, turn.moves(policy), worlds.keeps, before, anything)
+
+    # Neither rules out a holding that the cards allow, so their lines are the same.
+    front, pair = as_champion.front, as_champion.front.lines.pair
+    champion, expert = (b.front.lines.chance * b.likelihood for b in (as_champion, as_expert))
+    chance = (champion + expert) / (champion + expert).sum()
+    doubt, weights = np.zeros((2, len(worlds.keeps)))
+    doubt[pair] = as_champion.doubt.take(pair) * front.lines.chance / chance
+    weights[pair] = weight * champion / (champion + expert)
+    held = policy.machine.left[:, 1 - turn.seat]
+
+    def strategy(ahead: Front, lines: np.ndarray) -> np.ndarray:
+        next_card = lines & (held.take(ahead.state) == held[front.state[0]])
+        heard = weights.take(ahead.lines.pair) * next_card
+        return _mixed_with_expert(network, heard[:, None], policy, ahead, next_card)
+
+    front = front._replace(lines=front.lines._replace(chance=chance))
+    return worlds, Beliefs(front, doubt, partial(_without_rare_cards, strategy))
+
+
+def _expert_hands(turn: Turn, opponent: Opponent) -> tuple[Worlds, Beliefs]:
+    moves, suits = turn.moves(opponent.play_policy), turn.their_suits(opponent)
+    return each_keep(turn), their_hands(turn, opponent, moves, suits.evidence)
+
+
+@kept_with_model(most=2)  # advice asks about one turn in both ways
+def _in_the_endgame(opponent: Opponent, turn: Turn, position: Position) -> _Endgame | None:
+    policy, champion = opponent.play_policy, opponent.champion
+    moves = turn.moves(policy)
     before_deal, at_lead, now = scores_so_far(policy, turn, position, moves)
-    weight = float(champion.endgame_weight(*before_deal))
-    if not weight:
-        return each_keep(turn), their_hands(turn, opponent, moves, suits.evidence)
+    if not champion or not (weight := float(champion.endgame_weight(*before_deal))):
+        return None
 
     worlds, shares, starters = _worlds(turn)
-    anything = any_keep(turn)
-    thrown_for = champion_keeps(opponent, champion, 1 - turn.seat, before_deal, turn.unseen)
-    before = ((thrown_for + _DOUBT * anything) * suits.evidence).take(worlds.keeps) * shares
+    anything, suits = any_keep(turn), turn.their_suits(opponent)
+    keeps = champion_keeps(opponent, champion, 1 - turn.seat, before_deal, turn.unseen)
+    before = ((keeps + _DOUBT * anything) * suits.evidence).take(worlds.keeps) * shares
     table = _their_table(turn, champion, worlds.keeps, starters, suits.extras)
 
-    def playing_from(scores: Sequence[int]) -> Strategy:
+    def playing_from(scores: Sequence[int]) -> ChampionPlay:
         each = np.array(scores)[:, None].repeat(len(starters), axis=1)
-        network = ChampionPlay(champion, policy, table._replace(scores=each))
-        return partial(_mixed_with_expert, network, weight, policy)
+        return ChampionPlay(champion, policy, table._replace(scores=each))
 
-    so_far, anything = playing_from(at_lead), anything.take(worlds.keeps) * shares
+    so_far = partial(_mixed_with_expert, playing_from(at_lead), weight, policy)
+    anything = anything.take(worlds.keeps) * shares
     beliefs = after_moves(policy, turn, moves, worlds.keeps, before, anything, so_far, _DOUBT)
-    return worlds, beliefs._replace(strategy=partial(_without_rare_cards, playing_from(now)))
+    return _Endgame(worlds, shares, beliefs, playing_from(now), weight)
 
 
 def scores_so_far(
@@ -167,10 +221,16 @@ def _their_table(
 
 
 def _mixed_with_expert(
-    network: ChampionPlay, weight: float, expert: PlayPolicy, front: Front, lines: np.ndarray
+    network: ChampionPlay,
+    weight: np.ndarray | float,
+    expert: PlayPolicy,
+    front: Front,
+    lines: np.ndarray,
 ) -> np.ndarray:
     """A Strategy, in which the network has this `weight`."""
     by_expert = expert.chances(front.state, front.offset, hands_on_turn(expert, front)) / STEPS
+    if not lines.any():
+        return np.asarray(by_expert)
     return np.asarray(by_expert + weight * (network.chances(front, lines) - by_expert))
 
 

@@ -1,27 +1,22 @@
 """What the champion would do in my place, with one hand or at one turn.
 
-In the play it has two opinions of each card. One is a search against an expert, which is exact
-but takes the opponent to peg for points. The other is its network's, which is rougher but has
-been tried against a player who pegs to win. The network is heard only in the endgame.
+In the play it searches for the best reply to a stranger, who may peg for points or for the game.
 """
-
-from collections.abc import Sequence
 
 import numpy as np
 
-from cribstats.analysis.champion.beliefs import scores_so_far, usual_cribs
-from cribstats.analysis.champion.cards import ChampionPlay, Table
+from cribstats.analysis.champion.beliefs import either_hands, usual_cribs
+from cribstats.analysis.champion.cards import Table
 from cribstats.analysis.champion.deals import hands_of, mean_cribs
+from cribstats.analysis.champion.stakes import stakes_of
 from cribstats.analysis.champion.throws import champion_throws
 from cribstats.analysis.pegging.best_reply import BestReply, NetPoints
-from cribstats.analysis.pegging.lines import Front, Lines
-from cribstats.analysis.pegging.their_hands import their_hands, thinned
+from cribstats.analysis.pegging.lines import Lines
+from cribstats.analysis.pegging.their_hands import thinned
 from cribstats.analysis.pegging.turn import Turn
 from cribstats.analysis.winning.after_play import (
     WinChance,
-    each_keep,
     my_hand_scores,
-    possible_starters,
 )
 from cribstats.cards import Card, rank_of, ranks_of, unseen_by_rank
 from cribstats.combinatorics import rank_counts, set_number
@@ -33,10 +28,10 @@ from cribstats.models.play_machine import GO, MOVES, seat_of
 from cribstats.position import Position, by_seat
 from cribstats.rules import TWO_SEATS, Role, Rules
 
-_NETWORKS_SAY = 0.3  # its share of the two opinions, in a close endgame
-_TEMPERATURE = 0.01  # as for the network, but the two opinions together are surer
+# A card that is behind by this many points' worth of winning is laid 1/e times as often.
+_TEMPERATURE = 0.005
 _FOR_POINTS = 1e-4  # what a point counts for in the search, besides what it does to win
-_DOUBT = 0.02  # the weight, in the search, of an opponent who might hold anything
+_DOUBT = 0.01  # the weight, in the search, of an opponent who might hold anything
 _HOLDINGS = 500  # the most that are searched. Only pone's lead has more
 
 
@@ -55,38 +50,17 @@ def how_it_throws(
 
 
 def how_it_lays(
-    champion: Champion, opponent: Opponent, turn: Turn, position: Position, moves: Sequence[int]
+    champion: Champion, opponent: Opponent, turn: Turn, position: Position
 ) -> np.ndarray:
     """[rank that I may lay, lowest first]: its chance."""
     if len(turn.playable) == 1:
         return np.ones(1)
-    learnt, point = network_opinion(champion, opponent, turn, position, moves)
-    searched = search_opinion(opponent, turn, position, moves) / point
-    before_deal = scores_so_far(opponent.play_policy, turn, position, moves).before_deal
-    share = _NETWORKS_SAY * champion.endgame_weight(*before_deal)
-    return softmax((share * learnt + (1 - share) * searched) / _TEMPERATURE)
-
-
-def network_opinion(
-    champion: Champion, opponent: Opponent, turn: Turn, position: Position, moves: Sequence[int]
-) -> tuple[np.ndarray, float]:
-    """[rank that I may lay]: its worth in points; and a point's worth in the chance of winning.
-
-    If the starter is not known, both are averaged over it.
-    """
-    weights, policy = possible_starters(turn), opponent.play_policy
-    starters = np.flatnonzero(weights)
-    table = seen_from_my_seat(champion, turn, position, starters)
-
-    # Their cards are just those that they have laid, since I know of no others.
-    count, role = len(starters), TWO_SEATS[turn.seat]
-    lines = Lines(np.arange(count), weights[starters], *np.zeros((2, count), np.int8))
-    here = (*policy.history(moves), *by_seat(hand_number(turn.held), hand_number([]), role))
-    front = Front(lines, *(np.full(count, number) for number in here))
-    choices = ChampionPlay(champion, policy, table).choices(front)
-    stakes = lines.chance * choices.point
-    worth = stakes @ champion.cards(choices.inputs).reshape(count, -1) / stakes.sum()
-    return worth, float(stakes.sum() / lines.chance.sum())
+    worlds, beliefs = either_hands(turn, opponent, position)
+    payoff = _WinThenPoints(turn, opponent, position, worlds, turn.their_suits(opponent).extras)
+    search = BestReply(opponent.play_policy, thinned(beliefs, _HOLDINGS), payoff.role, payoff)
+    wins = search.believed + _DOUBT * (search.against_anything - search.believed)
+    point = abs(stakes_of(champion).point[turn.seat, position.own, position.opponent])
+    return softmax(wins / (_TEMPERATURE * (point + _FOR_POINTS)))
 
 
 def seen_from_my_seat(
@@ -119,14 +93,3 @@ class _WinThenPoints(WinChance):
 
     def __call__(self, ends: Lines) -> np.ndarray:
         return np.asarray(super().__call__(ends) + _FOR_POINTS * NetPoints(self.role)(ends))
-
-
-def search_opinion(
-    opponent: Opponent, turn: Turn, position: Position, moves: Sequence[int]
-) -> np.ndarray:
-    """[rank that I may lay]: my chance of winning against an expert."""
-    suits = turn.their_suits(opponent)
-    beliefs = thinned(their_hands(turn, opponent, moves, suits.evidence), _HOLDINGS)
-    payoff = _WinThenPoints(turn, opponent, position, each_keep(turn), suits.extras)
-    values = BestReply(opponent.play_policy, beliefs, payoff.role, payoff)
-    return np.asarray(values.believed + _DOUBT * (values.against_anything - values.believed))

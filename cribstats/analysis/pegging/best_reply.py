@@ -44,6 +44,7 @@ class Beliefs(NamedTuple):
     # [pair]: what turns a line's chance into that of a player who might hold anything.
     doubt: np.ndarray
     strategy: Strategy | None = None  # None for the solved one
+    likelihood: float = 1  # that such a player would have laid their cards so far
 
 
 class Reply(NamedTuple):

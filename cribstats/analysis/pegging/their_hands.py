@@ -34,15 +34,18 @@ def their_hands(
 
     `evidence` is how much likelier each keep has been made by anything besides their `moves`.
     """
-    anything = any_keep(turn)
-    thrown_for = _thrown_for(opponent, 1 - turn.seat, tuple(turn.unseen.tolist()))
-    before = (thrown_for + TREMBLE * anything) * evidence
-    keeps = turn.their_possible_keeps
-    front, doubt, _ = after_moves(
-        opponent.play_policy, turn, moves, keeps, before[keeps], anything[keeps]
+    before, keeps = expert_keeps(turn, opponent) * evidence, turn.their_possible_keeps
+    front, doubt, *_ = after_moves(
+        opponent.play_policy, turn, moves, keeps, before[keeps], any_keep(turn)[keeps]
     )
     by_keep = front._replace(lines=front.lines._replace(pair=keeps.take(front.lines.pair)))
     return Beliefs(by_keep, np.bincount(keeps, doubt, len(before)))
+
+
+def expert_keeps(turn: Turn, opponent: Opponent) -> np.ndarray:
+    """[keep]: its chance before the play, for one who throws for points."""
+    usual = thrown_for(opponent, 1 - turn.seat, tuple(turn.unseen.tolist()))
+    return np.asarray(usual + TREMBLE * any_keep(turn))
 
 
 def thinned(beliefs: Beliefs, most: int) -> Beliefs:
@@ -100,15 +103,16 @@ def after_moves(
     possible = np.flatnonzero(chance)
     if not len(possible):
         raise PlayError("No cards that the opponent could hold fit this play.")
-    pair, chance = front.lines.pair.take(possible), chance.take(possible) / chance.sum()
+    likelihood = float(chance.sum())
+    pair, chance = front.lines.pair.take(possible), chance.take(possible) / likelihood
     doubt = np.zeros(len(keeps))
     doubt[pair] = anything.take(pair) / anything.take(pair).sum() / chance
     nothing = np.zeros(len(pair), np.int8)
-    return Beliefs(
-        front.pick(possible)._replace(lines=Lines(pair, chance, nothing, nothing)), doubt
-    )
+    front = front.pick(possible)._replace(lines=Lines(pair, chance, nothing, nothing))
+    return Beliefs(front, doubt, likelihood=likelihood)
 
 
 @kept_with_model(most=4)  # each card of a deal asks again
-def _thrown_for(opponent: Opponent, seat: int, unseen: tuple[int, ...]) -> np.ndarray:
+def thrown_for(opponent: Opponent, seat: int, unseen: tuple[int, ...]) -> np.ndarray:
+    """[keep]: how often the opponent's own throws leave it."""
     return their_cards(opponent, TWO_SEATS[seat], np.array(unseen)).keeps()
