@@ -1,5 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+NEW_ENOUGH := import sys; sys.exit(None if sys.version_info >= (3, 11) else \
+	'cribstats needs Python 3.11 or later, and this is %d.%d. Name another, as in: \
+	make run PYTHON=python3.12' % tuple(sys.version_info[:2]))
 
 .PHONY: run test lint bench accuracy data notebooks refresh-notebooks
 
@@ -32,10 +35,10 @@ notebooks: .venv/notebooks.done
 refresh-notebooks: .venv/dev.done
 	$(BIN)/python notebooks/refresh.py
 
-.venv/pyvenv.cfg:
-	$(PYTHON) -m venv .venv
-
-.venv/%.done: pyproject.toml | .venv/pyvenv.cfg
+# A .venv whose Python is too old, or that has no pip, is made afresh.
+.venv/%.done: pyproject.toml
+	@$(BIN)/python -c "import pip; $(NEW_ENOUGH)" 2>/dev/null || \
+		($(PYTHON) -c "$(NEW_ENOUGH)" && $(PYTHON) -m venv --clear .venv)
 	$(BIN)/python -m pip install --quiet --editable ".$(if $(filter-out run,$*),[$*])"
 	$(BIN)/python -m compileall -q cribstats
 	$(BIN)/python -c "open('$@', 'w')"

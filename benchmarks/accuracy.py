@@ -13,19 +13,20 @@ import numpy as np
 from measuring import random_deals, report
 
 import cribstats
+from cribstats.analysis.beliefs.their_cards import their_cards
 from cribstats.analysis.bulk.deals import every_rank_deal, sort_cards
 from cribstats.analysis.bulk.tables import DiscardTables
 from cribstats.analysis.discard.values import value_throws
 from cribstats.analysis.ranking import best_of
 from cribstats.analysis.throw_chances import chances_after_throw
 from cribstats.cards import NAMES, Hand, rank_of
-from cribstats.combinatorics import set_numbers, split_sets
+from cribstats.combinatorics import rank_counts, set_numbers, split_sets
 from cribstats.cores import usable_cores
 from cribstats.models.library import current_library
 from cribstats.models.opponents import PEGGING_UNIT
 from cribstats.position import Position
 from cribstats.rules import FOUR_PLAYER, STANDARD, THREE_PLAYER, VARIANTS
-from cribstats.scoring.tables import show_scores
+from cribstats.scoring.tables import crib_points, show_scores
 from cribstats.solver.board import best_splits
 from cribstats.solver.keep_values import keep_values
 from cribstats.solver.pegging import PeggingSolver
@@ -76,6 +77,16 @@ def suits():
         pegging += list(values.figures["pegging"] - real)
     report_errors("crib", crib)
     report_errors("pegging", pegging)
+
+
+def whole_pack():
+    """what the dealer's crib gains on book's throws if the starter's rank is any of 13 alike"""
+    book, counts, gains = current_library().opponent("book", STANDARD), rank_counts(2), []
+    for mine, points in zip(counts, crib_points(2), strict=True):  # [starter's rank, their throw]
+        theirs = their_cards(book, "pone", 4 - mine).throws()
+        left = np.maximum(4 - mine - counts, 0).T
+        gains.append((points * (1 / 13 - left / 48)).sum(axis=0) @ theirs)
+    report("points, on average over the 91 throws", np.mean(gains))
 
 
 def solve_for(title, ranges):
@@ -212,6 +223,6 @@ def expert_calibration():
 
 
 if __name__ == "__main__":
-    for_points = [cribs, suits, book_keeps, pegging, keeps, ladder, expert_calibration]
+    for_points = [cribs, suits, whole_pack, book_keeps, pegging, keeps, ladder, expert_calibration]
     for_game = [endgames.exact, endgames.seats, endgames.best_reply, champion, calibration]
     measuring.main(for_points + for_game)

@@ -1,6 +1,9 @@
 """The errors that cribstats raises on purpose."""
 
 from collections.abc import Sequence
+from contextvars import ContextVar
+
+ON_COMMAND_LINE = ContextVar("on_command_line", default=False)
 
 
 class InputError(ValueError):
@@ -32,3 +35,22 @@ def quoted(text: object, limit: int = 40) -> str:
 def one_of(names: Sequence[str]) -> str:
     """The names as a phrase: "a, b or c"."""
     return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} or {names[-1]}"
+
+
+def argument(name: str, *values: str) -> str:
+    """How to give an argument, for a message: as in Python, or on the command line as a flag.
+
+    >>> argument("role", "dealer", "pone"), argument("hand")
+    ('role="dealer" or "pone"', 'hand=')
+    """
+    if not ON_COMMAND_LINE.get():
+        return f"{name}=" + " or ".join(f'"{value}"' for value in values)
+    if name == "role":
+        return " or ".join(f"--{value}" for value in values)
+    # Only double quotes protect a star in every shell.
+    shown = [f'"{value}"' if name == "score" else value for value in values]
+    return f"--{name} {' or '.join(shown)}".rstrip()
+
+
+def either_role() -> str:
+    return argument("role", "dealer", "pone")

@@ -1,13 +1,20 @@
 """Writes a file so that a failure or Ctrl-C never spoils what was there."""
 
 import os
+import re
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from cribstats.errors import InputError
+
+_STREAMS = {"/dev/stdin": 0, "/dev/stdout": 1, "/dev/stderr": 2}
+
+
+class WriteError(OSError):
+    """Its message is whole, and names the file as the user did."""
 
 
 def check_writable(path: Path) -> None:
@@ -16,25 +23,89 @@ def check_writable(path: Path) -> None:
         raise InputError(f"{path} is a folder. Name a file.")
     if not path.parent.is_dir():
         raise InputError(f"The folder {path.parent} does not exist. Make it, or choose another.")
-    if not os.access(path if path.exists() else path.parent, os.W_OK):
-        raise InputError(f"Cannot write {path}: permission denied. Choose another place.")
+    if not is_ordinary(path):
+        return
+    for place in (path.resolve().parent, *[path] * path.exists()):
+        if not os.access(place, os.W_OK):
+            raise InputError(f"Cannot write {path}: permission denied. Choose another place.")
+    if path.exists():
+        try:
+            path.open("ab").close()  # only this shows up the lock that Excel holds on Windows
+        except OSError as error:
+            raise InputError(cannot_write(path, error)) from None
+
+
+def cannot_write(path: Path, error: OSError) -> str:
+    if isinstance(error, WriteError):
+        return str(error)
+    if isinstance(error, PermissionError):
+        return f"Cannot write {path}: it is locked. If it is open in Excel or the like, close it."
+    return f"Cannot write {path}: {error.strerror or error}."
+
+
+def is_ordinary(path: Path) -> bool:
+    """Whether it is, or will be, a file that can be replaced: no device, pipe or open stream."""
+    return _descriptor(path) is None and (path.is_file() or not path.exists())
+
+
+def same_file(one: Path, other: Path) -> bool:
+    """By the files themselves where they exist, since many disks ignore letter case."""
+    with suppress(OSError):
+        return one.samefile(other)
+    new = not (one.exists() or other.exists())
+    return new and os.path.realpath(one).casefold() == os.path.realpath(other).casefold()
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once the block has ended well."""
     check_writable(path)
-    if path.exists() and not path.is_file():  # a device or a pipe cannot be replaced
-        with path.open("wb") as stream:
+    if not is_ordinary(path):
+        with open_to_add(path) as stream:
             yield stream
         return
-    path = path.resolve()  # write through a link, not over it
-    draft = path.with_name(f".{path.name[:100]}.{os.getpid()}.part")
+    target = path.resolve()  # write through a link, not over it
+    draft = target.with_name(f".{target.name[:100]}.{os.getpid()}.part")
     try:
         with draft.open("wb") as stream:
             yield stream
-        if path.exists():
-            draft.chmod(stat.S_IMODE(path.stat().st_mode))
-        draft.replace(path)
+        if target.exists():
+            draft.chmod(stat.S_IMODE(target.stat().st_mode))
+        draft.replace(target)
+    except OSError as error:
+        if error.filename not in (None, str(draft), str(target), draft, target):
+            raise
+        raise WriteError(cannot_write(path, error)) from None  # never by the draft's name
     finally:
         draft.unlink(missing_ok=True)
+
+
+def open_to_add(path: Path) -> BinaryIO:
+    """/dev/stdout and its kin go on from where the shell has put them."""
+    number = _descriptor(path)
+    return path.open("ab") if number is None else os.fdopen(os.dup(number), "wb")
+
+
+def append_whole(path: Path, data: bytes) -> None:
+    """Adds all of it to the end of the file, or none."""
+    size = path.stat().st_size if is_ordinary(path) and path.exists() else 0
+    try:
+        with open_to_add(path) as stream:
+            stream.write(data)
+    except BaseException:
+        if is_ordinary(path):
+            with suppress(OSError):
+                os.truncate(path, size)
+        raise
+
+
+def _descriptor(path: Path) -> int | None:
+    """The number of the open stream that the path is another name for."""
+    for _ in range(10):  # links in a row
+        name = os.path.normpath(path.absolute())
+        if numbered := re.fullmatch(r"/(?:dev|proc/self)/fd/([0-9]{1,6})", name):
+            return int(numbered[1])
+        if name in _STREAMS or not path.is_symlink():
+            return _STREAMS.get(name)
+        path = path.parent / path.readlink()
+    return None

@@ -18,7 +18,7 @@ from cribstats.cards import (
     rank_of,
     suit_of,
 )
-from cribstats.errors import CardError, one_of, quoted
+from cribstats.errors import CardError, argument, one_of, quoted
 from cribstats.rules import VARIANTS, Rules
 
 Cards: TypeAlias = str | Iterable[str] | Iterable[int]
@@ -34,6 +34,11 @@ _SEPARATORS = str.maketrans(dict.fromkeys(",;-_|/[](){}'\"", " "))
 _SYMBOLS = dict(zip("♣♦♥♠♧♢♡♤❤", "CDHSCDHSH", strict=True))
 _GLYPH_BLOCK = 0x1F0A0
 _GLYPH_RANKS = "?A23456789TJ?QK?"  # Unicode puts a knight between jack and queen
+_RANK_NAMES = "ACE TWO THREE FOUR FIVE SIX SEVEN EIGHT NINE TEN JACK QUEEN KING DEUCE KNAVE"
+_RANK_WORDS = dict(zip(_RANK_NAMES.split(), [*RANKS, "2", "J"], strict=True))
+_SUIT_WORDS = [name + end for name in ("CLUB", "DIAMOND", "HEART", "SPADE") for end in ("S", "")]
+_SPELT = frozenset([*_RANK_WORDS, *_SUIT_WORDS, "OF"])
+_IN_WORDS = r"\b(10|[1-9ATJQK]) (?:OF ({0}|[CDHS])|({0})|([CDHS]))\b".format("|".join(_SUIT_WORDS))
 _HOW = "Write a rank (A 2-9 T J Q K) and a suit (C D H S), as in 5H or TD."
 
 
@@ -54,7 +59,7 @@ def wrong_deal_size(size: int, rules: Rules) -> CardError:
     message = f"The {rules.name} game deals {rules.dealt} cards, but this hand has {size}."
     fitting = [name for name, other in VARIANTS.items() if other.dealt == size]
     if fitting:
-        message += f" For {size} cards, use --variant {one_of(fitting)}."
+        message += f" For {size} cards, use {argument('variant', *fitting)}."
     return CardError(message)
 
 
@@ -144,14 +149,24 @@ def _card_integer(item: object) -> Card:
     return operator.index(item)
 
 
-def _read_text(text: str) -> list[Written]:
-    if len(text) > LONGEST_TEXT:
-        raise CardError(f"Cards take at most {LONGEST_TEXT} characters, not {len(text):,}.")
+def card_words(text: str) -> list[str]:
+    """The words of a text in capitals, with "jack of hearts" and the like as JH."""
     if not text.isascii():
         text = "".join(map(_in_ascii, text))
     words = text.upper().translate(_SEPARATORS).split()
+    if _SPELT.isdisjoint(words):
+        return words
+    short = " ".join(_RANK_WORDS.get(word, word) for word in words if word not in ("AND", "THE"))
+    return re.sub(
+        _IN_WORDS, lambda card: card[1] + (card[2] or card[3] or card[4])[0], short
+    ).split()
+
+
+def _read_text(text: str) -> list[Written]:
+    if len(text) > LONGEST_TEXT:
+        raise CardError(f"Cards take at most {LONGEST_TEXT} characters, not {len(text):,}.")
     written = []
-    for word in words:
+    for word in card_words(text):
         if word in _CLEAN:
             written.append(_CLEAN[word])
         else:

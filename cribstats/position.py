@@ -1,13 +1,15 @@
 """A place on the board, written `96*-104`: own score first, the star on the dealer."""
 
 import re
+from collections.abc import Iterable, Mapping, Set
 from typing import NamedTuple, TypeVar
 
 from cribstats.errors import InputError, quoted
 from cribstats.rules import Role, Rules
 
-_WRITTEN = r"(\*?) *([0-9]{1,4}) *(\*?) *(?:[-‐‑‒–—―−:,/ ]|to) *(\*?) *([0-9]{1,4}) *(\*?)"
-
+_ONE = r"(\*?) *([0-9]{1,4})(?:\.0+)? *(\*?)"
+_WRITTEN = rf"{_ONE} *(?:[-‐‑‒–—―−:,/ ]|to) *{_ONE}"
+_QUOTES = " \t\r\n\xa0'\"‘’“”`"  # cmd.exe passes single ones on
 
 Thing = TypeVar("Thing")
 
@@ -52,30 +54,36 @@ def require_two_players(rules: Rules) -> None:
         )
 
 
-def parse_position(
-    score: str | tuple[int, int], role: str | None, rules: Rules
-) -> tuple[Position, Role | None]:
-    """The two scores, and the role: the one given, or the one that the star shows."""
-    require_two_players(rules)
-    text = "-".join(map(str, score)) if isinstance(score, tuple | list) else str(score)
-    match = re.fullmatch(_WRITTEN, text.strip()) if len(text) < 40 else None
+def read_scores(text: str) -> tuple[tuple[int, int], tuple[bool, bool]]:
+    """Two scores as they are written, and whether each has a star."""
+    match = re.fullmatch(_WRITTEN, text.strip(_QUOTES)) if len(text) < 40 else None
     if not match:
         raise InputError(
             f"Cannot read the score {quoted(text)}. Write your own score first and a star on "
-            "the dealer's, as in 96*-104."
+            'the dealer\'s, as in "96*-104".'
         )
-    position = Position(int(match[2]), int(match[5]))
+    stars = bool(match[1] or match[3]), bool(match[4] or match[6])
+    return (int(match[2]), int(match[5])), stars
+
+
+def parse_position(
+    score: str | Iterable[int], role: str | None, rules: Rules
+) -> tuple[Position, Role | None]:
+    """The two scores, and the role: the one given, or the one that the star shows."""
+    require_two_players(rules)
+    pair = isinstance(score, Iterable) and not isinstance(score, str | bytes | Mapping | Set)
+    text = "-".join(map(str, score)) if pair else str(score)
+    scores, (own_star, their_star) = read_scores(text)
+    position, text = Position(*scores), text.strip(_QUOTES)
+    role = None if role is None else rules.checked_role(role)
     if max(position) >= rules.target:
-        raise InputError(
-            f"At {text.strip()} the game is over: scores run from 0 to {rules.target - 1}."
-        )
-    own_star, their_star = bool(match[1] or match[3]), bool(match[4] or match[6])
+        raise InputError(f'At "{text}" the game is over: scores run from 0 to {rules.target - 1}.')
     if own_star and their_star:
-        raise InputError(f"The score {text.strip()} has two stars: star the dealer only.")
+        raise InputError(f'The score "{text}" has two stars: star the dealer only.')
     starred = "dealer" if own_star else "pone" if their_star else None
     if starred and role and starred != role:
         raise InputError(
-            f"The star in {text.strip()} makes you {starred}, but the role given is {role}. "
+            f'The star in "{text}" makes you {starred}, but the role given is {role}. '
             "Your own score comes first."
         )
     role = starred or role

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple, TypeAlias
 
-from cribstats.errors import InputError, one_of, quoted
+from cribstats.errors import InputError, argument, one_of, quoted
 
 # Pone is anyone who is not on the dealer's side. Only the four-player game has a partner.
 Role: TypeAlias = Literal["dealer", "pone", "partner"]
@@ -92,11 +92,13 @@ class Rules(NamedTuple):
 
     def checked_role(self, name: str) -> Role:
         """The role of that name, or an InputError if this game has none."""
+        name = plain_name(name)
         for role in self.roles:
             if role == name:
                 return role
         if name == "partner":
-            raise InputError("Only the four-player game has a partner: add --variant four-player.")
+            mend = argument("variant", "four-player")
+            raise InputError(f"Only the four-player game has a partner: add {mend}.")
         raise InputError(f"Unknown role {quoted(name)}: choose {one_of(self.roles)}.")
 
 
@@ -120,10 +122,16 @@ PLAYERS = tuple(OPPONENTS)
 DEFAULT_OPPONENT = "champion"  # who is an expert wherever there is no score
 MEASURES = ("total", "net", "hand", "win", "game-points")
 WIN_COLUMNS = ("win", "game_points", "skunk", "skunked")  # the figures that need a score
+MOST_GAMES = 10**9  # in a match, and as many hands in a drill
 TABLES = ("scores", "crib", "keeps", "hands", "win", "leads", "replies")
 
 
+def plain_name(name: object) -> str:
+    """A role, variant or other name as the tables here have it, whatever its letter case."""
+    return name.strip().lower() if isinstance(name, str) else repr(name)
+
+
 def rules_for(variant: str) -> Rules:
-    if not isinstance(variant, str) or variant not in VARIANTS:
+    if plain_name(variant) not in VARIANTS:
         raise InputError(f"Unknown variant {quoted(variant)}: choose {one_of(list(VARIANTS))}.")
-    return VARIANTS[variant]
+    return VARIANTS[plain_name(variant)]

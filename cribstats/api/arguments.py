@@ -1,6 +1,8 @@
 """Checks the arguments that several public functions share, and turns names into values."""
 
-from cribstats.errors import InputError, one_of, quoted
+from numbers import Integral
+
+from cribstats.errors import InputError, argument, one_of, quoted
 from cribstats.models.library import current_library
 from cribstats.models.opponents import Opponent
 from cribstats.position import Position, parse_position
@@ -33,7 +35,7 @@ def require_own_board(opponent: Opponent) -> None:
     if not opponent.plays_to_score and opponent.name != "expert":
         raise InputError(
             "Chances before a deal are known for two champions and for two experts. Leave out "
-            "--opponent, or name one of those."
+            f"{argument('opponent')}, or name one of those."
         )
 
 
@@ -55,5 +57,13 @@ def measure_for(by: str | None, scored: bool) -> str | None:
         raise InputError(f"Cannot order by {quoted(by)}: choose {one_of(MEASURES)}.")
     column = by.replace("-", "_")
     if column in WIN_COLUMNS and not scored:
-        raise InputError(f"Ordering by {by} needs a score, such as --score 96-104.")
+        example = argument("score", "96*-104")
+        raise InputError(f"Ordering by {by} needs a score, such as {example}.")
     return column
+
+
+def count_of(name: str, number: object, most: int) -> int:
+    """A plain integer from 1 up, whatever kind of integer was given."""
+    if isinstance(number, bool) or not isinstance(number, Integral) or not 1 <= int(number) <= most:
+        raise InputError(f"The {name} must be a whole number, at least 1 and at most {most:,}.")
+    return int(number)

@@ -1,8 +1,7 @@
 """`batch`: the best discard for each hand in a file, a chunk at a time."""
 
-import warnings
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -11,10 +10,11 @@ import numpy as np
 from cribstats.analysis.bulk.deals import deals_of
 from cribstats.analysis.throw_advice import rank_throws
 from cribstats.api.arguments import measure_for, opponent_from
+from cribstats.api.hearing import Heard
 from cribstats.api.many import POINT_COLUMNS, discard_rows
 from cribstats.formats.reading.entries import Entry
-from cribstats.formats.reading.hand_file import Fault, HandFile, open_hands
-from cribstats.formats.reading.sources import Source
+from cribstats.formats.reading.hand_file import HandFile, open_hands
+from cribstats.formats.reading.tables import Source
 from cribstats.formats.records import Columns, frame_of
 from cribstats.models.opponents import Opponent
 from cribstats.progress import Progress, quietly
@@ -35,14 +35,15 @@ def batch(
     variant: str = "standard",
     by: str | None = None,
     every: bool = False,
+    progress: Progress = quietly,
 ) -> "pd.DataFrame":
     """The rows of `cribstats batch`. Bad rows are left out with a warning, and are listed as
-    (line, cause) in `attrs["faults"]`."""
-    faults: list[Fault] = []
-    with open_hands(file, rules_for(variant), role, choices=False) as hands:
-        chunks = list(batch_chunks(hands, opponent, by, every, faults.append))
-    warn_of(faults, hands.notes, stacklevel=3)
-    return with_faults(frame_of(chunks), faults)
+    (line, cause) in `attrs["faults"]`. `attrs["read"]` says what was read from where."""
+    heard = Heard()
+    with open_hands(file, rules_for(variant), role, False, heard.listener) as hands:
+        chunks = list(batch_chunks(hands, opponent, by, every, progress))
+    heard.warn(stacklevel=3)
+    return heard.added_to(frame_of(chunks))
 
 
 def batch_chunks(
@@ -50,7 +51,6 @@ def batch_chunks(
     opponent: str | Opponent,
     by: str | None,
     every: bool,
-    on_fault: Callable[[Fault], None],
     progress: Progress = quietly,
 ) -> Iterator[Columns]:
     """The rows in the file's order. `progress` has no total, since the file is streamed."""
@@ -58,17 +58,14 @@ def batch_chunks(
     needs_score = by in WIN_COLUMNS
     names = [*FIRST_COLUMNS, *(WIN_COLUMNS if hands.scored else ()), "loss"]
     other_names = unclashing(hands.other_names, names + ["score"] * hands.scored)
-    entries, done = hands.good_entries(on_fault), 0
+    unscored = f"Ordering by {asked} needs a score, and there is none." * needs_score
+    entries, done = hands.good_entries(unscored), 0
     while chunk := list(islice(entries, _CHUNK)):
-        parts = [] if needs_score else list(_by_points(chunk, opponent, by, every))
+        parts = list(_by_points(chunk, opponent, by, every))
         for at, entry in enumerate(chunk):
             if entry.position:
                 parts += _by_score(at, entry, opponent, by, every)
                 progress(done + at, 0)
-            elif needs_score:
-                on_fault(
-                    Fault(entry.line, f"Ordering by {asked} needs a score, and there is none.")
-                )
         found = _in_file_order(parts, ["entry", *names[1:]])
         sources = [chunk[at] for at in found.pop("entry")]
         columns: Columns = {"line": [entry.line for entry in sources], **found}
@@ -91,17 +88,6 @@ def unclashing(names: Iterable[str], taken: Iterable[str]) -> list[str]:
         used.add(name.casefold())
         result.append(name)
     return result
-
-
-def with_faults(frame: "pd.DataFrame", faults: Sequence[Fault]) -> "pd.DataFrame":
-    frame.attrs["faults"] = [(fault.line, fault.cause) for fault in faults]
-    return frame
-
-
-def warn_of(faults: Sequence[Fault], notes: Sequence[str], stacklevel: int) -> None:
-    left_out = [f"{len(faults)} bad row(s) left out. {faults[0]}"] if faults else []
-    for note in [*left_out, *notes]:
-        warnings.warn(note, stacklevel=stacklevel)
 
 
 def _by_points(

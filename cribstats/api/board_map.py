@@ -5,7 +5,7 @@ import pandas as pd
 from cribstats.analysis.discard.values import value_throws
 from cribstats.analysis.throw_advice import best_at_every_score, best_for_points
 from cribstats.api.arguments import opponent_from
-from cribstats.errors import InputError
+from cribstats.errors import InputError, either_role
 from cribstats.models.opponents import Opponent
 from cribstats.notation import Cards, parse_deal
 from cribstats.position import require_two_players
@@ -26,7 +26,7 @@ def board_map(
     require_two_players(rules)
     hand, roles = parse_deal(cards, rules), rules.roles_for(role)
     if len(roles) > 1:
-        raise InputError("A map is for one role: add --dealer or --pone.")
+        raise InputError(f"A map is for one role: add {either_role()}.")
     values = value_throws(hand, roles[0], opponent_from(opponent, rules, scored=True))
     names = [hand.text(throw) for throw in values.throws]
     rows = []
@@ -37,9 +37,9 @@ def board_map(
     frame.attrs = {
         "table": "map",
         "cards": str(hand),
-        "role": role,
+        "role": roles[0],
         "opponent": values.opponent.name,
-        "variant": variant,
+        "variant": rules.name,
         "for_points": names[best_for_points(values)],
     }
     return frame

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from random import randrange
 
-from cribstats.errors import InputError
+from cribstats.api.arguments import count_of
+from cribstats.errors import InputError, argument
 from cribstats.game.events import Event, Game
 from cribstats.game.match import Match, play_match
 from cribstats.game.match_results import DealRow, Simulation
@@ -13,7 +14,7 @@ from cribstats.game.state import GameState
 from cribstats.game.view import Claimer, Player
 from cribstats.notation import Cards
 from cribstats.progress import Progress, quietly
-from cribstats.rules import rules_for
+from cribstats.rules import MOST_GAMES, rules_for
 
 
 def play_game(
@@ -66,9 +67,10 @@ def simulate(
     rules = rules_for(variant)
     if isinstance(players, str) or len(players) not in (rules.sides, rules.players):
         sizes = " or ".join(map(str, sorted({rules.sides, rules.players})))
-        raise InputError(f"The {variant} game needs {sizes} players. Name them, or use --variant.")
-    if games < 1 or workers < 1:
-        raise InputError("Games and workers must be at least 1.")
+        raise InputError(
+            f"The {rules.name} game needs {sizes} players. Name them, or use {argument('variant')}."
+        )
+    games, workers = count_of("games", games, MOST_GAMES), count_of("workers", workers, 1000)
     for name in players:
         make_player(name)  # so that a bad name fails before any worker starts
     match = Match(tuple(players), rules, randrange(10**6) if seed is None else seed, games)

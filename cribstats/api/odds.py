@@ -2,7 +2,7 @@
 
 from cribstats.analysis.odds import Odds, odds_at
 from cribstats.api.arguments import Score, opponent_from, position_and_roles, require_own_board
-from cribstats.errors import InputError
+from cribstats.errors import InputError, either_role
 from cribstats.models.opponents import Opponent
 from cribstats.rules import DEFAULT_OPPONENT, rules_for
 
@@ -22,11 +22,11 @@ def odds(
     rules = rules_for(variant)
     position, roles = position_and_roles(score, role, rules)
     if position is None:
-        raise InputError("Odds need a score, such as 96*-104.")
+        raise InputError('Odds need a score, such as "96*-104".')
     if len(roles) > 1:
         raise InputError(
-            f"Who deals? Star the dealer's score, as in {position.text('dealer')}, or add "
-            "--dealer or --pone."
+            f'Who deals? Star the dealer\'s score, as in "{position.text("dealer")}", or add '
+            f"{either_role()}."
         )
     rival = opponent_from(opponent, rules, scored=True)
     require_own_board(rival)

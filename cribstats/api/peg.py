@@ -9,7 +9,7 @@ from cribstats.api.arguments import Score, opponent_from, position_and_roles
 from cribstats.cards import RANKS
 from cribstats.coaching.card_grades import CardGrade, GradedCard, grade_choices
 from cribstats.coaching.play_explanation import Reading, read_their_hand
-from cribstats.errors import CardError, InputError
+from cribstats.errors import CardError, InputError, argument
 from cribstats.formats.own_cards import OwnCards
 from cribstats.formats.play_notation import read_moves
 from cribstats.formats.written_play import Laid, follow_play
@@ -77,10 +77,9 @@ def peg_report(
     rules = rules_for(variant)
     position, roles = position_and_roles(score, role, rules)
     moves, own = read_moves(played), _own_cards(hand, seen, rules)
-    if position is not None and hand is None:
-        raise InputError("A score is used only for advice: add the cards you kept, with --hand.")
-    if explain and hand is None:
-        raise InputError("Only advice can be explained: add the cards you kept, with --hand.")
+    if hand is None and (position is not None or explain):
+        cause = "A score is used only for advice" if position else "Only advice can be explained"
+        raise InputError(f"{cause}: add the cards you kept, with {argument('hand')}.")
     written = follow_play(moves, own, roles, rules)
 
     cards, graded, reading, notes = None, [], None, []
@@ -133,7 +132,7 @@ def _own_cards(hand: Cards | None, seen: Cards, rules: Rules) -> OwnCards:
     if hand is not None and len(keep) != rules.kept:
         raise CardError(
             f"Your hand is the {rules.kept} cards that you kept, played or not, "
-            f"but this has {len(keep)}. Write them in quotes, or as in --hand 2-5-8-9."
+            f"but this has {len(keep)}. Write them together, as in {argument('hand', '2-5-8-9')}."
         )
     if not shown or len(shown) == rules.thrown == 2:  # two cards alone are a two-card throw
         return OwnCards(keep, shown, None)

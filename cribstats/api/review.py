@@ -1,19 +1,22 @@
 """`review`: grades every throw and every card in some files."""
 
 import os
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from cribstats.analysis.throw_advice import RankedThrows, rank_throws
 from cribstats.api.arguments import opponent_from, opponent_name
-from cribstats.api.batch import unclashing, warn_of, with_faults
+from cribstats.api.batch import unclashing
+from cribstats.api.hearing import Heard
 from cribstats.api.review_rows import deal_columns, group_columns, group_namer, play_columns
 from cribstats.coaching.deal_review import ReviewedDeal, review_deal
 from cribstats.coaching.review import Group, Review, groups_of, review_of
 from cribstats.errors import InputError
+from cribstats.files import same_file
 from cribstats.formats.reading.entries import Entry
-from cribstats.formats.reading.hand_file import Fault, open_hands
-from cribstats.formats.reading.sources import Source
+from cribstats.formats.reading.hand_file import Listener, open_hands
+from cribstats.formats.reading.tables import Source
 from cribstats.formats.records import Columns, frame_of
 from cribstats.models.opponents import Opponent
 from cribstats.progress import Progress, quietly
@@ -22,7 +25,7 @@ from cribstats.rules import DEFAULT_OPPONENT, Rules, rules_for
 if TYPE_CHECKING:
     import pandas as pd
 
-Files = Source | Sequence[Source]
+Files: TypeAlias = "Source | Sequence[Source]"
 
 
 class Logs(NamedTuple):
@@ -81,9 +84,9 @@ def review(
     for each value in that column. Bad rows are treated as in `batch`.
     """
     check_one_form(plays, group)
-    reviewed, faults = reviewed_with_warnings(file, role, opponent, variant, group, progress)
+    reviewed, heard = reviewed_with_warnings(file, role, opponent, variant, group, progress)
     frame = frame_of([reviewed.columns(plays)]) if plays or group else reviewed.frame()
-    return with_faults(frame, faults)
+    return heard.added_to(frame)
 
 
 def reviewed_with_warnings(
@@ -93,12 +96,11 @@ def reviewed_with_warnings(
     variant: str,
     group: str | None,
     progress: Progress,
-) -> tuple[Reviewed, list[Fault]]:
-    faults: list[Fault] = []
-    notes: list[str] = []
-    logs = read_logs(file, rules_for(variant), role, faults.append, notes.append)
-    warn_of(faults, notes, stacklevel=4)
-    return review_logs(logs, opponent, group, progress), faults
+) -> tuple[Reviewed, Heard]:
+    heard = Heard()
+    logs = read_logs(file, rules_for(variant), role, heard.listener)
+    heard.warn(stacklevel=4)
+    return review_logs(logs, opponent, group, progress), heard
 
 
 def check_one_form(plays: bool, group: str | None) -> None:
@@ -106,25 +108,17 @@ def check_one_form(plays: bool, group: str | None) -> None:
         raise InputError("Ask for the plays or for groups, not both.")
 
 
-def read_logs(
-    files: Files,
-    rules: Rules,
-    role: str | None,
-    on_fault: Callable[[Fault], None],
-    on_note: Callable[[str], None],
-) -> Logs:
+def read_logs(files: Files, rules: Rules, role: str | None, listener: Listener) -> Logs:
     """Where there are several files, each row, fault and note says which it is from."""
     logs = Logs([], {})
     for name, source in _named(files).items():
-        where = f"{name}: " * bool(name)
+        told = listener.about(name) if name else listener
         try:
-            with open_hands(source, rules, role, choices=True) as hands:
-                logs.entries.extend(hands.good_entries(on_fault, file=name))
+            with open_hands(source, rules, role, True, told) as hands:
+                logs.entries.extend(entry._replace(file=name) for entry in hands.good_entries())
         except InputError as error:
-            raise type(error)(f"{where}{error}") from None
+            raise type(error)(f"{f'{name}: ' * bool(name)}{error}") from None
         logs.columns[name] = unclashing(hands.other_names, ())
-        for note in hands.notes:
-            on_note(where + note)
     return logs
 
 
@@ -156,7 +150,8 @@ def _named(files: Files) -> dict[str, Source]:
     named: dict[str, Source] = {}
     for number, source in enumerate(files, 1):
         name = os.fspath(source) if isinstance(source, str | os.PathLike) else f"file {number}"
-        if name in named:
+        is_path = isinstance(source, str | os.PathLike)
+        if is_path and any(same_file(Path(name), Path(other)) for other in named):
             raise InputError(f"{name} is named twice, so its games would count twice.")
         named[name] = source
     return named if len(named) > 1 else {"": files[0]}

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from cribstats.cli import options
-from cribstats.cli.output import Output, note, output_options, progress_bar
+from cribstats.cli.output import Output, output_options, progress_bar
 from cribstats.formats.records import json_rows
 from cribstats.rules import VARIANTS
 
@@ -36,11 +36,9 @@ def command(
     output = Output(form, file)
     output.keep_clear_of(source)
     with (
-        bad_rows_reported() as on_fault,
-        open_hands(source_of(source), VARIANTS[variant], role, choices=False) as hands,
+        bad_rows_reported() as listener,
+        open_hands(source_of(source), VARIANTS[variant], role, False, listener) as hands,
         progress_bar("hands") as progress,
     ):
-        for remark in hands.notes:
-            note(remark)
-        chunks = batch_chunks(hands, opponent, by, every, on_fault, progress)
+        chunks = batch_chunks(hands, opponent, by, every, progress)
         output.write(lambda: batch_lines(chunks), lambda: chunks, lambda: json_rows(chunks))

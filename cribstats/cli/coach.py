@@ -7,6 +7,7 @@ from pathlib import Path
 from cribstats.api.arguments import opponent_name
 from cribstats.api.review import throws_of
 from cribstats.cli.asking import Stopped, ask_throw
+from cribstats.cli.log_keeper import LogKeeper
 from cribstats.cli.output import say
 from cribstats.coaching.deal_review import ReviewedDeal, review_deal
 from cribstats.coaching.explanation import verdict_on
@@ -41,7 +42,7 @@ class Coach:
 
     def __init__(self, opponent: str, log: Path | None, source: str) -> None:
         self.opponent, self._in_game = opponent, source == "play"
-        self._log = DecisionLog(log, source) if log else None
+        self._keeper = LogKeeper(DecisionLog(log, source)) if log else None
         self._deals: list[ReviewedDeal] = []
         self._in_hand: Entry | None = None  # thrown from, and not yet reviewed
 
@@ -52,8 +53,9 @@ class Coach:
         say([f"{role_phrase(entry.role)}{at} you hold {entry.hand}."])
         hint = (lambda: self._hint(entry)) if self._in_game else None
         self._in_hand = entry._replace(throw=ask_throw(entry.hand, entry.rules, hint))
-        if self._log:
-            self._log.append(self._in_hand, self._in_game)
+        if self._keeper:
+            self._keeper.log.append(self._in_hand, self._in_game)
+            self._keeper.save()
         return self._in_hand
 
     def drill(self, entry: Entry) -> None:
@@ -70,8 +72,9 @@ class Coach:
         """The deal so far. `after` is the scores, own first, once it is over, and else empty."""
         if self._in_hand is None:
             return
-        if self._log:
-            self._log.amend(play, shown, after)
+        if self._keeper:
+            self._keeper.log.amend(play, shown, after)
+            self._keeper.save()
         over = max(after, default=0) == self._in_hand.rules.target
         entry = with_play(self._in_hand, play) if play else self._in_hand
         self._in_hand = entry._replace(won=after[0] == max(after) if over else None)
@@ -82,6 +85,8 @@ class Coach:
             self._deals, self._in_hand = [*self._deals, deal], None
 
     def sum_up(self) -> None:
+        if self._keeper:
+            self._keeper.finish()
         self.review_deal()
         if self._deals:
             name = opponent_name(self.opponent, any(deal.chances for deal in self._deals))

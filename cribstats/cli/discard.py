@@ -19,7 +19,7 @@ _JOINT_COLUMNS = ("role", "discard", "hand", "crib", "chance")
     epilog=options.examples(
         "discard 5H 5S JD 6C 7C 9D",
         "discard A-2-7-9-J-Q --pone --explain",
-        "discard 2-5-6-8-9-Q --dealer --score 119-113",
+        'discard 2-5-6-8-9-Q --score "119*-113"',
     ),
 )
 @options.cards
@@ -53,7 +53,7 @@ def command(
     analysis = analyse(cards, role, opponent=opponent, variant=variant, score=score, by=by)
     advice = advice_of(analysis)
     explanation = _explanation(advice) if explain else []
-    if output.form == "csv":
+    if output.form in ("csv", "xlsx"):
         unsuited = ["Suits are unknown: no flush, and average nobs."] * (not advice.hand.suited)
         for line in explanation + unsuited:
             click.echo(line, err=True)

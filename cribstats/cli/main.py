@@ -1,13 +1,11 @@
 """The `cribstats` command: finds each subcommand when it is wanted, and turns errors into words."""
 
-import errno
 import gc
-import io
 import os
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import Any
 
@@ -15,7 +13,13 @@ import click
 
 from cribstats import __version__
 from cribstats.cli.output import note
-from cribstats.errors import InputError, ModelError, ModelNote
+from cribstats.cli.streams import (
+    Terminated,
+    drop_unwritten_output,
+    prepare_streams,
+    stop_tidily_on_signals,
+)
+from cribstats.errors import ON_COMMAND_LINE, InputError, ModelError, ModelNote
 
 SECTIONS = {
     "Ask about a hand or a score": ("discard", "score", "peg", "odds", "map"),
@@ -44,28 +48,32 @@ class _Commands(click.Group):
                     formatter.write(f"  {name:<10}{command.get_short_help_str(66)}\n")
                     formatter.write(f"{'':14}{example}\n")
 
+    def main(self, *words: Any, **settings: Any) -> Any:
+        try:
+            with _for_the_command_line():
+                return super().main(*words, **settings)
+        except (InputError, ModelError, OSError, MemoryError) as error:
+            note(f"Error: {_message(error)}")
+            sys.exit(2 if isinstance(error, InputError) else 1)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with _model_notes_shown():
-                return super().invoke(ctx)
-        except KeyboardInterrupt:
-            click.echo("\nInterrupted.", err=True)
-            ctx.exit(130)
-        except (InputError, ModelError, OSError) as error:
-            if isinstance(error, OSError) and error.errno == errno.EPIPE:
-                raise  # click ends quietly when the reader has gone
-            message = str(error)
-            if isinstance(error, OSError):
-                message = f"{error.strerror or error}" + f": {error.filename}" * bool(
-                    error.filename
-                )
-            note(f"Error: {message}")
-            ctx.exit(2 if isinstance(error, InputError) else 1)
+            return super().invoke(ctx)
+        except KeyboardInterrupt as stop:
+            with suppress(OSError):  # the terminal may have gone
+                click.echo("\nInterrupted.", err=True)
+            ctx.exit(128 + stop.args[0] if isinstance(stop, Terminated) else 130)
+
+
+def _message(error: Exception) -> str:
+    if isinstance(error, OSError):
+        return f"{error.strerror or error}" + f": {error.filename}" * bool(error.filename)
+    return "There is not enough memory for this." if isinstance(error, MemoryError) else str(error)
 
 
 @contextmanager
-def _model_notes_shown() -> Iterator[None]:
-    """A library's note is a plain line on standard error, not a warning with its source code."""
+def _for_the_command_line() -> Iterator[None]:
+    """Messages name flags, and a note on the models is a plain line, not a warning."""
     show_others = warnings.showwarning
 
     def show(message: Warning | str, *more: Any, **named: Any) -> None:
@@ -74,9 +82,13 @@ def _model_notes_shown() -> Iterator[None]:
         else:
             show_others(message, *more, **named)
 
-    with warnings.catch_warnings(action="always", category=ModelNote):
-        warnings.showwarning = show
-        yield
+    before = ON_COMMAND_LINE.set(True)
+    try:
+        with warnings.catch_warnings(action="always", category=ModelNote):
+            warnings.showwarning = show
+            yield
+    finally:
+        ON_COMMAND_LINE.reset(before)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -93,11 +105,11 @@ def run() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Importing numpy makes many objects and no garbage, so collect less eagerly.
     gc.set_threshold(100_000)
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    prepare_streams()
+    stop_tidily_on_signals()
     try:
         # On Windows click would expand the star in a score as a file pattern.
         main(prog_name="cribstats", windows_expand_args=False)
     finally:
+        drop_unwritten_output()
         gc.freeze()  # the process is ending, so spare it a last search for garbage

@@ -7,7 +7,7 @@ from cribstats.cli.output import Output, output_options
 from cribstats.formats.records import columns_of, json_text
 
 
-@click.command("odds", epilog=options.examples('odds "96*-104"', "odds 88-95 --pone"))
+@click.command("odds", epilog=options.examples('odds "96*-104"', 'odds "88-95" --pone'))
 @click.argument("score")
 @options.role
 @options.opponent

@@ -6,11 +6,12 @@ from typing import Any, TypeVar
 
 import click
 
-from cribstats.rules import DEFAULT_OPPONENT, MEASURES, OPPONENTS, VARIANTS
+from cribstats.rules import DEFAULT_OPPONENT, MEASURES, MOST_GAMES, OPPONENTS, VARIANTS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 FILE = click.Path(path_type=Path, dir_okay=False, readable=False)
+COUNT = click.IntRange(1, MOST_GAMES)
 _ROLES = {
     "dealer": "You deal: it is your crib.",
     "pone": "You do not deal: it is their crib.",
@@ -58,8 +59,8 @@ opponent = click.option(
 score = click.option(
     "--score",
     metavar="OWN-THEIRS",
-    help="The board as it stands, own score first: '96*-104' with a star on the dealer, or "
-    "96-104 with --dealer or --pone.",
+    help='The board as it stands, own score first: "96*-104" with a star on the dealer, or '
+    '"96-104" with --dealer or --pone.',
 )
 by = click.option(
     "--by",

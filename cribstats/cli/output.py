@@ -1,23 +1,24 @@
-"""Where results go: standard output or a file, in one of three formats, and perhaps a chart."""
+"""Where results go: standard output or a file, in one of several formats, and perhaps a chart."""
 
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import click
 
 from cribstats.cli.options import FILE, Command, choice
+from cribstats.cli.streams import shows_colour
 from cribstats.errors import InputError, one_of
-from cribstats.files import check_writable, replacing
+from cribstats.files import check_writable, replacing, same_file
 from cribstats.formats.records import Columns, csv_text
 from cribstats.progress import Progress, quietly
 from cribstats.render.text.terminal import decorate, wrapped
 
-_ENDINGS = {".csv": "csv", ".json": "json", ".txt": "table", "": "table"}
+_ENDINGS = {".csv": "csv", ".xlsx": "xlsx", ".json": "json", ".txt": "table", "": "table"}
 _PAGE_ENDINGS = {".html": "html", ".htm": "html"}
 _PICTURES = (".png", ".svg", ".pdf")
 
@@ -30,7 +31,7 @@ def output_options(command: Command, *more_forms: str) -> Command:
     return click.option(
         "--format",
         "form",
-        type=choice("table", "csv", "json", *more_forms),
+        type=choice("table", "csv", "json", "xlsx", *more_forms),
         help="[default: by the file's ending, or table]",
     )(command)
 
@@ -51,10 +52,12 @@ class Output:
         endings = _ENDINGS | (_PAGE_ENDINGS if pages else {})
         if not form and ending not in endings:
             raise InputError(
-                f"Cannot tell the format from '{ending}'. End the name in .csv, .json"
+                f"Cannot tell the format from '{ending}'. End the name in .csv, .xlsx, .json"
                 f"{', .html' * pages} or .txt, or add --format."
             )
         self.form = form or endings[ending]
+        if self.form == "xlsx" and not self.file:
+            raise InputError("A workbook needs a file: add -o FILE.xlsx.")
         if chart and chart.suffix.lower() not in _PICTURES:
             raise InputError(f"A chart's name must end in {one_of(_PICTURES)}, not {chart.name}.")
         self.keep_clear_of()
@@ -62,12 +65,17 @@ class Output:
     def keep_clear_of(self, *others: Path | None) -> None:
         """Refuses to write over a file that this command also reads or writes."""
         paths = [path for path in (self.file, self.chart) if path]
-        for at, path in enumerate(paths):
+        taken = [Path("/dev/stdin") if other == Path("-") else other for other in others if other]
+        for path in paths:
             check_writable(path)
-            if any(other and other.resolve() == path.resolve() for other in (*others, *paths[:at])):
+        for path in [*paths, *[Path("/dev/stdout")] * (not self.file)]:
+            is_stream = path.exists() and not path.is_file()  # such as a terminal
+            if not is_stream and any(same_file(path, other) for other in taken):
+                name = path if path in paths else "The file that takes standard output"
                 raise InputError(
-                    f"{path} is named twice, and would be overwritten. Choose another name."
+                    f"{name} is named twice, and would be overwritten. Choose another name."
                 )
+            taken.append(path)
 
     def write(
         self,
@@ -80,13 +88,16 @@ class Output:
         if self.form == "table" and not self.file:
             say(table())
             return
+        if self.form in ("csv", "xlsx"):
+            with rows_to(self.file, self.form) as add:
+                for columns in csv():
+                    add(columns)
+            return
         if self.form == "table":
             texts: Iterable[str] = (line + "\n" for line in table())
-        elif self.form == "csv":
-            texts = csv_text(csv())
         else:
             texts = json() if self.form == "json" else html()
-        with replacing(self.file) if self.file else _standard_output() as stream:
+        with _stream_to(self.file) as stream:
             for text in texts:
                 stream.write(text.encode(errors="replace"))
 
@@ -96,10 +107,31 @@ class Output:
 
             # With no home folder to write to, matplotlib manages but makes a fuss.
             logging.getLogger("matplotlib").setLevel(logging.ERROR)
+            # Jupyter names a backend that may not be installed here, and a file needs none.
+            os.environ.pop("MPLBACKEND", None)
             from cribstats.render.charts.choose import chart
 
             with replacing(self.chart) as stream:
                 chart(result).savefig(stream, format=self.chart.suffix[1:].lower())
+
+
+@contextmanager
+def rows_to(file: Path | None, form: str) -> Iterator[Callable[[Columns], None]]:
+    """What to call with each chunk of rows, to write them as xlsx or else as CSV."""
+    with _stream_to(file) as stream:
+        if form == "xlsx":
+            from cribstats.formats.workbook import workbook_in
+
+            with workbook_in(stream) as add:
+                yield add
+            return
+        chunks = count()
+
+        def add_text(columns: Columns) -> None:
+            for text in csv_text([columns], header=not next(chunks)):
+                stream.write(text.encode(errors="replace"))
+
+        yield add_text
 
 
 def say(lines: Iterable[str]) -> None:
@@ -112,8 +144,7 @@ def say(lines: Iterable[str]) -> None:
 def dressed(text: str) -> str:
     if not (sys.stdout.isatty() and sys.stdout.encoding.lower().startswith("utf")):
         return text
-    plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-    return click.unstyle(decorate(text)) if plain else decorate(text)
+    return decorate(text) if shows_colour() else click.unstyle(decorate(text))
 
 
 def note(text: str) -> None:
@@ -139,7 +170,11 @@ def progress_bar(unit: str, title: str | None = None) -> Iterator[Progress]:
 
 
 @contextmanager
-def _standard_output() -> Iterator[BinaryIO]:
+def _stream_to(file: Path | None) -> Iterator[BinaryIO]:
     """CSV and JSON are UTF-8 whatever the terminal is."""
-    yield sys.stdout.buffer
-    sys.stdout.buffer.flush()
+    if file:
+        with replacing(file) as stream:
+            yield stream
+    else:
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cribstats.cli import options
-from cribstats.cli.output import Output, chart_option, note, page_options, progress_bar
+from cribstats.cli.output import Output, chart_option, page_options, progress_bar
 from cribstats.formats.records import json_text, rows_of
 from cribstats.rules import VARIANTS
 
@@ -45,8 +45,8 @@ def command(
     check_one_form(plays, group)
     output = Output(form, file, chart, pages=True)
     output.keep_clear_of(*sources)
-    with bad_rows_reported() as on_fault:
-        logs = read_logs(list(map(source_of, sources)), VARIANTS[variant], role, on_fault, note)
+    with bad_rows_reported() as listener:
+        logs = read_logs(list(map(source_of, sources)), VARIANTS[variant], role, listener)
         with progress_bar("deals") as progress:
             reviewed = review_logs(logs, opponent, group, progress)
         output.write(

@@ -1,18 +1,17 @@
 import sys
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING
 
 import click
 
 from cribstats.cli import options
-from cribstats.cli.output import Output, chart_option, output_options, progress_bar
+from cribstats.cli.output import Output, chart_option, output_options, progress_bar, rows_to
 from cribstats.cores import usable_cores
-from cribstats.files import replacing
-from cribstats.formats.records import Columns, columns_of, csv_text, json_text
+from cribstats.formats.records import Columns, columns_of, json_text
 
 if TYPE_CHECKING:
-    from cribstats.game.match_results import DealRow, Simulation
+    from cribstats.game.match_results import Simulation
 
 
 @click.command(
@@ -23,10 +22,10 @@ if TYPE_CHECKING:
     ),
 )
 @click.argument("players", nargs=-1, required=True)
-@click.option("--games", type=click.IntRange(1), default=1000, metavar="N", help="[default: 1000]")
+@click.option("--games", type=options.COUNT, default=1000, metavar="N", help="[default: 1000]")
 @options.seed
 @click.option("--workers", type=click.IntRange(1, 61), metavar="N", help="[default: one a core]")
-@click.option("--deals", type=options.FILE, help="Write a CSV with one row a deal.")
+@click.option("--deals", type=options.FILE, help="Write a row for each deal, as CSV or .xlsx.")
 @options.variant
 @output_options
 @chart_option
@@ -52,25 +51,17 @@ def command(
     if any(":" in name for name in players):
         sys.path.append(str(Path.cwd()))
     with ExitStack() as stack:
+        add = stack.enter_context(rows_to(deals, deals.suffix[1:].lower())) if deals else None
         result = simulate(
             players, games=games, seed=seed, variant=variant,
             workers=workers or min(usable_cores(), 61),  # the most that Windows allows
-            on_deal=_DealWriter(stack.enter_context(replacing(deals))) if deals else None,
+            on_deal=(lambda row: add(columns_of([row], row))) if add else None,
             progress=stack.enter_context(progress_bar("games")),
         )  # fmt: skip
     output.write(
         lambda: simulation_lines(result), lambda: [_standings(result)], lambda: json_text(result)
     )
     output.draw(result)
-
-
-class _DealWriter:
-    def __init__(self, stream: BinaryIO) -> None:
-        self._stream, self._first = stream, True
-
-    def __call__(self, row: "DealRow") -> None:
-        self._stream.write("".join(csv_text([columns_of([row], row)], self._first)).encode())
-        self._first = False
 
 
 def _standings(result: "Simulation") -> Columns:

@@ -1,3 +1,4 @@
+from importlib.util import find_spec
 from pathlib import Path
 
 import click
@@ -34,6 +35,11 @@ def command(
     interrupted, the same command takes up the pegging or the champion where it stopped.
     """
     from cribstats.models.library import Library, current_library
+
+    if not find_spec("numba"):
+        raise ModelError(
+            "Solving needs numba, which is not installed, or not made for this machine."
+        )
     from cribstats.solver.check import Gain, check_models
 
     output, folder = Output(form, file), folder or current_library().folder

@@ -22,9 +22,7 @@ if TYPE_CHECKING:
         "train --close --log practice.csv", "train --pegging --endgames", "train --from games.csv"
     ),
 )
-@click.option(
-    "--hands", type=click.IntRange(1), metavar="N", help="[default: 10, or all the mistakes]"
-)
+@click.option("--hands", type=options.COUNT, metavar="N", help="[default: 10, or all the mistakes]")
 @click.option("--pegging", is_flag=True, help="Drill cards in the play, in place of throws.")
 @options.role
 @click.option("--close", is_flag=True, help="Only hands where the two best choices are close.")
@@ -102,10 +100,11 @@ def _own_mistakes(
     from cribstats.api.review import read_logs, review_logs
     from cribstats.coaching.card_drills import card_drills_from
     from cribstats.coaching.drills import throw_drills_from
+    from cribstats.formats.reading.hand_file import Listener
 
     if source == Path("-"):
         raise InputError("Standard input is needed for your answers: name a file for --from.")
-    logs = read_logs(source, rules, role, lambda fault: note(str(fault)), note)
+    logs = read_logs(source, rules, role, Listener(lambda fault: note(str(fault)), note, note))
     with progress_bar("deals") as progress:
         mistakes = review_logs(logs, opponent, None, progress).review.mistakes
     drills = card_drills_from(mistakes) if pegging else throw_drills_from(mistakes)

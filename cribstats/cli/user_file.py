@@ -1,15 +1,15 @@
 """Names a user's file for a command, and reports its bad rows."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
 from cribstats.cli.output import note
-from cribstats.formats.reading.hand_file import Fault
-from cribstats.formats.reading.sources import Source
+from cribstats.formats.reading.hand_file import Fault, Listener
+from cribstats.formats.reading.tables import Source
 from cribstats.words import counted
 
 
@@ -18,8 +18,8 @@ def source_of(path: Path) -> Source:
 
 
 @contextmanager
-def bad_rows_reported() -> Iterator[Callable[[Fault], None]]:
-    """What to call for a bad row. If there were any, it exits 2 after the block."""
+def bad_rows_reported() -> Iterator[Listener]:
+    """Prints what the reader says. If any row was bad, it exits 2 after the block."""
     faults = 0
 
     def on_fault(fault: Fault) -> None:
@@ -27,7 +27,7 @@ def bad_rows_reported() -> Iterator[Callable[[Fault], None]]:
         faults += 1
         note(str(fault))
 
-    yield on_fault
+    yield Listener(on_fault, note, note)
     if faults:
         note(f"Left out {counted(faults, 'bad row')}.")
         raise click.exceptions.Exit(2)

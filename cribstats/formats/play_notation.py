@@ -8,7 +8,7 @@ from unicodedata import normalize
 from cribstats.cards import NAMES
 from cribstats.errors import CardError, InputError, quoted
 from cribstats.game.events import CardLaid, Event, SaidGo
-from cribstats.notation import LONGEST_TEXT, Cards, Written, read_cards
+from cribstats.notation import LONGEST_TEXT, Cards, Written, card_words, read_cards
 
 
 class Call(NamedTuple):
@@ -45,7 +45,7 @@ def play_text(events: Sequence[Event]) -> str:
 
 def looks_like_a_play(text: str) -> bool:
     """As against a remark. A play with a slip in it still looks like one, and is then refused."""
-    words = re.findall(r"[^\W_]+[♣♦♥♠]?|[\U0001f0a0-\U0001f0df]", text)
+    words = re.findall(r"[^\W_]+[♣♦♥♠]?|[\U0001f0a0-\U0001f0df]", " ".join(card_words(text)))
     return 2 * sum(bool(_CARD_LIKE.fullmatch(word)) or not word.isalpha() for word in words) > len(
         words
     )

@@ -4,22 +4,19 @@ Games come in blocks that share their cards, in which the sides move round a sea
 A block is seeded by its number, so the result does not depend on who plays it.
 """
 
-import signal
 import traceback
-import warnings
-from collections import deque
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from multiprocessing import get_context
+from collections.abc import Callable
+from contextlib import nullcontext
 from typing import NamedTuple
 
-from cribstats.errors import CardError, ModelError, ModelNote, PlayError
+from cribstats.errors import CardError, ModelError, PlayError
 from cribstats.game.deal_records import deal_records
 from cribstats.game.events import Game
 from cribstats.game.match_results import DealRow, Simulation, Tally, deal_row
 from cribstats.game.players import make_player
 from cribstats.game.referee import Referee
 from cribstats.game.state import GameState
+from cribstats.game.workers import in_workers
 from cribstats.models.library import current_library
 from cribstats.progress import Progress
 from cribstats.rules import PLAYERS, Rules
@@ -55,38 +52,20 @@ def play_match(
     )
     tally = Tally(match.rules)
     progress(0, match.games)
-    for done in _run(jobs, min(workers, 1 + match.games // (2 * size))):
-        tally.add(done.tally)
-        for name in sorted(done.borrowed):
-            current_library().note_borrowed(name)
-        if on_deal:
-            for row in done.rows:
-                on_deal(row)
-        progress(tally.games, match.games)
+    # A user's player may hang or exit, which is easier to survive in another process.
+    apart = workers > 1 and not all(name in PLAYERS for name in match.names)
+    workers = min(workers, 1 + match.games // (2 * size))
+    here = nullcontext(map(_play, jobs))
+    with in_workers(_play, jobs, workers) if workers > 1 or apart else here as results:
+        for done in results:
+            tally.add(done.tally)
+            for name in sorted(done.borrowed):
+                current_library().note_borrowed(name)
+            if on_deal:
+                for row in done.rows:
+                    on_deal(row)
+            progress(tally.games, match.games)
     return tally.summary(match.names, match.seed)
-
-
-def _run(jobs: Iterator[_Job], workers: int) -> Iterator[_Done]:
-    """Results in order, with only a few jobs in hand at once, so that memory stays level."""
-    if workers == 1:
-        yield from map(_play, jobs)
-        return
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker)
-    waiting: deque[Future[_Done]] = deque()
-    try:
-        for job in jobs:
-            waiting.append(pool.submit(_play, job))
-            if len(waiting) > 4 * workers:
-                yield waiting.popleft().result()
-        yield from (future.result() for future in waiting)
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _start_worker() -> None:
-    # Ctrl-C reaches the whole process group; the parent alone should answer it.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    warnings.simplefilter("ignore", ModelNote)
 
 
 def _play(job: _Job) -> _Done:
@@ -111,7 +90,7 @@ def _one_game(names: tuple[str, ...], rules: Rules, seed: str) -> Game:
         return Referee(GameState(rules), [make_player(name) for name in names], seed).play_out()
     except (CardError, PlayError, ModelError):
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         if all(name in PLAYERS for name in names):
             raise
         place = traceback.extract_tb(error.__traceback__)[-1]

@@ -128,7 +128,7 @@ def make_player(name: str) -> Player:
         )
     try:
         player: Player = getattr(import_module(module), kind)()
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise InputError(
             f"Cannot make the player {name}: {type(error).__name__}: {error}"
         ) from error

@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from cribstats.cards import JACK, PIPS, Card, Hand, Rank, card_of, ranks_of, suit_of
-from cribstats.errors import CardError
+from cribstats.errors import CardError, argument
 from cribstats.notation import Cards, as_hand, read_cards
 from cribstats.rules import CRIB_SIZE, rules_for
 
@@ -47,7 +47,8 @@ def score(
     hand = as_hand(written)
     size = CRIB_SIZE if crib else rules.kept
     if len(written) != size + 1:
-        hint = " For a hand of three, use --variant five-card." * (len(written) == 4 and not crib)
+        hint = f" For a hand of three, use {argument('variant', 'five-card')}."
+        hint *= len(written) == 4 and not crib
         raise CardError(
             f"A {'crib' if crib else 'hand'} is {size} cards and the starter, "
             f"{size + 1} in all, not {len(written)}.{hint}"

@@ -144,7 +144,7 @@ def test_csv_columns_and_the_joint_distribution(cli):
     [
         ("-o nowhere/out.csv", "does not exist"),
         ("--chart a.bmp", "png"),
-        ("-o a.xlsx", "--format"),
+        ("-o a.doc", "--format"),
         ("--dealer --pone", "not both"),
         ("--by win", "needs a score"),
         ("--top 0", "--top"),

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import cribstats
-from cribstats.formats.reading import sources
+from cribstats.formats.reading import sources, workbooks
 
 ROWS = [
     ["cards", "role", "discard", "who"],
@@ -214,7 +214,7 @@ def test_a_bad_file_is_refused_and_spoils_nothing(cli, data, message):
 
 
 def test_limits_on_size(cli, monkeypatch):
-    monkeypatch.setattr(sources, "LARGEST_WORKBOOK", 8000)
+    monkeypatch.setattr(workbooks, "LARGEST_WORKBOOK", 8000)
     assert "unpacks to more" in cli("batch -", stdin=workbook(ROWS), status=2).stderr
     monkeypatch.setattr(sources, "LARGEST_FILE", 100)
     Path("in.csv").write_text("555J79\n" * 20)

@@ -56,7 +56,7 @@ def test_restarts_and_last_cards():
         ("5H", {"hand": "5H 7C 9C 2D", "role": "dealer"}, "in your hand"),
         ("", {"hand": "5 7 9"}, "4 cards that you kept"),
         ("", {"hand": "5H 7C 9C 2D", "seen": "5H"}, "given twice"),
-        ("5", {"score": "100-100"}, "--hand"),
+        ("5", {"score": "100-100"}, "hand="),
     ],
 )
 def test_impossible_plays_name_the_card_and_the_reason(played, known, message):

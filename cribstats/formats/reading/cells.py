@@ -4,33 +4,40 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
-from typing import TypeAlias
+from contextlib import suppress
+from itertools import count, islice
+from typing import NamedTuple
 
-Row: TypeAlias = tuple[int, list[str] | None]  # None where a quote is never closed
+from cribstats.formats.reading.clutter import holds_a_hand
+from cribstats.formats.reading.fields import DITTO
+from cribstats.formats.reading.headers import names_known
 
 DELIMITERS = ("\t", ";", ",", "|")
-_MOST_LINES_IN_A_CELL = 50
+_MOST_BREAKS = 50  # in one cell
+_FARTHEST_CLOSE = 1000  # lines: beyond this, a quote is taken never to close
 _CELL_ERROR = re.compile(r"#(N/A|NV|[A-Z/0]+[!?])")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+    fault: str = ""  # why the cells cannot be trusted
 
 
 def split_rows(lines: Iterable[tuple[int, str]], delimiter: str | None) -> Iterator[Row]:
     """With no delimiter, each line is one cell."""
-    source = iter(lines)
-    ahead: deque[tuple[int, str]] = deque()
-    while numbered := (ahead.popleft() if ahead else next(source, None)):
-        number, line = numbered
+    source = _Lines(lines)
+    for number, line in source:
         if delimiter is None:
-            yield number, [line]
+            yield Row(number, [line])
         elif '"' not in line:
-            yield number, line.split(delimiter)
+            yield Row(number, line.split(delimiter))
         elif (cells := _quoted(line, delimiter)) is not None:
-            yield number, cells
+            yield Row(number, _with_dittos(line, delimiter) or cells)
         elif is_comment(line):
-            yield number, [line]
+            yield Row(number, [line])
         else:
-            while len(ahead) < _MOST_LINES_IN_A_CELL and (later := next(source, None)):
-                ahead.append(later)
-            yield number, _over_several_lines(line, ahead, delimiter)
+            yield _with_open_quote(number, line, source, delimiter)
 
 
 def is_comment(text: str) -> bool:
@@ -39,24 +46,75 @@ def is_comment(text: str) -> bool:
     return text.startswith(("#", "//")) and not _CELL_ERROR.match(text)
 
 
-def _over_several_lines(
-    line: str, ahead: deque[tuple[int, str]], delimiter: str
-) -> list[str] | None:
-    for taken, (_, later) in enumerate(ahead, 1):
-        line += "\n" + later
-        if '"' in later and (cells := _quoted(line, delimiter)) is not None:
-            for _ in range(taken):
-                ahead.popleft()
-            return cells
+class _Lines:
+    """Numbered lines, with a view of those to come."""
+
+    def __init__(self, lines: Iterable[tuple[int, str]]) -> None:
+        self._source = iter(lines)
+        self._ahead: deque[tuple[int, str]] = deque()
+
+    def __iter__(self) -> Iterator[tuple[int, str]]:
+        while numbered := (self._ahead.popleft() if self._ahead else next(self._source, None)):
+            yield numbered
+
+    def to_come(self) -> Iterator[str]:
+        for at in count():
+            if at == len(self._ahead):
+                if (numbered := next(self._source, None)) is None:
+                    return
+                self._ahead.append(numbered)
+            yield self._ahead[at][1]
+
+    def skip(self, lines: int) -> None:
+        for _ in range(lines):
+            self._ahead.popleft()
+
+
+def _with_open_quote(number: int, line: str, source: _Lines, delimiter: str) -> Row:
+    """The quote starts a cell of several lines, or is a ditto mark, or is a slip."""
+    dittoed = _with_dittos(line, delimiter)
+    # A cell may begin with a line break, so a mark that ends the line could be either.
+    if not dittoed or (dittoed[-1] == DITTO and dittoed.count(DITTO) == 1):
+        breaks, cells = _over_several_lines(line, source, delimiter) or (0, [])
+        closing = next(islice(source.to_come(), max(breaks - 1, 0), None), "")
+        if breaks and not (dittoed and _with_dittos(closing, delimiter)):
+            source.skip(breaks)
+            too_long = f"A quoted cell has more than the limit of {_MOST_BREAKS} line breaks."
+            return Row(number, cells, too_long * any(c.count("\n") > _MOST_BREAKS for c in cells))
+    if dittoed:
+        return Row(number, dittoed)
+    return Row(number, line.split(delimiter), "A quotation mark is never closed.")
+
+
+def _over_several_lines(line: str, source: _Lines, delimiter: str) -> tuple[int, list[str]] | None:
+    """The line breaks in the row and its cells, unless it would swallow another row."""
+    hands, text = int(holds_a_hand(line.split(delimiter))), line
+    for breaks, later in enumerate(source.to_come(), 1):
+        quoted = later if _with_dittos(later, delimiter) else later.partition('"')[0]
+        cells = quoted.split(delimiter)
+        # A remark may quote a hand, but it does not go on to fill a row's other cells.
+        hands += len(cells) >= min(line.count(delimiter) + 1, 3) and holds_a_hand(cells)
+        if hands > 1 or names_known(cells) > 2 or breaks > _FARTHEST_CLOSE:
+            return None
+        text += "\n" + later
+        if '"' in later and (found := _quoted(text, delimiter)) is not None:
+            return breaks, found
+        if '"' in later and _quoted(text + '"', delimiter) is None:
+            return None  # no later line could mend it
     return None
+
+
+def _with_dittos(line: str, delimiter: str) -> list[str] | None:
+    """The cells, if some are a lone quotation mark and the other marks pair up."""
+    edge = re.escape(delimiter)
+    marked, dittos = re.subn(f'(?<![^{edge}]) *" *(?![^{edge}])', DITTO, line)
+    return _quoted(marked, delimiter) if dittos and marked.count('"') % 2 == 0 else None
 
 
 def _quoted(text: str, delimiter: str) -> list[str] | None:
     for attempt in (text, re.sub(f'" +(?={re.escape(delimiter)}|$)', '"', text)):
-        try:
+        with suppress(csv.Error):
             return next(
                 csv.reader([attempt], delimiter=delimiter, strict=True, skipinitialspace=True)
             )
-        except csv.Error:
-            continue
     return None

@@ -1,19 +1,26 @@
 """Checks the fields of one row against each other and against the rules."""
 
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 from cribstats.cards import Card, Hand
-from cribstats.errors import CardError, InputError
+from cribstats.errors import CardError, InputError, either_role, quoted
 from cribstats.formats.own_cards import OwnCards
 from cribstats.formats.play_notation import read_moves
-from cribstats.formats.reading.fields import ROLE_READERS
+from cribstats.formats.reading.fields import ROLE_READERS, Fields, Said, whole_number
+from cribstats.formats.reading.layout import HALVES
 from cribstats.formats.reading.plain_lines import bracketed_fields
 from cribstats.formats.written_play import WrittenPlay, follow_play
 from cribstats.notation import Written, as_hand, as_written, parse_choice, parse_deal, read_cards
-from cribstats.position import Position, parse_position
+from cribstats.position import Position, parse_position, read_scores
 from cribstats.rules import Role, Rules, rules_for
+
+Value = TypeVar("Value")
+
+# By whose score comes first.
+_ORDERS = {"own": "score"} | {who: f"score, {who} first" for who in ("their", "dealer", "pone")}
 
 
 class Entry(NamedTuple):
@@ -32,32 +39,26 @@ class Entry(NamedTuple):
 
 
 def checked_entry(
-    line: int, texts: dict[str, str], rules: Rules, usual_role: str | None, choices: bool
+    line: int, fields: Fields, rules: Rules, usual_role: str | None, choices: bool
 ) -> Entry:
-    """`texts` has the row's cells by field. With `choices`, a role and a throw are needed."""
-    if "variant" in texts:
-        rules = rules_for(texts["variant"].lower().replace(" ", "-"))
-    if "cards" not in texts and not ("keep" in texts and "discard" in texts):
-        raise CardError("This row has no cards.")
-    cards = texts.get("cards") or f"{texts['keep']} {texts['discard']}"
-    if "(" in cards and (bracketed := bracketed_fields(cards, rules.dealt)):
-        cards, texts = bracketed["cards"], bracketed | texts
-    hand = parse_deal(cards, rules)
-
-    roles = [read(texts[field]) for field, read in ROLE_READERS.items() if field in texts]
-    role, position = roles[0] if roles else None, None
-    if score := _two_scores(texts, role or usual_role) or texts.get("score"):
-        position, role = parse_position(score, role, rules)
+    """With `choices`, a role and a throw are needed."""
+    rules = _agreed("variant", _read(fields, "variant", _variant)) or rules
+    hand = _hand(fields, rules)
+    role = _agreed("role", _roles(fields)) if fields.keys() & ROLE_READERS else None
+    position, role = _score(fields, role, usual_role, rules) if len(fields) > 1 else (None, role)
     named = role or usual_role
     role = None if named is None else rules.checked_role(named)
     if not choices:
         return Entry(line, rules, hand, role, position)
-    throw = _throw(texts, hand, rules)
+
+    throw = _throw(fields, hand, rules)
     if role is None:
-        raise InputError("Whose crib was it? Add a role column, or give --dealer or --pone.")
-    entry = Entry(line, rules, hand, role, position, throw, _starter(texts, hand))
-    play = with_play(entry, texts["play"]) if "play" in texts else entry
-    return play._replace(game=texts.get("game", "").removesuffix(".0"), won=_won(texts, rules))
+        raise InputError(f"Whose crib was it? Add a role column, or give {either_role()}.")
+    starter = _agreed("starter", _read(fields, "starter", partial(_starter, hand)))
+    entry = Entry(line, rules, hand, role, position, throw, starter)
+    play, game, after = (_agreed(f, _read(fields, f, str)) for f in ("play", "game", "after"))
+    entry = with_play(entry, play) if play else entry
+    return entry._replace(game=whole_number(game or ""), won=_won(after or "", rules))
 
 
 def with_play(entry: Entry, text: str) -> Entry:
@@ -72,49 +73,115 @@ def with_play(entry: Entry, text: str) -> Entry:
         raise type(error)(f"In the play: {error}") from None
 
 
-def _won(texts: dict[str, str], rules: Rules) -> bool | None:
+def _read(fields: Fields, field: str, read: Callable[[str], Value]) -> list[tuple[Value, Said]]:
+    return [(read(said.text), said) for said in fields.get(field, ())]
+
+
+def _agreed(fact: str, readings: list[tuple[Value, Said]]) -> Value | None:
+    """The value that every source gives, or None if there is no source."""
+    for value, said in readings[1:]:
+        if value != readings[0][0]:
+            first, second = (
+                f"{each.source} says {quoted(each.text)}" if each.source else quoted(each.text)
+                for each in (readings[0][1], said)
+            )
+            sources = "Two columns" if readings[0][1].source and said.source else "Two sources"
+            raise InputError(f"{sources} disagree about the {fact}: {first}, but {second}.")
+    return readings[0][0] if readings else None
+
+
+def _variant(text: str) -> Rules:
+    return rules_for(text.replace(" ", "-"))
+
+
+def _hand(fields: Fields, rules: Rules) -> Hand:
+    """A throw or a starter that stands in brackets beside the cards is added to the `fields`."""
+    if "cards" not in fields and not ("keep" in fields and "discard" in fields):
+        raise CardError("This row has no cards.")
+    hands = []
+    for said in fields.get("cards") or [Said(f"{fields['keep'][0][0]} {fields['discard'][0][0]}")]:
+        parts = bracketed_fields(said.text, rules.dealt) if "(" in said.text else {}
+        for field in ("discard", "starter"):
+            if parts.get(field, "").strip():
+                fields.setdefault(field, []).append(said._replace(text=parts[field].strip()))
+        hands.append((parse_deal(parts.get("cards", said.text), rules), said))
+    return _agreed("cards", hands) or hands[0][0]
+
+
+def _roles(fields: Fields) -> list[tuple[str, Said]]:
+    return [found for field, read in ROLE_READERS.items() for found in _read(fields, field, read)]
+
+
+def _score(
+    fields: Fields, role: str | None, usual_role: str | None, rules: Rules
+) -> tuple[Position | None, str | None]:
+    """The score, and the role: a star may show it."""
+    written = [
+        (first, said)
+        for first, field in _ORDERS.items()
+        for said in [*fields.get(field, ()), *_joined_halves(fields, first)]
+    ]
+    positions = []
+    # Stars first, since they may tell which of the dealer's score and pone's is mine.
+    for first, said in sorted(written, key=lambda each: "*" not in each[1].text):
+        text = _own_first(said, first, role or usual_role)
+        position, role = parse_position(text, role, rules)
+        positions.append((position, said))
+    return _agreed("score", positions), role
+
+
+def _joined_halves(fields: Fields, first: str) -> list[Said]:
+    """A score that is given in two columns, if the first of them is this one's."""
+    pair = next((pair for pair in HALVES if pair[0] == f"{first} score"), ())
+    if not fields.keys() & pair:
+        return []
+    if missing := [half for half in pair if half not in fields]:
+        raise InputError(f"Half of the score is missing: there is no {missing[0]}.")
+    text = "-".join(_agreed(half, _read(fields, half, whole_number)) or "" for half in pair)
+    return [Said(text, " with ".join(fields[half][0].source for half in pair))]
+
+
+def _own_first(said: Said, first: str, role: str | None) -> str:
+    """The text of a score, given whose comes `first` in it."""
+    if first == "own":
+        return said.text
+    scores, stars = read_scores(said.text)
+    if first != "their":
+        if stars[first == "dealer"]:
+            raise InputError(f"{said.source} has the {first}'s score first, but its star does not.")
+        if role is None:
+            raise InputError(f"Which score is yours? Add a role column, or give {either_role()}.")
+    texts = [f"{score}{'*' * star}" for score, star in zip(scores, stars, strict=True)]
+    return "-".join(texts if role == first else texts[::-1])
+
+
+def _won(after: str, rules: Rules) -> bool | None:
     """From the score after the deal, own first, if somebody is out."""
-    scores = [int(score) for score in re.findall("[0-9]{1,3}", texts.get("after", ""))]
+    scores = [int(score) for score in re.findall(r"(?<![\d.])[0-9]{1,3}", after)]
     if len(scores) != rules.sides or max(scores) < rules.target:
         return None
     return scores[0] == max(scores)
 
 
-def _two_scores(texts: dict[str, str], role: str | None) -> str | None:
-    """A score that is given in two columns."""
-    for columns in (["own score", "their score"], ["dealer score", "pone score"]):
-        if not texts.keys() & columns:
-            continue
-        if missing := [column for column in columns if column not in texts]:
-            raise InputError(f"Half of the score is missing: there is no {missing[0]}.")
-        if columns[0] == "dealer score" and role is None:
-            raise InputError("Which score is yours? Add a role column, or give --dealer or --pone.")
-        if columns[0] == "dealer score" and role == "pone":
-            columns.reverse()
-        return "-".join(texts[column] for column in columns)
-    return None
-
-
-def _throw(texts: dict[str, str], hand: Hand, rules: Rules) -> tuple[Card, ...]:
+def _throw(fields: Fields, hand: Hand, rules: Rules) -> tuple[Card, ...]:
     throws = []
     for field, size in (("discard", rules.thrown), ("keep", rules.kept)):
-        if field in texts:
-            chosen = parse_choice(texts[field], hand)
+        for chosen, said in _read(fields, field, lambda text: parse_choice(text, hand)):
             if len(chosen) != size:
                 raise CardError(f"The {field} should be {size} of the cards, not {len(chosen)}.")
-            throws.append(tuple(c for c in hand.cards if (c in chosen) == (field == "discard")))
+            throw = tuple(card for card in hand.cards if (card in chosen) == (field == "discard"))
+            throws.append((throw, said))
     if not throws:
         raise InputError(
             "What was thrown? Add a discard or keep column, or write the throw in brackets, "
             "as in 6-7-9-J (3-Q)."
         )
-    if hand.text(throws[0]) != hand.text(throws[-1]):
-        raise CardError("The discard and the keep do not make up the hand.")
-    return throws[0]
+    _agreed("throw", [(hand.text(throw), said) for throw, said in throws])
+    return throws[0][0]
 
 
-def _starter(texts: dict[str, str], hand: Hand) -> Written | None:
-    cut = read_cards(texts.get("starter", ""))
+def _starter(hand: Hand, text: str) -> Written | None:
+    cut = read_cards(text)
     if len(cut) > 1:
         raise CardError(f"The starter is one card, not {len(cut)}.")
     if not cut:
@@ -124,5 +191,5 @@ def _starter(texts: dict[str, str], hand: Hand) -> Written | None:
     try:
         as_hand([*held, (rank, suit)])
     except CardError:
-        raise CardError(f"The starter {texts['starter'].strip()} is already in the hand.") from None
+        raise CardError(f"The starter {text.strip()} is already in the hand.") from None
     return rank, suit

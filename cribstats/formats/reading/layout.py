@@ -1,228 +1,236 @@
-"""Finds the header of a file, and which column holds what."""
+"""Decides which column holds what, from the names in a header and the cells beneath it."""
 
 import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from cribstats.errors import InputError, quoted
-from cribstats.formats.reading.cells import Row, is_comment
-from cribstats.formats.reading.fields import ROLE_READERS, is_blank, squeezed
-from cribstats.notation import read_cards
-from cribstats.position import parse_position
+from cribstats.formats.reading.fields import (
+    ROLE_READERS,
+    Uncomputed,
+    cards_in,
+    cell_text,
+    squeezed,
+    whole_number,
+)
+from cribstats.formats.reading.headers import CARD_FIELDS, Claim, claims_of
+from cribstats.formats.reading.plain_lines import plain_cards
+from cribstats.formats.reading.survey import Section
+from cribstats.position import read_scores
 from cribstats.rules import STANDARD
 
-# For each field: names that always mean it, then names that do only if the cells agree.
-_NAMES = {
-    "cards": (
-        "cards dealtcards cardsdealt dealthand handdealt mycards sixcards",
-        "hand hands dealt deal myhand yourhand card",
-    ),
-    "discard": (
-        "discard discards discarded mydiscard throw throws thrown threw mythrow toss tossed",
-        "crib tocrib choice",
-    ),
-    "keep": ("keep keeps kept mykeep held hold cardskept keptcards", "hand"),
-    "starter": ("starter startercard cutcard turnup upcard", "cut start"),
-    "role": ("role myrole dealerpone dealerorpone", "seat position side as"),
-    "whose crib": (
-        "isdealer mycrib owncrib whosecrib cribowner",
-        "dealer whodealt dealtby crib deal dealt",
-    ),
-    "is pone": ("ispone", "pone"),
-    "score": ("score scores boardposition gamescore", "position board"),
-    "own score": ("ownscore myscore yourscore", "me my mine us"),
-    "their score": ("opponentscore opponentsscore oppscore theirscore", "opp opponent them theirs"),
-    "dealer score": ("dealerscore dealersscore", ""),
-    "pone score": ("ponescore ponesscore", ""),
-    "variant": ("variant", ""),
-}
-_NUMBERED = {
-    "cards": "(?:card|c)([1-6])",
-    "discard": "(?:discard|throw|thrown|d)([12])",
-    "keep": "(?:keep|kept|k)([1-4])",
-}
-# These are read by a review, and pass through as well.
-_OF_A_GAME = {
-    "play": "play theplay plays cardsplayed cardslaid playsequence",
-    "game": "game gameno gamenumber gameid",
-    "after": "after scoreafter",
-}
-CHOICE_FIELDS = ("discard", "keep", "starter")
+HALVES = (("own score", "their score"), ("dealer score", "pone score"))
+_SIZES = {"cards": (5, 6), "discard": (1, 2), "keep": (3, 4), "starter": (1,)}
+_BEST_HAND = 29
 
-_PLAIN_DEAL = re.compile(r"\([0-9ATJQK]\S{0,2}([ ,-]+[0-9ATJQK]\S{0,2})?\)[^:]*: *[0-9ATJQK]", re.I)
+
+class Source(NamedTuple):
+    """The columns that give one field."""
+
+    field: str
+    columns: list[int]
+    name: str  # as a message gives it
+    certain: bool
+
+    @property
+    def fact(self) -> str:
+        """What several fields may each be a way to say."""
+        if self.field in ROLE_READERS:
+            return "role"
+        return "score" if "score" in self.field else self.field
 
 
 class Layout(NamedTuple):
-    line: int  # of the header, or 0 in a plain list
-    names: list[str]
-    fields: dict[str, list[int]]  # the columns that hold each
+    line: int  # of the header, or 0 where there is none
+    names: list[str]  # empty in a plain list
+    sources: list[Source]
+    doubts: dict[int, str]  # by column: why it is not read, though it might have been
+
+    def gives(self, fact: str) -> bool:
+        return any(source.fact == fact for source in self.sources)
+
+    @property
+    def gives_cards(self) -> bool:
+        return self.gives("cards") or (self.gives("keep") and self.gives("discard"))
 
 
-def find_layout(rows: Sequence[Row]) -> Layout | None:
-    """From the first rows. The header is the last thing like one above the first hand."""
-    found = None
-    for at, (line, cells) in enumerate(rows):
-        if not cells:
-            continue
-        if holds_cards(cells):
-            break
-        below = [row for _, row in rows[at + 1 :] if row]
-        fields = _fields(cells, below)
-        if "cards" not in fields and not ("keep" in fields and "discard" in fields):
-            continue
-        commented = is_comment(cells[0]) and cells[0].strip() != "#"
-        if not commented or (found is None and len(fields) > 1):
-            names = [cell.strip() for cell in cells]
-            while not names[-1] and not _sample(below, len(names) - 1):  # a trailing separator
-                names.pop()
-            found = Layout(line, names, fields)
-    return found
+PLAIN_LIST = Layout(0, [], [], {})
 
 
-def game_columns(layout: Layout) -> dict[str, int]:
-    """The columns of the play, the game's name and the score after the deal, if there are any."""
-    names, found = [squeezed(re.sub(r"\(.*\)", "", name)) for name in layout.names], {}
-    for field, spellings in _OF_A_GAME.items():
-        if columns := [names.index(name) for name in spellings.split() if name in names]:
-            found[field] = columns[0]
-    return found
+def layout_of(section: Section) -> Layout:
+    """A certain name beats a doubtful one. Where two are as good, each row must agree in both."""
+    names = section.names + [""] * (_width(section) - len(section.names))
+    if len(section.names) == 1 and (len(names) == 1 or not _one_card_each(section.sample(0))):
+        return PLAIN_LIST._replace(line=section.line, names=section.names)
+    sources = _paired(_claimed(section, names), section)
+    settled = {source.fact for source in sources if source.certain}
+    sources = [source for source in sources if source.certain or source.fact not in settled]
+    layout = Layout(section.line, names, sources, {})
+    if not layout.gives_cards:  # so that a column's bad cells are reported as such
+        for at, name in enumerate(names):
+            if Claim("cards", False) in claims_of(name) and not layout.gives("cards"):
+                sources[:] = [source for source in sources if at not in source.columns]
+                sources.append(Source("cards", [at], quoted(name), certain=False))
+    read = {at for source in sources for at in source.columns}
+    for at, name in enumerate(names):
+        if at not in read and (doubt := _doubt(layout, name, section.sample(at))):
+            layout.doubts[at] = doubt
+    return layout
 
 
-def unread_columns(layout: Layout) -> list[str]:
-    """Columns that sound like a role or a score, in a file where none is being read."""
-    used = {at for columns in layout.fields.values() for at in columns}
-    words = []
-    if not layout.fields.keys() & ROLE_READERS:
-        words += ["role", "dealer", "dealt", "pone", "whose"]
-    if not any("score" in field for field in layout.fields):
-        words += ["score", "board"]
-    return [
-        name
-        for at, name in enumerate(layout.names)
-        if at not in used and any(word in squeezed(name).replace("opponent", "") for word in words)
-    ]
+def column_name(name: str, at: int) -> str:
+    return quoted(name) if name else f"column {at + 1}"
 
 
-def check_no_header(rows: Sequence[Row]) -> None:
-    """Refuses a table whose header is not understood: its other cells might pass for cards."""
-    filled = [
-        (line, cells) for line, cells in rows if cells and any(cells) and not is_comment(cells[0])
-    ]
-    for (line, cells), (_, below) in zip(filled, filled[1:], strict=False):  # noqa: RUF007
-        if holds_cards(cells):
-            return
-        named = [cell for cell in cells if cell.strip()]
-        if len(named) > 1 and len(cells) == len(below) and holds_cards(below):
-            raise InputError(
-                f"The header on line {line} has no column of cards: "
-                f"{quoted(', '.join(named), 60)}. "
-                "Name that column 'cards'."
+def fits(field: str, cell: str) -> bool:
+    """Whether the cell could be that field's."""
+    try:
+        text = cell_text(cell)
+        if field in CARD_FIELDS:
+            points = text.isdigit() and field in ("discard", "keep")
+            bracketed = field == "cards" and "(" in text
+            return (
+                cards_in(plain_cards(text) if bracketed else text) in _SIZES[field] and not points
             )
-
-
-def holds_cards(cells: Sequence[str]) -> bool:
-    """Whether a row looks like data."""
-    if is_comment(cells[0]):
+        if field in ROLE_READERS:
+            return bool(ROLE_READERS[field](text))
+        if field.endswith(" score"):
+            return whole_number(text).strip("*").isdigit()
+        return not field.startswith("score") or max(read_scores(text)[0]) < STANDARD.target
+    except InputError:
         return False
-    if _PLAIN_DEAL.search(cells[0]):
-        return True
-    # Headers such as C1 and C2 would pass for clubs.
-    if [squeezed(cell) for cell in cells if re.fullmatch("c[1-5]", squeezed(cell))] == [
-        f"c{n}" for n in range(1, 6)
-    ]:
-        return False
-    sizes = [_cards_in(cell) for cell in cells if not re.search(r"\b(19|20)\d\d\b", cell)]
-    return max(sizes, default=0) >= 4 or sizes.count(1) >= 5
 
 
-def _fields(header: Sequence[str], below: Sequence[Sequence[str]]) -> dict[str, list[int]]:
-    names = [squeezed(re.sub(r"\(.*\)|\[.*\]", "", cell)) for cell in header]
-    fields: dict[str, list[int]] = {}
-    for field, pattern in _NUMBERED.items():
-        columns = [at for at, name in enumerate(names) if re.fullmatch(pattern, name)]
-        if len(columns) > (3 if field == "cards" else 0):
-            fields[field] = columns
-    for certain in (True, False):
-        for field, spellings in _NAMES.items():
-            if field in fields or (field in ROLE_READERS and fields.keys() & ROLE_READERS):
-                continue
-            taken = {at for columns in fields.values() for at in columns}
-            known = spellings[not certain].split()
-            columns = [at for at, name in enumerate(names) if name in known and at not in taken]
-            if not certain:
-                columns = [at for at in columns if _agrees(field, names[at], _sample(below, at))]
-            if columns:
-                fields[field] = _spread(field, columns, names, below, certain)
-    if not fields.keys() & {"cards", "keep"}:  # so that its bad cells are reported as such
-        doubtful = [at for at, name in enumerate(names) if name in _NAMES["cards"][1].split()]
-        if doubtful:
-            fields["cards"] = _spread("cards", doubtful, names, below, certain=False)
-    if fields.keys() & {"score", "own score", "their score"} == {"score", "their score"}:
-        fields["own score"] = fields.pop("score")
-    return fields
-
-
-def _spread(
-    field: str,
-    columns: list[int],
-    names: Sequence[str],
-    below: Sequence[Sequence[str]],
-    certain: bool,
-) -> list[int]:
-    """The field's columns: cards may lie one a column, under a merged or a repeated heading."""
-    first = columns[0]
-    if field in _NUMBERED and _mostly(lambda cell: _cards_in(cell) == 1, _sample(below, first)):
-        width = max(map(len, below))
-        last = first + 1
-        while last < width and (last >= len(names) or names[last] in ("", names[first])):
-            last += 1
-        return list(range(first, last))
-    if (
-        certain
-        and len(columns) > 1
-        and any(_sample(below, at) != _sample(below, first) for at in columns)
-    ):
-        raise InputError(
-            f"Two columns could be the {field}: {names[first]!r} (column {first + 1}) and "
-            f"{names[columns[1]]!r} (column {columns[1] + 1}). Rename one."
-        )
-    return [first]
-
-
-def _agrees(field: str, name: str, cells: list[str]) -> bool:
-    def fits(cell: str) -> bool:
-        if field in ("cards", "discard", "keep", "starter"):
-            sizes = {"cards": (5, 6), "discard": (1, 2), "keep": (3, 4), "starter": (1,)}[field]
-            a_number = cell.strip().isdigit() and field in ("discard", "keep")
-            return _cards_in(cell) in sizes and not a_number
-        if field in ("own score", "their score"):
-            return cell.strip().isdigit()
-        if cell.strip().isdigit() and name not in ("dealer", "pone"):
-            return False
-        try:
-            return bool(
-                parse_position(cell, None, STANDARD)
-                if field == "score"
-                else ROLE_READERS[field](cell)
-            )
-        except InputError:
-            return False
-
-    # Among players' names, one "me" shows what the column is, and the rest are then reported.
-    return any(map(fits, cells)) if field in ROLE_READERS else _mostly(fits, cells)
-
-
-def _sample(rows: Sequence[Sequence[str]], column: int) -> list[str]:
-    cells = [row[column] for row in rows[:50] if column < len(row) and not is_comment(row[0])]
-    return [cell for cell in cells if not is_blank(cell)]
-
-
-def _mostly(test: Callable[[str], bool], cells: list[str]) -> bool:
+def mostly(test: Callable[[str], bool], cells: Sequence[str]) -> bool:
     return bool(cells) and 2 * sum(map(test, cells)) >= len(cells)
 
 
-def _cards_in(cell: str) -> int:
-    try:
-        return len(read_cards(cell))
-    except InputError:
-        return 0
+def _width(section: Section) -> int:
+    """With the columns that have cells but no name, unless they lie beyond the header."""
+    filled = [at + 1 for at, cells in enumerate(section.samples) if cells and at < section.width]
+    return max([len(section.names), *filled, *_spread_past_the_header(section)])
+
+
+def _spread_past_the_header(section: Section) -> list[int]:
+    last = len(section.names) - 1
+    if not any(claim.field in CARD_FIELDS for claim in claims_of(section.names[last])):
+        return []
+    while _one_card_each(section.sample(last)):
+        last += 1
+    return [last]
+
+
+def _claimed(section: Section, names: list[str]) -> list[Source]:
+    sources: list[Source] = []
+    numbered: dict[str, list[int]] = {}
+    for at, name in enumerate(names):
+        if any(at in source.columns for source in sources):
+            continue
+        claims, cells = claims_of(name) or _by_cells(name, section.sample(at)), section.sample(at)
+        spread = _spread(at, names, section)
+        if len(spread) > 1:
+            cells = [" ".join(each) for each in zip(*map(section.sample, spread), strict=False)]
+        if claims and claims[0].numbered:
+            numbered.setdefault(claims[0].field, []).append(at)
+        elif claim := next((c for c in claims if _holds(c, name, cells)), None):
+            columns = spread if claim.field in CARD_FIELDS[:3] else [at]
+            twins = name and names.count(name) > len(columns)
+            shown = column_name(name, at) + (f" (column {at + 1})" if twins else "")
+            sources.append(Source(claim.field, columns, shown, claim.certain))
+    for field, columns in numbered.items():
+        if len(columns) > 3 or field != "cards":
+            ends = dict.fromkeys(quoted(names[at]) for at in (columns[0], columns[-1]))
+            sources.append(Source(field, columns, " to ".join(ends), certain=True))
+    return sorted(sources, key=lambda source: source.columns)
+
+
+def _by_cells(name: str, cells: list[str]) -> tuple[Claim, ...]:
+    """Only a column with no name is taken by its cells: one called Winner may hold "pone" too."""
+    if name or not cells:
+        return ()
+    return tuple(Claim(field, False) for field in ("role", "score") if _plainly(field, cells))
+
+
+def _plainly(field: str, cells: list[str]) -> bool:
+    return mostly(lambda cell: fits(field, cell) and (field != "score" or "*" in cell), cells)
+
+
+def _spread(first: int, names: list[str], section: Section) -> list[int]:
+    """Cards may lie one a column, under a merged or a repeated heading."""
+    last = first + 1
+    while (
+        last < len(names)
+        and names[last] in ("", names[first])
+        and all(_one_card_each(section.sample(at)) for at in (first, last))
+    ):
+        last += 1
+    return list(range(first, last))
+
+
+def _one_card_each(cells: list[str]) -> bool:
+    return mostly(lambda cell: fits("starter", cell), cells)
+
+
+def _holds(claim: Claim, name: str, cells: list[str]) -> bool:
+    """A certain name stands unless its cells are plainly something else, such as points."""
+    field, typed = claim.field, [cell for cell in cells if not isinstance(cell, Uncomputed)]
+    if len(typed) < len(cells):
+        return not typed or _holds(claim, name, typed)  # so that the formulas' rows are reported
+    counts = [int(n) for cell in cells if re.fullmatch("[0-9]{1,9}", n := whole_number(cell))]
+    if field in ROLE_READERS:
+        if 2 * len(counts) > len(cells):  # 1 and 0 say yes and no, but only to a plain question
+            asks = claim.certain or re.search(r"dealer|pone|\?", name.lower())
+            return bool(asks) and max(counts) <= 1 and (claim.certain or "role" not in field)
+        # Among players' names, one "me" shows what the column is, and the rest are then reported.
+        return claim.certain or any(fits(field, cell) for cell in cells)
+    if field == "score" and 2 * len(counts) > len(cells):
+        return claim.certain  # it may be half of a pair: see `_paired`
+    if field.endswith(" score") and not claim.certain:
+        hand_points = len(counts) >= 5 and max(counts) <= _BEST_HAND
+        return not hand_points and mostly(lambda cell: fits(field, cell), cells)
+    if "score" in field and claim.certain:
+        return any(fits(field, cell) for cell in cells) or not mostly(_is_a_figure, cells)
+    return claim.certain or mostly(lambda cell: fits(field, cell), cells)
+
+
+def _is_a_figure(cell: str) -> bool:
+    return bool(re.fullmatch(r"\s*[-+*\d.]+( ?[-–] ?[*\d.]+)?\s*", cell))
+
+
+def _paired(sources: list[Source], section: Section) -> list[Source]:
+    """Half of a score counts only beside the other half, and is then as certain as that is."""
+
+    def is_half(source: Source) -> bool:
+        cells = section.sample(source.columns[0])
+        return source.field == "score" and mostly(lambda cell: fits("own score", cell), cells)
+
+    sources = [s._replace(field="own score") if is_half(s) else s for s in sources]
+    paired = [source for source in sources if not source.field.endswith(" score")]
+    for pair in HALVES:
+        halves = [[source for source in sources if source.field == half] for half in pair]
+        if all(halves):
+            certain = any(source.certain for half in halves for source in half)
+            for half in map(_surest, halves):
+                paired += [source._replace(certain=certain) for source in half]
+    return sorted(paired, key=lambda source: source.columns)
+
+
+def _surest(half: list[Source]) -> list[Source]:
+    """A bare "Score" gives way to a column that says whose it is."""
+    owned = [source for source in half if not re.fullmatch("scores?", squeezed(source.name))]
+    half = owned or half
+    return [source for source in half if source.certain] or half
+
+
+def _doubt(layout: Layout, name: str, cells: list[str]) -> str:
+    """Why a column that could be a role or a score is not read, in a file that gives none."""
+    words, fields = squeezed(name).replace("opponent", ""), [c.field for c in claims_of(name)]
+    if not layout.gives("role") and (
+        re.search("role|dealer|dealt|pone|whose", words) or _plainly("role", cells)
+    ):
+        return "To have it read, name it 'role' and write dealer or pone."
+    scores = mostly(lambda cell: fits("score", cell), cells) and not fields
+    halves = any(field.endswith(" score") for field in fields) and mostly(_is_a_figure, cells)
+    if not layout.gives("score") and (re.search("score|board", words) or scores or halves):
+        return "To have it read, name it 'score' and give both scores before the deal: \"96*-104\"."
+    return ""

@@ -1,8 +1,10 @@
 """Hands as people jot them down: "96*-104 6-7-9-J (3-Q) cut 5: 6 9 (15-2) 7"."""
 
 import re
+from contextlib import suppress
 
-from cribstats.formats.reading.fields import undated
+from cribstats.errors import InputError
+from cribstats.formats.reading.fields import Fields, Said, cell_text
 from cribstats.notation import read_cards
 
 _ROLE = r"\b(?P<role>non[- ]?dealer|dealer|pone|partner)\b:?"
@@ -10,20 +12,41 @@ _ROLE = r"\b(?P<role>non[- ]?dealer|dealer|pone|partner)\b:?"
 _ROLE_AND_SCORE = re.compile(_ROLE + r"([ ,;\t]+(?P<score>\d+ ?[-–] ?\d+)$)?", re.IGNORECASE)
 _STARRED = re.compile(r"(?P<score>\*\d+ ?[-–] ?\d+|\d+\* ?[-–] ?\d+|\d+ ?[-–] ?\d+\*)(?!\w):?")
 _PLAY = re.compile(r"(?P<deal>[^()]*\([^()]+\)[^()]*?)(?<!cut)(?<!starter):\s*(?P<play>.*)", re.I)
+_TWO_NUMBERS = re.compile(r"\d\*? ?[-–] ?\d")
 _BRACKETS = re.compile(r"([^()]*)\(([^()]+)\)([^()]*)")
 
 
-def plain_fields(line: str) -> dict[str, str]:
+def plain_fields(line: str) -> Fields:
     """A line with no header: cards, and perhaps a role, a score, a play and a remark."""
     text = line if line.startswith("#") else line.partition("#")[0]
-    text = re.sub(r"^\d+[.)] ", "", undated(text.strip(' \t,;"')))
+    text = re.sub(r"^\d+[.)] ", "", cell_text(text.strip(' \t,;"')))
     text, play = _split_off_play(text)
-    fields = {"play": play} if play else {}
+    fields = {"play": [Said(play)]} if play else {}
     for pattern in (_STARRED, _ROLE_AND_SCORE):
         if match := pattern.search(text):
-            fields |= {name: found for name, found in match.groupdict().items() if found}
+            for name, found in match.groupdict().items():
+                if found:
+                    fields.setdefault(name, []).append(Said(found))
             text = f"{text[: match.start()]} {text[match.end() :]}".rstrip()
-    return fields | {"cards": text}
+    return fields | {"cards": [Said(text)]}
+
+
+def plain_cards(line: str) -> str:
+    """The part of a line that was dealt, whether or not it is right."""
+    try:
+        cards = plain_fields(line)["cards"][0].text
+        held = len(read_cards(cards.partition("(")[0]))
+        return bracketed_fields(cards, max(held, 5)).get("cards", cards)
+    except InputError:
+        return line
+
+
+def has_a_score(line: str) -> bool:
+    if not _TWO_NUMBERS.search(line) or not ("*" in line or re.search(_ROLE, line, re.I)):
+        return False
+    with suppress(InputError):
+        return "score" in plain_fields(line)
+    return False
 
 
 def _split_off_play(text: str) -> tuple[str, str]:

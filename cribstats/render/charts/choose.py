@@ -7,6 +7,7 @@ from cribstats.api.discard import Analysis, advice_of
 from cribstats.errors import InputError
 from cribstats.game.match_results import Simulation
 from cribstats.render.charts import board, discards, openings, results, tables
+from cribstats.render.charts.style import own_style
 
 _BY_TABLE = {
     "scores": tables.scores_chart,
@@ -21,6 +22,7 @@ _BY_TABLE = {
 }
 
 
+@own_style()
 def chart(result: Analysis | Simulation | pd.DataFrame) -> Figure:
     """What `--chart` draws, for a result of analyse, table, board_map, review or simulate."""
     if isinstance(result, Analysis):

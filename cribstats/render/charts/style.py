@@ -1,8 +1,12 @@
 """The one style of every chart. The colours are Okabe and Ito's, which are colour-blind safe."""
 
 import io
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
+import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
@@ -22,8 +26,24 @@ RISING = LinearSegmentedColormap.from_list("rising", ["#F7FBFF", SKY, BLUE, "#06
 TWO_SIDED = LinearSegmentedColormap.from_list("two-sided", [RED, ORANGE, "#FFFFFF", SKY, BLUE])
 
 
+@contextmanager
+def own_style() -> Iterator[None]:
+    """The user's matplotlib style is set aside: a dark one would put white text on our white."""
+    with matplotlib.style.context("default"), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # from a player's name
+        yield
+
+
 class Chart(Figure):
     """Draws itself in Jupyter, with no need of pyplot or its global state."""
+
+    @own_style()
+    def savefig(self, *file: Any, **settings: Any) -> None:
+        super().savefig(*file, **settings)
+
+    @own_style()
+    def draw(self, renderer: Any) -> None:
+        super().draw(renderer)
 
     def _repr_png_(self) -> bytes:
         picture = io.BytesIO()

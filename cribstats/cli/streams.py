@@ -1,0 +1,71 @@
+"""The standard streams and the signals, as a process may find them."""
+
+import errno
+import io
+import os
+import signal
+import sys
+from importlib import import_module
+from typing import Any, NoReturn
+
+
+class Terminated(KeyboardInterrupt):
+    """Another signal to stop, which tidies up just as Ctrl-C does. Its argument is the number."""
+
+
+def stop_tidily_on_signals() -> None:
+    def stop(number: int, frame: object) -> NoReturn:
+        raise Terminated(number)
+
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), stop)
+
+
+def prepare_streams() -> None:
+    """A closed stream becomes one that says so when it is used. Notes just go nowhere."""
+    for name, words in (("stdin", "input"), ("stdout", "output"), ("stderr", "error")):
+        if getattr(sys, name) is None:
+            # This takes its number, which a user's file would otherwise get.
+            nowhere = os.fdopen(os.open(os.devnull, os.O_RDWR), "w", closefd=False)
+            closed = io.TextIOWrapper(_Closed(words), "utf-8", write_through=True)
+            setattr(sys, name, nowhere if name == "stderr" else closed)
+        if isinstance(stream := getattr(sys, name), io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+
+
+def drop_unwritten_output() -> None:
+    """Once writing has failed and that has been said, Python would fail again as it ends."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+
+
+def shows_colour() -> bool:
+    """Whether the terminal obeys colour codes. A Windows console has to be told to."""
+    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    if sys.platform != "win32":
+        return True
+    try:
+        return bool(import_module("colorama.winterm").enable_vt_processing(sys.stdout.fileno()))
+    except (ImportError, AttributeError, OSError):
+        return False
+
+
+class _Closed(io.RawIOBase):
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def readable(self) -> bool:
+        return True
+
+    def writable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        raise OSError(errno.EBADF, f"Standard {self.name} is closed.")
+
+    def write(self, data: Any) -> int:
+        return self.readinto(data) if data else 0

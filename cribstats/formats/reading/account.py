@@ -1,0 +1,73 @@
+"""Says what the reader decided, so that a wrong guess cannot go unseen."""
+
+from collections.abc import Sequence
+
+from cribstats.errors import quoted
+from cribstats.formats.reading.layout import Layout, Source, column_name
+from cribstats.formats.reading.tables import Table
+from cribstats.words import listed
+
+# The log's own columns, which need no mention.
+_EXPECTED = ("source", "date", "shown")
+_FACTS = {"discard": "throw", "after": "score after the deal"}
+_WHOSE = {
+    "own score": "yours",
+    "their score": "theirs",
+    "dealer score": "the dealer's",
+    "pone score": "pone's",
+    "score, their first": "theirs first",
+    "score, dealer first": "the dealer's first",
+    "score, pone first": "pone's first",
+    "their role": "theirs",
+}
+_MOST_LISTED = 5
+
+
+def what_was_read(table: Table, layout: Layout, read: Sequence[Source]) -> str:
+    """One line, or none if every column is called just what it is."""
+    used = {at for source in read for at in source.columns}
+    passed = [at for at in range(len(layout.names)) if at not in used and layout.sources]
+    known = {source.columns[0]: source.field for source in layout.sources}
+    plain = all(layout.names[at].lower() in (known.get(at), *_EXPECTED) for at in (*used, *passed))
+    if plain and not table.sheet and len(table.layouts) == 1:
+        return ""
+
+    by_fact: dict[str, list[str]] = {}
+    for source in read:
+        by_fact.setdefault(_FACTS.get(source.fact, source.fact), []).append(_named(source))
+    parts = [f"{fact} from {listed(names)}" for fact, names in by_fact.items()]
+    place = f" the sheet {quoted(table.sheet)}" * bool(table.sheet)
+    place += f" by the header on line {layout.line}" * (len(table.layouts) > 1)
+    others = listed([column_name(layout.names[at], at) for at in passed])
+    return (
+        f"Read{place}: {', '.join(parts) or 'a hand a line'}."
+        + f" Passed through: {others}." * bool(others)
+    )
+
+
+def doubts_about(table: Table) -> list[str]:
+    """What is not read, though the user may have meant it to be."""
+    notes = [
+        f"The column {column_name(layout.names[at], at).removeprefix('column ')} is passed "
+        f"through, not read. {mend}"
+        for layout in table.layouts
+        for at, mend in layout.doubts.items()
+    ]
+    notes += [
+        f"Only the sheet {quoted(table.sheet)} is read. The sheet {quoted(other)} has hands too."
+        for other in table.other_sheets
+    ]
+    return list(dict.fromkeys(notes))
+
+
+def passed_over(first: Sequence[tuple[int, str]], count: int) -> str:
+    """`first` has the line and the text of the first few of so many rows."""
+    shown = [f"{line} ({quoted(text, 20)})" for line, text in first[:_MOST_LISTED]]
+    more = [f"{count - len(shown):,} more"] * (count > len(shown))
+    return f"Passed over as no hand: line{'s' * (count > 1)} {listed(shown + more)}."
+
+
+def _named(source: Source) -> str:
+    """With whose score it is, where the name of the fact would leave that open."""
+    whose = _WHOSE.get(source.field)
+    return f"{source.name} ({whose})" if whose else source.name

@@ -1,0 +1,74 @@
+"""Tells hands, mistyped ones too, from the titles, headings and totals that lie among them."""
+
+import re
+from collections.abc import Sequence
+
+from cribstats.formats.reading.fields import cards_in, is_date
+from cribstats.formats.reading.plain_lines import plain_cards
+from cribstats.notation import card_words
+
+_CARD = re.compile(r"(1\d?|[02-9ATJQK])([A-Z]?)|[CDHS](10|[2-9ATJQK])")
+_SUITED = re.compile(r"(10|[2-9TJQK])[CDHS]")
+_RUN_TOGETHER = re.compile(r"(?=.*[0-9JQK].*[0-9JQK])[0-9ATJQKCDHSX]{3,}\w?")
+_YEAR = re.compile(r"\b(19|20)\d\d\b")
+_SUMS_UP = re.compile(r"\W*(grand |sub-?|game )?(totals?|sum|average|avg|mean|final)\b", re.I)
+_HEADS = re.compile(r"\b(game|match|round|leg|week|night|set|session|home|away)s?\b", re.I)
+
+
+def holds_a_hand(cells: Sequence[str]) -> bool:
+    """Whether a row surely does. Digits run together do not count: they may be any number."""
+    sizes = [0 if _could_be_a_number(cell) else _dealt_in(cell) for cell in cells]
+    if max(sizes, default=0) >= 5 or (max(sizes, default=0) >= 3 and sum(sizes) >= 5):
+        return True
+    # A card a column. Headers such as C1 and C2 would pass for clubs.
+    singles = [cell.strip() for cell, size in zip(cells, sizes, strict=True) if size == 1]
+    numbers = all(single.isdigit() for single in singles)
+    return len(singles) >= 5 and not numbers and "C1" not in map(str.upper, singles)
+
+
+def looks_like_cards(text: str) -> bool:
+    """Whether it was meant for cards, however badly it was typed."""
+    if is_date(text) or (text.strip().isdigit() and _YEAR.search(text)):
+        return False
+    words = card_words(text)
+    if len(words) == 1 and words[0].isdigit():
+        return len(words[0]) > 2
+    cards = sum(bool(_CARD.fullmatch(word) and word != "AT") for word in words)
+    return (
+        text.lstrip().startswith("#")  # a spreadsheet's error
+        or _has_suits(words)
+        or cards >= 4
+        or 2 * cards > len(words)
+        or any(_is_run_together(word, alone=len(words) == 1) for word in words)
+    )
+
+
+def sums_up(cells: Sequence[str]) -> bool:
+    return any(map(_SUMS_UP.match, cells)) and not _has_suits(card_words(" ".join(cells)))
+
+
+def stands_out(text: str) -> bool:
+    """As a heading does. Plain small words in the place of a hand may be a slip."""
+    small_words = re.fullmatch(r"[a-z ?']+", text.strip())
+    return not small_words or bool(_HEADS.search(text) or _SUMS_UP.match(text))
+
+
+def _has_suits(words: list[str]) -> bool:
+    return sum(bool(_SUITED.fullmatch(word)) for word in words) >= 2
+
+
+def _dealt_in(cell: str) -> int:
+    return cards_in(cell) or cards_in(plain_cards(cell))
+
+
+def _is_run_together(word: str, alone: bool) -> bool:
+    if word.isdigit():
+        return len(word) >= 5 and not alone and not _YEAR.match(word) and cards_in(word) in (5, 6)
+    return bool(_RUN_TOGETHER.fullmatch(word)) and (alone or len(word) >= 5)
+
+
+def _could_be_a_number(cell: str) -> bool:
+    return bool(
+        re.fullmatch(r"\s*\d{2,}(\.\d+|\*?[-– ]\d+\*?|([ -]\d{3,})*)\s*", cell)
+        or _YEAR.search(cell)
+    )

@@ -1,0 +1,145 @@
+"""Takes the rows under one header apart: into fields, and the cells that pass through."""
+
+from collections.abc import Callable
+
+from cribstats.errors import InputError, quoted
+from cribstats.formats.play_notation import looks_like_a_play
+from cribstats.formats.reading.cells import Row, is_comment
+from cribstats.formats.reading.clutter import holds_a_hand, looks_like_cards, stands_out, sums_up
+from cribstats.formats.reading.fields import (
+    Fields,
+    Said,
+    Uncomputed,
+    cell_text,
+    is_blank,
+    is_ditto,
+)
+from cribstats.formats.reading.headers import CARD_FIELDS
+from cribstats.formats.reading.layout import Layout, Source, fits
+from cribstats.formats.reading.plain_lines import plain_fields
+from cribstats.formats.reading.unheaded import no_cards
+
+_OF_A_GAME = ("play", "game", "after")  # a review reads these, and they pass through as well
+
+
+class RowReader:
+    """`other_names` are the columns of the whole file that pass through. It adds its own."""
+
+    def __init__(
+        self,
+        layout: Layout,
+        choices: bool,
+        other_names: list[str] | None,
+        on_doubt: Callable[[str], None],
+    ) -> None:
+        self._layout, self._other_names, self._on_doubt = layout, other_names or [], on_doubt
+        unwanted = () if choices else (*_OF_A_GAME, *CARD_FIELDS[1:] * layout.gives("cards"))
+        self.sources = [source for source in layout.sources if source.field not in unwanted]
+        self._used = {at for s in self.sources if s.field not in _OF_A_GAME for at in s.columns}
+        self._is_plain = len(layout.names) <= 1
+        self._places: dict[int, int] = {}  # by column: its place in `other_names`
+        if other_names is not None:
+            self._other_names = other_names
+            for at in () if self._is_plain else range(len(layout.names)):
+                if at not in self._used:
+                    self._places[at] = self._place(layout.names[at] or f"column_{at + 1}")
+        self._above: list[str] = []  # the last row's cells, for ditto marks
+        self._told: set[str] = set()
+
+    def read(self, row: Row) -> tuple[Fields, list[str]]:
+        if row.fault:
+            raise InputError(row.fault)
+        if self._is_plain:
+            cells = [cell_text(cell) for cell in row.cells if isinstance(cell, Uncomputed)]
+            return plain_fields(" ".join(cells or row.cells)), [""] * len(self._other_names)
+        if not self._layout.gives_cards:
+            raise InputError(no_cards(self._layout.line, self._layout.names))
+        cells, fields = self._whole(row.cells), Fields()
+        for source in self.sources:
+            if text := self._text(source, cells, row.line):
+                fields.setdefault(source.field, []).append(Said(text, source.name))
+        others = [""] * len(self._other_names)
+        for at, place in self._places.items():
+            if isinstance(cells[at], Uncomputed):
+                self._once(row.line, cells[at], "has no stored value", "left empty")
+            else:
+                others[place] = cells[at].strip()
+        return fields, others
+
+    def is_padding(self, cells: list[str]) -> bool:
+        """An empty row, a rule or a comment."""
+        text = "".join(cells).strip(' \t,;"\xa0')
+        if not is_comment(text):
+            return not text.strip("-=|: ")
+        # In a first column of the user's own, "#12" starts a row and "# 12" a comment.
+        labelled = 0 in self._places and cells[0].strip()[1:2].strip()
+        return not (labelled and any(cells[at].strip() for at in self._used if at < len(cells)))
+
+    def is_clutter(self, row: Row, above_the_header: bool, among_hands: bool) -> bool:
+        """Whether it is a title, a heading or a total. When in doubt, it is a bad row."""
+        cells, own = row.cells, self._cells_by_field(row.cells)
+        if above_the_header:
+            return not holds_a_hand(own["cards"])
+        if holds_a_hand(cells) or any(isinstance(cell, Uncomputed) for cell in own["cards"]):
+            return False
+        if sums_up(cells):
+            return True
+        if any(looks_like_cards(text) for field in CARD_FIELDS[:3] for text in own[field]):
+            return False
+        # A role or a throw with no cards beside it is a hand that has lost them.
+        marks = [(s.field, cell) for s in self.sources for cell in own[s.field] if s.fact == "role"]
+        if any(fits(field, cell) and not cell.strip().isdigit() for field, cell in marks):
+            return False
+        return not among_hands or stands_out(" ".join(cells))
+
+    def _cells_by_field(self, cells: list[str]) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {field: [] for field in CARD_FIELDS}
+        if not self._layout.gives_cards:
+            return found | {"cards": [" ".join(cells)]} | {s.field: [] for s in self.sources}
+        for source in self.sources:
+            own = [cells[at] for at in source.columns if at < len(cells)]
+            found.setdefault(source.field, []).append(own[0] if len(own) == 1 else " ".join(own))
+        if not found["cards"]:
+            found["cards"] = [" ".join(found["keep"] + found["discard"])]
+        return found
+
+    def _whole(self, cells: list[str]) -> list[str]:
+        """As many cells as the header has, with each ditto mark's meaning in its place."""
+        width = len(self._layout.names)
+        if any(cell.strip() for cell in cells[width:]):
+            raise InputError(
+                f"This row has {len(cells)} cells and the header has {width}. "
+                "Put quotation marks round a cell that holds the separator."
+            )
+        cells = cells[:width] + [""] * (width - len(cells))
+        for at, above in enumerate(self._above):
+            if is_ditto(cells[at]):
+                if is_blank(above) and at in self._used:
+                    raise InputError("A ditto mark has nothing above it.")
+                cells[at] = above
+        self._above = cells
+        return cells
+
+    def _text(self, source: Source, cells: list[str], line: int) -> str:
+        filled = [cells[at] for at in source.columns if not is_blank(cells[at])]
+        if source.field in ("game", "after"):  # a game may well be named by its date
+            return " ".join(filled).strip()
+        text = " ".join(map(cell_text, filled))
+        if source.field == "play" and text and not looks_like_a_play(text):
+            # A column of that name may be the user's own, and hold remarks.
+            self._once(line, text, "is not a play", "passed through, and not graded")
+            return ""
+        return text
+
+    def _once(self, line: int, cell: str, what: str, fate: str) -> None:
+        if what not in self._told:
+            self._told.add(what)
+            self._on_doubt(f"Line {line}: {quoted(cell)} {what}. Cells like it are {fate}.")
+
+    def _place(self, name: str) -> int:
+        """Headers that share a name share its column of the result."""
+        for place, other in enumerate(self._other_names):
+            if other.casefold() == name.casefold() and place not in self._places.values():
+                return place
+        self._other_names.append(name)
+        return len(self._other_names) - 1

@@ -1,0 +1,161 @@
+"""Finds the table in a file: its separator or its sheet, its headers and their layouts."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from itertools import islice
+from typing import IO, TYPE_CHECKING, NamedTuple, TypeAlias, TypeGuard, cast
+
+from cribstats.errors import InputError
+from cribstats.formats.reading.cells import DELIMITERS, Row, split_rows
+from cribstats.formats.reading.clutter import holds_a_hand
+from cribstats.formats.reading.fields import cards_in, text_of
+from cribstats.formats.reading.headers import names_known, names_the_cards
+from cribstats.formats.reading.layout import PLAIN_LIST, Layout, layout_of
+from cribstats.formats.reading.plain_lines import plain_cards
+from cribstats.formats.reading.sources import File, is_workbook, opened, text_lines
+from cribstats.formats.reading.survey import HEAD, Survey, survey_of
+from cribstats.formats.reading.unheaded import check_no_header, no_cards, unheaded_layout
+from cribstats.notation import card_name, read_cards
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Source: TypeAlias = "File | pd.DataFrame"
+
+
+class Table(NamedTuple):
+    rows: Iterable[Row]
+    first: Layout  # of the rows above any header
+    headers: dict[int, Layout]  # by line
+    layouts: list[Layout]  # those that have hands
+    scored: bool  # whether any line of a plain list has a score
+    sheet: str = ""  # where there are several
+    other_sheets: Sequence[str] = ()  # that have hands too
+
+
+def is_frame(source: object) -> "TypeGuard[pd.DataFrame]":
+    return hasattr(source, "itertuples")  # without loading pandas to ask it
+
+
+@contextmanager
+def open_table(source: Source) -> Iterator[Table]:
+    if is_frame(source):
+        yield _frame(source)
+        return
+    with opened(cast(File, source)) as stream:
+        yield _workbook(stream) if is_workbook(stream) else _text(stream)
+
+
+def _text(stream: IO[bytes]) -> Table:
+    head = list(islice(text_lines(stream), HEAD))
+    splits = {delimiter: list(split_rows(head, delimiter)) for delimiter in DELIMITERS}
+    surveys = {delimiter: survey_of(rows) for delimiter, rows in splits.items()}
+    best: str | None = max(surveys, key=lambda delimiter: _fitness(surveys[delimiter]))
+    if _fitness(surveys[best or ","])[1] <= 1:
+        for rows in splits.values():
+            check_no_header(rows)
+        tables = [d for d, rows in splits.items() if _unheaded(surveys[d], rows)]
+        best = tables[0] if tables else None
+        if best is None and not surveys[","].unheaded.hands and not surveys[","].sections:
+            _check_no_late_header(stream)
+    return _table(lambda: split_rows(text_lines(stream), best))
+
+
+def _fitness(survey: Survey) -> tuple[int, int]:
+    """Of a separator: the names that it reveals in a header, and then that header's width."""
+    headers = survey.sections or survey.headers.values()
+    return max(((names_known(each.names), each.width) for each in headers), default=(0, 0))
+
+
+def _check_no_late_header(stream: IO[bytes]) -> None:
+    for line, text in text_lines(stream):
+        for cells in (text.split(delimiter) for delimiter in DELIMITERS):
+            if holds_a_hand(cells):
+                return
+            if len(cells) > 1 and names_the_cards(cells):
+                raise _too_late(line)
+
+
+def _too_late(line: int) -> InputError:
+    return InputError(
+        f"The header is on line {line}, and must be within the first {HEAD} lines. Delete some of "
+        "what is above it."
+    )
+
+
+def _workbook(stream: IO[bytes]) -> Table:
+    """The first sheet that has hands on it, and a header if any has."""
+    from cribstats.formats.reading.workbooks import workbook_sheets
+
+    sheets = [(name, rows, _promise(rows)) for name, rows in workbook_sheets(stream)]
+    name, rows, _ = max(sheets, key=lambda sheet: sheet[2], default=("", [], ()))
+    others = [other for other, _, promise in sheets if other != name and promise[0]]
+    if not survey_of(rows[:HEAD]).sections:
+        check_no_header(rows[:HEAD])
+    return _table(lambda: rows)._replace(sheet=name * (len(sheets) > 1), other_sheets=others)
+
+
+def _promise(rows: list[Row]) -> tuple[bool, bool, bool]:
+    """Whether a sheet surely has hands, has a header over what may be some, or may have any."""
+    head = rows[: 2 * HEAD]
+    survey = survey_of(head)
+    sure = any(holds_a_hand(row.cells) for row in head)
+    return sure, bool(survey.sections), bool(survey.unheaded.hands)
+
+
+def _frame(frame: "pd.DataFrame") -> Table:
+    """As if it had been saved as CSV, so the first row is line 2."""
+    if any(frame.index.names):
+        frame = frame.reset_index(allow_duplicates=True)
+    values = frame.astype(object).where(frame.notna(), None).itertuples(index=False, name=None)
+    rows = [Row(line, list(map(_frame_cell, row))) for line, row in enumerate(values, 2)]
+    if not all(isinstance(name, int) for name in frame.columns):
+        names = [str(name) for name in frame.columns]
+        if not names_the_cards(names):
+            raise InputError(no_cards(1, names))
+        rows.insert(0, Row(1, names))
+    elif frame.shape[1] > 1 and all(dtype.kind in "iu" for dtype in frame.dtypes):
+        raise InputError("Name the DataFrame's columns. For card integers, use analyse_many.")
+    return _table(lambda: rows)
+
+
+def _frame_cell(value: object) -> str:
+    """A list is of cards, or is the two scores."""
+    if isinstance(value, str) or not isinstance(value, Iterable):
+        return text_of(value)
+    items = list(value)
+    if len(items) > 2 and not any(isinstance(item, str) for item in items):
+        with suppress(InputError):
+            return " ".join(map(card_name, read_cards(items)))
+    return " ".join(map(text_of, items))
+
+
+def _table(rows: Callable[[], Iterable[Row]]) -> Table:
+    survey = survey_of(rows())
+    by_section = {section: layout_of(section) for section in dict.fromkeys(survey.headers.values())}
+    headers = {line: by_section[section] for line, section in survey.headers.items()}
+    layouts = [by_section[section] for section in survey.sections]
+    if all(len(layout.names) <= 1 for layout in layouts):
+        if unheaded := _unheaded(survey, list(islice(rows(), HEAD))):
+            return Table(rows(), unheaded, dict.fromkeys(headers, unheaded), [unheaded], False)
+    elif layouts[0].line > HEAD and not survey.unheaded.hands:
+        raise _too_late(layouts[0].line)
+    # Sorting a sheet moves its header down among the hands, so it serves those above it too.
+    first = (layouts or [*headers.values(), PLAIN_LIST])[0]
+    scored = any(section.scored for section in (survey.unheaded, *survey.sections))
+    return Table(rows(), first, headers, layouts or [first], scored)
+
+
+def _unheaded(survey: Survey, head: list[Row]) -> Layout | None:
+    """Lines that read well as a plain list are left as one."""
+    section = (survey.sections or [survey.unheaded])[0]
+    hands = [row.cells for row in head if holds_a_hand(row.cells)]
+    if 2 * sum(map(_is_plain, hands)) > len(hands):
+        return None
+    return unheaded_layout(section, head)
+
+
+def _is_plain(cells: list[str]) -> bool:
+    with suppress(InputError):
+        return cards_in(plain_cards(" ".join(cells))) in (5, 6)
+    return False
