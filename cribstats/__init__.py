@@ -25,13 +25,14 @@ if TYPE_CHECKING:
     from cribstats.game.view import Player, View
     from cribstats.render.charts.choose import chart
     from cribstats.render.html.page import review_page
+    from cribstats.render.picker import picker
     from cribstats.scoring.show import score
     from cribstats.scoring.tables import score_table
 
 __all__ = [
     "Analysis", "CardError", "InputError", "ModelError", "Option", "PlayError", "Player", "View",
     "analyse", "analyse_many", "batch", "board_map", "chart", "make_player", "odds", "peg",
-    "play_game", "review", "review_page", "score", "score_table", "simulate", "table",
+    "picker", "play_game", "review", "review_page", "score", "score_table", "simulate", "table",
 ]  # fmt: skip
 
 _HOMES = {
@@ -50,6 +51,7 @@ _HOMES = {
     "api.review": "review",
     "api.tables": "table",
     "render.html.page": "review_page",
+    "render.picker": "picker",
     "scoring.show": "score",
     "scoring.tables": "score_table",
 }

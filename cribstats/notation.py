@@ -83,11 +83,19 @@ def parse_choice(cards: Cards, hand: Hand) -> tuple[Card, ...]:
     return tuple(chosen)
 
 
+def parse_throw(cards: Cards, hand: Hand, rules: Rules) -> tuple[Card, ...]:
+    """As many cards of the hand as are thrown, low card first."""
+    throw = tuple(sorted(parse_choice(cards, hand)))
+    if len(throw) != rules.thrown:
+        raise CardError(f"Throw {rules.thrown} card{'s' * (rules.thrown > 1)}, not {len(throw)}.")
+    return throw
+
+
 def read_cards(cards: Cards) -> list[Written]:
     """Each card as written, with no check of one against another."""
     if isinstance(cards, str):
         return _read_text(cards)
-    if isinstance(cards, bytes) or not isinstance(cards, Iterable):
+    if isinstance(cards, bytes) or not isinstance(cards, Iterable) or not getattr(cards, "ndim", 1):
         raise CardError(f"Cards must be text or a list, not {quoted(cards)}.")
     items = list(cards)
     texts = [item for item in items if isinstance(item, str)]

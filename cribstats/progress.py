@@ -1,11 +1,58 @@
-"""How long work reports its progress without printing."""
+"""How long work reports its progress."""
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeAlias
 
+from cribstats.errors import InputError, quoted
+
 Progress: TypeAlias = Callable[[int, int], None]
-"""Called with the steps done and the steps in all."""
+"""Called with the steps done and the steps in all, or 0 if that is not known."""
+
+ProgressGiven: TypeAlias = Progress | bool | None  # True asks for a bar
 
 
 def quietly(done: int, total: int) -> None:
     """The default: report to nobody."""
+
+
+@contextmanager
+def reporting(progress: ProgressGiven, unit: str) -> Iterator[Progress]:
+    """From a public function's argument."""
+    if progress is True:
+        with _bar(unit, None) as report:
+            yield report
+    elif progress is False:
+        yield lambda done, total: None  # not `quietly`, which allows a bar for a long wait
+    elif progress is None or callable(progress):
+        yield progress or quietly
+    else:
+        raise InputError(f"progress= takes a function, True or False, not {quoted(progress)}.")
+
+
+@contextmanager
+def progress_bar(
+    unit: str, title: str | None = None, told: Progress = quietly
+) -> Iterator[Progress]:
+    """A bar where somebody is watching, unless another way to report has been `told`."""
+    watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+    if told is not quietly or not watched:
+        yield told
+    else:
+        with _bar(unit, title) as report:
+            yield report
+
+
+@contextmanager
+def _bar(unit: str, title: str | None) -> Iterator[Progress]:
+    """It shows once the work has taken a moment."""
+    from tqdm import tqdm
+
+    with tqdm(desc=title, unit=f" {unit}", delay=0.5, leave=False, dynamic_ncols=True) as bar:
+
+        def report(done: int, total: int) -> None:
+            bar.total = total or None
+            bar.update(done - bar.n)
+
+        yield report

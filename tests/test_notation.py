@@ -59,7 +59,7 @@ def test_ranks_alone(written, ranks):
         ("5H 5H JD 6C 7C 9D", "5H is given twice"),
         ("555556", "five cards of rank 5"),
         ("5H 5S ZD 6C 7C 9D", "Unknown card 'ZD'"),
-        ("5H 5S JD 6C 7C", "--variant"),
+        ("5H 5S JD 6C 7C", "variant="),
         ("5H 5S JD 6C 7C 9D 2D", "has 7"),
         ("", "has 0"),
         ("5H 5 JD 6C 7C 9D", "Only some cards have suits"),

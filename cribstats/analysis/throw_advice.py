@@ -67,6 +67,20 @@ class RankedThrows(NamedTuple):
     def place_of(self, option: Option) -> int:
         return self.places[self.options.index(option)]
 
+    def distinct(self, top: int | None = None) -> "RankedThrows":
+        """The first so many, to be looked at. With suits unknown, throws that are written alike
+        come once, and the ranks close up."""
+        firsts = {option.discard: at for at, option in reversed(list(enumerate(self.options)))}
+        kept = sorted(firsts.values())
+        ranks = [self.options[at].rank for at in kept]
+        return self._replace(
+            options=[
+                self.options[at]._replace(rank=1 + ranks.index(self.options[at].rank))
+                for at in kept[:top]
+            ],
+            places=[self.places[at] for at in kept[:top]],
+        )
+
     def ordered_by(self, by: str) -> "RankedThrows":
         return self if by == self.by else _ranked(self.values, self.position, by)
 

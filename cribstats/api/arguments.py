@@ -1,38 +1,20 @@
 """Checks the arguments that several public functions share, and turns names into values."""
 
+from collections.abc import Iterable, Mapping, Set
 from numbers import Integral
+from typing import Any, TypeAlias
 
 from cribstats.errors import InputError, argument, one_of, quoted
-from cribstats.models.library import current_library
 from cribstats.models.opponents import Opponent
 from cribstats.position import Position, parse_position
-from cribstats.rules import MEASURES, WIN_COLUMNS, Role, Rules
+from cribstats.rules import MEASURES, WIN_COLUMNS, Role, Rules, plain_name
 
-Score = str | tuple[int, int]
-
-
-def opponent_name(opponent: str | Opponent, scored: bool) -> str:
-    """With no score to play to, a champion is an expert."""
-    if isinstance(opponent, Opponent):
-        return opponent.name
-    return "expert" if opponent == "champion" and not scored else opponent
-
-
-def opponent_from(opponent: str | Opponent, rules: Rules, scored: bool = False) -> Opponent:
-    """The built-in opponent of that name, or the one given."""
-    if not isinstance(opponent, Opponent):
-        return current_library().opponent(opponent_name(opponent, scored), rules)
-    if opponent.rules != rules:
-        raise InputError(
-            f"The opponent {opponent.name} plays the {opponent.rules.name} game, not the "
-            f"{rules.name} game."
-        )
-    return opponent
+Score: TypeAlias = str | Iterable[int]
 
 
 def require_own_board(opponent: Opponent) -> None:
     """Chances before a deal are those of a player against itself, and only two have them."""
-    if not opponent.plays_to_score and opponent.name != "expert":
+    if opponent.sampling or not (opponent.plays_to_score or opponent.name == "expert"):
         raise InputError(
             "Chances before a deal are known for two champions and for two experts. Leave out "
             f"{argument('opponent')}, or name one of those."
@@ -53,9 +35,9 @@ def measure_for(by: str | None, scored: bool) -> str | None:
     """The name of the column that the user wants the rows ordered by, if any."""
     if by is None:
         return None
-    if str(by).replace("_", "-") not in MEASURES:
+    if plain_name(by).replace("_", "-") not in MEASURES:
         raise InputError(f"Cannot order by {quoted(by)}: choose {one_of(MEASURES)}.")
-    column = by.replace("-", "_")
+    column = plain_name(by).replace("-", "_")
     if column in WIN_COLUMNS and not scored:
         example = argument("score", "96*-104")
         raise InputError(f"Ordering by {by} needs a score, such as {example}.")
@@ -67,3 +49,29 @@ def count_of(name: str, number: object, most: int) -> int:
     if isinstance(number, bool) or not isinstance(number, Integral) or not 1 <= int(number) <= most:
         raise InputError(f"The {name} must be a whole number, at least 1 and at most {most:,}.")
     return int(number)
+
+
+def is_a_list(given: object) -> bool:
+    """Or a tuple, an array, a Series: anything with its items in an order."""
+    ordered = isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping | Set)
+    return ordered and getattr(given, "ndim", 1) > 0
+
+
+def list_of(name: str, given: Any) -> list[Any]:
+    if not is_a_list(given):
+        raise InputError(f"Give the {name} as a list, not {quoted(given)}.")
+    return list(given)
+
+
+def check_callable(name: str, given: object) -> None:
+    if given is not None and not callable(given):
+        raise InputError(f"{argument(name)} takes a function, not {quoted(given)}.")
+
+
+def seed_from(seed: Any) -> Any:
+    """Python's own generator refuses numpy's integers."""
+    if isinstance(seed, Integral):
+        return int(seed)
+    if not isinstance(seed, str | bytes | float | None):
+        raise InputError(f"A seed is a whole number or a text, not {quoted(seed)}.")
+    return seed

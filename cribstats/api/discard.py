@@ -5,35 +5,41 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from cribstats.analysis.throw_advice import Option, RankedThrows, ThrowAdvice, advise_on_throw
-from cribstats.api.arguments import Score, measure_for, opponent_from, position_and_roles
+from cribstats.api.arguments import Score, measure_for, position_and_roles
+from cribstats.api.opponents import OpponentGiven, about, opponent_from
 from cribstats.errors import InputError, one_of, quoted
-from cribstats.models.opponents import Opponent
-from cribstats.notation import Cards, parse_choice, parse_deal
-from cribstats.rules import DEFAULT_OPPONENT, rules_for
+from cribstats.notation import Cards, parse_deal, parse_throw
+from cribstats.progress import ProgressGiven, reporting
+from cribstats.rules import DEFAULT_OPPONENT, plain_name, rules_for
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from cribstats.api.explanations import EachRole, ThrowExplanation
 
 
 def analyse(
     cards: Cards,
     role: str | None = None,
     *,
-    opponent: str | Opponent = DEFAULT_OPPONENT,
+    opponent: OpponentGiven = DEFAULT_OPPONENT,
     variant: str = "standard",
     score: Score | None = None,
     by: str | None = None,
+    progress: ProgressGiven = None,
 ) -> "Analysis":
     """Values every discard, for one role or for all. Bad input raises InputError.
 
     `score` is a board position such as "96*-104". `by` is the measure that orders the
     options: total, net or hand, or with a score win (then the default) or game-points.
+    `opponent` may be a player of your own, and `progress` is for tabulating its throws.
     """
     rules = rules_for(variant)
     hand = parse_deal(cards, rules)
     position, roles = position_and_roles(score, role, rules)
-    scored = position is not None
-    rival, by = opponent_from(opponent, rules, scored), measure_for(by, scored)
+    by = measure_for(by, scored=position is not None)
+    with reporting(progress, "deals") as report:
+        rival = opponent_from(opponent, rules, position is not None, report)
     return Analysis(advise_on_throw(hand, roles, rival, position, by))
 
 
@@ -59,11 +65,8 @@ class Analysis:
 
     def option(self, discard: Cards) -> Option:
         """What throwing these cards is worth."""
-        ranked, size = self._only_role(), self._advice.opponent.rules.thrown
-        throw = tuple(sorted(parse_choice(discard, self._advice.hand)))
-        if len(throw) != size:
-            raise InputError(f"Throw {size} card{'s' * (size > 1)}, not {len(throw)}.")
-        return ranked.option_for(throw)
+        ranked, advice = self._only_role(), self._advice
+        return ranked.option_for(parse_throw(discard, advice.hand, advice.opponent.rules))
 
     def joint(self, discard: Cards | None = None) -> np.ndarray:
         """The chance of [hand's points, crib's points], 30 by 30, for a discard or the best."""
@@ -73,24 +76,42 @@ class Analysis:
 
     def for_role(self, role: str) -> "Analysis":
         for ranked in self._advice.roles:
-            if ranked.values.role == role:
+            if ranked.values.role == plain_name(role):
                 return Analysis(self._advice._replace(roles=[ranked]))
         raise InputError(f"This analysis is for {one_of(self.roles)}, not {quoted(role)}.")
 
     def to_frame(self) -> "pd.DataFrame":
         import pandas as pd
 
-        return pd.DataFrame(self.options)[self._advice.columns]
+        frame = pd.DataFrame(self.options)[self._advice.columns]
+        frame.attrs = about(self._advice.opponent)
+        return frame
+
+    def explain(self) -> "ThrowExplanation | EachRole":
+        """Why the best throw is best, as a record. With several roles, a tuple of them."""
+        from cribstats.api.explanations import EachRole, throw_explanation
+
+        each = [throw_explanation(ranked) for ranked in self._advice.roles]
+        return each[0] if len(each) == 1 else EachRole(each)
 
     def __repr__(self) -> str:
         bests = (ranked.best for ranked in self._advice.roles)
         throws = ", ".join(f"{best.role} throws {best.discard}" for best in bests)
-        return f"<Analysis of {self.cards} against {self.opponent}: {throws}>"
+        sampled = " (sampled)" * bool(self._advice.opponent.sampling)
+        return f"<Analysis of {self.cards} against {self.opponent}{sampled}: {throws}>"
 
     def _repr_html_(self) -> str:
-        frame = self.to_frame()
-        brief = [name for name in frame.columns if not name.endswith(("_min", "_max", "_sd"))]
-        return frame[brief].to_html(index=False, float_format="{:.3f}".format)
+        from html import escape
+
+        import pandas as pd
+
+        shown = [option for ranked in self._advice.roles for option in ranked.distinct().options]
+        brief = [
+            name for name in self._advice.columns if not name.endswith(("_min", "_max", "_sd"))
+        ]
+        table = pd.DataFrame(shown)[brief].to_html(index=False, float_format="{:.3f}".format)
+        sampling = self._advice.opponent.sampling
+        return table + f"<p>Opponent: {escape(self.opponent)}. {sampling}</p>" * bool(sampling)
 
     def _only_role(self) -> RankedThrows:
         if len(self.roles) > 1:

@@ -1,24 +1,34 @@
 """`play_game` and `simulate`: one game with its record, or a match of many."""
 
 from collections.abc import Callable, Iterable, Sequence
+from numbers import Real
 from random import randrange
 
-from cribstats.api.arguments import count_of
-from cribstats.errors import InputError, argument
+from cribstats.api.arguments import (
+    Score,
+    check_callable,
+    count_of,
+    is_a_list,
+    list_of,
+    position_and_roles,
+    seed_from,
+)
+from cribstats.errors import InputError, argument, either_role
 from cribstats.game.events import Event, Game
 from cribstats.game.match import Match, play_match
 from cribstats.game.match_results import DealRow, Simulation
-from cribstats.game.players import make_player
+from cribstats.game.players import make_player, player_from
 from cribstats.game.referee import Referee
+from cribstats.game.start import Start
 from cribstats.game.state import GameState
 from cribstats.game.view import Claimer, Player
-from cribstats.notation import Cards
-from cribstats.progress import Progress, quietly
-from cribstats.rules import MOST_GAMES, rules_for
+from cribstats.notation import Cards, parse_deal, parse_throw
+from cribstats.progress import ProgressGiven, reporting
+from cribstats.rules import MOST_GAMES, Rules, plain_name, rules_for
 
 
 def play_game(
-    players: Sequence[Player],
+    players: Sequence[Player | str],
     *,
     variant: str = "standard",
     seed: int | str | None = None,
@@ -28,25 +38,31 @@ def play_game(
     muggins: bool = False,
     watch: Callable[[Event], None] | None = None,
 ) -> Game:
-    """Plays a game. Players are listed in the order of play; partners sit opposite.
+    """Plays a game. Players, or their names, are in the order of play; partners sit opposite.
 
     Each of `decks` scripts one deal: the hands from the dealer's left, any card that goes
     straight to the crib, then the starter. When they run out, `seed` shuffles. `scores` starts
     the game part-way. Under `muggins`, a player with a `claim(event)` method gets only what it
     claims. `watch` sees each event as it happens.
     """
-    rules = rules_for(variant)
-    if len(players) != rules.players:
-        raise InputError(f"The {variant} game has {rules.players} players, not {len(players)}.")
-    if first_dealer is not None and first_dealer not in range(rules.players):
-        raise InputError(f"The first dealer is a player from 0 to {rules.players - 1}.")
-    if scores is not None and (
-        len(scores) != rules.sides or any(score not in range(rules.target) for score in scores)
-    ):
-        raise InputError(f"Give {rules.sides} scores, each from 0 to {rules.target - 1}.")
-    claimers = [at for at, player in enumerate(players) if muggins and isinstance(player, Claimer)]
+    rules, seated = rules_for(variant), list(map(player_from, list_of("players", players)))
+    if len(seated) != rules.players:
+        raise InputError(f"The {rules.name} game has {rules.players} players, not {len(seated)}.")
+    if first_dealer is not None:
+        if not _is_below(first_dealer, rules.players):
+            raise InputError(f"The first dealer is a player from 0 to {rules.players - 1}.")
+        first_dealer = int(first_dealer)
+    if scores is not None:
+        scores = list_of("scores", scores)
+        if len(scores) != rules.sides or not all(_is_below(n, rules.target) for n in scores):
+            raise InputError(f"Give {rules.sides} scores, each from 0 to {rules.target - 1}.")
+        scores = list(map(int, scores))
+    if not is_a_list(decks):
+        raise InputError("Give the decks as a list, with one for each deal.")
+    check_callable("watch", watch)
+    claimers = [at for at, player in enumerate(seated) if muggins and isinstance(player, Claimer)]
     state = GameState(rules, first_dealer=first_dealer, scores=scores, claimers=claimers)
-    return Referee(state, players, seed, decks).play_out(watch)
+    return Referee(state, seated, seed_from(seed), decks).play_out(watch)
 
 
 def simulate(
@@ -57,21 +73,52 @@ def simulate(
     variant: str = "standard",
     workers: int = 1,
     on_deal: Callable[[DealRow], None] | None = None,
-    progress: Progress = quietly,
+    progress: ProgressGiven = None,
+    score: Score | None = None,
+    role: str | None = None,
+    cards: Cards | None = None,
+    discard: Cards | None = None,
 ) -> Simulation:
     """Plays built-in players or `module:Class` ones. Four players may be named as two sides.
 
     `on_deal` is given a row for every deal, in order. With `workers` above 1, a script needs
     the usual `if __name__ == "__main__":` guard.
+
+    The last four make it a rollout. Every game starts with the first player at that `score`, in
+    that `role`, holding those `cards`, and made to throw that `discard`.
     """
-    rules = rules_for(variant)
-    if isinstance(players, str) or len(players) not in (rules.sides, rules.players):
+    rules, names = rules_for(variant), list_of("players", players)
+    if len(names) not in (rules.sides, rules.players):
         sizes = " or ".join(map(str, sorted({rules.sides, rules.players})))
         raise InputError(
             f"The {rules.name} game needs {sizes} players. Name them, or use {argument('variant')}."
         )
-    games, workers = count_of("games", games, MOST_GAMES), count_of("workers", workers, 1000)
-    for name in players:
+    games, workers = count_of("games", games, MOST_GAMES), count_of("workers", workers, MOST_GAMES)
+    check_callable("on_deal", on_deal)
+    for name in names:
         make_player(name)  # so that a bad name fails before any worker starts
-    match = Match(tuple(players), rules, randrange(10**6) if seed is None else seed, games)
-    return play_match(match, workers, on_deal, progress)
+    plain = tuple(str(name) if ":" in name else plain_name(name) for name in names)
+    seed = randrange(10**6) if seed is None else seed_from(seed)
+    match = Match(plain, rules, seed, games, _start(score, role, cards, discard, rules))
+    with reporting(progress, "games") as report:
+        return play_match(match, workers, on_deal, report)
+
+
+def _start(
+    score: Score | None, role: str | None, cards: Cards | None, discard: Cards | None, rules: Rules
+) -> Start:
+    position, roles = position_and_roles(score, role, rules)
+    start = Start(position, roles[0] if len(roles) == 1 else None)
+    if cards is None:
+        if discard is not None:
+            raise InputError(f"A throw needs the hand that it is from: add {argument('cards')}.")
+        return start
+    if start.role is None:
+        raise InputError(f"Whose crib is it? Star the dealer's score, or add {either_role()}.")
+    hand = parse_deal(cards, rules)
+    throw = None if discard is None else parse_throw(discard, hand, rules)
+    return start._replace(hand=hand, throw=throw)
+
+
+def _is_below(number: object, limit: int) -> bool:
+    return isinstance(number, Real) and number in range(limit)

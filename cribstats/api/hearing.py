@@ -3,7 +3,9 @@
 import warnings
 from typing import TYPE_CHECKING
 
+from cribstats.formats.reading.fields import text_of
 from cribstats.formats.reading.hand_file import Fault, Listener
+from cribstats.formats.reading.tables import is_frame
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,3 +28,19 @@ class Heard:
         frame.attrs["faults"] = [(fault.line, fault.cause) for fault in self._faults]
         frame.attrs["read"] = self._account
         return frame
+
+
+def with_own_types(result: "pd.DataFrame", source: object) -> "pd.DataFrame":
+    """Columns that have passed through from a DataFrame get their numbers and dates back."""
+    if not is_frame(source) or "line" not in result:
+        return result
+    for name, cells in source.reset_index(
+        drop=not any(source.index.names), allow_duplicates=True
+    ).items():
+        own = cells.iloc[result["line"].to_numpy() - 2].reset_index(drop=True)
+        texts = own.astype(object).where(own.notna(), None).map(text_of).tolist()
+        for passed in (f"input_{name}", str(name)):
+            if own.dtype != object and passed in result and result[passed].tolist() == texts:
+                result[passed] = own
+                break
+    return result

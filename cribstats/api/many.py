@@ -1,80 +1,127 @@
 """`analyse_many`: the best discard from each of many deals, as a DataFrame."""
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Sequence
+from math import isnan
+from numbers import Real
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
 from cribstats.analysis.bulk.deals import Deals, deals_of, number_deals, sort_cards
-from cribstats.analysis.bulk.valuer import valuer_for
-from cribstats.api.arguments import measure_for, opponent_from
+from cribstats.api.arguments import Score, is_a_list, measure_for, position_and_roles
+from cribstats.api.best_rows import discard_rows, entry_rows
+from cribstats.api.opponents import OpponentGiven, about, opponent_from
 from cribstats.cards import Hand
 from cribstats.combinatorics import splits
-from cribstats.errors import CardError
-from cribstats.formats.card_texts import card_texts, shared_texts
+from cribstats.errors import CardError, InputError
+from cribstats.formats.reading.entries import Entry
+from cribstats.formats.reading.tables import is_frame
+from cribstats.formats.records import frame_of
 from cribstats.models.opponents import Opponent
 from cribstats.notation import Cards, parse_deal, wrong_deal_size
-from cribstats.rules import DEFAULT_OPPONENT, Role, Rules, rules_for
+from cribstats.progress import Progress, ProgressGiven, reporting
+from cribstats.rules import DEFAULT_OPPONENT, WIN_COLUMNS, Role, Rules, rules_for
 
 if TYPE_CHECKING:
     import pandas as pd
 
-POINT_COLUMNS = ("hand", "crib", "net", "pegging", "total")
 _CHUNK = 8192  # small enough for the processor's cache
 
 
 def analyse_many(
     hands: Iterable[Cards] | np.ndarray,
-    role: str | None = None,
+    role: str | Iterable[str | None] | None = None,
     *,
-    opponent: str | Opponent = DEFAULT_OPPONENT,
+    opponent: OpponentGiven = DEFAULT_OPPONENT,
     variant: str = "standard",
     by: str | None = None,
     every: bool = False,
+    score: Score | Iterable[Score | None] | None = None,
+    progress: ProgressGiven = None,
 ) -> "pd.DataFrame":
     """A row for each hand and role, in input order, with the best discard (or `every` one).
 
-    `hands` is texts, or an integer array with a row a hand. `line` counts them from 1. A bad
-    hand raises CardError, which says which.
+    `hands` is texts, or an integer array with a row a hand. `line` counts them from 1. `role`
+    and `score` are each one value for all, or a list with one for each hand, which may be
+    missing. A bad hand raises CardError, which says which.
     """
     import pandas as pd
 
-    rules = rules_for(variant)
-    roles, rival = rules.roles_for(role), opponent_from(opponent, rules)
-    by = measure_for(by, scored=False)
-    deals = read_deals(hands, rules)
+    rules, scored = rules_for(variant), score is not None
+    deals, by = read_deals(hands, rules), measure_for(by, scored)
+    with reporting(progress, "hands") as report:
+        rival = opponent_from(opponent, rules, scored, report)
+        if scored or is_a_list(role):
+            entries = _entries(deals, role, score, rules, needs_score=by in WIN_COLUMNS)
+            frame = frame_of([entry_rows(entries, scored, opponent, by, every, report)[0]])
+        else:
+            roles = rules.roles_for(cast(str | None, role))
+            frame = pd.DataFrame(_for_points(deals, roles, rival, by, every, report), copy=False)
+    frame.attrs = about(rival)
+    return frame
+
+
+def _for_points(
+    deals: Deals,
+    roles: Sequence[Role],
+    opponent: Opponent,
+    by: str | None,
+    every: bool,
+    progress: Progress,
+) -> dict[str, np.ndarray]:
+    """The quick way, for when every hand has the same roles and none has a score."""
+    rules, size = opponent.rules, len(deals.ranks)
     each = len(roles) * (len(splits(rules.dealt, rules.thrown)[0]) if every else 1)
-    size = len(deals.ranks)
     table = {"line": np.arange(1, size + 1).repeat(each)}
     for start in range(0, max(size, 1), _CHUNK):
         part = deals.part(slice(start, start + _CHUNK))
-        for at, one in enumerate(roles):
-            rows = discard_rows(part, rival, one, by, every)
-            for name, cells in rows.items():
+        for at, role in enumerate(roles):
+            for name, cells in discard_rows(part, opponent, role, by, every).items():
                 if name not in table:
                     table[name] = np.empty(size * each, cells.dtype)
                 shaped = table[name].reshape(size, len(roles), each // len(roles))
                 shaped[start : start + _CHUNK, at] = cells
-    return pd.DataFrame(table, copy=False)
+        progress(min(start + _CHUNK, size), size)
+    return table
 
 
-def discard_rows(
-    deals: Deals, opponent: Opponent, role: Role, by: str | None = None, every: bool = False
-) -> dict[str, np.ndarray]:
-    """The columns of `batch` but for `line`, each [deal, discard], best first."""
-    rules = opponent.rules
-    places, ranks, figures = valuer_for(opponent, role).rank(deals, by or "total", every)
-    throws, keeps = splits(rules.dealt, rules.thrown)
-    cards, suited = np.ascontiguousarray(deals.cards), deals.suited[:, None]
-    first = np.arange(0, cards.size, rules.dealt)[:, None, None]
-    return {
-        "cards": card_texts(cards[:, None], suited),
-        "role": np.full((1, 1), role, object),
-        "rank": ranks,
-        "discard": shared_texts(cards.take(first + throws.take(places, axis=0)), suited),
-        "keep": shared_texts(cards.take(first + keeps.take(places, axis=0)), suited),
-        **figures,
-    }
+def _entries(deals: Deals, role: Any, score: Any, rules: Rules, needs_score: bool) -> list[Entry]:
+    size, entries = len(deals.ranks), []
+    score = score.to_numpy() if is_frame(score) else score
+    score = list(score) if is_a_list(score) else score
+    one_pair = is_a_list(score) and len(score) == 2 and all(map(_is_a_number, score))
+    roles, scores = _for_each("roles", role, size), _for_each("scores", score, size, one_pair)
+    hands = map(Hand, map(tuple, deals.cards.tolist()), deals.suited.tolist())
+    for line, (hand, named, written) in enumerate(zip(hands, roles, scores, strict=True), 1):
+        try:
+            position, open_roles = position_and_roles(written, named, rules)
+            if needs_score and position is None:
+                raise InputError("The order that was asked for needs a score, and there is none.")
+        except InputError as error:
+            raise InputError(f"Hand {line}: {error}") from None
+        entries.append(
+            Entry(line, rules, hand, None if open_roles[1:] else open_roles[0], position)
+        )
+    return entries
+
+
+def _for_each(name: str, given: Any, hands: int, is_one: bool = False) -> list[Any]:
+    """A value for each hand, with None for any that is missing."""
+    import pandas as pd
+
+    if is_one or not is_a_list(given):
+        return [given] * hands
+    values = list(given)
+    if len(values) != hands:
+        raise InputError(f"There are {hands:,} hands, but {len(values):,} {name}.")
+    return [
+        None if np.all(pd.isna(value)) or (isinstance(value, str) and not value) else value
+        for value in values
+    ]
+
+
+def _is_a_number(value: object) -> bool:
+    return isinstance(value, Real) and not isnan(value)
 
 
 def read_deals(hands: Iterable[Cards] | np.ndarray, rules: Rules) -> Deals:

@@ -1,9 +1,9 @@
 """`odds`: my chances before a deal, and whether to play on or play off."""
 
 from cribstats.analysis.odds import Odds, odds_at
-from cribstats.api.arguments import Score, opponent_from, position_and_roles, require_own_board
+from cribstats.api.arguments import Score, position_and_roles, require_own_board
+from cribstats.api.opponents import OpponentGiven, opponent_from
 from cribstats.errors import InputError, either_role
-from cribstats.models.opponents import Opponent
 from cribstats.rules import DEFAULT_OPPONENT, rules_for
 
 
@@ -11,7 +11,7 @@ def odds(
     score: Score,
     role: str | None = None,
     *,
-    opponent: str | Opponent = DEFAULT_OPPONENT,
+    opponent: OpponentGiven = DEFAULT_OPPONENT,
     variant: str = "standard",
 ) -> Odds:
     """The position before a deal, between two champions or two experts.

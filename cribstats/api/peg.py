@@ -1,22 +1,25 @@
 """`peg`: scores a play card by card, and values my cards when it is my turn."""
 
 from operator import gt
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from cribstats.analysis.card_advice import Advice, RankedCards, rank_cards, what_they_hold
 from cribstats.analysis.named_extras import NamedExtras
-from cribstats.api.arguments import Score, opponent_from, position_and_roles
+from cribstats.api.arguments import Score, position_and_roles
+from cribstats.api.opponents import OpponentGiven, opponent_from
 from cribstats.cards import RANKS
 from cribstats.coaching.card_grades import CardGrade, GradedCard, grade_choices
 from cribstats.coaching.play_explanation import Reading, read_their_hand
 from cribstats.errors import CardError, InputError, argument
 from cribstats.formats.own_cards import OwnCards
-from cribstats.formats.play_notation import read_moves
+from cribstats.formats.play_notation import Move, read_moves
 from cribstats.formats.written_play import Laid, follow_play
-from cribstats.models.opponents import Opponent
 from cribstats.notation import Cards, Written, as_hand, card_name, read_cards
 from cribstats.position import Position
-from cribstats.rules import DEFAULT_OPPONENT, Rules, rules_for
+from cribstats.rules import DEFAULT_OPPONENT, Role, Rules, rules_for
+
+if TYPE_CHECKING:
+    from cribstats.api.explanations import CardExplanation
 
 
 class _PeggingItems(NamedTuple):
@@ -31,6 +34,23 @@ class _PeggingItems(NamedTuple):
 class Pegging(NamedExtras, _PeggingItems):
     graded: list[CardGrade] | None = None  # with a hand: each choice that has been made
     holds: dict[str, float] | None = None  # with `explain`: the chance that they hold each rank
+
+    def explain(self) -> "CardExplanation":
+        """Their replies, what they seem to hold, and why the best card is best, as a record."""
+        from cribstats.api.explanations import card_explanation
+
+        if "question" not in vars(self):
+            raise InputError("This result has been changed. Explain the one that peg returned.")
+        return card_explanation(_answer(vars(self)["question"], explain=True))
+
+
+class _Question(NamedTuple):
+    moves: list[Move]
+    own: OwnCards
+    roles: tuple[Role, ...]
+    position: Position | None
+    opponent: OpponentGiven
+    rules: Rules
 
 
 class PegReport(NamedTuple):
@@ -51,7 +71,7 @@ def peg(
     role: str | None = None,
     seen: Cards = "",
     score: Score | None = None,
-    opponent: str | Opponent = DEFAULT_OPPONENT,
+    opponent: OpponentGiven = DEFAULT_OPPONENT,
     variant: str = "standard",
     explain: bool = False,
 ) -> Pegging:
@@ -70,20 +90,25 @@ def peg_report(
     role: str | None,
     seen: Cards,
     score: Score | None,
-    opponent: str | Opponent,
+    opponent: OpponentGiven,
     variant: str,
     explain: bool = False,
 ) -> PegReport:
     rules = rules_for(variant)
     position, roles = position_and_roles(score, role, rules)
-    moves, own = read_moves(played), _own_cards(hand, seen, rules)
-    if hand is None and (position is not None or explain):
+    own = _own_cards(hand, seen, rules)
+    return _answer(_Question(read_moves(played), own, roles, position, opponent, rules), explain)
+
+
+def _answer(question: _Question, explain: bool) -> PegReport:
+    moves, own, roles, position, opponent, rules = question
+    if not own.keep and (position is not None or explain):
         cause = "A score is used only for advice" if position else "Only advice can be explained"
         raise InputError(f"{cause}: add the cards you kept, with {argument('hand')}.")
     written = follow_play(moves, own, roles, rules)
 
     cards, graded, reading, notes = None, [], None, []
-    if hand is not None:
+    if own.keep:
         rival, now = opponent_from(opponent, rules, scored=position is not None), written.moment()
         if now.playable:
             cards = rank_cards(now.turn, now.playable, rival, position)
@@ -108,7 +133,8 @@ def peg_report(
         if written.is_my_turn
         else None,
     ).with_extras(
-        graded=None if hand is None else [card.grade for card in graded],
+        question=question,
+        graded=[card.grade for card in graded] if own.keep else None,
         holds=dict(zip(RANKS, reading.holds.believed, strict=True)) if reading else None,
     )
     starter = card_name(own.starter) if own.starter else None

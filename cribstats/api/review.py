@@ -3,23 +3,23 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias, cast
 
 from cribstats.analysis.throw_advice import RankedThrows, rank_throws
-from cribstats.api.arguments import opponent_from, opponent_name
+from cribstats.api.arguments import is_a_list, list_of
 from cribstats.api.batch import unclashing
-from cribstats.api.hearing import Heard
+from cribstats.api.hearing import Heard, with_own_types
+from cribstats.api.opponents import OpponentGiven, opponent_from, opponent_name
 from cribstats.api.review_rows import deal_columns, group_columns, group_namer, play_columns
 from cribstats.coaching.deal_review import ReviewedDeal, review_deal
 from cribstats.coaching.review import Group, Review, groups_of, review_of
-from cribstats.errors import InputError
+from cribstats.errors import InputError, quoted
 from cribstats.files import same_file
 from cribstats.formats.reading.entries import Entry
 from cribstats.formats.reading.hand_file import Listener, open_hands
-from cribstats.formats.reading.tables import Source
+from cribstats.formats.reading.tables import Source, is_frame
 from cribstats.formats.records import Columns, frame_of
-from cribstats.models.opponents import Opponent
-from cribstats.progress import Progress, quietly
+from cribstats.progress import Progress, ProgressGiven, reporting
 from cribstats.rules import DEFAULT_OPPONENT, Rules, rules_for
 
 if TYPE_CHECKING:
@@ -72,11 +72,11 @@ def review(
     file: Files,
     role: str | None = None,
     *,
-    opponent: str | Opponent = DEFAULT_OPPONENT,
+    opponent: OpponentGiven = DEFAULT_OPPONENT,
     variant: str = "standard",
     plays: bool = False,
     group: str | None = None,
-    progress: Progress = quietly,
+    progress: ProgressGiven = None,
 ) -> "pd.DataFrame":
     """The rows of `cribstats review`, for one file or a list of them.
 
@@ -86,24 +86,30 @@ def review(
     check_one_form(plays, group)
     reviewed, heard = reviewed_with_warnings(file, role, opponent, variant, group, progress)
     frame = frame_of([reviewed.columns(plays)]) if plays or group else reviewed.frame()
+    frame = frame if plays or group else with_own_types(frame, file)
+    rival = opponent_from(opponent, reviewed.logs.entries[0].rules)
+    frame.attrs |= {"sampling": rival.sampling} if rival.sampling else {}
     return heard.added_to(frame)
 
 
 def reviewed_with_warnings(
     file: Files,
     role: str | None,
-    opponent: str | Opponent,
+    opponent: OpponentGiven,
     variant: str,
     group: str | None,
-    progress: Progress,
+    progress: ProgressGiven,
 ) -> tuple[Reviewed, Heard]:
     heard = Heard()
     logs = read_logs(file, rules_for(variant), role, heard.listener)
     heard.warn(stacklevel=4)
-    return review_logs(logs, opponent, group, progress), heard
+    with reporting(progress, "deals") as report:
+        return review_logs(logs, opponent, group, report), heard
 
 
 def check_one_form(plays: bool, group: str | None) -> None:
+    if not isinstance(group, str | None):
+        raise InputError(f"Group by the name of one column, not {quoted(group)}.")
     if plays and group is not None:
         raise InputError("Ask for the plays or for groups, not both.")
 
@@ -123,11 +129,12 @@ def read_logs(files: Files, rules: Rules, role: str | None, listener: Listener) 
 
 
 def review_logs(
-    logs: Logs, opponent: str | Opponent, group: str | None, progress: Progress
+    logs: Logs, opponent: OpponentGiven, group: str | None, progress: Progress
 ) -> Reviewed:
     own = list(dict.fromkeys(name for names in logs.columns.values() for name in names))
     namer = None if group is None else group_namer(group, own, logs.others)
     deals = []
+    opponent_from(opponent, logs.entries[0].rules, progress=progress)  # it may need tabulating
     for entry in logs.entries:
         deals.append(review_deal(entry, throws_of(entry, opponent)))
         progress(len(deals), len(logs.entries))
@@ -135,7 +142,7 @@ def review_logs(
     return Reviewed(review_of(deals, name), logs, group, groups_of(deals, namer) if namer else [])
 
 
-def throws_of(entry: Entry, opponent: str | Opponent) -> RankedThrows:
+def throws_of(entry: Entry, opponent: OpponentGiven) -> RankedThrows:
     assert entry.role  # the reader was asked for choices
     rival = opponent_from(opponent, entry.rules, scored=entry.position is not None)
     return rank_throws(entry.hand, entry.role, rival, entry.position)
@@ -143,15 +150,16 @@ def throws_of(entry: Entry, opponent: str | Opponent) -> RankedThrows:
 
 def _named(files: Files) -> dict[str, Source]:
     """A file on its own needs no name."""
-    if not isinstance(files, Sequence) or isinstance(files, str):
-        return {"": files}
-    if not files:
+    if not is_a_list(files) or is_frame(files) or hasattr(files, "read"):
+        return {"": cast(Source, files)}
+    sources = list_of("files", files)
+    if not sources:
         raise InputError("Name at least one file to review.")
     named: dict[str, Source] = {}
-    for number, source in enumerate(files, 1):
+    for number, source in enumerate(sources, 1):
         name = os.fspath(source) if isinstance(source, str | os.PathLike) else f"file {number}"
         is_path = isinstance(source, str | os.PathLike)
         if is_path and any(same_file(Path(name), Path(other)) for other in named):
             raise InputError(f"{name} is named twice, so its games would count twice.")
         named[name] = source
-    return named if len(named) > 1 else {"": files[0]}
+    return named if len(named) > 1 else {"": sources[0]}

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from cribstats.api.batch import FIRST_COLUMNS, unclashing
+from cribstats.api.batch import unclashing
+from cribstats.api.best_rows import FIRST_COLUMNS
 from cribstats.coaching.card_wording import card_reason
 from cribstats.coaching.deal_review import ReviewedDeal
 from cribstats.coaching.review import Group

@@ -7,15 +7,16 @@ from cribstats.analysis.bulk.deals import every_deal, every_rank_deal
 from cribstats.analysis.opening_book import average_losses, book_losses, book_values
 from cribstats.analysis.reference_tables import average_cribs, average_keeps, score_counts
 from cribstats.analysis.winning.par import par_holes
-from cribstats.api.arguments import opponent_from, require_own_board
-from cribstats.api.many import POINT_COLUMNS, discard_rows
+from cribstats.api.arguments import require_own_board
+from cribstats.api.best_rows import POINT_COLUMNS, discard_rows
+from cribstats.api.opponents import OpponentGiven, about, opponent_from
 from cribstats.cards import RANKS, rank_text
 from cribstats.combinatorics import rank_sets
 from cribstats.errors import InputError, one_of, quoted
 from cribstats.models.opponents import Opponent
 from cribstats.position import require_two_players
-from cribstats.progress import Progress, quietly
-from cribstats.rules import DEFAULT_OPPONENT, TABLES, rules_for
+from cribstats.progress import Progress, ProgressGiven, reporting
+from cribstats.rules import DEFAULT_OPPONENT, TABLES, plain_name, rules_for
 
 _CHUNK = 20_000
 
@@ -23,28 +24,30 @@ _CHUNK = 20_000
 def table(
     name: str,
     *,
-    opponent: str | Opponent = DEFAULT_OPPONENT,
+    opponent: OpponentGiven = DEFAULT_OPPONENT,
     variant: str = "standard",
     ranks: bool = False,
-    progress: Progress = quietly,
+    progress: ProgressGiven = None,
 ) -> pd.DataFrame:
     """One of scores, crib, keeps, hands, win, leads and replies.
 
     `ranks` lists hands with suits unknown.
     """
     rules = rules_for(variant)
-    if name not in TABLES:
+    if plain_name(name) not in TABLES:
         raise InputError(f"Unknown table {quoted(name)}: choose {one_of(TABLES)}.")
+    name = plain_name(name)
     if ranks and name != "hands":
         raise InputError("Only the table of hands has a form by ranks.")
-    rival = opponent_from(opponent, rules, scored=name == "win")
-    if name == "hands":
-        frame = _hands(rival, ranks, progress)
-    elif name in ("leads", "replies"):
-        frame = _book(rival, name, progress)
-    else:
-        frame = {"scores": _scores, "crib": _crib, "keeps": _keeps, "win": _win}[name](rival)
-    frame.attrs = {"table": name, "opponent": rival.name, "variant": variant} | frame.attrs
+    with reporting(progress, "hands") as report:
+        rival = opponent_from(opponent, rules, name == "win", report)
+        if name == "hands":
+            frame = _hands(rival, ranks, report)
+        elif name in ("leads", "replies"):
+            frame = _book(rival, name, report)
+        else:
+            frame = {"scores": _scores, "crib": _crib, "keeps": _keeps, "win": _win}[name](rival)
+    frame.attrs = {"table": name, **about(rival), **frame.attrs}
     return frame
 
 

@@ -3,8 +3,9 @@ from pathlib import Path
 import click
 
 from cribstats.cli import options
-from cribstats.cli.output import Output, output_options, progress_bar
+from cribstats.cli.output import Output, output_options
 from cribstats.formats.records import json_rows
+from cribstats.progress import progress_bar
 from cribstats.rules import VARIANTS
 
 

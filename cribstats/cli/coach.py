@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from cribstats.api.arguments import opponent_name
+from cribstats.api.opponents import opponent_name
 from cribstats.api.review import throws_of
 from cribstats.cli.asking import Stopped, ask_throw
 from cribstats.cli.log_keeper import LogKeeper
@@ -97,4 +97,4 @@ class Coach:
 
     def _hint(self, entry: Entry) -> list[str]:
         ranked = throws_of(entry, self.opponent)
-        return option_table(ranked, ranked.options[:_HINTED])
+        return option_table(ranked, ranked.options[:_HINTED]).lines()

@@ -52,7 +52,7 @@ def command(
         raise InputError("--joint is too long for a table: add --format csv or json.")
     analysis = analyse(cards, role, opponent=opponent, variant=variant, score=score, by=by)
     advice = advice_of(analysis)
-    explanation = _explanation(advice) if explain else []
+    explanation = ["", *str(analysis.explain()).splitlines()] if explain else []
     if output.form in ("csv", "xlsx"):
         unsuited = ["Suits are unknown: no flush, and average nobs."] * (not advice.hand.suited)
         for line in explanation + unsuited:
@@ -62,14 +62,7 @@ def command(
         csv=lambda: [_csv(advice, top, joint)],
         json=lambda: json_text(_json(advice, top, joint, explanation)),
     )
-    output.draw(analysis)
-
-
-def _explanation(advice: "ThrowAdvice") -> list[str]:
-    from cribstats.coaching.explanation import explain
-    from cribstats.render.text.explanation import explanation_lines
-
-    return [line for ranked in advice.roles for line in explanation_lines(explain(ranked))]
+    output.draw(analysis, top and min(top, len(analysis.options)))
 
 
 def _csv(advice: "ThrowAdvice", top: int | None, joint: bool) -> Columns:
@@ -91,6 +84,8 @@ def _json(
         "basis": advice.basis,
         "discards": _rows(advice, top),
     }
+    if advice.opponent.sampling:
+        report["sampling"] = advice.opponent.sampling
     if joint:
         report["joint"] = _joint_rows(advice, top)
     if explanation:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 from cribstats.analysis.card_advice import rank_cards
-from cribstats.api.arguments import opponent_from
+from cribstats.api.opponents import opponent_from
 from cribstats.cards import NAMES, Hand, card_text
 from cribstats.cli.asking import ask, ask_card
 from cribstats.cli.coach import Coach
@@ -18,8 +18,9 @@ from cribstats.game.state import GameState
 from cribstats.game.view import View, turn_of
 from cribstats.notation import as_written
 from cribstats.position import Position
+from cribstats.render.blocks import as_lines
 from cribstats.render.text.game import event_lines, shown_cards
-from cribstats.render.text.peg import advice_lines
+from cribstats.render.text.peg import advice_blocks
 
 YOU = 0
 
@@ -71,7 +72,8 @@ class Human:
 
         def hint() -> list[str]:
             opponent = opponent_from(self._coach.opponent, self._state.rules, scored=True)
-            return advice_lines(rank_cards(turn_of(view), legal, opponent, self._position(view)))
+            ranked = rank_cards(turn_of(view), legal, opponent, self._position(view))
+            return as_lines(advice_blocks(ranked))
 
         return Lay(view.legal[legal.index(ask_card(held, legal, view.count, hint))])
 

@@ -4,7 +4,7 @@ from itertools import count
 
 import click
 
-from cribstats.cli.output import note
+from cribstats.cli.streams import note
 from cribstats.errors import InputError
 from cribstats.files import cannot_write, replacing
 from cribstats.formats.decision_log import DecisionLog

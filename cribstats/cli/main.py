@@ -12,10 +12,10 @@ from typing import Any
 import click
 
 from cribstats import __version__
-from cribstats.cli.output import note
 from cribstats.cli.streams import (
     Terminated,
     drop_unwritten_output,
+    note,
     prepare_streams,
     stop_tidily_on_signals,
 )

@@ -3,8 +3,9 @@ from pathlib import Path
 import click
 
 from cribstats.cli import options
-from cribstats.cli.output import Output, chart_option, output_options, progress_bar
+from cribstats.cli.output import Output, chart_option, output_options
 from cribstats.formats.records import frame_chunks, json_rows
+from cribstats.progress import progress_bar
 
 
 @click.command("map", epilog=options.examples("map 2-5-6-8-9-Q --dealer --chart map.png"))

@@ -1,11 +1,13 @@
 """Options that several commands share, so that each means the same everywhere."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
+from cribstats.cli.streams import note
 from cribstats.rules import DEFAULT_OPPONENT, MEASURES, MOST_GAMES, OPPONENTS, VARIANTS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -46,15 +48,44 @@ def role(command: Command) -> Command:
     return command
 
 
+def look_for_modules_here() -> None:
+    """A player of the user's own may be in the current folder."""
+    if str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
+
+
+class _Opponent(click.Choice[str]):
+    """A built-in name, or `module:Class`."""
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        if ":" not in value:
+            return super().convert(value, param, ctx)
+        if not (ctx and ctx.resilient_parsing):  # shell completion runs nobody's code
+            from cribstats.game.own_opponent import SAMPLING
+            from cribstats.game.players import class_named
+
+            look_for_modules_here()
+            class_named(value)
+            note(f"Opponent: {value}. {SAMPLING}")
+        return value
+
+
+def opponent_option(default: str, meaning: str) -> Callable[[Command], Command]:
+    return click.option(
+        "--opponent",
+        type=_Opponent(list(OPPONENTS), case_sensitive=False),
+        metavar=f"[{'|'.join(OPPONENTS)}|MODULE:CLASS]",
+        default=default,
+        help=meaning,
+    )
+
+
 cards = click.argument("cards", nargs=-1, required=True)
 variant = click.option(
     "--variant", type=choice(*VARIANTS), default="standard", help="The game. [default: standard]"
 )
-opponent = click.option(
-    "--opponent",
-    type=choice(*OPPONENTS),
-    default=DEFAULT_OPPONENT,
-    help="How the others play. [default: champion, who with no score is expert]",
+opponent = opponent_option(
+    DEFAULT_OPPONENT, "How the others play. [default: champion, who with no score is expert]"
 )
 score = click.option(
     "--score",

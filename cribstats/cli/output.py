@@ -15,8 +15,7 @@ from cribstats.cli.streams import shows_colour
 from cribstats.errors import InputError, one_of
 from cribstats.files import check_writable, replacing, same_file
 from cribstats.formats.records import Columns, csv_text
-from cribstats.progress import Progress, quietly
-from cribstats.render.text.terminal import decorate, wrapped
+from cribstats.render.text.terminal import decorate
 
 _ENDINGS = {".csv": "csv", ".xlsx": "xlsx", ".json": "json", ".txt": "table", "": "table"}
 _PAGE_ENDINGS = {".html": "html", ".htm": "html"}
@@ -101,7 +100,7 @@ class Output:
             for text in texts:
                 stream.write(text.encode(errors="replace"))
 
-    def draw(self, result: Any) -> None:
+    def draw(self, result: Any, top: int | None = None) -> None:
         if self.chart:
             import logging
 
@@ -112,7 +111,7 @@ class Output:
             from cribstats.render.charts.choose import chart
 
             with replacing(self.chart) as stream:
-                chart(result).savefig(stream, format=self.chart.suffix[1:].lower())
+                chart(result, top=top).savefig(stream, format=self.chart.suffix[1:].lower())
 
 
 @contextmanager
@@ -145,28 +144,6 @@ def dressed(text: str) -> str:
     if not (sys.stdout.isatty() and sys.stdout.encoding.lower().startswith("utf")):
         return text
     return decorate(text) if shows_colour() else click.unstyle(decorate(text))
-
-
-def note(text: str) -> None:
-    """Wrapped for a terminal; one line for a log or a script."""
-    click.echo("\n".join(wrapped(text, hang="  ")) if sys.stderr.isatty() else text, err=True)
-
-
-@contextmanager
-def progress_bar(unit: str, title: str | None = None) -> Iterator[Progress]:
-    """A bar on a terminal, once the work has taken a moment. A total of 0 is an unknown one."""
-    if not sys.stderr.isatty():
-        yield quietly
-        return
-    from tqdm import tqdm
-
-    with tqdm(desc=title, unit=f" {unit}", delay=0.5, leave=False, dynamic_ncols=True) as bar:
-
-        def report(done: int, total: int) -> None:
-            bar.total = total or None
-            bar.update(done - bar.n)
-
-        yield report
 
 
 @contextmanager

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cribstats.cli import options
-from cribstats.cli.output import Output, note, output_options
+from cribstats.cli.output import Output, output_options
+from cribstats.cli.streams import note
 from cribstats.formats.records import Columns, columns_of, json_text
 
 if TYPE_CHECKING:
@@ -42,8 +43,8 @@ def command(
     brackets are checked. With --hand, the cards that you have laid are graded.
     """
     from cribstats.api.peg import peg_report
-    from cribstats.coaching.play_explanation import explain_cards
-    from cribstats.render.text.peg import peg_lines
+    from cribstats.render.blocks import as_lines
+    from cribstats.render.text.peg import peg_blocks
 
     output = Output(form, file)
     report = peg_report(played, hand, role, seen, score, opponent, variant, explain)
@@ -53,10 +54,9 @@ def command(
     if score:
         notes.append(f"The starter is {report.starter or 'not known'}.")
         notes.append("The score is taken to include what has been pegged so far.")
-    explanation = explain_cards(report.cards) if report.cards and report.reading else None
     columns = ["card", "value", "probability", *["win"] * bool(score), "own", "theirs"]
     output.write(
-        table=lambda: peg_lines(report, explanation, notes),
+        table=lambda: as_lines(peg_blocks(report, notes)),
         csv=lambda: [_csv(report.result, columns)],
         json=lambda: json_text(_json(report.result, columns + ["replies"] * explain)),
     )

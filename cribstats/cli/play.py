@@ -4,18 +4,13 @@ import click
 
 from cribstats.cli import options
 from cribstats.cli.output import say
-from cribstats.rules import PLAYERS, VARIANTS
+from cribstats.rules import VARIANTS
 
 
 @click.command(
     "play", epilog=options.examples("play --log games.csv", "play --opponent champion --muggins")
 )
-@click.option(
-    "--opponent",
-    type=options.choice(*PLAYERS),
-    default="expert",
-    help="Who the other players are. [default: expert]",
-)
+@options.opponent_option("expert", "Who the other players are. [default: expert]")
 @click.option("--muggins", is_flag=True, help="Count for yourself: they take what you miss.")
 @options.log
 @options.seed

@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cribstats.cli import options
-from cribstats.cli.output import Output, chart_option, page_options, progress_bar
+from cribstats.cli.output import Output, chart_option, page_options
 from cribstats.formats.records import json_text, rows_of
+from cribstats.progress import progress_bar
 from cribstats.rules import VARIANTS
 
 if TYPE_CHECKING:

@@ -1,4 +1,3 @@
-import sys
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -6,9 +5,11 @@ from typing import TYPE_CHECKING
 import click
 
 from cribstats.cli import options
-from cribstats.cli.output import Output, chart_option, output_options, progress_bar, rows_to
+from cribstats.cli.output import Output, chart_option, output_options, rows_to
 from cribstats.cores import usable_cores
 from cribstats.formats.records import Columns, columns_of, json_text
+from cribstats.progress import progress_bar
+from cribstats.rules import VARIANTS
 
 if TYPE_CHECKING:
     from cribstats.game.match_results import Simulation
@@ -18,20 +19,26 @@ if TYPE_CHECKING:
     "simulate",
     epilog=options.examples(
         "simulate expert book --games 2000 --seed 1",
+        'simulate --score "119*-113" --cards 2-5-6-8-9-Q --discard 8-Q',
         "simulate mine:Cautious expert --deals deals.csv",
     ),
 )
-@click.argument("players", nargs=-1, required=True)
+@click.argument("players", nargs=-1)
 @click.option("--games", type=options.COUNT, default=1000, metavar="N", help="[default: 1000]")
 @options.seed
 @click.option("--workers", type=click.IntRange(1, 61), metavar="N", help="[default: one a core]")
 @click.option("--deals", type=options.FILE, help="Write a row for each deal, as CSV or .xlsx.")
+@options.score
+@options.role
+@click.option("--cards", metavar="CARDS", help="The first player's first hand.")
+@click.option("--discard", metavar="CARDS", help="Make that player throw these from it.")
 @options.variant
 @output_options
 @chart_option
 def command(
     players: tuple[str, ...], games: int, seed: int | None, workers: int | None,
-    deals: Path | None, variant: str, form: str | None, file: Path | None, chart: Path | None,
+    deals: Path | None, score: str | None, role: str | None, cards: str | None, discard: str | None,
+    variant: str, form: str | None, file: Path | None, chart: Path | None,
 ) -> None:  # fmt: skip
     """Play strategies against each other on duplicate deals.
 
@@ -42,6 +49,9 @@ def command(
     expert    throws and pegs by the solved strategy
     champion  throws and pegs to win the game, at every score
     Or name a class of your own, as module:Class.
+
+    With --score or --cards it is a rollout: every game starts there, as the first player sees
+    it. The players are then champions, unless you name others.
     """
     from cribstats.api.games import simulate
     from cribstats.render.text.simulation import simulation_lines
@@ -49,11 +59,14 @@ def command(
     output = Output(form, file, chart)
     output.keep_clear_of(deals)
     if any(":" in name for name in players):
-        sys.path.append(str(Path.cwd()))
+        options.look_for_modules_here()
+    if not players and (score or cards or discard):
+        players = ("champion",) * VARIANTS[variant].sides
     with ExitStack() as stack:
         add = stack.enter_context(rows_to(deals, deals.suffix[1:].lower())) if deals else None
         result = simulate(
             players, games=games, seed=seed, variant=variant,
+            score=score, role=role, cards=cards, discard=discard,
             workers=workers or min(usable_cores(), 61),  # the most that Windows allows
             on_deal=(lambda row: add(columns_of([row], row))) if add else None,
             progress=stack.enter_context(progress_bar("games")),

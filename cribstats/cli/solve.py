@@ -4,10 +4,12 @@ from pathlib import Path
 import click
 
 from cribstats.cli import options
-from cribstats.cli.output import Output, note, output_options, progress_bar
+from cribstats.cli.output import Output, output_options
+from cribstats.cli.streams import note
 from cribstats.errors import InputError, ModelError
 from cribstats.files import check_writable
 from cribstats.formats.records import columns_of, json_rows
+from cribstats.progress import progress_bar
 from cribstats.render.text.terminal import aligned
 from cribstats.rules import VARIANTS, Rules
 

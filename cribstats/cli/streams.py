@@ -8,6 +8,10 @@ import sys
 from importlib import import_module
 from typing import Any, NoReturn
 
+import click
+
+from cribstats.render.text.terminal import wrapped
+
 
 class Terminated(KeyboardInterrupt):
     """Another signal to stop, which tidies up just as Ctrl-C does. Its argument is the number."""
@@ -40,6 +44,11 @@ def drop_unwritten_output() -> None:
         sys.stdout.flush()
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+
+
+def note(text: str) -> None:
+    """Wrapped for a terminal; one line for a log or a script."""
+    click.echo("\n".join(wrapped(text, hang="  ")) if sys.stderr.isatty() else text, err=True)
 
 
 def shows_colour() -> bool:

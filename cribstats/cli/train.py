@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cribstats.cli import options
-from cribstats.cli.output import note, progress_bar, say
+from cribstats.cli.output import say
+from cribstats.cli.streams import note
 from cribstats.errors import InputError
 from cribstats.position import Position, parse_position, require_two_players
+from cribstats.progress import progress_bar
 from cribstats.rules import VARIANTS, Rules
 
 if TYPE_CHECKING:
@@ -85,7 +87,7 @@ def command(
 def _fresh_drills(
     random: Random, rules: Rules, opponent: str, wanted: "Wanted", pegging: bool, scored: bool
 ) -> Iterator[Any]:
-    from cribstats.api.arguments import opponent_from
+    from cribstats.api.opponents import opponent_from
     from cribstats.coaching.card_drills import card_drills
     from cribstats.coaching.drills import throw_drills
 

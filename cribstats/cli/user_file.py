@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from cribstats.cli.output import note
+from cribstats.cli.streams import note
 from cribstats.formats.reading.hand_file import Fault, Listener
 from cribstats.formats.reading.tables import Source
 from cribstats.words import counted

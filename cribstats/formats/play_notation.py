@@ -1,7 +1,7 @@
 """Reads a play as books and logs write it: "7 8 (15-2) K 4 (29-1) | 9 go ?"."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
 from unicodedata import normalize
 
@@ -31,6 +31,8 @@ _CARD_LIKE = re.compile(r"(?:[0-9atjqk]|10)[cdhs♣♦♥♠]?|go|[cdhs]\d+|[0-9
 
 def read_moves(played: Cards) -> list[Move]:
     """The cards in order, with each go, call and end of a count where it was written."""
+    if isinstance(played, bytes) or not isinstance(played, Iterable):
+        raise CardError(f"A play must be text or a list, not {quoted(played)}.")
     items = [played] if isinstance(played, str) else list(played)
     if all(isinstance(item, str) for item in items):
         return _read_text(" ".join(map(str, items)))

@@ -1,21 +1,19 @@
 """Plays many games on duplicate deals, on several cores if asked.
 
 Games come in blocks that share their cards, in which the sides move round a seat each game.
-A block is seeded by its number, so the result does not depend on who plays it.
+A block is seeded by its number, so the result does not depend on who plays it. In a rollout
+the sides stay where they are, and a block is one game.
 """
 
-import traceback
 from collections.abc import Callable
 from contextlib import nullcontext
 from typing import NamedTuple
 
-from cribstats.errors import CardError, ModelError, PlayError
 from cribstats.game.deal_records import deal_records
 from cribstats.game.events import Game
 from cribstats.game.match_results import DealRow, Simulation, Tally, deal_row
-from cribstats.game.players import make_player
-from cribstats.game.referee import Referee
-from cribstats.game.state import GameState
+from cribstats.game.players import faults_blamed_on_players, make_player
+from cribstats.game.start import Start, referee_from
 from cribstats.game.workers import in_workers
 from cribstats.models.library import current_library
 from cribstats.progress import Progress
@@ -27,6 +25,7 @@ class Match(NamedTuple):
     rules: Rules
     seed: int
     games: int
+    start: Start = Start()
 
 
 class _Job(NamedTuple):
@@ -65,18 +64,20 @@ def play_match(
                 for row in done.rows:
                     on_deal(row)
             progress(tally.games, match.games)
-    return tally.summary(match.names, match.seed)
+    start = match.start.told() if any(match.start) else None
+    return tally.summary(match.names, match.seed).with_extras(start=start)
 
 
 def _play(job: _Job) -> _Done:
     match, rules = job.match, job.match.rules
     seated = match.names * (rules.players // len(match.names))
     tally, rows = Tally(rules), []
-    for first in range(job.games.start, job.games.stop, rules.sides):
+    turns = 1 if any(match.start) else rules.sides
+    for first in range(job.games.start, job.games.stop, turns):
         block = []
-        for turn in range(min(rules.sides, job.games.stop - first)):
+        for turn in range(min(turns, job.games.stop - first)):
             names = seated[turn:] + seated[:turn]
-            block.append(game := _one_game(names, rules, f"{match.seed}/{first}"))
+            block.append(game := _one_game(names, match, f"{match.seed}/{first}"))
             for record in deal_records(game, rules):
                 tally.add_deal(record)
                 if job.with_rows:
@@ -85,16 +86,7 @@ def _play(job: _Job) -> _Done:
     return _Done(tally, rows, current_library().borrowed)
 
 
-def _one_game(names: tuple[str, ...], rules: Rules, seed: str) -> Game:
-    try:
-        return Referee(GameState(rules), [make_player(name) for name in names], seed).play_out()
-    except (CardError, PlayError, ModelError):
-        raise
-    except (Exception, SystemExit) as error:
-        if all(name in PLAYERS for name in names):
-            raise
-        place = traceback.extract_tb(error.__traceback__)[-1]
-        raise PlayError(
-            f"A player failed in {place.filename}, line {place.lineno}: "
-            f"{type(error).__name__}: {error}"
-        ) from error
+def _one_game(names: tuple[str, ...], match: Match, seed: str) -> Game:
+    with nullcontext() if all(name in PLAYERS for name in names) else faults_blamed_on_players():
+        players = [make_player(name) for name in names]
+        return referee_from(match.start, match.rules, players, seed).play_out()

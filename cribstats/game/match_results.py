@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from math import sqrt
 from typing import NamedTuple
 
+from cribstats.analysis.named_extras import NamedExtras
 from cribstats.game.deal_records import DealRecord
 from cribstats.game.events import Game
 from cribstats.rules import Rules
@@ -22,7 +23,7 @@ class Standing(NamedTuple):
     game_points: float  # a game
 
 
-class Simulation(NamedTuple):
+class _SimulationItems(NamedTuple):
     variant: str
     games: int
     seed: int
@@ -30,6 +31,10 @@ class Simulation(NamedTuple):
     first_dealer_win_rate_interval: tuple[float, float]
     per_deal: dict[str, float]  # means over completed deals
     players: list[Standing]
+
+
+class Simulation(NamedExtras, _SimulationItems):
+    start: dict[str, str | None] | None = None  # of a rollout: score, role, cards and discard
 
 
 class Tally:

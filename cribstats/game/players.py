@@ -1,8 +1,11 @@
 """The built-in players, and players named as `module:Class`."""
 
-from collections.abc import Sequence
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from itertools import combinations, compress
+from typing import Any
 
 import numpy as np
 
@@ -11,13 +14,13 @@ from cribstats.analysis.champion.own_choice import how_it_lays, how_it_throws
 from cribstats.analysis.pegging.one_reply import look_ahead
 from cribstats.analysis.ranking import TIE, ties_for_best
 from cribstats.cards import CARD_PIPS, Card, Rank, rank_of, ranks_of, unseen_by_rank
-from cribstats.errors import InputError, PlayError, one_of, quoted
+from cribstats.errors import CardError, InputError, ModelError, PlayError, one_of, quoted
 from cribstats.game.view import Player, View, ranks_laid, turn_of
 from cribstats.models.library import current_library
 from cribstats.models.network import draw_from
 from cribstats.models.opponents import Opponent
 from cribstats.position import Position
-from cribstats.rules import PLAYERS, THROWS_FOR, VARIANTS
+from cribstats.rules import PLAYERS, THROWS_FOR, VARIANTS, plain_name
 from cribstats.scoring.play import play_points
 
 
@@ -119,23 +122,60 @@ class ChampionPlayer(ExpertPlayer):
 def make_player(name: str) -> Player:
     """A built-in player by name, or a new instance of `module:Class`."""
     kinds = RandomPlayer, CasualPlayer, BookPlayer, ExpertPlayer, ChampionPlayer
-    if name in PLAYERS:
-        return kinds[PLAYERS.index(name)]()
-    module, _, kind = str(name).partition(":")
+    if plain_name(name) in PLAYERS:
+        return kinds[PLAYERS.index(plain_name(name))]()
+    return player_from(class_named(name), name)
+
+
+def class_named(name: str) -> Callable[[], Player]:
+    module, _, kind = name.partition(":") if isinstance(name, str) else ("", "", "")
     if not module or not kind:
         raise InputError(
             f"Unknown player {quoted(name)}: choose {one_of([*PLAYERS, 'module:Class'])}."
         )
+    with _making(name):
+        found: Callable[[], Player] = getattr(import_module(module), kind)
+    return found
+
+
+def player_from(given: Any, name: str = "") -> Player:
+    """From a player, or from a class or a name of one."""
+    if isinstance(given, str):
+        return make_player(given)
+    if name or isinstance(given, type):
+        name = name or given.__name__
+        with _making(name):
+            given = given()
+    for method in ("discard", "play"):
+        if not callable(getattr(given, method, None)):
+            raise InputError(f"The player {name or quoted(given)} has no method {method}(view).")
+    player: Player = given
+    return player
+
+
+@contextmanager
+def faults_blamed_on_players() -> Iterator[None]:
+    """Whatever a user's own player raises becomes a PlayError, which says where."""
     try:
-        player: Player = getattr(import_module(module), kind)()
+        yield
+    except (CardError, PlayError, ModelError):
+        raise
+    except (Exception, SystemExit) as error:
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        raise PlayError(
+            f"A player failed in {place.filename}, line {place.lineno}: "
+            f"{type(error).__name__}: {error}"
+        ) from error
+
+
+@contextmanager
+def _making(name: str) -> Iterator[None]:
+    try:
+        yield
     except (Exception, SystemExit) as error:
         raise InputError(
             f"Cannot make the player {name}: {type(error).__name__}: {error}"
         ) from error
-    for method in ("discard", "play"):
-        if not callable(getattr(player, method, None)):
-            raise InputError(f"The player {name} has no method {method}(view).")
-    return player
 
 
 def _drawn(view: View, chances: np.ndarray) -> int:

@@ -8,8 +8,9 @@ from cribstats.errors import CardError, PlayError, quoted
 from cribstats.game.events import Event, Game
 from cribstats.game.moves import Claim, Cut, Deal, Go, Lay, Move, Throw
 from cribstats.game.state import GameState
-from cribstats.game.view import Claimer, Player
+from cribstats.game.view import Claimer, Player, View
 from cribstats.notation import Cards, parse_cards
+from cribstats.rules import VARIANTS
 
 
 class Referee:
@@ -51,7 +52,7 @@ class Referee:
             return Claim(player.claim(state.unclaimed))
         view = state.view(self._randoms[number])
         if state.phase == "throw":
-            return self._checked_throw(player, player.discard(view), view.hand)
+            return Throw(throw_by(player, view))
         return self._checked_card(player, player.play(view))
 
     def _cut(self) -> Cut:
@@ -66,19 +67,6 @@ class Referee:
             raise CardError(f"A scripted deck needs at least {size} cards, with their suits.")
         return Deal(cards[:size])
 
-    def _checked_throw(self, player: Player, answer: object, hand: tuple[Card, ...]) -> Throw:
-        chosen, size = (
-            list(answer) if isinstance(answer, Iterable) else [],
-            self._state.rules.thrown,
-        )
-        throw = tuple([card for card in hand if card in chosen])
-        if not len(throw) == len(chosen) == size:
-            raise PlayError(
-                f"{type(player).__name__} threw {quoted(answer)}, which is not {size} of "
-                f"the cards {hand} ({card_text(hand)})."
-            )
-        return Throw(throw)
-
     def _checked_card(self, player: Player, answer: Card) -> Lay:
         legal = self._state.legal
         if answer not in legal:
@@ -88,3 +76,16 @@ class Referee:
                 f"but may lay only {card_text(legal)}."
             )
         return Lay(legal[legal.index(answer)])  # a plain integer, whatever the answer was
+
+
+def throw_by(player: Player, view: View) -> tuple[Card, ...]:
+    """The player's throw, low card first. An illegal one is a PlayError."""
+    answer, hand, size = player.discard(view), view.hand, VARIANTS[view.variant].thrown
+    chosen = list(answer) if isinstance(answer, Iterable) else []
+    throw = tuple([card for card in hand if card in chosen])
+    if not len(throw) == len(chosen) == size:
+        raise PlayError(
+            f"{type(player).__name__} threw {quoted(answer)}, which is not {size} of "
+            f"the cards {hand} ({card_text(hand)})."
+        )
+    return throw

@@ -19,7 +19,7 @@ from cribstats.models.play_machine import PlayMachine
 from cribstats.models.play_policy import PlayPolicy
 from cribstats.models.store import MEND, load_model, save_model
 from cribstats.models.throw_policy import ThrowPolicy
-from cribstats.rules import OPPONENTS, THROWS_FOR, Role, Rules
+from cribstats.rules import OPPONENTS, THROWS_FOR, Role, Rules, plain_name
 
 FOLDER_VARIABLE = "CRIBSTATS_MODELS"
 SHIPPED = Path(__file__).parent
@@ -49,9 +49,10 @@ class Library:
 
     def opponent(self, name: str, rules: Rules) -> Opponent:
         """A built-in opponent. An unknown name is an InputError."""
-        if not isinstance(name, str) or name not in OPPONENTS:
-            raise InputError(f"Unknown opponent {quoted(name)}: choose {one_of(list(OPPONENTS))}.")
-        return self._opponent(name, rules)
+        if plain_name(name) not in OPPONENTS:
+            choices = one_of([*OPPONENTS, "module:Class"])
+            raise InputError(f"Unknown opponent {quoted(name)}: choose {choices}.")
+        return self._opponent(plain_name(name), rules)
 
     @kept_with_model()
     def play_policy(self, rules: Rules) -> PlayPolicy:

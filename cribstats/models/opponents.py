@@ -45,11 +45,12 @@ class Opponent:
     source: LargeModels | None = None
     # If so, `throws` and `pegging` serve only for points, and chances of winning allow for it.
     plays_to_score: bool = False
+    sampling: str = ""  # how its throws were sampled, in a sentence or two, if they were
 
     @property
     def crib_basis(self) -> str:
         """A crib against random throws is a complete count. Any other rests on the model."""
-        return "modelled" if self.throws else "exact"
+        return "sampled" if self.sampling else "modelled" if self.throws else "exact"
 
     @property
     def play_policy(self) -> PlayPolicy:

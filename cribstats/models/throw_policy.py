@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.combinatorics import set_count, split_sets
+from cribstats.combinatorics import FULL_PACK, set_count, split_sets, ways
 from cribstats.rules import Rules
 
 WHOLE = 1 << 14  # the shares of one dealt set add up to exactly this
@@ -18,6 +18,24 @@ class ThrowPolicy(NamedTuple):
     throw: np.ndarray
     share: np.ndarray
     flush_rate: np.ndarray  # [kept set]: how often it is a flush, since players seek them
+
+
+class Throws(NamedTuple):
+    """[dealt set, discard], averaged over the suits that the set can have."""
+
+    chances: np.ndarray
+    flushes: np.ndarray  # the part of that chance in which the keep is a flush
+
+    def toward(self, other: "Throws", step: float) -> "Throws":
+        return Throws(*(old + step * (new - old) for old, new in zip(self, other, strict=True)))
+
+    def policy(self, rules: Rules) -> ThrowPolicy:
+        keeps = split_sets(rules.dealt, rules.thrown)[1].ravel()
+        deals = ways(rules.dealt, FULL_PACK)[:, None]
+        kept, flushes = (
+            np.bincount(keeps, (part * deals).ravel(), set_count(rules.kept)) for part in self
+        )
+        return pack_throws(self.chances, flushes / np.maximum(kept, 1e-9), rules)
 
 
 def pack_throws(chances: np.ndarray, flush_rate: np.ndarray, rules: Rules) -> ThrowPolicy:

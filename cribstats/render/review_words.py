@@ -27,7 +27,7 @@ def habit_cost(habit: Habit) -> str:
 
 
 def signed(change: float) -> str:
-    return f"{change:+z.1%}"
+    return f"{change:+z.1%}".replace("+0.0%", "0.0%")
 
 
 def rate_name(rate: Rate, review: Review) -> str:

@@ -8,13 +8,14 @@ from typing import NamedTuple
 from cribstats.analysis.opening_book import BOOKS, search_book
 from cribstats.models.library import Library
 from cribstats.models.opponents import Opponent, pegging_units
+from cribstats.models.throw_policy import Throws
 from cribstats.progress import Progress, quietly
 from cribstats.rules import THROWS_FOR, Role, Rules
 from cribstats.solver.board import sample_race, solve_board
 from cribstats.solver.champion.training import Course, train_champion
 from cribstats.solver.keep_values import keep_values
 from cribstats.solver.play_states import build_machine
-from cribstats.solver.throws import Throws, best_throws, improve, with_throws
+from cribstats.solver.throws import best_throws, improve, with_throws
 from cribstats.solver.whole_deal import Schedule, solve_deal
 
 SEED = 121

@@ -5,7 +5,6 @@ Plain best response would cycle for ever; the average settles.
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -15,28 +14,10 @@ from cribstats.analysis.bulk.tables import DiscardTables
 from cribstats.analysis.ranking import losses, ties_for_best
 from cribstats.combinatorics import FULL_PACK, set_count, split_sets, ways
 from cribstats.models.opponents import Opponent
-from cribstats.models.throw_policy import ThrowPolicy, pack_throws
-from cribstats.rules import THROWS_FOR, Role, Rules
+from cribstats.models.throw_policy import Throws
+from cribstats.rules import THROWS_FOR, Role
 
 _CHUNK = 50_000
-
-
-class Throws(NamedTuple):
-    """[dealt set, discard], averaged over the suits that the set can have."""
-
-    chances: np.ndarray
-    flushes: np.ndarray  # the part of that chance in which the keep is a flush
-
-    def toward(self, other: "Throws", step: float) -> "Throws":
-        return Throws(*(old + step * (new - old) for old, new in zip(self, other, strict=True)))
-
-    def policy(self, rules: Rules) -> ThrowPolicy:
-        keeps = split_sets(rules.dealt, rules.thrown)[1].ravel()
-        deals = ways(rules.dealt, FULL_PACK)[:, None]
-        kept, flushes = (
-            np.bincount(keeps, (part * deals).ravel(), set_count(rules.kept)) for part in self
-        )
-        return pack_throws(self.chances, flushes / np.maximum(kept, 1e-9), rules)
 
 
 def best_throws(opponent: Opponent, role: Role, by: str) -> Throws:

@@ -15,11 +15,12 @@ from cribstats.combinatorics import FULL_PACK, set_count
 from cribstats.models.opponents import Opponent, pegging_units
 from cribstats.models.play_machine import PlayMachine
 from cribstats.models.play_policy import PlayPolicy
+from cribstats.models.throw_policy import Throws
 from cribstats.rules import Role
 from cribstats.solver.checkpoints import Checkpoint
 from cribstats.solver.packing import pack, pair_values
 from cribstats.solver.pegging import PeggingSolver, Ranges
-from cribstats.solver.throws import Throws, improve, with_throws
+from cribstats.solver.throws import improve, with_throws
 
 
 class Schedule(NamedTuple):

@@ -153,7 +153,7 @@ def test_several_files_and_groups(cli):
         "Against,cards,role,discard,note\nAnn,555J79,pone,7 9,x\nBo,5,pone,5,\n"
     )
     result = cli("review a.csv b.csv -o all.csv", status=2)
-    assert result.stderr.startswith("b.csv, line 3: ")
+    assert "\nb.csv, line 3: " in result.stderr
     frame = pd.read_csv("all.csv")
     assert frame["file"].tolist() == ["a.csv", "a.csv", "b.csv"]
     with pytest.warns(UserWarning, match="1 bad row"):

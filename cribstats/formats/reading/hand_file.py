@@ -11,7 +11,7 @@ from cribstats.formats.reading.entries import Entry, checked_entry
 from cribstats.formats.reading.layout import Layout
 from cribstats.formats.reading.rows import RowReader
 from cribstats.formats.reading.tables import Source, Table, open_table
-from cribstats.rules import Rules
+from cribstats.rules import FOUR_PLAYER, Rules
 
 
 class Fault(NamedTuple):
@@ -118,5 +118,7 @@ def open_hands(
     source: Source, rules: Rules, role: str | None, choices: bool, listener: Listener
 ) -> Iterator[HandFile]:
     """`rules` and `role` serve the rows that name none. A fault of the whole file is raised."""
+    if role is not None:  # a row may name a variant that has a partner
+        role = FOUR_PLAYER.checked_role(role)
     with open_table(source) as table:
         yield HandFile(table, rules, role, choices, listener)

@@ -1,8 +1,11 @@
 """`chart`: the picture that goes with a result."""
 
+import sys
+
 import pandas as pd
 from matplotlib.figure import Figure
 
+from cribstats.api.arguments import count_of
 from cribstats.api.discard import Analysis, advice_of
 from cribstats.errors import InputError
 from cribstats.game.match_results import Simulation
@@ -23,10 +26,14 @@ _BY_TABLE = {
 
 
 @own_style()
-def chart(result: Analysis | Simulation | pd.DataFrame) -> Figure:
-    """What `--chart` draws, for a result of analyse, table, board_map, review or simulate."""
+def chart(result: Analysis | Simulation | pd.DataFrame, *, top: int | None = None) -> Figure:
+    """What `--chart` draws, for a result of analyse, table, board_map, review or simulate.
+
+    For an analysis, `top` shows only the first so many throws.
+    """
     if isinstance(result, Analysis):
-        return discards.discard_chart(advice_of(result))
+        top = None if top is None else count_of("top", top, sys.maxsize)
+        return discards.discard_chart(advice_of(result), top)
     if isinstance(result, Simulation):
         return results.simulation_chart(result)
     if isinstance(result, pd.DataFrame) and result.attrs.get("table") in _BY_TABLE:

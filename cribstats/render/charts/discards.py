@@ -6,15 +6,21 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from cribstats.analysis.throw_advice import Option, RankedThrows, ThrowAdvice
+from cribstats.api.opponents import about
 from cribstats.render.charts import style
 from cribstats.rules import WIN_COLUMNS
 from cribstats.words import percent
 
+_ROW = 0.24  # inches
+# Throws have colours of their own, since blue, orange and green are hand, crib and pegging.
+_LINES = ((style.INK, "-"), (style.PINK, "--"), (style.GREY, ":"))
 
-def discard_chart(advice: ThrowAdvice) -> Figure:
+
+def discard_chart(advice: ThrowAdvice, top: int | None = None) -> Figure:
     """The left panel shows whatever orders the throws."""
-    where = style.setting({"opponent": advice.opponent.name, "variant": advice.opponent.rules.name})
-    height, for_game = 1.7 + 0.22 * len(advice.roles[0].options), advice.by in WIN_COLUMNS
+    advice = advice._replace(roles=[ranked.distinct(top) for ranked in advice.roles])
+    where = style.setting(about(advice.opponent))
+    height, for_game = 1.4 + _ROW * max(len(advice.roles[0].options), 4), advice.by in WIN_COLUMNS
     figure, panels = style.new_chart(
         f"What to throw from {advice.hand}, {where}",
         (11, 0.4 + height * len(advice.roles)),
@@ -34,7 +40,7 @@ def discard_chart(advice: ThrowAdvice) -> Figure:
             measure = "average points"
             _parts(left, ranked)
             _spread(right, ranked)
-        style.label(left, style.ROLE_TITLES[role] + at, measure, "throw, best first")
+        style.label(left, style.ROLE_TITLES[role] + at, measure, "throw")
     return figure
 
 
@@ -55,9 +61,12 @@ def _chances(panel: Axes, ranked: RankedThrows) -> None:
     _name_rows(panel, ranked)
 
 
-def _name_rows(panel: Axes, ranked: RankedThrows) -> None:
+def _name_rows(panel: Axes, ranked: RankedThrows, with_wins: bool = False) -> None:
     panel.set_ylim(len(ranked.options) - 0.4, -0.6)
-    panel.set_yticks(range(len(ranked.options)), [option.discard for option in ranked.options])
+    names = [
+        each.discard + f", wins {percent(each.win or 0)}" * with_wins for each in ranked.options
+    ]
+    panel.set_yticks(range(len(names)), names)
 
 
 def _parts(panel: Axes, ranked: RankedThrows) -> None:
@@ -76,13 +85,20 @@ def _parts(panel: Axes, ranked: RankedThrows) -> None:
     panel.scatter(
         totals, rows, 26, "white", marker="D", edgecolors=style.INK, zorder=3, label="total"
     )
-    with_wins = ranked.position is not None and ranked.by not in WIN_COLUMNS
     for row, option in enumerate(options):
-        text = f"{option.total:z.2f}" + f", wins {percent(option.win or 0)}" * with_wins
-        panel.annotate(text, (gains[row], row), (6, -3), textcoords="offset points", fontsize=8)
-    room = (gains.max() - losses.min()) * (0.27 if with_wins else 0.1)
-    panel.set_xlim(losses.min() * 1.05, gains.max() + room)
-    _name_rows(panel, ranked)
+        # Beside the marker, even over a bar: a total is not where any bar ends.
+        panel.annotate(
+            f"{option.total:z.2f}",
+            (option.total, row),
+            (7, 0),
+            textcoords="offset points",
+            va="center",
+            fontsize=8,
+            bbox={"boxstyle": "round,pad=0.12", "facecolor": "white", "linewidth": 0},
+        )
+    room = (gains.max() - losses.min()) * 0.12
+    panel.set_xlim(losses.min() - room / 4, max(gains.max() + room / 4, max(totals) + room))
+    _name_rows(panel, ranked, with_wins=bool(ranked.position) and ranked.by not in WIN_COLUMNS)
     panel.axvline(0, color=style.GREY, linewidth=0.8)
     panel.legend(
         loc="lower right",
@@ -102,8 +118,7 @@ def _spread(panel: Axes, ranked: RankedThrows) -> None:
     different: dict[tuple[float, float], tuple[Option, int]] = {}
     for option, place in zip(ranked.options, ranked.places, strict=True):
         different.setdefault((round(option.net, 9), round(option.net_sd, 6)), (option, place))
-    lines = zip(different.values(), style.SERIES, ("-", "--", ":"), strict=False)
-    for (option, place), colour, dashes in lines:
+    for (option, place), (colour, dashes) in zip(different.values(), _LINES, strict=False):
         _, at_least = ranked.values.net_spread(place)
         name = f"{option.discard}: {option.net:z.1f} ± {option.net_sd:.1f}"
         panel.step(nets, 100 * at_least, dashes, color=colour, label=name, linewidth=1.8)
@@ -112,6 +127,4 @@ def _spread(panel: Axes, ranked: RankedThrows) -> None:
     panel.locator_params(axis="x", integer=True)
     panel.grid(color=style.PALE)
     panel.legend(frameon=False, fontsize=8)
-    style.label(
-        panel, "Spread of the leading throws", "net of hand and crib", "chance of at least this (%)"
-    )
+    style.label(panel, "Spread of the leading throws", "net of hand and crib", "at least this (%)")

@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 from cribstats.coaching.review import Habit
 from cribstats.game.match_results import Simulation
 from cribstats.render.charts import style
+from cribstats.render.text.simulation import names_in, start_of
 from cribstats.rules import rules_for
 
 
@@ -30,11 +31,12 @@ def review_chart(frame: pd.DataFrame) -> Figure:
     ):
         if column in deals:
             lost = scale * deals[column].fillna(0).to_numpy(float)
-            each.bar(places, lost, 0.8, below, color=colour, label=f"in the {name}")
+            each.bar(places, lost, 0.8, below, color=colour, label=f"lost in the {name}")
             below = below + lost
     each.set_ylim(0, 1.1 * below.max(initial=0.5))
     each.locator_params(axis="x", integer=True)
-    each.legend(frameon=False, ncols=2, fontsize=9, loc="lower right", bbox_to_anchor=(1, 0.99))
+    # Framed, and away from the bars, whose shape its patches have.
+    figure.legend(loc="outside lower center", ncols=2, fontsize=9, edgecolor=style.GREY)
     style.label(each, "Each deal", "deal" if several else "line in the file", unit)
 
     measure = "win" if scored else "points"
@@ -53,17 +55,18 @@ def review_chart(frame: pd.DataFrame) -> Figure:
 
 def simulation_chart(result: Simulation) -> Figure:
     title = f"Games won in {result.games:,} {result.variant} games, with 95% intervals"
-    figure, (panel,) = style.new_chart(title, (8, 1.6 + 0.5 * len(result.players)))
+    figure, (panel,) = style.new_chart(title, (8, 1.8 + 0.5 * len(result.players)))
     for row, (_, rate, (low, high), *_) in enumerate(result.players):
         panel.plot([100 * low, 100 * high], [row, row], color=style.BLUE, linewidth=2)
         panel.plot(100 * rate, row, "o", color=style.BLUE)
         panel.annotate(
             f"{rate:.1%}", (100 * rate, row), (0, 6), textcoords="offset points", ha="center"
         )
-    names = [player.name for player in result.players]
+    names = names_in(result)
     panel.set_yticks(range(len(names)), names, parse_math=False)
     panel.set_ylim(len(names) - 0.5, -0.7)
     even = 100 / rules_for(result.variant).sides
     panel.axvline(even, color=style.GREY, linestyle=":")
     style.label(panel, x="games won (%); the dotted line is an even match")
+    panel.set_title(start_of(result), loc="left", fontsize=9, color=style.INK, wrap=True)
     return figure

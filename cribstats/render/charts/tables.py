@@ -46,10 +46,13 @@ def crib_chart(frame: pd.DataFrame) -> Figure:
 def keeps_chart(frame: pd.DataFrame) -> Figure:
     roles = [role for role in style.ROLE_TITLES if f"{role}_pegging" in frame]
     title = f"What each keep shows and pegs, {style.setting(frame.attrs)}"
-    figure, panels = style.new_chart(title, (5.5 * len(roles), 5.5), 1, len(roles))
+    figure, panels = style.new_chart(
+        title, (5.5 * len(roles), 5.5), 1, len(roles), sharex=True, sharey=True
+    )
+    commonest = max(frame[f"{role}_frequency"].max() for role in roles)
     for panel, role in zip(panels, roles, strict=True):
         pegging, often = frame[f"{role}_pegging"], frame[f"{role}_frequency"]
-        sizes = 2 + 120 * often / often.max()
+        sizes = 2 + 120 * often / commonest
         panel.scatter(
             frame["hand"], pegging, sizes, style.ROLE_COLOURS[role], alpha=0.45, linewidths=0
         )
@@ -66,6 +69,7 @@ def keeps_chart(frame: pd.DataFrame) -> Figure:
                 arrowprops={"arrowstyle": "-", "shrinkA": 0},
             )
         panel.margins(0.08)
+        panel.tick_params(labelleft=True)
         panel.grid(color=style.PALE)
         style.label(
             panel,

@@ -5,13 +5,13 @@ import re
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from cribstats.api.opponents import OpponentGiven
 from cribstats.api.review import Files, Reviewed, reviewed_with_warnings
 from cribstats.coaching.deal_review import ReviewedDeal
 from cribstats.coaching.review import Group, decisions_in, rates_of
 from cribstats.coaching.yardsticks import YARDSTICKS
-from cribstats.models.opponents import Opponent
 from cribstats.notation import card_name
-from cribstats.progress import Progress, quietly
+from cribstats.progress import ProgressGiven
 from cribstats.render import review_words
 from cribstats.render.html.graphs import bar_widths, game_graph, trend_bars
 from cribstats.render.text.terminal import CARD_PATTERN, SUIT_SYMBOLS
@@ -25,10 +25,10 @@ def review_page(
     file: Files,
     role: str | None = None,
     *,
-    opponent: str | Opponent = DEFAULT_OPPONENT,
+    opponent: OpponentGiven = DEFAULT_OPPONENT,
     variant: str = "standard",
     group: str | None = None,
-    progress: Progress = quietly,
+    progress: ProgressGiven = None,
 ) -> str:
     """The HTML that `cribstats review -o report.html` writes. The arguments are `review`'s."""
     return page_of(reviewed_with_warnings(file, role, opponent, variant, group, progress)[0])

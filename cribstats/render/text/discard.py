@@ -5,21 +5,26 @@ from collections.abc import Sequence
 
 from cribstats.analysis.throw_advice import Option, RankedThrows, ThrowAdvice
 from cribstats.errors import one_of
-from cribstats.render.text.terminal import aligned, role_phrase, wrapped
+from cribstats.render.blocks import Table
+from cribstats.render.text.terminal import role_phrase, wrapped
 from cribstats.words import loss_text, percent
 
 _GOALS = {"net": "hand and crib alone", "hand": "the hand alone", "game_points": "game points"}
 
 
 def discard_lines(advice: ThrowAdvice, top: int | None) -> list[str]:
-    lines = [line for ranked in advice.roles for line in _headline(ranked)]
+    lines = [line for ranked in advice.roles for line in wrapped(headline(ranked), hang="  ")]
     lines += ["", *wrapped(_setting(advice))]
-    for ranked in advice.roles:
-        lines += ["", role_phrase(ranked.best.role), *option_table(ranked, ranked.options[:top])]
+    for ranked in map(RankedThrows.distinct, advice.roles):
+        lines += [
+            "",
+            role_phrase(ranked.best.role),
+            *option_table(ranked, ranked.options[:top]).lines(),
+        ]
     return [*lines, "", *wrapped(_key(advice))]
 
 
-def option_table(ranked: RankedThrows, shown: Sequence[Option]) -> list[str]:
+def option_table(ranked: RankedThrows, shown: Sequence[Option]) -> Table:
     sharing = Counter(option.rank for option in ranked.options)
     figures = _figures_for_game if ranked.position else _figures_for_points
     rows = [
@@ -32,7 +37,7 @@ def option_table(ranked: RankedThrows, shown: Sequence[Option]) -> list[str]:
         }
         for option in shown
     ]
-    return aligned(list(rows[0]), [list(row.values()) for row in rows], left=(1, 2))
+    return Table(list(rows[0]), [list(row.values()) for row in rows], left=(1, 2))
 
 
 def _figures_for_points(option: Option) -> dict[str, str]:
@@ -58,7 +63,7 @@ def _figures_for_game(option: Option) -> dict[str, str]:
     }
 
 
-def _headline(ranked: RankedThrows) -> list[str]:
+def headline(ranked: RankedThrows) -> str:
     best, role, position = ranked.best, ranked.best.role, ranked.position
     tied = list(dict.fromkeys(option.discard for option in ranked.options if option.rank == 1))
     opening = role_phrase(role) + (f" at {position.text(role)}" if position else "")
@@ -72,7 +77,7 @@ def _headline(ranked: RankedThrows) -> list[str]:
         advice = f"throw {one_of(tied)}. They tie."
     if best.win is not None:
         advice += f" Your chance of winning is {percent(best.win)}."
-    return wrapped(f"{opening}: {advice}", hang="  ")
+    return f"{opening}: {advice}"
 
 
 def _setting(advice: ThrowAdvice) -> str:
@@ -80,6 +85,7 @@ def _setting(advice: ThrowAdvice) -> str:
     if opponent.rules.name != "standard":
         text += f", {opponent.rules.name} game"
     text += f". Opponent: {opponent.name}{f', who {opponent.habit}' * bool(opponent.habit)}."
+    text += " Its throws are sampled." * bool(opponent.sampling)
     if not advice.hand.suited:
         text += " Suits are unknown: no flush is counted, and nobs is at its average chance."
     return text

@@ -19,6 +19,8 @@ def throw_verdict_lines(
     ranked: RankedThrows, choice: Option, verdict: Verdict | None, reason: str | None
 ) -> list[str]:
     """A best throw has a `verdict`, and a mistake has a `reason`."""
+    ranked = ranked.distinct()
+    choice = next(option for option in ranked.options if option.discard == choice.discard)
     if verdict:
         text = f"Best! {why_best(verdict)}"
     else:
@@ -28,7 +30,7 @@ def throw_verdict_lines(
             f"{loss_text(choice.loss, ranked.by)} {unit}. {reason or 'That is next to nothing.'}"
         )
     shown = [option for at, option in enumerate(ranked.options) if at < 3 or option == choice]
-    return [*wrapped(text), *option_table(ranked, shown)]
+    return [*wrapped(text), *option_table(ranked, shown).lines()]
 
 
 def card_question_lines(drill: CardDrill) -> list[str]:
@@ -42,7 +44,10 @@ def card_question_lines(drill: CardDrill) -> list[str]:
         f" you kept {' '.join(map(card_name, keep))} and threw {' '.join(map(card_name, throw))}."
     )
     text += f" The starter is {card_name(starter)}." if starter else ""
-    return [*wrapped(text), *(plays_table(drill.plays) if drill.plays else ["It is your lead."])]
+    return [
+        *wrapped(text),
+        *(plays_table(drill.plays).lines() if drill.plays else ["It is your lead."]),
+    ]
 
 
 def card_verdict_lines(
@@ -55,7 +60,7 @@ def card_verdict_lines(
         text = f"Sound: {best} is better by only {cost}."
     else:
         text = " ".join(["Best!", *(why_better(graded.best, r) for r in explanation.rivals[:1])])
-    return [*wrapped(text), *card_table(drill.ranked)]
+    return [*wrapped(text), *card_table(drill.ranked).lines()]
 
 
 def card_drill_summary(graded: list[GradedCard]) -> list[str]:

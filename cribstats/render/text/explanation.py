@@ -9,7 +9,8 @@ from cribstats.coaching.board_facts import BoardFacts, OutOnHand, WinningCut
 from cribstats.coaching.explanation import CutWorth, Explanation, PeggingEffect, Verdict
 from cribstats.coaching.wording import advantage
 from cribstats.errors import one_of
-from cribstats.render.text.terminal import aligned, role_phrase, wrapped
+from cribstats.render.blocks import Block, Remarks, Table
+from cribstats.render.text.terminal import role_phrase
 from cribstats.words import listed, loss_text, percent
 
 _UNITS = {"win": "in winning chances", "game_points": "game points"}
@@ -24,16 +25,15 @@ _ENDINGS = {
 _CLEAR = 0.0101  # a difference of chances that shows in whole per cent
 
 
-def explanation_lines(explanation: Explanation) -> list[str]:
+def explanation_blocks(explanation: Explanation) -> list[Block]:
     best, board = explanation.verdict.best, explanation.board
-    lines = ["", f"{role_phrase(best.role)}: why {best.discard}"]
-    for remark in _remarks(explanation):
-        lines += wrapped(remark, "- ", "  ")
+    heading = f"{role_phrase(best.role)}: why {best.discard}"
+    blocks: list[Block] = [Remarks(heading, list(_remarks(explanation)))]
     if board and board.endings:
-        lines += ["", *_endings(board)]
+        blocks.append(_endings(board))
     if not (board and board.decisive):
-        lines += ["", *_sources(explanation)]
-    return [*lines, "", *_cuts(explanation.cuts, with_crib=not board or board.crib_matters)]
+        blocks.append(_sources(explanation))
+    return [*blocks, _cuts(explanation.cuts, with_crib=not board or board.crib_matters)]
 
 
 def why_best(verdict: Verdict) -> str:
@@ -121,14 +121,14 @@ def _why_it_wins(other: Option, best: Endings, next_best: Endings) -> str:
     return f"{text}."
 
 
-def _endings(facts: BoardFacts) -> list[str]:
+def _endings(facts: BoardFacts) -> Table:
     throws, endings = zip(*facts.endings, strict=True)
     rows = [
         [name, *(percent(getattr(each, field), 0) for each in endings)]
         for name, field in _ENDINGS.items()
     ]
     title = f"how it ends ({'sampled' if facts.sampled else 'modelled'}), throwing"
-    return aligned([title, *throws], rows, left=(0,))
+    return Table([title, *throws], rows)
 
 
 def _out_on_hand(out: OutOnHand, dealing: bool) -> str:
@@ -149,21 +149,20 @@ def _cut_names(cut: WinningCut) -> list[str]:
     return cut.cards or [f"the {RANKS[cut.rank]} of your jack's suit"]
 
 
-def _sources(explanation: Explanation) -> list[str]:
+def _sources(explanation: Explanation) -> Table:
     rows = [
         [throw, name, *(f"{part:.2f}" for part in (*points, sum(points)))]
         for discard, hand, crib in explanation.sources
         for throw, name, points in ((discard, "hand", hand), ("", "crib", crib))
     ]
     kinds = explanation.sources[0].hand._fields
-    return aligned(["throw", "", *kinds, "in all"], rows, left=(0, 1))
+    return Table(["throw", "", *kinds, "in all"], rows, left=(0, 1))
 
 
-def _cuts(cuts: list[CutWorth], with_crib: bool) -> list[str]:
+def _cuts(cuts: list[CutWorth], with_crib: bool) -> Table:
     hands = [f"{cut.hands[0]}{'+' * (len(cut.hands) > 1)}" if cut.hands else "-" for cut in cuts]
     cribs = ["-" if cut.crib is None else f"{cut.crib:.1f}" for cut in cuts]
     rows = [["cards", *(str(cut.cards) for cut in cuts)], ["hand", *hands], ["crib", *cribs]]
-    lines = aligned(["cut", *RANKS], rows if with_crib else rows[:-1], left=(0,))
-    if any(len(cut.hands) > 1 for cut in cuts):
-        lines.append("+ The right suit adds to the hand, for nobs or a flush.")
-    return lines
+    footnote = "+ The right suit adds to the hand, for nobs or a flush."
+    footnote *= any(len(cut.hands) > 1 for cut in cuts)
+    return Table(["cut", *RANKS], rows if with_crib else rows[:-1], footnote=footnote)

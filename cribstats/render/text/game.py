@@ -16,7 +16,11 @@ _TRACK = 60
 
 
 def player_names(rules: Rules, opponent: str) -> list[str]:
-    others = {2: [opponent.capitalize()], 3: ["Left", "Right"], 4: ["Left", "Partner", "Right"]}
+    others = {
+        2: [opponent.partition(":")[2] or opponent.capitalize()],
+        3: ["Left", "Right"],
+        4: ["Left", "Partner", "Right"],
+    }
     return ["You", *others[rules.players]]
 
 

@@ -4,58 +4,55 @@ from collections.abc import Iterator, Sequence
 
 from cribstats.analysis.card_advice import RankedCards
 from cribstats.api.peg import PegReport
-from cribstats.coaching.play_explanation import PlayExplanation
+from cribstats.coaching.play_explanation import explain_cards
 from cribstats.errors import one_of
 from cribstats.formats.written_play import Laid
+from cribstats.render.blocks import Block, Table
 from cribstats.render.text.peg_explanation import (
-    card_explanation_lines,
-    graded_lines,
-    reading_lines,
+    card_explanation_blocks,
+    graded_remarks,
+    reading_blocks,
 )
-from cribstats.render.text.terminal import aligned, wrapped
 from cribstats.words import percent
 
 
-def peg_lines(
-    report: PegReport, explanation: PlayExplanation | None, notes: Sequence[str] = ()
-) -> list[str]:
-    result, lines = report.result, []
+def peg_blocks(report: PegReport, notes: Sequence[str] = ()) -> list[Block]:
+    result, blocks = report.result, list[Block]()
     if report.cards:
-        lines += advice_lines(report.cards, notes)
+        blocks += advice_blocks(report.cards, notes)
     elif result.advice is not None:
-        lines.append(f"Say go: none of your cards fits the count of {result.count}.")
+        blocks.append(f"Say go: none of your cards fits the count of {result.count}.")
     elif result.turn is None:
-        lines.append("The play is over.")
+        blocks.append("The play is over.")
     else:
-        lines.append(f"The count is {result.count}, and it is {result.turn}'s turn.")
-    if explanation:
-        lines += card_explanation_lines(explanation)
+        blocks.append(f"The count is {result.count}, and it is {result.turn}'s turn.")
+    if report.cards and report.reading:
+        blocks += card_explanation_blocks(explain_cards(report.cards))
     if report.reading and any(report.reading.holds.believed):
-        lines += reading_lines(report.reading)
+        blocks += reading_blocks(report.reading)
     if result.plays:
-        lines += ["", *plays_table(result.plays), ""]
         pegged = [f"{name}{':' * name[-1].isdigit()} {n}" for name, n in result.points.items()]
-        lines.append(f"Pegged: {', '.join(pegged)}.")
-    return lines + graded_lines(report.graded)
+        blocks += [plays_table(result.plays), f"Pegged: {', '.join(pegged)}."]
+    return blocks + [graded_remarks(report.graded)] * bool(report.graded)
 
 
-def plays_table(plays: Sequence[Laid]) -> list[str]:
+def plays_table(plays: Sequence[Laid]) -> Table:
     rows = [
         [laid.player, laid.card, laid.count, laid.points or "", calls(laid.combinations)]
         for laid in plays
     ]
-    return aligned(["player", "card", "count", "points", ""], rows, left=(0, 1, 4))
+    return Table(["player", "card", "count", "points", ""], rows, left=(0, 1, 4))
 
 
-def advice_lines(ranked: RankedCards, notes: Sequence[str] = ()) -> list[str]:
+def advice_blocks(ranked: RankedCards, notes: Sequence[str] = ()) -> list[Block]:
     best, tied = ranked.advice[0], ranked.tied_for_best
     opening = f"Lay {one_of(tied)}." + " They tie." * (len(tied) > 1)
     if best.win is not None:
         opening += f" Your chance of winning is {percent(best.win)}."
-    return [opening, "", *card_table(ranked), "", *wrapped(" ".join([*_key(ranked), *notes]))]
+    return [opening, card_table(ranked), " ".join([*_key(ranked), *notes])]
 
 
-def card_table(ranked: RankedCards) -> list[str]:
+def card_table(ranked: RankedCards) -> Table:
     scored = ranked.position is not None
     rows = [
         [card, *[percent(win or 0)] * scored, f"{value:+z.2f}", percent(probability, 0)]
@@ -64,7 +61,7 @@ def card_table(ranked: RankedCards) -> list[str]:
     who = "an expert lays it" + " for points" * scored
     if scored and ranked.opponent.plays_to_score:
         who = "a champion lays it"
-    return aligned(["card", *["win"] * scored, "value", who], rows, left=(0,))
+    return Table(["card", *["win"] * scored, "value", who], rows)
 
 
 def _key(ranked: RankedCards) -> Iterator[str]:

@@ -8,20 +8,19 @@ from cribstats.coaching.card_grades import CardFacts, GradedCard
 from cribstats.coaching.card_wording import card_reason, why_better
 from cribstats.coaching.play_explanation import PlayExplanation, Reading
 from cribstats.errors import one_of
+from cribstats.render.blocks import Block, Remarks, Table
 from cribstats.render.review_words import card_cost
-from cribstats.render.text.terminal import aligned, wrapped
 from cribstats.words import percent
 
 _LIKELY, _DANGEROUS = 3, 3  # how many replies of each kind are listed
 
 
-def card_explanation_lines(explanation: PlayExplanation) -> list[str]:
+def card_explanation_blocks(explanation: PlayExplanation) -> list[Block]:
     best = explanation.cards[0]
-    lines = ["", f"Why {best.advice.card}"]
-    for rival in explanation.rivals:
-        lines += wrapped(f"Not {rival.advice.card}: {why_better(best, rival)}", "- ", "  ")
-    if not explanation.rivals:
-        lines.append("- No other card is any better or worse.")
+    reasons = [
+        f"Not {rival.advice.card}: {why_better(best, rival)}" for rival in explanation.rivals
+    ]
+    why = Remarks(f"Why {best.advice.card}", reasons or ["No other card is any better or worse."])
     rows = [
         [
             card.advice.card,
@@ -32,16 +31,13 @@ def card_explanation_lines(explanation: PlayExplanation) -> list[str]:
         ]
         for card in explanation.cards
     ]
-    header = ["card", "count", "scores now", "from here you peg", "they peg"]
-    lines += ["", *aligned(header, rows, left=(0,))]
+    parts = Table(["card", "count", "scores now", "from here you peg", "they peg"], rows)
     replies = [row for card in explanation.cards for row in _reply_rows(card)]
-    if replies:
-        header = ["after", "they lay", "chance", "for", "you answer", "for", ""]
-        lines += ["", *aligned(header, replies, left=(0, 1, 4, 6))]
-    return lines
+    header = ["after", "they lay", "chance", "for", "you answer", "for", ""]
+    return [why, parts, *[Table(header, replies, left=(0, 1, 4, 6))] * bool(replies)]
 
 
-def reading_lines(reading: Reading) -> list[str]:
+def reading_blocks(reading: Reading) -> list[Block]:
     believed, by_the_cards = ([f"{100 * chance:.0f}" for chance in each] for each in reading.holds)
     rows = [["by their play", *believed], ["by the cards", *by_the_cards]]
     remarks = [
@@ -53,22 +49,20 @@ def reading_lines(reading: Reading) -> list[str]:
         )
         if ranks
     ]
-    table = aligned(["they hold (%)", *RANKS], rows, left=(0,))
-    return ["", *table, *([""] if remarks else []), *wrapped(" ".join(remarks))]
+    return [Table(["they hold (%)", *RANKS], rows), *[" ".join(remarks)] * bool(remarks)]
 
 
-def graded_lines(graded: Sequence[GradedCard]) -> list[str]:
-    lines = ["", "Your cards so far"] * bool(graded)
-    for card in graded:
-        (laid, best, _, win_loss), cost = card.grade, card_cost(card.grade)
-        if card.is_mistake:
-            text = f"{laid} cost {cost}. {card_reason(card)}"
-        elif laid == best or win_loss == 0:
-            text = f"{laid} was best."
-        else:
-            text = f"{laid} was sound: {best} is better by only {cost}."
-        lines += wrapped(text, "- ", "  ")
-    return lines
+def graded_remarks(graded: Sequence[GradedCard]) -> Remarks:
+    return Remarks("Your cards so far", list(map(_grade, graded)))
+
+
+def _grade(card: GradedCard) -> str:
+    (laid, best, _, win_loss), cost = card.grade, card_cost(card.grade)
+    if card.is_mistake:
+        return f"{laid} cost {cost}. {card_reason(card)}"
+    if laid == best or win_loss == 0:
+        return f"{laid} was best."
+    return f"{laid} was sound: {best} is better by only {cost}."
 
 
 def _reply_rows(card: CardFacts) -> list[list[object]]:

@@ -1,7 +1,7 @@
 """A simulated match, for a terminal."""
 
 from cribstats.game.match_results import Simulation
-from cribstats.render.text.terminal import aligned
+from cribstats.render.text.terminal import aligned, wrapped
 from cribstats.rules import ROLES
 from cribstats.words import counted
 
@@ -11,8 +11,10 @@ def simulation_lines(result: Simulation) -> list[str]:
         return f"{ends[0]:.1%} to {ends[1]:.1%}"
 
     rows = [
-        [name[:24], f"{wins:.1%}", interval(ends), f"{skunks:.1%}", f"{points:.3f}"]
-        for name, wins, ends, skunks, points in result.players
+        [name, f"{wins:.1%}", interval(ends), f"{skunks:.1%}", f"{points:.3f}"]
+        for name, (_, wins, ends, skunks, points) in zip(
+            names_in(result), result.players, strict=True
+        )
     ]
     means = result.per_deal
     parts = [
@@ -21,14 +23,41 @@ def simulation_lines(result: Simulation) -> list[str]:
         for role in ROLES
         if role + "_hand" in means
     ]
-    return [
-        f"{counted(result.games, result.variant + ' game')} on duplicate deals, "
-        f"seed {result.seed}.",
+    games = counted(result.games, result.variant + " game")
+    lines = [
+        *wrapped(f"{games} {start_of(result) or 'on duplicate deals'}, seed {result.seed}."),
         "",
         *aligned(["player", "wins", "95% interval", "by a skunk", "game points"], rows, left=(0,)),
+    ]
+    if result.start and result.start["role"]:
+        return lines  # its few deals are no guide to the usual points
+    return [
+        *lines,
         "",
         f"The first dealer won {result.first_dealer_win_rate:.1%} "
         f"({interval(result.first_dealer_win_rate_interval)}).",
         "",
         *aligned(["points a deal", "hand", "pegging", "crib", "heels"], parts, left=(0,)),
     ]
+
+
+def names_in(result: Simulation) -> list[str]:
+    """In a rollout it matters which player is which, though they may be of one kind."""
+    first, *others = [player.name[-24:] for player in result.players]
+    return [first + " (first)" * bool(result.start), *others]
+
+
+def start_of(result: Simulation) -> str:
+    """Where a rollout's games began, as the end of a sentence."""
+    if not result.start:
+        return ""
+    phrases = {
+        "role": "as {}",
+        "score": "at {}",
+        "cards": "holding {}",
+        "discard": "and throwing {}",
+    }
+    told = [form.format(result.start[key]) for key, form in phrases.items() if result.start[key]]
+    return f"with the first player {' '.join(told)}" + ", after a cut for deal" * (
+        not result.start["role"]
+    )

@@ -43,12 +43,15 @@ def map_lines(frame: "pd.DataFrame") -> list[str]:
     gains = others.max().sort_values(ascending=False)
     marks = dict(zip(gains.index, ascii_lowercase, strict=False))
     best = frame["discard"].map(marks).fillna(".").to_numpy().reshape(target, target)
-    across, down = (2, 5) if target > 61 else (1, 3)
     lines = wrapped(
         f"{role_phrase(attrs['role'])}, the throw from {attrs['cards']} that wins most often "
         f"(modelled). Opponent: {attrs['opponent']}. Your score runs across, and theirs up."
     )
-    lines.append("")
+    street, (across, down) = range(target - 31, target), (2, 5) if target > 61 else (1, 3)
+    lines += ["", "The last street, at every score"]
+    lines += [f"{theirs:>4} {' '.join(best[street, theirs])}" for theirs in reversed(street)]
+    lines.append("     " + "".join(f"{own:<10}" for own in street[::5]).rstrip())
+    lines += ["", f"The whole board in outline, with their score in steps of {down}"]
     lines += [
         f"{theirs:>4} {''.join(best[::across, theirs])}" for theirs in range(target - 1, -1, -down)
     ]
@@ -68,7 +71,9 @@ def batch_lines(chunks: Iterable[Columns]) -> Iterator[str]:
         row = "{:>7}  {:<17}  {:<7}  {:<7}{:>7}{:>7}{:>7}{:>8}{:>7}".format
         if not at:
             yield row(*names)
-        for cells in zip(*(columns[name] for name in names), strict=True):
+        rows = zip(*(columns[name] for name in names), strict=True)
+        # With suits unknown, several throws are written alike.
+        for cells in {cells[:4]: cells for cells in rows}.values():
             numbers = zip(names[4:], cells[4:], strict=True)
             yield row(
                 *cells[:4],

@@ -7,14 +7,14 @@ from functools import partial
 import numpy as np
 
 from cribstats.analysis.beliefs.their_cards import rest_of_deal
-from cribstats.analysis.bulk.deals import every_rank_deal, sort_cards
+from cribstats.analysis.bulk.deals import every_rank_deal, suited_at_random
 from cribstats.analysis.champion.throws import Hands, champion_throws, throw_chances, throw_wins
 from cribstats.analysis.discard.crib import crib_chances
 from cribstats.analysis.discard.hand import holdings_of
 from cribstats.analysis.pegging.lines import play_out
 from cribstats.analysis.ranking import best_of
 from cribstats.analysis.winning.race import Race
-from cribstats.cards import JACK, card_of, rank_of, unseen_by_rank
+from cribstats.cards import JACK, rank_of, unseen_by_rank
 from cribstats.combinatorics import rank_sets, set_count, split_sets
 from cribstats.models.board import WIN
 from cribstats.models.champion import Averages, Champion, Ranges
@@ -88,7 +88,7 @@ def ranges_of(
     rules, needs = game.rules, champion.ranges.needs
     deals, counts = every_rank_deal(rules)
     cards, shares = (
-        _suited_at_random(deals.cards[::every], random),
+        suited_at_random(deals.cards[::every], random),
         counts[::every] / counts[::every].sum(),
     )
     kept = split_sets(rules.dealt, rules.thrown)[1].take(deals.ranks[::every], axis=0)
@@ -107,13 +107,6 @@ def ranges_of(
     seats = [game.hands(cards, seat) for seat in (PONE, DEALER)]
     found = [list(pool.map(partial(keeps, hands), *grid)) for hands in seats]
     return Ranges(needs, np.array(found, np.float16).reshape(2, len(needs), len(needs), -1))
-
-
-def _suited_at_random(cards: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    """Renaming the suits of each rank apart makes every way to suit a deal equally likely."""
-    suits = random.permuted(np.tile(np.arange(4, dtype=np.uint8), (len(cards), 13, 1)), axis=2)
-    renamed = np.take_along_axis(suits.reshape(len(cards), 52), cards, axis=1)
-    return sort_cards(card_of(rank_of(cards), 0) + renamed)
 
 
 def _cribs_by_throw(expert: Opponent, role: Role) -> Iterable[np.ndarray]:

@@ -1,0 +1,109 @@
+"""`explain()`: the facts behind the advice, as records that print as `--explain` does."""
+
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+from cribstats.analysis.card_advice import Advice
+from cribstats.analysis.endings import Endings
+from cribstats.analysis.throw_advice import Option, RankedThrows
+from cribstats.cards import RANKS
+from cribstats.coaching.card_grades import CardGrade
+from cribstats.coaching.explanation import Explanation, explain
+
+if TYPE_CHECKING:
+    from cribstats.api.peg import PegReport
+
+
+class _Shown:
+    """A record that shows itself. The renderer lies above this layer, so it is found by name."""
+
+    def __repr__(self) -> str:
+        return str(import_module("cribstats.render.shown").as_text(self))
+
+    def _repr_html_(self) -> str:
+        return str(import_module("cribstats.render.shown").as_html(self))
+
+
+class Source(NamedTuple):
+    """Where the average points of one throw's hand, or of its crib, come from."""
+
+    discard: str
+    part: str
+    fifteens: float
+    pairs: float
+    runs: float
+    flush: float
+    nobs: float
+
+
+class Cut(NamedTuple):
+    """What one rank of starter does for the best throw."""
+
+    rank: str
+    cards: int  # left in the pack
+    hand_min: int | None  # by the starter's suit
+    hand_max: int | None
+    crib: float | None  # on average
+
+
+@dataclass(frozen=True, repr=False)
+class ThrowExplanation(_Shown):
+    role: str
+    best: Option
+    runner_up: Option | None  # None if every throw comes to the same
+    gains: dict[str, float]  # of the best on the runner-up, in hand, crib and pegging
+    best_lead: str | None  # for pone in a two-player game
+    sources: list[Source]
+    cuts: list[Cut]
+    endings: dict[str, Endings]  # by throw, where the game may end in this deal
+    _facts: Explanation = field(compare=False)
+
+
+class EachRole(_Shown, tuple[ThrowExplanation, ...]):
+    """The explanations of an analysis that has several roles."""
+
+
+@dataclass(frozen=True, repr=False)
+class CardExplanation(_Shown):
+    advice: list[Advice]  # best first, with their replies. Empty unless I have a card to lay
+    holds: dict[str, float] | None  # the chance that they hold each rank, with two players
+    graded: list[CardGrade]
+    _facts: "PegReport" = field(compare=False)
+
+
+def throw_explanation(ranked: RankedThrows) -> ThrowExplanation:
+    facts = explain(ranked)
+    best, _, other, _ = facts.verdict
+    weights = {"hand": 1, "crib": ranked.values.opponent.rules.crib_share(best.role), "pegging": 1}
+    return ThrowExplanation(
+        best.role,
+        best,
+        other,
+        {
+            name: weight * (getattr(best, name) - getattr(other or best, name))
+            for name, weight in weights.items()
+        },
+        facts.best_lead,
+        [
+            Source(discard, part, *map(float, points))
+            for discard, hand, crib in facts.sources
+            for part, points in (("hand", hand), ("crib", crib))
+        ],
+        [
+            Cut(RANKS[rank], cards, min(hands, default=None), max(hands, default=None), crib)
+            for rank, cards, hands, crib in facts.cuts
+        ],
+        dict(facts.board.endings) if facts.board else {},
+        facts,
+    )
+
+
+def card_explanation(report: "PegReport") -> CardExplanation:
+    result = report.result
+    return CardExplanation(result.advice or [], result.holds, result.graded or [], report)
+
+
+def facts_of(record: ThrowExplanation | CardExplanation) -> "Explanation | PegReport":
+    """For the package's own renderers."""
+    return record._facts  # noqa: SLF001 - the one way in, so that users are shown no more

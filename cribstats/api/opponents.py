@@ -1,0 +1,79 @@
+"""The `opponent` argument: a built-in one by name, or a player of the user's own."""
+
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from cribstats.errors import InputError
+from cribstats.models.library import Library, current_library
+from cribstats.models.memory import kept_with_model
+from cribstats.models.opponents import Opponent
+from cribstats.progress import Progress, progress_bar, quietly
+from cribstats.rules import Rules, plain_name
+
+if TYPE_CHECKING:
+    from cribstats.game.view import Player
+
+OpponentGiven: TypeAlias = "str | Player | type[Player] | Opponent"
+
+_MOST_REMEMBERED = 6  # players of the user's own
+
+
+def opponent_name(opponent: OpponentGiven, scored: bool) -> str:
+    """With no score to play to, a champion is an expert."""
+    if isinstance(opponent, Opponent):
+        return opponent.name
+    if not isinstance(opponent, str):
+        return (opponent if isinstance(opponent, type) else type(opponent)).__name__
+    name = opponent if ":" in opponent else plain_name(opponent)
+    return "expert" if name == "champion" and not scored else name
+
+
+def opponent_from(
+    opponent: OpponentGiven, rules: Rules, scored: bool = False, progress: Progress = quietly
+) -> Opponent:
+    """`progress` is for tabulating a player of the user's own, which is done once."""
+    if isinstance(opponent, str) and ":" not in opponent:
+        return current_library().opponent(opponent_name(opponent, scored), rules)
+    if not isinstance(opponent, Opponent):
+        return _own_opponent(opponent, rules, progress)
+    if opponent.rules != rules:
+        raise InputError(
+            f"The opponent {opponent.name} plays the {opponent.rules.name} game, not the "
+            f"{rules.name} game."
+        )
+    return opponent
+
+
+def about(opponent: Opponent) -> dict[Any, Any]:
+    """For the `attrs` of a DataFrame."""
+    sampling = {"sampling": opponent.sampling} if opponent.sampling else {}
+    return {"opponent": opponent.name, "variant": opponent.rules.name} | sampling
+
+
+def _own_opponent(given: Any, rules: Rules, progress: Progress) -> Opponent:
+    from cribstats.game.own_opponent import tabulated
+    from cribstats.game.players import class_named, player_from
+
+    library, name = current_library(), opponent_name(given, scored=False)
+    source = class_named(given) if isinstance(given, str) else given
+    remembered = _tabulated_so_far(library, rules)
+    for other, state, opponent in remembered:
+        if other is source and opponent.name == name and state == _state_of(source):
+            return opponent
+
+    player, expert = player_from(given), library.opponent("expert", rules)
+    with progress_bar("deals", name, told=progress) as report:
+        opponent = tabulated(player, name, expert, report)
+    remembered[:] = [(source, _state_of(source), opponent), *remembered][:_MOST_REMEMBERED]
+    return opponent
+
+
+@kept_with_model()
+def _tabulated_so_far(library: Library, rules: Rules) -> list[tuple[object, str, Opponent]]:
+    return []
+
+
+def _state_of(source: object) -> str:
+    """A player whose attributes have been changed may throw otherwise, and is asked again."""
+    holders = [source] if isinstance(source, type) else [source, type(source)]
+    slots = [getattr(source, name, None) for name in getattr(source, "__slots__", ())]
+    return repr([slots, *(dict(getattr(holder, "__dict__", {})) for holder in holders)])
