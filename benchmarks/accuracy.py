@@ -3,6 +3,7 @@
 import os
 import sys
 from pathlib import Path
+from random import Random
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 sys.path.append(str(Path(__file__).parents[1]))
@@ -17,6 +18,7 @@ from cribstats.analysis.beliefs.their_cards import their_cards
 from cribstats.analysis.bulk.deals import every_rank_deal, sort_cards
 from cribstats.analysis.bulk.tables import DiscardTables
 from cribstats.analysis.discard.values import value_throws
+from cribstats.analysis.odds import win_before_deal
 from cribstats.analysis.ranking import best_of
 from cribstats.analysis.throw_chances import chances_after_throw
 from cribstats.cards import NAMES, Hand, rank_of
@@ -158,7 +160,7 @@ def ladder():
 
 def champion():
     """the same for the champion, and against a best reply to an expert"""
-    for other, games, least in (("expert", 8000, 53.5), ("endgames:Exploiter", 4000, 52)):
+    for other, games, least in (("endgames:Exploiter", 16_000, 52), ("expert", 12_000, 53.5)):
         result = cribstats.simulate(
             ["champion", other], games=games, seed=1, workers=usable_cores()
         )
@@ -167,26 +169,28 @@ def champion():
 
 
 def forecasts(job):
-    """For each deal of a game: player 0's chance before it and after throwing, the higher score,
-    whether player 0 won, and the game."""
+    """For each deal of a game: one player's chance before it and after throwing, the higher score,
+    whether that player won, and the game.
+
+    The player is drawn for each deal, or one's luck would move every error the same way.
+    """
     name, seed, with_cards = job
     opponent = current_library().opponent(name, STANDARD)
-    game = cribstats.play_game([cribstats.make_player(name) for _ in range(2)], seed=seed)
-    deals = [event for event in game.events if event.kind == "deal"]
-    throws = [event.cards for event in game.events if event.kind == "throw" and event.player == 0]
-    rows = []
-    for deal, throw in zip(deals, throws, strict=True):
-        role, cards = ("pone", deal.cards[:6]) if deal.player else ("dealer", deal.cards[6:12])
-        dealer_wins = opponent.board.chances[
-            deal.scores[1 - deal.player], deal.scores[deal.player], 0
-        ]
+    game, rows = cribstats.play_game([name, name], seed=seed), []
+    for deal in (event for event in game.events if event.kind == "deal"):
+        player = (deal.player + Random(f"{seed}/{deal.deal}").randrange(2)) % 2
+        role, cards = (
+            ("dealer", deal.cards[6:12]) if player == deal.player else ("pone", deal.cards[:6])
+        )
+        position = Position(deal.scores[player], deal.scores[1 - player])
         after = np.nan
         if with_cards:
+            made = ("throw", deal.deal, player)
+            throw = next(e.cards for e in game.events if (e.kind, e.deal, e.player) == made)
             values = value_throws(Hand(tuple(sorted(cards))), role, opponent)
-            position = Position(*deal.scores)
             after = chances_after_throw(values, position, [values.throws.index(throw)])["win"][0]
-        before = 1 - dealer_wins if deal.player else dealer_wins
-        rows.append((before, after, max(deal.scores), game.winner == 0, seed))
+        before = win_before_deal(position, role, opponent)
+        rows.append((before, after, max(position), game.winner == player, seed))
     return rows
 
 
@@ -213,7 +217,7 @@ def calibrate_games(name, games, with_cards):
 
 def calibration():
     """forecast against outcome in champions' games, for each tenth of the range"""
-    calibrate_games("champion", 1500, with_cards=True)
+    calibrate_games("champion", 4000, with_cards=True)
 
 
 def expert_calibration():

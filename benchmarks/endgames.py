@@ -10,14 +10,18 @@ import numpy as np
 from measuring import random_deals, report
 
 import cribstats
+from cribstats.analysis.beliefs.their_suits import suit_extras
 from cribstats.analysis.card_advice import rank_cards
 from cribstats.analysis.champion.cards import ChampionPlay
 from cribstats.analysis.champion.own_choice import seen_from_my_seat
+from cribstats.analysis.champion.quick_reply import quick_reply
 from cribstats.analysis.champion.throws import throw_wins
 from cribstats.analysis.discard.values import value_throws
 from cribstats.analysis.pegging.lines import Front, Lines
+from cribstats.analysis.pegging.their_hands import their_hands
 from cribstats.analysis.ranking import THROW_TIE_BREAKS, losses, rank_choices
 from cribstats.analysis.throw_chances import chances_after_throw, chances_at_scores
+from cribstats.analysis.winning.after_play import WinChance, each_keep
 from cribstats.cards import JACK, RANKS, Hand, rank_of, ranks_of
 from cribstats.combinatorics import set_number
 from cribstats.cores import usable_cores
@@ -27,7 +31,6 @@ from cribstats.game.state import GameState
 from cribstats.game.view import turn_of
 from cribstats.models.library import current_library
 from cribstats.models.play_hands import hand_number
-from cribstats.notation import as_written
 from cribstats.position import Position, by_seat
 from cribstats.rules import HEELS, STANDARD, TWO_SEATS
 from cribstats.solver.champion.self_play import SelfPlay
@@ -65,9 +68,12 @@ class Exploiter(ExpertPlayer):
     def play(self, view):
         if STANDARD.target - max(view.scores) > 20 or len(set(ranks_of(view.legal))) == 1:
             return super().play(view)
-        legal = [as_written(card, suited=False) for card in view.legal]
-        ranked = rank_cards(turn_of(view), legal, opponent("expert"), Position(*view.scores))
-        return next(card for card in view.legal if RANKS[rank_of(card)] == ranked.advice[0].card)
+        turn, rival = turn_of(view), opponent("expert")
+        beliefs = their_hands(turn, rival, turn.moves(rival.play_policy))
+        extras = suit_extras(rival, TWO_SEATS[1 - view.seat])
+        payoff = WinChance(turn, rival, Position(*view.scores), each_keep(turn), extras)
+        best = quick_reply(rival.play_policy, beliefs, payoff, for_points=1e-9).argmax()
+        return next(card for card in view.legal if rank_of(card) == turn.playable[best])
 
 
 def read_solutions(folder):

@@ -28,7 +28,8 @@ sys.exit(status != 0)
 
 
 def run(*words, **settings):
-    """Seconds, peak megabytes, and the lines printed."""
+    """Seconds, peak megabytes, and the lines printed. It has one BLAS thread, as commands do."""
+    settings |= {"OPENBLAS_NUM_THREADS": "1"}
     command = [sys.executable, "-S", "-c", _WATCHER, *map(str, words)]
     printed = subprocess.run(
         command, check=True, stdout=subprocess.PIPE, text=True, env=os.environ | settings
@@ -41,9 +42,9 @@ def cribstats(line):
     return run(CRIBSTATS, *line.split())
 
 
-def against_floor(line, repeats=25, **settings):
+def against_floor(line, repeats=25):
     """Median seconds of the command and of the import floor, taken in turn."""
-    pairs = [(cribstats(line)[0], run(*FLOOR, **settings)[0]) for _ in range(repeats)]
+    pairs = [(cribstats(line)[0], run(*FLOOR)[0]) for _ in range(repeats)]
     return map(median, zip(*pairs, strict=True))
 
 

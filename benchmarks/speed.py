@@ -1,5 +1,6 @@
 """Every speed and memory target, measured in one run. Needs a C compiler, and Linux or macOS."""
 
+import os
 import runpy
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from cribbage_scorer.cribbage_scorer import show_calc_score
 from measuring import against_floor, deal_texts, random_deals, report, run, seconds
 
 import cribstats
+from cribstats.position import by_seat
 
 HAND = "5H 5S JD 6C 7C 9D"
 HERE = Path(__file__).parent
@@ -33,6 +35,38 @@ for _ in range(int(sys.argv[3])):
     print(time.perf_counter() - start)
     del frame
 """
+DEFAULTS = """
+import sys, time
+sys.path.insert(0, sys.argv[1])
+import pandas, cribstats
+from measuring import deal_texts
+hands = deal_texts(10**6)
+start = time.perf_counter()
+cribstats.analyse_many(hands)
+print(time.perf_counter() - start)
+"""
+SCORED = """
+import sys, time
+import pandas, cribstats
+log = pandas.read_csv(sys.argv[1])
+for part in (log[:4000], log[4000:]):
+    start = time.process_time()
+    if sys.argv[2] == "analyse_many":
+        cribstats.analyse_many(part["cards"], part["role"], score=part["score"])
+    else:
+        getattr(cribstats, sys.argv[2])(part)
+    print((time.process_time() - start) / len(part))
+"""
+GAMES = """
+import time, cribstats
+for games in (30, 200):
+    start = time.process_time()
+    cribstats.simulate(["champion"] * 2, games=games, seed=games)
+print((time.process_time() - start) / games)
+"""
+# The slowest that a search over scores found: see docs/performance.md.
+SLOWEST_DISCARD = "discard AC 2D 3H 4S 5C 6D --score 99-100"
+SLOWEST_PEG = "peg A 2 3 4 --hand A-3-6-7 --pone --score 99-100"
 TABLES = """
 import time, numpy, cribstats
 start = time.perf_counter()
@@ -69,23 +103,23 @@ def start_up():
     """whole processes, beside the import floor (python -c "import numpy, click")"""
     first_floor = [run(*measuring.FLOOR)[0] for _ in range(3)][-1]
     first, memory, _ = measuring.cribstats(f"discard {HAND}")
+    lead = "peg --hand A-4-7-9 --pone"
     for name, line, most in (
         ("discard", f"discard {HAND}", 1.2),
         ("discard --opponent random", f"discard {HAND} --opponent random", 1.2),
         ("discard --score", f"discard {HAND} --dealer --score 110-113", 3),
+        ("the slowest, for one role", f"{SLOWEST_DISCARD} --dealer", 3),
         ("score", "score 5H 5S 5C JD 5D", None),
+        ("peg, on the lead", lead, None),
+        ("peg --score, early", f"{lead} --seen 2-Q-K --score 50-53", 3),
+        ("peg --score, late", f"{lead} --seen 2-Q-K --score 110-113", 3),
+        ("the slowest, with no starter", SLOWEST_PEG, 3),
     ):
-        taken, floor = against_floor(line)
+        taken, floor = against_floor(line, repeats=25 if most == 1.2 else 7)
         report(f"{name}: {taken * 1000:.0f} ms", taken / floor, "x", most)
     report("import floor", floor * 1000, "ms")
     report("discard, first run", first / first_floor, "x", 1.5)
     report("discard, memory", memory, "MB", 100)
-    taken, floor = against_floor(f"discard {HAND}", OPENBLAS_NUM_THREADS="1")
-    report("discard, floor with one BLAS thread too", taken / floor, "x")
-    report("peg, on the lead", measuring.cribstats("peg --hand A-4-7-9 --pone")[0], "s", 1)
-    line = "peg --hand A-4-7-9 --pone --score 110-113"
-    report("peg --score, on the lead", measuring.cribstats(f"{line} --seen 2-Q-K")[0], "s", 1)
-    report("the same, with the starter unknown", measuring.cribstats(line)[0], "s", 1)
 
 
 def one_hand():
@@ -93,7 +127,7 @@ def one_hand():
     report("compiled enumeration, a hand", enumeration() * 1000, "ms")
     report("cribbage-scorer, a hand", outside_scorer(), "s")
     hands = deal_texts(2000)
-    for opponent, least in (("random", 10), ("expert", 1)):
+    for opponent, least in (("random", 10), ("expert", 4)):
 
         def work(opponent=opponent):
             for hand in hands:
@@ -115,6 +149,43 @@ def many_hands():
     report("a million, memory", memory, "MB", 1000)
     ten = float(run(sys.executable, "-c", MANY, HERE, 10**7, 1)[2][0])
     report("ten million, against one (first calls)", ten / cold, "x", 10)
+
+
+def defaults():
+    """analyse_many with the default options: a million texts, both roles, the first call"""
+    _, memory, (taken,) = run(sys.executable, "-c", DEFAULTS, HERE)
+    report(f"in {memory:.0f} MB", float(taken), "s")
+    if "RELEASE" not in os.environ:
+        print("To compare, set RELEASE to a folder that holds the package of cribstats 0.1.0.")
+        return
+    before = run(sys.executable, "-P", "-c", DEFAULTS, HERE, PYTHONPATH=os.environ["RELEASE"])[2][0]
+    report(f"speed-up on 0.1.0's {float(before):.1f} s", float(before) / float(taken), "x", least=3)
+
+
+def scored():
+    """processor time in enumerations, at the scores of real games"""
+    deals = []
+    cribstats.simulate(["expert"] * 2, games=1200, seed=1, on_deal=deals.append)
+    deals = [deal for deal in deals if deal["game"] % 2][:5000]  # the other game is its twin
+    log = pd.DataFrame({"cards": deal_texts(len(deals)), "role": ["dealer", "pone"] * 2500})
+    log["score"] = [
+        "{}-{}".format(*by_seat(deal["pone_score"], deal["dealer_score"], role))
+        for deal, role in zip(deals, log["role"], strict=True)
+    ]
+    log.assign(discard=log["cards"].str[:5]).to_csv(FOLDER / "scored.csv", index=False)
+    for function in ("analyse_many", "batch", "review"):
+        _, memory, lines = run(sys.executable, "-c", SCORED, FOLDER / "scored.csv", function)
+        first, later = (float(line) / enumeration() for line in lines)
+        report(f"{function}, a discard: the first 4,000", first, "x", 2)
+        report(f"  the next 1,000, in {memory:.0f} MB", later, "x", 2)
+    _, memory, (taken,) = run(sys.executable, "-c", GAMES)
+    report(
+        f"a game between champions, {float(taken) * 1000:.0f} ms",
+        float(taken) / enumeration(),
+        "x",
+        30,
+    )
+    report("  its memory", memory, "MB", 500)
 
 
 def files():
@@ -172,4 +243,4 @@ def games():
 
 
 if __name__ == "__main__":
-    measuring.main([start_up, one_hand, many_hands, files, reviews, games])
+    measuring.main([start_up, one_hand, many_hands, defaults, scored, files, reviews, games])

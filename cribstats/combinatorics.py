@@ -79,6 +79,12 @@ def ways(size: int, unseen: Sequence[int] | np.ndarray) -> np.ndarray:
     """[..., set]: the ways to deal each set from a pack with `unseen[..., rank]` of each rank."""
     factors = _CHOICES.take(unseen, axis=0)
     factors = factors.reshape(*factors.shape[:-2], -1)
+    if size > 4:  # the sets with one top rank begin as the first of the smaller sets do
+        smaller = ways(size - 1, unseen)
+        starts = [smaller[..., : comb(top + size - 1, size - 1)] for top in range(13)]
+        return np.asarray(
+            np.concatenate(starts, axis=-1) * factors.take(_copies(size)[-1], axis=-1)
+        )
     first, *rest = _copies(size)
     product: np.ndarray = factors.take(first, axis=-1)
     for copy in rest:

@@ -72,14 +72,24 @@ class RankedCards(NamedTuple):
 
 
 def rank_cards(
-    turn: Turn, legal: Sequence[Written], opponent: Opponent, position: Position | None
+    turn: Turn,
+    legal: Sequence[Written],
+    opponent: Opponent,
+    position: Position | None,
+    to_grade: bool = False,
 ) -> RankedCards:
-    """Values and orders the `legal` cards. `position` is the score as it stands now."""
+    """Values and orders the `legal` cards. `position` is the score as it stands now.
+
+    If they are only wanted `to_grade` a card, `probability` is an expert's, which is quicker.
+    """
     replies = None
     if opponent.rules.players > 2:
         by_rank = _one_reply_figures(turn, opponent.rules)
     else:
         by_rank, replies = _best_reply_figures(opponent, turn, position)
+        if position and opponent.champion and not to_grade:
+            chances = how_it_lays(opponent.champion, opponent, turn, position)
+            by_rank = by_rank | {"probability": chances}
     cards = list(dict.fromkeys(sorted(legal, key=lambda card: (card[0], card[1] or 0))))
     places = [turn.playable.index(rank) for rank, _ in cards]
     figures = {name: values.take(places) for name, values in by_rank.items()}
@@ -138,8 +148,6 @@ def _best_reply_figures(
     wins = BestReply(policy, beliefs, role, payoff)
     figures["win"] = np.abs(wins.believed.round(11))  # so that certainties are exact
     figures["win_if_anything"] = wins.against_anything
-    if champion := opponent.champion:
-        figures["probability"] = how_it_lays(champion, opponent, turn, position)
     return figures, wins.replies()
 
 

@@ -10,7 +10,8 @@ import numpy as np
 
 from cribstats.analysis.champion.throws import Hands, throw_wins
 from cribstats.analysis.discard.values import ThrowValues
-from cribstats.analysis.winning.race import Race, blended, race_result
+from cribstats.analysis.warming import SCORED_THROWS
+from cribstats.analysis.winning.race import blended, race_result
 from cribstats.analysis.winning.results import Chances, own_chances
 from cribstats.analysis.winning.throw_races import throw_races
 from cribstats.cards import Card, ranks_of
@@ -28,16 +29,18 @@ def chances_after_throw(
     values: ThrowValues, position: Position, places: Sequence[int] | None = None
 ) -> Chances:
     """Each is [throw], for every throw or for those at `places`."""
-    races = throw_races(values, places, position)
-    results = _results(races, values, position.own, np.array([position.opponent]), places)
+    results = _between_experts(values, position, places)[None]
+    results = _against(values, results, position.own, np.array([position.opponent]), places)
     return own_chances(results[0], values.role)
 
 
 def chances_at_scores(values: ThrowValues, scores: Sequence[int]) -> Iterator[Chances]:
     """For each of the `scores` as mine, in turn. Each is [one of them as theirs, throw]."""
-    races = throw_races(values)
+    races, onward, rules = throw_races(values), values.opponent.board.onward, values.opponent.rules
     for own in scores:
-        yield own_chances(_results(races, values, own, np.array(scores), None), values.role)
+        seats = [by_seat(own, theirs, values.role) for theirs in scores]
+        results = np.array([race_result(races, onward, *each, rules) for each in seats])
+        yield own_chances(_against(values, results, own, np.array(scores), None), values.role)
 
 
 def win_after_cut(
@@ -49,11 +52,9 @@ def win_after_cut(
     """
     chances = np.zeros(52)
     chances[starters] = values.starters[starters]
-    opponent, scores = values.opponent, by_seat(*position, values.role)
 
     def summed(known: ThrowValues) -> float:
-        race = throw_races(known, [place], position)
-        results = race_result(race, opponent.board.onward, *scores, opponent.rules)
+        results = _between_experts(known, position, [place])
         return float(own_chances(results, values.role)["win"][0])
 
     before, after = summed(values), summed(values._replace(starters=chances / chances.sum()))
@@ -62,13 +63,28 @@ def win_after_cut(
     return win * after / before if before else win
 
 
-def _results(
-    races: Race, values: ThrowValues, own: int, theirs: np.ndarray, places: Sequence[int] | None
+def _between_experts(
+    values: ThrowValues, position: Position, places: Sequence[int] | None
 ) -> np.ndarray:
-    """[their score, throw, result]."""
-    opponent, champion = values.opponent, values.opponent.champion
-    onward, seats = opponent.board.onward, [by_seat(own, their, values.role) for their in theirs]
-    results = np.array([race_result(races, onward, *scores, opponent.rules) for scores in seats])
+    """[throw, result], summed over every line."""
+    if SCORED_THROWS.is_warm():
+        from cribstats.analysis.winning.many_races import throw_results
+
+        return throw_results(values, position, list(places or range(len(values.throws))))
+    opponent, scores = values.opponent, by_seat(*position, values.role)
+    races = throw_races(values, places, position)
+    return race_result(races, opponent.board.onward, *scores, opponent.rules)
+
+
+def _against(
+    values: ThrowValues,
+    results: np.ndarray,
+    own: int,
+    theirs: np.ndarray,
+    places: Sequence[int] | None,
+) -> np.ndarray:
+    """The `results[their score, throw, result]` between experts, as they are for this opponent."""
+    champion = values.opponent.champion
     if champion is None:
         return results
     weights = champion.endgame_weight(own, theirs)

@@ -9,6 +9,7 @@ import numpy as np
 from cribstats.analysis.bulk.deals import Deals, deals_of
 from cribstats.analysis.bulk.valuer import valuer_for
 from cribstats.analysis.throw_advice import rank_throws
+from cribstats.analysis.warming import SCORED_THROWS
 from cribstats.api.opponents import OpponentGiven, opponent_from
 from cribstats.combinatorics import splits
 from cribstats.formats.card_texts import card_texts, shared_texts
@@ -22,17 +23,21 @@ POINT_COLUMNS = ("hand", "crib", "net", "pegging", "total")
 FIRST_COLUMNS = ("line", "cards", "role", "rank", "discard", "keep", *POINT_COLUMNS)
 
 
+def deal_texts(deals: Deals) -> np.ndarray:
+    """[deal, 1]: the column of `cards`."""
+    return card_texts(np.ascontiguousarray(deals.cards)[:, None], deals.suited[:, None])
+
+
 def discard_rows(
     deals: Deals, opponent: Opponent, role: Role, by: str | None = None, every: bool = False
 ) -> dict[str, np.ndarray]:
-    """The columns of `batch` but for `line`, each [deal, discard], best first."""
+    """The columns of `batch` but for `line` and `cards`, each [deal, discard], best first."""
     rules = opponent.rules
     places, ranks, figures = valuer_for(opponent, role).rank(deals, by or "total", every)
     throws, keeps = splits(rules.dealt, rules.thrown)
     cards, suited = np.ascontiguousarray(deals.cards), deals.suited[:, None]
     first = np.arange(0, cards.size, rules.dealt)[:, None, None]
     return {
-        "cards": card_texts(cards[:, None], suited),
         "role": np.full((1, 1), role, object),
         "rank": ranks,
         "discard": shared_texts(cards.take(first + throws.take(places, axis=0)), suited),
@@ -54,6 +59,7 @@ def entry_rows(
     With `scored`, there are columns for the score and the chances, empty where it is unknown.
     """
     parts = list(_by_points(entries, opponent, by, every))
+    SCORED_THROWS.expect(sum(entry.position is not None for entry in entries))
     for at, entry in enumerate(entries):
         if entry.position:
             progress(at, len(entries))
@@ -80,7 +86,7 @@ def _by_points(
         places = groups[rules, role]
         deals = deals_of([chunk[at].hand for at in places], rules)
         rows = discard_rows(deals, opponent_from(opponent, rules), role, by, every)
-        rows["entry"] = np.array(places)[:, None]
+        rows |= {"entry": np.array(places)[:, None], "cards": deal_texts(deals)}
         yield {name: np.broadcast_to(c, rows["rank"].shape).ravel() for name, c in rows.items()}
 
 

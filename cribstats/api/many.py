@@ -1,19 +1,24 @@
 """`analyse_many`: the best discard from each of many deals, as a DataFrame."""
 
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import repeat
 from math import isnan
 from numbers import Real
 from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from cribstats.analysis.bulk.deals import Deals, deals_of, number_deals, sort_cards
+from cribstats.analysis.bulk.deals import Deals, number_deals, sort_cards
+from cribstats.analysis.bulk.valuer import Valuer, valuer_for
 from cribstats.api.arguments import Score, is_a_list, measure_for, position_and_roles
-from cribstats.api.best_rows import discard_rows, entry_rows
+from cribstats.api.best_rows import deal_texts, discard_rows, entry_rows
 from cribstats.api.opponents import OpponentGiven, about, opponent_from
 from cribstats.cards import Hand
 from cribstats.combinatorics import splits
+from cribstats.cores import usable_cores
 from cribstats.errors import CardError, InputError
+from cribstats.formats.card_texts import read_card_texts
 from cribstats.formats.reading.entries import Entry
 from cribstats.formats.reading.tables import is_frame
 from cribstats.formats.records import frame_of
@@ -73,10 +78,13 @@ def _for_points(
     rules, size = opponent.rules, len(deals.ranks)
     each = len(roles) * (len(splits(rules.dealt, rules.thrown)[0]) if every else 1)
     table = {"line": np.arange(1, size + 1).repeat(each)}
+    with ThreadPoolExecutor(usable_cores()) as pool:  # each role's tables on a core of its own
+        list(pool.map(Valuer.expect, [valuer_for(opponent, role) for role in roles], repeat(size)))
     for start in range(0, max(size, 1), _CHUNK):
         part = deals.part(slice(start, start + _CHUNK))
+        cards = {"cards": deal_texts(part)}
         for at, role in enumerate(roles):
-            for name, cells in discard_rows(part, opponent, role, by, every).items():
+            for name, cells in (cards | discard_rows(part, opponent, role, by, every)).items():
                 if name not in table:
                     table[name] = np.empty(size * each, cells.dtype)
                 shaped = table[name].reshape(size, len(roles), each // len(roles))
@@ -136,7 +144,12 @@ def read_deals(hands: Iterable[Cards] | np.ndarray, rules: Rules) -> Deals:
                 f"{hands.dtype} of shape {hands.shape}."
             )
         return _integer_deals(hands, rules)
-    return deals_of([_parsed(cards, at, rules) for at, cards in enumerate(hands)], rules)
+    given: list[Any] = hands.tolist() if hasattr(hands, "tolist") else list(hands)
+    texts = given if set(map(type, given)) == {str} else [""] * len(given)
+    cards, suited, read = read_card_texts(texts, rules.dealt)
+    for at in np.flatnonzero(~read).tolist():
+        cards[at], suited[at] = _parsed(given[at], at, rules)
+    return number_deals(cards, rules, suited)
 
 
 def _integer_deals(hands: np.ndarray, rules: Rules) -> Deals:

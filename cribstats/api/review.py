@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias, cast
 
 from cribstats.analysis.throw_advice import RankedThrows, rank_throws
+from cribstats.analysis.warming import SCORED_THROWS
 from cribstats.api.arguments import is_a_list, list_of
 from cribstats.api.batch import unclashing
 from cribstats.api.hearing import Heard, with_own_types
@@ -134,6 +135,7 @@ def review_logs(
     own = list(dict.fromkeys(name for names in logs.columns.values() for name in names))
     namer = None if group is None else group_namer(group, own, logs.others)
     deals = []
+    SCORED_THROWS.expect(sum(entry.position is not None for entry in logs.entries))
     opponent_from(opponent, logs.entries[0].rules, progress=progress)  # it may need tabulating
     for entry in logs.entries:
         deals.append(review_deal(entry, throws_of(entry, opponent)))

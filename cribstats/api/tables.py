@@ -8,7 +8,7 @@ from cribstats.analysis.opening_book import average_losses, book_losses, book_va
 from cribstats.analysis.reference_tables import average_cribs, average_keeps, score_counts
 from cribstats.analysis.winning.par import par_holes
 from cribstats.api.arguments import require_own_board
-from cribstats.api.best_rows import POINT_COLUMNS, discard_rows
+from cribstats.api.best_rows import POINT_COLUMNS, deal_texts, discard_rows
 from cribstats.api.opponents import OpponentGiven, about, opponent_from
 from cribstats.cards import RANKS, rank_text
 from cribstats.combinatorics import rank_sets
@@ -91,7 +91,7 @@ def _hands(opponent: Opponent, ranks: bool, progress: Progress) -> pd.DataFrame:
         progress(start, len(counts))
         rows = slice(start, start + _CHUNK)
         best = {role: discard_rows(deals.part(rows), opponent, role) for role in rules.roles}
-        columns = {"cards": best["dealer"]["cards"][:, 0], "deals": counts[rows]}
+        columns = {"cards": deal_texts(deals.part(rows))[:, 0], "deals": counts[rows]}
         for names in (("discard", "total"), POINT_COLUMNS[:-1]):
             columns |= {f"{role}_{name}": best[role][name][:, 0] for role in best for name in names}
         parts.append(pd.DataFrame(columns))

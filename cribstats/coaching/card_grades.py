@@ -76,7 +76,7 @@ def grade_choices(play: WrittenPlay, opponent: Opponent, at_lead: Position | Non
         if position and max(position) >= opponent.rules.target:
             break
         if moment.is_choice:
-            ranked = rank_cards(moment.turn, moment.playable, opponent, position)
+            ranked = rank_cards(moment.turn, moment.playable, opponent, position, to_grade=True)
             choices.append(Choice(moment, ranked, grade_card(ranked, card_name(card))))
     return choices
 

@@ -1,17 +1,25 @@
-"""Writes out millions of hands at once. Making the strings is most of the cost of a big table."""
+"""Reads and writes millions of hands at once. The strings are most of the cost of a big table."""
 
+from collections.abc import Sequence
 from functools import cache
 from math import comb
 
 import numpy as np
 
-from cribstats.cards import NAMES
+from cribstats.analysis.bulk.deals import sort_cards
+from cribstats.cards import NAMES, RANKS, SUITS, card_of, rank_of
 
 _WORTH_SHARING = 15_000  # cards. Fewer do not pay for making the text of every hand
 # Three bytes a card. The second half is for unknown suits, and is padded with a zero.
 _LETTERS = np.array([f"{name} " for name in (*NAMES, *(name[0] for name in NAMES))], "S3")
 # What the card at each sorted position adds to the number of a set of cards.
 _STEPS = np.array([[comb(card, at + 1) for card in range(52)] for at in range(4)])
+
+# In reading, each letter becomes its rank, or its suit added to _SUIT, or one of the other codes.
+_SUIT, _GAP, _END, _OTHER, _GAPS = 16, 20, 21, 22, b" ,-"
+_KNOWN = dict(zip(f"{RANKS}???{SUITS}".encode(), range(_GAP), strict=True))
+_KNOWN |= dict.fromkeys(_GAPS, _GAP) | {ord("\n"): _END, ord("?"): _OTHER}
+_CODES = bytes(_KNOWN.get(letter, _OTHER) for letter in range(256))
 
 
 def card_texts(cards: np.ndarray, suited: np.ndarray | bool = True) -> np.ndarray:
@@ -43,3 +51,36 @@ def _every_text(size: int) -> np.ndarray:
     for at in range(size):
         sets = np.vstack([np.insert(sets[: comb(top, at)], at, top, axis=1) for top in range(52)])
     return card_texts(sets)
+
+
+def read_card_texts(texts: Sequence[str], dealt: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The sorted cards of each text, whether they have suits, and whether it could be read.
+
+    Only sound hands in the usual notations can be. The rest are left to `parse_deal`.
+    """
+    cards, (suited, read) = np.zeros((len(texts), dealt), np.uint8), np.zeros((2, len(texts)), bool)
+    text = "\n".join(texts).encode("ascii", "replace").upper().replace(b"10", b"T") + b"\n"
+    letters = np.frombuffer(text.translate(_CODES), np.uint8)
+    ends = np.flatnonzero(letters == _END)
+    if len(ends) != len(texts) or np.diff(ends, prepend=0).max() > 6 * dealt:
+        return cards, suited, read
+    if ((letters[:-1] == _GAP) & (letters[1:] >> 2 == _SUIT >> 2)).any():
+        return cards, suited, read  # a suit that stands apart from its rank
+
+    letters = np.frombuffer(text.translate(_CODES, _GAPS), np.uint8)
+    ends = np.flatnonzero(letters == _END)
+    lengths = np.diff(ends, prepend=-1) - 1
+    for width in (1, 2):  # letters a card
+        rows = np.flatnonzero(lengths == width * dealt)
+        places = [ends[rows] - width * (dealt - at) for at in range(dealt)]
+        ranks = np.array([letters.take(place) for place in places])
+        suits = np.array([letters.take(place + 1) ^ _SUIT for place in places]) * (width == 2)
+        found = sort_cards((card_of(ranks, 0) + suits).T)
+        sound = (ranks < 13).all(axis=0) & (suits < 4).all(axis=0)
+        for at in range(1, dealt):
+            # With no suits, each further card of a rank takes the next one.
+            card = np.maximum(found[:, at], found[:, at - 1] + (width == 1))
+            sound &= (card > found[:, at - 1]) & (rank_of(card) == rank_of(found[:, at]))
+            found[:, at] = card
+        cards[rows], suited[rows], read[rows] = found, width == 2, sound
+    return cards, suited, read

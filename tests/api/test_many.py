@@ -1,8 +1,13 @@
 import numpy as np
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 import cribstats
-from cribstats.api.many import POINT_COLUMNS
+from cribstats.api.best_rows import POINT_COLUMNS
+from cribstats.formats.card_texts import read_card_texts
+from cribstats.notation import parse_deal
+from cribstats.rules import STANDARD
 
 
 def test_integers_in_any_order_and_both_roles():
@@ -42,3 +47,18 @@ def test_integers_in_any_order_and_both_roles():
 def test_a_bad_hand_is_named(hands, message):
     with pytest.raises(cribstats.CardError, match=message):
         cribstats.analyse_many(hands, "dealer")
+
+
+_WORDS = st.sampled_from([*"A5TJK01x", "10", "5H", "5s", "AC", "10D", "KH", "2C", "H5", "H", "J♦"])
+
+
+@settings(max_examples=500)
+@given(st.lists(_WORDS, min_size=5, max_size=7), st.sampled_from([" ", ",", "-", "", " , ", "\n"]))
+@example([*"555555"], " ")
+@example([*"K5KKK4"], "-")
+@example(["5s", "10D", "AC", "KH", "2C", "5H"], "")
+def test_the_quick_reader_agrees_with_the_plain_one_or_gives_way(words, gap):
+    cards, suited, read = read_card_texts([gap.join(words), "A 2 3 4 5 6"], 6)
+    if read[0]:
+        assert parse_deal(gap.join(words), STANDARD) == (tuple(cards[0]), suited[0])
+    assert read[1] or gap == "\n" or any(word[0] == "H" for word in words)

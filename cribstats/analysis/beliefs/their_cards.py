@@ -1,17 +1,23 @@
 """What the other players throw and keep, given the cards that I can see."""
 
+from collections.abc import Iterator
 from functools import cache
+from itertools import count
 from math import comb
 from typing import NamedTuple
 
 import numpy as np
 
+from cribstats.analysis.beliefs.card_removal import disjoint_sums
 from cribstats.analysis.beliefs.joined_throws import joined_throws
-from cribstats.combinatorics import rank_counts, set_count, ways
+from cribstats.combinatorics import rank_counts, set_count, set_number, unions, ways
 from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent
-from cribstats.models.throw_policy import WHOLE
+from cribstats.models.throw_policy import WHOLE, throw_chances
 from cribstats.rules import CRIB_SIZE, Role, Rules
+
+_FEW_DEALS = 150  # about where building a table for every deal starts to pay
+_DUST = 1e-14  # what subtraction leaves
 
 
 class TheirCards(NamedTuple):
@@ -60,10 +66,31 @@ def rest_of_deal(opponent: Opponent, role: Role, unseen: np.ndarray) -> RestOfDe
         return RestOfDeal(
             _given_starter(ways(rest, unseen), rest, unseen), _any_cards(rules.kept, unseen)
         )
+    if (
+        rules.players == 2
+        and unseen.sum() == 52 - rules.dealt
+        and _is_worth_a_table(opponent, role)
+    ):
+        return _from_the_table(opponent, rules.others(role)[0], unseen)
     others = [their_cards(opponent, other, unseen) for other in rules.others(role)]
     throws = [other.throws_by_starter() for other in others]
     crib = throws[0] if rules.players == 2 else np.array(list(joined_throws(throws, unseen)))
     return RestOfDeal(crib, others[0].keeps())
+
+
+def throws_beside(opponent: Opponent, role: Role) -> np.ndarray:
+    """The chance of [my dealt set together with the starter, one other player's throw]."""
+    dealt = opponent.rules.dealt
+    chances = throw_chances(opponent.throws[role], opponent.rules) / comb(51 - dealt, dealt)
+    return disjoint_sums(chances, dealt, dealt + 1)
+
+
+def their_keeps_from(opponent: Opponent, role: Role, unseen: np.ndarray) -> np.ndarray:
+    """[keep]: its chance. It is quicker than `their_cards`, where no more is wanted."""
+    if not opponent.throws:
+        return _any_cards(opponent.rules.kept, unseen)
+    keeps, chances = _entries(opponent, role).keeps, _chances(opponent, role, unseen)
+    return np.bincount(keeps, chances, set_count(opponent.rules.kept))
 
 
 def their_cards(opponent: Opponent, role: Role, unseen: np.ndarray) -> TheirCards:
@@ -71,21 +98,53 @@ def their_cards(opponent: Opponent, role: Role, unseen: np.ndarray) -> TheirCard
     rules = opponent.rules
     if not opponent.throws:
         return TheirCards(rules, unseen, None)
-    deals, cells, shares = _entries(opponent, role)
-    chances = (ways(rules.dealt, unseen) / comb(int(unseen.sum()), rules.dealt)).take(deals)
-    chances *= shares
-    shape = set_count(rules.kept), set_count(rules.thrown)
-    return TheirCards(
-        rules, unseen, np.bincount(cells, chances, shape[0] * shape[1]).reshape(shape)
-    )
+    shape, cells = (set_count(rules.kept), set_count(rules.thrown)), _entries(opponent, role).cells
+    joint = np.bincount(cells, _chances(opponent, role, unseen), shape[0] * shape[1])
+    return TheirCards(rules, unseen, joint.reshape(shape))
+
+
+def _is_worth_a_table(opponent: Opponent, role: Role) -> bool:
+    return next(_times_asked(opponent, role)) >= _FEW_DEALS
 
 
 @kept_with_model()
-def _entries(opponent: Opponent, role: Role) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The policy in the wide types that numpy indexes with fastest."""
-    policy = opponent.throws[role]
-    cells = policy.keep * np.intp(set_count(opponent.rules.thrown)) + policy.throw
-    return policy.deal.astype(np.intp), cells, policy.share / WHOLE
+def _times_asked(opponent: Opponent, role: Role) -> Iterator[int]:
+    return count()
+
+
+_table_of_throws = kept_with_model()(throws_beside)  # 37 MB
+
+
+def _from_the_table(opponent: Opponent, role: Role, unseen: np.ndarray) -> RestOfDeal:
+    dealt = set_number(np.arange(13).repeat(4 - unseen).tolist())
+    crib = _table_of_throws(opponent, role).take(unions(opponent.rules.dealt, 1)[dealt], axis=0)
+    crib *= (crib > _DUST) & (unseen[:, None] > 0)
+    return RestOfDeal(crib, their_keeps_from(opponent, role, unseen))
+
+
+class _Entries(NamedTuple):
+    """A throw policy in the wide types that numpy indexes with fastest. Each is [entry]."""
+
+    keeps: np.ndarray
+    cells: np.ndarray  # in a table of [keep, throw]
+    shares: np.ndarray
+    deals: np.ndarray
+
+
+@kept_with_model()
+def _entries(opponent: Opponent, role: Role) -> _Entries:
+    policy, rules = opponent.throws[role], opponent.rules
+    keeps = policy.keep.astype(np.intp)
+    cells = keeps * set_count(rules.thrown) + policy.throw
+    return _Entries(keeps, cells, policy.share / WHOLE, policy.deal.astype(np.intp))
+
+
+def _chances(opponent: Opponent, role: Role, unseen: np.ndarray) -> np.ndarray:
+    """[entry]: the chance that they are dealt that set, and make that throw from it."""
+    dealt, entries = opponent.rules.dealt, _entries(opponent, role)
+    chances: np.ndarray = _any_cards(dealt, unseen).take(entries.deals)
+    chances *= entries.shares
+    return chances
 
 
 def _any_cards(size: int, unseen: np.ndarray) -> np.ndarray:
@@ -100,7 +159,7 @@ def _given_starter(
     `also_held` is the chance of the set times the copies of that rank held beside it.
     """
     weights: np.ndarray = (unseen[:, None] - _copies_held(size)) * chances - also_held
-    weights *= weights > 1e-14  # the dust that subtraction leaves
+    weights *= weights > _DUST
     weights *= ((unseen > 0) / np.maximum(weights.sum(axis=1), 1e-300))[:, None]
     return weights
 

@@ -1,11 +1,12 @@
 """What suits may add to the opponent's hand, beyond the points of its ranks."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.cards import JACK, Card, Suit, card_of, rank_of, ranks_of, suit_of
+from cribstats.cards import JACK, Card, card_of, rank_of, ranks_of, suit_of
 from cribstats.combinatorics import FULL_PACK, rank_counts, rank_sets, set_number, unions, ways
 from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent
@@ -37,12 +38,13 @@ def suit_extras(opponent: Opponent, role: Role) -> Extras:
     ]
 
 
+@kept_with_model(most=2)  # each turn asks more than once
 def suits_in_play(
     opponent: Opponent,
     role: Role,
-    shown: Sequence[Card],
-    elsewhere: Collection[Card],
-    starter_suit: Suit | None,
+    shown: tuple[Card, ...],
+    elsewhere: tuple[Card, ...],
+    starter: Card | None,
 ) -> TheirSuits:
     """The same, given the cards of theirs that are `shown`, and those that I know are `elsewhere`.
 
@@ -50,7 +52,7 @@ def suits_in_play(
     that is broken is impossible.
     """
     kept = opponent.rules.kept
-    nobs_gone = starter_suit is not None and card_of(JACK, starter_suit) in elsewhere
+    nobs_gone = starter is not None and card_of(JACK, suit_of(starter)) in elsewhere
     if not shown and not nobs_gone:
         return TheirSuits(suit_extras(opponent, role), np.ones(len(rank_counts(kept))))
 
@@ -68,10 +70,12 @@ def suits_in_play(
     jack_without_flush = np.maximum(jacks - one_suit * copies[JACK], 0) / weight
 
     # [starter's rank, suit]: the chance of the suit, given the rank
-    cut = in_pack + 1e-12 if starter_suit is None else np.tile(np.eye(4)[starter_suit], (13, 1))
+    cut = in_pack + 1e-12 if starter is None else np.eye(4)[[suit_of(starter)]]
     cut /= cut.sum(axis=1, keepdims=True)
-    any_flush, with_starter = flush.sum(axis=0), cut @ flush * (copies == 0)
-    nobs, with_nobs = cut @ jack_without_flush * _NO_JACK, with_starter * copies[JACK]
+    # Where the starter is known, its row stands for them all.
+    ranks = slice(None) if starter is None else [rank_of(starter)]
+    any_flush, with_starter = flush.sum(axis=0), cut @ flush * (copies[ranks] == 0)
+    nobs, with_nobs = cut @ jack_without_flush * _NO_JACK[ranks], with_starter * copies[JACK]
     extras = [
         (0, 1 - any_flush - nobs),
         (1, nobs),
@@ -79,7 +83,13 @@ def suits_in_play(
         (kept + 1, with_starter - with_nobs),
         (kept + 2, with_nobs),
     ]
-    return TheirSuits(extras, weight / (1 + (sought - 1) * by_luck * (copies.max(axis=0) == 1)))
+    extras = [(points, np.broadcast_to(chance, copies.shape)) for points, chance in extras]
+    return TheirSuits(extras, weight / (1 + (sought - 1) * by_luck * _all_different(kept)))
+
+
+@cache
+def _all_different(kept: int) -> np.ndarray:
+    return np.asarray(rank_counts(kept).max(axis=1) == 1)
 
 
 def _flush_rate(opponent: Opponent, role: Role) -> np.ndarray:
@@ -87,7 +97,7 @@ def _flush_rate(opponent: Opponent, role: Role) -> np.ndarray:
     if opponent.throws:
         return opponent.throws[role].flush_rate.astype(float)
     kept = opponent.rules.kept
-    return np.asarray((rank_counts(kept).max(axis=1) == 1) * 4 / ways(kept, FULL_PACK))
+    return np.asarray(_all_different(kept) * 4 / ways(kept, FULL_PACK))
 
 
 def _by_counting(
@@ -104,8 +114,9 @@ def _by_counting(
     one_suit, jacks = np.zeros((2, 4, len(rank_counts(kept))))
 
     unbroken = np.array([all(suit_of(card) == suit for card in shown) for suit in range(4)])
-    all_different = rank_counts(kept)[keeps].max(axis=1) == 1
-    one_suit[:, keeps] = share.T[:, hidden].prod(axis=2) * unbroken[:, None] * all_different
+    all_different = _all_different(kept).take(keeps)
+    if unbroken.any():
+        one_suit[:, keeps] = share.T[:, hidden].prod(axis=2) * unbroken[:, None] * all_different
 
     jacks[:, keeps] = np.minimum(np.outer(share[JACK], (hidden == JACK).sum(axis=1)), 1)
     jacks[[suit_of(card) for card in shown if rank_of(card) == JACK]] = 1

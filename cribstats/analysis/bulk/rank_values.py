@@ -1,14 +1,15 @@
 """What every discard from every rank set is worth, before its suits are known."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import cache
-from math import comb
+from math import comb, prod
 from typing import NamedTuple
 
 import numpy as np
 
+from cribstats.analysis.beliefs.card_removal import disjoint_sums, weighted_rows
 from cribstats.analysis.beliefs.joined_throws import joined_throws
-from cribstats.analysis.bulk.card_removal import disjoint_sums, weighted_rows
+from cribstats.analysis.beliefs.their_cards import throws_beside
 from cribstats.cards import JACK
 from cribstats.combinatorics import (
     rank_counts,
@@ -16,14 +17,14 @@ from cribstats.combinatorics import (
     set_count,
     split_sets,
     unions,
-    ways,
 )
 from cribstats.models.opponents import PEGGING_UNIT, Opponent
-from cribstats.models.throw_policy import WHOLE, ThrowPolicy, throw_chances
+from cribstats.models.throw_policy import WHOLE, ThrowPolicy
 from cribstats.rules import CRIB_SIZE, Role, Rules
 from cribstats.scoring.tables import crib_points, hand_points, rank_parts
 
-_KEEPS_AT_ONCE = 91  # few enough for the sums to stay in the processor's cache
+# Few enough for the sums to stay in the processor's cache.
+_KEEPS_AT_ONCE, _DEALS_AT_ONCE = 91, 256
 
 
 class CribValues(NamedTuple):
@@ -55,11 +56,12 @@ def crib_values(opponent: Opponent, role: Role) -> CribValues:
 
     # The chance of particular cards: one starter with the jack of its suit, or one flush.
     one_nobs = jacks * (np.arange(13) != JACK) / (np.maximum(unseen[:, JACK, None], 1) * left)
-    drawn, flush_sets = CRIB_SIZE + 1 - rules.thrown, _flush_sets(rules)
-    one_flush = all_different / (np.maximum(ways(drawn, unseen)[:, flush_sets], 1) * left)
+    flush_ranks = rank_sets(CRIB_SIZE + 1 - rules.thrown)[_flush_sets(rules)]
+    ways = prod(unseen.astype(np.int16).take(ranks, axis=1) for ranks in flush_ranks.T)
+    one_flush = all_different / np.maximum(ways, 1) / left
     return CribValues(
         by_rank=np.take_along_axis(points, throws, axis=1) / left,
-        flush=5 * _avoiding(one_flush, rank_sets(drawn)[flush_sets], rules),
+        flush=5 * _avoiding(one_flush, flush_ranks, rules),
         nobs=_avoiding(one_nobs, rank_sets(1), rules) * _without_jack(rules),
         unsuited_nobs=(one_nobs * unseen).sum(axis=1) * unseen[:, JACK] / 4,
     )
@@ -77,14 +79,17 @@ def _sum_over_starters(opponent: Opponent, role: Role) -> tuple[np.ndarray, np.n
     # A last, spare row takes the cribs that repeat a rank.
     flush_row = np.full(set_count(rest + 1), len(flush_sets))
     flush_row[flush_sets] = np.arange(len(flush_sets))
-    points = np.zeros((len(unseen), set_count(rules.thrown)))
-    jacks = np.zeros(unseen.shape)
+    points, jacks = np.zeros((len(unseen), set_count(rules.thrown))), np.zeros(unseen.shape)
     all_different = np.zeros((len(flush_sets) + 1, len(unseen)))
-    for starter, chances in enumerate(_rest_of_crib(opponent, role)):
-        jacks[:, starter] = chances @ rank_counts(rest)[:, JACK].astype(float)
-        chances *= unseen[:, starter, None]
-        points += chances @ crib_points(rules.thrown)[:, starter].T.astype(float)
-        all_different[flush_row[unions(rest, 1)[:, starter]]] += chances.T
+    cribs, their_jacks = crib_points(rules.thrown).astype(float), rank_counts(rest)[:, JACK] * 1.0
+    others = {other: throws_beside(opponent, other) for other in rules.others(role)}
+    for start in range(0, len(unseen), _DEALS_AT_ONCE):
+        deals = slice(start, start + _DEALS_AT_ONCE)
+        for starter, chances in enumerate(_rest_of_crib(others, rules, role, deals)):
+            jacks[deals, starter] = chances @ their_jacks
+            chances *= unseen[deals, starter, None]
+            points[deals] += chances @ cribs[:, starter].T
+            all_different[flush_row[unions(rest, 1)[:, starter]], deals] += chances.T
     return points, jacks, all_different[:-1].T
 
 
@@ -145,29 +150,18 @@ def _random_crib_values(rules: Rules) -> CribValues:
     )
 
 
-def _rest_of_crib(opponent: Opponent, role: Role) -> Iterator[np.ndarray]:
-    """For each starter rank, the chance of [my dealt set, set of the crib's other cards]."""
-    rules = opponent.rules
-    others = rules.others(role)
-    throws = {other: _throws_by_starter(opponent, other) for other in others}
-    if rules.players == 2:
-        return throws[others[0]]
-    whole = {other: np.stack(list(by_starter), axis=1) for other, by_starter in throws.items()}
-    return joined_throws([whole[other] for other in others], _unseen(rules))
+def _rest_of_crib(
+    others: dict[Role, np.ndarray], rules: Rules, role: Role, deals: slice
+) -> Iterable[np.ndarray]:
+    """For each starter rank, the chance of [one of my `deals`, set of the crib's other cards].
 
-
-def _throws_by_starter(opponent: Opponent, role: Role) -> Iterator[np.ndarray]:
-    """For each starter rank, the chance of [my dealt set, one other player's throw]."""
-    rules = opponent.rules
-    unseen, dealt = _unseen(rules), rules.dealt
-    chances = throw_chances(opponent.throws[role], rules)
-    thrown = disjoint_sums(chances, dealt, dealt)
-    for starter in range(13):
-        weights = thrown * unseen[:, starter, None]
-        weights -= disjoint_sums(chances * rank_counts(dealt)[:, starter, None], dealt, dealt)
-        total = weights.sum(axis=1, keepdims=True)
-        weights *= (unseen[:, starter, None] > 0) / np.maximum(total, 1)
-        yield weights
+    `others` has what `throws_beside` gives for each role.
+    """
+    unseen, with_starter = _unseen(rules)[deals], unions(rules.dealt, 1)[deals]
+    throws = [others[other].take(with_starter, axis=0) for other in rules.others(role)]
+    for chances in throws:  # [deal, starter's rank, throw]
+        chances[unseen == 0] = 0
+    return throws[0].swapaxes(0, 1) if rules.players == 2 else joined_throws(throws, unseen)
 
 
 def _avoiding(chances: np.ndarray, ranks: np.ndarray, rules: Rules) -> np.ndarray:
@@ -190,6 +184,7 @@ def _without_jack(rules: Rules) -> np.ndarray:
     return clear
 
 
+@cache
 def _unseen(rules: Rules) -> np.ndarray:
     unseen: np.ndarray = np.maximum(4 - rank_counts(rules.dealt), 0)
     return unseen

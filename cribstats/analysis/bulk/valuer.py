@@ -55,6 +55,11 @@ class Valuer:
         in_order = {name: np.take_along_axis(cells, order, 1) for name, cells in figures.items()}
         return RankedDeals(order, np.take_along_axis(ranks, order, 1), in_order)
 
+    def expect(self, deals: int) -> None:
+        """Builds the tables now, if so many deals will need them."""
+        if deals > FEW_DEALS:
+            self._tables_for(deals)
+
     def _tables_for(self, deals: int) -> DiscardTables | None:
         """The tables, if these deals and the earlier ones are enough to pay for them."""
         self._deals_valued += deals

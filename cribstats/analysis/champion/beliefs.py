@@ -36,6 +36,8 @@ from cribstats.scoring.tables import SCORES, hand_points
 # all, and for each card that the model would not lay.
 _DOUBT = 0.005
 _RARE = 0.03  # looking ahead, a card that is laid less often than this is left out
+_LIGHT = 2e-4  # for a holding with less chance than this, the player spares itself the network
+_LIGHTEST, _MANY_LINES = 2e-5, 2000  # advice does so only for these lines, and among so many
 _MOST_WORLDS = 4000
 
 
@@ -85,15 +87,21 @@ def champion_hands(turn: Turn, opponent: Opponent, position: Position) -> tuple[
     """
     if not (endgame := _in_the_endgame(opponent, turn, position)):
         return _expert_hands(turn, opponent)
-    strategy = partial(_mixed_with_expert, endgame.network, endgame.weight, opponent.play_policy)
+
+    def strategy(front: Front, lines: np.ndarray) -> np.ndarray:
+        if len(lines) > _MANY_LINES:
+            lines = lines & (front.lines.chance > _LIGHTEST)
+        weights = endgame.weight * lines[:, None]
+        return _mixed_with_expert(endgame.network, weights, opponent.play_policy, front, lines)
+
     return endgame.worlds, endgame.beliefs._replace(strategy=partial(_without_rare_cards, strategy))
 
 
 def either_hands(turn: Turn, opponent: Opponent, position: Position) -> tuple[Worlds, Beliefs]:
     """The same for a stranger, who is as likely to be an expert as a champion.
 
-    Their cards so far tell which is the likelier. The network is asked only for their next card:
-    that has nearly all of its bearing on my choice, for a fraction of the work.
+    Their cards so far tell which is the likelier. The strategy is for their reply to my card
+    alone: that has nearly all of the network's bearing on my choice, for a fraction of the work.
     """
     if not (endgame := _in_the_endgame(opponent, turn, position)):
         return _expert_hands(turn, opponent)
@@ -109,15 +117,14 @@ def either_hands(turn: Turn, opponent: Opponent, position: Position) -> tuple[Wo
     doubt, weights = np.zeros((2, len(worlds.keeps)))
     doubt[pair] = as_champion.doubt.take(pair) * front.lines.chance / chance
     weights[pair] = weight * champion / (champion + expert)
-    held = policy.machine.left[:, 1 - turn.seat]
 
-    def strategy(ahead: Front, lines: np.ndarray) -> np.ndarray:
-        next_card = lines & (held.take(ahead.state) == held[front.state[0]])
-        heard = weights.take(ahead.lines.pair) * next_card
-        return _mixed_with_expert(network, heard[:, None], policy, ahead, next_card)
+    def next_card(ahead: Front, lines: np.ndarray) -> np.ndarray:
+        heard = weights.take(ahead.lines.pair)
+        lines = lines & (heard * ahead.lines.chance > _LIGHT)
+        return _mixed_with_expert(network, (heard * lines)[:, None], policy, ahead, lines)
 
     front = front._replace(lines=front.lines._replace(chance=chance))
-    return worlds, Beliefs(front, doubt, partial(_without_rare_cards, strategy))
+    return worlds, Beliefs(front, doubt, partial(_without_rare_cards, next_card))
 
 
 def _expert_hands(turn: Turn, opponent: Opponent) -> tuple[Worlds, Beliefs]:

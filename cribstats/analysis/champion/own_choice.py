@@ -5,17 +5,19 @@ In the play it searches for the best reply to a stranger, who may peg for points
 
 import numpy as np
 
+from cribstats.analysis.beliefs.their_suits import suit_extras
 from cribstats.analysis.champion.beliefs import either_hands, usual_cribs
 from cribstats.analysis.champion.cards import Table
 from cribstats.analysis.champion.deals import hands_of, mean_cribs
+from cribstats.analysis.champion.quick_reply import quick_reply
 from cribstats.analysis.champion.stakes import stakes_of
 from cribstats.analysis.champion.throws import champion_throws
-from cribstats.analysis.pegging.best_reply import BestReply, NetPoints
-from cribstats.analysis.pegging.lines import Lines
-from cribstats.analysis.pegging.their_hands import thinned
+from cribstats.analysis.pegging.best_reply import Beliefs
+from cribstats.analysis.pegging.their_hands import their_hands
 from cribstats.analysis.pegging.turn import Turn
 from cribstats.analysis.winning.after_play import (
     WinChance,
+    each_keep,
     my_hand_scores,
 )
 from cribstats.cards import Card, rank_of, ranks_of, unseen_by_rank
@@ -32,6 +34,8 @@ from cribstats.rules import TWO_SEATS, Role, Rules
 _TEMPERATURE = 0.005
 _FOR_POINTS = 1e-4  # what a point counts for in the search, besides what it does to win
 _DOUBT = 0.01  # the weight, in the search, of an opponent who might hold anything
+# It takes more care once somebody needs so few, unless a point is worth so little.
+_CLOSE_TO_HOME, _DECIDED = 24, 0.001
 _HOLDINGS = 500  # the most that are searched. Only pone's lead has more
 
 
@@ -55,12 +59,27 @@ def how_it_lays(
     """[rank that I may lay, lowest first]: its chance."""
     if len(turn.playable) == 1:
         return np.ones(1)
-    worlds, beliefs = either_hands(turn, opponent, position)
-    payoff = _WinThenPoints(turn, opponent, position, worlds, turn.their_suits(opponent).extras)
-    search = BestReply(opponent.play_policy, thinned(beliefs, _HOLDINGS), payoff.role, payoff)
-    wins = search.believed + _DOUBT * (search.against_anything - search.believed)
     point = abs(stakes_of(champion).point[turn.seat, position.own, position.opponent])
+    policy, need = opponent.play_policy, min(position.needs(opponent.rules))
+    if point > _DECIDED and need <= _CLOSE_TO_HOME:
+        worlds, beliefs = either_hands(turn, opponent, position)
+        extras, averaged = turn.their_suits(opponent).extras, False
+    else:  # averages do as well for their suits and for the crib
+        worlds, beliefs = each_keep(turn), their_hands(turn, opponent, turn.moves(policy))
+        extras, averaged = suit_extras(opponent, TWO_SEATS[1 - turn.seat]), True
+    payoff = WinChance(turn, opponent, position, worlds, extras, averaged)
+    wins = quick_reply(policy, _doubting(beliefs), payoff, _FOR_POINTS)
     return softmax(wins / (_TEMPERATURE * (point + _FOR_POINTS)))
+
+
+def _doubting(beliefs: Beliefs) -> Beliefs:
+    """With some weight on a player who might hold anything, and no more than so many holdings."""
+    front, lines = beliefs.front, beliefs.front.lines
+    chance = lines.chance * (1 - _DOUBT + _DOUBT * beliefs.doubt.take(lines.pair))
+    if len(chance) > _HOLDINGS:  # they are taken at even steps through their chances
+        chance = np.diff(np.rint(chance.cumsum() * _HOLDINGS), prepend=0) / _HOLDINGS
+    front = front._replace(lines=lines._replace(chance=chance))
+    return beliefs._replace(front=front.pick(np.flatnonzero(chance)))
 
 
 def seen_from_my_seat(
@@ -86,10 +105,3 @@ def seen_from_my_seat(
         scores=in_each_deal(*position),
         starters=cuts,
     )
-
-
-class _WinThenPoints(WinChance):
-    """Points count for a little, so that it plays sensibly when the game is decided."""
-
-    def __call__(self, ends: Lines) -> np.ndarray:
-        return np.asarray(super().__call__(ends) + _FOR_POINTS * NetPoints(self.role)(ends))

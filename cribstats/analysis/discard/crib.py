@@ -64,7 +64,10 @@ def _without_flushes(throws: Holdings, unseen: np.ndarray, rest: np.ndarray) -> 
     chances = np.concatenate([rest.ravel(), -nobs, nobs])
     flat = np.empty((len(throws.ranks), 4 * _CASE))
     for at, ranks in enumerate(throws.ranks):
-        flat[at] = np.bincount(_cells(throws.size, ranks), chances, 4 * _CASE)
+        if (first := throws.ranks.index(ranks)) < at:
+            flat[at] = flat[first]
+        else:
+            flat[at] = np.bincount(_cells(throws.size, ranks), chances, 4 * _CASE)
     cases = flat.reshape(-1, 4, _CASE)
     cases[:, _THEIR_JACK] += cases[:, _PLAIN]
     # No show passes 29, so a shift never spills from one starter's row into the next.

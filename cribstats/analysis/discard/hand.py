@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.cards import JACK, Card, Hand, Rank, rank_of, suit_of
+from cribstats.cards import JACK, Card, Hand, rank_of, suit_of
 from cribstats.combinatorics import set_number
 from cribstats.scoring.tables import hand_points
 
@@ -15,7 +15,14 @@ _STARTERS = np.arange(52)
 # [set of jacks, a bit a suit; starter]: the point for his nobs
 NOBS = (np.arange(16)[:, None] >> suit_of(_STARTERS) & 1) * (rank_of(_STARTERS) != JACK)
 _FOLLOWS_SUIT = np.arange(4)[:, None] == suit_of(_STARTERS)  # [suit, starter]
-_RANK_AND_SUIT = [(rank_of(card), suit_of(card)) for card in range(52)]
+# Added up, the keys of some cards count each rank and each suit in three bits, and mark the jacks.
+_SUITS_AT, _JACKS_AT = 39, 51
+_KEYS = [
+    8 ** rank_of(card)
+    + (8 ** suit_of(card) << _SUITS_AT)
+    + ((rank_of(card) == JACK) << _JACKS_AT + suit_of(card))
+    for card in range(52)
+]
 
 
 class Holdings(NamedTuple):
@@ -33,21 +40,10 @@ class Holdings(NamedTuple):
 
 def holdings_of(card_sets: Sequence[Sequence[Card]], suited: bool) -> Holdings:
     """The sets are all of one size. If they are not `suited`, none counts as a flush."""
-    holdings = Holdings(len(card_sets[0]), [], [], [])
-    for cards in card_sets:
-        ranks, jacks = [], 0
-        one_suit = suit_of(cards[0]) if suited else MIXED
-        for card in cards:
-            rank, suit = _RANK_AND_SUIT[card]
-            ranks.append(rank)
-            if suit != one_suit:
-                one_suit = MIXED
-            if rank == JACK:
-                jacks |= 1 << suit
-        holdings.ranks.append(_set_number(tuple(ranks)))
-        holdings.jacks.append(jacks)
-        holdings.suits.append(one_suit)
-    return holdings
+    size, keys = len(card_sets[0]), [sum(map(_KEYS.__getitem__, cards)) for cards in card_sets]
+    suits = [_one_suit(key >> _SUITS_AT & 0o7777) if suited else MIXED for key in keys]
+    ranks = [_set_number(key & (1 << _SUITS_AT) - 1) for key in keys]
+    return Holdings(size, ranks, [key >> _JACKS_AT for key in keys], suits)
 
 
 def starter_chances(seen: Hand, unseen: np.ndarray) -> np.ndarray:
@@ -71,5 +67,11 @@ def hand_scores(keeps: Holdings) -> np.ndarray:
 
 
 @cache
-def _set_number(ranks: tuple[Rank, ...]) -> int:
-    return set_number(ranks)
+def _set_number(counts: int) -> int:
+    return set_number(rank for rank in range(13) for _ in range(counts >> 3 * rank & 7))
+
+
+@cache
+def _one_suit(counts: int) -> int:
+    present = [suit for suit in range(4) if counts >> 3 * suit & 7]
+    return present[0] if len(present) == 1 else MIXED

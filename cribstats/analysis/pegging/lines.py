@@ -106,32 +106,23 @@ def finished(policy: PlayPolicy, front: Front) -> np.ndarray:
 
 
 def step(
-    policy: PlayPolicy,
-    front: Front,
-    strategy: Strategy | None = None,
-    *,
-    free: int | None = None,
-    tremble: float = 0,
-    only: int | None = None,
+    policy: PlayPolicy, front: Front, strategy: Strategy | None = None, free: int | None = None
 ) -> Step:
     """Makes the next move in every unfinished line, branching where the strategy is mixed.
 
     That is the solved one, unless another is given. The `free` seat tries every card, at no
-    cost in chance. With `tremble`, the other lays any card with that chance at least. With
-    `only`, lines that make another move are dropped.
+    cost in chance.
     """
     turn = policy.machine.turn.take(front.state)
     hand = hands_on_turn(policy, front)
     if strategy is None:
-        chances = policy.chances(front.state, front.offset, hand).T
+        chances = policy.chances(front.state, front.offset, hand * (turn != free)).T
     else:
         chances = strategy(front, turn != free).T * float(STEPS)
-    if free is not None or tremble:
-        chances = _loosened(chances, policy.choices(front.state, hand), turn == free, tremble)
+    if free is not None:
+        legal = np.arange(MOST_CHOICES)[:, None] < np.maximum(policy.choices(front.state, hand), 1)
+        chances = np.where(turn == free, legal * np.uint8(STEPS), chances)
     taken = (chances > 0) & (turn != OVER)
-    if only is not None:
-        ranks = play_hands().ranks.take(hand, axis=0).T
-        taken &= np.where(ranks < policy.machine.limit.take(front.state), ranks, GO) == only
     branches = [np.flatnonzero(option) for option in taken]
     parent = np.concatenate(branches)
     option = np.arange(MOST_CHOICES).repeat([len(branch) for branch in branches])
@@ -150,17 +141,6 @@ def hands_on_turn(policy: PlayPolicy, front: Front) -> np.ndarray:
 def join_fronts(fronts: Sequence[Front]) -> Front:
     lines, *columns = zip(*fronts, strict=True)
     return Front(_join(lines), *map(np.concatenate, columns))
-
-
-def _loosened(
-    chances: np.ndarray, choices: np.ndarray, free: np.ndarray, tremble: float
-) -> np.ndarray:
-    """[option, line], in fifteenths, with `free` lines and `tremble` as `step` describes them."""
-    choices = np.maximum(choices, 1)
-    legal = np.arange(MOST_CHOICES)[:, None] < choices
-    if tremble:
-        chances = chances * (1 - tremble * choices) + legal * (tremble * STEPS)
-    return np.where(free, legal * np.uint8(STEPS), chances)
 
 
 def moved(

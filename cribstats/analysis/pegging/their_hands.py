@@ -1,21 +1,23 @@
 """What the opponent may be holding now, from how they throw and how they have played so far."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.beliefs.their_cards import their_cards
+from cribstats.analysis.beliefs.their_cards import their_keeps_from
 from cribstats.analysis.pegging.best_reply import Beliefs
-from cribstats.analysis.pegging.lines import Lines, Strategy, first_lead, step
+from cribstats.analysis.pegging.lines import Front, Lines, Strategy
 from cribstats.analysis.pegging.turn import Turn
 from cribstats.cards import ranks_of
-from cribstats.combinatorics import rank_counts, set_number, ways
+from cribstats.combinatorics import rank_counts, ways
 from cribstats.errors import PlayError
 from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent
-from cribstats.models.play_hands import FIRST, play_hands
-from cribstats.models.play_policy import TREMBLE, PlayPolicy
+from cribstats.models.play_hands import FIRST, hand_number, play_hands
+from cribstats.models.play_machine import DEALER, GO, PONE
+from cribstats.models.play_policy import STEPS, TREMBLE, PlayPolicy
 from cribstats.position import by_seat, own_first
 from cribstats.rules import TWO_SEATS
 
@@ -48,20 +50,6 @@ def expert_keeps(turn: Turn, opponent: Opponent) -> np.ndarray:
     return np.asarray(usual + TREMBLE * any_keep(turn))
 
 
-def thinned(beliefs: Beliefs, most: int) -> Beliefs:
-    """No more than so many holdings, taken at even steps through their chances.
-
-    The rare ones are mostly gone, so there is then no doubt to allow for.
-    """
-    front = beliefs.front
-    if len(front.state) <= most:
-        return beliefs
-    times = np.diff(np.rint(front.lines.chance.cumsum() * most), prepend=0)
-    front = front._replace(lines=front.lines._replace(chance=times / most))
-    taken = front.pick(np.flatnonzero(times))
-    return beliefs._replace(front=taken, doubt=np.ones_like(beliefs.doubt))
-
-
 def ranks_held(beliefs: Beliefs, turn: Turn) -> Holds:
     front = beliefs.front
     _, hands = own_first(front.pone_hand, front.dealer_hand, TWO_SEATS[turn.seat])
@@ -76,7 +64,12 @@ def ranks_held(beliefs: Beliefs, turn: Turn) -> Holds:
 
 def any_keep(turn: Turn) -> np.ndarray:
     """[keep]: its chance, if they had kept any of the cards that I have not seen."""
-    keeps = ways(len(turn.keep), turn.unseen)
+    return _any_of(len(turn.keep), tuple(turn.unseen.tolist()))
+
+
+@lru_cache(4)  # each card of a deal asks again
+def _any_of(kept: int, unseen: tuple[int, ...]) -> np.ndarray:
+    keeps = ways(kept, unseen)
     return np.asarray(keeps / keeps.sum())
 
 
@@ -95,10 +88,7 @@ def after_moves(
     `before` is the chance of each before the play, and `anything` what it would be for a
     player who threw at random. A line's `pair` is its place in `keeps`.
     """
-    mine = np.array([set_number(ranks_of(turn.keep))])
-    front = first_lead(policy, *by_seat(mine, keeps, TWO_SEATS[turn.seat]))
-    for move in moves:
-        front = step(policy, front, strategy, free=turn.seat, tremble=tremble, only=move).front
+    front = _holdings_after(policy, turn, moves, keeps, strategy, tremble)
     chance = front.lines.chance * before.take(front.lines.pair)
     possible = np.flatnonzero(chance)
     if not len(possible):
@@ -112,7 +102,49 @@ def after_moves(
     return Beliefs(front, doubt, likelihood=likelihood)
 
 
+def _holdings_after(
+    policy: PlayPolicy,
+    turn: Turn,
+    moves: Sequence[int],
+    keeps: np.ndarray,
+    strategy: Strategy | None,
+    tremble: float,
+) -> Front:
+    """A line for each keep that allows the moves, with the chance that it would make them."""
+    machine, hands, role = policy.machine, play_hands(), TWO_SEATS[turn.seat]
+    pair, chance, theirs = np.arange(len(keeps)), np.ones(len(keeps)), keeps + FIRST[len(turn.keep)]
+    mine, pegged = ranks_of(turn.keep), [0, 0]
+
+    def front_after(done: int) -> Front:
+        shared = np.array([*policy.history(moves[:done]), hand_number(mine), *pegged])
+        state, offset, own, pone, dealer = shared[:, None].repeat(len(pair), axis=1)
+        lines = Lines(pair, chance, pone.astype(np.int8), dealer.astype(np.int8))
+        return Front(lines, state, offset, *by_seat(own, theirs, role))
+
+    state = 0
+    for done, move in enumerate(moves):
+        if machine.turn.item(state) != turn.seat:
+            options = hands.choices[machine.limit.item(state)].take(theirs)
+            holds = hands.ranks.take(theirs, axis=0) == move
+            able, option = np.nonzero(options[:, None] == 0 if move == GO else holds)
+            pair, chance, theirs = pair.take(able), chance.take(able), theirs.take(able)
+            if move != GO:
+                front, options = front_after(done), options.take(able)
+                if strategy is None:
+                    usual = policy.chances(front.state, front.offset, theirs) / STEPS
+                else:
+                    usual = strategy(front, options > 1)
+                chance *= usual[np.arange(len(able)), option] * (1 - tremble * options) + tremble
+                theirs = hands.after[theirs, option]
+        elif move != GO:
+            mine.remove(move)
+        points = machine.points.item(state, move)
+        pegged[DEALER if points > 0 else PONE] += abs(points)
+        state = machine.following.item(state, move)
+    return front_after(len(moves))
+
+
 @kept_with_model(most=4)  # each card of a deal asks again
 def thrown_for(opponent: Opponent, seat: int, unseen: tuple[int, ...]) -> np.ndarray:
     """[keep]: how often the opponent's own throws leave it."""
-    return their_cards(opponent, TWO_SEATS[seat], np.array(unseen)).keeps()
+    return their_keeps_from(opponent, TWO_SEATS[seat], np.array(unseen))

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from cribstats.analysis.beliefs.their_suits import TheirSuits, suits_in_play
-from cribstats.cards import PIPS, Card, Rank, ranks_of, suit_of, unseen_by_rank
+from cribstats.cards import PIPS, Card, Rank, ranks_of, unseen_by_rank
 from cribstats.combinatorics import set_number, unions
 from cribstats.models.opponents import Opponent
 from cribstats.models.play_policy import PlayPolicy
@@ -36,6 +37,11 @@ class Turn:
         """In a two-player game, with the starter not yet cut."""
         return cls(seat, keep, (), (), (len(keep),) * 2, throw, None, (keep + throw) * suited)
 
+    def at_the_lead(self) -> "Turn":
+        """With what I knew before any card was laid."""
+        live = (len(self.keep),) * len(self.live)
+        return Turn(self.seat, self.keep, (), (), live, self.throw, self.starter, self.suited)
+
     def moves(self, policy: PlayPolicy) -> list[int]:
         """The play so far with its gos, as the machine of a two-player game takes it."""
         if self.on_turn and self.playable:
@@ -49,12 +55,8 @@ class Turn:
 
     def their_suits(self, opponent: Opponent) -> TheirSuits:
         """What the suits that I have seen say of the other player's hand."""
-        cut = (
-            suit_of(self.starter)
-            if self.starter is not None and self.starter in self.suited
-            else None
-        )
-        return suits_in_play(opponent, TWO_SEATS[1 - self.seat], self.shown, self.suited, cut)
+        starter = self.starter if self.starter in self.suited else None
+        return suits_in_play(opponent, TWO_SEATS[1 - self.seat], self.shown, self.suited, starter)
 
     @property
     def count(self) -> int:
@@ -81,7 +83,7 @@ class Turn:
         """The different ranks that I may lay, lowest first."""
         return sorted({rank for rank in self.held if rank < playable_ranks(self.count)})
 
-    @property
+    @cached_property
     def unseen(self) -> np.ndarray:
         """[rank]: the cards that I had not seen when the play began."""
         starter = () if self.starter is None else (self.starter,)

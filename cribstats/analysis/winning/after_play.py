@@ -1,5 +1,6 @@
 """My chance of winning once the play is over, and only the show is left."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +13,13 @@ from cribstats.analysis.pegging.lines import Lines
 from cribstats.analysis.pegging.turn import Turn
 from cribstats.analysis.winning.race import OWN_SPAN, THEIR_SPAN, win_after_show
 from cribstats.analysis.winning.shows import own_shows
-from cribstats.cards import JACK, Card, Hand, rank_of, unseen_by_rank
-from cribstats.combinatorics import rank_counts
+from cribstats.cards import JACK, Card, Hand, rank_of, ranks_of, unseen_by_rank
+from cribstats.combinatorics import rank_counts, set_number
 from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent
 from cribstats.position import Position, own_first
 from cribstats.rules import Role
-from cribstats.scoring.tables import hand_points
+from cribstats.scoring.tables import SCORES, hand_points
 
 _MOST_FROM_SUITS = 6  # a flush of five, with nobs
 
@@ -32,10 +33,15 @@ class Worlds(NamedTuple):
 
 def each_keep(turn: Turn) -> Worlds:
     """A world for each keep, with every starter that could have been cut beside it."""
-    unseen, copies = np.array(unseen_by_rank(turn.keep + turn.throw)), rank_counts(len(turn.keep))
-    spare = np.maximum(unseen - copies, 0).T
-    if turn.starter is not None:
-        spare = spare * (np.arange(13)[:, None] == rank_of(turn.starter))
+    return _each_keep(len(turn.keep), turn.keep + turn.throw, turn.starter)
+
+
+@lru_cache(4)  # each card of a deal asks again
+def _each_keep(kept: int, dealt: tuple[Card, ...], starter: Card | None) -> Worlds:
+    unseen, copies = unseen_by_rank(dealt), rank_counts(kept)
+    spare = np.zeros((13, len(copies)))
+    for rank in range(13) if starter is None else [rank_of(starter)]:
+        spare[rank] = np.maximum(unseen[rank] - copies[:, rank], 0)
     return Worlds(np.arange(len(copies)), spare / np.maximum(spare.sum(axis=0), 1))
 
 
@@ -58,30 +64,38 @@ def my_hand_scores(turn: Turn) -> np.ndarray:
 
 
 class WinChance:
-    """The payoff for the game. `position` is the score now."""
+    """The payoff for the game. `position` is the score now.
+
+    With `averaged`, the crib is the usual one for my throw, whatever I have kept.
+    """
 
     def __init__(
-        self, turn: Turn, opponent: Opponent, position: Position, worlds: Worlds, extras: Extras
+        self,
+        turn: Turn,
+        opponent: Opponent,
+        position: Position,
+        worlds: Worlds,
+        extras: Extras,
+        averaged: bool = False,
     ) -> None:
         rules = opponent.rules
         self.role, self._kept = rules.role_at(turn.seat), rules.kept
-        self._needs, self._worlds, self._extras = position.needs(rules), worlds, extras
-        shows = own_shows(possible_starters(turn), my_hand_scores(turn), _cribs(turn, opponent))
+        self.needs, self._worlds, self._extras = position.needs(rules), worlds, extras
         board = win_after_show(opponent.board, self.role)[position.own :, position.opponent :]
         self._wins = {
-            rank: self._after_my_show(shows[rank], board)
-            for rank in np.flatnonzero(worlds.starters.any(axis=1)).tolist()
+            rank: _after_my_show(shows, board, self.role)
+            for rank, shows in _my_shows(opponent, turn.at_the_lead(), averaged).items()
         }
 
     def is_decided(self, lines: Lines) -> np.ndarray:
         """Somebody has pegged out."""
         own, theirs = own_first(lines.pone, lines.dealer, self.role)
-        return np.asarray((own >= np.intp(self._needs[0])) | (theirs >= np.intp(self._needs[1])))
+        return np.asarray((own >= np.intp(self.needs[0])) | (theirs >= np.intp(self.needs[1])))
 
     def __call__(self, ends: Lines) -> np.ndarray:
         own, theirs = own_first(ends.pone, ends.dealer, self.role)
         pegged_out = self.is_decided(ends)
-        win = (own >= np.intp(self._needs[0])).astype(float)
+        win = (own >= np.intp(self.needs[0])).astype(float)
         for rank, wins in self._wins.items():
             starter = self._worlds.starters[rank].take(ends.pair)
             shown = np.flatnonzero((starter > 0) & ~pegged_out)
@@ -94,30 +108,59 @@ class WinChance:
             win[shown] += starter.take(shown) * sum(by_suits)
         return win
 
-    def _after_my_show(self, shows: np.ndarray, board: np.ndarray) -> np.ndarray:
-        """[what I peg, what they peg and show]: my chance, over my hand and the crib."""
-        wins = np.zeros((OWN_SPAN, THEIR_SPAN + _MOST_FROM_SUITS))
-        for hand, crib in zip(*np.nonzero(shows), strict=True):
-            own, theirs = (hand + crib, 0) if self.role == "dealer" else (hand, crib)
-            wins += shows[hand, crib] * board[own:, theirs:][: wins.shape[0], : wins.shape[1]]
-        return wins
+    def for_one_starter(self, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:
+        """The payoff as two tables, if the starter's rank is known: for each of these worlds,
+        rows of (their hand's points, chance); and my chance for [my pegging, all their points]."""
+        if len(self._wins) > 1:
+            return None
+        ((rank, wins),), keeps = self._wins.items(), self._worlds.keeps.take(pairs)
+        shows = np.empty((len(pairs), len(self._extras), 2))
+        shows[..., 0] = hand_points(self._kept)[keeps, rank, None] + [n for n, _ in self._extras]
+        for way, (_, odds) in enumerate(self._extras):
+            shows[:, way, 1] = odds[rank].take(keeps)
+        return shows, wins
 
 
-def _cribs(turn: Turn, opponent: Opponent) -> np.ndarray:
-    """[starter, points]: with my throw if I know it, or else an average crib."""
-    if not turn.throw:
-        return opponent.board.cribs.repeat(4, axis=0)
-    dealt = Hand(turn.keep + turn.throw, turn.knows_suits(turn.keep + turn.throw))
-    return _cribs_after(opponent, opponent.rules.role_at(turn.seat), dealt, turn.throw)
+def _after_my_show(shows: np.ndarray, board: np.ndarray, role: Role) -> np.ndarray:
+    """[what I peg, what they peg and show]: my chance, over my hand and the crib."""
+    wins = np.zeros((OWN_SPAN, THEIR_SPAN + _MOST_FROM_SUITS))
+    for hand in np.flatnonzero(shows.any(axis=1)).tolist():
+        if role == "dealer":
+            ahead = board[hand : hand + OWN_SPAN + SCORES, : wins.shape[1]]
+            wins += _scoring(shows[hand], OWN_SPAN) @ ahead
+        else:
+            ahead = board[hand : hand + OWN_SPAN, : wins.shape[1] + SCORES]
+            wins += ahead @ _scoring(shows[hand], wins.shape[1]).T
+    return wins
+
+
+def _scoring(chances: np.ndarray, size: int) -> np.ndarray:
+    """[points before, points after]: the chance, when a show has these `chances`."""
+    rows = np.zeros((size, size + SCORES + 1))
+    rows[:, :SCORES] = chances
+    # Read with rows one shorter, each starts a place further on.
+    return rows.ravel()[:-size].reshape(size, size + SCORES)
 
 
 @kept_with_model(most=4)  # each card of a deal asks again
-def _cribs_after(
-    opponent: Opponent, role: Role, dealt: Hand, throw: tuple[Card, ...]
-) -> np.ndarray:
+def _my_shows(opponent: Opponent, turn: Turn, averaged: bool) -> dict[int, np.ndarray]:
+    """For each rank that the starter may have, the chance of [my hand's points, the crib's]."""
+    starters = possible_starters(turn)
+    shows = own_shows(starters, my_hand_scores(turn), _cribs(turn, opponent, averaged))
+    return {rank: shows[rank] for rank in np.unique(rank_of(np.flatnonzero(starters))).tolist()}
+
+
+def _cribs(turn: Turn, opponent: Opponent, averaged: bool) -> np.ndarray:
+    """[starter, points]: with my throw if I know it, or else an average crib."""
+    if not turn.throw:
+        return opponent.board.cribs.repeat(4, axis=0)
+    if averaged and (champion := opponent.champion):
+        usual = champion.averages.cribs[turn.seat, set_number(ranks_of(turn.throw))]
+        return np.asarray(usual.repeat(4, axis=0), float)
+    dealt = Hand(turn.keep + turn.throw, turn.knows_suits(turn.keep + turn.throw))
     unseen = np.array(unseen_by_rank(dealt.cards))
-    rest = rest_of_deal(opponent, role, unseen).crib
-    cribs = crib_chances(holdings_of([throw], dealt.suited), dealt, unseen, rest).by_starter()
+    rest = rest_of_deal(opponent, opponent.rules.role_at(turn.seat), unseen).crib
+    cribs = crib_chances(holdings_of([turn.throw], dealt.suited), dealt, unseen, rest).by_starter()
     if dealt.suited:
         return np.asarray(cribs[0])
     return np.asarray(cribs.reshape(13, 4, -1).mean(axis=1).repeat(4, axis=0))

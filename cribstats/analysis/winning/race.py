@@ -103,8 +103,12 @@ def race_result(race: Race, onward: np.ndarray, pone: int, dealer: int, rules: R
     if pone_needs < SPAN:
         out = race.pone_out[..., pone_needs, : max(rules.skunk_line + 1 - dealer, 0)]
         result[..., PONE_SKUNKS] += out.sum(axis=-1)
-    # Rounding clears the dust of adding and subtracting flows, so certainties are exact.
-    return np.asarray(np.abs(result.round(11)))
+    return without_dust(result)
+
+
+def without_dust(chances: np.ndarray) -> np.ndarray:
+    """Rounding clears what long sums leave behind, so that certainties are exact."""
+    return np.asarray(np.abs(chances.round(11)))
 
 
 def blended(results: np.ndarray, dealer_wins: np.ndarray, weight: np.ndarray) -> np.ndarray:

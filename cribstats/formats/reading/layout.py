@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from cribstats.errors import InputError, quoted
@@ -186,11 +187,16 @@ def _holds(claim: Claim, name: str, cells: list[str]) -> bool:
     if field == "score" and 2 * len(counts) > len(cells):
         return claim.certain  # it may be half of a pair: see `_paired`
     if field.endswith(" score") and not claim.certain:
-        hand_points = len(counts) >= 5 and max(counts) <= _BEST_HAND
-        return not hand_points and mostly(lambda cell: fits(field, cell), cells)
+        return not _are_hand_points(counts) and mostly(lambda cell: fits(field, cell), cells)
     if "score" in field and claim.certain:
         return any(fits(field, cell) for cell in cells) or not mostly(_is_a_figure, cells)
     return claim.certain or mostly(lambda cell: fits(field, cell), cells)
+
+
+def _are_hand_points(counts: list[int]) -> bool:
+    """A place on the board never falls within a game, and soon passes the best hand."""
+    falls = any(0 < later < earlier for earlier, later in pairwise(counts))
+    return max(counts, default=0) <= _BEST_HAND and (falls or len(counts) >= 5)
 
 
 def _is_a_figure(cell: str) -> bool:

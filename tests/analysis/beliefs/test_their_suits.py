@@ -31,7 +31,7 @@ def test_suits_agree_with_dealing_out_the_rest_of_their_hand(shown, mine):
         keep = set_number(card // 4 for card in shown + hidden)
         extras.setdefault(keep, []).append(count.flush + count.nobs)
     opponent = current_library().opponent("random", STANDARD)
-    found = suits_in_play(opponent, "pone", shown, mine, mine[-1] % 4)
+    found = suits_in_play(opponent, "pone", shown, mine, mine[-1])
     for keep, points in extras.items():
         chances = np.zeros(7)
         for more, chance in found.extras:

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import cribstats
-from cribstats.analysis.bulk.card_removal import disjoint_sums
+from cribstats.analysis.beliefs.card_removal import disjoint_sums
 from cribstats.analysis.bulk.deals import every_deal, every_rank_deal
 from cribstats.analysis.bulk.valuer import FEW_DEALS
 from cribstats.cards import NAMES

@@ -1,4 +1,4 @@
-"""numba, set up the one way that the solver uses it, and with types kept."""
+"""numba, set up in the few ways that it is used, and with types kept."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -23,6 +23,22 @@ def lean(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """Lean, and without a call, which would copy every array's description."""
     return cast(Function, njit(nogil=True, fastmath=True, forceinline=True, **_LEAN)(function))
+
+
+def stored(function: Function, **settings: Any) -> Function:
+    """For the analysis, which cannot wait to compile it in every run.
+
+    It is compiled again only when its own file changes, so it should call into no other.
+    """
+    settings |= {"nogil": True, "error_model": "numpy"}
+    try:
+        return cast(Function, njit(cache=True, **settings)(function))
+    except RuntimeError:  # there is no folder that can be written to
+        return cast(Function, njit(**settings)(function))
+
+
+def stored_lean(function: Function) -> Function:
+    return stored(function, **_LEAN)
 
 
 def let_compiled_code_call(*functions: Callable[..., Any]) -> None:
