@@ -1,5 +1,6 @@
 """Checks the arguments that several public functions share, and turns names into values."""
 
+import sys
 from collections.abc import Iterable, Mapping, Set
 from numbers import Integral
 from typing import Any, TypeAlias
@@ -47,7 +48,8 @@ def measure_for(by: str | None, scored: bool) -> str | None:
 def count_of(name: str, number: object, most: int) -> int:
     """A plain integer from 1 up, whatever kind of integer was given."""
     if isinstance(number, bool) or not isinstance(number, Integral) or not 1 <= int(number) <= most:
-        raise InputError(f"The {name} must be a whole number, at least 1 and at most {most:,}.")
+        limit = f" and at most {most:,}" * (most < sys.maxsize)
+        raise InputError(f"The {name} must be a whole number, at least 1{limit}.")
     return int(number)
 
 

@@ -17,14 +17,14 @@ from cribstats.errors import InputError, argument, either_role
 from cribstats.game.events import Event, Game
 from cribstats.game.match import Match, play_match
 from cribstats.game.match_results import DealRow, Simulation
-from cribstats.game.players import make_player, player_from
+from cribstats.game.players import name_of, player_from
 from cribstats.game.referee import Referee
 from cribstats.game.start import Start
 from cribstats.game.state import GameState
 from cribstats.game.view import Claimer, Player
 from cribstats.notation import Cards, parse_deal, parse_throw
 from cribstats.progress import ProgressGiven, reporting
-from cribstats.rules import MOST_GAMES, Rules, plain_name, rules_for
+from cribstats.rules import MOST_GAMES, Rules, rules_for
 
 
 def play_game(
@@ -66,7 +66,7 @@ def play_game(
 
 
 def simulate(
-    players: Sequence[str],
+    players: Sequence[str | Player | type[Player]],
     *,
     games: int = 1000,
     seed: int | None = None,
@@ -80,6 +80,7 @@ def simulate(
     discard: Cards | None = None,
 ) -> Simulation:
     """Plays built-in players or `module:Class` ones. Four players may be named as two sides.
+    A class or a player itself will do too, but is played without workers.
 
     `on_deal` is given a row for every deal, in order. With `workers` above 1, a script needs
     the usual `if __name__ == "__main__":` guard.
@@ -91,13 +92,14 @@ def simulate(
     if len(names) not in (rules.sides, rules.players):
         sizes = " or ".join(map(str, sorted({rules.sides, rules.players})))
         raise InputError(
-            f"The {rules.name} game needs {sizes} players. Name them, or use {argument('variant')}."
+            f"The {rules.name} game needs {sizes} players, and {len(names)} were given. Name them, "
+            f"or use {argument('variant')}."
         )
     games, workers = count_of("games", games, MOST_GAMES), count_of("workers", workers, MOST_GAMES)
     check_callable("on_deal", on_deal)
     for name in names:
-        make_player(name)  # so that a bad name fails before any worker starts
-    plain = tuple(str(name) if ":" in name else plain_name(name) for name in names)
+        player_from(name)  # so that a bad name fails before any worker starts
+    plain = tuple(name_of(name) if isinstance(name, str) else name for name in names)
     seed = randrange(10**6) if seed is None else seed_from(seed)
     match = Match(plain, rules, seed, games, _start(score, role, cards, discard, rules))
     with reporting(progress, "games") as report:

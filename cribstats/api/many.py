@@ -20,6 +20,7 @@ from cribstats.cores import usable_cores
 from cribstats.errors import CardError, InputError
 from cribstats.formats.card_texts import read_card_texts
 from cribstats.formats.reading.entries import Entry
+from cribstats.formats.reading.fields import cards_in
 from cribstats.formats.reading.tables import is_frame
 from cribstats.formats.records import frame_of
 from cribstats.models.opponents import Opponent
@@ -137,6 +138,8 @@ def read_deals(hands: Iterable[Cards] | np.ndarray, rules: Rules) -> Deals:
         raise CardError("Give a list of hands. For one hand, use analyse.")
     if hasattr(hands, "columns"):  # a DataFrame would yield the names of its columns
         hands = np.asarray(hands)
+        if any(isinstance(cell, str) and not cards_in(cell) for cell in hands[:1].flat):
+            raise CardError("Give the DataFrame's column of cards, or give all of it to batch.")
     if isinstance(hands, np.ndarray) and hands.dtype.kind in "iuf" and hands.size:
         if hands.ndim != 2 or hands.dtype.kind == "f":
             raise CardError(

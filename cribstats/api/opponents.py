@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from cribstats.errors import InputError
+from cribstats.errors import InputError, one_of, quoted
 from cribstats.models.library import Library, current_library
 from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent
 from cribstats.progress import Progress, progress_bar, quietly
-from cribstats.rules import Rules, plain_name
+from cribstats.rules import OPPONENTS, Rules, plain_name
 
 if TYPE_CHECKING:
     from cribstats.game.view import Player
@@ -33,6 +33,9 @@ def opponent_from(
     """`progress` is for tabulating a player of the user's own, which is done once."""
     if isinstance(opponent, str) and ":" not in opponent:
         return current_library().opponent(opponent_name(opponent, scored), rules)
+    if not isinstance(opponent, Opponent | str | type) and not hasattr(opponent, "discard"):
+        choices = one_of([*OPPONENTS, "a player of your own"])
+        raise InputError(f"Unknown opponent {quoted(opponent)}: choose {choices}.")
     if not isinstance(opponent, Opponent):
         return _own_opponent(opponent, rules, progress)
     if opponent.rules != rules:

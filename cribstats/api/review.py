@@ -44,6 +44,7 @@ class Reviewed(NamedTuple):
     logs: Logs
     group: str | None  # the column
     groups: list[Group]
+    sampling: str  # as in Opponent
 
     def deal_columns(self) -> Columns:
         return deal_columns(self.review.deals, self.logs.others, len(self.logs.columns) > 1)
@@ -88,8 +89,7 @@ def review(
     reviewed, heard = reviewed_with_warnings(file, role, opponent, variant, group, progress)
     frame = frame_of([reviewed.columns(plays)]) if plays or group else reviewed.frame()
     frame = frame if plays or group else with_own_types(frame, file)
-    rival = opponent_from(opponent, reviewed.logs.entries[0].rules)
-    frame.attrs |= {"sampling": rival.sampling} if rival.sampling else {}
+    frame.attrs |= {"sampling": reviewed.sampling} if reviewed.sampling else {}
     return heard.added_to(frame)
 
 
@@ -136,12 +136,13 @@ def review_logs(
     namer = None if group is None else group_namer(group, own, logs.others)
     deals = []
     SCORED_THROWS.expect(sum(entry.position is not None for entry in logs.entries))
-    opponent_from(opponent, logs.entries[0].rules, progress=progress)  # it may need tabulating
+    sampling = opponent_from(opponent, logs.entries[0].rules, progress=progress).sampling
     for entry in logs.entries:
         deals.append(review_deal(entry, throws_of(entry, opponent)))
         progress(len(deals), len(logs.entries))
     name = opponent_name(opponent, scored=any(entry.position for entry in logs.entries))
-    return Reviewed(review_of(deals, name), logs, group, groups_of(deals, namer) if namer else [])
+    groups = groups_of(deals, namer) if namer else []
+    return Reviewed(review_of(deals, name), logs, group, groups, sampling)
 
 
 def throws_of(entry: Entry, opponent: OpponentGiven) -> RankedThrows:

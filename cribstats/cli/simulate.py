@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 @click.option("--deals", type=options.FILE, help="Write a row for each deal, as CSV or .xlsx.")
 @options.score
 @options.role
-@click.option("--cards", metavar="CARDS", help="The first player's first hand.")
+@click.option("--cards", metavar="CARDS", help="The first player's first hand, as one word.")
 @click.option("--discard", metavar="CARDS", help="Make that player throw these from it.")
 @options.variant
 @output_options

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from cribstats.rules import WIN_COLUMNS
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -25,7 +27,11 @@ def rows_of(columns: Columns) -> list[dict[str, Any]]:
 def frame_of(chunks: Sequence[Columns]) -> "pd.DataFrame":
     import pandas as pd
 
-    return pd.DataFrame({name: [c for chunk in chunks for c in chunk[name]] for name in chunks[0]})
+    columns = {name: [cell for chunk in chunks for cell in chunk[name]] for name in chunks[0]}
+    # A figure that no row has would otherwise make a column of objects.
+    unknown = [name for name, cells in columns.items() if all(cell is None for cell in cells)]
+    figures = [name for name in unknown if name.endswith("loss") or name in WIN_COLUMNS]
+    return pd.DataFrame(columns).astype(dict.fromkeys(figures, float))
 
 
 def frame_chunks(frame: "pd.DataFrame") -> Iterator[Columns]:

@@ -7,12 +7,13 @@ the sides stay where they are, and a block is one game.
 
 from collections.abc import Callable
 from contextlib import nullcontext
-from typing import NamedTuple
+from copy import deepcopy
+from typing import Any, NamedTuple
 
 from cribstats.game.deal_records import deal_records
 from cribstats.game.events import Game
 from cribstats.game.match_results import DealRow, Simulation, Tally, deal_row
-from cribstats.game.players import faults_blamed_on_players, make_player
+from cribstats.game.players import faults_blamed_on_players, name_of, player_from
 from cribstats.game.start import Start, referee_from
 from cribstats.game.workers import in_workers
 from cribstats.models.library import current_library
@@ -21,11 +22,15 @@ from cribstats.rules import PLAYERS, Rules
 
 
 class Match(NamedTuple):
-    names: tuple[str, ...]  # one a player, or one a side
+    players: tuple[Any, ...]  # one a player, or one a side: a name, a class or an instance
     rules: Rules
     seed: int
     games: int
     start: Start = Start()
+
+    @property
+    def names(self) -> list[str]:
+        return list(map(name_of, self.players))
 
 
 class _Job(NamedTuple):
@@ -43,7 +48,7 @@ class _Done(NamedTuple):
 def play_match(
     match: Match, workers: int, on_deal: Callable[[DealRow], None] | None, progress: Progress
 ) -> Simulation:
-    quick = all(name in PLAYERS[:-1] for name in match.names)
+    quick = all(player in PLAYERS[:-1] for player in match.players)
     size = match.rules.sides * (50 if quick else 2)
     jobs = (
         _Job(match, range(start, min(start + size, match.games)), on_deal is not None)
@@ -52,7 +57,9 @@ def play_match(
     tally = Tally(match.rules)
     progress(0, match.games)
     # A user's player may hang or exit, which is easier to survive in another process.
-    apart = workers > 1 and not all(name in PLAYERS for name in match.names)
+    if not all(isinstance(player, str) for player in match.players):
+        workers = 1  # another process could not find a class that was made in a notebook
+    apart = workers > 1 and not all(player in PLAYERS for player in match.players)
     workers = min(workers, 1 + match.games // (2 * size))
     here = nullcontext(map(_play, jobs))
     with in_workers(_play, jobs, workers) if workers > 1 or apart else here as results:
@@ -70,14 +77,15 @@ def play_match(
 
 def _play(job: _Job) -> _Done:
     match, rules = job.match, job.match.rules
-    seated = match.names * (rules.players // len(match.names))
+    seated = match.players * (rules.players // len(match.players))
     tally, rows = Tally(rules), []
     turns = 1 if any(match.start) else rules.sides
     for first in range(job.games.start, job.games.stop, turns):
         block = []
         for turn in range(min(turns, job.games.stop - first)):
-            names = seated[turn:] + seated[:turn]
-            block.append(game := _one_game(names, match, f"{match.seed}/{first}"))
+            given = seated[turn:] + seated[:turn]
+            names = list(map(name_of, given))
+            block.append(game := _one_game(given, match, f"{match.seed}/{first}"))
             for record in deal_records(game, rules):
                 tally.add_deal(record)
                 if job.with_rows:
@@ -86,7 +94,7 @@ def _play(job: _Job) -> _Done:
     return _Done(tally, rows, current_library().borrowed)
 
 
-def _one_game(names: tuple[str, ...], match: Match, seed: str) -> Game:
-    with nullcontext() if all(name in PLAYERS for name in names) else faults_blamed_on_players():
-        players = [make_player(name) for name in names]
+def _one_game(given: tuple[Any, ...], match: Match, seed: str) -> Game:
+    with nullcontext() if all(each in PLAYERS for each in given) else faults_blamed_on_players():
+        players = [player_from(deepcopy(each)) for each in given]
         return referee_from(match.start, match.rules, players, seed).play_out()

@@ -19,8 +19,8 @@ from cribstats.rules import Role, Rules
 DEALS = 50_000  # for each role, shared out by how common each set of ranks is
 SAMPLING = (
     "Its throws are sampled, at the start of a game: for each role, every set of ranks with suits "
-    f"at random, and the common sets more often, in about {DEALS:,} deals. It is taken to peg as "
-    "an expert does."
+    f"at random, and the common sets more often, in about {DEALS:,} deals. The analysis takes it "
+    "to peg as an expert does."
 )
 _BETWEEN_REPORTS = 500  # deals
 

@@ -3,9 +3,10 @@
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy, deepcopy
 from importlib import import_module
 from itertools import combinations, compress
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -41,6 +42,13 @@ class CasualPlayer:
 
     def __init__(self) -> None:
         self._library = current_library()
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """A copy shares the models."""
+        memo[id(self._library)] = self._library
+        twin = copy(self)
+        vars(twin).update(deepcopy(vars(self), memo))
+        return twin
 
     def discard(self, view: View) -> Sequence[Card]:
         return _one_of_the_best(view, self._standings(view))
@@ -136,6 +144,12 @@ def class_named(name: str) -> Callable[[], Player]:
     with _making(name):
         found: Callable[[], Player] = getattr(import_module(module), kind)
     return found
+
+
+def name_of(given: object) -> str:
+    if isinstance(given, str):
+        return str(given) if ":" in given else plain_name(given)
+    return (given if isinstance(given, type) else type(given)).__name__
 
 
 def player_from(given: Any, name: str = "") -> Player:

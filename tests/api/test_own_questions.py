@@ -96,12 +96,16 @@ def test_numpys_types_and_any_letter_case():
     assert game == plain and type(game.first_dealer) is int
     match = cribstats.simulate(np.array(["Casual", "random"]), games=2 * one, seed=one)
     assert match == cribstats.simulate(["casual", "random"], games=2, seed=1)
+    own = cribstats.simulate([Suity, cribstats.make_player("book")], games=4, seed=1, workers=2)
+    assert (
+        own.per_deal == cribstats.simulate([f"{__name__}:Suity", "book"], games=4, seed=1).per_deal
+    )
 
 
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: cribstats.analyse(HAND, opponent=3), "no method discard"),
+        (lambda: cribstats.analyse(HAND, opponent=3), "Unknown opponent"),
         (lambda: cribstats.analyse(HAND, opponent="nowhere:Nobody"), "Cannot make"),
         (lambda: cribstats.analyse(HAND, opponent=Cheat()), "Cheat threw"),
         (lambda: cribstats.analyse(HAND, ["pone"]), "Unknown role"),
@@ -182,6 +186,7 @@ def test_an_own_opponent_on_the_command_line(cli):
     for line in (f"discard {HAND}", "review in.csv", "batch in.csv", "peg 4 --hand 5,6,7,8"):
         result = cli(f"{line} --opponent {__name__}:Suity")
         assert "Its throws are sampled" in result.stderr and result.stdout
+    assert "throws are sampled" in cribstats.review_page("in.csv", opponent=f"{__name__}:Suity")
     assert "Cannot make" in cli(f"discard {HAND} --opponent {__name__}:Nobody", status=2).stderr
 
 

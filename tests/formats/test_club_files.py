@@ -75,6 +75,11 @@ def with_part_changed(data, part, old, new):
         ("My score", "70-101", "70-101*"),
         ("Score (after),Score (before)", "80-110,70-101", "70-101*"),
         ("Score (e.g. 96-104)", "70.0-101.0", "70-101*"),
+        ("Score (non-dealer first)", "70-101", "70-101*"),
+        ("Score (Ann-me)", "101-70", None),
+        ("Score (mine second)", "101-70", None),
+        ("Score (to go)", "51-20", None),
+        ("Score (games)", "2-1", None),
         ("Score", "9", None),
         ("My score", "9", None),
         ("Score", "121-98", None),
@@ -112,7 +117,14 @@ def test_which_columns_are_the_role(header, first, second):
 
 
 @pytest.mark.parametrize(
-    ("header", "cell"), [("Winner", "pone"), ("Dealer (0=me, 1=opp)", "1"), ("Dealt by", "Ann")]
+    ("header", "cell"),
+    [
+        ("Winner", "pone"),
+        ("Dealer (0=me, 1=opp)", "1"),
+        ("Dealt by", "Ann"),
+        ("Dealer (not me)", "y"),
+        ("Role (next hand)", "pone"),
+    ],
 )
 def test_what_may_be_a_role_is_mentioned(header, cell):
     rows, _, said = read(f'Cards,Discard,"{header}"\n{A},TC KD,{cell}\n', "dealer")
@@ -171,6 +183,10 @@ CLUTTERED = {
     f"dealer,ten and king\n{TWO}",
     "no header": f"Week 3\n1,{ONE},won\n2,{TWO},lost",
     "no header, keeps": f"dealer;3C 4H 4S 8D;{A}\npone;2D 6S 7S JC;{B}",
+    "no header, singly": "1,3C,4H,4S,8D,TC,KD,d,TC,KD\n2,AH,2D,6S,7S,JC,QH,p,AH,QH",
+    "headed by role": "Dealer hands\n3C 4H 4S 8D (TC KD)\nTheir crib:\n2D 6S 7S JC (AH QH)",
+    "numbered": "Hand 1: 3C 4H 4S 8D (TC KD) my crib\n#2 2D 6S 7S JC (AH QH) pone\n#5 5 6 7 8 9",
+    "a heading over names": f",,,Final score,,Opp\n{H},Me,Opp,Throw\n{ONE},98,120,AC AD\n{TWO}",
     "other sheets": workbook([["Name", "Phone"], ["Captain", 234567]], [[2, 3, 4, 5, 6, 7]], TABLE),
     "a sheet of records": workbook([["Best hand", "5H 5S 5C JD 5D"]], TABLE),
     "two rows of header": workbook([["Cards", "Me", None], [None, "Role", "Discard"], *TABLE[1:]],

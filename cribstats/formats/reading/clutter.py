@@ -12,6 +12,9 @@ _SUITED = re.compile(r"(10|[2-9TJQK])[CDHS]")
 _RUN_TOGETHER = re.compile(r"(?=.*[0-9JQK].*[0-9JQK])[0-9ATJQKCDHSX]{3,}\w?")
 _YEAR = re.compile(r"\b(19|20)\d\d\b")
 _SUMS_UP = re.compile(r"\W*(grand |sub-?|game )?(totals?|sum|average|avg|mean|final)\b", re.I)
+_ROLE_HEADING = re.compile(
+    r"(hands |as )*(?P<role>dealer|pone|non[- ]?dealer|(my|own|their) crib)( hands?)?", re.I
+)
 _HEADS = re.compile(r"\b(game|match|round|leg|week|night|set|session|home|away)s?\b", re.I)
 
 
@@ -45,6 +48,12 @@ def looks_like_cards(text: str) -> bool:
 
 def sums_up(cells: Sequence[str]) -> bool:
     return any(map(_SUMS_UP.match, cells)) and not _has_suits(card_words(" ".join(cells)))
+
+
+def role_headed(cells: Sequence[str]) -> str:
+    """The role of a heading such as "Dealer hands", or else nothing."""
+    match = _ROLE_HEADING.fullmatch(" ".join(cells).strip(" \t,;:"))
+    return match["role"] if match else ""
 
 
 def stands_out(text: str) -> bool:

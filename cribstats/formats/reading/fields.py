@@ -10,7 +10,7 @@ from cribstats.errors import InputError, quoted
 from cribstats.notation import read_cards
 
 DITTO = "〃"
-_DITTOS = (DITTO, '"', "''", "”", "“", "„", "″", "ditto")
+_DITTOS = (DITTO, '"', "''", "”", "“", "„", "″", "ditto", "do.")
 _MONTH = "(jan|feb|m[aä]r|mrz|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\\.?"
 _TIME = r"([ T]\d\d?:\d\d(:\d\d)?( ?[AP]M)?)?"
 _DATE = re.compile(
@@ -24,7 +24,7 @@ _POINT_NOUGHT = re.compile(r"(?<=\d)\.0+(?![\d.])")
 _MINE = "mine my me own self i us we yes y true x mycrib owncrib"
 _THEIRS = "theirs their them opponent opponents opp other they no n false theircrib"
 _ROLES = (
-    dict.fromkeys(["dealer", "d", "deal", "mycrib", "owncrib", "mine", "own"], "dealer")
+    dict.fromkeys(["dealer", "d", "dlr", "deal", "mycrib", "owncrib", "mine", "own"], "dealer")
     | dict.fromkeys(["pone", "p", "nondealer", "theircrib", "opponentscrib", "theirs"], "pone")
     | dict.fromkeys(["partner", "dealerspartner"], "partner")
 )

@@ -8,6 +8,7 @@ from cribstats.errors import InputError
 from cribstats.formats.reading.account import doubts_about, passed_over, what_was_read
 from cribstats.formats.reading.cells import Row
 from cribstats.formats.reading.entries import Entry, checked_entry
+from cribstats.formats.reading.fields import Said
 from cribstats.formats.reading.layout import Layout
 from cribstats.formats.reading.rows import RowReader
 from cribstats.formats.reading.tables import Source, Table, open_table
@@ -88,12 +89,17 @@ class HandFile:
     def _read(self) -> Iterator[Entry | Fault]:
         headers, reader = self._table.headers, self._reader(self._table.first)
         clutter: list[tuple[int, str]] = []
+        heading = None
         skipped, last_hand, first_header = 0, 0, min(headers, default=0)
         for row in self._table.rows:
             if row.line in headers:
                 reader = self._reader(headers[row.line])
             elif not reader.is_padding(row.cells):
-                found = self._entry_or_fault(reader, row)
+                if role := reader.role_heading(row):
+                    heading = Said(role, f"the heading on line {row.line}")
+                    self.listener.account(f"Read: role from {heading.source}, from there on.")
+                    continue
+                found = self._entry_or_fault(reader, row, heading)
                 above, among = row.line < first_header, 0 < last_hand == row.line - 1
                 if (above or isinstance(found, Fault)) and reader.is_clutter(row, above, among):
                     skipped += 1
@@ -104,9 +110,11 @@ class HandFile:
         if skipped:
             self.listener.account(passed_over(clutter, skipped))
 
-    def _entry_or_fault(self, reader: RowReader, row: Row) -> Entry | Fault:
+    def _entry_or_fault(self, reader: RowReader, row: Row, heading: Said | None) -> Entry | Fault:
         try:
             fields, others = reader.read(row)
+            if heading:
+                fields.setdefault("role", []).append(heading)
             entry = checked_entry(row.line, fields, self._rules, self._role, self._choices)
         except InputError as error:
             return Fault(row.line, str(error))

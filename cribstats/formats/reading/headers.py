@@ -14,20 +14,20 @@ _NAMES = {
     ),
     "discard": (
         "discard discards discarded throw throws thrown threw toss tossed cardsthrown throwncards "
-        "cardsdiscarded discardedcards",
+        "cardsdiscarded discardedcards throwntocrib discardtocrib discardedtocrib",
         "crib tocrib choice cribcards",
     ),
     "keep": ("keep keeps kept held hold cardskept keptcards handkept kepthand", "hand"),
     "starter": ("starter startercard cutcard turnup upcard", "cut start"),
     "role": (
-        "role dealerpone dealerorpone ponedealer poneordealer dealernondealer",
+        "role dealerpone dealerorpone ponedealer poneordealer",
         "seat position pos side as playingas playedas dp pd dorp dealer deal",
     ),
     "whose crib": (
         "isdealer mycrib owncrib whosecrib cribowner",
         "dealer whodealt whodeals dealtby crib deal dealt dealing dlr whosedeal box mybox",
     ),
-    "is pone": ("ispone", "pone nondealer"),
+    "is pone": ("ispone", "pone"),
     "score": ("score scores boardposition gamescore boardscore", "position pos board pegs holes"),
     "variant": ("variant", ""),
     "play": ("play theplay plays cardsplayed cardslaid playsequence", ""),
@@ -54,10 +54,16 @@ _OWNERS = {
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _BRACKETS = re.compile(r"\(.*\)|\[.*\]")
 _NO_MEANING = {"s", "the", "before", "first", "v", "vs", "versus", "then", "y", "n", "yes", "no"}
-# In brackets, these show that a column is not what was dealt, thrown or stood on the board.
+# Besides an owner, only these may stand in the brackets of a role, a throw or a score. Any other
+# word may reverse it or make it something else, as in "Score (to go)" and "Throw (best)".
+_HARMLESS = re.compile(
+    r"\d+|[a-z]|[ajqkt][cdhs]|the|an|as|at|of|or|and|if|is|was|eg|ex|example|like|format|optional|"
+    r"known|yes|no|true|false|vs|versus|then|first|before|start|this|deal|dealt|board|stars?|starred|"
+    r"two|four|six|cards?|ranks?|suits?|space|comma|separated|to|crib|actual|made|chosen|thrown|kept"
+)
+# Even of cards, these show that they are not the ones dealt.
 _SOMETHING_ELSE = re.compile(
-    r"\b(after|final|end|result|best|ideal|correct|advi[cs]ed?|suggested|recommended|expert|"
-    r"computer|points|pts|total|count|value|pegging|pegged|show|partner)\b"
+    r"\b(after|final|end|result|best|points|pts|total|count|show|partner)\b"
 )
 
 
@@ -76,12 +82,11 @@ def claims_of(name: str) -> tuple[Claim, ...]:
     if len(name) > 100:
         return ()
     text = normalize("NFKC", re.sub("(?<=[a-z])(?=[A-Z])", " ", name)).casefold()
+    text = re.sub(r"non[- ]?dealer", "pone", text)
     aside = " ".join(_BRACKETS.findall(text))
     outside, inside = _WORD.findall(_BRACKETS.sub(" ", text)), _WORD.findall(aside)
     if inside and (whole := _named("".join(outside + inside))):
         return whole
-    if _SOMETHING_ELSE.search(aside) and outside != ["game"]:
-        return ()
 
     claims, owners = _named("".join(outside)), _owners(inside)
     if not claims:
@@ -90,7 +95,34 @@ def claims_of(name: str) -> tuple[Claim, ...]:
     if claims and claims[0].field == "cards":  # "Cards (kept)", or "Hand (to crib)"
         narrower = [claim for claim in _named("".join(inside)) if claim.field in CARD_FIELDS]
         claims = tuple(narrower[:1]) or claims
+    if not all(word in _OWNERS or _HARMLESS.fullmatch(word) for word in inside):
+        spared = () if _SOMETHING_ELSE.search(aside) else ("cards", "starter", "play", "variant")
+        claims = tuple(
+            claim._replace(certain=claim.certain and (claim.field != "cards" or claim.numbered))
+            for claim in claims
+            if claim.field in (*spared, "game")
+        )
     return tuple(found for claim in claims for found in _owned(claim, owners, aside))
+
+
+def under_headings(top: Sequence[str], names: Sequence[str]) -> list[str]:
+    """The names of a header, each with any heading over it that says it is not the player's own
+    or not before the deal. `top` is the row above, which may be a mere title."""
+    headings = [cell.strip() for cell in top[1:]]
+    telling = [
+        bool(re.search("final score|scores? after|^after", heading.lower()))
+        or [_OWNERS.get(word) for word in _WORD.findall(heading.lower())[:1]] == ["their"]
+        for heading in headings
+    ]
+    known = zip(headings, telling, strict=True)
+    if not all(tells or not text or claims_of(text) for text, tells in known):
+        return list(names)
+    over, found = "", list(names[:1])
+    for at, name in enumerate(names[1:]):
+        if at < len(headings) and headings[at]:
+            over = headings[at] * telling[at]
+        found.append(f"{name} ({over})" if name and over and over != name else name)
+    return found
 
 
 def names_known(cells: Sequence[str]) -> int:
@@ -147,10 +179,10 @@ def _owned(claim: Claim, owners: list[str], aside: str) -> list[Claim]:
 
 
 def _whose_score(claim: Claim, owners: list[str], aside: str) -> list[Claim]:
+    if re.search(r"\b(cards?|crib|kept|to)\b", aside):
+        return []  # the points of something
     if not owners:
-        # "(home-away)" gives an order that cannot be followed, and "(hand)" is not the board.
-        unknown = re.search(r"[a-z]{2,} *([-–/:]|\bvs?\b) *[a-z]{2,}|\b(hand|crib)\b", aside)
-        return [] if unknown and not re.search(r"\b(before|start)\b", aside) else [claim]
+        return [claim]
     first = owners[0]
     whole = claim._replace(field="score" if first == "own" else f"score, {first} first")
     if len(owners) > 1 or "first" in aside:

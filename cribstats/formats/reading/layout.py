@@ -231,11 +231,15 @@ def _surest(half: list[Source]) -> list[Source]:
 def _doubt(layout: Layout, name: str, cells: list[str]) -> str:
     """Why a column that could be a role or a score is not read, in a file that gives none."""
     words, fields = squeezed(name).replace("opponent", ""), [c.field for c in claims_of(name)]
+    if re.fullmatch("suit[1-6]", words):
+        return "To have it read, write each suit beside its rank, as in 5H."
     if not layout.gives("role") and (
         re.search("role|dealer|dealt|pone|whose", words) or _plainly("role", cells)
     ):
         return "To have it read, name it 'role' and write dealer or pone."
-    scores = mostly(lambda cell: fits("score", cell), cells) and not fields
+    scores = not fields and mostly(
+        lambda cell: fits("score", cell) and not fits("discard", cell), cells
+    )
     halves = any(field.endswith(" score") for field in fields) and mostly(_is_a_figure, cells)
     if not layout.gives("score") and (re.search("score|board", words) or scores or halves):
         return "To have it read, name it 'score' and give both scores before the deal: \"96*-104\"."

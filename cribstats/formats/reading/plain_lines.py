@@ -7,7 +7,7 @@ from cribstats.errors import InputError
 from cribstats.formats.reading.fields import Fields, Said, cell_text
 from cribstats.notation import read_cards
 
-_ROLE = r"\b(?P<role>non[- ]?dealer|dealer|pone|partner)\b:?"
+_ROLE = r"\b(?P<role>non[- ]?dealer|dealer|pone|partner|(my|own|their) crib)\b:?"
 # Without a star a score looks like two cards, so it counts only after the role, ending the line.
 _ROLE_AND_SCORE = re.compile(_ROLE + r"([ ,;\t]+(?P<score>\d+ ?[-–] ?\d+)$)?", re.IGNORECASE)
 _STARRED = re.compile(r"(?P<score>\*\d+ ?[-–] ?\d+|\d+\* ?[-–] ?\d+|\d+ ?[-–] ?\d+\*)(?!\w):?")
@@ -18,8 +18,9 @@ _BRACKETS = re.compile(r"([^()]*)\(([^()]+)\)([^()]*)")
 
 def plain_fields(line: str) -> Fields:
     """A line with no header: cards, and perhaps a role, a score, a play and a remark."""
+    line = re.sub(r"^#\d+\W? (?=.*[-(]|.*\d[CDHScdhs])", "", line)  # not a hand that is put aside
     text = line if line.startswith("#") else line.partition("#")[0]
-    text = re.sub(r"^\d+[.)] ", "", cell_text(text.strip(' \t,;"')))
+    text = re.sub(r"(?i)^(\d+[.)]|(hand|deal) #?\d+[.):]) ", "", cell_text(text.strip(' \t,;"')))
     text, play = _split_off_play(text)
     fields = {"play": [Said(play)]} if play else {}
     for pattern in (_STARRED, _ROLE_AND_SCORE):

@@ -1,11 +1,18 @@
 """Takes the rows under one header apart: into fields, and the cells that pass through."""
 
+import re
 from collections.abc import Callable
 
 from cribstats.errors import InputError, quoted
 from cribstats.formats.play_notation import looks_like_a_play
 from cribstats.formats.reading.cells import Row, is_comment
-from cribstats.formats.reading.clutter import holds_a_hand, looks_like_cards, stands_out, sums_up
+from cribstats.formats.reading.clutter import (
+    holds_a_hand,
+    looks_like_cards,
+    role_headed,
+    stands_out,
+    sums_up,
+)
 from cribstats.formats.reading.fields import (
     Fields,
     Said,
@@ -71,9 +78,17 @@ class RowReader:
         text = "".join(cells).strip(' \t,;"\xa0')
         if not is_comment(text):
             return not text.strip("-=|: ")
+        if self._is_plain and re.match(r"#\d+\W? ", text):  # perhaps a numbered hand
+            return not holds_a_hand([text])
         # In a first column of the user's own, "#12" starts a row and "# 12" a comment.
         labelled = 0 in self._places and cells[0].strip()[1:2].strip()
         return not (labelled and any(cells[at].strip() for at in self._used if at < len(cells)))
+
+    def role_heading(self, row: Row) -> str:
+        """The role that it gives the hands below. Where they give their own, it is a bad row."""
+        return (
+            "" if self._layout.gives("role") or len(row.cells[0]) > 25 else role_headed(row.cells)
+        )
 
     def is_clutter(self, row: Row, above_the_header: bool, among_hands: bool) -> bool:
         """Whether it is a title, a heading or a total. When in doubt, it is a bad row."""

@@ -57,7 +57,10 @@ def opened(file: File) -> Iterator[IO[bytes]]:
 @contextmanager
 def _copied(stream: IO[bytes]) -> Iterator[IO[bytes]]:
     if not callable(getattr(stream, "read", None)):
-        raise InputError(f"Give a path, an open file or a DataFrame, not {quoted(stream)}.")
+        raise InputError(
+            f"Give a path, an open file or a DataFrame, not {quoted(stream)}. "
+            "A list of hands is for analyse_many."
+        )
     with SpooledTemporaryFile(_IN_MEMORY) as copy:
         while block := stream.read(1 << 20):
             data = block.encode(errors="replace") if isinstance(block, str) else block

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from cribstats.formats.reading.cells import Row, is_comment
 from cribstats.formats.reading.clutter import holds_a_hand, looks_like_cards
 from cribstats.formats.reading.fields import is_blank, is_ditto, squeezed
-from cribstats.formats.reading.headers import names_known, names_the_cards
+from cribstats.formats.reading.headers import names_known, names_the_cards, under_headings
 from cribstats.formats.reading.plain_lines import has_a_score
 
 HEAD = 300  # lines in which the first header must lie
@@ -60,9 +60,13 @@ class Survey:
 def survey_of(rows: Iterable[Row]) -> Survey:
     survey = Survey(Section(0, []), {})
     section, known = survey.unheaded, dict[tuple[str, ...], Section]()
-    for line, cells, fault in rows:
+    above = Row(0, [])
+    for row in rows:
+        line, cells, fault = row
         if not fault and _is_header(cells, section) and len(known) < _MOST_SECTIONS:
-            names = [cell.strip() for cell in cells]
+            names = under_headings(
+                above.cells * (above.line == line - 1), [c.strip() for c in cells]
+            )
             while not names[-1]:
                 names.pop()
             fresh = Section(line, names, len(cells))
@@ -70,6 +74,7 @@ def survey_of(rows: Iterable[Row]) -> Survey:
             survey.headers[line] = section
         elif cells and not (is_comment(cells[0]) and not cells[0].strip()[1:2].strip()):
             section.note(cells)
+        above = row
     return survey
 
 

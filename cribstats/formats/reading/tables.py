@@ -105,6 +105,8 @@ def _promise(rows: list[Row]) -> tuple[bool, bool, bool]:
 
 def _frame(frame: "pd.DataFrame") -> Table:
     """As if it had been saved as CSV, so the first row is line 2."""
+    if frame.empty:
+        raise InputError("There are no hands in this DataFrame.")
     if any(frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
     values = frame.astype(object).where(frame.notna(), None).itertuples(index=False, name=None)

@@ -1,5 +1,6 @@
 """A table with no header: what each column holds is told from its cells."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
@@ -32,43 +33,75 @@ def no_cards(line: int, names: Sequence[str]) -> str:
 
 
 def unheaded_layout(section: Section, rows: Sequence[Row]) -> Layout | None:
-    """`rows` are the file's first. There is none, unless just one column has whole deals."""
+    """`rows` are the file's first. There is none, unless it is plain where the deals are."""
     columns = range(max((at + 1 for at, cells in enumerate(section.samples) if cells), default=0))
-    dealt = [at for at in columns if mostly(partial(fits, "cards"), section.sample(at))]
-    if len(dealt) != 1 or len(columns) < 2:
+    dealt = _deal_columns(section, columns)
+    if not dealt or len(columns) == len(dealt):
         return None
-    hands = [
-        row.cells + [""] * len(columns)
-        for row in rows
-        if len(row.cells) > dealt[0] and fits("cards", row.cells[dealt[0]])
+    padded = [row.cells + [""] * len(columns) for row in rows]
+    hands = [(" ".join(cells[at] for at in dealt), cells) for cells in padded]
+    hands = [(cards, cells) for cards, cells in hands if fits("cards", cards)]
+    by_field, doubts = {"cards": [dealt]}, {}
+    for at in (at for at in columns if at not in dealt):
+        cells = section.sample(at)
+        field = _field_of(cells, [(cards, row[at]) for cards, row in hands])
+        found = by_field.setdefault(field, []) if field else []
+        if len(dealt) > 1 and field == "discard" and found and found[-1][-1] == at - 1:
+            found[-1].append(at)  # the throw too lies a card a column
+        elif field:
+            found.append([at])
+        elif mostly(partial(fits, "score"), cells) or any(map(_is_a_late_hole, cells)):
+            doubts[at] = "If it is a score, add a header to have it read."
+    sources = [
+        Source(field, places, _named(places), certain=False)
+        for field, each in by_field.items()
+        for places in each
     ]
-    sources, doubts = [], {}
-    for at in columns:
-        field = "cards" if at in dealt else _field_of(section.sample(at), at, dealt[0], hands)
-        if field:
-            sources.append(Source(field, [at], column_name("", at), certain=False))
-        elif mostly(lambda cell: fits("score", cell), section.sample(at)):
-            doubts[at] = "To have it read as the score, star the dealer's or add a header."
     return Layout(0, [""] * len(columns), sources, doubts)
 
 
-def _field_of(cells: list[str], at: int, dealt: int, hands: list[list[str]]) -> str | None:
+def _deal_columns(section: Section, columns: range) -> list[int]:
+    """The one column of whole deals, or else the one run of five or six with a card in each."""
+    if whole := [at for at in columns if mostly(partial(fits, "cards"), section.sample(at))]:
+        return whole * (len(whole) == 1)
+    suited = [at for at in columns if mostly(_is_a_suited_card, section.sample(at))]
+    singles = suited or [
+        at for at in columns if mostly(partial(fits, "starter"), section.sample(at))
+    ]
+    run = [at for place, at in enumerate(singles) if at == singles[0] + place]
+    return run * (len(run) in (5, 6))
+
+
+def _named(columns: list[int]) -> str:
+    return (
+        f"columns {columns[0] + 1} to {columns[-1] + 1}"
+        if columns[1:]
+        else column_name("", columns[0])
+    )
+
+
+def _is_a_late_hole(cell: str) -> bool:
+    return bool(re.fullmatch(r"\s*([3-9]\d|1[01]\d|120)\s*", cell))
+
+
+def _field_of(cells: list[str], beside: list[tuple[str, str]]) -> str | None:
+    """`beside` has some deals, each with this column's cell in its row."""
     if mostly(lambda cell: fits("role", cell), cells):
         return "role"
     if mostly(lambda cell: fits("score", cell) and "*" in cell, cells):
         return "score"
-    in_hand = [_is_among(row[at], row[dealt]) for row in hands if not is_blank(row[at])]
+    in_hand = [_is_among(cell, cards) for cards, cell in beside if not is_blank(cell)]
     chosen = 2 * sum(in_hand) > len(in_hand)
     for field in ("discard", "keep"):
         if chosen and mostly(partial(fits, field), cells):
             return field
     # A lone rank may be any number or initial, so a starter needs its suit.
-    cut = mostly(lambda cell: fits("starter", cell) and _has_a_suit(cell), cells)
+    cut = mostly(_is_a_suited_card, cells)
     return "starter" if cut and not chosen else None
 
 
-def _has_a_suit(cell: str) -> bool:
-    return read_cards(cell_text(cell))[0][1] is not None
+def _is_a_suited_card(cell: str) -> bool:
+    return fits("starter", cell) and read_cards(cell_text(cell))[0][1] is not None
 
 
 def _is_among(some: str, cards: str) -> bool:

@@ -65,7 +65,10 @@ def _rows(sheet: Any, placeholders: bool) -> list[Row]:
                 _fill_down(rows, element.get("ref", ""))
             elif tag == "row":
                 element.clear()
-    return [Row(line, rows[line]) for line in sorted(rows)]
+    width = max(
+        (at + 1 for cells in rows.values() for at, cell in enumerate(cells) if cell), default=0
+    )
+    return [Row(line, (rows[line] + [""] * width)[:width]) for line in sorted(rows)]
 
 
 def _is_uncomputed(cell: Any, placeholders: bool) -> bool:

@@ -53,6 +53,7 @@ def page_of(reviewed: Reviewed, top: int = 5) -> str:
 
     return environment.get_template("review.html").render(
         review=review,
+        sampling=reviewed.sampling,
         remarks_on=remarks_on,
         group=reviewed.group,
         groups=reviewed.groups,
