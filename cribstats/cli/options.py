@@ -48,6 +48,14 @@ def role(command: Command) -> Command:
     return command
 
 
+def get_ready_for_the_play(variant: str) -> None:
+    """Worth doing only in a fresh process, which has numpy still to load."""
+    if "numpy" not in sys.modules:
+        from cribstats.models.inflating import start_on_the_play
+
+        start_on_the_play(variant)
+
+
 def look_for_modules_here() -> None:
     """A player of the user's own may be in the current folder."""
     if str(Path.cwd()) not in sys.path:

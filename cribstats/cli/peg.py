@@ -42,6 +42,8 @@ def command(
     it may be left out where the next card does not fit the count. Counts and points in
     brackets are checked. With --hand, the cards that you have laid are graded.
     """
+    if hand:
+        options.get_ready_for_the_play(variant)
     from cribstats.api.peg import peg_report
     from cribstats.render.blocks import as_lines
     from cribstats.render.text.peg import peg_blocks

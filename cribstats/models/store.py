@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from cribstats.errors import ModelError
+from cribstats.models.inflating import inflated
 
 FORMAT_VERSION = 2
 MEND = "Reinstall cribstats, or rebuild the models with `cribstats solve`."
@@ -84,7 +85,7 @@ def _array(
     sizes = [int(length) for length in shape.split("x")]
     if deflated == "1":
         whole = int(np.prod(sizes)) * np.dtype(dtype).itemsize
-        data = memoryview(zlib.decompress(data, bufsize=whole + 1))
+        data = memoryview(inflated(data, whole))
     return name, np.frombuffer(data, dtype).reshape(sizes)
 
 

@@ -1,9 +1,12 @@
+import zlib
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from cribstats import ModelError
+from cribstats.models.inflating import start_on_the_play
 from cribstats.models.library import SHIPPED
 from cribstats.models.store import load_model, save_model
 
@@ -52,3 +55,12 @@ def test_a_bad_model_gives_a_clear_error(cli, tmp_path, monkeypatch, spoil, mess
     monkeypatch.setenv("CRIBSTATS_MODELS", str(tmp_path))
     error = cli("discard 4-5-6-J-K --variant five-card --opponent book", status=1).stderr
     assert message in error and "cribstats solve" in error
+
+
+def test_inflating_ahead_gives_the_same_play(monkeypatch):
+    path = SHIPPED / "five-card-play.model"
+    plain, sizes, decompress = load_model(path)["thresholds"], [], zlib.decompress
+    monkeypatch.setattr(zlib, "decompress", lambda *a, **k: sizes.append(k) or decompress(*a, **k))
+    start_on_the_play("five-card")
+    assert (load_model(path)["thresholds"] == plain).all()
+    assert sizes.count({"bufsize": len(plain) + 1}) == 1

@@ -16,7 +16,7 @@ from cribstats.models.opponents import Opponent
 from cribstats.models.throw_policy import WHOLE, throw_chances
 from cribstats.rules import CRIB_SIZE, Role, Rules
 
-_FEW_DEALS = 150  # about where building a table for every deal starts to pay
+_FEW_DEALS = 250  # about where building a table for every deal starts to pay
 _DUST = 1e-14  # what subtraction leaves
 
 

@@ -32,6 +32,7 @@ class DiscardTables:
         self._hand = hand_values(rules)
         self._crib = crib_values(opponent, role)
         self._flush = np.where(np.arange(self._groups) > 0, self._crib.flush, 0)
+        self._crib = self._crib._replace(flush=self._flush)  # or both would be kept
         self._pegging = pegging_by_deal(opponent, role) if pegging else np.zeros_like(self._hand)
         discards = self._hand.shape[1]
         self._suit_hand = self._suits.hand.reshape(-1, discards)

@@ -36,6 +36,7 @@ _FOR_POINTS = 1e-4  # what a point counts for in the search, besides what it doe
 _DOUBT = 0.01  # the weight, in the search, of an opponent who might hold anything
 # It takes more care once somebody needs so few, unless a point is worth so little.
 _CLOSE_TO_HOME, _DECIDED = 24, 0.001
+_RARE = 0.04  # as a share of the average chance of a holding
 _HOLDINGS = 500  # the most that are searched. Only pone's lead has more
 
 
@@ -61,22 +62,27 @@ def how_it_lays(
         return np.ones(1)
     point = abs(stakes_of(champion).point[turn.seat, position.own, position.opponent])
     policy, need = opponent.play_policy, min(position.needs(opponent.rules))
-    if point > _DECIDED and need <= _CLOSE_TO_HOME:
+    careful = bool(point > _DECIDED and need <= _CLOSE_TO_HOME)
+    if careful:
         worlds, beliefs = either_hands(turn, opponent, position)
-        extras, averaged = turn.their_suits(opponent).extras, False
+        extras = turn.their_suits(opponent).extras
     else:  # averages do as well for their suits and for the crib
-        worlds, beliefs = each_keep(turn), their_hands(turn, opponent, turn.moves(policy))
-        extras, averaged = suit_extras(opponent, TWO_SEATS[1 - turn.seat]), True
-    payoff = WinChance(turn, opponent, position, worlds, extras, averaged)
-    wins = quick_reply(policy, _doubting(beliefs), payoff, _FOR_POINTS)
+        beliefs, worlds = their_hands(turn, opponent, turn.moves(policy)), each_keep(turn)
+        extras = suit_extras(opponent, TWO_SEATS[1 - turn.seat])
+    payoff = WinChance(turn, opponent, position, worlds, extras, averaged=not careful)
+    wins = quick_reply(policy, _to_search(beliefs, careful), payoff, _FOR_POINTS)
     return softmax(wins / (_TEMPERATURE * (point + _FOR_POINTS)))
 
 
-def _doubting(beliefs: Beliefs) -> Beliefs:
-    """With some weight on a player who might hold anything, and no more than so many holdings."""
+def _to_search(beliefs: Beliefs, careful: bool) -> Beliefs:
+    """No more than so many holdings. Care gives some weight to a player who might hold anything,
+    and otherwise the rarest are left out."""
     front, lines = beliefs.front, beliefs.front.lines
-    chance = lines.chance * (1 - _DOUBT + _DOUBT * beliefs.doubt.take(lines.pair))
-    if len(chance) > _HOLDINGS:  # they are taken at even steps through their chances
+    if careful:
+        chance = lines.chance * (1 - _DOUBT + _DOUBT * beliefs.doubt.take(lines.pair))
+    else:
+        chance = lines.chance * (lines.chance * len(lines.chance) > _RARE)
+    if np.count_nonzero(chance) > _HOLDINGS:  # they are taken at even steps through their chances
         chance = np.diff(np.rint(chance.cumsum() * _HOLDINGS), prepend=0) / _HOLDINGS
     front = front._replace(lines=lines._replace(chance=chance))
     return beliefs._replace(front=front.pick(np.flatnonzero(chance)))

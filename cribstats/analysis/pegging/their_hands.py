@@ -17,7 +17,7 @@ from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent
 from cribstats.models.play_hands import FIRST, hand_number, play_hands
 from cribstats.models.play_machine import DEALER, GO, PONE
-from cribstats.models.play_policy import STEPS, TREMBLE, PlayPolicy
+from cribstats.models.play_policy import TREMBLE, PlayPolicy
 from cribstats.position import by_seat, own_first
 from cribstats.rules import TWO_SEATS
 
@@ -129,12 +129,12 @@ def _holdings_after(
             able, option = np.nonzero(options[:, None] == 0 if move == GO else holds)
             pair, chance, theirs = pair.take(able), chance.take(able), theirs.take(able)
             if move != GO:
-                front, options = front_after(done), options.take(able)
+                options = options.take(able)
                 if strategy is None:
-                    usual = policy.chances(front.state, front.offset, theirs) / STEPS
+                    usual = policy.chance_of(option, *policy.history(moves[:done]), theirs)
                 else:
-                    usual = strategy(front, options > 1)
-                chance *= usual[np.arange(len(able)), option] * (1 - tremble * options) + tremble
+                    usual = strategy(front_after(done), options > 1)[np.arange(len(able)), option]
+                chance *= usual * (1 - tremble * options) + tremble
                 theirs = hands.after[theirs, option]
         elif move != GO:
             mine.remove(move)
