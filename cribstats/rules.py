@@ -131,6 +131,13 @@ def plain_name(name: object) -> str:
     return name.strip().lower() if isinstance(name, str) else repr(name)
 
 
+def player_name(given: object) -> str:
+    """Of a player that is given by name, as `module:Class`, as a class or as an instance."""
+    if isinstance(given, str):
+        return str(given) if ":" in given else plain_name(given)
+    return (given if isinstance(given, type) else type(given)).__name__
+
+
 def rules_for(variant: str) -> Rules:
     if plain_name(variant) not in VARIANTS:
         raise InputError(f"Unknown variant {quoted(variant)}: choose {one_of(list(VARIANTS))}.")

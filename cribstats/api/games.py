@@ -17,14 +17,14 @@ from cribstats.errors import InputError, argument, either_role
 from cribstats.game.events import Event, Game
 from cribstats.game.match import Match, play_match
 from cribstats.game.match_results import DealRow, Simulation
-from cribstats.game.players import name_of, player_from
+from cribstats.game.players import player_from
 from cribstats.game.referee import Referee
 from cribstats.game.start import Start
 from cribstats.game.state import GameState
 from cribstats.game.view import Claimer, Player
 from cribstats.notation import Cards, parse_deal, parse_throw
 from cribstats.progress import ProgressGiven, reporting
-from cribstats.rules import MOST_GAMES, Rules, rules_for
+from cribstats.rules import MOST_GAMES, Rules, player_name, rules_for
 
 
 def play_game(
@@ -99,7 +99,7 @@ def simulate(
     check_callable("on_deal", on_deal)
     for name in names:
         player_from(name)  # so that a bad name fails before any worker starts
-    plain = tuple(name_of(name) if isinstance(name, str) else name for name in names)
+    plain = tuple(player_name(name) if isinstance(name, str) else name for name in names)
     seed = randrange(10**6) if seed is None else seed_from(seed)
     match = Match(plain, rules, seed, games, _start(score, role, cards, discard, rules))
     with reporting(progress, "games") as report:

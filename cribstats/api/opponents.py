@@ -7,7 +7,7 @@ from cribstats.models.library import Library, current_library
 from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent
 from cribstats.progress import Progress, progress_bar, quietly
-from cribstats.rules import OPPONENTS, Rules, plain_name
+from cribstats.rules import OPPONENTS, Rules, player_name
 
 if TYPE_CHECKING:
     from cribstats.game.view import Player
@@ -19,12 +19,8 @@ _MOST_REMEMBERED = 6  # players of the user's own
 
 def opponent_name(opponent: OpponentGiven, scored: bool) -> str:
     """With no score to play to, a champion is an expert."""
-    if isinstance(opponent, Opponent):
-        return opponent.name
-    if not isinstance(opponent, str):
-        return (opponent if isinstance(opponent, type) else type(opponent)).__name__
-    name = opponent if ":" in opponent else plain_name(opponent)
-    return "expert" if name == "champion" and not scored else name
+    name = opponent.name if isinstance(opponent, Opponent) else player_name(opponent)
+    return "expert" if name == "champion" and isinstance(opponent, str) and not scored else name
 
 
 def opponent_from(

@@ -62,13 +62,15 @@ def command(
 
 def _lines(reviewed: "Reviewed", top: int, plays: bool) -> list[str]:
     from cribstats.coaching.review import decisions_in
-    from cribstats.coaching.throw_summary import summarise
+    from cribstats.coaching.throw_summary import luck_of_cuts
     from cribstats.render.text.review import group_lines, play_lines, review_lines
 
     review = reviewed.review
     if plays:
         return play_lines(list(decisions_in(review.deals)))
-    lines = review_lines(review, top, summarise(rows_of(reviewed.deal_columns())).cut)
+    throws = [deal.throw for deal in review.deals]
+    cuts = luck_of_cuts((throw.luck, throw.for_points.choice.loss) for throw in throws)
+    lines = review_lines(review, top, cuts)
     if reviewed.group is not None:
         lines += group_lines(reviewed.group, reviewed.groups, review)
     return lines

@@ -1,7 +1,7 @@
 """The `summary` in the JSON of a review: its throws alone, added up in points and in win chance."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -51,10 +51,15 @@ def summarise(decisions: Sequence[Decision]) -> Summary:
         alike = [row for row in decisions if row["kind"] == kind]
         losses = (sum(row.get(name) or 0.0 for row in alike) for name in ("loss", "win_loss"))
         kinds.append(Habit(kind, times, *losses))
-    cut = [row for row in decisions if row.get("luck") is not None]
-    luck = Luck(len(cut), *(sum(row[name] for row in cut) for name in ("luck", "loss")))
+    luck = luck_of_cuts((row.get("luck"), row["loss"]) for row in decisions)
     kinds.sort(key=lambda habit: (-round(habit.loss, 9), habit.kind))
-    return Summary(_tally(decisions), roles, kinds, luck if cut else None)
+    return Summary(_tally(decisions), roles, kinds, luck)
+
+
+def luck_of_cuts(decisions: Iterable[tuple[float | None, float]]) -> Luck | None:
+    """From each decision's luck, if it has a starter, and its loss in points."""
+    cut = [(luck, loss) for luck, loss in decisions if luck is not None]
+    return Luck(len(cut), *map(sum, zip(*cut, strict=True))) if cut else None
 
 
 def costliest_lines(decisions: Sequence[Decision], top: int) -> list[int]:

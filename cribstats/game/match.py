@@ -13,12 +13,12 @@ from typing import Any, NamedTuple
 from cribstats.game.deal_records import deal_records
 from cribstats.game.events import Game
 from cribstats.game.match_results import DealRow, Simulation, Tally, deal_row
-from cribstats.game.players import faults_blamed_on_players, name_of, player_from
+from cribstats.game.players import faults_blamed_on_players, player_from
 from cribstats.game.start import Start, referee_from
 from cribstats.game.workers import in_workers
 from cribstats.models.library import current_library
 from cribstats.progress import Progress
-from cribstats.rules import PLAYERS, Rules
+from cribstats.rules import PLAYERS, Rules, player_name
 
 
 class Match(NamedTuple):
@@ -30,7 +30,7 @@ class Match(NamedTuple):
 
     @property
     def names(self) -> list[str]:
-        return list(map(name_of, self.players))
+        return list(map(player_name, self.players))
 
 
 class _Job(NamedTuple):
@@ -84,7 +84,7 @@ def _play(job: _Job) -> _Done:
         block = []
         for turn in range(min(turns, job.games.stop - first)):
             given = seated[turn:] + seated[:turn]
-            names = list(map(name_of, given))
+            names = list(map(player_name, given))
             block.append(game := _one_game(given, match, f"{match.seed}/{first}"))
             for record in deal_records(game, rules):
                 tally.add_deal(record)

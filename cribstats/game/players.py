@@ -146,12 +146,6 @@ def class_named(name: str) -> Callable[[], Player]:
     return found
 
 
-def name_of(given: object) -> str:
-    if isinstance(given, str):
-        return str(given) if ":" in given else plain_name(given)
-    return (given if isinstance(given, type) else type(given)).__name__
-
-
 def player_from(given: Any, name: str = "") -> Player:
     """From a player, or from a class or a name of one."""
     if isinstance(given, str):

@@ -224,6 +224,11 @@ def test_a_ditto_mark_repeats_the_cell_above():
     assert rows == [FIRST, f"{B} dealer AH QH", SECOND, f"{A} pone TC KD"] and not faults
 
 
+def test_a_ditto_mark_never_reaches_past_a_bad_row():
+    rows, faults, _ = read(f'{H}\n{ONE}\n{TWO},more\n{B},",AH QH')
+    assert rows == [FIRST] and "ditto mark has nothing above" in faults[1]
+
+
 def test_columns_are_read_however_late_they_begin():
     data = f"{H},me,opp,cut\n" + f"{ONE},,,\n" * 400 + f"{TWO},70,101,5C\n"
     assert read(data)[0][-1] == f"{SECOND} 70-101* 5C"

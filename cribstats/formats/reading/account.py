@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from cribstats.errors import quoted
+from cribstats.formats.reading.cells import Row
 from cribstats.formats.reading.layout import Layout, Source, column_name
 from cribstats.formats.reading.tables import Table
 from cribstats.words import listed
@@ -20,7 +21,7 @@ _WHOSE = {
     "score, pone first": "pone's first",
     "their role": "theirs",
 }
-_MOST_LISTED = 5
+MOST_LISTED = 5  # rows that were passed over
 
 
 def what_was_read(table: Table, layout: Layout, read: Sequence[Source]) -> str:
@@ -60,9 +61,9 @@ def doubts_about(table: Table) -> list[str]:
     return list(dict.fromkeys(notes))
 
 
-def passed_over(first: Sequence[tuple[int, str]], count: int) -> str:
-    """`first` has the line and the text of the first few of so many rows."""
-    shown = [f"{line} ({quoted(text, 20)})" for line, text in first[:_MOST_LISTED]]
+def passed_over(first: Sequence[Row], count: int) -> str:
+    """`first` is the first few of so many rows."""
+    shown = [f"{line} ({quoted(' '.join(filter(None, cells)), 20)})" for line, cells, _ in first]
     more = [f"{count - len(shown):,} more"] * (count > len(shown))
     return f"Passed over as no hand: line{'s' * (count > 1)} {listed(shown + more)}."
 

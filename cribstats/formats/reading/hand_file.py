@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from cribstats.errors import InputError
-from cribstats.formats.reading.account import doubts_about, passed_over, what_was_read
+from cribstats.formats.reading.account import MOST_LISTED, doubts_about, passed_over, what_was_read
 from cribstats.formats.reading.cells import Row
 from cribstats.formats.reading.entries import Entry, checked_entry
 from cribstats.formats.reading.fields import Said
@@ -80,7 +80,7 @@ class HandFile:
     def _reader(self, layout: Layout) -> RowReader:
         if layout.line not in self._readers:
             # A header with no hands under it adds no columns to the result.
-            names = self.other_names if layout in self._table.layouts else None
+            names = self.other_names if layout in self._table.layouts else []
             self._readers[layout.line] = RowReader(
                 layout, self._choices, names, self.listener.doubt
             )
@@ -88,7 +88,7 @@ class HandFile:
 
     def _read(self) -> Iterator[Entry | Fault]:
         headers, reader = self._table.headers, self._reader(self._table.first)
-        clutter: list[tuple[int, str]] = []
+        clutter: list[Row] = []
         heading = None
         skipped, last_hand, first_header = 0, 0, min(headers, default=0)
         for row in self._table.rows:
@@ -103,7 +103,7 @@ class HandFile:
                 above, among = row.line < first_header, 0 < last_hand == row.line - 1
                 if (above or isinstance(found, Fault)) and reader.is_clutter(row, above, among):
                     skipped += 1
-                    clutter = [*clutter, (row.line, " ".join(" ".join(row.cells).split()))][:10]
+                    clutter = [*clutter, row][:MOST_LISTED]
                 else:
                     last_hand = row.line
                     yield found

@@ -36,24 +36,23 @@ class RowReader:
         self,
         layout: Layout,
         choices: bool,
-        other_names: list[str] | None,
+        other_names: list[str],
         on_doubt: Callable[[str], None],
     ) -> None:
-        self._layout, self._other_names, self._on_doubt = layout, other_names or [], on_doubt
+        self._layout, self._other_names, self._on_doubt = layout, other_names, on_doubt
         unwanted = () if choices else (*_OF_A_GAME, *CARD_FIELDS[1:] * layout.gives("cards"))
         self.sources = [source for source in layout.sources if source.field not in unwanted]
         self._used = {at for s in self.sources if s.field not in _OF_A_GAME for at in s.columns}
-        self._is_plain = len(layout.names) <= 1
+        self._is_plain, self._gives_role = len(layout.names) <= 1, layout.gives("role")
         self._places: dict[int, int] = {}  # by column: its place in `other_names`
-        if other_names is not None:
-            self._other_names = other_names
-            for at in () if self._is_plain else range(len(layout.names)):
-                if at not in self._used:
-                    self._places[at] = self._place(layout.names[at] or f"column_{at + 1}")
+        for at, name in enumerate([] if self._is_plain else layout.names):
+            if at not in self._used:
+                self._places[at] = self._place(name or f"column_{at + 1}")
         self._above: list[str] = []  # the last row's cells, for ditto marks
         self._told: set[str] = set()
 
     def read(self, row: Row) -> tuple[Fields, list[str]]:
+        above, self._above = self._above, []  # a row that cannot be split has nothing to repeat
         if row.fault:
             raise InputError(row.fault)
         if self._is_plain:
@@ -61,7 +60,7 @@ class RowReader:
             return plain_fields(" ".join(cells or row.cells)), [""] * len(self._other_names)
         if not self._layout.gives_cards:
             raise InputError(no_cards(self._layout.line, self._layout.names))
-        cells, fields = self._whole(row.cells), Fields()
+        cells, fields = self._whole(row.cells, above), Fields()
         for source in self.sources:
             if text := self._text(source, cells, row.line):
                 fields.setdefault(source.field, []).append(Said(text, source.name))
@@ -86,9 +85,7 @@ class RowReader:
 
     def role_heading(self, row: Row) -> str:
         """The role that it gives the hands below. Where they give their own, it is a bad row."""
-        return (
-            "" if self._layout.gives("role") or len(row.cells[0]) > 25 else role_headed(row.cells)
-        )
+        return "" if self._gives_role else role_headed(row.cells)
 
     def is_clutter(self, row: Row, above_the_header: bool, among_hands: bool) -> bool:
         """Whether it is a title, a heading or a total. When in doubt, it is a bad row."""
@@ -118,7 +115,7 @@ class RowReader:
             found["cards"] = [" ".join(found["keep"] + found["discard"])]
         return found
 
-    def _whole(self, cells: list[str]) -> list[str]:
+    def _whole(self, cells: list[str], above: list[str]) -> list[str]:
         """As many cells as the header has, with each ditto mark's meaning in its place."""
         width = len(self._layout.names)
         if any(cell.strip() for cell in cells[width:]):
@@ -127,11 +124,11 @@ class RowReader:
                 "Put quotation marks round a cell that holds the separator."
             )
         cells = cells[:width] + [""] * (width - len(cells))
-        for at, above in enumerate(self._above):
-            if is_ditto(cells[at]):
-                if is_blank(above) and at in self._used:
-                    raise InputError("A ditto mark has nothing above it.")
-                cells[at] = above
+        for at, repeated in enumerate(above or [""] * width):
+            if is_ditto(cells[at]) and not is_blank(repeated):
+                cells[at] = repeated
+            elif at in self._used and is_ditto(cells[at]):
+                raise InputError("A ditto mark has nothing above it that can be read.")
         self._above = cells
         return cells
 

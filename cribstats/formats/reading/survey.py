@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from cribstats.errors import InputError
 from cribstats.formats.reading.cells import Row, is_comment
 from cribstats.formats.reading.clutter import holds_a_hand, looks_like_cards
 from cribstats.formats.reading.fields import is_blank, is_ditto, squeezed
@@ -63,7 +64,11 @@ def survey_of(rows: Iterable[Row]) -> Survey:
     above = Row(0, [])
     for row in rows:
         line, cells, fault = row
-        if not fault and _is_header(cells, section) and len(known) < _MOST_SECTIONS:
+        if not fault and _is_header(cells, section):
+            if len(known) >= _MOST_SECTIONS:
+                raise InputError(
+                    f"There are over {_MOST_SECTIONS:,} different headers. Split the file."
+                )
             names = under_headings(
                 above.cells * (above.line == line - 1), [c.strip() for c in cells]
             )

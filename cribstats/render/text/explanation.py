@@ -139,8 +139,11 @@ def _out_on_hand(out: OutOnHand, dealing: bool) -> str:
     proviso = f"if they have not {'gone' if dealing else 'pegged'} out first"
     if out.certain:
         return f"Any cut {outcome}, {proviso}."
-    names = [name for cut in out.cuts for name in _cut_names(cut)]
-    return f"A cut of {one_of(names)} ({percent(out.chance, 0)}) {outcome}, {proviso}."
+    cuts = f"A cut of {one_of([name for cut in out.cuts for name in _cut_names(cut)])}"
+    others = [name for rank, name in enumerate(RANKS) if rank not in {cut.rank for cut in out.cuts}]
+    if 0 < len(others) < 5 and all(cut.any_suit for cut in out.cuts):
+        cuts = f"A cut of any rank but {one_of(others)}"
+    return f"{cuts} ({percent(out.chance, 0)}) {outcome}, {proviso}."
 
 
 def _cut_names(cut: WinningCut) -> list[str]:
