@@ -40,9 +40,9 @@ def batch(
         rival = opponent_from(opponent, rules, hands.scored, report)
         chunks = list(batch_chunks(hands, opponent, by, every, report))
     heard.warn(stacklevel=3)
-    frame = with_own_types(frame_of(chunks), file)
-    frame.attrs = about(rival)
-    return heard.added_to(frame)
+    frame = heard.added_to(with_own_types(frame_of(chunks), file))
+    frame.attrs |= about(rival)
+    return frame
 
 
 def batch_chunks(

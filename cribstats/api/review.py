@@ -89,8 +89,9 @@ def review(
     reviewed, heard = reviewed_with_warnings(file, role, opponent, variant, group, progress)
     frame = frame_of([reviewed.columns(plays)]) if plays or group else reviewed.frame()
     frame = frame if plays or group else with_own_types(frame, file)
+    frame = heard.added_to(frame)
     frame.attrs |= {"sampling": reviewed.sampling} if reviewed.sampling else {}
-    return heard.added_to(frame)
+    return frame
 
 
 def reviewed_with_warnings(

@@ -14,6 +14,7 @@ from cribstats.formats.written_play import Laid, Moment, follow_play
 from cribstats.game.players import make_player
 from cribstats.game.referee import Referee
 from cribstats.game.state import GameState
+from cribstats.game.view import turn_of
 from cribstats.models.opponents import Opponent
 from cribstats.notation import as_written
 from cribstats.position import Position
@@ -73,7 +74,7 @@ def _some_choice(
 def _drill_at(state: GameState, opponent: Opponent, role: Role, scored: bool) -> CardDrill:
     view = state.view(Random(0))
     assert view.starter is not None
-    keep = sorted([*view.hand, *(card for seat, card in view.laid if seat == view.seat)])
+    keep = turn_of(view).keep
     own = OwnCards(
         [*map(as_written, keep)], [*map(as_written, view.thrown)], as_written(view.starter)
     )

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cribstats.analysis.winning.race import win_after_show
+from cribstats.analysis.winning.shows import after_scoring
 from cribstats.models.board import WIN
 from cribstats.models.champion import Champion
 from cribstats.models.memory import kept_with_model
@@ -52,11 +53,10 @@ def need_levels(needs: np.ndarray) -> np.ndarray:
 
 
 def _scoring(chances: np.ndarray, size: int) -> np.ndarray:
-    """[score before, score after]: the chance, when points are scored with these `chances`."""
-    before, moves = np.arange(size), np.zeros((size, size))
-    for points, chance in enumerate(chances):
-        moves[before, np.minimum(before + points, size - 1)] += chance
-    return moves
+    """[score before, score after]: the chance. The last score stands for all beyond it."""
+    moves = after_scoring(chances, size)
+    moves[:, size - 1] = moves[:, size - 1 :].sum(axis=1)
+    return moves[:, :size]
 
 
 def _peg_out(champion: Champion) -> np.ndarray:

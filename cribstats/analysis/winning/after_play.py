@@ -12,7 +12,7 @@ from cribstats.analysis.discard.hand import hand_scores, holdings_of, starter_ch
 from cribstats.analysis.pegging.lines import Lines
 from cribstats.analysis.pegging.turn import Turn
 from cribstats.analysis.winning.race import OWN_SPAN, THEIR_SPAN, win_after_show
-from cribstats.analysis.winning.shows import own_shows
+from cribstats.analysis.winning.shows import after_scoring, own_shows
 from cribstats.cards import JACK, Card, Hand, rank_of, ranks_of, unseen_by_rank
 from cribstats.combinatorics import rank_counts, set_number
 from cribstats.models.memory import kept_with_model
@@ -127,19 +127,11 @@ def _after_my_show(shows: np.ndarray, board: np.ndarray, role: Role) -> np.ndarr
     for hand in np.flatnonzero(shows.any(axis=1)).tolist():
         if role == "dealer":
             ahead = board[hand : hand + OWN_SPAN + SCORES, : wins.shape[1]]
-            wins += _scoring(shows[hand], OWN_SPAN) @ ahead
+            wins += after_scoring(shows[hand], OWN_SPAN) @ ahead
         else:
             ahead = board[hand : hand + OWN_SPAN, : wins.shape[1] + SCORES]
-            wins += ahead @ _scoring(shows[hand], wins.shape[1]).T
+            wins += ahead @ after_scoring(shows[hand], wins.shape[1]).T
     return wins
-
-
-def _scoring(chances: np.ndarray, size: int) -> np.ndarray:
-    """[points before, points after]: the chance, when a show has these `chances`."""
-    rows = np.zeros((size, size + SCORES + 1))
-    rows[:, :SCORES] = chances
-    # Read with rows one shorter, each starts a place further on.
-    return rows.ravel()[:-size].reshape(size, size + SCORES)
 
 
 @kept_with_model(most=4)  # each card of a deal asks again

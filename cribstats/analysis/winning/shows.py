@@ -17,3 +17,14 @@ def own_shows(starters: np.ndarray, hands: np.ndarray, cribs: np.ndarray) -> np.
     shows: np.ndarray = scores @ cribs.reshape(13, 4, SCORES)
     shows[shows < 1e-15] = 0
     return shows
+
+
+def after_scoring(chances: np.ndarray, size: int) -> np.ndarray:
+    """[points before, points after]: the chance, when a show has these `chances`.
+
+    There are `size` rows, and SCORES more columns.
+    """
+    rows = np.zeros((size, size + SCORES + 1))
+    rows[:, :SCORES] = chances
+    # Read with rows one shorter, each starts a place further on.
+    return rows.ravel()[:-size].reshape(size, size + SCORES)

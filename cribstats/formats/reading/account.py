@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from cribstats.errors import quoted
 from cribstats.formats.reading.cells import Row
-from cribstats.formats.reading.layout import Layout, Source, column_name
+from cribstats.formats.reading.layout import FieldSource, Layout, column_name
 from cribstats.formats.reading.tables import Table
 from cribstats.words import listed
 
@@ -24,7 +24,7 @@ _WHOSE = {
 MOST_LISTED = 5  # rows that were passed over
 
 
-def what_was_read(table: Table, layout: Layout, read: Sequence[Source]) -> str:
+def what_was_read(table: Table, layout: Layout, read: Sequence[FieldSource]) -> str:
     """One line, or none if every column is called just what it is."""
     used = {at for source in read for at in source.columns}
     passed = [at for at in range(len(layout.names)) if at not in used and layout.sources]
@@ -68,7 +68,7 @@ def passed_over(first: Sequence[Row], count: int) -> str:
     return f"Passed over as no hand: line{'s' * (count > 1)} {listed(shown + more)}."
 
 
-def _named(source: Source) -> str:
+def _named(source: FieldSource) -> str:
     """With whose score it is, where the name of the fact would leave that open."""
     whose = _WHOSE.get(source.field)
     return f"{source.name} ({whose})" if whose else source.name

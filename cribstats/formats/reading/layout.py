@@ -25,7 +25,7 @@ _SIZES = {"cards": (5, 6), "discard": (1, 2), "keep": (3, 4), "starter": (1,)}
 _BEST_HAND = 29
 
 
-class Source(NamedTuple):
+class FieldSource(NamedTuple):
     """The columns that give one field."""
 
     field: str
@@ -44,7 +44,7 @@ class Source(NamedTuple):
 class Layout(NamedTuple):
     line: int  # of the header, or 0 where there is none
     names: list[str]  # empty in a plain list
-    sources: list[Source]
+    sources: list[FieldSource]
     doubts: dict[int, str]  # by column: why it is not read, though it might have been
 
     def gives(self, fact: str) -> bool:
@@ -71,7 +71,7 @@ def layout_of(section: Section) -> Layout:
         for at, name in enumerate(names):
             if Claim("cards", False) in claims_of(name) and not layout.gives("cards"):
                 sources[:] = [source for source in sources if at not in source.columns]
-                sources.append(Source("cards", [at], quoted(name), certain=False))
+                sources.append(FieldSource("cards", [at], quoted(name), certain=False))
     read = {at for source in sources for at in source.columns}
     for at, name in enumerate(names):
         if at not in read and (doubt := _doubt(layout, name, section.sample(at))):
@@ -121,8 +121,8 @@ def _spread_past_the_header(section: Section) -> list[int]:
     return [last]
 
 
-def _claimed(section: Section, names: list[str]) -> list[Source]:
-    sources: list[Source] = []
+def _claimed(section: Section, names: list[str]) -> list[FieldSource]:
+    sources: list[FieldSource] = []
     numbered: dict[str, list[int]] = {}
     for at, name in enumerate(names):
         if any(at in source.columns for source in sources):
@@ -137,11 +137,11 @@ def _claimed(section: Section, names: list[str]) -> list[Source]:
             columns = spread if claim.field in CARD_FIELDS[:3] else [at]
             twins = name and names.count(name) > len(columns)
             shown = column_name(name, at) + (f" (column {at + 1})" if twins else "")
-            sources.append(Source(claim.field, columns, shown, claim.certain))
+            sources.append(FieldSource(claim.field, columns, shown, claim.certain))
     for field, columns in numbered.items():
         if len(columns) > 3 or field != "cards":
             ends = dict.fromkeys(quoted(names[at]) for at in (columns[0], columns[-1]))
-            sources.append(Source(field, columns, " to ".join(ends), certain=True))
+            sources.append(FieldSource(field, columns, " to ".join(ends), certain=True))
     return sorted(sources, key=lambda source: source.columns)
 
 
@@ -203,10 +203,10 @@ def _is_a_figure(cell: str) -> bool:
     return bool(re.fullmatch(r"\s*[-+*\d.]+( ?[-–] ?[*\d.]+)?\s*", cell))
 
 
-def _paired(sources: list[Source], section: Section) -> list[Source]:
+def _paired(sources: list[FieldSource], section: Section) -> list[FieldSource]:
     """Half of a score counts only beside the other half, and is then as certain as that is."""
 
-    def is_half(source: Source) -> bool:
+    def is_half(source: FieldSource) -> bool:
         cells = section.sample(source.columns[0])
         return source.field == "score" and mostly(lambda cell: fits("own score", cell), cells)
 
@@ -221,7 +221,7 @@ def _paired(sources: list[Source], section: Section) -> list[Source]:
     return sorted(paired, key=lambda source: source.columns)
 
 
-def _surest(half: list[Source]) -> list[Source]:
+def _surest(half: list[FieldSource]) -> list[FieldSource]:
     """A bare "Score" gives way to a column that says whose it is."""
     owned = [source for source in half if not re.fullmatch("scores?", squeezed(source.name))]
     half = owned or half

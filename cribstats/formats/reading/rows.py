@@ -22,7 +22,7 @@ from cribstats.formats.reading.fields import (
     is_ditto,
 )
 from cribstats.formats.reading.headers import CARD_FIELDS
-from cribstats.formats.reading.layout import Layout, Source, fits
+from cribstats.formats.reading.layout import FieldSource, Layout, fits
 from cribstats.formats.reading.plain_lines import plain_fields
 from cribstats.formats.reading.unheaded import no_cards
 
@@ -132,7 +132,7 @@ class RowReader:
         self._above = cells
         return cells
 
-    def _text(self, source: Source, cells: list[str], line: int) -> str:
+    def _text(self, source: FieldSource, cells: list[str], line: int) -> str:
         filled = [cells[at] for at in source.columns if not is_blank(cells[at])]
         if source.field in ("game", "after"):  # a game may well be named by its date
             return " ".join(filled).strip()

@@ -9,7 +9,7 @@ from cribstats.errors import InputError, quoted
 from cribstats.formats.reading.cells import Row, is_comment
 from cribstats.formats.reading.clutter import holds_a_hand, looks_like_cards
 from cribstats.formats.reading.fields import cell_text, is_blank
-from cribstats.formats.reading.layout import Layout, Source, column_name, fits, mostly
+from cribstats.formats.reading.layout import FieldSource, Layout, column_name, fits, mostly
 from cribstats.formats.reading.survey import Section
 from cribstats.notation import as_hand, parse_choice, read_cards
 
@@ -53,7 +53,7 @@ def unheaded_layout(section: Section, rows: Sequence[Row]) -> Layout | None:
         elif mostly(partial(fits, "score"), cells) or any(map(_is_a_late_hole, cells)):
             doubts[at] = "If it is a score, add a header to have it read."
     sources = [
-        Source(field, places, _named(places), certain=False)
+        FieldSource(field, places, _named(places), certain=False)
         for field, each in by_field.items()
         for places in each
     ]
