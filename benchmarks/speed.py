@@ -64,7 +64,7 @@ for games in (30, 200):
     cribstats.simulate(["champion"] * 2, games=games, seed=games)
 print((time.process_time() - start) / games)
 """
-# The slowest that a search over scores found: see docs/performance.md.
+# The slowest known: low cards have the most lines, and late scores need the network.
 SLOWEST_DISCARD = "discard AC 2D 3H 4S 5C 6D --score 99-100"
 SLOWEST_PEG = "peg A 2 3 4 --hand A-3-6-7 --pone --score 99-100"
 TABLES = """

@@ -67,10 +67,11 @@ def _between_experts(
     values: ThrowValues, position: Position, places: Sequence[int] | None
 ) -> np.ndarray:
     """[throw, result], summed over every line."""
-    if SCORED_THROWS.is_warm():
+    places = list(places or range(len(values.throws)))
+    if SCORED_THROWS.is_warm(len(places) / len(values.throws)):
         from cribstats.analysis.winning.many_races import throw_results
 
-        return throw_results(values, position, list(places or range(len(values.throws))))
+        return throw_results(values, position, places)
     opponent, scores = values.opponent, by_seat(*position, values.role)
     races = throw_races(values, places, position)
     return race_result(races, opponent.board.onward, *scores, opponent.rules)
