@@ -218,3 +218,11 @@ def test_a_log_that_a_spreadsheet_saved_is_added_to_and_other_files_are_not(sess
     Path("other.csv").write_text("a,b\n")
     assert "not a log" in cli("train --log other.csv", status=2).stderr
     assert Path("other.csv").read_text() == "a,b\n"
+
+
+def test_a_drill_from_a_file_shows_what_a_champion_would_lay(cli):
+    Path("in.txt").write_text("119*-115 9H TC JC QC (AD 2D) 9C: 9S TC")
+    drill = cli("train --pegging --from in.txt", stdin="9\n").stdout
+    peg = cli("peg 9S --hand 9H,TC,JC,QC --seen 9C,AD,2D --score 119*-115").stdout
+    table = peg.split("\n\n")[1]
+    assert "a champion lays it" in table and table in drill
