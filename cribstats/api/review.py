@@ -87,9 +87,10 @@ def review(
     """
     check_one_form(plays, group)
     reviewed, heard = reviewed_with_warnings(file, role, opponent, variant, group, progress)
-    frame = frame_of([reviewed.columns(plays)]) if plays or group else reviewed.frame()
-    frame = frame if plays or group else with_own_types(frame, file)
-    frame = heard.added_to(frame)
+    if plays or group:
+        frame = heard.added_to(frame_of([reviewed.columns(plays)]))
+    else:
+        frame = heard.added_to(with_own_types(reviewed.frame(), file))
     frame.attrs |= {"sampling": reviewed.sampling} if reviewed.sampling else {}
     return frame
 

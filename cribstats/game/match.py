@@ -56,9 +56,9 @@ def play_match(
     )
     tally = Tally(match.rules)
     progress(0, match.games)
-    # A user's player may hang or exit, which is easier to survive in another process.
     if not all(isinstance(player, str) for player in match.players):
         workers = 1  # another process could not find a class that was made in a notebook
+    # A user's player may hang or exit, which is easier to survive in another process.
     apart = workers > 1 and not all(player in PLAYERS for player in match.players)
     workers = min(workers, 1 + match.games // (2 * size))
     here = nullcontext(map(_play, jobs))
