@@ -1,6 +1,7 @@
 """Every throw from one deal, best first: for points, or with a score for the game."""
 
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -168,12 +169,12 @@ def best_at_every_score(values: ThrowValues) -> Iterator[list[BestAtScore]]:
 def _ranked(values: ThrowValues, position: Position | None, by: str) -> RankedThrows:
     figures, count = values.figures, len(values.throws)
     ranking = rank_choices(figures, by, THROW_TIE_BREAKS)
-    name_of = {card: values.hand.name(card) for card in values.hand.cards}.__getitem__
+    names, rules = list(map(values.hand.name, values.hand.cards)), values.opponent.rules
     columns = [
         [values.role] * count,
         ranking.ranks.tolist(),
-        [" ".join(map(name_of, throw)) for throw in values.throws],
-        [" ".join(map(name_of, keep)) for keep in values.keeps],
+        list(map(" ".join, combinations(names, rules.thrown))),
+        list(map(" ".join, combinations(names, rules.kept)))[::-1],
         *[figures[name].tolist() if name in figures else [None] * count for name in _FIGURES],
         ranking.losses.tolist(),
     ]

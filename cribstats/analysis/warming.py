@@ -1,4 +1,4 @@
-"""Compiled code takes a second to load, so it is used only once there is a run of work for it."""
+"""A table, or compiled code, is slow to get ready. So it waits for a run of work to pay for it."""
 
 from functools import cache
 from importlib import import_module
@@ -6,7 +6,7 @@ from importlib import import_module
 
 class Warming:
     def __init__(self, calls: int) -> None:
-        """`calls` is about how many the numpy twin could do while the compiled one loads."""
+        """`calls` is about how many could be done the plain way while the quick one gets ready."""
         self.left: float = calls
 
     def expect(self, calls: int) -> None:
@@ -15,9 +15,15 @@ class Warming:
             self.left = 0
 
     def is_warm(self, calls: float = 1) -> bool:
-        """Counts a call, or a part of one. It is never so where numba cannot be had."""
+        """Counts some calls, or a part of one."""
         self.left -= calls
-        return self.left < 0 and _has_numba()
+        return self.left < 0
+
+
+class Compiling(Warming):
+    def is_warm(self, calls: float = 1) -> bool:
+        """It is never so where numba cannot be had."""
+        return super().is_warm(calls) and _has_numba()
 
 
 @cache
@@ -29,4 +35,4 @@ def _has_numba() -> bool:
     return True
 
 
-SEARCHES, SCORED_THROWS = Warming(200), Warming(25)
+SEARCHES, SCORED_THROWS, SHOWS = Compiling(200), Compiling(25), Compiling(2000)

@@ -1,8 +1,6 @@
 """`analyse_many`: the best discard from each of many deals, as a DataFrame."""
 
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import repeat
 from math import isnan
 from numbers import Real
 from typing import TYPE_CHECKING, Any, cast
@@ -10,13 +8,13 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from cribstats.analysis.bulk.deals import Deals, number_deals, sort_cards
-from cribstats.analysis.bulk.valuer import Valuer, valuer_for
+from cribstats.analysis.bulk.valuer import FEW_DEALS, valuer_for
 from cribstats.api.arguments import Score, is_a_list, measure_for, position_and_roles
 from cribstats.api.best_rows import deal_texts, discard_rows, entry_rows
 from cribstats.api.opponents import OpponentGiven, about, opponent_from
 from cribstats.cards import Hand
 from cribstats.combinatorics import splits
-from cribstats.cores import usable_cores
+from cribstats.cores import side_by_side
 from cribstats.errors import CardError, InputError
 from cribstats.formats.card_texts import read_card_texts
 from cribstats.formats.reading.entries import Entry
@@ -79,8 +77,8 @@ def _for_points(
     rules, size = opponent.rules, len(deals.ranks)
     each = len(roles) * (len(splits(rules.dealt, rules.thrown)[0]) if every else 1)
     table = {"line": np.arange(1, size + 1).repeat(each)}
-    with ThreadPoolExecutor(usable_cores()) as pool:  # each role's tables on a core of its own
-        list(pool.map(Valuer.expect, [valuer_for(opponent, role) for role in roles], repeat(size)))
+    if size > FEW_DEALS:  # each role's tables on a core of its own
+        side_by_side(lambda role: valuer_for(opponent, role).tables_for(size), roles)
     for start in range(0, max(size, 1), _CHUNK):
         part = deals.part(slice(start, start + _CHUNK))
         cards = {"cards": deal_texts(part)}

@@ -1,8 +1,6 @@
 """What the other players throw and keep, given the cards that I can see."""
 
-from collections.abc import Iterator
 from functools import cache
-from itertools import count
 from math import comb
 from typing import NamedTuple
 
@@ -10,6 +8,7 @@ import numpy as np
 
 from cribstats.analysis.beliefs.card_removal import disjoint_sums
 from cribstats.analysis.beliefs.joined_throws import joined_throws
+from cribstats.analysis.warming import Warming
 from cribstats.combinatorics import rank_counts, set_count, set_number, unions, ways
 from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent
@@ -69,7 +68,7 @@ def rest_of_deal(opponent: Opponent, role: Role, unseen: np.ndarray) -> RestOfDe
     if (
         rules.players == 2
         and unseen.sum() == 52 - rules.dealt
-        and _is_worth_a_table(opponent, role)
+        and _warming(opponent, role).is_warm()
     ):
         return _from_the_table(opponent, rules.others(role)[0], unseen)
     others = [their_cards(opponent, other, unseen) for other in rules.others(role)]
@@ -103,13 +102,9 @@ def their_cards(opponent: Opponent, role: Role, unseen: np.ndarray) -> TheirCard
     return TheirCards(rules, unseen, joint.reshape(shape))
 
 
-def _is_worth_a_table(opponent: Opponent, role: Role) -> bool:
-    return next(_times_asked(opponent, role)) >= _FEW_DEALS
-
-
 @kept_with_model()
-def _times_asked(opponent: Opponent, role: Role) -> Iterator[int]:
-    return count()
+def _warming(opponent: Opponent, role: Role) -> Warming:
+    return Warming(_FEW_DEALS)
 
 
 _table_of_throws = kept_with_model()(throws_beside)  # 37 MB

@@ -8,6 +8,7 @@ from cribstats.analysis.bulk.deals import Deals
 from cribstats.analysis.bulk.tables import DiscardTables, Means
 from cribstats.analysis.discard.values import value_throws
 from cribstats.analysis.ranking import THROW_TIE_BREAKS, best_of, rank_choices
+from cribstats.analysis.warming import Warming
 from cribstats.cards import Card, Hand
 from cribstats.combinatorics import splits
 from cribstats.models.memory import kept_with_model
@@ -31,18 +32,18 @@ class Valuer:
     def __init__(self, opponent: Opponent, role: Role) -> None:
         self._opponent, self._role = opponent, role
         self._throws = len(splits(opponent.rules.dealt, opponent.rules.thrown)[0])
-        self._deals_valued = 0
+        self._warming = Warming(FEW_DEALS)
         self._tables: DiscardTables | None = None
 
     def standings(self, cards: tuple[Card, ...], by: str) -> np.ndarray:
         """[throw]: the total, net or hand of one sorted deal, give or take a common term."""
-        if tables := self._tables_for(1):
+        if tables := self.tables_for(1):
             return tables.standings_of(cards, by)
         return value_throws(Hand(cards), self._role, self._opponent).figures[by]
 
     def rank(self, deals: Deals, by: str, every: bool) -> RankedDeals:
         """The best throw from each deal, or `every` one."""
-        tables = self._tables_for(len(deals.cards))
+        tables = self.tables_for(len(deals.cards))
         if tables and by == "total" and not every:  # the other throws need no figures
             best = best_of(tables.standings(deals))[:, None]
             figures = self._figures(tables.means(deals, best)) | {"loss": np.zeros(best.shape)}
@@ -55,15 +56,9 @@ class Valuer:
         in_order = {name: np.take_along_axis(cells, order, 1) for name, cells in figures.items()}
         return RankedDeals(order, np.take_along_axis(ranks, order, 1), in_order)
 
-    def expect(self, deals: int) -> None:
-        """Builds the tables now, if so many deals will need them."""
-        if deals > FEW_DEALS:
-            self._tables_for(deals)
-
-    def _tables_for(self, deals: int) -> DiscardTables | None:
+    def tables_for(self, deals: int) -> DiscardTables | None:
         """The tables, if these deals and the earlier ones are enough to pay for them."""
-        self._deals_valued += deals
-        if self._tables is None and self._deals_valued > FEW_DEALS:
+        if self._tables is None and self._warming.is_warm(deals):
             self._tables = DiscardTables(self._opponent, self._role)
         return self._tables
 

@@ -1,7 +1,7 @@
 """The chance of each score in the crib, for each throw and each starter.
 
 Ranks carry the work. A starter's suit changes the crib in only four ways, so each throw needs
-four cases for each rank of starter: see `_PLAIN` and its neighbours.
+four cases for each rank of starter: see `PLAIN` and its neighbours.
 """
 
 from functools import cache
@@ -10,18 +10,19 @@ from typing import NamedTuple
 import numpy as np
 
 from cribstats.analysis.discard.hand import MIXED, NOBS, Holdings
+from cribstats.analysis.warming import SHOWS
 from cribstats.cards import JACK, Hand, Suit, rank_of, suit_of
 from cribstats.combinatorics import rank_counts, rank_sets, ways
 from cribstats.rules import CRIB_SIZE
 from cribstats.scoring.tables import SCORES, crib_points
 
-_PLAIN = 0  # the jack of the starter's suit cannot be in the crib
-_THEIR_JACK = 1  # somebody else may have thrown it
-_MY_JACK = 2  # I threw it
-_SUITED = 3  # the starter matches the suit of my whole throw, and may make a flush
+PLAIN = 0  # the jack of the starter's suit cannot be in the crib
+THEIR_JACK = 1  # somebody else may have thrown it
+MY_JACK = 2  # I threw it
+SUITED = 3  # the starter matches the suit of my whole throw, and may make a flush
 _CASE = 13 * SCORES  # the cells that each of those takes: [starter's rank, points]
-_SUITED_ROWS = 13 * _SUITED + np.arange(13)
-_FLUSH = CRIB_SIZE + 1
+_SUITED_ROWS = 13 * SUITED + np.arange(13)
+FLUSH = CRIB_SIZE + 1
 
 
 class Cribs(NamedTuple):
@@ -39,12 +40,24 @@ def crib_chances(throws: Holdings, seen: Hand, unseen: np.ndarray, rest: np.ndar
     `rest[starter's rank, rank set]` is the chance of the crib's other cards.
     """
     held = _ranks_held_by_suit(seen)
+    if SHOWS.is_warm():
+        return _by_compiled_code(throws, held, unseen, rest)
     cribs = Cribs(_without_flushes(throws, unseen, rest), _rows_by_jack(throws, held))
     if suits := set(throws.suits) - {MIXED}:
         one_suit = _chance_in_one_suit(rest, CRIB_SIZE - throws.size, unseen)
         for suit in suits:
             _add_flushes(cribs, throws, suit, one_suit, held[suit])
     return cribs
+
+
+def _by_compiled_code(
+    throws: Holdings, held: list[int], unseen: np.ndarray, rest: np.ndarray
+) -> Cribs:
+    from cribstats.analysis.discard.compiled_shows import tally_cribs
+
+    tables = crib_points(throws.size), rank_sets(CRIB_SIZE - throws.size)
+    row = _rows_by_jack(throws, held)
+    return Cribs(tally_cribs(*tables, np.array(throws[1:]), np.array(held), unseen, rest, row), row)
 
 
 def _ranks_held_by_suit(seen: Hand) -> list[int]:
@@ -69,16 +82,16 @@ def _without_flushes(throws: Holdings, unseen: np.ndarray, rest: np.ndarray) -> 
         else:
             flat[at] = np.bincount(_cells(throws.size, ranks), chances, 4 * _CASE)
     cases = flat.reshape(-1, 4, _CASE)
-    cases[:, _THEIR_JACK] += cases[:, _PLAIN]
+    cases[:, THEIR_JACK] += cases[:, PLAIN]
     # No show passes 29, so a shift never spills from one starter's row into the next.
-    cases[:, _MY_JACK, 1:] = cases[:, _PLAIN, :-1]
+    cases[:, MY_JACK, 1:] = cases[:, PLAIN, :-1]
     return cases.reshape(-1, 4 * 13, SCORES)
 
 
 def _rows_by_jack(throws: Holdings, held: list[int]) -> np.ndarray:
     """[throw, starter]: the distribution that applies, by where that suit's jack may be."""
     unseen_jacks = sum([1 << suit for suit in range(4) if not held[suit] >> JACK & 1])
-    return np.asarray(throws.nobs() * (13 * _MY_JACK) + _rows_without_my_jack(unseen_jacks))
+    return np.asarray(throws.nobs() * (13 * MY_JACK) + _rows_without_my_jack(unseen_jacks))
 
 
 def _chance_in_one_suit(rest: np.ndarray, size: int, unseen: np.ndarray) -> np.ndarray:
@@ -97,12 +110,12 @@ def _add_flushes(
     flushes = (one_suit * still_in_pack).ravel()
     for at, throw_suit in enumerate(throws.suits):
         if throw_suit == suit:
-            suited = cribs.distributions[at, 13 * _SUITED :]
+            suited = cribs.distributions[at, 13 * SUITED :]
             cribs.distributions[at].take(cribs.row[at, suit::4], axis=0, out=suited)
             moved = np.bincount(_flush_cells(throws.size, throws.ranks[at]), flushes, _CASE)
             cells = suited.reshape(-1)
             cells -= moved
-            cells[_FLUSH:] += moved[:-_FLUSH]
+            cells[FLUSH:] += moved[:-FLUSH]
             cribs.row[at, suit::4] = _SUITED_ROWS
 
 
@@ -126,7 +139,7 @@ def _other_cards(size: int) -> _OtherCards:
 
 @cache
 def _rows_without_my_jack(unseen_jacks: int) -> np.ndarray:
-    return np.asarray(NOBS[unseen_jacks] * (13 * _THEIR_JACK) + rank_of(np.arange(52)))
+    return np.asarray(NOBS[unseen_jacks] * (13 * THEIR_JACK) + rank_of(np.arange(52)))
 
 
 def _plain_cells(size: int, throw: int) -> np.ndarray:
@@ -138,7 +151,7 @@ def _plain_cells(size: int, throw: int) -> np.ndarray:
 def _cells(size: int, throw: int) -> np.ndarray:
     """Where the tally puts every crib, then those with a jack, then the same with nobs."""
     plain = _plain_cells(size, throw)
-    jack = plain[:, _other_cards(CRIB_SIZE - size).with_jack].ravel() + _THEIR_JACK * _CASE
+    jack = plain[:, _other_cards(CRIB_SIZE - size).with_jack].ravel() + THEIR_JACK * _CASE
     return np.concatenate([plain.ravel(), jack, jack + 1])
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ NOBS = (np.arange(16)[:, None] >> suit_of(_STARTERS) & 1) * (rank_of(_STARTERS) 
 _FOLLOWS_SUIT = np.arange(4)[:, None] == suit_of(_STARTERS)  # [suit, starter]
 # Added up, the keys of some cards count each rank and each suit in three bits, and mark the jacks.
 _SUITS_AT, _JACKS_AT = 39, 51
+_RANK_BITS = (1 << _SUITS_AT) - 1
 _KEYS = [
     8 ** rank_of(card)
     + (8 ** suit_of(card) << _SUITS_AT)
@@ -40,9 +42,22 @@ class Holdings(NamedTuple):
 
 def holdings_of(card_sets: Sequence[Sequence[Card]], suited: bool) -> Holdings:
     """The sets are all of one size. If they are not `suited`, none counts as a flush."""
-    size, keys = len(card_sets[0]), [sum(map(_KEYS.__getitem__, cards)) for cards in card_sets]
+    return _holdings(
+        [sum(map(_KEYS.__getitem__, cards)) for cards in card_sets], len(card_sets[0]), suited
+    )
+
+
+def every_split(hand: Hand, thrown: int) -> tuple[Holdings, Holdings]:
+    """The keeps and the throws, in the order of `combinatorics.splits`."""
+    keys = [_KEYS[card] for card in hand.cards]
+    whole, throws = sum(keys), list(map(sum, combinations(keys, thrown)))
+    keeps = _holdings([whole - throw for throw in throws], len(keys) - thrown, hand.suited)
+    return keeps, _holdings(throws, thrown, hand.suited)
+
+
+def _holdings(keys: list[int], size: int, suited: bool) -> Holdings:
     suits = [_one_suit(key >> _SUITS_AT & 0o7777) if suited else MIXED for key in keys]
-    ranks = [_set_number(key & (1 << _SUITS_AT) - 1) for key in keys]
+    ranks = [_set_number(key & _RANK_BITS) for key in keys]
     return Holdings(size, ranks, [key >> _JACKS_AT for key in keys], suits)
 
 

@@ -8,14 +8,15 @@ import numpy as np
 
 from cribstats.analysis.beliefs.their_cards import rest_of_deal
 from cribstats.analysis.discard.crib import Cribs, crib_chances
-from cribstats.analysis.discard.hand import hand_scores, holdings_of, starter_chances
+from cribstats.analysis.discard.hand import every_split, hand_scores, starter_chances
 from cribstats.analysis.discard.pegging import mean_pegging
+from cribstats.analysis.warming import SHOWS
 from cribstats.cards import Card, Hand, unseen_by_rank
 from cribstats.models.opponents import Opponent
 from cribstats.rules import Role
 from cribstats.scoring.tables import SCORES
 
-_DUST = 1e-15
+DUST = 1e-15
 
 
 class ThrowValues(NamedTuple):
@@ -54,7 +55,7 @@ def value_throws(hand: Hand, role: Role, opponent: Opponent) -> ThrowValues:
     rules = opponent.rules
     throws = list(combinations(hand.cards, rules.thrown))
     keeps = list(combinations(hand.cards, rules.kept))[::-1]
-    kept, thrown = holdings_of(keeps, hand.suited), holdings_of(throws, hand.suited)
+    kept, thrown = every_split(hand, rules.thrown)
 
     unseen = np.array(unseen_by_rank(hand.cards))
     rest = rest_of_deal(opponent, role, unseen)
@@ -62,15 +63,30 @@ def value_throws(hand: Hand, role: Role, opponent: Opponent) -> ThrowValues:
 
     hands = hand_scores(kept)
     cribs = crib_chances(thrown, hand, unseen, rest.crib)
-    joint = _hand_and_crib(starters, hands, cribs)
+    joint, *summary = _shows(starters, hands, cribs, rules.crib_share(role))
 
-    figures = _means_and_spreads(joint, rules.crib_share(role))
+    figures = _named(*summary)
     figures["pegging"] = mean_pegging(opponent, role, kept.ranks, rest.keeps)
     figures["total"] = figures["net"] + figures["pegging"]
     return ThrowValues(
         hand, role, opponent, throws, keeps, kept.ranks, unseen, starters, rest.crib,
         hands, cribs, joint, figures,
     )  # fmt: skip
+
+
+def _shows(
+    starters: np.ndarray, hands: np.ndarray, cribs: Cribs, crib_share: float
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The joint distribution; then by [figure, throw], the means of `_powers`, and the least and
+    the most that the hand and the crib can score."""
+    if SHOWS.is_warm(0):
+        from cribstats.analysis.discard.compiled_shows import join_shows
+
+        return join_shows(starters, hands, *cribs, float(crib_share))
+    joint, ones = _hand_and_crib(starters, hands, cribs), np.ones(SCORES)
+    moments = _powers(crib_share) @ joint.reshape(len(joint), -1).T
+    possible = np.array([joint @ ones, ones @ joint]) > 0
+    return joint, moments, possible.argmax(axis=2), SCORES - 1 - possible[..., ::-1].argmax(axis=2)
 
 
 def _hand_and_crib(starters: np.ndarray, hands: np.ndarray, cribs: Cribs) -> np.ndarray:
@@ -82,17 +98,13 @@ def _hand_and_crib(starters: np.ndarray, hands: np.ndarray, cribs: Cribs) -> np.
     found = weights.reshape(throws, scores, rows) @ cribs.distributions
     joint = np.zeros((throws, SCORES, SCORES))
     # The dust that subtraction leaves would pass for a possible score.
-    np.multiply(found, found > _DUST, out=joint[:, :scores])
+    np.multiply(found, found > DUST, out=joint[:, :scores])
     return joint
 
 
-def _means_and_spreads(joint: np.ndarray, crib_share: float) -> dict[str, np.ndarray]:
-    moments = _powers(crib_share) @ joint.reshape(len(joint), -1).T
+def _named(moments: np.ndarray, least: np.ndarray, most: np.ndarray) -> dict[str, np.ndarray]:
     means = moments[:3]
     deviations = np.sqrt(np.maximum(moments[3:] - means * means, 0))
-    ones = np.ones(SCORES)
-    possible = np.array([joint @ ones, ones @ joint]) > 0
-    least, most = possible.argmax(axis=2), SCORES - 1 - possible[..., ::-1].argmax(axis=2)
     return {
         "hand": means[0], "hand_min": least[0], "hand_max": most[0], "hand_sd": deviations[0],
         "crib": means[1], "crib_min": least[1], "crib_max": most[1], "crib_sd": deviations[1],
