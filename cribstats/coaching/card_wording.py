@@ -4,11 +4,18 @@ from collections.abc import Sequence
 
 from cribstats.analysis.card_advice import TheirReply
 from cribstats.cards import RANKS
-from cribstats.coaching.card_grades import CardFacts, GradedCard
+from cribstats.coaching.card_grades import CardFacts, CardGrade, GradedCard
 from cribstats.errors import one_of
-from cribstats.words import listed, percent
+from cribstats.words import listed, loss_text, percent
 
 _SEEN = 0.05  # points: a smaller difference is not worth a word
+
+
+def card_cost(grade: CardGrade) -> str:
+    """What a card lost, with its unit."""
+    if grade.win_loss is None:
+        return f"{loss_text(grade.loss, 'points')} points"
+    return f"{percent(grade.win_loss, 1)} in winning chances"
 
 
 def card_reason(graded: GradedCard) -> str | None:

@@ -60,9 +60,7 @@ class WrittenPlay:
         self.seat = seat
         self.plays: list[Laid] = []
         self.my_cards: list[tuple[Moment, Written]] = []  # each that I laid, as my hand names it
-        self.doubts: list[
-            int
-        ] = []  # the moves that have been followed, but could be read otherwise
+        self.doubts: list[int] = []  # the moves that could have been read otherwise
         self._names = rules.seat_names
         self._held = dict(zip(keep, own.keep, strict=True))  # my cards, and how each was written
         self.own, self._known = own, own.written

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from cribstats.coaching.card_grades import CardGrade
 from cribstats.coaching.games import ReviewedGame, mean_shares
 from cribstats.coaching.review import Decision, Habit, Measure, Rate, Review
 from cribstats.words import counted, listed, loss_text, percent
@@ -13,13 +12,6 @@ _PART_NAMES = {"throw": "throws", "card": "cards"}
 
 def cost_text(loss: float, measure: Measure, digits: int = 1) -> str:
     return percent(loss, digits) if measure == "win" else loss_text(loss, measure)
-
-
-def card_cost(grade: CardGrade) -> str:
-    """What a card lost, with its unit."""
-    if grade.win_loss is None:
-        return f"{cost_text(grade.loss, 'points')} points"
-    return f"{cost_text(grade.win_loss, 'win')} in winning chances"
 
 
 def habit_cost(habit: Habit) -> str:

@@ -76,7 +76,7 @@ def every_rank_deal(rules: Rules) -> tuple[Deals, np.ndarray]:
     return number_deals(cards, rules, suited=False), counts[order]
 
 
-def suited_at_random(cards: np.ndarray, random: np.random.Generator) -> np.ndarray:
+def suited_at_random(cards: np.ndarray, random: "np.random.Generator") -> np.ndarray:
     """Renaming the suits of each rank apart makes every way to suit a deal equally likely."""
     suits = random.permuted(np.tile(np.arange(4, dtype=np.uint8), (len(cards), 13, 1)), axis=2)
     renamed = np.take_along_axis(suits.reshape(len(cards), 52), cards, axis=1)

@@ -139,7 +139,7 @@ def _my_shows(opponent: Opponent, turn: Turn, averaged: bool) -> dict[int, np.nd
     """For each rank that the starter may have, the chance of [my hand's points, the crib's]."""
     starters = possible_starters(turn)
     shows = own_shows(starters, my_hand_scores(turn), _cribs(turn, opponent, averaged))
-    return {rank: shows[rank] for rank in np.unique(rank_of(np.flatnonzero(starters))).tolist()}
+    return {rank: shows[rank] for rank in range(13) if starters[4 * rank :][:4].any()}
 
 
 def _cribs(turn: Turn, opponent: Opponent, averaged: bool) -> np.ndarray:
