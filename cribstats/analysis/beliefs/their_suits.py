@@ -56,15 +56,9 @@ def suits_in_play(
     if not shown and not nobs_gone:
         return TheirSuits(suit_extras(opponent, role), np.ones(len(rank_counts(kept))))
 
-    in_pack = np.ones((13, 4))
-    in_pack.put([*shown, *elsewhere], 0)
-    one_suit, jacks = _by_counting(kept, shown, in_pack)
-
-    # Players seek flushes, so each way to hold one counts for more than another way to suit the
-    # keep: by just as much as gives the keep its average rate of flushes.
-    rate = np.clip(_flush_rate(opponent, role), _ANY_FLUSH, 1 - _ANY_FLUSH)
-    by_luck, copies = 4 / 4**kept, rank_counts(kept).T
-    sought = rate / (1 - rate) * (1 - by_luck) / by_luck
+    in_pack, copies = _in_pack(shown, elsewhere), rank_counts(kept).T
+    one_suit, jacks = _one_suit(kept, shown, in_pack), _jacks(kept, shown, in_pack)
+    sought, usual = _seeking_flushes(opponent, role)
     weight = 1 + (sought - 1) * one_suit.sum(axis=0)
     flush = sought * one_suit / weight
     jack_without_flush = np.maximum(jacks - one_suit * copies[JACK], 0) / weight
@@ -84,7 +78,34 @@ def suits_in_play(
         (kept + 2, with_nobs),
     ]
     extras = [(points, np.broadcast_to(chance, copies.shape)) for points, chance in extras]
-    return TheirSuits(extras, weight / (1 + (sought - 1) * by_luck * _all_different(kept)))
+    return TheirSuits(extras, weight / usual)
+
+
+def suit_evidence(
+    opponent: Opponent, role: Role, shown: tuple[Card, ...], elsewhere: tuple[Card, ...]
+) -> np.ndarray | float:
+    """`TheirSuits.evidence` alone, which is far quicker."""
+    if not shown:
+        return 1
+    sought, usual = _seeking_flushes(opponent, role)
+    if len(set(map(suit_of, shown))) > 1:
+        return np.asarray(1 / usual)
+    one_suit = _one_suit(opponent.rules.kept, shown, _in_pack(shown, elsewhere))
+    return np.asarray((1 + (sought - 1) * one_suit[suit_of(shown[0])]) / usual)
+
+
+@kept_with_model()
+def _seeking_flushes(opponent: Opponent, role: Role) -> tuple[np.ndarray, np.ndarray]:
+    """[keep]: the weight of a flush, and the mean weight over all the ways to suit the keep.
+
+    Players seek flushes, so each way to hold one counts for more than another way to suit the
+    keep: by just as much as gives the keep its average rate of flushes.
+    """
+    kept = opponent.rules.kept
+    rate = np.clip(_flush_rate(opponent, role), _ANY_FLUSH, 1 - _ANY_FLUSH)
+    by_luck = 4 / 4**kept
+    sought = rate / (1 - rate) * (1 - by_luck) / by_luck
+    return sought, 1 + (sought - 1) * by_luck * _all_different(kept)
 
 
 @cache
@@ -100,24 +121,35 @@ def _flush_rate(opponent: Opponent, role: Role) -> np.ndarray:
     return np.asarray(_all_different(kept) * 4 / ways(kept, FULL_PACK))
 
 
-def _by_counting(
-    kept: int, shown: Sequence[Card], in_pack: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """[suit, keep]: the share of the ways to suit its hidden cards that make it a flush in that
-    suit, and the share that give it that suit's jack.
+def _in_pack(shown: Sequence[Card], elsewhere: Sequence[Card]) -> np.ndarray:
+    """[rank, suit]: 1 for each card that may be among their hidden ones."""
+    in_pack = np.ones((13, 4))
+    in_pack.put([*shown, *elsewhere], 0)
+    return in_pack
 
-    `in_pack[rank, suit]` is 1 for each card that may be among the hidden ones.
-    """
-    hidden = rank_sets(kept - len(shown))
-    keeps = unions(len(shown), kept - len(shown))[set_number(ranks_of(shown))]
+
+def _one_suit(kept: int, shown: Sequence[Card], in_pack: np.ndarray) -> np.ndarray:
+    """[suit, keep]: the share of the ways to suit its hidden cards that make it such a flush."""
+    hidden, keeps = _hidden_ranks(kept, shown)
     share = in_pack / np.maximum(in_pack.sum(axis=1, keepdims=True), 1)
-    one_suit, jacks = np.zeros((2, 4, len(rank_counts(kept))))
+    one_suit = np.zeros((4, len(rank_counts(kept))))
+    for suit in range(4):
+        if all(suit_of(card) == suit for card in shown):
+            one_suit[suit, keeps] = share[hidden.T, suit].prod(axis=0)
+    return np.asarray(one_suit * _all_different(kept))
 
-    unbroken = np.array([all(suit_of(card) == suit for card in shown) for suit in range(4)])
-    all_different = _all_different(kept).take(keeps)
-    if unbroken.any():
-        one_suit[:, keeps] = share.T[:, hidden].prod(axis=2) * unbroken[:, None] * all_different
 
-    jacks[:, keeps] = np.minimum(np.outer(share[JACK], (hidden == JACK).sum(axis=1)), 1)
+def _jacks(kept: int, shown: Sequence[Card], in_pack: np.ndarray) -> np.ndarray:
+    """[suit, keep]: the share of those ways that give it that suit's jack."""
+    hidden, keeps = _hidden_ranks(kept, shown)
+    share = in_pack[JACK] / max(in_pack[JACK].sum(), 1)
+    jacks = np.zeros((4, len(rank_counts(kept))))
+    jacks[:, keeps] = np.minimum(np.outer(share, (hidden == JACK).sum(axis=1)), 1)
     jacks[[suit_of(card) for card in shown if rank_of(card) == JACK]] = 1
-    return one_suit, jacks
+    return jacks
+
+
+def _hidden_ranks(kept: int, shown: Sequence[Card]) -> tuple[np.ndarray, np.ndarray]:
+    """Each set of ranks that they may have beside the cards shown, and the keep that it makes."""
+    hidden = kept - len(shown)
+    return rank_sets(hidden), unions(len(shown), hidden)[set_number(ranks_of(shown))]

@@ -5,7 +5,7 @@ In the play it searches for the best reply to a stranger, who may peg for points
 
 import numpy as np
 
-from cribstats.analysis.beliefs.their_suits import suit_extras
+from cribstats.analysis.beliefs.their_suits import suit_evidence, suit_extras
 from cribstats.analysis.champion.beliefs import either_hands, usual_cribs
 from cribstats.analysis.champion.cards import Table
 from cribstats.analysis.champion.deals import hands_of, mean_cribs
@@ -37,7 +37,7 @@ _DOUBT = 0.01  # the weight, in the search, of an opponent who might hold anythi
 # It takes more care once somebody needs so few, unless a point is worth so little.
 _CLOSE_TO_HOME, _DECIDED = 24, 0.001
 _RARE = 0.04  # as a share of the average chance of a holding
-_HOLDINGS = 500  # the most that are searched. Only pone's lead has more
+_HOLDINGS = 1000  # the most that are searched. Only pone's lead has more
 
 
 def how_it_throws(
@@ -60,32 +60,42 @@ def how_it_lays(
     """[rank that I may lay, lowest first]: its chance."""
     if len(turn.playable) == 1:
         return np.ones(1)
-    point = abs(stakes_of(champion).point[turn.seat, position.own, position.opponent])
-    policy, need = opponent.play_policy, min(position.needs(opponent.rules))
-    careful = bool(point > _DECIDED and need <= _CLOSE_TO_HOME)
-    if careful:
-        worlds, beliefs = either_hands(turn, opponent, position)
-        extras = turn.their_suits(opponent).extras
-    else:  # averages do as well for their suits and for the crib
-        beliefs, worlds = their_hands(turn, opponent, turn.moves(policy)), each_keep(turn)
-        extras = suit_extras(opponent, TWO_SEATS[1 - turn.seat])
-    payoff = WinChance(turn, opponent, position, worlds, extras, averaged=not careful)
-    wins = quick_reply(policy, _to_search(beliefs, careful), payoff, _FOR_POINTS)
-    return softmax(wins / (_TEMPERATURE * (point + _FOR_POINTS)))
+    point = abs(stakes_of(champion).point[turn.seat, position.own, position.opponent]) + _FOR_POINTS
+    careful = point > _DECIDED and min(position.needs(opponent.rules)) <= _CLOSE_TO_HOME
+    wins = (_careful_search if careful else _usual_search)(opponent, turn, position)
+    return softmax(wins / (_TEMPERATURE * point))
 
 
-def _to_search(beliefs: Beliefs, careful: bool) -> Beliefs:
-    """No more than so many holdings. Care gives some weight to a player who might hold anything,
-    and otherwise the rarest are left out."""
-    front, lines = beliefs.front, beliefs.front.lines
-    if careful:
-        chance = lines.chance * (1 - _DOUBT + _DOUBT * beliefs.doubt.take(lines.pair))
-    else:
-        chance = lines.chance * (lines.chance * len(lines.chance) > _RARE)
-    if np.count_nonzero(chance) > _HOLDINGS:  # they are taken at even steps through their chances
-        chance = np.diff(np.rint(chance.cumsum() * _HOLDINGS), prepend=0) / _HOLDINGS
-    front = front._replace(lines=lines._replace(chance=chance))
-    return beliefs._replace(front=front.pick(np.flatnonzero(chance)))
+def _usual_search(opponent: Opponent, turn: Turn, position: Position) -> np.ndarray:
+    """Against an expert, with averages for the crib and for what suits add to their hand."""
+    policy, their_role = opponent.play_policy, TWO_SEATS[1 - turn.seat]
+    moves = turn.moves(policy)
+    evidence = suit_evidence(opponent, their_role, turn.shown, turn.suited)
+    beliefs = their_hands(turn, opponent, moves, evidence)
+    extras = suit_extras(opponent, their_role)
+    payoff = WinChance(turn, opponent, position, each_keep(turn), extras, averaged=True)
+
+    chances = beliefs.front.lines.chance
+    beliefs = _thinned(beliefs, chances * (chances * len(chances) > _RARE), _HOLDINGS)
+    return quick_reply(policy, beliefs, payoff, _FOR_POINTS)
+
+
+def _careful_search(opponent: Opponent, turn: Turn, position: Position) -> np.ndarray:
+    """Against a stranger, with some weight for a player who might hold anything."""
+    worlds, beliefs = either_hands(turn, opponent, position)
+    payoff = WinChance(turn, opponent, position, worlds, turn.their_suits(opponent).extras)
+    lines = beliefs.front.lines
+    chances = lines.chance * (1 - _DOUBT + _DOUBT * beliefs.doubt.take(lines.pair))
+    beliefs = _thinned(beliefs, chances, _HOLDINGS // 2)  # the network makes each cost more
+    return quick_reply(opponent.play_policy, beliefs, payoff, _FOR_POINTS)
+
+
+def _thinned(beliefs: Beliefs, chances: np.ndarray, most: int) -> Beliefs:
+    """With these chances. Too many holdings are taken at even steps through them."""
+    if np.count_nonzero(chances) > most:
+        chances = np.diff(np.rint(chances.cumsum() * most), prepend=0) / most
+    front = beliefs.front._replace(lines=beliefs.front.lines._replace(chance=chances))
+    return beliefs._replace(front=front.pick(np.flatnonzero(chances)))
 
 
 def seen_from_my_seat(
