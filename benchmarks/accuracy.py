@@ -9,6 +9,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 sys.path.append(str(Path(__file__).parents[1]))
 
 import endgames
+import last_deals
 import measuring
 import numpy as np
 from measuring import random_deals, report
@@ -160,7 +161,7 @@ def ladder():
 
 def champion():
     """the same for the champion, and against a best reply to an expert"""
-    for other, games, least in (("endgames:Exploiter", 16_000, 52), ("expert", 12_000, 53.5)):
+    for other, games, least in (("endgames:Exploiter", 24_000, 52), ("expert", 20_000, 53.5)):
         result = cribstats.simulate(
             ["champion", other], games=games, seed=1, workers=usable_cores()
         )
@@ -228,5 +229,6 @@ def expert_calibration():
 
 if __name__ == "__main__":
     for_points = [cribs, suits, whole_pack, book_keeps, pegging, keeps, ladder, expert_calibration]
-    for_game = [endgames.exact, endgames.seats, endgames.best_reply, champion, calibration]
-    measuring.main(for_points + for_game)
+    solved = [endgames.exact, last_deals.last_deals, last_deals.leads]
+    late = [*solved, endgames.seats, endgames.best_reply]
+    measuring.main([*for_points, *late, champion, calibration])

@@ -80,24 +80,29 @@ def pegged(pile):
     return points
 
 
-def play_tree(hands, single_count=False, pile=(), turn=0, last=0, history=(), net=0):
+def play_tree(hands, single_count=False, pile=(), turn=0, last=0, history=(), pegs=(), payoff=sum):
     """The two-player play of known ranks, as nested choices.
 
-    A leaf is the dealer's net points. Anything else is (seat, what both have seen, {rank: tree}).
+    A leaf is the `payoff` of all that was pegged, in order, with the dealer's points positive.
+    Anything else is (seat, what both have seen, {rank: tree}).
     """
     count = sum(map(pips, pile))
     legal = [sorted({rank for rank in hand if count + pips(rank) <= 31}) for hand in hands]
     if not any(legal):
-        net += (count < 31) * (1 if last else -1)
+        pegs = (*pegs, (count < 31) * (1 if last else -1))
         if single_count or not any(hands):
-            return net
-        return play_tree(hands, single_count, (), 1 - last, last, (*history, "restart"), net)
+            return payoff(pegs)
+        return play_tree(
+            hands, single_count, (), 1 - last, last, (*history, "restart"), pegs, payoff
+        )
     seat = turn if legal[turn] else 1 - turn
     choices = {}
     for rank in legal[seat]:
         left = [list(hand) for hand in hands]
         left[seat].remove(rank)
-        after = net + pegged((*pile, rank)) * (1 if seat else -1)
+        after = (*pegs, pegged((*pile, rank)) * (1 if seat else -1))
         seen = (*history, (seat, rank))
-        choices[rank] = play_tree(left, single_count, (*pile, rank), 1 - seat, seat, seen, after)
+        choices[rank] = play_tree(
+            left, single_count, (*pile, rank), 1 - seat, seat, seen, after, payoff
+        )
     return seat, history, choices

@@ -8,19 +8,21 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from cribstats.analysis.champion.throws import Hands, throw_wins
+from cribstats.analysis.champion.estimate import Hands
+from cribstats.analysis.champion.throws import throw_wins
 from cribstats.analysis.discard.values import ThrowValues
 from cribstats.analysis.warming import SCORED_THROWS
 from cribstats.analysis.winning.race import blended, race_result
 from cribstats.analysis.winning.results import Chances, own_chances
 from cribstats.analysis.winning.throw_races import throw_races
-from cribstats.cards import Card, ranks_of
+from cribstats.cards import JACK, Card, rank_of, ranks_of
 from cribstats.combinatorics import set_number
 from cribstats.models.champion import Champion
 from cribstats.models.play_machine import seat_of
 from cribstats.position import Position, by_seat
+from cribstats.scoring.tables import SCORES
 
-# The network cannot tell apart chances that are nearer than this to a certainty. So they tie,
+# The champion cannot tell apart chances that are nearer than this to a certainty. So they tie,
 # and points decide.
 _FINEST = 2e-4
 
@@ -98,11 +100,13 @@ def _against(
 
 
 def _forecasts(champion: Champion, values: ThrowValues, own: int, theirs: np.ndarray) -> np.ndarray:
-    """[their score, throw]: my chance, by the champion's network."""
+    """[their score, throw]: my chance, as the champion sees it."""
     # In double precision, so that throws which are alike come out as ties.
     dealt = np.array([set_number(ranks_of(values.hand.cards))])
     shows, totals = values.joint.sum(axis=2), values.figures["total"]
-    hand = Hands(seat_of(values.role), dealt, shows[None], totals[None])
+    jacks = np.flatnonzero(rank_of(np.arange(52)) == JACK)
+    on_heels = values.starters[jacks] @ np.eye(SCORES)[values.hands[:, jacks]]
+    hand = Hands(seat_of(values.role), dealt, shows[None], on_heels[None], totals[None])
     hands, scores = hand.part(np.zeros_like(theirs)), np.full_like(theirs, own)
     wins = throw_wins(champion, values.opponent.rules, hands, scores, theirs)
     return np.asarray(np.clip(wins, _FINEST, 1 - _FINEST))

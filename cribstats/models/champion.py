@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cribstats.models.board import Board
+from cribstats.models.last_deals import LastDeals
 from cribstats.models.network import Network
 
 
@@ -30,6 +31,7 @@ _PARTS: dict[str, Any] = {
     "board": Board,
     "averages": Averages,
     "ranges": Ranges,
+    "last_deals": LastDeals,
 }
 CHAMPION_ARRAYS = [
     *(f"{part}.{name}" for part, kind in _PARTS.items() for name in kind._fields),
@@ -44,6 +46,7 @@ class Champion:
     board: Board
     averages: Averages
     ranges: Ranges
+    last_deals: LastDeals  # where one is solved, it takes the place of the networks
     # Points needed. The endgame starts when the leader needs the second of the first pair and
     # is complete at the first. The second pair does the same for the one who trails.
     endgame: np.ndarray

@@ -15,7 +15,7 @@ from cribstats.solver.cfr import Scratch, Task, Tree, settle, walk, weigh
 Ranges = tuple[np.ndarray, np.ndarray]  # pone's and the dealer's chance of each keep
 
 _DEPTH = 20
-_SIZES = np.array([set_count(cards) for cards in range(5)])
+SIZES = np.array([set_count(cards) for cards in range(5)])
 
 
 class PeggingSolver:
@@ -25,11 +25,11 @@ class PeggingSolver:
         self.machine = machine
         self.kept = int(machine.left[0, PONE])
         opened = machine.open_states
-        widths = (machine.limit - machine.floor)[:opened] * _SIZES[machine.held - 1]
+        widths = (machine.limit - machine.floor)[:opened] * SIZES[machine.held - 1]
         self.skips, self.size = machine.lay_out(widths)
         self.regrets = np.zeros(self.size, np.float32)
         self.average = np.zeros(self.size, np.float32)
-        self._tree = Tree(*machine, self.skips, _endings(machine), _SIZES, *_hand_tables())
+        self._tree = Tree(*machine, self.skips, _endings(machine), SIZES, *hand_tables())
 
     def iterate(self, ranges: Ranges, iteration: int, weight: float) -> None:
         """Iterations count from 1. `weight` is this one's share in the average."""
@@ -47,15 +47,15 @@ class PeggingSolver:
         total = pair_weights(ranges, self.kept).sum()
         values = [
             self._pass(Task(player, strategy, strategy, False, *numbers), ranges[1 - player])
-            @ _per_ordered_hand(ranges[player], self.kept)
+            @ per_ordered_hand(ranges[player], self.kept)
             for player in (PONE, DEALER)
         ]
         return float(values[PONE] / total), float(values[DEALER] / total)
 
     def _pass(self, task: Task, their_range: np.ndarray) -> np.ndarray:
         """Each lead's subtree is independent of the others, so the cores share them out."""
-        reach = _per_ordered_hand(their_range, self.kept).astype(np.float32)
-        top, out = _scratch(), np.zeros(_SIZES[-1], np.float32)
+        reach = per_ordered_hand(their_range, self.kept).astype(np.float32)
+        top, out = _scratch(), np.zeros(SIZES[-1], np.float32)
         spare: SimpleQueue[Scratch] = SimpleQueue()
         for _ in range(usable_cores()):
             spare.put(_scratch())
@@ -70,7 +70,7 @@ class PeggingSolver:
             list(pool.map(follow, reversed(range(13))))
         weigh(self._tree, task, top, 0, 0, 0)
         settle(self._tree, task, top, 0, 0, 0, out)
-        return out[: _SIZES[self.kept]].astype(float)
+        return out[: SIZES[self.kept]].astype(float)
 
     def _possible(self) -> np.ndarray:
         """[keep]: whether the pack has its ranks."""
@@ -80,13 +80,16 @@ class PeggingSolver:
 
 def pair_weights(ranges: Ranges, kept: int) -> np.ndarray:
     """[pone's keep, dealer's keep]: the two ranges, less the pairs that would share a card."""
+    return np.asarray(ranges[PONE][:, None] * pairs_of_keeps(kept) * ranges[DEALER])
+
+
+def pairs_of_keeps(kept: int) -> np.ndarray:
+    """[keep, other keep]: the share of the ways to deal them apart that have no card in common."""
     alone = np.maximum(ways(kept, FULL_PACK), 1)
-    beside = ways(kept, np.maximum(4 - rank_counts(kept), 0)) / alone
-    weights: np.ndarray = ranges[PONE][:, None] * beside * ranges[DEALER]
-    return weights
+    return np.asarray(ways(kept, np.maximum(4 - rank_counts(kept), 0)) / alone)
 
 
-def _per_ordered_hand(chances: np.ndarray, kept: int) -> np.ndarray:
+def per_ordered_hand(chances: np.ndarray, kept: int) -> np.ndarray:
     orders = np.array([factorial(copies) for copies in range(5)])[rank_counts(kept)].prod(axis=1)
     divided: np.ndarray = chances / (ways(kept, FULL_PACK) * orders)
     return divided
@@ -111,14 +114,14 @@ def _endings(machine: PlayMachine) -> np.ndarray:
     return endings
 
 
-def _hand_tables() -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    joined = np.zeros((5, 13, _SIZES[3]), np.uint16)
-    ranks = np.zeros((5, _SIZES[4], 4), np.uint8)
-    counts = np.zeros((5, _SIZES[4], 13), np.float32)
+def hand_tables() -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    joined = np.zeros((5, 13, SIZES[3]), np.uint16)
+    ranks = np.zeros((5, SIZES[4], 4), np.uint8)
+    counts = np.zeros((5, SIZES[4], 13), np.float32)
     for cards in range(1, 5):
-        joined[cards, :, : _SIZES[cards - 1]] = unions(1, cards - 1)
-        ranks[cards, : _SIZES[cards], :cards] = rank_sets(cards)
-        counts[cards, : _SIZES[cards]] = rank_counts(cards)
+        joined[cards, :, : SIZES[cards - 1]] = unions(1, cards - 1)
+        ranks[cards, : SIZES[cards], :cards] = rank_sets(cards)
+        counts[cards, : SIZES[cards]] = rank_counts(cards)
     copies = np.tril(ranks[..., None] == ranks[..., None, :], -1).sum(axis=-1, dtype=np.float32)
     return joined, ranks, copies, counts
 
@@ -127,9 +130,9 @@ def _scratch() -> Scratch:
     def space(*shape: int) -> np.ndarray:
         return np.zeros((_DEPTH, *shape), np.float32)
 
-    hands = int(_SIZES[4])
+    hands = int(SIZES[4])
     return Scratch(
-        chances=space(13, int(_SIZES[3])),
+        chances=space(13, int(SIZES[3])),
         totals=space(hands),
         choices=space(hands),
         reach=space(hands),

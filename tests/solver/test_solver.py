@@ -1,11 +1,7 @@
-from collections import Counter, defaultdict
 from itertools import combinations_with_replacement
-from math import comb, prod
 
 import numpy as np
 import pytest
-from scipy.optimize import linprog
-from scipy.sparse import coo_array, hstack
 
 import cribstats
 from cribstats.combinatorics import set_count, set_number
@@ -19,60 +15,12 @@ from cribstats.solver.play_states import build_machine
 from cribstats.solver.rebuild import Effort, rebuild
 from cribstats.solver.whole_deal import Schedule
 from tests import oracle
+from tests.solver.linear_program import linear_program_value, pairs_of, ways_to_hold
 
 # One worker compiles the solver for all of these.
 pytestmark = pytest.mark.xdist_group("solver")
 
 QUICK = Effort(throw_rounds=2, deal=Schedule(3, 25, 1), tables=30, board_deals=20_000)
-
-
-def ways_to_hold(keep, beside=()):
-    return prod(comb(4 - beside.count(rank), n) for rank, n in Counter(keep).items())
-
-
-def linear_program_value(keeps, single_count):
-    """The dealer's net points in equilibrium, by the sequence form of the plain game tree."""
-    sequences = [defaultdict(lambda seat=seat: len(sequences[seat]), {None: 0}) for seat in (0, 1)]
-    decisions, payoff = [{}, {}], Counter()
-
-    def visit(tree, hands, last, chance):
-        if not isinstance(tree, tuple):
-            payoff[last] += chance * tree
-            return
-        seat, history, choices = tree
-        known = hands[seat], history
-        decisions[seat][known] = last[seat], [sequences[seat][known, rank] for rank in choices]
-        for rank, after in choices.items():
-            own = sequences[seat][known, rank]
-            visit(after, hands, (last[0], own) if seat else (own, last[1]), chance)
-
-    deals = {(a, b): ways_to_hold(a) * ways_to_hold(b, a) for a in keeps for b in keeps}
-    total = sum(deals.values())
-    for hands, weight in deals.items():
-        if weight:
-            visit(oracle.play_tree(hands, single_count), hands, (0, 0), weight / total)
-
-    def flows(seat):
-        cells = {(0, 0): 1}
-        for row, (parent, children) in enumerate(decisions[seat].values(), 1):
-            cells |= {(row, parent): -1} | {(row, child): 1 for child in children}
-        return sparse(cells)
-
-    def sparse(cells):
-        return coo_array((list(cells.values()), tuple(zip(*cells, strict=True))), dtype=float)
-
-    pone, dealer, gains = flows(0), flows(1), sparse(payoff)
-    plans, bounds = dealer.shape[1], pone.shape[0]
-    result = linprog(
-        -np.eye(1, plans + bounds, plans)[0],
-        A_ub=hstack([-gains, pone.T]),
-        b_ub=np.zeros(pone.shape[1]),
-        A_eq=hstack([dealer, coo_array((dealer.shape[0], bounds))]),
-        b_eq=np.eye(1, dealer.shape[0])[0],
-        bounds=[(0, None)] * plans + [(None, None)] * bounds,
-    )
-    assert result.success
-    return -result.fun
 
 
 @pytest.mark.parametrize(
@@ -86,7 +34,9 @@ def test_a_reduced_pack_matches_linear_programming(rules, ranks):
     solver = PeggingSolver(build_machine(rules, ranks))
     for iteration in range(1, 301):
         solver.iterate(ranges, iteration, iteration**2)
-    value = linear_program_value(keeps, rules.single_count)
+    value = linear_program_value(
+        [(n, hands, oracle.play_tree(hands, rules.single_count)) for n, hands in pairs_of(keeps)]
+    )
 
     pone, dealer = solver.best_responses(solver.average, ranges)
     assert -pone - 1e-4 <= value <= dealer + 1e-4

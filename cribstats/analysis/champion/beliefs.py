@@ -22,6 +22,7 @@ from cribstats.analysis.pegging.turn import Turn
 from cribstats.analysis.winning.after_play import Worlds, each_keep
 from cribstats.cards import JACK, rank_of, ranks_of
 from cribstats.combinatorics import FULL_PACK, rank_counts, set_number, ways
+from cribstats.cores import side_by_side
 from cribstats.models.champion import Champion
 from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent
@@ -38,7 +39,8 @@ _DOUBT = 0.005
 _RARE = 0.03  # looking ahead, a card that is laid less often than this is left out
 _LIGHT = 2e-4  # for a holding with less chance than this, the player spares itself the network
 _LIGHTEST, _MANY_LINES = 2e-5, 2000  # advice does so only for these lines, and among so many
-_MOST_WORLDS = 4000
+_MOST_WORLDS = 2000, 4000  # by my seat. The starter bears more on pone's play than on the dealer's
+_LINES_AT_ONCE = 2500  # for the network, so that its inputs stay in the cache
 
 
 class Scores(NamedTuple):
@@ -91,8 +93,9 @@ def champion_hands(turn: Turn, opponent: Opponent, position: Position) -> tuple[
     def strategy(front: Front, lines: np.ndarray) -> np.ndarray:
         if len(lines) > _MANY_LINES:
             lines = lines & (front.lines.chance > _LIGHTEST)
-        weights = endgame.weight * lines[:, None]
-        return _mixed_with_expert(endgame.network, weights, opponent.play_policy, front, lines)
+        return _mixed_with_expert(
+            endgame.network, endgame.weight, opponent.play_policy, front, lines
+        )
 
     return endgame.worlds, endgame.beliefs._replace(strategy=partial(_without_rare_cards, strategy))
 
@@ -121,7 +124,7 @@ def either_hands(turn: Turn, opponent: Opponent, position: Position) -> tuple[Wo
     def next_card(ahead: Front, lines: np.ndarray) -> np.ndarray:
         heard = weights.take(ahead.lines.pair)
         lines = lines & (heard * ahead.lines.chance > _LIGHT)
-        return _mixed_with_expert(network, (heard * lines)[:, None], policy, ahead, lines)
+        return _mixed_with_expert(network, heard, policy, ahead, lines)
 
     front = front._replace(lines=front.lines._replace(chance=chance))
     return worlds, Beliefs(front, doubt, partial(_without_rare_cards, next_card))
@@ -193,7 +196,10 @@ def _worlds(turn: Turn) -> tuple[Worlds, np.ndarray, np.ndarray]:
     kept, (_, chances) = len(turn.keep), each_keep(turn)
     keeps = turn.their_possible_keeps
     keeps = keeps[any_keep(turn).take(keeps) > 0]
-    groups = 1 if turn.starter is not None else min(_MOST_WORLDS // max(len(keeps), 1), 13)
+    if turn.starter is not None:
+        cut = np.full(len(keeps), rank_of(turn.starter))
+        return Worlds(keeps, chances.take(keeps, axis=1)), np.ones(len(keeps)), cut
+    groups = min(_MOST_WORLDS[turn.seat] // max(len(keeps), 1), 13)
     by_help = np.argsort(hand_points(kept)[keeps], axis=1, kind="stable")  # [keep, place]: ranks
     chances = np.take_along_axis(chances.T[keeps], by_help, axis=1)
 
@@ -234,11 +240,15 @@ def _mixed_with_expert(
     front: Front,
     lines: np.ndarray,
 ) -> np.ndarray:
-    """A Strategy, in which the network has this `weight`."""
-    by_expert = expert.chances(front.state, front.offset, hands_on_turn(expert, front)) / STEPS
-    if not lines.any():
-        return np.asarray(by_expert)
-    return np.asarray(by_expert + weight * (network.chances(front, lines) - by_expert))
+    """A Strategy, in which the network has this `weight` in each of the `lines` picked."""
+    chances = expert.chances(front.state, front.offset, hands_on_turn(expert, front)) / STEPS
+    asked = np.flatnonzero(lines)
+    if len(asked):
+        parts = np.array_split(asked, -(-len(asked) // _LINES_AT_ONCE))
+        by_network = side_by_side(lambda part: network.chances(front.pick(part)), parts)
+        share = weight if np.isscalar(weight) else np.take(weight, asked)[:, None]
+        chances[asked] += share * (np.concatenate(by_network) - chances[asked])
+    return np.asarray(chances)
 
 
 def _without_rare_cards(strategy: Strategy, front: Front, lines: np.ndarray) -> np.ndarray:

@@ -4,13 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cribstats.analysis.champion.last_deals import last_deal, solved_among
 from cribstats.analysis.champion.replies import hand_tables, laid_from, replies_in
 from cribstats.analysis.champion.stakes import need_levels, stakes_of
 from cribstats.analysis.pegging.lines import Front, hands_on_turn
 from cribstats.models.champion import Champion
+from cribstats.models.last_deals import kinds_of
 from cribstats.models.network import Inputs, softmax
-from cribstats.models.play_hands import MOST_CHOICES, play_hands
-from cribstats.models.play_machine import DEALER, GO, MOVES
+from cribstats.models.play_hands import FIRST, MOST_CHOICES, play_hands
+from cribstats.models.play_machine import DEALER, GO, MOVES, PONE
 from cribstats.models.play_policy import STEPS, PlayPolicy
 from cribstats.rules import MAX_COUNT
 
@@ -93,12 +95,12 @@ class ChampionPlay:
         self._champion, self._expert, self._table = champion, expert, table
         self._target = len(champion.board.chances)
 
-    def chances(self, front: Front, lines: np.ndarray | None = None) -> np.ndarray:
-        """[line, option]. A hand that must say go has it as option 0.
-
-        With `lines`, a mask, the others are given their first option and cost nothing.
-        """
-        return self.chances_at(self.choices(front, lines), len(front.state))
+    def chances(self, front: Front) -> np.ndarray:
+        """[line, option]. A hand that must say go has it as option 0."""
+        solved, first_cards = self._solved_first_cards(front)
+        chances = self.chances_at(self.choices(front, but=solved), len(front.state))
+        chances[solved] = first_cards
+        return chances
 
     def chances_at(self, choices: Choices, lines: int) -> np.ndarray:
         values = np.full((MOST_CHOICES, len(choices.lines)), -np.inf, np.float32)
@@ -108,10 +110,15 @@ class ChampionPlay:
         chances[choices.lines] = softmax(values.T / TEMPERATURE)
         return chances
 
-    def choices(self, front: Front, lines: np.ndarray | None = None) -> Choices:
-        """What the network is shown of each decision, and of each card that may be laid in it."""
+    def choices(self, front: Front, but: np.ndarray | None = None) -> Choices:
+        """What the network is shown of each decision, and of each card that may be laid in it.
+
+        It leaves out the lines that `but` lists.
+        """
         options = self._expert.choices(front.state, hands_on_turn(self._expert, front))
-        deciding = np.flatnonzero(options > 1 if lines is None else (options > 1) & lines)
+        if but is not None:
+            options[but] = 0
+        deciding = np.flatnonzero(options > 1)
         front, options = front.pick(deciding), options.take(deciding)
         moment = self._moment(front)
         worth = self._worth(moment)
@@ -120,6 +127,23 @@ class ChampionPlay:
         cards = self._about_cards(moment, worth, decision, option, by_expert / STEPS)
         inputs = Inputs(self._about_situations(moment, worth), cards, decision)
         return Choices(deciding, inputs, option, worth.point)
+
+    def _solved_first_cards(self, front: Front) -> tuple[np.ndarray, np.ndarray]:
+        """The lines at a lead or a reply in a solved last deal, and the chance of each option."""
+        table, left = self._table, self._expert.machine.left
+        lines = np.flatnonzero(left[front.state, DEALER] == left[0, DEALER])
+        deals, chances = front.lines.pair.take(lines), np.zeros((len(lines), MOST_CHOICES))
+        first_keep = FIRST[left.item(0, DEALER)]
+        for needs, places in solved_among(self._champion, table.scores.take(deals, axis=1)):
+            solution, deal = last_deal(self._champion, needs), deals.take(places)
+            here = front.pick(lines.take(places))
+            keep = hands_on_turn(self._expert, here) - first_keep
+            kind = kinds_of(needs.pone - table.shows[PONE].take(deal).astype(int)).argmax(axis=1)
+            led = hand_tables().ranks[0].take(laid_from(table.keeps[PONE, deal], here.pone_hand))
+            leads, replies = solution.leads[kind, keep], solution.replies[led % GO, keep]
+            chances[places] = np.where(led[:, None] == GO, leads, replies)
+        solved = chances.any(axis=1)
+        return lines[solved], chances[solved]
 
     def _moment(self, front: Front) -> _Moment:
         table, tables = self._table, hand_tables()

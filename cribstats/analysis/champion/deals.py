@@ -6,10 +6,10 @@ import numpy as np
 
 from cribstats.analysis.bulk.deals import sort_cards
 from cribstats.analysis.champion.cards import ChampionPlay, Table
+from cribstats.analysis.champion.estimate import Hands
 from cribstats.analysis.champion.replies import hand_tables
-from cribstats.analysis.champion.throws import Hands
 from cribstats.analysis.pegging.lines import Front, first_lead, hands_on_turn, moved
-from cribstats.cards import JACK, rank_of, suit_of
+from cribstats.cards import JACK, card_of, rank_of, suit_of
 from cribstats.combinatorics import rank_counts, set_numbers, splits
 from cribstats.models.champion import Champion
 from cribstats.models.memory import kept_with_model
@@ -41,9 +41,15 @@ def hands_of(cards: np.ndarray, seat: int, totals: np.ndarray, rules: Rules) -> 
     # A spare score takes the starters that are in my own hand.
     points[np.arange(len(cards))[:, None], :, cards] = SCORES
     cells = points + np.arange(totals.size).reshape(*totals.shape, 1) * (SCORES + 1)
-    counts = np.bincount(cells.ravel(), minlength=totals.size * (SCORES + 1))
-    shows = counts.reshape(*totals.shape, -1)[..., :SCORES].astype(np.float32) / (52 - rules.dealt)
-    return Hands(seat, set_numbers(rank_of(cards)), shows, totals.astype(np.float32))
+
+    def chances(cells: np.ndarray) -> np.ndarray:
+        counts = np.bincount(cells.ravel(), minlength=totals.size * (SCORES + 1))
+        return counts.reshape(*totals.shape, -1)[..., :SCORES].astype(np.float32) / (
+            52 - rules.dealt
+        )
+
+    shows, on_heels = chances(cells), chances(cells[..., card_of(JACK, 0) : card_of(JACK + 1, 0)])
+    return Hands(seat, set_numbers(rank_of(cards)), shows, on_heels, totals.astype(np.float32))
 
 
 def throw_and_cut(

@@ -1,17 +1,15 @@
 """The champion's chance of winning after each throw, and how often it makes each."""
 
-from typing import NamedTuple
-
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
+from cribstats.analysis.champion.estimate import Estimate, Hands, average_cribs, first_estimate
+from cribstats.analysis.champion.last_deals import with_solved_wins
 from cribstats.analysis.champion.stakes import need_levels, stakes_of
 from cribstats.cards import JACK
 from cribstats.combinatorics import rank_counts, split_sets
 from cribstats.models.champion import Champion
 from cribstats.models.memory import kept_with_model
 from cribstats.models.network import Inputs, softmax
-from cribstats.models.play_machine import DEALER
 from cribstats.rules import Rules
 from cribstats.scoring.tables import SCORES, hand_points
 
@@ -19,40 +17,20 @@ from cribstats.scoring.tables import SCORES, hand_points
 # Always making the top throw would tell the opponent too much about the keep.
 _TEMPERATURE = 0.025
 _LEAST_POINT = 1e-4  # what a point counts for even where the game is decided
-_DOUBT = 1e-5  # no estimate is nearer than this to a certainty
 _SHORT_BY = np.arange(14)  # the shortfalls of the hand that the network is shown
-
-
-class Hands(NamedTuple):
-    """Some deals to one seat, with the throws in the order of `combinatorics.splits`."""
-
-    seat: int
-    ranks: np.ndarray  # [deal]: the dealt set
-    shows: np.ndarray  # [deal, throw, points]: the chance that the keep shows that many
-    totals: np.ndarray  # [deal, throw]: points against an expert, give or take a common term
-
-    def part(self, deals: np.ndarray | slice) -> "Hands":
-        return Hands(self.seat, self.ranks[deals], self.shows[deals], self.totals[deals])
-
-
-class Estimate(NamedTuple):
-    """A first estimate of each throw's chance, which knows only how an average keep pegs."""
-
-    log_odds: np.ndarray  # [deal, throw]
-    by_show: np.ndarray  # [deal, throw, points]: the chance if the keep shows that many
-    hidden_points: np.ndarray  # [deal, throw]: what `totals` has beyond average hands and cribs
 
 
 def throw_wins(
     champion: Champion, rules: Rules, hands: Hands, own: np.ndarray, theirs: np.ndarray
 ) -> np.ndarray:
-    """[deal, throw]: the network's chance of winning. Each deal has its scores, `own` and `theirs`.
+    """[deal, throw]: my chance of winning. Each deal has its scores, `own` and `theirs`.
 
-    The network has learnt only the scores that have some `Champion.endgame_weight`.
+    It holds only at the scores that have some `Champion.endgame_weight`.
     """
     estimate = first_estimate(champion, rules, hands, own, theirs)
     inputs = throw_inputs(champion, rules, hands, own, theirs, estimate)
-    return chance_of(estimate.log_odds + champion.throws(inputs).reshape(hands.totals.shape))
+    wins = chance_of(estimate.log_odds + champion.throws(inputs).reshape(hands.totals.shape))
+    return with_solved_wins(champion, rules, hands, own, theirs, wins)
 
 
 def throw_chances(
@@ -75,24 +53,10 @@ def champion_throws(
     if weight.any():
         inputs = throw_inputs(champion, rules, hands, own, theirs, estimate)
         log_odds = log_odds + weight * champion.throws(inputs).reshape(log_odds.shape)
-    return throw_chances(champion, hands, own, theirs, chance_of(log_odds))
-
-
-def first_estimate(
-    champion: Champion, rules: Rules, hands: Hands, own: np.ndarray, theirs: np.ndarray
-) -> Estimate:
-    thrown = split_sets(rules.dealt, rules.thrown)[0].take(hands.ranks, axis=0)
-    cribs = _average_cribs(champion)[hands.seat].take(thrown, axis=0).astype(hands.shows.dtype)
-    by_show = cribs @ _wins_by_show(champion, hands.seat, own, theirs)
-    win = np.clip((hands.shows * by_show).sum(axis=2), _DOUBT, 1 - _DOUBT)
-
-    # The pegging, and what my other cards take out of the crib, are added at the worth of a point.
-    points = np.arange(SCORES, dtype=np.float32)
-    hidden = hands.totals - hands.shows @ points - (cribs @ points) * (2 * hands.seat - 1)
-    hidden -= hidden.mean(axis=1, keepdims=True)
-    one_more = (hands.shows[..., :-1] * np.diff(by_show)).sum(axis=2)
-    slope = np.clip(one_more / (win * (1 - win)), 0, 0.5)
-    return Estimate(np.log(win / (1 - win)) + slope * hidden, by_show, hidden)
+    wins = chance_of(log_odds)
+    if weight.any():
+        wins = with_solved_wins(champion, rules, hands, own, theirs, wins)
+    return throw_chances(champion, hands, own, theirs, wins)
 
 
 def throw_inputs(
@@ -135,25 +99,6 @@ def chance_of(log_odds: np.ndarray) -> np.ndarray:
     return np.asarray(1 / (1 + np.exp(-np.clip(log_odds, -30, 30))))
 
 
-def _wins_by_show(champion: Champion, seat: int, own: np.ndarray, theirs: np.ndarray) -> np.ndarray:
-    """[deal, crib's points, my hand's points]: my chance, with average pegging on both sides."""
-    stakes = stakes_of(champion)
-    if seat == DEALER:
-        rows = sliding_window_view(stakes.before_play[seat], 2 * SCORES - 1, axis=0)[own, theirs]
-        shown = sliding_window_view(rows, SCORES, axis=1)
-    else:
-        shown = sliding_window_view(stakes.before_play[seat].T, (SCORES, SCORES))[theirs, own]
-    i_peg_out = stakes.peg_out[seat, own, theirs, None, None]
-    they_peg_out = stakes.peg_out[1 - seat, theirs, own, None, None]
-    return np.asarray(i_peg_out + (1 - i_peg_out - they_peg_out) * shown)
-
-
-@kept_with_model()
-def _average_cribs(champion: Champion) -> np.ndarray:
-    """[seat, thrown set, points]: the chance, whatever the starter."""
-    return np.asarray(champion.averages.cribs.mean(axis=2), np.float32)
-
-
 @kept_with_model()
 def _about_keeps(champion: Champion, rules: Rules) -> np.ndarray:
     """[keep, feature]: its ranks, its pairs, and what each other rank would score with it."""
@@ -167,5 +112,5 @@ def _about_keeps(champion: Champion, rules: Rules) -> np.ndarray:
 @kept_with_model()
 def _about_throws(champion: Champion) -> np.ndarray:
     """[seat, thrown set, feature]: the chance of a crib of at least 2, 4, 8 and 12."""
-    at_least = _average_cribs(champion)[..., ::-1].cumsum(axis=2)[..., ::-1]
+    at_least = average_cribs(champion)[..., ::-1].cumsum(axis=2)[..., ::-1]
     return np.ascontiguousarray(at_least[..., [2, 4, 8, 12]])

@@ -7,7 +7,7 @@ import numpy as np
 from cribstats.analysis.bulk.deals import number_deals, sort_cards
 from cribstats.analysis.bulk.tables import DiscardTables
 from cribstats.analysis.champion.deals import Thrown, hands_of, play_on, throw_and_cut
-from cribstats.analysis.champion.throws import Hands
+from cribstats.analysis.champion.estimate import Hands
 from cribstats.analysis.pegging.lines import Front
 from cribstats.analysis.winning.race import win_after_show
 from cribstats.models.champion import Champion

@@ -8,7 +8,8 @@ import numpy as np
 
 from cribstats.analysis.beliefs.their_cards import rest_of_deal
 from cribstats.analysis.bulk.deals import every_rank_deal, suited_at_random
-from cribstats.analysis.champion.throws import Hands, champion_throws, throw_chances, throw_wins
+from cribstats.analysis.champion.estimate import Hands
+from cribstats.analysis.champion.throws import champion_throws, throw_chances, throw_wins
 from cribstats.analysis.discard.crib import crib_chances
 from cribstats.analysis.discard.hand import holdings_of
 from cribstats.analysis.pegging.lines import play_out

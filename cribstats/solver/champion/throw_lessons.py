@@ -5,11 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from cribstats.analysis.champion.deals import leads_at
+from cribstats.analysis.champion.estimate import Estimate, Hands, first_estimate
 from cribstats.analysis.champion.throws import (
-    Estimate,
-    Hands,
     chance_of,
-    first_estimate,
     throw_chances,
     throw_inputs,
 )

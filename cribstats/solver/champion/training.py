@@ -14,11 +14,13 @@ import numpy as np
 
 from cribstats.analysis.champion.cards import ChampionPlay
 from cribstats.analysis.champion.deals import leads_at
-from cribstats.analysis.champion.throws import first_estimate, throw_inputs
+from cribstats.analysis.champion.estimate import first_estimate
+from cribstats.analysis.champion.throws import throw_inputs
 from cribstats.analysis.winning.race import Race
 from cribstats.cores import usable_cores
 from cribstats.models.board import WIN
 from cribstats.models.champion import Champion, Ranges
+from cribstats.models.last_deals import LastDeals, Needs
 from cribstats.models.network import Network
 from cribstats.models.opponents import Opponent
 from cribstats.models.play_machine import PONE
@@ -29,6 +31,7 @@ from cribstats.solver.champion.self_play import SelfPlay
 from cribstats.solver.champion.tallies import averages_of, chances_before_deal, ranges_of
 from cribstats.solver.champion.throw_lessons import throw_lessons, throw_slopes
 from cribstats.solver.checkpoints import Checkpoint
+from cribstats.solver.last_deals.scores import LastDealSolver
 
 _CARD_WIDTHS, _THROW_WIDTHS = (192, 64), (256, 64)
 _TABLES = 2  # in a round, played side by side
@@ -38,6 +41,7 @@ _FIRST_RATE, _LAST_RATE = 2e-3, 5e-5
 _LONGEST_MEMORY = 6000  # steps, for the average of the weights
 # Where the endgame starts and is complete, as in `Champion.endgame`, in whole deals' points.
 _ENDGAME = ((0.75, 1.2), (1.3, 1.8))
+_STEPS_A_SCORE = 20  # of progress, for each last deal
 _RANGE_NEEDS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20, 24, 29, 36, 46)
 
 
@@ -45,14 +49,25 @@ class Course(NamedTuple):
     stages: int = 12
     rounds: int = 400  # in a stage
     sample: int = 1500  # hands for the last board. The other samples are in proportion
+    pone_needs: int = 16  # the last deals are solved up to these
+    dealer_needs: int = 8
+    iterations: int = 10  # for each of them
+
+    @property
+    def all_rounds(self) -> int:
+        return self.stages * self.rounds
 
     @property
     def steps(self) -> int:
-        return self.stages * self.rounds
+        """For showing progress. A step takes about as long as a round."""
+        return self.all_rounds + _STEPS_A_SCORE * self.pone_needs * self.dealer_needs
 
     def for_game(self, rules: Rules) -> "Course":
-        """A game with three cards to lay has far less to learn."""
-        return self if rules.kept == 4 else self._replace(rounds=-(-self.rounds // 4))
+        """A game with three cards to lay has far less to learn. With so few points in its hands,
+        the dealer is never sure to count out."""
+        if rules.kept == 4:
+            return self
+        return self._replace(rounds=-(-self.rounds // 4), dealer_needs=0)
 
 
 def train_champion(
@@ -70,22 +85,41 @@ def train_champion(
     done = 0
     if saved := checkpoint.load(cards=cards.state, throws=throws.state):
         done, champion = int(saved["done"]), _with_board(champion, saved["chances"])
-    advance(done * course.rounds)
+        champion = replace(champion, last_deals=LastDeals(saved["sizes"], saved["data"]))
+    advance(done * course.rounds + _STEPS_A_SCORE * champion.last_deals.sizes.size)
+
+    def save(champion: Champion, done: int) -> None:
+        learnt = {"cards": cards.state, "throws": throws.state, "chances": champion.board.chances}
+        checkpoint.save(done=done, **learnt, **champion.last_deals._asdict())
 
     with ThreadPoolExecutor(usable_cores()) as pool:
         for stage in range(done, course.stages):
             for this in range(stage * course.rounds, (stage + 1) * course.rounds):
                 _take_weights(champion, cards, throws)
-                _round(champion, game, (cards, throws), this / course.steps, [seed, 1, this], pool)
+                through = this / course.all_rounds
+                _round(champion, game, (cards, throws), through, [seed, 1, this], pool)
                 advance(1)
             _take_weights(champion, cards, throws)
             sample = course.sample if stage + 1 == course.stages else 1 + course.sample // 10
             random = np.random.default_rng([seed, 2, stage])
             chances = chances_before_deal(champion, game, race, sample, random, pool)
             champion = _with_board(champion, chances)
-            checkpoint.save(done=stage + 1, cards=cards.state, throws=throws.state, chances=chances)
+            save(champion, stage + 1)
 
         _take_weights(champion, cards, throws)
+        if course.dealer_needs:
+            most, random = (
+                Needs(course.pone_needs, course.dealer_needs),
+                np.random.default_rng([seed, 4]),
+            )
+            solver = LastDealSolver(game.rules, game.policy.machine, most, random, pool)
+            while len(champion.last_deals.sizes) < most.dealer:
+                row = solver.solve_row(champion, course.iterations, lambda: advance(_STEPS_A_SCORE))
+                champion = replace(champion, last_deals=champion.last_deals.with_row(row))
+                save(champion, course.stages)
+            chances = chances_before_deal(champion, game, race, course.sample, random, pool)
+            champion = _with_board(champion, chances)
+
         random = np.random.default_rng([seed, 3])
         ranges = ranges_of(champion, game, max(Course().sample // course.sample, 1), random, pool)
     return replace(champion, ranges=ranges)
@@ -146,8 +180,9 @@ def _novice(
     endgame = np.rint(np.array(_ENDGAME) * whole_deal)
     needs = np.array(_RANGE_NEEDS[: np.searchsorted(_RANGE_NEEDS, endgame.max()) + 1])
     averages = averages_of(expert, game, 40 * course.sample, random)
+    ranges = Ranges(needs, np.zeros(0))
     blank = Network(*[np.zeros(0)] * len(Network._fields))
-    champion = Champion(blank, blank, board, averages, Ranges(needs, np.zeros(0)), endgame)
+    champion = Champion(blank, blank, board, averages, ranges, LastDeals.none(), endgame)
 
     # One deal shows how many features each network has.
     deal = game.deal(np.zeros((2, 1), np.intp), random)

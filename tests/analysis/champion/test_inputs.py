@@ -1,5 +1,8 @@
 """What the networks are shown, and the deals that they learn from, against plain counts."""
 
+from dataclasses import replace
+from functools import cache
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -11,6 +14,7 @@ from cribstats.analysis.discard.values import value_throws
 from cribstats.cards import Hand
 from cribstats.game.moves import Deal, Go, Lay, Throw
 from cribstats.game.state import GameState
+from cribstats.models.last_deals import LastDeals
 from cribstats.models.library import current_library
 from cribstats.models.play_hands import hand_number
 from cribstats.models.play_machine import MOVES
@@ -46,13 +50,19 @@ def test_the_cards_laid_are_the_keep_less_the_hand(keep, laid):
     assert laid_from(*numbers).tolist() == [hand_number(keep[:laid])]
 
 
+@cache
+def networks_alone(champion):
+    return replace(champion, last_deals=LastDeals.none())
+
+
 @games
 @given(decks, st.integers(1, 12), st.integers(1, 12))
 def test_a_deal_played_in_bulk_agrees_with_the_game(rules, deck, pone_need, dealer_need):
-    """Both throw their lowest cards, and a draw of 0 lays the lowest card."""
+    """Both throw their lowest cards, and a draw of 0 has the network lay its lowest card."""
     deck, scores = deck[: rules.deck_size], (rules.target - pone_need, rules.target - dealer_need)
     cards = np.sort(np.reshape(deck[:-1], (2, 1, -1))).astype(np.uint8)
     champion, policy = current_library().champion(rules), current_library().play_policy(rules)
+    champion = networks_alone(champion)
     first, starters = np.zeros((2, 1), int), np.array(deck[-1:], np.uint8)
     table, crib = throw_and_cut(champion, rules, cards, first, starters, np.array(scores)[:, None])
     pegged = play_on(champion, policy, table, leads_at(policy, table), np.zeros((1, 2, 5)))

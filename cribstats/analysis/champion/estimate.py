@@ -1,0 +1,78 @@
+"""A first estimate of each throw's chance of winning, from the board and average pegging."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from cribstats.analysis.champion.stakes import stakes_of
+from cribstats.combinatorics import split_sets
+from cribstats.models.champion import Champion
+from cribstats.models.memory import kept_with_model
+from cribstats.models.play_machine import DEALER
+from cribstats.rules import Rules
+from cribstats.scoring.tables import SCORES
+
+_DOUBT = 1e-5  # no estimate is nearer than this to a certainty
+
+
+class Hands(NamedTuple):
+    """Some deals to one seat, with the throws in the order of `combinatorics.splits`."""
+
+    seat: int
+    ranks: np.ndarray  # [deal]: the dealt set
+    shows: np.ndarray  # [deal, throw, points]: the chance that the keep shows that many
+    on_heels: np.ndarray  # the part of that in which the starter is a jack
+    totals: np.ndarray  # [deal, throw]: points against an expert, give or take a common term
+
+    def part(self, deals: np.ndarray | slice) -> "Hands":
+        return Hands(self.seat, *(part[deals] for part in self[1:]))
+
+
+class Estimate(NamedTuple):
+    """A first estimate of each throw's chance, which knows only how an average keep pegs."""
+
+    log_odds: np.ndarray  # [deal, throw]
+    by_show: np.ndarray  # [deal, throw, points]: the chance if the keep shows that many
+    hidden_points: np.ndarray  # [deal, throw]: what `totals` has beyond average hands and cribs
+
+
+def first_estimate(
+    champion: Champion, rules: Rules, hands: Hands, own: np.ndarray, theirs: np.ndarray
+) -> Estimate:
+    stakes, seat = stakes_of(champion), hands.seat
+    i_peg_out = stakes.peg_out[seat, own, theirs, None, None]
+    they_peg_out = stakes.peg_out[1 - seat, theirs, own, None, None]
+    wins = i_peg_out + (1 - i_peg_out - they_peg_out) * wins_by_show(champion, seat, own, theirs)
+    cribs = cribs_of(champion, rules, hands)
+    by_show = cribs @ wins
+    win = np.clip((hands.shows * by_show).sum(axis=2), _DOUBT, 1 - _DOUBT)
+
+    # The pegging, and what my other cards take out of the crib, are added at the worth of a point.
+    points = np.arange(SCORES, dtype=np.float32)
+    hidden = hands.totals - hands.shows @ points - (cribs @ points) * (2 * hands.seat - 1)
+    hidden -= hidden.mean(axis=1, keepdims=True)
+    one_more = (hands.shows[..., :-1] * np.diff(by_show)).sum(axis=2)
+    slope = np.clip(one_more / (win * (1 - win)), 0, 0.5)
+    return Estimate(np.log(win / (1 - win)) + slope * hidden, by_show, hidden)
+
+
+def wins_by_show(champion: Champion, seat: int, own: np.ndarray, theirs: np.ndarray) -> np.ndarray:
+    """[deal, crib's points, my hand's points]: my chance, if the play puts nobody out."""
+    wins = stakes_of(champion).before_play[seat]
+    if seat == DEALER:
+        rows = sliding_window_view(wins, 2 * SCORES - 1, axis=0)[own, theirs]
+        return sliding_window_view(rows, SCORES, axis=1)
+    return np.asarray(sliding_window_view(wins.T, (SCORES, SCORES))[theirs, own])
+
+
+def cribs_of(champion: Champion, rules: Rules, hands: Hands) -> np.ndarray:
+    """[deal, throw, points]: the chance of such a crib, going by the ranks thrown alone."""
+    thrown = split_sets(rules.dealt, rules.thrown)[0].take(hands.ranks, axis=0)
+    return np.asarray(average_cribs(champion)[hands.seat].take(thrown, axis=0), hands.shows.dtype)
+
+
+@kept_with_model()
+def average_cribs(champion: Champion) -> np.ndarray:
+    """[seat, thrown set, points]: the chance, whatever the starter."""
+    return np.asarray(champion.averages.cribs.mean(axis=2), np.float32)

@@ -1,0 +1,116 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import cribstats
+from cribstats.analysis.champion.cards import ChampionPlay
+from cribstats.analysis.champion.deals import leads_at
+from cribstats.analysis.champion.last_deals import last_deal
+from cribstats.analysis.champion.throws import champion_throws, throw_wins
+from cribstats.analysis.pegging.lines import hands_on_turn, moved
+from cribstats.cards import JACK, RANKS, card_text, rank_of
+from cribstats.combinatorics import set_number
+from cribstats.models.last_deals import KINDS, SHORT_BY, LastDeal, LastDeals, Needs
+from cribstats.models.library import current_library
+from cribstats.models.network import draw_from
+from cribstats.models.play_hands import FIRST, play_hands
+from cribstats.rules import STANDARD, TWO_SEATS
+from cribstats.solver.champion.self_play import SelfPlay
+from tests import oracle
+
+
+@pytest.fixture(scope="module")
+def champion():
+    return current_library().champion(STANDARD)
+
+
+@pytest.fixture(scope="module")
+def game():
+    return SelfPlay(current_library().opponent("expert", STANDARD))
+
+
+def dealt_at(game, needs, deals):
+    return game.deal(np.tile(121 - np.array(needs), (deals, 1)).T, np.random.default_rng(0))
+
+
+@pytest.mark.parametrize(
+    ("score", "exactly"), [("119*-119", 0.639), ("120*-118", 0.914), ("118*-118", 0.557)]
+)
+def test_the_odds_agree_with_an_independent_solver(score, exactly):
+    assert cribstats.odds(score).win == pytest.approx(exactly, abs=0.01)
+
+
+def test_a_keep_agrees_with_an_independent_solver(champion):
+    as_pone, as_dealer = last_deal(champion, Needs(3, 3)).pone_wins
+    keep = set_number(map(RANKS.index, "A35J"))
+    assert as_pone[:4, keep] == pytest.approx([0.414, 0.410, 0.388, 0.363], abs=0.015)
+    assert as_dealer[0, keep] == pytest.approx(0.4405, abs=0.015)
+
+
+@settings(max_examples=10)
+@given(st.integers(0, 10**6), st.integers(1, 7), st.integers(1, 3))
+def test_a_throw_is_worth_its_keep_on_each_starter(champion, seed, need, dealer_need):
+    cards = np.random.default_rng(seed).permutation(52)[:6].tolist()
+    analysis = cribstats.analyse(cards, "pone", score=(121 - need, 121 - dealer_need))
+    keep = [card for card in cards if card_text([card]) in analysis.best.keep]
+    total = 0
+    for starter in set(range(52)) - set(cards):
+        left = dealer_need - 2 * (rank_of(starter) == JACK)
+        if left > 0:
+            by_kind = last_deal(champion, Needs(need, left)).pone_wins[0]
+            short = need - oracle.show(np.array([*keep, starter]), False)
+            total += np.interp(short, SHORT_BY, by_kind[:, set_number(map(rank_of, keep))])
+    # A little is added for the deals in which nobody gets out.
+    assert -1e-6 < analysis.best.win - total / 46 < 0.002
+
+
+@pytest.mark.parametrize("needs", [(3, 2), (9, 4), (7, 8)])
+def test_the_forecasts_come_true_with_real_cards(champion, game, needs):
+    deals, forecasts, places = dealt_at(game, needs, 8000), [], []
+    for seat in (0, 1):
+        asked = champion, STANDARD, game.hands(deals.cards[seat], seat), *deals.own_first(seat)
+        places.append(draw_from(champion_throws(*asked), deals.draws[:, seat, 0]))
+        forecasts.append(throw_wins(*asked)[np.arange(8000), places[-1]])
+    thrown = game.throw(champion, deals, np.array(places))
+    dealer_wins = game.finish(champion, deals, thrown, leads_at(game.policy, thrown.table))[0]
+    for forecast, won in zip(forecasts, (1 - dealer_wins, dealer_wins), strict=True):
+        for half in (forecast < np.median(forecast), forecast >= np.median(forecast)):
+            assert won[half].mean() == pytest.approx(forecast[half].mean(), abs=0.025)
+
+
+def test_the_first_two_cards_are_the_solutions(champion, game):
+    table = game.throw(champion, dealt_at(game, (6, 5), 60), np.zeros((2, 60), int)).table
+    strategy, front = ChampionPlay(champion, game.policy, table), leads_at(game.policy, table)
+    leads = strategy.chances(front)
+    after = moved(game.policy, front, hands_on_turn(game.policy, front), leads.argmax(axis=1))
+    replies = strategy.chances(after.front)
+    assert JACK in table.starters
+    for deal, (pone, dealer) in enumerate(table.keeps.T - FIRST[4]):
+        solution = last_deal(champion, Needs(6, 3 if table.starters[deal] == JACK else 5))
+        assert np.array_equal(leads[deal], solution.leads[max(6 - table.shows[0, deal], 0), pone])
+        assert np.array_equal(replies[deal], solution.replies[after.move[deal], dealer])
+
+
+def test_a_dealer_who_needs_two_takes_the_pair(champion):
+    keep = set_number(map(RANKS.index, "369K"))
+    replies = last_deal(champion, Needs(2, 2)).replies[RANKS.index("3"), keep]
+    assert play_hands().ranks[FIRST[4] + keep, replies.argmax()] == RANKS.index("3")
+
+
+def test_solutions_are_stored_and_found_again():
+    random = np.random.default_rng(0)
+
+    def any_deal():
+        wins = random.random((KINDS, 30)), random.random((1, 30))
+        return LastDeal(wins, *(random.dirichlet([1] * 4, (rows, 30)) for rows in (KINDS, 13)))
+
+    rows = [[any_deal() for _ in range(3)] for _ in range(2)]
+    stored = LastDeals.none().with_row(rows[0]).with_row(rows[1])
+    assert stored.cover(np.array([3, 4, 1, 1]), np.array([2, 1, 3, 0])).tolist() == [1, 0, 0, 0]
+    for dealer, pone in np.ndindex(2, 3):
+        found, deal = stored.at(Needs(pone + 1, dealer + 1)), rows[dealer][pone]
+        for seat in range(len(TWO_SEATS)):
+            assert found.pone_wins[seat] == pytest.approx(deal.pone_wins[seat], abs=1 / 7999)
+        assert found.replies == pytest.approx(deal.replies, abs=1 / 15)
+        assert found.leads.sum(axis=2) == pytest.approx(1)

@@ -1,0 +1,84 @@
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import combinations_with_replacement
+
+import numpy as np
+import pytest
+
+from cribstats.combinatorics import set_count, set_number
+from cribstats.models.last_deals import KINDS, SHORT_BY, Needs
+from cribstats.models.library import Library
+from cribstats.rules import FIVE_CARD, STANDARD
+from cribstats.solver.champion.training import Course
+from cribstats.solver.last_deals.play import Discounts, LastPlay, Range
+from cribstats.solver.pegging import pair_weights
+from cribstats.solver.play_states import build_machine
+from cribstats.solver.rebuild import Effort, rebuild_champion
+from tests import oracle
+from tests.solver.linear_program import linear_program_value, pairs_of, ways_to_hold
+
+# One worker compiles the solver for all of these.
+pytestmark = pytest.mark.xdist_group("last deals")
+
+RANKS = (4, 5, 11)  # with fifteens, 31, pairs and gos
+
+
+def dealer_wins(needs, short, pegs):
+    pone = dealer = 0
+    for points in pegs:
+        pone, dealer = pone + max(-points, 0), dealer + max(points, 0)
+        if pone >= needs.pone or dealer >= needs.dealer:
+            return int(dealer >= needs.dealer)
+    return int(pone < short)
+
+
+@pytest.mark.parametrize(
+    ("needs", "shorts"), [(Needs(3, 3), (0, 2)), (Needs(9, 6), (1, 8))], ids=["3-3", "9-6"]
+)
+def test_a_reduced_pack_matches_linear_programming(needs, shorts):
+    keeps = list(combinations_with_replacement(RANKS, 4))
+    deals = [
+        (ways, ((a, short), b), oracle.play_tree((a, b), payoff=partial(dealer_wins, needs, short)))
+        for ways, (a, b) in pairs_of(keeps)
+        for short in shorts
+    ]
+    held = np.bincount(list(map(set_number, keeps)), list(map(ways_to_hold, keeps)), set_count(4))
+    held /= held.sum()
+    kinds = np.array([short in shorts for short in SHORT_BY]) / len(shorts)
+    pone, dealer = Range(held, np.outer(kinds, held)), Range(held, held[None])
+
+    with ThreadPoolExecutor(1) as pool:
+        play, passes = LastPlay(build_machine(STANDARD, RANKS), needs.dealer, pool), []
+        for done in range(40):
+            discounts = Discounts(done**1.5 / (done**1.5 + 1), 0.5)
+            by_kind = play.improve(0, needs, dealer, discounts)
+            passes.append([kinds @ by_kind, play.improve(1, needs, pone, discounts)[0]])
+    dealt = pair_weights((held, held), 4).sum(axis=0)
+    pone_wins = np.mean(passes[20:], axis=0) @ dealt / dealt.sum()
+    assert len(by_kind) == KINDS and pone_wins.min() > 0.05 and pone_wins.max() < 0.95
+    assert 1 - pone_wins == pytest.approx(linear_program_value(deals), abs=0.002)
+
+
+@pytest.mark.filterwarnings("ignore::cribstats.errors.ModelNote")
+def test_an_interrupted_solve_of_last_deals_resumes_to_the_same_champion(tmp_path, monkeypatch):
+    def interrupt(done, total):
+        if done == total:
+            raise KeyboardInterrupt
+
+    # The five-card game has no use for them, but is the quicker to solve.
+    monkeypatch.setattr(Course, "for_game", lambda course, rules: course)
+    course = Course(stages=0, sample=10, pone_needs=1, dealer_needs=3, iterations=2)
+    effort = Effort(board_deals=5000, champion=course)
+    whole, broken = (Library(tmp_path / name, fall_back=True) for name in ("whole", "broken"))
+    whole.folder.mkdir()
+    broken.folder.mkdir()
+    rebuild_champion(FIVE_CARD, whole, effort)
+    with pytest.raises(KeyboardInterrupt):
+        rebuild_champion(FIVE_CARD, broken, effort, interrupt)
+    steps = []
+    rebuild_champion(FIVE_CARD, broken, effort, lambda done, total: steps.append(done / total))
+    assert steps[0] == 2 / 3
+    assert {p.name: p.read_bytes() for p in broken.folder.iterdir()} == {
+        p.name: p.read_bytes() for p in whole.folder.iterdir()
+    }
+    assert whole.champion(FIVE_CARD).last_deals.sizes.shape == (3, 1)
