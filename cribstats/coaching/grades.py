@@ -75,11 +75,10 @@ def _kind_at_a_score(
     pones_hand = choice.role == "pone" and habit in HAND_FAULTS.values()
     if on_points and (dealer_need > _LAST_HOLES or pones_hand):
         return habit
-    return (
-        "ignoring the board"
-        if choice.total > best.total + _MUCH_THE_SAME
-        else "misjudging the board"
-    )
+    # A player who gave up most of the points that the board called for was not ignoring it.
+    given_up, held_on_to = for_points.choice.loss, choice.total - best.total
+    ignored = held_on_to > max(given_up, _MUCH_THE_SAME)
+    return "ignoring the board" if ignored else "misjudging the board"
 
 
 def _standing(ranked: RankedThrows, throw: tuple[Card, ...]) -> Standing:

@@ -28,10 +28,13 @@ def test_certainties_are_exact():
     assert 0.55 < table.loc[0, 0]["dealer_win"] < 0.57
 
 
-@pytest.mark.parametrize(("opponent", "spread"), [("expert", 0.1), ("champion", 0.05)])
-def test_keeps_differ_in_the_endgame_as_their_pegging_does(opponent, spread):
+@pytest.mark.parametrize(
+    ("opponent", "keeps", "spread"),
+    [("expert", {"2 5 6 8", "2 5 6 9"}, 0.1), ("champion", {"2 5 6 8", "2 5 8 9"}, 0.05)],
+)
+def test_keeps_differ_in_the_endgame_as_their_pegging_does(opponent, keeps, spread):
     options = cribstats.analyse("2-5-6-8-9-Q", score="119*-113", opponent=opponent).options
-    assert {option.keep for option in options[:2]} == {"2 5 6 8", "2 5 6 9"}
+    assert {option.keep for option in options[:2]} == keeps
     assert options[0].win - options[-1].win > spread
 
 

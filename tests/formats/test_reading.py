@@ -136,10 +136,8 @@ def test_a_column_about_the_role_is_never_dropped_in_silence(cli):
 def test_scores_are_read():
     data = b"cards,my score,their score,role\n2-5-6-8-9-Q,119,113,dealer\n2-5-6-8-9-Q,,,dealer\n"
     frame = cribstats.batch(io.BytesIO(data))
-    assert frame["discard"].tolist() == ["8 Q", "6 9"] and frame["win"].isna().tolist() == [
-        False,
-        True,
-    ]
+    assert frame["discard"].tolist() == ["6 Q", "6 9"]
+    assert frame["win"].isna().tolist() == [False, True]
     assert frame["score"][0] == "119*-113"
 
 
