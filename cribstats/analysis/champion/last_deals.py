@@ -11,7 +11,7 @@ from cribstats.models.champion import Champion
 from cribstats.models.last_deals import LastDeal, Needs, kinds_of
 from cribstats.models.memory import kept_with_model
 from cribstats.models.play_machine import DEALER, PONE
-from cribstats.position import by_seat
+from cribstats.position import by_seat, own_first
 from cribstats.rules import HEELS, TWO_SEATS, Rules
 from cribstats.scoring.tables import SCORES
 
@@ -42,12 +42,25 @@ def solved_among(champion: Champion, scores: np.ndarray) -> Iterator[tuple[Needs
         yield needs, solved[(pone == needs.pone) & (dealer == needs.dealer)]
 
 
+def nearest_solved(
+    champion: Champion, seat: int, own: np.ndarray, theirs: np.ndarray
+) -> tuple[tuple[np.ndarray, np.ndarray], np.ndarray]:
+    """For each deal: the nearest solved score, mine first, and how many holes away that is."""
+    if not champion.last_deals.sizes.size:
+        return (own, theirs), np.full(len(own), np.inf)
+    dealer_from, pone_from = len(champion.board.chances) - np.array(champion.last_deals.sizes.shape)
+    own_from, their_from = own_first(pone_from, dealer_from, TWO_SEATS[seat])
+    nearest = np.maximum(own, own_from), np.maximum(theirs, their_from)
+    return nearest, nearest[0] - own + nearest[1] - theirs
+
+
 def with_solved_wins(
     champion: Champion, rules: Rules, hands: Hands, own: np.ndarray, theirs: np.ndarray,
     wins: np.ndarray,
 ) -> np.ndarray:  # fmt: skip
     """My chances, `wins[deal, throw]`, but taken from the solution wherever there is one."""
     scores = np.array(by_seat(own, theirs, TWO_SEATS[hands.seat]))
+    wins = wins.copy()
     for needs, deals in solved_among(champion, scores):
         prospects = prospects_of(champion, rules, hands.part(deals), needs)
         pone_wins = prospects.pone_wins(last_deal(champion, needs).pone_wins[hands.seat])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cribstats.analysis.champion.estimate import Estimate, Hands, average_cribs, first_estimate
-from cribstats.analysis.champion.last_deals import with_solved_wins
+from cribstats.analysis.champion.last_deals import nearest_solved, with_solved_wins
 from cribstats.analysis.champion.stakes import need_levels, stakes_of
 from cribstats.cards import JACK
 from cribstats.combinatorics import rank_counts, split_sets
@@ -17,6 +17,8 @@ from cribstats.scoring.tables import SCORES, hand_points
 # Always making the top throw would tell the opponent too much about the keep.
 _TEMPERATURE = 0.025
 _LEAST_POINT = 1e-4  # what a point counts for even where the game is decided
+_FADES_IN = 5  # holes from the solved last deals, over which their bearing falls to none
+_SURE = 1e-3  # the network's error is not measured nearer than this to a certainty
 _SHORT_BY = np.arange(14)  # the shortfalls of the hand that the network is shown
 
 
@@ -27,10 +29,8 @@ def throw_wins(
 
     It holds only at the scores that have some `Champion.endgame_weight`.
     """
-    estimate = first_estimate(champion, rules, hands, own, theirs)
-    inputs = throw_inputs(champion, rules, hands, own, theirs, estimate)
-    wins = chance_of(estimate.log_odds + champion.throws(inputs).reshape(hands.totals.shape))
-    return with_solved_wins(champion, rules, hands, own, theirs, wins)
+    log_odds = _by_network(champion, rules, hands, own, theirs)
+    return _heeding_solutions(champion, rules, hands, own, theirs, log_odds)
 
 
 def throw_chances(
@@ -53,10 +53,39 @@ def champion_throws(
     if weight.any():
         inputs = throw_inputs(champion, rules, hands, own, theirs, estimate)
         log_odds = log_odds + weight * champion.throws(inputs).reshape(log_odds.shape)
-    wins = chance_of(log_odds)
-    if weight.any():
-        wins = with_solved_wins(champion, rules, hands, own, theirs, wins)
+        wins = _heeding_solutions(champion, rules, hands, own, theirs, log_odds)
+    else:
+        wins = chance_of(log_odds)
     return throw_chances(champion, hands, own, theirs, wins)
+
+
+def _by_network(
+    champion: Champion, rules: Rules, hands: Hands, own: np.ndarray, theirs: np.ndarray
+) -> np.ndarray:
+    """[deal, throw]: the log odds of winning."""
+    estimate = first_estimate(champion, rules, hands, own, theirs)
+    inputs = throw_inputs(champion, rules, hands, own, theirs, estimate)
+    return np.asarray(estimate.log_odds + champion.throws(inputs).reshape(hands.totals.shape))
+
+
+def _heeding_solutions(
+    champion: Champion, rules: Rules, hands: Hands, own: np.ndarray, theirs: np.ndarray,
+    log_odds: np.ndarray,
+) -> np.ndarray:  # fmt: skip
+    """[deal, throw]: my chance, from the network's `log_odds` and the solved last deals.
+
+    Just short of those, the network errs on a hand much as it does at the nearest of them. So a
+    share of that error is taken off, and the chances take no step where the two meet.
+    """
+    nearest, holes = nearest_solved(champion, hands.seat, own, theirs)
+    beside = np.flatnonzero((holes > 0) & (holes < _FADES_IN))
+    if len(beside):
+        there = champion, rules, hands.part(beside), nearest[0][beside], nearest[1][beside]
+        learnt = chance_of(_by_network(*there))
+        error = _log_odds_of(learnt) - _log_odds_of(with_solved_wins(*there, learnt))
+        log_odds = log_odds.copy()
+        log_odds[beside] -= error * (1 - holes[beside, None] / _FADES_IN)
+    return with_solved_wins(champion, rules, hands, own, theirs, chance_of(log_odds))
 
 
 def throw_inputs(
@@ -97,6 +126,11 @@ def throw_inputs(
 
 def chance_of(log_odds: np.ndarray) -> np.ndarray:
     return np.asarray(1 / (1 + np.exp(-np.clip(log_odds, -30, 30))))
+
+
+def _log_odds_of(chances: np.ndarray) -> np.ndarray:
+    chances = np.clip(chances, _SURE, 1 - _SURE)
+    return np.asarray(np.log(chances / (1 - chances)))
 
 
 @kept_with_model()

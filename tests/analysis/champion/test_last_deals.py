@@ -114,3 +114,21 @@ def test_solutions_are_stored_and_found_again():
             assert found.pone_wins[seat] == pytest.approx(deal.pone_wins[seat], abs=1 / 7999)
         assert found.replies == pytest.approx(deal.replies, abs=1 / 15)
         assert found.leads.sum(axis=2) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+def test_a_point_gained_at_the_edge_of_the_solved_scores_is_seldom_a_loss(champion, game, seat):
+    hands = game.hands(dealt_at(game, (1, 1), 200).cards[seat], seat)
+
+    def pone_wins(*needs):
+        scores = [np.full(200, 121 - need) for need in needs]
+        best = throw_wins(champion, STANDARD, hands, scores[seat], scores[1 - seat]).max(axis=1)
+        return 1 - best if seat else best
+
+    for gains in (pone_wins(16, 4) - pone_wins(17, 4), pone_wins(9, 9) - pone_wins(9, 8)):
+        assert np.mean(gains < -0.005) < 0.04
+
+
+def test_a_point_is_worth_something_at_the_edge_of_the_solved_scores():
+    assert cribstats.odds("104-118*").own_point > 0.001
+    assert cribstats.odds("112*-117").own_point > 0.001
