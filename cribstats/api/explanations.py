@@ -74,7 +74,7 @@ class CardExplanation(_Shown):
 
 def throw_explanation(ranked: RankedThrows) -> ThrowExplanation:
     facts = explain(ranked)
-    best, _, other, _ = facts.verdict
+    best, other = facts.verdict.best, facts.verdict.runner_up
     weights = {"hand": 1, "crib": ranked.values.opponent.rules.crib_share(best.role), "pegging": 1}
     return ThrowExplanation(
         best.role,

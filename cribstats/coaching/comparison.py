@@ -6,8 +6,10 @@ from cribstats.analysis.discard.point_sources import Sources, hand_sources
 from cribstats.analysis.ranking import beats
 from cribstats.analysis.throw_advice import Option, RankedThrows
 from cribstats.cards import FIVE, ranks_of
+from cribstats.position import by_seat
 
-HAND_FAULTS = {
+_LAST_HOLES = 6
+_HAND_FAULTS = {
     "fifteens": "breaking up fifteens",
     "pairs": "breaking pairs",
     "runs": "breaking runs",
@@ -36,7 +38,7 @@ class Comparison(NamedTuple):
         if not beats(self.hand + self.crib, 0):
             return "overlooking pegging"
         if self.hand >= self.crib:
-            return HAND_FAULTS[self.main_source]
+            return _HAND_FAULTS[self.main_source]
         return "feeding their crib" if their_crib else "starving your crib"
 
 
@@ -53,3 +55,12 @@ def compare(ranked: RankedThrows, better: Option, worse: Option) -> Comparison:
         main_source=max(Sources._fields, key=lambda kind: round(more[kind] - less[kind], 9)),
         fives_spared=fives - few_fives,
     )
+
+
+def is_to_the_point(habit: str | None, ranked: RankedThrows) -> bool:
+    """A dealer who is nearly out has no use for a hand or a crib, though pone may for a hand."""
+    if ranked.position is None:
+        return True
+    role = ranked.best.role
+    _, dealer_need = by_seat(*ranked.position.needs(ranked.values.opponent.rules), role)
+    return dealer_need > _LAST_HOLES or (role == "pone" and habit in _HAND_FAULTS.values())

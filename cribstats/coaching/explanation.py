@@ -16,7 +16,7 @@ from cribstats.analysis.ranking import beats
 from cribstats.analysis.throw_advice import Option, RankedThrows
 from cribstats.cards import Rank, cards_of_rank
 from cribstats.coaching.board_facts import BoardFacts, board_facts
-from cribstats.coaching.comparison import Comparison, compare
+from cribstats.coaching.comparison import Comparison, compare, is_to_the_point
 from cribstats.models.play_machine import PONE
 from cribstats.notation import as_written
 
@@ -28,6 +28,7 @@ class Verdict(NamedTuple):
     by: str  # the figure that it is best in
     runner_up: Option | None  # None if every throw comes to the same
     on_points: Comparison | None  # of the two. The runner-up may be the better there
+    points_explain: bool = False  # which they seldom do when the dealer is nearly out
 
 
 class PeggingEffect(NamedTuple):
@@ -78,7 +79,9 @@ def verdict_on(ranked: RankedThrows, best: Option) -> Verdict:
     if other is None:
         return Verdict(best, ranked.by, None, None)
     better, worse = (other, best) if beats(other.total, best.total) else (best, other)
-    return Verdict(best, ranked.by, other, compare(ranked, better, worse))
+    on_points = compare(ranked, better, worse)
+    explains = ranked.by not in ("win", "game_points") or is_to_the_point(on_points.habit, ranked)
+    return Verdict(best, ranked.by, other, on_points, explains)
 
 
 def _pegging_effect(ranked: RankedThrows) -> PeggingEffect:

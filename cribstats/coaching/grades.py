@@ -8,15 +8,14 @@ from cribstats.analysis.discard.point_sources import crib_by_starter
 from cribstats.analysis.discard.values import ThrowValues
 from cribstats.analysis.throw_advice import Option, RankedThrows
 from cribstats.cards import Card
-from cribstats.coaching.comparison import HAND_FAULTS, Comparison, compare
+from cribstats.coaching.comparison import Comparison, compare, is_to_the_point
 from cribstats.models.opponents import Opponent
 from cribstats.notation import Written, starters_meant
-from cribstats.position import Position, by_seat
+from cribstats.position import Position
 
 _SLIGHT = 0.0005  # a loss of winning chances that would print as none
 _ROUGH = 0.005  # how far the endgame network may misjudge the gap between two choices
 _MUCH_THE_SAME = 0.5  # points
-_LAST_HOLES = 6
 
 
 class Standing(NamedTuple):
@@ -70,10 +69,7 @@ def _kind_at_a_score(
     if for_points.choice.rank == 1:
         return "ignoring the board"
     on_points = for_points.best.total - best.total < _MUCH_THE_SAME and best.total > choice.total
-    # A dealer who is nearly out has no use for a hand or a crib, though pone may for a hand.
-    _, dealer_need = by_seat(*position.needs(opponent.rules), choice.role)
-    pones_hand = choice.role == "pone" and habit in HAND_FAULTS.values()
-    if on_points and (dealer_need > _LAST_HOLES or pones_hand):
+    if on_points and is_to_the_point(habit, ranked):
         return habit
     # A player who gave up most of the points that the board called for was not ignoring it.
     given_up, held_on_to = for_points.choice.loss, choice.total - best.total

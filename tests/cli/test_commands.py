@@ -118,7 +118,12 @@ def test_explanations(cli):
 def test_with_a_score_an_explanation_speaks_of_what_decides_the_game(cli):
     text = cli("discard 2-5-5-7-J-K --score 111-119* --explain").stdout.partition(": why ")[2]
     assert "You win by counting out first" in text and "they peg out" in text
-    assert "crib" not in text
+    assert "crib" not in text and "ask peg once you know the cut" in text
+
+
+def test_the_cuts_that_need_nobs_are_named_together(cli):
+    text = " ".join(cli("discard 5-5-5-J-T-K --score 106-117* --explain").stdout.split())
+    assert "any K or the A, 2, 3, 4, 6, 7, 8 or 9 of your jack's suit (48%)" in text
 
 
 @pytest.mark.parametrize("score", ["111-119*", "119*-113", "100*-100", "60-60*", "0*-120"])

@@ -23,6 +23,7 @@ _ENDINGS = {
     "both are held short, and you lose later": "lose_later",
 }
 _CLEAR = 0.0101  # a difference of chances that shows in whole per cent
+_CLOSE = 0.0025  # throws so near in winning chances lose in one way what they gain in another
 
 
 def explanation_blocks(explanation: Explanation) -> list[Block]:
@@ -37,10 +38,12 @@ def explanation_blocks(explanation: Explanation) -> list[Block]:
 
 
 def why_best(verdict: Verdict) -> str:
-    _, by, other, on_points = verdict
+    _, by, other, on_points, points_explain = verdict
     if other is None or on_points is None:
         return "Every throw comes to the same."
     text = f"It beats {other.discard} by {loss_text(other.loss, by)} {_UNITS.get(by, 'points')}"
+    if not points_explain:
+        return f"{text}."
     if on_points.better == other:
         return f"{text}. For points, {other.discard} {advantage(on_points)}."
     return f"{text}: it {advantage(on_points)}."
@@ -53,7 +56,10 @@ def _remarks(explanation: Explanation) -> Iterator[str]:
         yield why_best(explanation.verdict)
         yield _pegging_effect(explanation.pegging)
     if explanation.best_lead:
-        yield f"The best lead is {explanation.best_lead}."
+        # In a last deal the cut says how much pone must peg, and the lead often changes with it.
+        last_deal = explanation.board is not None and explanation.board.decisive
+        proviso = " on average, but ask peg once you know the cut" * last_deal
+        yield f"The best lead is {explanation.best_lead}{proviso}."
 
 
 def _pegging_effect(effect: PeggingEffect) -> str:
@@ -113,7 +119,7 @@ def _why_it_wins(other: Option, best: Endings, next_best: Endings) -> str:
     reason = max(chances, key=lambda name: chances[name][0] - chances[name][1])
     more, less = chances[reason]
     text = f"It beats {other.discard} by {percent(other.loss)} in winning chances"
-    if more - less < _CLEAR:
+    if more - less < _CLEAR or other.loss < _CLOSE:
         return f"{text}, so there is little to choose between them."
     text += f": {reason} more often, {percent(more, 0)} against {percent(less, 0)}"
     if next_best.they_peg_out - best.they_peg_out >= _CLEAR:
@@ -139,17 +145,21 @@ def _out_on_hand(out: OutOnHand, dealing: bool) -> str:
     proviso = f"if they have not {'gone' if dealing else 'pegged'} out first"
     if out.certain:
         return f"Any cut {outcome}, {proviso}."
-    cuts = f"A cut of {one_of([name for cut in out.cuts for name in _cut_names(cut)])}"
+    cuts = f"A cut of {one_of(_cut_names(out.cuts))}"
     others = [name for rank, name in enumerate(RANKS) if rank not in {cut.rank for cut in out.cuts}]
     if 0 < len(others) < 5 and all(cut.any_suit for cut in out.cuts):
         cuts = f"A cut of any rank but {one_of(others)}"
     return f"{cuts} ({percent(out.chance, 0)}) {outcome}, {proviso}."
 
 
-def _cut_names(cut: WinningCut) -> list[str]:
-    if cut.any_suit:
-        return [f"any {RANKS[cut.rank]}"]
-    return cut.cards or [f"the {RANKS[cut.rank]} of your jack's suit"]
+def _cut_names(cuts: list[WinningCut]) -> list[str]:
+    names, for_nobs = [], []
+    for cut in cuts:
+        if cut.any_suit or cut.cards:
+            names += [f"any {RANKS[cut.rank]}"] if cut.any_suit else cut.cards
+        else:
+            for_nobs.append(RANKS[cut.rank])
+    return [*names, f"the {one_of(for_nobs)} of your jack's suit"] if for_nobs else names
 
 
 def _sources(explanation: Explanation) -> Table:
