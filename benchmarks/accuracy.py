@@ -218,7 +218,7 @@ def calibrate_games(name, games, with_cards):
 
 def calibration():
     """forecast against outcome in champions' games, for each tenth of the range"""
-    calibrate_games("champion", 4000, with_cards=True)
+    calibrate_games("champion", 24_000, with_cards=True)
 
 
 def expert_calibration():

@@ -33,7 +33,7 @@ def command(
 ) -> None:  # fmt: skip
     """Rebuild the models, and measure how near perfect they are.
 
-    All four variants take about two hours, of which the champions take 80 minutes. If it is
+    All four variants take about two hours, of which the champions take 85 minutes. If it is
     interrupted, the same command takes up the pegging or the champion where it stopped.
     """
     from cribstats.models.library import Library, current_library
