@@ -15,7 +15,7 @@ def usable_cores() -> int:
 
 
 def side_by_side(work: Callable[[Part], Result], parts: Sequence[Part]) -> list[Result]:
-    """For work in numpy, which lets threads run together. One part starts no thread."""
+    """For numpy or compiled code, which let threads run together. One part starts no thread."""
     if len(parts) < 2:
         return [work(part) for part in parts]
     from concurrent.futures import ThreadPoolExecutor

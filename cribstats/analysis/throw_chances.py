@@ -15,7 +15,7 @@ from cribstats.analysis.warming import SCORED_THROWS
 from cribstats.analysis.winning.race import blended, race_result
 from cribstats.analysis.winning.results import Chances, own_chances
 from cribstats.analysis.winning.throw_races import throw_races
-from cribstats.cards import JACK, Card, rank_of, ranks_of
+from cribstats.cards import JACK, Card, cards_of_rank, ranks_of
 from cribstats.combinatorics import set_number
 from cribstats.models.champion import Champion
 from cribstats.models.play_machine import seat_of
@@ -104,7 +104,7 @@ def _forecasts(champion: Champion, values: ThrowValues, own: int, theirs: np.nda
     # In double precision, so that throws which are alike come out as ties.
     dealt = np.array([set_number(ranks_of(values.hand.cards))])
     shows, totals = values.joint.sum(axis=2), values.figures["total"]
-    jacks = np.flatnonzero(rank_of(np.arange(52)) == JACK)
+    jacks = cards_of_rank(JACK)
     on_heels = values.starters[jacks] @ np.eye(SCORES)[values.hands[:, jacks]]
     hand = Hands(seat_of(values.role), dealt, shows[None], on_heels[None], totals[None])
     hands, scores = hand.part(np.zeros_like(theirs)), np.full_like(theirs, own)

@@ -15,7 +15,7 @@ def card_cost(grade: CardGrade) -> str:
     """What a card lost, with its unit."""
     if grade.win_loss is None:
         return f"{loss_text(grade.loss, 'points')} points"
-    return f"{percent(grade.win_loss, 1)} in winning chances"
+    return f"{loss_text(grade.win_loss, 'win')} in winning chances"
 
 
 def card_reason(graded: GradedCard) -> str | None:

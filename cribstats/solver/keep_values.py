@@ -1,6 +1,6 @@
 """Samples what each keep pegs at a table of three or four, who all look one reply ahead."""
 
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from cribstats.analysis.pegging.one_reply import look_ahead
 from cribstats.cards import PIPS, rank_of
 from cribstats.combinatorics import FULL_PACK, rank_counts, set_numbers, ways
 from cribstats.compiling import compiled, let_compiled_code_call
-from cribstats.cores import usable_cores
+from cribstats.cores import side_by_side
 from cribstats.models.opponents import Opponent
 from cribstats.models.throw_policy import throw_chances
 from cribstats.rules import MAX_COUNT
@@ -40,12 +40,8 @@ def keep_values(opponent: Opponent, samples: int, seed: int) -> np.ndarray:
     for seat, role in enumerate(rules.seats):
         held, unseen = _tables(opponent, seat, samples // rules.seats.count(role), random)
         chances = ways(rules.kept, unseen) / ways(rules.kept, FULL_PACK)
-        with ThreadPoolExecutor(usable_cores()) as pool:
-            jobs = [
-                pool.submit(_net_pegging, held[part], keeps, seat, rules.sides)
-                for part in np.array_split(np.arange(len(held)), 16)
-            ]
-            nets = np.concatenate([job.result() for job in jobs])
+        net_pegging = partial(_net_pegging, keeps=keeps, seat=seat, sides=rules.sides)
+        nets = np.concatenate(side_by_side(net_pegging, np.array_split(held, 16)))
         sums[rules.roles.index(role)] += (nets * chances).sum(axis=0)
         weights[rules.roles.index(role)] += chances.sum(axis=0)
     values: np.ndarray = sums / np.maximum(weights, 1e-9)

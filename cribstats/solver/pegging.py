@@ -1,13 +1,12 @@
 """Solves the two-player play by discounted CFR, and measures how far from perfect a strategy is."""
 
-from concurrent.futures import ThreadPoolExecutor
 from math import factorial
 from queue import SimpleQueue
 
 import numpy as np
 
 from cribstats.combinatorics import FULL_PACK, rank_counts, rank_sets, set_count, unions, ways
-from cribstats.cores import usable_cores
+from cribstats.cores import side_by_side, usable_cores
 from cribstats.models.play_machine import DEALER, GO, MOVES, NO_MOVE, OVER, PONE, PlayMachine
 from cribstats.models.play_policy import TREMBLE
 from cribstats.solver.cfr import Scratch, Task, Tree, settle, walk, weigh
@@ -66,8 +65,7 @@ class PeggingSolver:
             top.values[0, lead] = work.values[0, lead]
             spare.put(work)
 
-        with ThreadPoolExecutor(usable_cores()) as pool:
-            list(pool.map(follow, reversed(range(13))))
+        side_by_side(follow, range(13)[::-1])
         weigh(self._tree, task, top, 0, 0, 0)
         settle(self._tree, task, top, 0, 0, 0, out)
         return out[: SIZES[self.kept]].astype(float)

@@ -7,7 +7,6 @@ import pytest
 
 from cribstats.combinatorics import set_count, set_number
 from cribstats.models.last_deals import KINDS, SHORT_BY, Needs
-from cribstats.models.library import Library
 from cribstats.rules import FIVE_CARD, STANDARD
 from cribstats.solver.champion.training import Course
 from cribstats.solver.last_deals.play import Discounts, LastPlay, Range
@@ -16,6 +15,7 @@ from cribstats.solver.play_states import build_machine
 from cribstats.solver.rebuild import Effort, rebuild_champion
 from tests import oracle
 from tests.solver.linear_program import linear_program_value, pairs_of, ways_to_hold
+from tests.solver.resuming import whole_and_broken
 
 # One worker compiles the solver for all of these.
 pytestmark = pytest.mark.xdist_group("last deals")
@@ -69,12 +69,7 @@ def test_an_interrupted_solve_of_last_deals_resumes_to_the_same_champion(tmp_pat
     monkeypatch.setattr(Course, "for_game", lambda course, rules: course)
     course = Course(stages=0, sample=10, pone_needs=1, dealer_needs=3, iterations=2)
     effort = Effort(board_deals=5000, champion=course)
-    whole, broken = (Library(tmp_path / name, fall_back=True) for name in ("whole", "broken"))
-    whole.folder.mkdir()
-    broken.folder.mkdir()
-    rebuild_champion(FIVE_CARD, whole, effort)
-    with pytest.raises(KeyboardInterrupt):
-        rebuild_champion(FIVE_CARD, broken, effort, interrupt)
+    whole, broken = whole_and_broken(tmp_path, effort, interrupt)
     steps = []
     rebuild_champion(FIVE_CARD, broken, effort, lambda done, total: steps.append(done / total))
     assert steps[0] == 2 / 3

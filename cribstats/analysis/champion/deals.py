@@ -9,7 +9,7 @@ from cribstats.analysis.champion.cards import ChampionPlay, Table
 from cribstats.analysis.champion.estimate import Hands
 from cribstats.analysis.champion.replies import hand_tables
 from cribstats.analysis.pegging.lines import Front, first_lead, hands_on_turn, moved
-from cribstats.cards import JACK, card_of, rank_of, suit_of
+from cribstats.cards import JACK, cards_of_rank, rank_of, suit_of
 from cribstats.combinatorics import rank_counts, set_numbers, splits
 from cribstats.models.champion import Champion
 from cribstats.models.memory import kept_with_model
@@ -44,11 +44,10 @@ def hands_of(cards: np.ndarray, seat: int, totals: np.ndarray, rules: Rules) -> 
 
     def chances(cells: np.ndarray) -> np.ndarray:
         counts = np.bincount(cells.ravel(), minlength=totals.size * (SCORES + 1))
-        return counts.reshape(*totals.shape, -1)[..., :SCORES].astype(np.float32) / (
-            52 - rules.dealt
-        )
+        starters = counts.reshape(*totals.shape, -1)[..., :SCORES]
+        return starters.astype(np.float32) / (52 - rules.dealt)
 
-    shows, on_heels = chances(cells), chances(cells[..., card_of(JACK, 0) : card_of(JACK + 1, 0)])
+    shows, on_heels = chances(cells), chances(cells[..., cards_of_rank(JACK)])
     return Hands(seat, set_numbers(rank_of(cards)), shows, on_heels, totals.astype(np.float32))
 
 

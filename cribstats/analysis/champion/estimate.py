@@ -54,7 +54,11 @@ def first_estimate(
     hidden -= hidden.mean(axis=1, keepdims=True)
     one_more = (hands.shows[..., :-1] * np.diff(by_show)).sum(axis=2)
     slope = np.clip(one_more / (win * (1 - win)), 0, 0.5)
-    return Estimate(np.log(win / (1 - win)) + slope * hidden, by_show, hidden)
+    return Estimate(log_odds_of(win) + slope * hidden, by_show, hidden)
+
+
+def log_odds_of(chances: np.ndarray) -> np.ndarray:
+    return np.asarray(np.log(chances / (1 - chances)))
 
 
 def wins_by_show(champion: Champion, seat: int, own: np.ndarray, theirs: np.ndarray) -> np.ndarray:

@@ -2,7 +2,13 @@
 
 import numpy as np
 
-from cribstats.analysis.champion.estimate import Estimate, Hands, average_cribs, first_estimate
+from cribstats.analysis.champion.estimate import (
+    Estimate,
+    Hands,
+    average_cribs,
+    first_estimate,
+    log_odds_of,
+)
 from cribstats.analysis.champion.last_deals import nearest_solved, with_solved_wins
 from cribstats.analysis.champion.stakes import need_levels, stakes_of
 from cribstats.cards import JACK
@@ -48,24 +54,23 @@ def champion_throws(
 
     Before the endgame it goes by the first estimate, which there is all but exact.
     """
-    estimate = first_estimate(champion, rules, hands, own, theirs)
-    weight, log_odds = champion.endgame_weight(own, theirs)[:, None], estimate.log_odds
+    weight = champion.endgame_weight(own, theirs)[:, None]
     if weight.any():
-        inputs = throw_inputs(champion, rules, hands, own, theirs, estimate)
-        log_odds = log_odds + weight * champion.throws(inputs).reshape(log_odds.shape)
+        log_odds = _by_network(champion, rules, hands, own, theirs, weight)
         wins = _heeding_solutions(champion, rules, hands, own, theirs, log_odds)
     else:
-        wins = chance_of(log_odds)
+        wins = chance_of(first_estimate(champion, rules, hands, own, theirs).log_odds)
     return throw_chances(champion, hands, own, theirs, wins)
 
 
 def _by_network(
-    champion: Champion, rules: Rules, hands: Hands, own: np.ndarray, theirs: np.ndarray
-) -> np.ndarray:
-    """[deal, throw]: the log odds of winning."""
+    champion: Champion, rules: Rules, hands: Hands, own: np.ndarray, theirs: np.ndarray,
+    weight: np.ndarray | float = 1,
+) -> np.ndarray:  # fmt: skip
+    """[deal, throw]: the log odds of winning, with this `weight` on what the network adds."""
     estimate = first_estimate(champion, rules, hands, own, theirs)
-    inputs = throw_inputs(champion, rules, hands, own, theirs, estimate)
-    return np.asarray(estimate.log_odds + champion.throws(inputs).reshape(hands.totals.shape))
+    added = champion.throws(throw_inputs(champion, rules, hands, own, theirs, estimate))
+    return np.asarray(estimate.log_odds + weight * added.reshape(hands.totals.shape))
 
 
 def _heeding_solutions(
@@ -82,7 +87,8 @@ def _heeding_solutions(
     if len(beside):
         there = champion, rules, hands.part(beside), nearest[0][beside], nearest[1][beside]
         learnt = chance_of(_by_network(*there))
-        error = _log_odds_of(learnt) - _log_odds_of(with_solved_wins(*there, learnt))
+        learnt, solved = np.clip([learnt, with_solved_wins(*there, learnt)], _SURE, 1 - _SURE)
+        error = log_odds_of(learnt) - log_odds_of(solved)
         log_odds = log_odds.copy()
         log_odds[beside] -= error * (1 - holes[beside, None] / _FADES_IN)
     return with_solved_wins(champion, rules, hands, own, theirs, chance_of(log_odds))
@@ -126,11 +132,6 @@ def throw_inputs(
 
 def chance_of(log_odds: np.ndarray) -> np.ndarray:
     return np.asarray(1 / (1 + np.exp(-np.clip(log_odds, -30, 30))))
-
-
-def _log_odds_of(chances: np.ndarray) -> np.ndarray:
-    chances = np.clip(chances, _SURE, 1 - _SURE)
-    return np.asarray(np.log(chances / (1 - chances)))
 
 
 @kept_with_model()

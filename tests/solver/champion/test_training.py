@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 import cribstats
-from cribstats.models.library import Library
 from cribstats.models.network import Inputs, Network
 from cribstats.rules import FIVE_CARD
 from cribstats.solver.champion.learning import Learner, Lessons, gradient, untrained
 from cribstats.solver.champion.training import Course
 from cribstats.solver.rebuild import Effort, Part, parts_left, rebuild_champion
+from tests.solver.resuming import whole_and_broken
 
 QUICK = Effort(board_deals=20_000, champion=Course(stages=2, rounds=32, sample=30))
 
@@ -52,12 +52,7 @@ def test_an_interrupted_training_resumes_to_the_same_champion(tmp_path, monkeypa
         if done > total * 0.7:
             raise KeyboardInterrupt
 
-    whole, broken = (Library(tmp_path / name, fall_back=True) for name in ("whole", "broken"))
-    whole.folder.mkdir()
-    broken.folder.mkdir()
-    rebuild_champion(FIVE_CARD, whole, QUICK)
-    with pytest.raises(KeyboardInterrupt):
-        rebuild_champion(FIVE_CARD, broken, QUICK, interrupt)
+    whole, broken = whole_and_broken(tmp_path, QUICK, interrupt)
     assert parts_left([FIVE_CARD], broken.folder, False)[0] == Part(FIVE_CARD, champion=False)
     (broken.folder / "five-card-openings.model").touch()  # as if the rest had been solved there
     assert parts_left([FIVE_CARD], broken.folder, False) == [Part(FIVE_CARD, champion=True)]
