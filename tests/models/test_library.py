@@ -7,9 +7,9 @@ import cribstats
 from cribstats.errors import ModelNote
 from cribstats.models.library import SHIPPED, Library, current_library
 from cribstats.rules import FIVE_CARD, STANDARD
-from tests.release.record import HERE
+from tests.release.record import FIRST
 
-FORMAT_1 = HERE / "models"
+FORMAT_1 = FIRST.folder / "models"
 HAND = "5H 5S JD 6C 7C 9D"
 
 

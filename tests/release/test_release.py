@@ -1,4 +1,4 @@
-"""Programs and files from the first release keep working. `record.py` wrote the fixtures."""
+"""Programs and files from every release keep working. `record.py` wrote the fixtures."""
 
 import json
 import pickle
@@ -8,11 +8,20 @@ from copy import deepcopy
 import pytest
 
 import cribstats
-from tests.release import record
+from tests.release import record, seeded
+
+releases = pytest.mark.parametrize("release", record.RELEASES, ids=lambda release: release.commit)
 
 
-def pinned(name):
-    return json.loads((record.HERE / f"{name}.json").read_text())
+def each_of(*kinds):
+    """Every command of these kinds, with its release."""
+    cases = [
+        pytest.param(release, line, id=f"{release.commit} {line}")
+        for release in record.RELEASES
+        for kind in kinds
+        for line in getattr(release, kind)
+    ]
+    return pytest.mark.parametrize(("release", "line"), cases)
 
 
 def check_same(old, new, where=""):
@@ -29,8 +38,9 @@ def check_same(old, new, where=""):
         assert new == (pytest.approx(old, abs=1e-8) if isinstance(old, float) else old), where
 
 
-def test_every_name_and_argument_is_still_there():
-    released, now = pinned("functions"), record.functions()
+@releases
+def test_every_name_and_argument_is_still_there(release):
+    released, now = release.pinned("functions"), record.functions()
     assert set(released.pop("__all__")) <= set(cribstats.__all__)
     for name, arguments in released.items():
         in_order = [old[0] for old in arguments if old[1] != "KEYWORD_ONLY"]
@@ -50,47 +60,60 @@ def test_errors_are_caught_as_before():
     assert issubclass(cribstats.ModelError, RuntimeError)
 
 
-def test_every_command_option_and_choice_is_still_there():
+@releases
+def test_every_command_option_and_choice_is_still_there(release):
     now = record.commands()
-    for command, flags in pinned("commands").items():
+    for command, flags in release.pinned("commands").items():
         for flag, choices in flags.items():
             offered = now[command][flag]
             assert not offered or (choices and set(choices) <= set(offered)), (command, flag)
 
 
-@pytest.mark.parametrize(("line", "columns"), pinned("headers").items(), ids=pinned("headers"))
-def test_columns_keep_their_names_and_places(line, columns):
-    assert record.header(line)[: len(columns)] == columns
+@each_of("same_results", "same_shape")
+def test_columns_keep_their_names_and_places(release, line):
+    columns = release.pinned("headers")[line]
+    assert record.header(release, line)[: len(columns)] == columns
 
 
-@pytest.mark.parametrize("line", record.SAME_SHAPE)
-def test_json_keeps_its_keys(line):
-    assert set(pinned("keys")[line]) <= record.keys(record.answer(line))
+@each_of("same_shape")
+def test_json_keeps_its_keys(release, line):
+    assert set(release.pinned("keys")[line]) <= record.keys(record.answer(release, line))
 
 
-@pytest.mark.parametrize("line", record.SAME_RESULTS)
-def test_commands_give_the_same_results(line):
-    check_same(pinned("answers")[line], record.answer(line))
+@each_of("same_results")
+def test_commands_give_the_same_results(release, line):
+    check_same(release.pinned("answers")[line], record.answer(release, line))
 
 
-def test_python_gives_the_same_results():
-    check_same(pinned("python"), json.loads(json.dumps(record.python_results())))
+@releases
+def test_python_gives_the_same_results(release):
+    check_same(release.pinned("python"), json.loads(json.dumps(record.python_results(release))))
 
 
-@pytest.mark.parametrize("line", record.FROM_MODELS)
-def test_released_model_files_open(line):
-    result = record.ask(line, "json", CRIBSTATS_MODELS=str(record.HERE / "models"))
-    assert result.stderr == ""  # so no shipped file stood in
-    check_same(pinned("answers")[line], json.loads(result.stdout))
+@each_of("from_models")
+def test_released_model_files_open(release, line):
+    models = release.folder / "models"
+    result = record.ask(release, line, "json", CRIBSTATS_MODELS=str(models))
+    assert not any(path.name in result.stderr for path in models.iterdir())  # none was passed over
+    check_same(release.pinned("answers")[line], json.loads(result.stdout))
 
 
-def test_a_released_log_opens_whole_and_can_be_added_to(cli, tmp_path):
-    log = shutil.copy(record.HERE / "log.csv", tmp_path)
+@pytest.mark.parametrize(("release", "rows"), zip(record.RELEASES, (8, 12), strict=True))
+def test_a_released_log_opens_whole_and_can_be_added_to(cli, tmp_path, release, rows):
+    log = shutil.copy(release.folder / "log.csv", tmp_path)
     before = cribstats.review(log)
-    assert len(before) == len((tmp_path / "log.csv").read_text().splitlines()) - 1 == 8
+    assert len(before) == len((tmp_path / "log.csv").read_text().splitlines()) - 1 == rows
     cli("train --hands 1 --seed 1 --log log.csv", stdin=f"{before['discard'][0]}\n")
     after = cribstats.review(log)
-    assert len(after) == 9 and after[list(before)][:8].equals(before)
+    assert len(after) == rows + 1 and after[list(before)][:rows].equals(before)
+
+
+SEEDED = list(record.SECOND.pinned("seeded").items())[:: seeded.EVERY]
+
+
+@pytest.mark.parametrize(("question", "released"), SEEDED, ids=[question for question, _ in SEEDED])
+def test_seeded_answers_and_games_are_as_released(question, released):
+    assert list(seeded.differences(released, seeded.answer(question))) == []
 
 
 def test_results_can_still_be_pickled():
