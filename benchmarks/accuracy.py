@@ -19,9 +19,9 @@ from cribstats.analysis.beliefs.their_cards import their_cards
 from cribstats.analysis.bulk.deals import every_rank_deal, sort_cards
 from cribstats.analysis.bulk.tables import DiscardTables
 from cribstats.analysis.discard.values import value_throws
-from cribstats.analysis.odds import win_before_deal
+from cribstats.analysis.engine import LONG_RUN
+from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.ranking import best_of
-from cribstats.analysis.throw_chances import chances_after_throw
 from cribstats.cards import NAMES, Hand, rank_of
 from cribstats.combinatorics import rank_counts, set_numbers, split_sets
 from cribstats.cores import usable_cores
@@ -31,8 +31,9 @@ from cribstats.position import Position
 from cribstats.rules import FOUR_PLAYER, STANDARD, THREE_PLAYER, VARIANTS
 from cribstats.scoring.tables import crib_points, show_scores
 from cribstats.solver.board import best_splits
+from cribstats.solver.cfr import Stop, solve
 from cribstats.solver.keep_values import keep_values
-from cribstats.solver.pegging import PeggingSolver
+from cribstats.solver.pegging import DISCOUNTING, PeggingSolver
 from cribstats.solver.rebuild import SEED, Effort
 from cribstats.solver.whole_deal import keep_ranges
 from tests.rivals import deal_around
@@ -93,10 +94,9 @@ def whole_pack():
 
 
 def solve_for(title, ranges):
-    solver = PeggingSolver(current_library().play_policy(STANDARD).machine)
-    for iteration in range(1, 51):
-        solver.iterate(ranges, iteration, iteration**2)
-    pone, dealer = solver.best_responses(solver.average, ranges)
+    solver = PeggingSolver(current_library().play_policy(STANDARD).machine, ranges)
+    solve(solver, DISCOUNTING, Stop(50), regretted=1)
+    pone, dealer = solver.best_responses(solver.average)
     print(f"With {title} the dealer nets from {-pone:.4f} to {dealer:.4f}", flush=True)
 
 
@@ -189,8 +189,12 @@ def forecasts(job):
             made = ("throw", deal.deal, player)
             throw = next(e.cards for e in game.events if (e.kind, e.deal, e.player) == made)
             values = value_throws(Hand(tuple(sorted(cards))), role, opponent)
-            after = chances_after_throw(values, position, [values.throws.index(throw)])["win"][0]
-        before = win_before_deal(position, role, opponent)
+            after = (
+                Forecaster(opponent, LONG_RUN)
+                .after_throw(values, position, [values.throws.index(throw)])
+                .win[0]
+            )
+        before = Forecaster(opponent).before_deal(position, role).win
         rows.append((before, after, max(position), game.winner == player, seed))
     return rows
 

@@ -10,18 +10,17 @@ import numpy as np
 from measuring import random_deals, report
 
 import cribstats
-from cribstats.analysis.beliefs.their_suits import suit_extras
 from cribstats.analysis.card_advice import rank_cards
 from cribstats.analysis.champion.cards import ChampionPlay
-from cribstats.analysis.champion.own_choice import seen_from_my_seat
-from cribstats.analysis.champion.quick_reply import quick_reply
-from cribstats.analysis.champion.throws import throw_wins
+from cribstats.analysis.champion.knowledge import Knowledge, side_that_threw
 from cribstats.analysis.discard.values import value_throws
+from cribstats.analysis.engine import LONG_RUN
+from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.pegging.lines import Front, Lines
-from cribstats.analysis.pegging.their_hands import their_hands
 from cribstats.analysis.ranking import THROW_TIE_BREAKS, losses, rank_choices
-from cribstats.analysis.throw_chances import chances_after_throw, chances_at_scores
-from cribstats.analysis.winning.after_play import WinChance, each_keep
+from cribstats.analysis.search.search import Search
+from cribstats.analysis.search.settings import SearchSettings
+from cribstats.analysis.winning.after_play import my_hand_scores
 from cribstats.cards import JACK, RANKS, Hand, rank_of, ranks_of
 from cribstats.combinatorics import set_number
 from cribstats.cores import usable_cores
@@ -42,6 +41,10 @@ def opponent(name):
     return current_library().opponent(name, STANDARD)
 
 
+def forecaster(name):
+    return Forecaster(opponent(name), LONG_RUN)
+
+
 def on_every_core(work, jobs):
     with ProcessPoolExecutor(usable_cores(), get_context("spawn")) as pool:
         return list(pool.map(work, jobs, chunksize=10))
@@ -53,6 +56,7 @@ class Exploiter(ExpertPlayer):
 
     # If somebody needs this many or fewer, it weighs the throws within so many points.
     WINDOWS = ((12, 99.0), (20, 3.0), (35, 1.5), (121, 0.6))
+    SEARCH = SearchSettings(rival="expert", suits="averaged", for_points=1e-9)
 
     def discard(self, view):
         need = STANDARD.target - max(view.scores)
@@ -61,18 +65,19 @@ class Exploiter(ExpertPlayer):
         close = np.flatnonzero(losses(values.figures["total"]) <= window).tolist()
         if len(close) == 1:
             return values.throws[close[0]]
-        figures = chances_after_throw(values, Position(*view.scores), close)
+        figures = forecaster("expert").after_throw(values, Position(*view.scores), close).figures()
         figures["total"] = values.figures["total"][close]
         return values.throws[close[rank_choices(figures, "win", THROW_TIE_BREAKS).order[0]]]
 
     def play(self, view):
         if STANDARD.target - max(view.scores) > 20 or len(set(ranks_of(view.legal))) == 1:
             return super().play(view)
-        turn, rival = turn_of(view), opponent("expert")
-        beliefs = their_hands(turn, rival, turn.moves(rival.play_policy))
-        extras = suit_extras(rival, TWO_SEATS[1 - view.seat])
-        payoff = WinChance(turn, rival, Position(*view.scores), each_keep(turn), extras)
-        best = quick_reply(rival.play_policy, beliefs, payoff, for_points=1e-9).argmax()
+        turn = turn_of(view)
+        best = (
+            Search(forecaster("expert"), turn, Position(*view.scores), self.SEARCH)
+            .values()
+            .argmax()
+        )
         return next(card for card in view.legal if rank_of(card) == turn.playable[best])
 
 
@@ -111,7 +116,7 @@ def against_solutions(job):
         values = value_throws(Hand(cards, suited=False), role, opponent("champion"))
         for at, needs in enumerate(scores):
             position = Position(*by_seat(*(STANDARD.target - np.array(needs[::-1])), role))
-            wins = chances_after_throw(values, position)["win"]
+            wins = forecaster("champion").after_throw(values, position).win
             exact, advised = exact_wins(values, needs, solutions), wins.argmax()
             error = abs(wins[advised] - exact[advised])
             found[at, seat] = exact.max() - exact[advised], error, exact.max()
@@ -151,7 +156,10 @@ def exact():
 def advised_wins(cards):
     """[seat, own score, their score] on the grid: the best `win` from one hand."""
     values = [value_throws(Hand(cards), role, opponent("champion")) for role in TWO_SEATS]
-    return [[row["win"].max(axis=1) for row in chances_at_scores(each, GRID)] for each in values]
+    return [
+        [row.win.max(axis=1) for row in forecaster("champion").after_throw_at(each, GRID)]
+        for each in values
+    ]
 
 
 def seats():
@@ -159,12 +167,12 @@ def seats():
     # Advice on a few hands corrects the network's own mean over many, which is far quicker.
     few, cards = 120, np.sort(random_deals(6000)).astype(np.uint8)
     advised = np.mean(on_every_core(advised_wins, map(tuple, cards[:few].tolist())), axis=0)
-    game, champion = SelfPlay(opponent("expert")), current_library().champion(STANDARD)
+    game = SelfPlay(opponent("expert"))
     for seat in range(2):
         hands = game.hands(cards, seat)
         for own, theirs in np.ndindex(len(GRID), len(GRID)):
             scores = np.full(len(cards), GRID[own]), np.full(len(cards), GRID[theirs])
-            best = throw_wins(champion, STANDARD, hands, *scores).max(axis=1)
+            best = forecaster("champion").endgame_wins(hands, *scores).max(axis=1)
             advised[seat, own, theirs] += best.mean() - best[:few].mean()
     sums = 100 * (advised[0] + advised[1].T)
     report("the least sum", sums.min(), "%", least=96)
@@ -173,21 +181,29 @@ def seats():
 
 def late_scores(games):
     """Pone's and the dealer's, before each deal of some games that the network has a say in."""
-    rows, champion = [], current_library().champion(STANDARD)
+    rows, champion = [], forecaster("champion")
     cribstats.simulate(["expert"] * 2, games=games, seed=1, on_deal=rows.append)
     scores = [(row["pone_score"], row["dealer_score"]) for row in rows]
-    return [score for score in scores if champion.endgame_weight(*score)]
+    return [score for score in scores if champion.source(Position(*score), "pone").champion]
 
 
 def network_chances(turn, position):
     """[rank that I may lay]: how often the network lays it."""
     rival, role = opponent("champion"), TWO_SEATS[turn.seat]
     policy = rival.play_policy
-    table = seen_from_my_seat(rival.champion, turn, position, np.array([turn.starter]))
+    starters, kept, thrown = (
+        np.array(each) for each in ([turn.starter], [turn.keep], [turn.throw])
+    )
+    ranks, shows = map(rank_of, (kept, thrown, starters)), my_hand_scores(turn)[starters]
+    mine = side_that_threw(rival.champion, turn.seat, *ranks, shows)
+    laid = hand_number(rank for seat, rank in turn.laid if seat != turn.seat)
+    theirs = mine._replace(keeps=np.array([laid]))  # no more of their side is looked at
+    scores = np.array(by_seat(*position, role))[:, None]
+    known = Knowledge.of(*by_seat(mine, theirs, role), scores, rank_of(starters))
     hands = by_seat(hand_number(turn.held), hand_number([]), role)
     here = np.array([*policy.history(turn.moves(policy)), *hands])[:, None]
     front = Front(Lines(*np.zeros((4, 1), int)), *here)
-    return ChampionPlay(rival.champion, policy, table).chances(front)[0]
+    return ChampionPlay(rival.champion, policy, known).chances(front)[0]
 
 
 def regrets(job):

@@ -10,7 +10,7 @@ import cribstats
 from cribstats.analysis.champion.cards import ChampionPlay
 from cribstats.analysis.champion.deals import leads_at
 from cribstats.analysis.champion.last_deals import last_deal
-from cribstats.analysis.champion.throws import throw_chances, throw_wins
+from cribstats.analysis.champion.throws import throw_chances
 from cribstats.analysis.pegging.lines import hands_on_turn, moved
 from cribstats.cards import RANKS, rank_of
 from cribstats.combinatorics import set_number
@@ -27,16 +27,16 @@ DEALS, ROUNDS = 10_000, 10
 def forecasts(champion, game, deals, seat):
     """[deal, throw]: its chance of winning, and how often it is made."""
     hands, scores = game.hands(deals.cards[seat], seat), deals.own_first(seat)
-    wins = throw_wins(champion, STANDARD, hands, *scores)
+    wins = game.forecaster(champion).endgame_wins(hands, *scores)
     return wins, throw_chances(champion, hands, *scores, wins)
 
 
 def dealer_wins(champions, places, game, deals):
     """[deal]: each seat's champion makes its first card, and the network lays the rest."""
     thrown = game.throw(champions[PONE], deals, np.array(places))
-    front = leads_at(game.policy, thrown.table)
+    front = leads_at(game.policy, thrown.known)
     for seat in (PONE, DEALER):
-        chances = ChampionPlay(champions[seat], game.policy, thrown.table).chances(front)
+        chances = ChampionPlay(champions[seat], game.policy, thrown.known).chances(front)
         option = draw_from(chances, deals.draws[:, seat, STANDARD.kept])
         front = moved(game.policy, front, hands_on_turn(game.policy, front), option).front
     return game.finish(champions[PONE], deals, thrown, front).dealer_wins

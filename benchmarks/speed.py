@@ -133,7 +133,7 @@ def one_hand():
             for hand in hands:
                 cribstats.analyse(hand, "dealer", opponent=opponent).joint()
 
-        work()  # the first 2,000 are in numpy
+        work()
         taken = seconds(work, 3) / len(hands)
         name = f"{opponent}, {taken * 1000:.2f} ms: speed-up"
         report(f"{name} on enumeration", enumeration() / taken, "x", least=least)

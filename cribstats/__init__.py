@@ -7,25 +7,24 @@ the package costs nothing.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 if TYPE_CHECKING:
     from cribstats.analysis.throw_advice import Option
     from cribstats.api.batch import batch
     from cribstats.api.board_map import board_map
+    from cribstats.api.chart import chart
     from cribstats.api.discard import Analysis, analyse
     from cribstats.api.games import play_game, simulate
     from cribstats.api.many import analyse_many
     from cribstats.api.odds import odds
     from cribstats.api.peg import peg
-    from cribstats.api.review import review
+    from cribstats.api.picker import picker
+    from cribstats.api.review import review, review_page
     from cribstats.api.tables import table
     from cribstats.errors import CardError, InputError, ModelError, PlayError
     from cribstats.game.players import make_player
     from cribstats.game.view import Player, View
-    from cribstats.render.charts.choose import chart
-    from cribstats.render.html.page import review_page
-    from cribstats.render.picker import picker
     from cribstats.scoring.show import score
     from cribstats.scoring.tables import score_table
 
@@ -46,12 +45,11 @@ _HOMES = {
     "game.view": "Player View",
     "api.batch": "batch",
     "api.board_map": "board_map",
-    "render.charts.choose": "chart",
+    "api.chart": "chart",
     "api.many": "analyse_many",
-    "api.review": "review",
+    "api.review": "review review_page",
     "api.tables": "table",
-    "render.html.page": "review_page",
-    "render.picker": "picker",
+    "api.picker": "picker",
     "scoring.show": "score",
     "scoring.tables": "score_table",
 }

@@ -36,6 +36,10 @@ class Position(NamedTuple):
         """Once each has scored so many more."""
         return Position(self.own + own, self.opponent + theirs)
 
+    def before(self, own: int, theirs: int) -> "Position":
+        """The reverse of `after`. A score that is too low for that becomes 0."""
+        return Position(max(self.own - own, 0), max(self.opponent - theirs, 0))
+
     def needs(self, rules: Rules) -> tuple[int, int]:
         """The points that I need to win, and that the opponent needs."""
         return rules.target - self.own, rules.target - self.opponent

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.champion.beliefs import champion_hands
-from cribstats.analysis.champion.own_choice import how_it_lays
+from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.named_extras import NamedExtras
-from cribstats.analysis.pegging.best_reply import BestReply, NetPoints, Reply
+from cribstats.analysis.own_choice import how_it_lays
+from cribstats.analysis.pegging.best_reply import Reply
 from cribstats.analysis.pegging.one_reply import card_worth
-from cribstats.analysis.pegging.their_hands import Holds, ranks_held, their_hands
+from cribstats.analysis.pegging.their_hands import Holds, ranks_held
 from cribstats.analysis.pegging.turn import Turn
 from cribstats.analysis.ranking import (
     CARD_TIE_BREAKS,
@@ -19,7 +19,10 @@ from cribstats.analysis.ranking import (
     ties_for_best,
     ties_with,
 )
-from cribstats.analysis.winning.after_play import WinChance
+from cribstats.analysis.search.rivals import their_holdings
+from cribstats.analysis.search.search import Search
+from cribstats.analysis.search.settings import ADVICE, FOR_POINTS
+from cribstats.analysis.winning.race import rounded_off
 from cribstats.cards import PIPS, RANKS, Rank
 from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent
@@ -88,7 +91,7 @@ def rank_cards(
     else:
         by_rank, replies = _best_reply_figures(opponent, turn, position)
         if position and opponent.champion and not to_grade:
-            chances = how_it_lays(opponent.champion, opponent, turn, position)
+            chances = how_it_lays(Forecaster(opponent), turn, position)
             by_rank = by_rank | {"probability": chances}
     cards = list(dict.fromkeys(sorted(legal, key=lambda card: (card[0], card[1] or 0))))
     places = [turn.playable.index(rank) for rank, _ in cards]
@@ -118,10 +121,10 @@ def rank_cards(
 
 def what_they_hold(turn: Turn, opponent: Opponent, position: Position | None) -> Holds:
     """From how they throw and how they have played. It need not be my turn."""
-    moves = turn.moves(opponent.play_policy)
-    if position is None:
-        return ranks_held(their_hands(turn, opponent, moves), turn)
-    return ranks_held(champion_hands(turn, opponent, position)[1], turn)
+    _, beliefs = their_holdings(
+        Forecaster(opponent), turn, position, ADVICE if position else FOR_POINTS
+    )
+    return ranks_held(beliefs, turn)
 
 
 @kept_with_model(most=32)  # a play is graded afresh as each card is added to it
@@ -129,24 +132,21 @@ def _best_reply_figures(
     opponent: Opponent, turn: Turn, position: Position | None
 ) -> tuple[Figures, list[list[Reply]]]:
     """I answer perfectly from here on. For `value`, they always peg for points."""
-    policy, role = opponent.play_policy, opponent.rules.role_at(turn.seat)
-    moves = turn.moves(policy)
-    points = BestReply(policy, their_hands(turn, opponent, moves), role, NetPoints(role))
+    forecaster, policy = Forecaster(opponent), opponent.play_policy
+    points = Search(forecaster, turn, None, FOR_POINTS).tree()
     own = points.own_points()
     figures = {
         "value": points.believed,
         "value_if_anything": points.against_anything,
         "own": own,
         "theirs": np.maximum(own - points.believed, 0),
-        "probability": np.array(list(policy.strategy(moves, turn.held).values())),
+        "probability": np.array(list(policy.strategy(turn.moves(policy), turn.held).values())),
     }
     if position is None:
         return figures, points.replies()
 
-    worlds, beliefs = champion_hands(turn, opponent, position)
-    payoff = WinChance(turn, opponent, position, worlds, turn.their_suits(opponent).extras)
-    wins = BestReply(policy, beliefs, role, payoff)
-    figures["win"] = np.abs(wins.believed.round(11))  # so that certainties are exact
+    wins = Search(forecaster, turn, position, ADVICE).tree()
+    figures["win"] = rounded_off(wins.believed)
     figures["win_if_anything"] = wins.against_anything
     return figures, wins.replies()
 

@@ -2,18 +2,16 @@
 
 from typing import Literal, NamedTuple
 
-import numpy as np
-
+from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.winning.par import par_holes, to_par
-from cribstats.analysis.winning.results import own_chances
 from cribstats.models.opponents import Opponent
-from cribstats.position import Position, by_seat
+from cribstats.position import Position
 from cribstats.rules import Role
 
 Stance = Literal["offence", "defence", "balanced"]
 
-_LEANS = 1.08  # one side's point must be worth this many of the other's to change how one plays
-_DECIDED = 5e-5  # a point worth less than this cannot be told from one worth nothing
+LEANS = 1.08  # one side's point must be worth this many of the other's to change how one plays
+LEAST_POINT_WORTH = 5e-5  # a point worth less than this cannot be told from one worth nothing
 
 
 class Odds(NamedTuple):
@@ -37,20 +35,15 @@ class Odds(NamedTuple):
     par_holes: tuple[int, ...]  # the dealer's
 
 
-def win_before_deal(position: Position, role: Role, opponent: Opponent) -> float:
-    results = np.asarray(opponent.board.chances[by_seat(*position, role)])
-    return float(own_chances(results, role)["win"])
-
-
 def odds_at(position: Position, role: Role, opponent: Opponent) -> Odds:
-    rules, board = opponent.rules, opponent.board
+    rules, board, forecaster = opponent.rules, opponent.board, Forecaster(opponent)
 
     def win_after(own: int, theirs: int) -> float:
         later = position.after(own, theirs)
-        return float(own) if rules.target in later else win_before_deal(later, role, opponent)
+        return float(own if rules.target in later else forecaster.before_deal(later, role).win)
 
     (own, theirs), their_role = position, rules.others(role)[0]
-    figures = own_chances(np.asarray(board.chances[by_seat(own, theirs, role)]), role)
+    figures = forecaster.before_deal(position, role).figures()
     now = {name: float(figure) for name, figure in figures.items()}
     own_point = max(win_after(1, 0) - now["win"], 0)
     their_point = max(now["win"] - win_after(0, 1), 0)
@@ -63,6 +56,6 @@ def odds_at(position: Position, role: Role, opponent: Opponent) -> Odds:
 
 
 def _stance(own_point: float, their_point: float) -> Stance:
-    if own_point > _LEANS * their_point + _DECIDED:
+    if own_point > LEANS * their_point + LEAST_POINT_WORTH:
         return "offence"
-    return "defence" if their_point > _LEANS * own_point + _DECIDED else "balanced"
+    return "defence" if their_point > LEANS * own_point + LEAST_POINT_WORTH else "balanced"

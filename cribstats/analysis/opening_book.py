@@ -6,10 +6,11 @@ These are the values that `peg` gives when it is told nothing but the keep.
 import numpy as np
 
 from cribstats.analysis.beliefs.their_cards import their_cards
-from cribstats.analysis.pegging.best_reply import BestReply, NetPoints
-from cribstats.analysis.pegging.their_hands import their_hands
+from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.pegging.turn import Turn
 from cribstats.analysis.ranking import losses
+from cribstats.analysis.search.search import Search
+from cribstats.analysis.search.settings import FOR_POINTS
 from cribstats.cards import Rank
 from cribstats.combinatorics import FULL_PACK, rank_counts, rank_sets
 from cribstats.models.opponents import Opponent
@@ -60,7 +61,7 @@ def _average(opponent: Opponent, seat: int, lost: np.ndarray, ways: np.ndarray) 
 
 
 def _search(opponent: Opponent, leads: list[Rank | None], progress: Progress) -> np.ndarray:
-    keeps, policy = rank_sets(opponent.rules.kept).tolist(), opponent.play_policy
+    keeps, forecaster = rank_sets(opponent.rules.kept).tolist(), Forecaster(opponent)
     values = np.full((len(keeps), len(leads), 13), np.nan)
     for number, ranks in enumerate(keeps):
         keep = as_hand([(rank, None) for rank in ranks]).cards
@@ -72,9 +73,6 @@ def _search(opponent: Opponent, leads: list[Rank | None], progress: Progress) ->
                 turn = Turn(DEALER, keep, ((PONE, lead),), (lead,), live, (), None, ())
             else:
                 continue
-            role, beliefs = TWO_SEATS[turn.seat], their_hands(turn, opponent, turn.moves(policy))
-            values[number, at, turn.playable] = BestReply(
-                policy, beliefs, role, NetPoints(role)
-            ).believed
+            values[number, at, turn.playable] = Search(forecaster, turn, None, FOR_POINTS).values()
         progress(number + 1, len(keeps))
     return values

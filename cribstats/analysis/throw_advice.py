@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cribstats.analysis.discard.values import ThrowValues, value_throws
+from cribstats.analysis.engine import PLAIN, Engine
 from cribstats.analysis.ranking import THROW_TIE_BREAKS, rank_choices
 from cribstats.cards import Card, Hand
 from cribstats.models.opponents import Opponent
@@ -123,7 +124,12 @@ def advise_on_throw(
 
 
 def rank_throws(
-    hand: Hand, role: Role, opponent: Opponent, position: Position | None, by: str | None = None
+    hand: Hand,
+    role: Role,
+    opponent: Opponent,
+    position: Position | None,
+    by: str | None = None,
+    engine: Engine = PLAIN,
 ) -> RankedThrows:
     """Values each throw in points, adds its chances if there is a score, and puts them in order.
 
@@ -132,9 +138,10 @@ def rank_throws(
     values = value_throws(hand, role, opponent)
     if position is not None:
         # Imported here so that a discard without a score starts sooner.
-        from cribstats.analysis.throw_chances import chances_after_throw
+        from cribstats.analysis.forecaster import Forecaster
 
-        values = values._replace(figures=values.figures | chances_after_throw(values, position))
+        outcome = Forecaster(opponent, engine).after_throw(values, position)
+        values = values._replace(figures=values.figures | outcome.figures())
     return _ranked(values, position, by or leading_figure(position))
 
 
@@ -151,13 +158,13 @@ def best_for_points(values: ThrowValues) -> int:
 
 def best_at_every_score(values: ThrowValues) -> Iterator[list[BestAtScore]]:
     """For each score of mine in turn, the best throw against each of theirs."""
-    from cribstats.analysis.throw_chances import chances_at_scores
+    from cribstats.analysis.forecaster import Forecaster
 
     for_points, totals = best_for_points(values), values.figures["total"]
     scores = range(values.opponent.rules.target)
-    for own, chances in enumerate(chances_at_scores(values, scores)):
-        wins = chances["win"]
-        figures = chances | {"total": np.broadcast_to(totals, wins.shape)}
+    for own, outcome in enumerate(Forecaster(values.opponent).after_throw_at(values, scores)):
+        wins = outcome.win
+        figures = outcome.figures() | {"total": np.broadcast_to(totals, wins.shape)}
         ranking = rank_choices(figures, "win", THROW_TIE_BREAKS)
         gains = ranking.losses[:, for_points].tolist()
         yield [

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from cribstats.analysis.engine import LONG_RUN
 from cribstats.api.arguments import measure_for
-from cribstats.api.best_rows import entry_rows
+from cribstats.api.best_rows import engine_for_entries, entry_rows
 from cribstats.api.hearing import Heard, with_own_types
 from cribstats.api.opponents import OpponentGiven, about, opponent_from
 from cribstats.formats.reading.hand_file import HandFile, open_hands
@@ -60,12 +61,15 @@ def batch_chunks(
     def report(in_chunk: int, _: int) -> None:
         progress(done + in_chunk, 0)
 
-    while chunk := list(islice(entries, _CHUNK)):
-        columns, sources = entry_rows(chunk, hands.scored, opponent, by, every, report)
+    chunk = list(islice(entries, _CHUNK))
+    # A file that fills its first chunk may go on to any number of hands, of either kind.
+    engine = LONG_RUN if len(chunk) == _CHUNK else engine_for_entries(chunk)
+    while chunk:
+        columns, sources = entry_rows(chunk, hands.scored, opponent, by, every, engine, report)
         for at, name in enumerate(unclashing(hands.other_names, columns)):
             columns[name] = [entry.others[at] for entry in sources]
         yield columns
-        done += len(chunk)
+        done, chunk = done + len(chunk), list(islice(entries, _CHUNK))
 
 
 def unclashing(names: Iterable[str], taken: Iterable[str]) -> list[str]:

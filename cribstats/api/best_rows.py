@@ -7,15 +7,14 @@ from typing import Any
 import numpy as np
 
 from cribstats.analysis.bulk.deals import Deals, deals_of
-from cribstats.analysis.bulk.valuer import valuer_for
+from cribstats.analysis.bulk.valuer import Valuer
+from cribstats.analysis.engine import Engine, engine_for
 from cribstats.analysis.throw_advice import rank_throws
-from cribstats.analysis.warming import SCORED_THROWS
 from cribstats.api.opponents import OpponentGiven, opponent_from
 from cribstats.combinatorics import splits
 from cribstats.formats.card_texts import card_texts, shared_texts
 from cribstats.formats.reading.entries import Entry
 from cribstats.formats.records import Columns
-from cribstats.models.opponents import Opponent
 from cribstats.progress import Progress
 from cribstats.rules import WIN_COLUMNS, Role, Rules
 
@@ -29,21 +28,26 @@ def deal_texts(deals: Deals) -> np.ndarray:
 
 
 def discard_rows(
-    deals: Deals, opponent: Opponent, role: Role, by: str | None = None, every: bool = False
+    deals: Deals, valuer: Valuer, by: str | None = None, every: bool = False
 ) -> dict[str, np.ndarray]:
     """The columns of `batch` but for `line` and `cards`, each [deal, discard], best first."""
-    rules = opponent.rules
-    places, ranks, figures = valuer_for(opponent, role).rank(deals, by or "total", every)
+    rules = valuer.opponent.rules
+    places, ranks, figures = valuer.rank(deals, by or "total", every)
     throws, keeps = splits(rules.dealt, rules.thrown)
     cards, suited = np.ascontiguousarray(deals.cards), deals.suited[:, None]
     first = np.arange(0, cards.size, rules.dealt)[:, None, None]
     return {
-        "role": np.full((1, 1), role, object),
+        "role": np.full((1, 1), valuer.role, object),
         "rank": ranks,
         "discard": shared_texts(cards.take(first + throws.take(places, axis=0)), suited),
         "keep": shared_texts(cards.take(first + keeps.take(places, axis=0)), suited),
         **figures,
     }
+
+
+def engine_for_entries(entries: Sequence[Entry]) -> Engine:
+    scored = sum(entry.position is not None for entry in entries)
+    return engine_for(len(entries) - scored, scored)
 
 
 def entry_rows(
@@ -52,18 +56,18 @@ def entry_rows(
     opponent: OpponentGiven,
     by: str | None,
     every: bool,
+    engine: Engine,
     progress: Progress,
 ) -> tuple[Columns, list[Entry]]:
     """The rows in the order of the entries, and the entry of each row.
 
     With `scored`, there are columns for the score and the chances, empty where it is unknown.
     """
-    parts = list(_by_points(entries, opponent, by, every))
-    SCORED_THROWS.expect(sum(entry.position is not None for entry in entries))
+    parts = list(_by_points(entries, opponent, by, every, engine))
     for at, entry in enumerate(entries):
         if entry.position:
             progress(at, len(entries))
-            parts += _by_score(at, entry, opponent, by, every)
+            parts += _by_score(at, entry, opponent, by, every, engine)
     progress(len(entries), len(entries))
     found = _in_file_order(parts, ["entry", *FIRST_COLUMNS[1:], *WIN_COLUMNS * scored, "loss"])
     sources = [entries[at] for at in found.pop("entry")]
@@ -75,7 +79,7 @@ def entry_rows(
 
 
 def _by_points(
-    chunk: Sequence[Entry], opponent: OpponentGiven, by: str | None, every: bool
+    chunk: Sequence[Entry], opponent: OpponentGiven, by: str | None, every: bool, engine: Engine
 ) -> Iterator[dict[str, np.ndarray]]:
     groups: defaultdict[tuple[Rules, Role], list[int]] = defaultdict(list)
     for at, entry in enumerate(chunk):
@@ -85,17 +89,17 @@ def _by_points(
     for rules, role in sorted(groups, key=lambda group: group[0].roles.index(group[1])):
         places = groups[rules, role]
         deals = deals_of([chunk[at].hand for at in places], rules)
-        rows = discard_rows(deals, opponent_from(opponent, rules), role, by, every)
+        rows = discard_rows(deals, Valuer(opponent_from(opponent, rules), role, engine), by, every)
         rows |= {"entry": np.array(places)[:, None], "cards": deal_texts(deals)}
         yield {name: np.broadcast_to(c, rows["rank"].shape).ravel() for name, c in rows.items()}
 
 
 def _by_score(
-    at: int, entry: Entry, opponent: OpponentGiven, by: str | None, every: bool
+    at: int, entry: Entry, opponent: OpponentGiven, by: str | None, every: bool, engine: Engine
 ) -> Iterator[dict[str, np.ndarray]]:
     rival = opponent_from(opponent, entry.rules, scored=True)
     for role in entry.rules.roles_for(entry.role):
-        ranked = rank_throws(entry.hand, role, rival, entry.position, by)
+        ranked = rank_throws(entry.hand, role, rival, entry.position, by, engine)
         rows = [
             option._asdict() | {"entry": at, "cards": str(entry.hand)}
             for option in ranked.options[: None if every else 1]

@@ -1,28 +1,31 @@
 """`explain()`: the facts behind the advice, as records that print as `--explain` does."""
 
 from dataclasses import dataclass, field
-from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from cribstats.analysis.card_advice import Advice
-from cribstats.analysis.endings import Endings
 from cribstats.analysis.throw_advice import Option, RankedThrows
+from cribstats.analysis.winning.endings import Endings
 from cribstats.cards import RANKS
 from cribstats.coaching.card_grades import CardGrade
 from cribstats.coaching.explanation import Explanation, explain
-
-if TYPE_CHECKING:
-    from cribstats.api.peg import PegReport
+from cribstats.coaching.play_explanation import PlayFacts
+from cribstats.render.blocks import Block, as_html, as_lines
+from cribstats.render.text.explanation import explanation_blocks
+from cribstats.render.text.peg import peg_blocks
 
 
 class _Shown:
-    """A record that shows itself. The renderer lies above this layer, so it is found by name."""
+    """A record that shows itself, when it is printed and in a notebook."""
+
+    def _blocks(self) -> list[Block]:
+        raise NotImplementedError
 
     def __repr__(self) -> str:
-        return str(import_module("cribstats.render.shown").as_text(self))
+        return "\n".join(as_lines(self._blocks()))
 
     def _repr_html_(self) -> str:
-        return str(import_module("cribstats.render.shown").as_html(self))
+        return as_html(self._blocks())
 
 
 class Source(NamedTuple):
@@ -59,9 +62,15 @@ class ThrowExplanation(_Shown):
     endings: dict[str, Endings]  # by throw, where the game may end in this deal
     _facts: Explanation = field(compare=False)
 
+    def _blocks(self) -> list[Block]:
+        return explanation_blocks(self._facts)
+
 
 class EachRole(_Shown, tuple[ThrowExplanation, ...]):
     """The explanations of an analysis that has several roles."""
+
+    def _blocks(self) -> list[Block]:
+        return [block for each in self for block in each._blocks()]  # noqa: SLF001
 
 
 @dataclass(frozen=True, repr=False)
@@ -69,7 +78,10 @@ class CardExplanation(_Shown):
     advice: list[Advice]  # best first, with their replies. Empty unless I have a card to lay
     holds: dict[str, float] | None  # the chance that they hold each rank, with two players
     graded: list[CardGrade]
-    _facts: "PegReport" = field(compare=False)
+    _facts: PlayFacts = field(compare=False)
+
+    def _blocks(self) -> list[Block]:
+        return peg_blocks(self._facts)
 
 
 def throw_explanation(ranked: RankedThrows) -> ThrowExplanation:
@@ -97,13 +109,3 @@ def throw_explanation(ranked: RankedThrows) -> ThrowExplanation:
         dict(facts.board.endings) if facts.board else {},
         facts,
     )
-
-
-def card_explanation(report: "PegReport") -> CardExplanation:
-    result = report.result
-    return CardExplanation(result.advice or [], result.holds, result.graded or [], report)
-
-
-def facts_of(record: ThrowExplanation | CardExplanation) -> "Explanation | PegReport":
-    """For the package's own renderers."""
-    return record._facts  # noqa: SLF001 - the one way in, so that users are shown no more

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from cribstats.analysis.bulk.deals import Deals, number_deals, sort_cards
-from cribstats.analysis.bulk.valuer import FEW_DEALS, valuer_for
+from cribstats.analysis.bulk.valuer import Valuer
+from cribstats.analysis.engine import engine_for
 from cribstats.api.arguments import Score, is_a_list, measure_for, position_and_roles
-from cribstats.api.best_rows import deal_texts, discard_rows, entry_rows
+from cribstats.api.best_rows import deal_texts, discard_rows, engine_for_entries, entry_rows
 from cribstats.api.opponents import OpponentGiven, about, opponent_from
 from cribstats.cards import Hand
 from cribstats.combinatorics import splits
@@ -57,7 +58,8 @@ def analyse_many(
         rival = opponent_from(opponent, rules, scored, report)
         if scored or is_a_list(role):
             entries = _entries(deals, role, score, rules, needs_score=by in WIN_COLUMNS)
-            frame = frame_of([entry_rows(entries, scored, opponent, by, every, report)[0]])
+            engine = engine_for_entries(entries)
+            frame = frame_of([entry_rows(entries, scored, opponent, by, every, engine, report)[0]])
         else:
             roles = rules.roles_for(cast(str | None, role))
             frame = pd.DataFrame(_for_points(deals, roles, rival, by, every, report), copy=False)
@@ -77,13 +79,15 @@ def _for_points(
     rules, size = opponent.rules, len(deals.ranks)
     each = len(roles) * (len(splits(rules.dealt, rules.thrown)[0]) if every else 1)
     table = {"line": np.arange(1, size + 1).repeat(each)}
-    if size > FEW_DEALS:  # each role's tables on a core of its own
-        side_by_side(lambda role: valuer_for(opponent, role).tables_for(size), roles)
+    engine = engine_for(size, scored_deals=0)
+    valuers = [Valuer(opponent, role, engine) for role in roles]
+    if engine.tables:  # each role's on a core of its own
+        side_by_side(Valuer.tables, valuers)
     for start in range(0, max(size, 1), _CHUNK):
         part = deals.part(slice(start, start + _CHUNK))
         cards = {"cards": deal_texts(part)}
-        for at, role in enumerate(roles):
-            for name, cells in (cards | discard_rows(part, opponent, role, by, every)).items():
+        for at, valuer in enumerate(valuers):
+            for name, cells in (cards | discard_rows(part, valuer, by, every)).items():
                 if name not in table:
                     table[name] = np.empty(size * each, cells.dtype)
                 shaped = table[name].reshape(size, len(roles), each // len(roles))

@@ -3,13 +3,13 @@
 from operator import gt
 from typing import TYPE_CHECKING, NamedTuple
 
-from cribstats.analysis.card_advice import Advice, RankedCards, rank_cards, what_they_hold
+from cribstats.analysis.card_advice import Advice, rank_cards, what_they_hold
 from cribstats.analysis.named_extras import NamedExtras
 from cribstats.api.arguments import Score, position_and_roles
 from cribstats.api.opponents import OpponentGiven, opponent_from
 from cribstats.cards import RANKS
-from cribstats.coaching.card_grades import CardGrade, GradedCard, grade_choices
-from cribstats.coaching.play_explanation import Reading, read_their_hand
+from cribstats.coaching.card_grades import CardGrade, grade_choices
+from cribstats.coaching.play_explanation import PlayFacts, read_their_hand
 from cribstats.errors import CardError, InputError, argument
 from cribstats.formats.own_cards import OwnCards
 from cribstats.formats.play_notation import Move, read_moves
@@ -37,11 +37,12 @@ class Pegging(NamedExtras, _PeggingItems):
 
     def explain(self) -> "CardExplanation":
         """Their replies, what they seem to hold, and why the best card is best, as a record."""
-        from cribstats.api.explanations import card_explanation
+        from cribstats.api.explanations import CardExplanation
 
         if "question" not in vars(self):
             raise InputError("This result has been changed. Explain the one that peg returned.")
-        return card_explanation(_answer(vars(self)["question"], explain=True))
+        result, facts, *_ = _answer(vars(self)["question"], explain=True)
+        return CardExplanation(result.advice or [], result.holds, result.graded or [], facts)
 
 
 class _Question(NamedTuple):
@@ -57,9 +58,7 @@ class PegReport(NamedTuple):
     """The result of `peg`, with the records behind it."""
 
     result: Pegging
-    cards: RankedCards | None  # if I have a card to lay
-    graded: list[GradedCard]
-    reading: Reading | None  # with an explanation
+    facts: PlayFacts
     starter: str | None
     notes: list[str]  # about input that was used, but looks wrong
 
@@ -117,17 +116,17 @@ def _answer(question: _Question, explain: bool) -> PegReport:
                 f"You have pegged {now.pegged[0]} and they {now.pegged[1]}, which is more than "
                 "the score. Give the score as it stands now, not as it was before the deal."
             )
-        at_lead = _at_the_lead(position, now.pegged)
+        at_lead = position and position.before(*now.pegged)
         graded = [choice.graded for choice in grade_choices(written, rival, at_lead)]
         if explain and rules.players == 2:
             reading = read_their_hand(what_they_hold(now.turn, rival, position))
 
-    play, advice = written.state.play, cards.advice if cards else []
+    advice = cards.advice if cards else []
     result = Pegging(
         written.plays,
         written.points,
-        play.count,
-        turn=None if play.over else rules.seat_names[play.turn],
+        written.state.play.count,
+        turn=written.turn,
         player=written.player,
         advice=[card if explain else card.with_extras(replies=None) for card in advice]
         if written.is_my_turn
@@ -138,13 +137,7 @@ def _answer(question: _Question, explain: bool) -> PegReport:
         holds=dict(zip(RANKS, reading.holds.believed, strict=True)) if reading else None,
     )
     starter = card_name(own.starter) if own.starter else None
-    return PegReport(result, cards, graded, reading, starter, notes)
-
-
-def _at_the_lead(now: Position | None, pegged: tuple[int, ...]) -> Position | None:
-    if now is None:
-        return None
-    return Position(*(max(score - points, 0) for score, points in zip(now, pegged, strict=True)))
+    return PegReport(result, PlayFacts(written, cards, graded, reading), starter, notes)
 
 
 def _own_cards(hand: Cards | None, seen: Cards, rules: Rules) -> OwnCards:

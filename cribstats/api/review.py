@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias, cast
 
+from cribstats.analysis.engine import PLAIN, Engine
 from cribstats.analysis.throw_advice import RankedThrows, rank_throws
-from cribstats.analysis.warming import SCORED_THROWS
 from cribstats.api.arguments import is_a_list, list_of
 from cribstats.api.batch import unclashing
+from cribstats.api.best_rows import engine_for_entries
 from cribstats.api.hearing import Heard, with_own_types
 from cribstats.api.opponents import OpponentGiven, opponent_from, opponent_name
 from cribstats.api.review_rows import deal_columns, group_columns, group_namer, play_columns
@@ -61,6 +62,11 @@ class Reviewed(NamedTuple):
             return self.group_columns()
         return self.play_columns() if plays else self.deal_columns()
 
+    def page(self, top: int = 5) -> str:
+        from cribstats.render.html.page import page_of
+
+        return page_of(self.review, self.logs.others, self.group, self.groups, self.sampling, top)
+
     def frame(self) -> "pd.DataFrame":
         """A row a deal, ready for `chart`."""
         frame = frame_of([self.deal_columns()])
@@ -86,7 +92,7 @@ def review(
     for each value in that column. Bad rows are treated as in `batch`.
     """
     check_one_form(plays, group)
-    reviewed, heard = reviewed_with_warnings(file, role, opponent, variant, group, progress)
+    reviewed, heard = _reviewed_with_warnings(file, role, opponent, variant, group, progress)
     if plays or group:
         frame = heard.added_to(frame_of([reviewed.columns(plays)]))
     else:
@@ -95,7 +101,21 @@ def review(
     return frame
 
 
-def reviewed_with_warnings(
+def review_page(
+    file: Files,
+    role: str | None = None,
+    *,
+    opponent: OpponentGiven = DEFAULT_OPPONENT,
+    variant: str = "standard",
+    group: str | None = None,
+    progress: ProgressGiven = None,
+) -> str:
+    """The HTML that `cribstats review -o report.html` writes. The arguments are `review`'s."""
+    reviewed, _ = _reviewed_with_warnings(file, role, opponent, variant, group, progress)
+    return reviewed.page()
+
+
+def _reviewed_with_warnings(
     file: Files,
     role: str | None,
     opponent: OpponentGiven,
@@ -136,21 +156,20 @@ def review_logs(
 ) -> Reviewed:
     own = list(dict.fromkeys(name for names in logs.columns.values() for name in names))
     namer = None if group is None else group_namer(group, own, logs.others)
-    deals = []
-    SCORED_THROWS.expect(sum(entry.position is not None for entry in logs.entries))
+    deals, engine = [], engine_for_entries(logs.entries)
     sampling = opponent_from(opponent, logs.entries[0].rules, progress=progress).sampling
     for entry in logs.entries:
-        deals.append(review_deal(entry, throws_of(entry, opponent)))
+        deals.append(review_deal(entry, throws_of(entry, opponent, engine), engine))
         progress(len(deals), len(logs.entries))
     name = opponent_name(opponent, scored=any(entry.position for entry in logs.entries))
     groups = groups_of(deals, namer) if namer else []
     return Reviewed(review_of(deals, name), logs, group, groups, sampling)
 
 
-def throws_of(entry: Entry, opponent: OpponentGiven) -> RankedThrows:
+def throws_of(entry: Entry, opponent: OpponentGiven, engine: Engine = PLAIN) -> RankedThrows:
     assert entry.role  # the reader was asked for choices
     rival = opponent_from(opponent, entry.rules, scored=entry.position is not None)
-    return rank_throws(entry.hand, entry.role, rival, entry.position)
+    return rank_throws(entry.hand, entry.role, rival, entry.position, engine=engine)
 
 
 def _named(files: Files) -> dict[str, Source]:

@@ -5,14 +5,14 @@ from typing import Any
 
 from cribstats.api.batch import unclashing
 from cribstats.api.best_rows import FIRST_COLUMNS
-from cribstats.coaching.card_wording import card_reason
 from cribstats.coaching.deal_review import ReviewedDeal
 from cribstats.coaching.review import Group
-from cribstats.coaching.wording import reason_for
 from cribstats.errors import InputError, one_of, quoted
 from cribstats.formats.reading.fields import squeezed
 from cribstats.formats.records import Columns, columns_of
 from cribstats.notation import card_name
+from cribstats.render.card_words import card_reason
+from cribstats.render.throw_words import reason_for
 
 Row = dict[str, Any]
 Others = Callable[[ReviewedDeal], dict[str, str]]  # the user's own cells of a deal, by column

@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 
 from cribstats.analysis.bulk.deals import every_deal, every_rank_deal
+from cribstats.analysis.bulk.valuer import Valuer
+from cribstats.analysis.engine import LONG_RUN
 from cribstats.analysis.opening_book import average_losses, book_losses, book_values
 from cribstats.analysis.reference_tables import average_cribs, average_keeps, score_counts
 from cribstats.analysis.winning.par import par_holes
@@ -90,7 +92,10 @@ def _hands(opponent: Opponent, ranks: bool, progress: Progress) -> pd.DataFrame:
     for start in range(0, len(counts), _CHUNK):
         progress(start, len(counts))
         rows = slice(start, start + _CHUNK)
-        best = {role: discard_rows(deals.part(rows), opponent, role) for role in rules.roles}
+        best = {
+            role: discard_rows(deals.part(rows), Valuer(opponent, role, LONG_RUN))
+            for role in rules.roles
+        }
         columns = {"cards": deal_texts(deals.part(rows))[:, 0], "deals": counts[rows]}
         for names in (("discard", "total"), POINT_COLUMNS[:-1]):
             columns |= {f"{role}_{name}": best[role][name][:, 0] for role in best for name in names}

@@ -10,7 +10,7 @@ from cribstats.cards import Card, Hand
 from cribstats.cli.output import dressed, say
 from cribstats.errors import InputError
 from cribstats.notation import Written, card_name, parse_choice, read_cards
-from cribstats.render.text.terminal import printable, wrapped
+from cribstats.render.terminal import printable, wrapped
 from cribstats.rules import Rules
 from cribstats.words import counted
 

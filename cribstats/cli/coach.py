@@ -12,13 +12,13 @@ from cribstats.cli.output import say
 from cribstats.coaching.deal_review import ReviewedDeal, review_deal
 from cribstats.coaching.explanation import verdict_on
 from cribstats.coaching.review import review_of
-from cribstats.coaching.wording import reason_for
 from cribstats.formats.decision_log import DecisionLog
 from cribstats.formats.reading.entries import Entry, with_play
+from cribstats.render.terminal import role_phrase
 from cribstats.render.text.discard import option_table
 from cribstats.render.text.drills import throw_verdict_lines
 from cribstats.render.text.review import session_lines
-from cribstats.render.text.terminal import role_phrase
+from cribstats.render.throw_words import reason_for
 
 _HINTED = 3  # throws
 _ROOM = 16  # lines for the summary: with the result above it, all fits on a screen of 24

@@ -15,7 +15,7 @@ from cribstats.cli.streams import shows_colour
 from cribstats.errors import InputError, one_of
 from cribstats.files import check_writable, replacing, same_file
 from cribstats.formats.records import Columns, csv_text
-from cribstats.render.text.terminal import decorate
+from cribstats.render.terminal import decorate
 
 _ENDINGS = {".csv": "csv", ".xlsx": "xlsx", ".json": "json", ".txt": "table", "": "table"}
 _PAGE_ENDINGS = {".html": "html", ".htm": "html"}
@@ -108,7 +108,7 @@ class Output:
             logging.getLogger("matplotlib").setLevel(logging.ERROR)
             # Jupyter names a backend that may not be installed here, and a file needs none.
             os.environ.pop("MPLBACKEND", None)
-            from cribstats.render.charts.choose import chart
+            from cribstats.api.chart import chart
 
             with replacing(self.chart) as stream:
                 chart(result, top=top).savefig(stream, format=self.chart.suffix[1:].lower())

@@ -58,7 +58,7 @@ def command(
         notes.append("The score is taken to include what has been pegged so far.")
     columns = ["card", "value", "probability", *["win"] * bool(score), "own", "theirs"]
     output.write(
-        table=lambda: as_lines(peg_blocks(report, notes)),
+        table=lambda: as_lines(peg_blocks(report.facts, notes)),
         csv=lambda: [_csv(report.result, columns)],
         json=lambda: json_text(_json(report.result, columns + ["replies"] * explain)),
     )

@@ -21,9 +21,10 @@ def command(opponent: str, muggins: bool, log: Path | None, seed: int | None, va
     Type cards when asked, or hint, or quit. A card is laid for you when it is the only one that
     fits.
     """
+    from cribstats.analysis.engine import PLAIN
     from cribstats.cli.coach import Coach, session
     from cribstats.cli.human import YOU, Human
-    from cribstats.game.players import make_player
+    from cribstats.game.players import player_from
     from cribstats.game.referee import Referee
     from cribstats.game.state import GameState
     from cribstats.render.text.game import player_names, result_lines
@@ -33,7 +34,7 @@ def command(opponent: str, muggins: bool, log: Path | None, seed: int | None, va
     coach = Coach(opponent, log, "play")
     state = GameState(rules, claimers=[YOU] if muggins else [])
     human = Human(state, names, coach)
-    referee = Referee(state, [None, *(make_player(opponent) for _ in names[1:])], seed)
+    referee = Referee(state, [None, *(player_from(opponent, PLAIN) for _ in names[1:])], seed)
     say([f"A {variant} game to {rules.target} against {opponent}. Type cards, hint or quit.", ""])
     with session(coach.sum_up):
         while state.phase != "over":

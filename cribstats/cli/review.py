@@ -54,7 +54,7 @@ def command(
             table=lambda: _lines(reviewed, top or 5, plays),
             csv=lambda: [reviewed.columns(plays)],
             json=lambda: json_text(_json(reviewed, top or 5, plays)),
-            html=lambda: [_page(reviewed, top or 5)],
+            html=lambda: [reviewed.page(top or 5)],
         )
         if chart:
             output.draw(reviewed.frame())
@@ -78,6 +78,7 @@ def _lines(reviewed: "Reviewed", top: int, plays: bool) -> list[str]:
 
 def _json(reviewed: "Reviewed", top: int, plays: bool) -> dict[str, Any]:
     from cribstats.coaching.throw_summary import costliest_lines, summarise
+    from cribstats.render.review_words import reason
 
     review, rows = reviewed.review, rows_of(reviewed.deal_columns())
     report = {
@@ -88,7 +89,7 @@ def _json(reviewed: "Reviewed", top: int, plays: bool) -> dict[str, Any]:
         "mistakes": [
             {"file": one.deal.entry.file or None, "line": one.deal.entry.line, "part": one.part}
             | {"choice": one.choice, "best": one.best, "measure": one.measure}
-            | {"loss": one.cost.loss, "kind": one.kind, "reason": one.reason}
+            | {"loss": one.cost.loss, "kind": one.kind, "reason": reason(one)}
             for one in review.mistakes[:top]
         ],
         "habits": review.habits,
@@ -104,9 +105,3 @@ def _json(reviewed: "Reviewed", top: int, plays: bool) -> dict[str, Any]:
     if reviewed.group is not None:
         report["groups"] = rows_of(reviewed.group_columns())
     return report
-
-
-def _page(reviewed: "Reviewed", top: int) -> str:
-    from cribstats.render.html.page import page_of
-
-    return page_of(reviewed, top)

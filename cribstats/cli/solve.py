@@ -10,7 +10,7 @@ from cribstats.errors import InputError, ModelError
 from cribstats.files import check_writable
 from cribstats.formats.records import columns_of, json_rows
 from cribstats.progress import progress_bar
-from cribstats.render.text.terminal import aligned
+from cribstats.render.terminal import aligned
 from cribstats.rules import VARIANTS, Rules
 
 
@@ -75,12 +75,22 @@ def _rebuild(variants: list[Rules], folder: Path, champions_only: bool) -> None:
         if is_champion:
             note(f"Training the {rules.name} champion, into {folder}")
             with progress_bar("rounds", "champion") as progress:
-                rebuild.rebuild_champion(rules, library, effort, progress)
+                solves = rebuild.rebuild_champion(rules, library, effort, progress)
+            if solves:
+                iterations, exploitability = map(max, zip(*solves, strict=True))
+                note(
+                    f"Each last deal took at most {iterations} iterations, and a best response "
+                    f"gains at most {exploitability:.2%} of games on it."
+                )
             continue
         note(f"Solving the {rules.name} game, into {folder}")
         with progress_bar("steps", rules.name) as progress:
-            rebuild.rebuild(rules, folder, effort, progress)
-        if rules.players == 2:
+            solved = rebuild.rebuild(rules, folder, effort, progress)
+        if solved:
+            note(
+                f"The play took {solved.iterations} iterations, and a best response gains "
+                f"{solved.exploitability:.4f} points a deal on it."
+            )
             with progress_bar("keeps", "opening book") as progress:
                 rebuild.rebuild_opening_book(rules, library, progress)
 

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 import click
 
-from cribstats.render.text.terminal import wrapped
+from cribstats.render.terminal import wrapped
 
 
 class Terminated(KeyboardInterrupt):

@@ -5,13 +5,14 @@ from random import Random
 from typing import NamedTuple
 
 from cribstats.analysis.card_advice import RankedCards, rank_cards
+from cribstats.analysis.engine import PLAIN
 from cribstats.cards import rank_of
 from cribstats.coaching.drills import CLOSE, INSTRUCTIVE, Wanted
 from cribstats.coaching.review import Decision
 from cribstats.formats.own_cards import OwnCards
 from cribstats.formats.play_notation import play_text, read_moves
 from cribstats.formats.written_play import Laid, Moment, follow_play
-from cribstats.game.players import make_player
+from cribstats.game.players import make_player, player_from
 from cribstats.game.referee import Referee
 from cribstats.game.state import GameState
 from cribstats.game.view import turn_of
@@ -67,7 +68,7 @@ def _some_choice(
     """Deals, with me as player 0, and plays up to one of my first three choices."""
     rules = opponent.rules
     state = GameState(rules, first_dealer=int(role == "pone"), scores=position or (0, 0))
-    referee = Referee(state, [make_player(opponent.name)] * 2, random.getrandbits(32))
+    referee = Referee(state, [player_from(opponent.name, PLAIN)] * 2, random.getrandbits(32))
     passed = random.randrange(rules.kept - 1)
     state.apply(referee.next_move())
     while state.phase in ("throw", "play"):

@@ -88,7 +88,10 @@ def grade_card(ranked: RankedCards, card: str) -> GradedCard:
     win_loss, is_mistake = None, loss >= _SLIGHT
     if ranked.position and ranked.win_losses:
         win_loss = ranked.win_losses[at]
-        is_mistake = win_loss >= least_mistake(ranked.opponent, ranked.position) + _SLIGHT_CHANCE
+        role = ranked.opponent.rules.role_at(ranked.turn.seat)
+        is_mistake = (
+            win_loss >= least_mistake(ranked.opponent, ranked.position, role) + _SLIGHT_CHANCE
+        )
     grade = CardGrade(card, ranked.advice[best].card, loss, win_loss)
     return GradedCard(grade, card_facts(ranked, at), card_facts(ranked, best), is_mistake)
 

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from cribstats.analysis.odds import win_before_deal
+from cribstats.analysis.engine import PLAIN, Engine
+from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.throw_advice import RankedThrows
-from cribstats.analysis.throw_chances import win_after_cut
 from cribstats.coaching.card_grades import Choice, GradedCard, grade_choices
 from cribstats.coaching.grades import GradedThrow, grade_throw
 from cribstats.coaching.outcome import outcome_of, position_at_lead
@@ -47,7 +47,7 @@ class ReviewedDeal(NamedTuple):
         return self.entry.play is not None and self.entry.rules.players == 2
 
 
-def review_deal(entry: Entry, ranked: RankedThrows) -> ReviewedDeal:
+def review_deal(entry: Entry, ranked: RankedThrows, engine: Engine = PLAIN) -> ReviewedDeal:
     """`ranked` is the throws of the entry's hand, in its role and at its score."""
     assert entry.throw  # the reader was asked for choices
     graded = grade_throw(ranked, entry.throw, entry.starter)
@@ -56,7 +56,9 @@ def review_deal(entry: Entry, ranked: RankedThrows) -> ReviewedDeal:
     opponent, at_lead = ranked.values.opponent, position_at_lead(entry)
     choices = grade_choices(entry.play, opponent, at_lead) if entry.play else []
     cards = [_reviewed_card(entry, choice) for choice in choices]
-    return ReviewedDeal(entry, graded, cost, cards, _chances(entry, ranked, graded))
+    return ReviewedDeal(
+        entry, graded, cost, cards, _chances(Forecaster(opponent, engine), entry, ranked, graded)
+    )
 
 
 def _reviewed_card(entry: Entry, choice: Choice) -> ReviewedCard:
@@ -72,13 +74,15 @@ def _reviewed_card(entry: Entry, choice: Choice) -> ReviewedCard:
     )
 
 
-def _chances(entry: Entry, ranked: RankedThrows, graded: GradedThrow) -> Chances | None:
+def _chances(
+    forecaster: Forecaster, entry: Entry, ranked: RankedThrows, graded: GradedThrow
+) -> Chances | None:
     if not (entry.position and graded.for_game and entry.throw):
         return None
     values, (choice, _) = ranked.values, graded.for_game
-    before = win_before_deal(entry.position, values.role, values.opponent)
+    before = float(forecaster.before_deal(entry.position, values.role).win)
     cut = thrown = choice.win or 0
     if entry.starter:
         place, starters = values.throws.index(entry.throw), starters_meant(entry.starter)
-        cut = win_after_cut(values, place, entry.position, starters, thrown)
+        cut = forecaster.after_cut(values, place, entry.position, starters, thrown).win.item()
     return Chances(before, thrown + choice.loss, thrown, cut, outcome_of(entry))

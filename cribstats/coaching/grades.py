@@ -6,12 +6,14 @@ import numpy as np
 
 from cribstats.analysis.discard.point_sources import crib_by_starter
 from cribstats.analysis.discard.values import ThrowValues
+from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.throw_advice import Option, RankedThrows
 from cribstats.cards import Card
 from cribstats.coaching.comparison import Comparison, compare, is_to_the_point
 from cribstats.models.opponents import Opponent
 from cribstats.notation import Written, starters_meant
 from cribstats.position import Position
+from cribstats.rules import Role
 
 _SLIGHT = 0.0005  # a loss of winning chances that would print as none
 _ROUGH = 0.005  # how far the endgame network may misjudge the gap between two choices
@@ -33,10 +35,9 @@ class GradedThrow(NamedTuple):
     luck: float | None  # with a starter
 
 
-def least_mistake(opponent: Opponent, position: Position) -> float:
+def least_mistake(opponent: Opponent, position: Position, role: Role) -> float:
     """The least loss of winning chances that is called a mistake."""
-    champion = opponent.champion
-    return _SLIGHT + (_ROUGH * float(champion.endgame_weight(*position)) if champion else 0)
+    return _SLIGHT + _ROUGH * Forecaster(opponent).source(position, role).champion
 
 
 def grade_throw(
@@ -64,7 +65,7 @@ def _kind_at_a_score(
 ) -> str | None:
     """Points explain a mistake only where the game was to be won on them."""
     opponent, (choice, best) = ranked.values.opponent, for_game
-    if choice.loss < least_mistake(opponent, position):
+    if choice.loss < least_mistake(opponent, position, choice.role):
         return None
     if for_points.choice.rank == 1:
         return "ignoring the board"

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from cribstats.analysis.card_advice import RankedCards
 from cribstats.analysis.pegging.their_hands import Holds
 from cribstats.cards import RANKS
-from cribstats.coaching.card_grades import CardFacts, card_facts
+from cribstats.coaching.card_grades import CardFacts, GradedCard, card_facts
+from cribstats.formats.written_play import WrittenPlay
 
 _TELLING = 0.06  # a change in the chance of a rank that is worth a word
 
@@ -22,6 +23,15 @@ class Reading(NamedTuple):
     likelier: list[str]
     less_likely: list[str]
     impossible: list[str]
+
+
+class PlayFacts(NamedTuple):
+    """All that `peg` has to tell."""
+
+    written: WrittenPlay
+    cards: RankedCards | None  # if I have a card to lay
+    graded: list[GradedCard]
+    reading: Reading | None  # with an explanation
 
 
 def explain_cards(ranked: RankedCards) -> PlayExplanation:

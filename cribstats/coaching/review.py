@@ -8,10 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from statistics import fmean
 from typing import Literal, NamedTuple
 
-from cribstats.coaching.card_wording import card_reason
 from cribstats.coaching.deal_review import ReviewedCard, ReviewedDeal
 from cribstats.coaching.games import ReviewedGame, games_of
-from cribstats.coaching.wording import reason_for
 from cribstats.coaching.yardsticks import YARDSTICKS, Cost, Losses
 
 Part = Literal["throw", "card"]
@@ -37,10 +35,6 @@ class Decision(NamedTuple):
     @property
     def measure(self) -> Measure:
         return "win" if self.cost.scored else "points"
-
-    @property
-    def reason(self) -> str | None:
-        return card_reason(self.card.graded) if self.card else reason_for(self.deal.throw)
 
 
 class Rate(NamedTuple):

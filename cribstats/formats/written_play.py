@@ -95,6 +95,11 @@ class WrittenPlay:
         return None if self.seat is None else self._names[self.seat]
 
     @property
+    def turn(self) -> str | None:
+        """The name of the player on turn, until the play is over."""
+        return None if self.state.play.over else self._names[self.state.play.turn]
+
+    @property
     def is_my_turn(self) -> bool:
         return self.state.phase == "play" and self.state.seat == self.seat
 

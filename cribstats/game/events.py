@@ -1,4 +1,4 @@
-"""What happens in a game. The events in order are its record, and the record replays."""
+"""What happens in a game. The events in order are its record, from which it can be replayed."""
 
 from typing import NamedTuple
 

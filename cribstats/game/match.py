@@ -10,6 +10,7 @@ from contextlib import nullcontext
 from copy import deepcopy
 from typing import Any, NamedTuple
 
+from cribstats.analysis.engine import Engine, engine_for
 from cribstats.game.deal_records import deal_records
 from cribstats.game.events import Game
 from cribstats.game.match_results import DealRow, Simulation, Tally, deal_row
@@ -19,6 +20,8 @@ from cribstats.game.workers import in_workers
 from cribstats.models.library import current_library
 from cribstats.progress import Progress
 from cribstats.rules import PLAYERS, Rules, player_name
+
+_DEALS_A_GAME = 9
 
 
 class Match(NamedTuple):
@@ -31,6 +34,10 @@ class Match(NamedTuple):
     @property
     def names(self) -> list[str]:
         return list(map(player_name, self.players))
+
+    @property
+    def engine(self) -> Engine:
+        return engine_for(deals=_DEALS_A_GAME * self.games, scored_deals=_DEALS_A_GAME * self.games)
 
 
 class _Job(NamedTuple):
@@ -96,5 +103,5 @@ def _play(job: _Job) -> _Done:
 
 def _one_game(given: tuple[Any, ...], match: Match, seed: str) -> Game:
     with nullcontext() if all(each in PLAYERS for each in given) else faults_blamed_on_players():
-        players = [player_from(deepcopy(each)) for each in given]
+        players = [player_from(deepcopy(each), match.engine) for each in given]
         return referee_from(match.start, match.rules, players, seed).play_out()

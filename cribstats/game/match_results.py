@@ -71,6 +71,8 @@ class Tally:
             wins[winner] += 1
             wins[_FIRST_DEALER] += game.first_dealer % sides == game.winner
             self.counts[f"{winner} skunks"] += any(game.skunks)
+            for side, points in enumerate(game.game_points):
+                self.counts[f"side {(side + turn) % sides} game points"] += points
         self.counts.update(games=len(games), blocks=1, squared=len(games) ** 2)
         for who, won in wins.items():
             self.counts.update(
@@ -88,7 +90,8 @@ class Tally:
         for at, name in enumerate(names):
             side = f"side {at % rules.sides}"
             wins, skunks = counts[side] / self.games, counts[f"{side} skunks"] / self.games
-            standings.append(Standing(name, wins, self._interval(side), skunks, 2 * wins + skunks))
+            points = counts[f"{side} game points"] / self.games
+            standings.append(Standing(name, wins, self._interval(side), skunks, points))
         first = counts[_FIRST_DEALER] / self.games, self._interval(_FIRST_DEALER)
         return Simulation(rules.name, self.games, seed, *first, per_deal, standings)
 

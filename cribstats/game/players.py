@@ -10,8 +10,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from cribstats.analysis.bulk.valuer import valuer_for
-from cribstats.analysis.champion.own_choice import how_it_lays, how_it_throws
+from cribstats.analysis.bulk.valuer import Valuer
+from cribstats.analysis.champion.deals import hands_of
+from cribstats.analysis.engine import LONG_RUN, Engine
+from cribstats.analysis.forecaster import Forecaster
+from cribstats.analysis.own_choice import how_it_lays, how_it_throws
 from cribstats.analysis.pegging.one_reply import look_ahead
 from cribstats.analysis.ranking import TIE, ties_for_best
 from cribstats.cards import CARD_PIPS, Card, Rank, rank_of, ranks_of, unseen_by_rank
@@ -20,6 +23,7 @@ from cribstats.game.view import Player, View, ranks_laid, turn_of
 from cribstats.models.library import current_library
 from cribstats.models.network import draw_from
 from cribstats.models.opponents import Opponent
+from cribstats.models.play_machine import seat_of
 from cribstats.position import Position
 from cribstats.rules import PLAYERS, THROWS_FOR, VARIANTS, plain_name
 from cribstats.scoring.play import play_points
@@ -40,8 +44,8 @@ class CasualPlayer:
 
     name = "casual"
 
-    def __init__(self) -> None:
-        self._library = current_library()
+    def __init__(self, engine: Engine = LONG_RUN) -> None:
+        self._library, self._engine = current_library(), engine
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         """A copy shares the models."""
@@ -66,7 +70,7 @@ class CasualPlayer:
         return self._library.opponent(self.name, VARIANTS[view.variant])
 
     def _standings(self, view: View) -> np.ndarray:
-        valuer = valuer_for(self._opponent(view), view.role)
+        valuer = Valuer(self._opponent(view), view.role, self._engine)
         return valuer.standings(view.hand, THROWS_FOR[self.name])
 
 
@@ -113,26 +117,28 @@ class ChampionPlayer(ExpertPlayer):
         rules = VARIANTS[view.variant]
         if rules.players > 2:
             return super().discard(view)
-        champion, position = self._library.champion(rules), Position(*view.scores)
-        totals = self._standings(view)
-        chances = how_it_throws(champion, rules, view.hand, view.role, position, totals)
+        hands = hands_of(
+            np.array([view.hand], np.uint8), seat_of(view.role), self._standings(view)[None], rules
+        )
+        own, theirs = np.array(view.scores)[:, None]
+        (chances,) = how_it_throws(self._forecaster(view), hands, own, theirs)
         return list(combinations(view.hand, rules.thrown))[_drawn(view, chances)]
 
     def play(self, view: View) -> Card:
         rules = VARIANTS[view.variant]
         if rules.players > 2 or _is_forced(view):
             return super().play(view)
-        turn, opponent = turn_of(view), self._library.opponent("champion", rules)
-        chances = how_it_lays(self._library.champion(rules), opponent, turn, Position(*view.scores))
+        turn = turn_of(view)
+        chances = how_it_lays(self._forecaster(view), turn, Position(*view.scores))
         return _of_rank(view, turn.playable[_drawn(view, chances)])
+
+    def _forecaster(self, view: View) -> Forecaster:
+        return Forecaster(self._library.opponent("champion", VARIANTS[view.variant]), self._engine)
 
 
 def make_player(name: str) -> Player:
     """A built-in player by name, or a new instance of `module:Class`."""
-    kinds = RandomPlayer, CasualPlayer, BookPlayer, ExpertPlayer, ChampionPlayer
-    if plain_name(name) in PLAYERS:
-        return kinds[PLAYERS.index(plain_name(name))]()
-    return player_from(class_named(name), name)
+    return _named(name, LONG_RUN)
 
 
 def class_named(name: str) -> Callable[[], Player]:
@@ -146,17 +152,37 @@ def class_named(name: str) -> Callable[[], Player]:
     return found
 
 
-def player_from(given: Any, name: str = "") -> Player:
-    """From a player, or from a class or a name of one."""
+def player_from(given: Any, engine: Engine = LONG_RUN) -> Player:
+    """From a player, or from a class or a name of one. A built-in player uses the `engine`."""
     if isinstance(given, str):
-        return make_player(given)
-    if name or isinstance(given, type):
-        name = name or given.__name__
-        with _making(name):
-            given = given()
+        return _named(given, engine)
+    return (
+        _made(given, given.__name__) if isinstance(given, type) else _checked(given, quoted(given))
+    )
+
+
+def _named(name: str, engine: Engine) -> Player:
+    if plain_name(name) not in PLAYERS:
+        return _made(class_named(name), name)
+    kinds = {
+        "casual": CasualPlayer,
+        "book": BookPlayer,
+        "expert": ExpertPlayer,
+        "champion": ChampionPlayer,
+    }
+    return kinds[plain_name(name)](engine) if plain_name(name) in kinds else RandomPlayer()
+
+
+def _made(kind: Callable[[], Player], name: str) -> Player:
+    with _making(name):
+        player = kind()
+    return _checked(player, name)
+
+
+def _checked(given: Any, name: str) -> Player:
     for method in ("discard", "play"):
         if not callable(getattr(given, method, None)):
-            raise InputError(f"The player {name or quoted(given)} has no method {method}(view).")
+            raise InputError(f"The player {name} has no method {method}(view).")
     player: Player = given
     return player
 

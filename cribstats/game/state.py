@@ -14,6 +14,7 @@ from cribstats.rules import HEELS, MAX_COUNT, Rules
 from cribstats.scoring.play import playable_ranks
 from cribstats.scoring.show import show_points
 from cribstats.scoring.turns import Play
+from cribstats.stakes import GAME_POINTS
 
 Combinations: TypeAlias = tuple[tuple[str, int], ...]
 Phase: TypeAlias = Literal["cut", "deal", "throw", "play", "claim", "over"]
@@ -139,7 +140,12 @@ class GameState:
         """Once the game is over."""
         rules = self.rules
         winner, skunks = self.scores.index(rules.target), tuple(map(rules.skunks, self.scores))
-        points = tuple((2 + any(skunks)) * (side == winner) for side in range(rules.sides))
+        points = tuple(
+            GAME_POINTS.of_game(
+                side == winner, any(skunks) if side == winner else bool(skunks[side])
+            )
+            for side in range(rules.sides)
+        )
         return Game(winner, self.scores, skunks, points, self._first_dealer, tuple(self.events))
 
     def _clear_the_table(self, dealer: int) -> None:

@@ -47,8 +47,7 @@ class Champion:
     averages: Averages
     ranges: Ranges
     last_deals: LastDeals  # where one is solved, it takes the place of the networks
-    # Points needed. The endgame starts when the leader needs the second of the first pair and
-    # is complete at the first. The second pair does the same for the one who trails.
+    # [leader, trailer; in full, not at all]: the points needed at which the networks take over.
     endgame: np.ndarray
 
     @classmethod
@@ -65,13 +64,3 @@ class Champion:
             for part in _PARTS
             for name, array in getattr(self, part)._asdict().items()
         } | {"endgame": self.endgame}
-
-    def endgame_weight(self, pone: np.ndarray | int, dealer: np.ndarray | int) -> np.ndarray:
-        """From 0, at scores where an expert's throws are as good as any, up to 1 in a close end.
-
-        It rises by degrees, so that no figure takes a step where the two meet.
-        """
-        target = len(self.board.chances)
-        leader, trailer = self.endgame
-        near = np.interp(target - np.maximum(pone, dealer), leader, (1, 0))
-        return np.asarray(near * np.interp(target - np.minimum(pone, dealer), trailer, (1, 0)))

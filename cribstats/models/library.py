@@ -14,6 +14,7 @@ from cribstats.errors import InputError, ModelError, ModelNote, one_of, quoted
 from cribstats.models.board import Board
 from cribstats.models.champion import CHAMPION_ARRAYS, Champion
 from cribstats.models.memory import kept_with_model
+from cribstats.models.network_inputs import NETWORK_INPUTS
 from cribstats.models.opponents import Opponent
 from cribstats.models.play_machine import PlayMachine
 from cribstats.models.play_policy import PlayPolicy
@@ -69,7 +70,15 @@ class Library:
 
     @kept_with_model()
     def champion(self, rules: Rules) -> Champion:
-        return Champion.from_arrays(self._load(rules, "champion", CHAMPION_ARRAYS))
+        path = self._found_path(rules, "champion")
+        arrays = load_model(path)
+        for name, inputs in NETWORK_INPUTS.items():
+            if not inputs.fit(arrays.pop(name, None)):
+                raise ModelError(
+                    f"The networks in {path} take other inputs than this release gives them. {MEND}"
+                )
+        self._require(arrays.keys() == set(CHAMPION_ARRAYS), rules, "champion")
+        return Champion.from_arrays(arrays)
 
     def opening_book(self, opponent: Opponent) -> dict[str, np.ndarray] | None:
         """There is one only for this library's own expert."""
@@ -110,7 +119,8 @@ class Library:
         save_model(self._own_path(rules, "openings"), arrays, deflate=arrays)
 
     def save_champion(self, champion: Champion, rules: Rules) -> None:
-        save_model(self._own_path(rules, "champion"), champion.to_arrays())
+        records = {name: inputs.record() for name, inputs in NETWORK_INPUTS.items()}
+        save_model(self._own_path(rules, "champion"), champion.to_arrays() | records)
 
     @kept_with_model()
     def _opponent(self, name: str, rules: Rules) -> Opponent:

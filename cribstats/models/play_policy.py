@@ -97,6 +97,15 @@ class PlayPolicy:
             state = following.item(state, move)
         return state, offset
 
+    def pegged(self, moves: Iterable[int]) -> tuple[int, int]:
+        """The points that pone and the dealer score in these moves."""
+        state = pone = dealer = 0
+        for move in moves:
+            points = self.machine.points.item(state, move)
+            pone, dealer = pone + max(-points, 0), dealer + max(points, 0)
+            state = self.machine.following.item(state, move)
+        return pone, dealer
+
     def strategy(self, moves: Iterable[int], held: Sequence[Rank]) -> dict[Rank, float]:
         """The chance of each rank that one hand may lay after these moves."""
         state, offset = self.history(moves)

@@ -2,7 +2,7 @@
 
 A file is a text header, then the arrays. Plain arrays are mapped into memory, which is what
 keeps a first run instant; the large and regular ones are deflated. `docs/architecture.md`
-describes both formats.
+describes each format.
 """
 
 import mmap
@@ -15,7 +15,7 @@ import numpy as np
 from cribstats.errors import ModelError
 from cribstats.models.inflating import inflated
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MEND = "Reinstall cribstats, or rebuild the models with `cribstats solve`."
 
 _MAGIC = b"cribstats model"
@@ -62,7 +62,7 @@ def load_model(path: Path) -> dict[str, np.ndarray]:
 def _checked_parts(data: memoryview, path: Path) -> tuple[list[str], memoryview]:
     """The line that describes each array, and the bytes of them all. Damage is a ValueError."""
     version, checksum, *more = map(int, bytes(data[:_FIRST_LINE]).removeprefix(_MAGIC).split())
-    if version not in (1, FORMAT_VERSION):
+    if not 1 <= version <= FORMAT_VERSION:
         raise ModelError(
             f"The model {path} has format {version}, and this release reads formats up to "
             f"{FORMAT_VERSION}. {MEND}"

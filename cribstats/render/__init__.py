@@ -1,4 +1,5 @@
 """Turns records into something to look at, and computes nothing.
 
-`text/` is for a terminal, and `charts/` draws with matplotlib.
+The `words` files hold the sentences that several outputs share. `text/` is for a terminal, `html/`
+for a page, and `charts/` draws with matplotlib.
 """

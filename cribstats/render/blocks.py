@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
-from cribstats.render.text.terminal import aligned, wrapped
+from cribstats.render.terminal import aligned, wrapped
 
 
 class Table(NamedTuple):

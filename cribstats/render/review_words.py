@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from cribstats.coaching.games import ReviewedGame, mean_shares
 from cribstats.coaching.review import Decision, Habit, Measure, Rate, Review
+from cribstats.render.card_words import card_reason
+from cribstats.render.throw_words import reason_for
 from cribstats.words import counted, listed, loss_text, percent
 
 PARTS = {"throw": "throw", "card": "play"}  # where each kind of decision is made
@@ -89,6 +91,10 @@ def situation(mistake: Decision) -> str:
         return f"holding {card.held} {moment}" + f" at {card.score}" * bool(card.score)
     score = f" at {entry.position.text(entry.role)}" if entry.position and entry.role else ""
     return f"{entry.hand} as {entry.role}{score}"
+
+
+def reason(mistake: Decision) -> str | None:
+    return card_reason(mistake.card.graded) if mistake.card else reason_for(mistake.deal.throw)
 
 
 def what_it_cost(mistake: Decision) -> str:

@@ -51,7 +51,8 @@ def play_combinations(pile: Sequence[Rank], rank: Rank, count: int) -> list[tupl
         found.append(("fifteen" if count == 15 else "thirty-one", 2))
     if pile and pile[-1] == rank:
         pairs = pair_points(pile, len(pile), rank)
-        found.append((_PAIR_NAMES[pairs], pairs))
+        # The solver's table of states does not count the pack, so it may lay a fifth of a rank.
+        found.append((_PAIR_NAMES.get(pairs, "pairs"), pairs))
     elif len(pile) > 1 and (run := run_points(pile, len(pile), rank)):
         found.append(("run", run))
     return found

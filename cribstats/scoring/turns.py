@@ -1,4 +1,4 @@
-"""The course of the play: whose turn it is, the count, the gos and the restarts."""
+"""The rules of the play, written once: whose turn it is, the count, the gos and the restarts."""
 
 from cribstats.cards import PIPS, RANKS, Rank
 from cribstats.errors import PlayError
@@ -17,7 +17,7 @@ class Play:
         self.count = 0
         self.turn = 0
         self.over = False
-        self._last = 0
+        self.last = 0  # who laid the last card
 
     def fits(self, rank: Rank) -> bool:
         return self.count + PIPS[rank] <= MAX_COUNT
@@ -29,7 +29,7 @@ class Play:
         self.count = count
         scored = play_combinations(self.pile, rank, self.count)
         self.pile.append(rank)
-        self._last = self.turn
+        self.last = self.turn
         self.left[self.turn] -= 1
         self.live[self.turn] -= 1
         if self.count == MAX_COUNT:
@@ -41,7 +41,7 @@ class Play:
     def go(self) -> int | None:
         """The player on turn cannot play. If that ends the count, returns who pegs 1 for it."""
         self.live[self.turn] = 0
-        return self._last if self._pass_turn() else None
+        return self.last if self._pass_turn() else None
 
     def _pass_turn(self) -> bool:
         """Whether the count has ended, since nobody is left to play in it."""
@@ -55,7 +55,7 @@ class Play:
         self.over = self._single_count or not any(self.left)
         self.live, self.pile, self.count = list(self.left), [], 0
         if not self.over:
-            self._next_after(self._last)
+            self._next_after(self.last)
 
     def _next_after(self, seat: int) -> None:
         live = self.live

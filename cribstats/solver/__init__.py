@@ -1,4 +1,4 @@
-"""Offline work: computes the shipped models. This is the only user of numba.
+"""Offline work: computes the shipped models.
 
 Start with `rebuild.py`.
 """

@@ -6,9 +6,11 @@ import numpy as np
 
 from cribstats.analysis.bulk.deals import number_deals, sort_cards
 from cribstats.analysis.bulk.tables import DiscardTables
+from cribstats.analysis.forecaster import Forecaster
+from cribstats.analysis.outcome import Outcome
 from cribstats.analysis.pegging.lines import play_out
 from cribstats.analysis.ranking import best_of
-from cribstats.analysis.winning.race import SPAN, Flows, Race, blended, race_result, spread
+from cribstats.analysis.winning.race import SPAN, Flows, Race, race_result, spread
 from cribstats.cards import JACK, rank_of
 from cribstats.combinatorics import set_numbers, splits
 from cribstats.models.board import Board, after_the_deal
@@ -21,10 +23,8 @@ _CHUNK = 50_000
 
 
 class Endgame(NamedTuple):
-    """Each is [pone's score, dealer's score]."""
-
-    dealer_wins: np.ndarray
-    weights: np.ndarray
+    forecaster: Forecaster
+    dealer_wins: np.ndarray  # [pone's score, dealer's score], as the champion sees it
 
 
 def solve_board(expert: Opponent, policy: PlayPolicy, deals: int, seed: int) -> Board:
@@ -77,7 +77,7 @@ def best_splits(
 def board_chances(race: Race, rules: Rules, endgame: Endgame | None = None) -> np.ndarray:
     """Somebody scores in every deal, so each position needs only those with a higher sum.
 
-    Where `endgame` has weight, its chance of winning takes that share from the race's.
+    For a champion, the race is blended with its own view of the `endgame`.
     """
     last = rules.target - 1
     chances = np.zeros((rules.target, rules.target, 3))
@@ -89,6 +89,7 @@ def board_chances(race: Race, rules: Rules, endgame: Endgame | None = None) -> n
             [race_result(race, onward, pone, both - pone, rules) for pone in pones.tolist()]
         )
         if endgame:
-            results = blended(results, endgame.dealer_wins[scores], endgame.weights[scores])
+            summed, wins = Outcome.of_dealer(results), endgame.dealer_wins[scores]
+            results = endgame.forecaster.blended(summed, wins, *scores[::-1]).results()
         chances[scores] = results
     return chances

@@ -1,225 +1,90 @@
-"""One pass of counterfactual regret minimisation over the public tree of the play.
+"""The one driver of counterfactual regret minimisation (CFR), for any two-player zero-sum game.
 
-A pass serves one player. It carries down the other's chance of holding each hand and having
-played so, and carries up the value of each of the player's own hands. A history's block holds
-a number for each [rank laid, hand that is left].
-
-Card removal is exact: priors come divided by their ordered suit counts, and each card laid
-multiplies by how many of its rank were still unlaid.
+It is discounted CFR with alternating updates: Noam Brown and Tuomas Sandholm, "Solving
+Imperfect-Information Games via Discounted Regret Minimization", AAAI 2019. A `Game` brings the
+pass over its own tree.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from cribstats.compiling import inlined, lean
-from cribstats.models.play_machine import GO, MOVES
 
-ALL_MOVES = -1
+class Discounts(NamedTuple):
+    """What one iteration is to do with those before it."""
 
-
-class Tree(NamedTuple):
-    following: np.ndarray
-    points: np.ndarray
-    turn: np.ndarray
-    left: np.ndarray
-    floor: np.ndarray
-    limit: np.ndarray
-    skips: np.ndarray  # [open state, move]
-    endings: np.ndarray  # [player, closed state, other's last card, own last card]: own points
-    sizes: np.ndarray  # [cards]: how many hands
-    joined: np.ndarray  # [cards, rank, hand that is left]: the hand before that rank was laid
-    ranks: np.ndarray  # [cards, hand, position]
-    copies: np.ndarray  # [cards, hand, position]: how many of that rank come before it
-    counts: np.ndarray  # [cards, hand, rank]
+    gains: float  # the share that it keeps of each positive regret
+    losses: float  # and of each negative one
+    weight: float  # its own, in the average strategy
 
 
-class Task(NamedTuple):
-    player: int
-    strategy: np.ndarray  # regrets while learning; the strategy to answer in a best response
-    average: np.ndarray
-    learning: bool
-    tremble: np.float32
-    keep_gains: np.float32  # discounts on the regrets so far
-    keep_losses: np.float32
-    weight: np.float32  # of this pass in the average
+class Discounting(NamedTuple):
+    """The paper's parameters. After t iterations, positive regrets are multiplied by
+    t^alpha / (t^alpha + 1) and negative ones by the same in beta. Iteration t has weight t^gamma
+    in the average. The defaults are those that the paper recommends."""
+
+    alpha: float = 1.5
+    beta: float = 0
+    gamma: float = 2
+
+    def after(self, regretted: int, averaged: int) -> Discounts:
+        """With so many iterations already in the regrets, and so many in the average.
+
+        >>> Discounting().after(regretted=1, averaged=2)
+        Discounts(gains=0.5, losses=0.5, weight=9)
+        """
+        gains, losses = (regretted**power / (regretted**power + 1) for power in self[:2])
+        return Discounts(gains, losses, (averaged + 1) ** self.gamma)
 
 
-class Scratch(NamedTuple):
-    """One thread's working space, by depth."""
+class Game(Protocol):
+    def improve(self, seat: int, discounts: Discounts) -> None:
+        """One pass, which updates that seat's regrets against the other's present strategy."""
 
-    chances: np.ndarray  # [depth, rank, hand that is left]
-    totals: np.ndarray  # [depth, hand]
-    choices: np.ndarray  # [depth, hand]
-    reach: np.ndarray  # [depth, hand]
-    values: np.ndarray  # [depth, move, hand]
-    unlaid: np.ndarray  # [rank]
+    def exploitability(self) -> float:
+        """What a best response gains on the solution so far, on average over the two seats."""
 
 
-@lean
-def walk(
-    tree: Tree, task: Task, work: Scratch, state: int, offset: int, depth: int, pegged: int,
-    reach: np.ndarray, out: np.ndarray, only: int,
-) -> None:  # fmt: skip
-    """Fills `out` with the player's values; or follows `only` one move, and stops there."""
-    weigh(tree, task, work, state, offset, depth)
-    mine = tree.turn[state] == task.player
-    for move in range(MOVES):
-        child = tree.following[state, move]
-        if child < 0 or (only != ALL_MOVES and move != only):
-            continue
-        values = work.values[depth, move]
-        if move != GO and work.unlaid[move] == 0:
-            for hand in range(tree.sizes[tree.left[child, task.player]]):
-                values[hand] = 0
-            continue
-        onward = reach
-        if not mine:
-            onward = work.reach[depth]
-            _pass_reach(tree, task, work, state, offset, depth, move, reach, onward)
-        score = pegged + tree.points[state, move] * (2 * task.player - 1)
-        work.unlaid[move] -= 1
-        if child >= len(tree.skips):
-            _ending(tree, task.player, work.unlaid, child, score, onward, values)
-        else:
-            below = offset + tree.skips[state, move]
-            walk(
-                tree,
-                task,
-                work,
-                np.int64(child),  # type: ignore[arg-type]
-                below,
-                depth + 1,
-                score,
-                onward,
-                values,
-                np.int64(ALL_MOVES),  # type: ignore[arg-type]
-            )
-        work.unlaid[move] += 1
-    if only == ALL_MOVES:
-        settle(tree, task, work, state, offset, depth, out)
+class Stop(NamedTuple):
+    """A solve stops at whichever it reaches first."""
+
+    iterations: int
+    exploitability: float = 0  # with 0, it is measured only at the end
+    measure_every: int = 5  # iterations, since measuring costs as much as one or two
 
 
-@inlined
-def weigh(tree: Tree, task: Task, work: Scratch, state: int, offset: int, depth: int) -> None:
-    """Regret matching: the mover's chances, in proportion to the positive numbers stored."""
-    cards = tree.left[state, tree.turn[state]]
-    rests, floor = tree.sizes[cards - 1], tree.floor[state]
-    totals, choices = work.totals[depth], work.choices[depth]
-    for hand in range(tree.sizes[cards]):
-        totals[hand] = choices[hand] = 0
-    for rank in range(floor, tree.limit[state]):
-        stored, joined = task.strategy[offset + (rank - floor) * rests :], tree.joined[cards, rank]
-        for rest in range(rests):
-            totals[joined[rest]] += max(stored[rest], np.float32(0))
-            choices[joined[rest]] += np.float32(1)
-    for rank in range(floor, tree.limit[state]):
-        stored, joined = task.strategy[offset + (rank - floor) * rests :], tree.joined[cards, rank]
-        chances = work.chances[depth, rank]
-        for rest in range(rests):
-            total = totals[joined[rest]]
-            share = max(stored[rest], np.float32(0)) if total > 0 else np.float32(1)
-            chances[rest] = share / (total if total > 0 else choices[joined[rest]])
+class Solved(NamedTuple):
+    iterations: int
+    exploitability: float
 
 
-@inlined
-def _pass_reach(
-    tree: Tree, task: Task, work: Scratch, state: int, offset: int, depth: int, move: int,
-    reach: np.ndarray, onward: np.ndarray,
-) -> None:  # fmt: skip
-    """The other player moves. This is also the moment to add to their average strategy."""
-    cards, choices = tree.left[state, tree.turn[state]], work.choices[depth]
-    if move == GO:
-        for hand in range(tree.sizes[cards]):
-            onward[hand] = reach[hand] if tree.ranks[cards, hand, 0] >= tree.limit[state] else 0
-        return
-    rests, joined, chances = (
-        tree.sizes[cards - 1],
-        tree.joined[cards, move],
-        work.chances[depth, move],
-    )
-    average = task.average[offset + (move - tree.floor[state]) * rests :]
-    for rest in range(rests):
-        held = reach[joined[rest]]
-        steady = np.float32(1) - task.tremble * choices[joined[rest]]
-        onward[rest] = held * (chances[rest] * steady + task.tremble) * work.unlaid[move]
-        if task.weight > 0:
-            average[rest] += task.weight * held * chances[rest]
+def solve(
+    game: Game, discounting: Discounting, stop: Stop, regretted: int = 0, averaged: int = 0,
+    advance: Callable[[int], None] = lambda steps: None,
+) -> Solved:  # fmt: skip
+    """Improves the game's strategies in place. It may come with some iterations already counted."""
+    for done in range(stop.iterations):
+        is_due = stop.exploitability and done and done % stop.measure_every == 0
+        if is_due and (found := game.exploitability()) <= stop.exploitability:
+            advance(stop.iterations - done)
+            return Solved(done, found)
+        discounts = discounting.after(regretted + done, averaged + done)
+        for seat in (0, 1):
+            game.improve(seat, discounts)
+        advance(1)
+    return Solved(stop.iterations, game.exploitability())
 
 
-@inlined
-def settle(
-    tree: Tree, task: Task, work: Scratch, state: int, offset: int, depth: int, out: np.ndarray
-) -> None:
-    """Gathers the values of the moves into `out`, and updates the regrets."""
-    cards, floor, limit = tree.left[state, task.player], tree.floor[state], tree.limit[state]
-    hands = tree.sizes[cards]
-    for hand in range(hands):
-        out[hand] = 0
-    if tree.turn[state] != task.player:
-        for move in range(MOVES):
-            if tree.following[state, move] >= 0:
-                values = work.values[depth, move]
-                for hand in range(hands):
-                    out[hand] += values[hand]
-        return
-    for hand in range(hands):
-        if tree.ranks[cards, hand, 0] >= limit:
-            out[hand] = work.values[depth, GO, hand]
-        elif not task.learning:
-            out[hand] = -1e30
-    rests = tree.sizes[cards - 1]
-    for rank in range(floor, limit):
-        values, joined = work.values[depth, rank], tree.joined[cards, rank]
-        unlaid = work.unlaid[rank] if tree.following[state, rank] >= 0 else np.float32(0)
-        for rest in range(rests):
-            values[rest] *= unlaid
-            if task.learning:
-                out[joined[rest]] += work.chances[depth, rank, rest] * values[rest]
-            else:
-                out[joined[rest]] = max(out[joined[rest]], values[rest])
-    for hand in range(hands):
-        if tree.ranks[cards, hand, 0] < floor:  # ruled out by an earlier go
-            out[hand] = 0
-    for rank in range(floor, limit if task.learning and cards > 1 else floor):
-        values, joined = work.values[depth, rank], tree.joined[cards, rank]
-        regrets = task.strategy[offset + (rank - floor) * rests :]
-        for rest in range(rests):
-            kept = task.keep_gains if regrets[rest] > 0 else task.keep_losses
-            regrets[rest] = regrets[rest] * kept + values[rest] - out[joined[rest]]
+def regret_matching(regrets: np.ndarray, legal: np.ndarray | bool = True) -> np.ndarray:
+    """[..., option]: chances in proportion to the positive regrets, or even if there are none."""
+    gains = np.maximum(regrets, 0)
+    gains += legal & ~gains.any(axis=-1, keepdims=True)
+    return np.asarray(gains / gains.sum(axis=-1, keepdims=True))
 
 
-@inlined
-def _ending(
-    tree: Tree, player: int, unlaid: np.ndarray, state: int, pegged: int,
-    reach: np.ndarray, out: np.ndarray,
-) -> None:  # fmt: skip
-    """No choices are left: each pair of hands has a fixed result."""
-    mine, theirs = tree.left[state, player], tree.left[state, 1 - player]
-    points = tree.endings[player, state - len(tree.skips)]
-    if mine == 1 and theirs == 1:  # nearly all of them
-        mass = np.float32(0)
-        for own in range(16):
-            out[own] = 0
-        for other in range(13):
-            weight = reach[other] * unlaid[other]
-            mass += weight
-            for own in range(16):
-                out[own] += weight * np.float32(points[other, own])
-        for own in range(13):
-            same_rank = reach[own] * np.float32(points[own, own] + pegged)
-            out[own] = (out[own] + mass * np.float32(pegged) - same_rank) * unlaid[own]
-        return
-    for own in range(tree.sizes[mine]):
-        total = np.float32(0)
-        for other in range(tree.sizes[theirs]):
-            weight = reach[other]
-            for at in range(theirs):
-                rank = tree.ranks[theirs, other, at]
-                weight *= (
-                    unlaid[rank] - tree.copies[theirs, other, at] - tree.counts[mine, own, rank]
-                )
-            total += weight * np.float32(pegged + points[min(other, 12), min(own, 12)])
-        for at in range(mine):
-            total *= unlaid[tree.ranks[mine, own, at]] - tree.copies[mine, own, at]
-        out[own] = total
+def add_regrets(regrets: np.ndarray, values: np.ndarray, discounts: Discounts) -> None:
+    """Adds, in place, what each [..., option] is worth beyond the present strategy."""
+    mean = (values * regret_matching(regrets)).sum(axis=-1, keepdims=True)
+    regrets *= np.where(regrets > 0, discounts.gains, discounts.losses)
+    regrets += values - mean

@@ -44,8 +44,8 @@ def _pegging_gains(rules: Rules, library: Library) -> dict[Role, float]:
         raise ModelError(
             f"The {rules.name} pegging values do not belong to the play policy beside them."
         )
-    solver, ranges = PeggingSolver(policy.machine), keep_ranges(expert)
-    weights = pair_weights(ranges, rules.kept)
+    solver = PeggingSolver(policy.machine, keep_ranges(expert))
+    weights = pair_weights(solver.ranges, rules.kept)
     dealer_nets = float((weights * pairs).sum() / weights.sum())
-    pone, dealer = solver.best_responses(unpack(policy, solver), ranges)
+    pone, dealer = solver.best_responses(unpack(policy, solver))
     return {"dealer": dealer - dealer_nets, "pone": pone + dealer_nets}

@@ -85,7 +85,11 @@ def _net_pegging(tables: np.ndarray, keeps: np.ndarray, seat: int, sides: int) -
 
 @compiled
 def peg_out(held: np.ndarray, sides: int) -> np.ndarray:
-    """Each side's points from the whole play of `held[seat, rank]`, which is used up."""
+    """Each side's points from the whole play of `held[seat, rank]`, which is used up.
+
+    This is the one other copy of the rules in `scoring/turns.py`, and a test holds it to them. It
+    is compiled, since a solve plays some hundred million deals with it.
+    """
     players = len(held)
     unseen, left = 4 - held, held.sum(axis=1)
     live, pile, pegged = left.copy(), np.zeros(17, np.int64), np.zeros(sides, np.int64)

@@ -1,4 +1,4 @@
-"""Solves the two-player play by discounted CFR, and measures how far from perfect a strategy is."""
+"""The two-player play for points, as a game for `cfr.solve`."""
 
 from math import factorial
 from queue import SimpleQueue
@@ -9,19 +9,22 @@ from cribstats.combinatorics import FULL_PACK, rank_counts, rank_sets, set_count
 from cribstats.cores import side_by_side, usable_cores
 from cribstats.models.play_machine import DEALER, GO, MOVES, NO_MOVE, OVER, PONE, PlayMachine
 from cribstats.models.play_policy import TREMBLE
-from cribstats.solver.cfr import Scratch, Task, Tree, settle, walk, weigh
+from cribstats.solver.cfr import Discounting, Discounts
+from cribstats.solver.pegging_pass import Scratch, Task, Tree, settle, walk, weigh
 
 Ranges = tuple[np.ndarray, np.ndarray]  # pone's and the dealer's chance of each keep
+
+DISCOUNTING = Discounting(alpha=1.5, beta=0.5, gamma=2)
 
 _DEPTH = 20
 SIZES = np.array([set_count(cards) for cards in range(5)])
 
 
 class PeggingSolver:
-    """Holds the regrets and the running average. Ranges may change between iterations."""
+    """Holds the regrets and the running average. `ranges` may change between iterations."""
 
-    def __init__(self, machine: PlayMachine) -> None:
-        self.machine = machine
+    def __init__(self, machine: PlayMachine, ranges: Ranges) -> None:
+        self.machine, self.ranges = machine, ranges
         self.kept = int(machine.left[0, PONE])
         opened = machine.open_states
         widths = (machine.limit - machine.floor)[:opened] * SIZES[machine.held - 1]
@@ -30,19 +33,20 @@ class PeggingSolver:
         self.average = np.zeros(self.size, np.float32)
         self._tree = Tree(*machine, self.skips, _endings(machine), SIZES, *hand_tables())
 
-    def iterate(self, ranges: Ranges, iteration: int, weight: float) -> None:
-        """Iterations count from 1. `weight` is this one's share in the average."""
-        gains, losses = (iteration**power / (iteration**power + 1) for power in (1.5, 0.5))
-        numbers = np.array([TREMBLE, gains, losses, weight], np.float32)
+    def improve(self, seat: int, discounts: Discounts) -> None:
+        # Any keep may turn up, so that every keep gets a sound strategy.
         anything = ways(self.kept, FULL_PACK) * self._possible()
-        for player in (PONE, DEALER):
-            # Any keep may turn up, so that every keep gets a sound strategy.
-            theirs = ranges[1 - player] + TREMBLE * anything / anything.sum()
-            self._pass(Task(player, self.regrets, self.average, True, *numbers), theirs)
+        theirs = self.ranges[1 - seat] + TREMBLE * anything / anything.sum()
+        numbers = np.array([TREMBLE, *discounts], np.float32)
+        self._pass(Task(seat, self.regrets, self.average, True, *numbers), theirs)
 
-    def best_responses(self, strategy: np.ndarray, ranges: Ranges) -> tuple[float, float]:
+    def exploitability(self) -> float:
+        """Of the average strategy, in points a deal."""
+        return sum(self.best_responses(self.average)) / 2
+
+    def best_responses(self, strategy: np.ndarray) -> tuple[float, float]:
         """The net pegging of pone and of the dealer, each answering `strategy` perfectly."""
-        numbers = np.zeros(4, np.float32)
+        numbers, ranges = np.zeros(4, np.float32), self.ranges
         total = pair_weights(ranges, self.kept).sum()
         values = [
             self._pass(Task(player, strategy, strategy, False, *numbers), ranges[1 - player])

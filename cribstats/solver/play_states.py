@@ -1,4 +1,4 @@
-"""Builds the two-player play as a machine of public states."""
+"""Tabulates the rules of `scoring/turns.py` as a machine of public states, for two players."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.cards import PIPS, Rank
+from cribstats.cards import Rank
 from cribstats.models.play_machine import DEALER, GO, MOVES, NO_MOVE, OVER, PONE, PlayMachine
-from cribstats.rules import MAX_COUNT, Rules
-from cribstats.scoring.play import play_points, playable_ranks
+from cribstats.rules import Rules
+from cribstats.scoring.play import playable_ranks
+from cribstats.scoring.turns import Play
 
 
 class _State(NamedTuple):
@@ -58,42 +59,38 @@ def _moves(state: _State, rules: Rules, ranks: Sequence[Rank]) -> dict[int, tupl
     """For each move, the next state and the points: the dealer's positive, pone's negative."""
     if state.turn == OVER:
         return {}
-    me, limit = state.turn, playable_ranks(state.count)
-    moves = {}
-    for rank in ranks:
-        if state.floors[me] <= rank < limit:
-            count = state.count + PIPS[rank]
-            left = _with(state.left, me, state.left[me] - 1)
-            scored = play_points(state.tail, len(state.tail), rank, count)
-            laid = _State(me, left, state.floors, count, (*state.tail, rank), me)
-            after, go = _pass_turn(laid, rules)
-            moves[rank] = after, (scored + go) * (1 if me == DEALER else -1)
-    if limit < 13:
-        after, go = _pass_turn(state._replace(floors=_with(state.floors, me, limit)), rules)
-        moves[GO] = after, go * (1 if state.last == DEALER else -1)
-    return moves
-
-
-def _pass_turn(state: _State, rules: Rules) -> tuple[_State, int]:
-    """The next state in which somebody may hold a card that fits, and any point for the go."""
     limit = playable_ranks(state.count)
-    left, floors = state.left, state.floors
-    # Floors matter only while they rule out a choice; forgetting them merges states.
-    forget = max(left) <= 1
+    moves = [rank for rank in ranks if state.floors[state.turn] <= rank < limit]
+    return {move: _after(state, move, rules) for move in ([*moves, GO] if limit < 13 else moves)}
+
+
+def _after(state: _State, move: int, rules: Rules) -> tuple[_State, int]:
+    """`Play` makes the move, and then any go that both players can foresee."""
+    play, floors, pegged = Play(rules), list(state.floors), [0, 0]
+    play.turn, play.count, play.last = state.turn, state.count, state.last
+    play.left, play.live, play.pile = list(state.left), list(state.left), list(state.tail)
+    if move == GO:
+        floors[state.turn] = playable_ranks(state.count)
+    else:
+        pegged[state.turn] = sum(points for _, points in play.lay(move))
+    while not play.over and floors[play.turn] >= playable_ranks(play.count):
+        if (scorer := play.go()) is not None:
+            pegged[scorer] += 1
+    return _state_of(play, floors), pegged[DEALER] - pegged[PONE]
+
+
+def _state_of(play: Play, floors: list[int]) -> _State:
+    """Whatever can no longer matter is forgotten, which merges states."""
+    left, limit = (play.left[PONE], play.left[DEALER]), playable_ranks(play.count)
+    if play.over:
+        return _State(OVER, left, (0, 0), 0, (), DEALER)
     for seat in (PONE, DEALER):
-        if not left[seat] or (forget and floors[seat] < limit):
-            floors = _with(floors, seat, 0)
-        elif forget:
-            floors = _with(floors, seat, limit)
-    for seat in (1 - state.turn, state.turn):
-        if left[seat] and floors[seat] < limit:
-            tail = _live_tail(state.tail, sum(left), limit)
-            last = state.last if limit < 13 else DEALER
-            return _State(seat, left, floors, state.count, tail, last), 0
-    go = int(state.count < MAX_COUNT)
-    if rules.single_count or not any(left):
-        return _State(OVER, left, (0, 0), 0, (), DEALER), go
-    return _pass_turn(_State(state.last, left, floors, 0, (), state.last), rules)[0], go
+        if not left[seat]:
+            floors[seat] = 0
+        elif max(left) <= 1:  # with no choices left, it only matters who is out of this count
+            floors[seat] = limit if floors[seat] >= limit else 0
+    tail, last = _live_tail(tuple(play.pile), sum(left), limit), play.last if limit < 13 else DEALER
+    return _State(play.turn, left, (floors[PONE], floors[DEALER]), play.count, tail, last)
 
 
 def _live_tail(pile: tuple[Rank, ...], to_come: int, limit: int) -> tuple[Rank, ...]:
@@ -107,7 +104,3 @@ def _live_tail(pile: tuple[Rank, ...], to_come: int, limit: int) -> tuple[Rank, 
         if len(distinct) == size and len(gaps) <= to_come and max(gaps, default=low - 1) < limit:
             return tail
     return ()
-
-
-def _with(pair: tuple[int, int], seat: int, value: int) -> tuple[int, int]:
-    return (value, pair[1]) if seat == PONE else (pair[0], value)

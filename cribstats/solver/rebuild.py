@@ -12,6 +12,7 @@ from cribstats.models.throw_policy import Throws
 from cribstats.progress import Progress, quietly
 from cribstats.rules import THROWS_FOR, Role, Rules
 from cribstats.solver.board import sample_race, solve_board
+from cribstats.solver.cfr import Solved
 from cribstats.solver.champion.training import Course, train_champion
 from cribstats.solver.keep_values import keep_values
 from cribstats.solver.play_states import build_machine
@@ -32,8 +33,13 @@ class Effort(NamedTuple):
     champion: Course = Course()
 
 
-def rebuild(rules: Rules, folder: Path, effort: Effort, progress: Progress = quietly) -> None:
-    """Every model but the opening book and the champion, which are made from these."""
+def rebuild(
+    rules: Rules, folder: Path, effort: Effort, progress: Progress = quietly
+) -> Solved | None:
+    """Every model but the opening book and the champion, which are made from these.
+
+    With two players, it tells how well the play was solved.
+    """
     later = effort.deal.steps + 1 if rules.players == 2 else 3 + _TABLE_ROUNDS
     advance = _counting(progress, effort.throw_rounds + later)
     advance(0)
@@ -46,9 +52,9 @@ def rebuild(rules: Rules, folder: Path, effort: Effort, progress: Progress = qui
     library = Library(folder)
     if rules.players > 2:
         library.save_opponents(_at_a_table([random, casual, book], throws, effort, advance))
-        return
+        return None
     checkpoint = _checkpoint(folder, rules)
-    expert, policy = solve_deal(
+    expert, policy, solved = solve_deal(
         book, throws, build_machine(rules), effort.deal, checkpoint, advance
     )
     plain = [replace(other, pegging=expert.pegging) for other in (random, casual, book)]
@@ -57,6 +63,7 @@ def rebuild(rules: Rules, folder: Path, effort: Effort, progress: Progress = qui
     library.save_board(solve_board(expert, policy, effort.board_deals, SEED), rules)
     checkpoint.unlink(missing_ok=True)
     advance(1)
+    return solved
 
 
 def rebuild_opening_book(rules: Rules, library: Library, progress: Progress = quietly) -> None:
@@ -67,7 +74,7 @@ def rebuild_opening_book(rules: Rules, library: Library, progress: Progress = qu
 
 def rebuild_champion(
     rules: Rules, library: Library, effort: Effort, progress: Progress = quietly
-) -> None:
+) -> list[Solved]:
     """Trains the champion of a two-player game, from the expert that the library holds."""
     course = effort.champion.for_game(rules)
     expert, checkpoint = (
@@ -75,11 +82,12 @@ def rebuild_champion(
         _checkpoint(library.folder, rules, "champion"),
     )
     race, _ = sample_race(expert, expert.play_policy, effort.board_deals, SEED)
-    champion = train_champion(
+    champion, solves = train_champion(
         expert, race, course, SEED, checkpoint, _counting(progress, course.steps)
     )
     library.save_champion(champion, rules)
     checkpoint.unlink()
+    return solves
 
 
 class Part(NamedTuple):

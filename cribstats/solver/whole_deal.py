@@ -17,9 +17,10 @@ from cribstats.models.play_machine import PlayMachine
 from cribstats.models.play_policy import PlayPolicy
 from cribstats.models.throw_policy import Throws
 from cribstats.rules import Role
+from cribstats.solver.cfr import Solved, Stop, solve
 from cribstats.solver.checkpoints import Checkpoint
 from cribstats.solver.packing import pack, pair_values
-from cribstats.solver.pegging import PeggingSolver, Ranges
+from cribstats.solver.pegging import DISCOUNTING, PeggingSolver, Ranges
 from cribstats.solver.throws import improve, with_throws
 
 
@@ -45,22 +46,21 @@ def solve_deal(
     schedule: Schedule,
     path: Path,
     advance: Callable[[int], None],
-) -> tuple[Opponent, PlayPolicy]:
+) -> tuple[Opponent, PlayPolicy, Solved]:
     """From these first throws, or from the last round that the checkpoint at `path` records."""
-    rules, solver = start.rules, PeggingSolver(machine)
+    rules, solver = start.rules, PeggingSolver(machine, keep_ranges(start))
     # The last round is never recorded, so a resumed solve always has one to run.
     checkpoint, done = Checkpoint(path, schedule), 0
     if saved := checkpoint.load(regrets=solver.regrets, average=solver.average):
         done, throws = int(saved["done"]), {role: Throws(*saved[role]) for role in rules.roles}
     advance(done * (schedule.iterations + 1))
     for this in range(done, schedule.rounds):
-        ranges = keep_ranges(with_throws(start, throws))
+        solver.ranges = keep_ranges(with_throws(start, throws))
         if this <= schedule.warm_up:
             solver.average[:] = 0
-        for turn in range(1, schedule.iterations + 1):
-            averaged = max(this - schedule.warm_up, 0) * schedule.iterations + turn
-            solver.iterate(ranges, this * schedule.iterations + turn, weight=averaged**2)
-            advance(1)
+        regretted = 1 + this * schedule.iterations  # the even strategy that it starts from is one
+        averaged = max(this - schedule.warm_up, 0) * schedule.iterations
+        solved = solve(solver, DISCOUNTING, Stop(schedule.iterations), regretted, averaged, advance)
         policy = pack(solver)
         pairs = pegging_units(pair_values(policy, np.arange(set_count(rules.kept))))
         expert = Opponent("expert", rules, {}, pairs)
@@ -70,4 +70,8 @@ def solve_deal(
             tables = {"regrets": solver.regrets, "average": solver.average}
             checkpoint.save(done=this + 1, **tables, dealer=throws["dealer"], pone=throws["pone"])
         advance(1)
-    return with_throws(expert, throws), policy
+    return (
+        with_throws(expert, throws),
+        policy,
+        solved._replace(iterations=schedule.rounds * schedule.iterations),
+    )

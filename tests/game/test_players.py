@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 
 import cribstats
-from cribstats.analysis.champion.beliefs import champion_hands, either_hands
+from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.pegging.their_hands import ranks_held
+from cribstats.analysis.search.rivals import their_holdings
+from cribstats.analysis.search.settings import ADVICE, PLAYER_NEAR_HOME
 from cribstats.cards import NAMES, card_text
 from cribstats.game.moves import Lay
 from cribstats.game.state import GameState
@@ -86,12 +88,10 @@ def test_in_an_endgame_the_champion_allows_for_either_kind_of_opponent():
     turn, position = turn_of(view_after("4S", "4H 7H 8C 8S", 1, (0, 0))), Position(118, 118)
     expert, champion = (current_library().opponent(n, STANDARD) for n in ("expert", "champion"))
     by_expert, by_champion, by_either = (
-        np.array(ranks_held(hands(turn, opponent, position)[1], turn).believed)
-        for hands, opponent in (
-            (champion_hands, expert),
-            (champion_hands, champion),
-            (either_hands, champion),
+        np.array(
+            ranks_held(their_holdings(Forecaster(rival), turn, position, how)[1], turn).believed
         )
+        for rival, how in ((expert, ADVICE), (champion, ADVICE), (champion, PLAYER_NEAR_HOME))
     )
     apart = by_champion - by_expert
     share = (by_either - by_expert) @ apart / (apart @ apart)

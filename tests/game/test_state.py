@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from cribstats import PlayError, make_player, play_game
 from cribstats.game import events
 from cribstats.game.moves import Claim, Cut, Deal, Go, Lay, Throw
-from cribstats.game.replay import replay
 from cribstats.game.state import GameState
 from cribstats.notation import parse_cards
 from cribstats.rules import STANDARD, VARIANTS
+from tests.game.replay import replay
 
 
 def cards(text):

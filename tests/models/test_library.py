@@ -6,6 +6,7 @@ import pytest
 import cribstats
 from cribstats.errors import ModelNote
 from cribstats.models.library import SHIPPED, Library, current_library
+from cribstats.models.network_inputs import NETWORK_INPUTS
 from cribstats.rules import FIVE_CARD, STANDARD
 from tests.release.record import FIRST
 
@@ -86,3 +87,16 @@ def test_an_opponent_is_a_value():
     assert cribstats.table("crib", opponent=mine).equals(cribstats.table("crib", opponent="book"))
     with pytest.raises(cribstats.InputError, match="plays the standard game"):
         cribstats.analyse("4 5 6 J K", opponent=mine, variant="five-card")
+
+
+@pytest.mark.parametrize("network", NETWORK_INPUTS)
+@pytest.mark.parametrize("change", ["swapped", "version"])
+def test_a_network_that_takes_other_inputs_is_refused(monkeypatch, network, change):
+    inputs = NETWORK_INPUTS[network]
+    one, other, *rest = inputs.option.split()
+    swapped = inputs._replace(option=" ".join([other, one, *rest]))
+    monkeypatch.setitem(
+        NETWORK_INPUTS, network, swapped if change == "swapped" else inputs._replace(version=9)
+    )
+    with pytest.raises(cribstats.ModelError, match="take other inputs"):
+        Library(SHIPPED).champion(STANDARD)

@@ -46,7 +46,7 @@ def test_any_two_blocks_swapped_are_noticed(tmp_path_factory, size, data):
         (lambda data: data[:-4096], "is damaged"),
         (lambda data: data[:-3], "is damaged"),
         (lambda data: data[:9000] + bytes([data[9000] ^ 1]) + data[9001:], "is damaged"),
-        (lambda data: data.replace(b"model 2 ", b"model 3 ", 1), "has format 3"),
+        (lambda data: data.replace(b"model 2 ", b"model 4 ", 1), "has format 4"),
     ],
 )
 def test_a_bad_model_gives_a_clear_error(cli, tmp_path, monkeypatch, spoil, message):

@@ -37,6 +37,6 @@ def test_the_advice_follows_each_click():
 
 def test_only_calling_it_needs_ipywidgets(monkeypatch):
     monkeypatch.setitem(sys.modules, "ipywidgets", None)
-    monkeypatch.delitem(sys.modules, "cribstats.render.picker_widget", raising=False)
+    monkeypatch.delitem(sys.modules, "cribstats.api.picker_widget", raising=False)
     with pytest.raises(ImportError, match="pip install ipywidgets"):
         cribstats.picker()

@@ -8,8 +8,9 @@ import pytest
 from cribstats.combinatorics import set_count, set_number
 from cribstats.models.last_deals import KINDS, SHORT_BY, Needs
 from cribstats.rules import FIVE_CARD, STANDARD
+from cribstats.solver.cfr import Discounting
 from cribstats.solver.champion.training import Course
-from cribstats.solver.last_deals.play import Discounts, LastPlay, Range
+from cribstats.solver.last_deals.play import LastPlay, Range
 from cribstats.solver.pegging import pair_weights
 from cribstats.solver.play_states import build_machine
 from cribstats.solver.rebuild import Effort, rebuild_champion
@@ -50,13 +51,18 @@ def test_a_reduced_pack_matches_linear_programming(needs, shorts):
     with ThreadPoolExecutor(1) as pool:
         play, passes = LastPlay(build_machine(STANDARD, RANKS), needs.dealer, pool), []
         for done in range(40):
-            discounts = Discounts(done**1.5 / (done**1.5 + 1), 0.5)
+            discounts = Discounting().after(done, done)
             by_kind = play.improve(0, needs, dealer, discounts)
             passes.append([kinds @ by_kind, play.improve(1, needs, pone, discounts)[0]])
+        at_most = kinds @ play.pone_wins(0, needs, dealer, best_response=True)
+        at_least = play.pone_wins(1, needs, pone, best_response=True)[0]
     dealt = pair_weights((held, held), 4).sum(axis=0)
     pone_wins = np.mean(passes[20:], axis=0) @ dealt / dealt.sum()
     assert len(by_kind) == KINDS and pone_wins.min() > 0.05 and pone_wins.max() < 0.95
-    assert 1 - pone_wins == pytest.approx(linear_program_value(deals), abs=0.002)
+    exactly = 1 - linear_program_value(deals)
+    assert pone_wins == pytest.approx(exactly, abs=0.002)
+    low, high = np.array([at_least, at_most]) @ dealt / dealt.sum()
+    assert exactly - 0.02 < low < exactly + 1e-5 and exactly - 1e-5 < high < exactly + 0.02
 
 
 @pytest.mark.filterwarnings("ignore::cribstats.errors.ModelNote")
@@ -71,7 +77,10 @@ def test_an_interrupted_solve_of_last_deals_resumes_to_the_same_champion(tmp_pat
     effort = Effort(board_deals=5000, champion=course)
     whole, broken = whole_and_broken(tmp_path, effort, interrupt)
     steps = []
-    rebuild_champion(FIVE_CARD, broken, effort, lambda done, total: steps.append(done / total))
+    (solved,) = rebuild_champion(
+        FIVE_CARD, broken, effort, lambda done, total: steps.append(done / total)
+    )
+    assert solved.iterations == 2 and 0 < solved.exploitability < 0.2
     assert steps[0] == 2 / 3
     assert {p.name: p.read_bytes() for p in broken.folder.iterdir()} == {
         p.name: p.read_bytes() for p in whole.folder.iterdir()

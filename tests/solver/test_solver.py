@@ -7,10 +7,11 @@ import cribstats
 from cribstats.combinatorics import set_count, set_number
 from cribstats.models.library import Library, current_library
 from cribstats.rules import FIVE_CARD, FOUR_PLAYER, STANDARD, THREE_PLAYER
+from cribstats.solver.cfr import Stop, solve
 from cribstats.solver.check import check_models
 from cribstats.solver.keep_values import peg_out
 from cribstats.solver.packing import pack, pair_values, unpack
-from cribstats.solver.pegging import PeggingSolver, pair_weights
+from cribstats.solver.pegging import DISCOUNTING, PeggingSolver, pair_weights
 from cribstats.solver.play_states import build_machine
 from cribstats.solver.rebuild import Effort, rebuild
 from cribstats.solver.whole_deal import Schedule
@@ -31,25 +32,29 @@ def test_a_reduced_pack_matches_linear_programming(rules, ranks):
     numbers = np.array([set_number(keep) for keep in keeps])
     chances = np.bincount(numbers, [ways_to_hold(keep) for keep in keeps], set_count(rules.kept))
     ranges = (chances / chances.sum(),) * 2
-    solver = PeggingSolver(build_machine(rules, ranks))
-    for iteration in range(1, 301):
-        solver.iterate(ranges, iteration, iteration**2)
+    solver = PeggingSolver(build_machine(rules, ranks), ranges)
+    solved = solve(solver, DISCOUNTING, Stop(300), regretted=1)
     value = linear_program_value(
         [(n, hands, oracle.play_tree(hands, rules.single_count)) for n, hands in pairs_of(keeps)]
     )
 
-    pone, dealer = solver.best_responses(solver.average, ranges)
+    pone, dealer = solver.best_responses(solver.average)
     assert -pone - 1e-4 <= value <= dealer + 1e-4
-    assert pone + dealer < 0.01
+    assert solved.exploitability == (pone + dealer) / 2 < 0.005
     policy = pack(solver)
     solver.average = unpack(policy, solver)
     assert np.array_equal(pack(solver).thresholds, policy.thresholds)
     # So few hands cannot average out the rounding to fifteenths, as a whole pack does.
-    assert sum(solver.best_responses(solver.average, ranges)) < 0.06
+    assert solver.exploitability() < 0.03
     weights = pair_weights(ranges, rules.kept)[np.ix_(numbers, numbers)]
     assert np.average(pair_values(policy, numbers), weights=weights) == pytest.approx(
         value, abs=0.005
     )
+
+
+@pytest.mark.parametrize("rules", [STANDARD, FIVE_CARD], ids=lambda rules: rules.name)
+def test_the_shipped_machine_is_the_rules_of_the_play(rules):
+    np.testing.assert_equal(build_machine(rules), current_library().play_policy(rules).machine)
 
 
 def test_an_interrupted_solve_resumes_to_the_same_models(tmp_path, monkeypatch):

@@ -8,15 +8,13 @@ import numpy as np
 
 from cribstats.analysis.beliefs.card_removal import disjoint_sums
 from cribstats.analysis.beliefs.joined_throws import joined_throws
-from cribstats.analysis.warming import Warming
-from cribstats.combinatorics import rank_counts, set_count, set_number, unions, ways
+from cribstats.combinatorics import rank_counts, set_count, ways
 from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent
 from cribstats.models.throw_policy import WHOLE, throw_chances
 from cribstats.rules import CRIB_SIZE, Role, Rules
 
-_FEW_DEALS = 250  # about where building a table for every deal starts to pay
-_DUST = 1e-14  # what subtraction leaves
+_ROUNDING = 1e-14  # the error that subtraction may leave
 
 
 class TheirCards(NamedTuple):
@@ -45,8 +43,11 @@ class TheirCards(NamedTuple):
 
     def throws_by_starter(self) -> np.ndarray:
         """[starter's rank, throw]: the chance of the throw, given that rank of starter."""
-        kept = 0 if self.joint is None else _copies_held(self.rules.kept) @ self.joint
-        return _given_starter(self.throws(), self.rules.thrown, self.unseen, kept)
+        if self.joint is None:
+            return _given_starter(self.throws(), self.rules.thrown, self.unseen)
+        kept = _copies_held(self.rules.kept) @ self.joint
+        throws = kept.sum(axis=0) / self.rules.kept  # which spares a second pass over the table
+        return _given_starter(throws, self.rules.thrown, self.unseen, kept)
 
 
 class RestOfDeal(NamedTuple):
@@ -65,12 +66,6 @@ def rest_of_deal(opponent: Opponent, role: Role, unseen: np.ndarray) -> RestOfDe
         return RestOfDeal(
             _given_starter(ways(rest, unseen), rest, unseen), _any_cards(rules.kept, unseen)
         )
-    if (
-        rules.players == 2
-        and unseen.sum() == 52 - rules.dealt
-        and _warming(opponent, role).is_warm()
-    ):
-        return _from_the_table(opponent, rules.others(role)[0], unseen)
     others = [their_cards(opponent, other, unseen) for other in rules.others(role)]
     throws = [other.throws_by_starter() for other in others]
     crib = throws[0] if rules.players == 2 else np.array(list(joined_throws(throws, unseen)))
@@ -102,21 +97,6 @@ def their_cards(opponent: Opponent, role: Role, unseen: np.ndarray) -> TheirCard
     return TheirCards(rules, unseen, joint.reshape(shape))
 
 
-@kept_with_model()
-def _warming(opponent: Opponent, role: Role) -> Warming:
-    return Warming(_FEW_DEALS)
-
-
-_table_of_throws = kept_with_model()(throws_beside)  # 37 MB
-
-
-def _from_the_table(opponent: Opponent, role: Role, unseen: np.ndarray) -> RestOfDeal:
-    dealt = set_number(np.arange(13).repeat(4 - unseen).tolist())
-    crib = _table_of_throws(opponent, role).take(unions(opponent.rules.dealt, 1)[dealt], axis=0)
-    crib *= (crib > _DUST) & (unseen[:, None] > 0)
-    return RestOfDeal(crib, their_keeps_from(opponent, role, unseen))
-
-
 class _Entries(NamedTuple):
     """A throw policy in the wide types that numpy indexes with fastest. Each is [entry]."""
 
@@ -137,7 +117,7 @@ def _entries(opponent: Opponent, role: Role) -> _Entries:
 def _chances(opponent: Opponent, role: Role, unseen: np.ndarray) -> np.ndarray:
     """[entry]: the chance that they are dealt that set, and make that throw from it."""
     dealt, entries = opponent.rules.dealt, _entries(opponent, role)
-    chances: np.ndarray = _any_cards(dealt, unseen).take(entries.deals)
+    chances: np.ndarray = _any_cards(dealt, unseen)[entries.deals]
     chances *= entries.shares
     return chances
 
@@ -154,7 +134,7 @@ def _given_starter(
     `also_held` is the chance of the set times the copies of that rank held beside it.
     """
     weights: np.ndarray = (unseen[:, None] - _copies_held(size)) * chances - also_held
-    weights *= weights > _DUST
+    weights *= weights > _ROUNDING
     weights *= ((unseen > 0) / np.maximum(weights.sum(axis=1), 1e-300))[:, None]
     return weights
 

@@ -4,37 +4,32 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cribstats.analysis.champion.knowledge import Knowledge
 from cribstats.analysis.champion.last_deals import last_deal, solved_among
 from cribstats.analysis.champion.replies import hand_tables, laid_from, replies_in
-from cribstats.analysis.champion.stakes import need_levels, stakes_of
+from cribstats.analysis.champion.rough import need_levels, rough_chances
 from cribstats.analysis.pegging.lines import Front, hands_on_turn
+from cribstats.cores import side_by_side
 from cribstats.models.champion import Champion
 from cribstats.models.last_deals import kinds_of
 from cribstats.models.network import Inputs, softmax
+from cribstats.models.network_inputs import CARD_INPUTS, Named
 from cribstats.models.play_hands import FIRST, MOST_CHOICES, play_hands
 from cribstats.models.play_machine import DEALER, GO, MOVES, PONE
 from cribstats.models.play_policy import STEPS, PlayPolicy
 from cribstats.rules import MAX_COUNT
 
 # A card that is behind by this many points' worth of winning is laid 1/e times as often.
-TEMPERATURE = 0.035
-LEAST_POINT = 5e-4  # what a point counts for even where the game is decided
+CARD_TEMPERATURE = 0.035
+# The card network is trained to value a point at this many games, beyond what it does to win, so
+# that it pegs sensibly in a decided game.
+LEAST_POINT = 5e-4
 
 _AHEAD = np.arange(9)  # the further points whose worth the network is shown
 _LIKELIHOOD = (0.7**_AHEAD / (2 * _AHEAD @ 0.7**_AHEAD)).astype(np.float32)
+_LINES_AT_ONCE = 2500  # few enough for the network's inputs to stay in the processor's cache
 _REPLY_POINTS = range(1, 7)
 _ONE_OF = np.eye(MAX_COUNT + 1, dtype=np.uint8)
-
-
-class Table(NamedTuple):
-    """What each player knew when the play began. A line's `pair` picks the deal."""
-
-    keeps: np.ndarray  # [seat, deal], numbered as in `play_hands`
-    unseen: np.ndarray  # [seat, deal, move]: the cards of each rank that the player has not seen
-    shows: np.ndarray  # [seat, deal]: the points in the player's own hand
-    cribs: np.ndarray  # [seat, deal]: the points that the player expects in the crib
-    scores: np.ndarray  # [seat, deal]: what a line's pegging adds to
-    starters: np.ndarray  # [deal]: the rank
 
 
 class Choices(NamedTuple):
@@ -89,10 +84,10 @@ class _Laid(NamedTuple):
 
 
 class ChampionPlay:
-    """The champion's strategy in either seat, for the deals of one table."""
+    """The champion's strategy in either seat, for the deals of one `Knowledge`."""
 
-    def __init__(self, champion: Champion, expert: PlayPolicy, table: Table) -> None:
-        self._champion, self._expert, self._table = champion, expert, table
+    def __init__(self, champion: Champion, expert: PlayPolicy, known: Knowledge) -> None:
+        self._champion, self._expert, self._known = champion, expert, known
         self._target = len(champion.board.chances)
 
     def chances(self, front: Front) -> np.ndarray:
@@ -102,12 +97,18 @@ class ChampionPlay:
         chances[solved] = first_cards
         return chances
 
+    def chances_on_every_core(self, front: Front) -> np.ndarray:
+        lines = np.arange(len(front.state))
+        parts = np.array_split(lines, -(-len(lines) // _LINES_AT_ONCE))
+        return np.concatenate(side_by_side(lambda part: self.chances(front.pick(part)), parts))
+
     def chances_at(self, choices: Choices, lines: int) -> np.ndarray:
+        """[line, option]: by the network alone, among so many lines in all."""
         values = np.full((MOST_CHOICES, len(choices.lines)), -np.inf, np.float32)
         values[choices.option, choices.inputs.decision] = self._champion.cards(choices.inputs)
         chances = np.zeros((lines, MOST_CHOICES), np.float32)
         chances[:, 0] = 1
-        chances[choices.lines] = softmax(values.T / TEMPERATURE)
+        chances[choices.lines] = softmax(values.T / CARD_TEMPERATURE)
         return chances
 
     def choices(self, front: Front, but: np.ndarray | None = None) -> Choices:
@@ -125,28 +126,30 @@ class ChampionPlay:
         decision, option = np.nonzero(np.arange(MOST_CHOICES) < options[:, None])
         by_expert = self._expert.chances(front.state, front.offset, moment.hand)[decision, option]
         cards = self._about_cards(moment, worth, decision, option, by_expert / STEPS)
-        inputs = Inputs(self._about_situations(moment, worth), cards, decision)
+        inputs = CARD_INPUTS.joined(
+            self._about_situations(moment, worth), cards, decision, np.float32
+        )
         return Choices(deciding, inputs, option, worth.point)
 
     def _solved_first_cards(self, front: Front) -> tuple[np.ndarray, np.ndarray]:
         """The lines at a lead or a reply in a solved last deal, and the chance of each option."""
-        table, left = self._table, self._expert.machine.left
+        known, left = self._known, self._expert.machine.left
         lines = np.flatnonzero(left[front.state, DEALER] == left[0, DEALER])
         deals, chances = front.lines.pair.take(lines), np.zeros((len(lines), MOST_CHOICES))
         first_keep = FIRST[left.item(0, DEALER)]
-        for needs, places in solved_among(self._champion, table.scores.take(deals, axis=1)):
+        for needs, places in solved_among(self._champion, known.scores.take(deals, axis=1)):
             solution, deal = last_deal(self._champion, needs), deals.take(places)
             here = front.pick(lines.take(places))
             keep = hands_on_turn(self._expert, here) - first_keep
-            kind = kinds_of(needs.pone - table.shows[PONE].take(deal).astype(int)).argmax(axis=1)
-            led = hand_tables().ranks[0].take(laid_from(table.keeps[PONE, deal], here.pone_hand))
+            kind = kinds_of(needs.pone - known.shows[PONE].take(deal).astype(int)).argmax(axis=1)
+            led = hand_tables().ranks[0].take(laid_from(known.keeps[PONE, deal], here.pone_hand))
             leads, replies = solution.leads[kind, keep], solution.replies[led % GO, keep]
             chances[places] = np.where(led[:, None] == GO, leads, replies)
         solved = chances.any(axis=1)
         return lines[solved], chances[solved]
 
     def _moment(self, front: Front) -> _Moment:
-        table, tables = self._table, hand_tables()
+        known, tables = self._known, hand_tables()
         seat = self._expert.machine.turn.take(front.state).astype(np.intp)
         deal, dealing = front.lines.pair.astype(np.intp), seat == DEALER
 
@@ -155,24 +158,24 @@ class ChampionPlay:
 
         hand, their_hand = mine_and_theirs(front.pone_hand, front.dealer_hand)
         pegged, they_pegged = mine_and_theirs(front.lines.pone, front.lines.dealer)
-        their_laid = laid_from(table.keeps[1 - seat, deal], their_hand)
-        before = table.unseen[seat, deal]
+        their_laid = laid_from(known.keeps[1 - seat, deal], their_hand)
+        before = known.unseen[seat, deal]
         return _Moment(
             seat,
             front.state,
             hand,
-            own_laid=laid_from(table.keeps[seat, deal], hand),
+            own_laid=laid_from(known.keeps[seat, deal], hand),
             their_laid=their_laid,
             unseen=before - np.minimum(tables.copies.take(their_laid, axis=0), before),
-            own=np.minimum(table.scores[seat, deal] + pegged, self._target - 1),
-            theirs=np.minimum(table.scores[1 - seat, deal] + they_pegged, self._target - 1),
-            show=table.shows[seat, deal],
-            their_show=tables.shows[their_laid, table.starters.take(deal)],
-            crib=table.cribs[seat, deal],
+            own=np.minimum(known.scores[seat, deal] + pegged, self._target - 1),
+            theirs=np.minimum(known.scores[1 - seat, deal] + they_pegged, self._target - 1),
+            show=known.shows[seat, deal],
+            their_show=tables.shows[their_laid, known.starters.take(deal)],
+            crib=known.cribs[seat, deal],
         )
 
     def _worth(self, moment: _Moment) -> _Worth:
-        wins, ahead = stakes_of(self._champion).after_play, _AHEAD[:, None]
+        wins, ahead = rough_chances(self._champion).after_play, _AHEAD[:, None]
         size = wins.shape[-1]
         here = (moment.seat * size + moment.own + moment.show) * size + moment.theirs
         mine = np.where(moment.own + ahead >= self._target, 1, wins.take(here + ahead * size))
@@ -183,25 +186,26 @@ class ChampionPlay:
         point = _LIKELIHOOD @ (gains + losses)
         return _Worth(point, (gains / point).T, (losses / point).T)
 
-    def _about_situations(self, moment: _Moment, worth: _Worth) -> np.ndarray:
+    def _about_situations(self, moment: _Moment, worth: _Worth) -> Named:
         tables = hand_tables()
         need, their_need = self._target - moment.own, self._target - moment.theirs
-        numbers = [moment.seat, (moment.crib - 4.5) / 3, np.log(worth.point) / 3 + 1]
-        features = [
-            tables.copies.take(moment.own_laid, axis=0)[:, :GO],
-            tables.copies.take(moment.their_laid, axis=0)[:, :GO],
-            moment.unseen[:, :GO] - np.float32(3.3),
-            _ONE_OF[:5, :4].take(tables.size.take(moment.own_laid), axis=0),
-            _ONE_OF[:5, :5].take(tables.size.take(moment.their_laid), axis=0),
-            need_levels(need),
-            need_levels(their_need),
-            need_levels(need - moment.show + 1)[:, :10],
-            need_levels(their_need - moment.their_show)[:, 1:13:2],
-            worth.gains[:, 1:] * (6 * _LIKELIHOOD[1:]),
-            worth.losses[:, 1:] * (6 * _LIKELIHOOD[1:]),
-            np.stack([*numbers, np.ones(len(need))], axis=1),
-        ]
-        return np.concatenate(features, axis=1, dtype=np.float32)
+        return {
+            "own_laid": tables.copies.take(moment.own_laid, axis=0)[:, :GO],
+            "their_laid": tables.copies.take(moment.their_laid, axis=0)[:, :GO],
+            "unseen": moment.unseen[:, :GO] - np.float32(3.3),
+            "own_cards_down": _ONE_OF[:5, :4].take(tables.size.take(moment.own_laid), axis=0),
+            "their_cards_down": _ONE_OF[:5, :5].take(tables.size.take(moment.their_laid), axis=0),
+            "need": need_levels(need),
+            "their_need": need_levels(their_need),
+            "need_after_show": need_levels(need - moment.show + 1)[:, :10],
+            "their_need_after_show": need_levels(their_need - moment.their_show)[:, 1:13:2],
+            "gains": worth.gains[:, 1:] * (6 * _LIKELIHOOD[1:]),
+            "losses": worth.losses[:, 1:] * (6 * _LIKELIHOOD[1:]),
+            "seat": moment.seat,
+            "crib": (moment.crib - 4.5) / 3,
+            "point_worth": np.log(worth.point) / 3 + 1,
+            "bias": np.ones(len(need)),
+        }
 
     def _about_cards(
         self,
@@ -210,32 +214,28 @@ class ChampionPlay:
         decision: np.ndarray,
         option: np.ndarray,
         by_expert: np.ndarray,
-    ) -> np.ndarray:
+    ) -> Named:
         laid = self._lay(moment, decision, option)
         need = self._target - moment.own.take(decision) - laid.points
         their_need = self._target - moment.theirs.take(decision)
         gain = worth.gains[decision, np.minimum(laid.points, _AHEAD[-1])]
-        at_once = [
-            by_expert,
-            by_expert > 0,
-            laid.passes,
-            laid.points / np.float32(2),
-            laid.points > 0,
-            need <= 0,
-            np.minimum(gain, 20) / 3,
-            laid.again / np.float32(2),
-        ]
-        threats = _threats(laid, worth.losses.take(decision, axis=0), their_need)
-        chances = _chances_to_answer(laid, need, need - moment.show.take(decision))
-        features = [
-            _ONE_OF[:GO, :GO].take(laid.rank, axis=0),
-            _ONE_OF.take(laid.total, axis=0),
-            hand_tables().copies.take(laid.left, axis=0)[:, :GO],
-            laid.their_points[:, :GO] * np.float32(0.4),
-            laid.my_answers * np.float32(0.3),
-            np.array([*at_once, *threats, *chances], np.float32).T,
-        ]
-        return np.concatenate(features, axis=1, dtype=np.float32)
+        return {
+            "rank": _ONE_OF[:GO, :GO].take(laid.rank, axis=0),
+            "count": _ONE_OF.take(laid.total, axis=0),
+            "cards_left": hand_tables().copies.take(laid.left, axis=0)[:, :GO],
+            "their_points": laid.their_points[:, :GO] * np.float32(0.4),
+            "my_answers": laid.my_answers * np.float32(0.3),
+            "expert_chance": by_expert,
+            "expert_ever": by_expert > 0,
+            "passes": laid.passes,
+            "points": laid.points / np.float32(2),
+            "scores": laid.points > 0,
+            "pegs_out": need <= 0,
+            "gain": np.minimum(gain, 20) / 3,
+            "scores_again": laid.again / np.float32(2),
+            **_threats(laid, worth.losses.take(decision, axis=0), their_need),
+            **_chances_to_answer(laid, need, need - moment.show.take(decision)),
+        }
 
     def _lay(self, moment: _Moment, decision: np.ndarray, option: np.ndarray) -> _Laid:
         machine, hands, replies = self._expert.machine, play_hands(), replies_in(self._expert)
@@ -262,27 +262,28 @@ class ChampionPlay:
         )
 
 
-def _threats(laid: _Laid, losses: np.ndarray, their_need: np.ndarray) -> list[np.ndarray]:
-    """The unseen cards that fit, that score at least each amount, what that costs me, and the
-    cards that put them out."""
+def _threats(laid: _Laid, losses: np.ndarray, their_need: np.ndarray) -> Named:
+    """Counts of the unseen cards that they may reply with."""
     scoring = np.array([laid.cards(laid.their_points >= least) for least in _REPLY_POINTS])
     each_point = np.diff(np.minimum(losses[:, : len(scoring) + 1], 20)).T
-    cost = (scoring * each_point).sum(axis=0)
-    fatal = laid.cards(_enough(laid.their_points, their_need))
-    return [laid.cards(laid.fitting > 0) / 3, *scoring, cost / 3, fatal]
+    return {
+        "replies": laid.cards(laid.fitting > 0) / 3,
+        "replies_scoring": scoring.T,
+        "replies_cost": (scoring * each_point).sum(axis=0) / 3,
+        "replies_fatal": laid.cards(_enough(laid.their_points, their_need)),
+    }
 
 
-def _chances_to_answer(laid: _Laid, need: np.ndarray, short: np.ndarray) -> list[np.ndarray]:
-    """The unseen cards after which I score, and how much; that I score back on; and after which
-    I peg what I `need`, or what my hand leaves me `short` by."""
+def _chances_to_answer(laid: _Laid, need: np.ndarray, short: np.ndarray) -> Named:
+    """Counts of the replies that I score on. `short` is what I need beyond my hand."""
     answers = laid.my_answers
-    return [
-        laid.cards(answers > 0) / 2,
-        laid.cards(answers) / 4,
-        laid.cards(answers * (laid.their_points > 0)) / 2,
-        laid.cards(_enough(answers, need)),
-        laid.cards(_enough(answers, short)),
-    ]
+    return {
+        "answers": laid.cards(answers > 0) / 2,
+        "answer_points": laid.cards(answers) / 4,
+        "counter_points": laid.cards(answers * (laid.their_points > 0)) / 2,
+        "answers_pegging_out": laid.cards(_enough(answers, need)),
+        "answers_counting_out": laid.cards(_enough(answers, short)),
+    }
 
 
 def _enough(scored: np.ndarray, needed: np.ndarray) -> np.ndarray:

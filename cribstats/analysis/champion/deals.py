@@ -5,17 +5,17 @@ from typing import NamedTuple
 import numpy as np
 
 from cribstats.analysis.bulk.deals import sort_cards
-from cribstats.analysis.champion.cards import ChampionPlay, Table
+from cribstats.analysis.champion.cards import ChampionPlay
 from cribstats.analysis.champion.estimate import Hands
+from cribstats.analysis.champion.knowledge import Knowledge, Side, side_that_threw
 from cribstats.analysis.champion.replies import hand_tables
 from cribstats.analysis.pegging.lines import Front, first_lead, hands_on_turn, moved
 from cribstats.cards import JACK, cards_of_rank, rank_of, suit_of
-from cribstats.combinatorics import rank_counts, set_numbers, splits
+from cribstats.combinatorics import set_numbers, splits
 from cribstats.models.champion import Champion
-from cribstats.models.memory import kept_with_model
 from cribstats.models.network import draw_from
 from cribstats.models.play_hands import FIRST
-from cribstats.models.play_machine import DEALER, GO, MOVES, OVER, PONE
+from cribstats.models.play_machine import DEALER, OVER, PONE
 from cribstats.models.play_policy import PlayPolicy
 from cribstats.rules import HEELS, Rules
 from cribstats.scoring.tables import SCORES, hand_points, show_scores
@@ -24,7 +24,7 @@ from cribstats.scoring.tables import SCORES, hand_points, show_scores
 class Thrown(NamedTuple):
     """Deals at the moment when the starter has been cut."""
 
-    table: Table
+    known: Knowledge
     crib: np.ndarray  # [deal]: its points
 
 
@@ -68,52 +68,41 @@ def throw_and_cut(
         for positions in splits(rules.dealt, rules.thrown)
     )
     cut = rank_of(starters).astype(np.intp)
-    unseen = np.zeros((*places.shape, MOVES), np.uint8)
-    seen = rank_counts(rules.dealt).take(set_numbers(rank_of(cards)), axis=0) + rank_counts(1)[cut]
-    unseen[..., :GO] = 4 - seen
-    table = Table(
-        keeps=FIRST[rules.kept] + set_numbers(rank_of(kept)),
-        unseen=unseen,
-        shows=np.array([show_scores(keep, starters, crib=False) for keep in kept]),
-        cribs=mean_cribs(champion)[[[PONE], [DEALER]], set_numbers(rank_of(thrown)), cut],
-        scores=scores + np.outer((0, HEELS), cut == JACK),
-        starters=cut,
-    )
-    return Thrown(table, show_scores(sort_cards(np.hstack(list(thrown))), starters, crib=True))
+
+    def side(seat: int) -> Side:
+        ranks, shows = rank_of(kept[seat]), show_scores(kept[seat], starters, crib=False)
+        return side_that_threw(champion, seat, ranks, rank_of(thrown[seat]), cut, shows)
+
+    known = Knowledge.of(side(PONE), side(DEALER), scores + np.outer((0, HEELS), cut == JACK), cut)
+    return Thrown(known, show_scores(sort_cards(np.hstack(list(thrown))), starters, crib=True))
 
 
-@kept_with_model()
-def mean_cribs(champion: Champion) -> np.ndarray:
-    """[seat, thrown set, starter's rank]: the points that a player expects in the crib."""
-    return np.asarray(champion.averages.cribs @ np.arange(SCORES, dtype=np.float32))
-
-
-def leads_at(policy: PlayPolicy, table: Table) -> Front:
+def leads_at(policy: PlayPolicy, known: Knowledge) -> Front:
     """A line for each deal, before any card is laid."""
-    return first_lead(policy, *(table.keeps - FIRST[policy.machine.left.item(0, 0)]))
+    return first_lead(policy, *(known.keeps - FIRST[policy.machine.left.item(0, 0)]))
 
 
-def is_playing(policy: PlayPolicy, table: Table, front: Front, target: int) -> np.ndarray:
+def is_playing(policy: PlayPolicy, known: Knowledge, front: Front, target: int) -> np.ndarray:
     """[line]: whether cards are left to lay, and nobody has gone out."""
-    pone, dealer = table.scores.take(front.lines.pair, axis=1)
+    pone, dealer = known.scores.take(front.lines.pair, axis=1)
     nobody_out = np.maximum(pone + front.lines.pone, dealer + front.lines.dealer) < target
     return np.asarray(nobody_out & (policy.machine.turn.take(front.state) != OVER))
 
 
 def play_on(
-    champion: Champion, policy: PlayPolicy, table: Table, front: Front, draws: np.ndarray
+    champion: Champion, policy: PlayPolicy, known: Knowledge, front: Front, draws: np.ndarray
 ) -> np.ndarray:
     """[seat, line]: the scores once each line's play is over, or somebody has pegged out.
 
     `draws[deal, seat, cards held]` decide the mixed choices. Lines of one deal share them, so
     that they differ by less luck.
     """
-    strategy, target = ChampionPlay(champion, policy, table), len(champion.board.chances)
-    scores = table.scores.take(front.lines.pair, axis=1)
+    strategy, target = ChampionPlay(champion, policy, known), len(champion.board.chances)
+    scores = known.scores.take(front.lines.pair, axis=1)
     pegged, lines = np.zeros_like(scores), np.arange(len(front.state))
     while True:
         pegged[:, lines] = front.lines.pone, front.lines.dealer
-        playing = np.flatnonzero(is_playing(policy, table, front, target))
+        playing = np.flatnonzero(is_playing(policy, known, front, target))
         if not len(playing):
             return np.asarray(scores + pegged)
         front, lines = front.pick(playing), lines.take(playing)

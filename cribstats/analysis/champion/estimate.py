@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from cribstats.analysis.champion.stakes import stakes_of
+from cribstats.analysis.champion.rough import rough_chances
 from cribstats.combinatorics import split_sets
 from cribstats.models.champion import Champion
 from cribstats.models.memory import kept_with_model
@@ -13,7 +13,9 @@ from cribstats.models.play_machine import DEALER
 from cribstats.rules import Rules
 from cribstats.scoring.tables import SCORES
 
-_DOUBT = 1e-5  # no estimate is nearer than this to a certainty
+# These two shape an input of the throw network, so a change needs a new version of its inputs.
+SUREST_ESTIMATE = 1e-5  # none is nearer than this to a certainty, whose log odds are infinite
+MOST_FOR_A_POINT = 0.5  # in log odds. Near a certainty, the gradient holds for less than a point
 
 
 class Hands(NamedTuple):
@@ -40,30 +42,34 @@ class Estimate(NamedTuple):
 def first_estimate(
     champion: Champion, rules: Rules, hands: Hands, own: np.ndarray, theirs: np.ndarray
 ) -> Estimate:
-    stakes, seat = stakes_of(champion), hands.seat
-    i_peg_out = stakes.peg_out[seat, own, theirs, None, None]
-    they_peg_out = stakes.peg_out[1 - seat, theirs, own, None, None]
+    rough, seat = rough_chances(champion), hands.seat
+    i_peg_out = rough.peg_out[seat, own, theirs, None, None]
+    they_peg_out = rough.peg_out[1 - seat, theirs, own, None, None]
     wins = i_peg_out + (1 - i_peg_out - they_peg_out) * wins_by_show(champion, seat, own, theirs)
     cribs = cribs_of(champion, rules, hands)
     by_show = cribs @ wins
-    win = np.clip((hands.shows * by_show).sum(axis=2), _DOUBT, 1 - _DOUBT)
+    win = np.clip((hands.shows * by_show).sum(axis=2), SUREST_ESTIMATE, 1 - SUREST_ESTIMATE)
 
     # The pegging, and what my other cards take out of the crib, are added at the worth of a point.
     points = np.arange(SCORES, dtype=np.float32)
     hidden = hands.totals - hands.shows @ points - (cribs @ points) * (2 * hands.seat - 1)
     hidden -= hidden.mean(axis=1, keepdims=True)
     one_more = (hands.shows[..., :-1] * np.diff(by_show)).sum(axis=2)
-    slope = np.clip(one_more / (win * (1 - win)), 0, 0.5)
-    return Estimate(log_odds_of(win) + slope * hidden, by_show, hidden)
+    per_point = np.clip(one_more / (win * (1 - win)), 0, MOST_FOR_A_POINT)
+    return Estimate(log_odds_of(win) + per_point * hidden, by_show, hidden)
 
 
 def log_odds_of(chances: np.ndarray) -> np.ndarray:
     return np.asarray(np.log(chances / (1 - chances)))
 
 
+def chance_of(log_odds: np.ndarray) -> np.ndarray:
+    return np.asarray(1 / (1 + np.exp(-np.clip(log_odds, -30, 30))))
+
+
 def wins_by_show(champion: Champion, seat: int, own: np.ndarray, theirs: np.ndarray) -> np.ndarray:
     """[deal, crib's points, my hand's points]: my chance, if the play puts nobody out."""
-    wins = stakes_of(champion).before_play[seat]
+    wins = rough_chances(champion).before_play[seat]
     if seat == DEALER:
         rows = sliding_window_view(wins, 2 * SCORES - 1, axis=0)[own, theirs]
         return sliding_window_view(rows, SCORES, axis=1)

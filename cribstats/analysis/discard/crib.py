@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 
 from cribstats.analysis.discard.hand import MIXED, NOBS, Holdings
-from cribstats.analysis.warming import SHOWS
 from cribstats.cards import JACK, Hand, Suit, rank_of, suit_of
 from cribstats.combinatorics import rank_counts, rank_sets, ways
 from cribstats.rules import CRIB_SIZE
@@ -40,24 +39,12 @@ def crib_chances(throws: Holdings, seen: Hand, unseen: np.ndarray, rest: np.ndar
     `rest[starter's rank, rank set]` is the chance of the crib's other cards.
     """
     held = _ranks_held_by_suit(seen)
-    if SHOWS.is_warm():
-        return _by_compiled_code(throws, held, unseen, rest)
     cribs = Cribs(_without_flushes(throws, unseen, rest), _rows_by_jack(throws, held))
     if suits := set(throws.suits) - {MIXED}:
         one_suit = _chance_in_one_suit(rest, CRIB_SIZE - throws.size, unseen)
         for suit in suits:
             _add_flushes(cribs, throws, suit, one_suit, held[suit])
     return cribs
-
-
-def _by_compiled_code(
-    throws: Holdings, held: list[int], unseen: np.ndarray, rest: np.ndarray
-) -> Cribs:
-    from cribstats.analysis.discard.compiled_shows import tally_cribs
-
-    tables = crib_points(throws.size), rank_sets(CRIB_SIZE - throws.size)
-    row = _rows_by_jack(throws, held)
-    return Cribs(tally_cribs(*tables, np.array(throws[1:]), np.array(held), unseen, rest, row), row)
 
 
 def _ranks_held_by_suit(seen: Hand) -> list[int]:
@@ -69,7 +56,7 @@ def _ranks_held_by_suit(seen: Hand) -> list[int]:
 
 
 def _without_flushes(throws: Holdings, unseen: np.ndarray, rest: np.ndarray) -> np.ndarray:
-    """The distributions of the first three cases, with room left for the fourth."""
+    """The distributions of the first three cases, with space left for the fourth."""
     sets = _other_cards(CRIB_SIZE - throws.size)
     right_jack = sets.jacks / max(unseen[JACK], 1)  # that a set's jacks include a given one
     nobs = (rest.take(sets.with_jack, axis=1) * right_jack).ravel()

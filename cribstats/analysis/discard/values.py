@@ -10,13 +10,12 @@ from cribstats.analysis.beliefs.their_cards import rest_of_deal
 from cribstats.analysis.discard.crib import Cribs, crib_chances
 from cribstats.analysis.discard.hand import every_split, hand_scores, starter_chances
 from cribstats.analysis.discard.pegging import mean_pegging
-from cribstats.analysis.warming import SHOWS
 from cribstats.cards import Card, Hand, unseen_by_rank
 from cribstats.models.opponents import Opponent
 from cribstats.rules import Role
 from cribstats.scoring.tables import SCORES
 
-DUST = 1e-15
+_ROUNDING = 1e-15
 
 
 class ThrowValues(NamedTuple):
@@ -79,10 +78,6 @@ def _shows(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """The joint distribution; then by [figure, throw], the means of `_powers`, and the least and
     the most that the hand and the crib can score."""
-    if SHOWS.is_warm(0):
-        from cribstats.analysis.discard.compiled_shows import join_shows
-
-        return join_shows(starters, hands, *cribs, float(crib_share))
     joint, ones = _hand_and_crib(starters, hands, cribs), np.ones(SCORES)
     moments = _powers(crib_share) @ joint.reshape(len(joint), -1).T
     possible = np.array([joint @ ones, ones @ joint]) > 0
@@ -97,8 +92,8 @@ def _hand_and_crib(starters: np.ndarray, hands: np.ndarray, cribs: Cribs) -> np.
     weights = np.bincount(cells.T.ravel(), starters.repeat(throws), throws * scores * rows)
     found = weights.reshape(throws, scores, rows) @ cribs.distributions
     joint = np.zeros((throws, SCORES, SCORES))
-    # The dust that subtraction leaves would pass for a possible score.
-    np.multiply(found, found > DUST, out=joint[:, :scores])
+    # The rounding error that subtraction leaves would pass for a possible score.
+    np.multiply(found, found > _ROUNDING, out=joint[:, :scores])
     return joint
 
 

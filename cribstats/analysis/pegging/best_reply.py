@@ -42,9 +42,10 @@ class Beliefs(NamedTuple):
 
     front: Front  # a line for each holding. The chances add up to 1, and nothing is pegged yet
     # [pair]: what turns a line's chance into that of a player who might hold anything.
-    doubt: np.ndarray
+    to_anything: np.ndarray
     strategy: Strategy | None = None  # None for the solved one
     likelihood: float = 1  # that such a player would have laid their cards so far
+    reply_only: bool = False  # `strategy` is for their next move, and the solved one for the rest
 
 
 class Reply(NamedTuple):
@@ -133,7 +134,7 @@ class BestReply:
 
 
 def _search_down(policy: PlayPolicy, beliefs: Beliefs, role: Role, payoff: Payoff) -> list[_Level]:
-    front, levels = beliefs.front, []
+    front, levels = beliefs.front, list[_Level]()
     node, nodes = np.zeros(len(front.state), np.intp), 1
     while len(front.state):
         state, chance = np.zeros(nodes, np.intp), np.bincount(node, front.lines.chance, nodes)
@@ -145,11 +146,12 @@ def _search_down(policy: PlayPolicy, beliefs: Beliefs, role: Role, payoff: Payof
             ends, going = front.lines.pick(np.flatnonzero(stops)), np.flatnonzero(~stops)
             at, worth = node[stops], ends.chance * payoff(ends)
             values[0] = np.bincount(at, worth, nodes)
-            values[1] = np.bincount(at, worth * beliefs.doubt.take(ends.pair), nodes)
+            values[1] = np.bincount(at, worth * beliefs.to_anything.take(ends.pair), nodes)
             own += np.bincount(at, ends.chance * own_first(ends.pone, ends.dealer, role)[0], nodes)
             front, node = front.pick(going), node.take(going)
 
-        front, parent, move, _ = step(policy, front, beliefs.strategy, free=seat_of(role))
+        strategy = None if beliefs.reply_only and len(levels) > 1 else beliefs.strategy
+        front, parent, move, _ = step(policy, front, strategy, free=seat_of(role))
         edges, node = _numbered(node.take(parent) * MOVES + move, nodes * MOVES)
         nodes = len(edges)
         levels.append(_Level(state, chance, values, own, edges))

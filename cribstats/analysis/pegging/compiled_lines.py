@@ -53,7 +53,7 @@ def play_arrays(policy: PlayPolicy) -> PlayArrays:
     return PlayArrays(*views)
 
 
-class Room(NamedTuple):
+class Scratch(NamedTuple):
     """Arrays to work in, since the loops are quicker for making none of their own."""
 
     lines: np.ndarray  # [line, column]: those that wait to be followed, the next one last
@@ -69,16 +69,16 @@ class Room(NamedTuple):
     chances: np.ndarray
 
 
-def room() -> Room:
+def scratch() -> Scratch:
     """Each thread has its own. Only the part that is used takes memory."""
-    if not hasattr(_THREAD, "room"):
-        _THREAD.room = Room(
+    if not hasattr(_THREAD, "scratch"):
+        _THREAD.scratch = Scratch(
             *(np.empty((_DEEPEST, _COLUMNS), np.int64), np.empty(_DEEPEST), np.empty(MOST_CHOICES)),
             *(np.empty((_MOST_NODES, MOVES), np.int32), np.empty(_MOST_NODES, np.int32)),
             *(np.empty(_MOST_NODES, bool), np.empty(_MOST_NODES)),
             *(np.empty((_MOST_ROWS, 4), np.int16), np.empty(_MOST_ROWS)),
         )
-    found: Room = _THREAD.room
+    found: Scratch = _THREAD.scratch
     return found
 
 
@@ -129,7 +129,7 @@ def _lay(play: PlayArrays, lines: np.ndarray, line: int) -> int:
 @stored_lean
 def best_reply(
     play: PlayArrays,
-    room: Room,
+    scratch: Scratch,
     start: tuple[int, int, int, int],
     needs: tuple[int, int],
     hands: np.ndarray,
@@ -139,14 +139,14 @@ def best_reply(
     wins: np.ndarray,
     for_points: float,
 ) -> int:
-    """Puts what each of my cards is worth in `room.shares`, and returns how many there are.
+    """Puts what each of my cards is worth in `scratch.shares`, and returns how many there are.
 
     `start` is my seat, my hand, the state and the offset. `hands` and `chances` are theirs, by
     [holding]. `replies[my option, holding, their option]` says what they do next, if it is not
     empty; after that they peg by the solved strategy. `shows[holding]` has rows of (points, chance)
     for their hand, and `wins` is [what I peg, what they peg and show].
     """
-    lines, odds, shares, children, parents, mine, values, _, _ = room
+    lines, odds, shares, children, parents, mine, values, _, _ = scratch
     seat, nodes = start[0], 1
     children[0], values[0] = 0, 0
     for holding in range(len(hands)):
@@ -193,38 +193,38 @@ def best_reply(
                 else:
                     shares[option] = _solved_share(play, state, lines[line, _OFFSET], hand, option)
             waiting = _branch(lines, odds, line, shares, options)
-    return _backed_up(room, nodes)
+    return _backed_up(scratch, nodes)
 
 
 @inlined
-def _backed_up(room: Room, nodes: int) -> int:
+def _backed_up(scratch: Scratch, nodes: int) -> int:
     """A child comes after its parent. I take my best move, while theirs add up."""
     for node in range(nodes):
-        if room.mine[node]:
-            room.values[node] = -1  # worse than any line
+        if scratch.mine[node]:
+            scratch.values[node] = -1  # worse than any line
     for node in range(nodes - 1, 0, -1):
-        parent, value = room.parents[node], room.values[node]
-        so_far = room.values[parent]
-        room.values[parent] = max(so_far, value) if room.mine[parent] else so_far + value
+        parent, value = scratch.parents[node], scratch.values[node]
+        so_far = scratch.values[parent]
+        scratch.values[parent] = max(so_far, value) if scratch.mine[parent] else so_far + value
     options = 0
     for move in range(MOVES):
-        if room.children[0, move]:
-            room.shares[options] = room.values[room.children[0, move]]
+        if scratch.children[0, move]:
+            scratch.shares[options] = scratch.values[scratch.children[0, move]]
             options += 1
     return options
 
 
 @stored_lean
 def lines_against(
-    play: PlayArrays, room: Room, seat: int, my_hand: int, their_hands: np.ndarray
+    play: PlayArrays, scratch: Scratch, seat: int, my_hand: int, their_hands: np.ndarray
 ) -> int:
-    """Puts every line of the solved strategy in `room.rows`: a row for each move that scores, and
-    for each end. Returns how many there are.
+    """Puts every line of the solved strategy in `scratch.rows`: a row for each move that scores,
+    and for each end. Returns how many there are.
 
     A row is the place of their hand, pone's points, the dealer's, and the move's signed points,
     which are 0 at an end.
     """
-    lines, odds, shares, _, _, _, _, rows, chances = room
+    lines, odds, shares, _, _, _, _, rows, chances = scratch
     found = 0
     for place, their_hand in enumerate(their_hands):
         assert found + 24 * 24 * 10 < _MOST_ROWS  # every order of the cards, with each score in it

@@ -38,6 +38,9 @@ class Front(NamedTuple):
     def pick(self, chosen: np.ndarray) -> "Front":
         return Front(self.lines.pick(chosen), *(column.take(chosen) for column in self[1:]))
 
+    def with_chances(self, chances: np.ndarray) -> "Front":
+        return self._replace(lines=self.lines._replace(chance=chances))
+
 
 # The chance of each [line, option], for the lines that a mask picks. Any will do for the others.
 Strategy = Callable[[Front, np.ndarray], np.ndarray]
@@ -130,6 +133,12 @@ def step(
 
     onward, move, points = moved(policy, front.pick(parent), hand.take(parent), option, chance)
     return Step(onward, parent, move, points)
+
+
+def solved_chances(policy: PlayPolicy, front: Front) -> np.ndarray:
+    """[line, option]: how often the solved strategy takes it."""
+    steps = policy.chances(front.state, front.offset, hands_on_turn(policy, front))
+    return np.asarray(steps / STEPS)
 
 
 def hands_on_turn(policy: PlayPolicy, front: Front) -> np.ndarray:

@@ -1,6 +1,5 @@
 """What the opponent may be holding now, from how they throw and how they have played so far."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -16,7 +15,7 @@ from cribstats.errors import PlayError
 from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent
 from cribstats.models.play_hands import FIRST, hand_number, play_hands
-from cribstats.models.play_machine import DEALER, GO, PONE
+from cribstats.models.play_machine import GO
 from cribstats.models.play_policy import TREMBLE, PlayPolicy
 from cribstats.position import by_seat, own_first
 from cribstats.rules import TWO_SEATS
@@ -29,19 +28,17 @@ class Holds(NamedTuple):
     by_the_cards: list[float]  # from the unseen cards and their gos alone
 
 
-def their_hands(
-    turn: Turn, opponent: Opponent, moves: Sequence[int], evidence: np.ndarray | float = 1
-) -> Beliefs:
-    """For one who pegs by the solved strategy. A line's `pair` is their keep.
+def their_hands(turn: Turn, opponent: Opponent, evidence: np.ndarray | float = 1) -> Beliefs:
+    """What one who pegs by the solved strategy may be holding. A line's `pair` is their keep.
 
-    `evidence` is how much likelier each keep has been made by anything besides their `moves`.
+    `evidence` is how much likelier each keep has been made by anything besides their play.
     """
     before, keeps = expert_keeps(turn, opponent) * evidence, turn.their_possible_keeps
-    front, doubt, *_ = after_moves(
-        opponent.play_policy, turn, moves, keeps, before[keeps], any_keep(turn)[keeps]
+    front, to_anything, *_ = after_moves(
+        opponent.play_policy, turn, keeps, before[keeps], any_keep(turn)[keeps]
     )
     by_keep = front._replace(lines=front.lines._replace(pair=keeps.take(front.lines.pair)))
-    return Beliefs(by_keep, np.bincount(keeps, doubt, len(before)))
+    return Beliefs(by_keep, np.bincount(keeps, to_anything, len(before)))
 
 
 def expert_keeps(turn: Turn, opponent: Opponent) -> np.ndarray:
@@ -76,36 +73,34 @@ def _any_of(kept: int, unseen: tuple[int, ...]) -> np.ndarray:
 def after_moves(
     policy: PlayPolicy,
     turn: Turn,
-    moves: Sequence[int],
     keeps: np.ndarray,
     before: np.ndarray,
     anything: np.ndarray,
     strategy: Strategy | None = None,
     tremble: float = TREMBLE,
 ) -> Beliefs:
-    """Weighs each of their possible `keeps` by how likely it was to make their part of `moves`.
+    """Weighs each of their possible `keeps` by how likely it was to make their moves so far.
 
     `before` is the chance of each before the play, and `anything` what it would be for a
     player who threw at random. A line's `pair` is its place in `keeps`.
     """
-    front = _holdings_after(policy, turn, moves, keeps, strategy, tremble)
+    front = _holdings_after(policy, turn, keeps, strategy, tremble)
     chance = front.lines.chance * before.take(front.lines.pair)
     possible = np.flatnonzero(chance)
     if not len(possible):
         raise PlayError("No cards that the opponent could hold fit this play.")
     likelihood = float(chance.sum())
     pair, chance = front.lines.pair.take(possible), chance.take(possible) / likelihood
-    doubt = np.zeros(len(keeps))
-    doubt[pair] = anything.take(pair) / anything.take(pair).sum() / chance
+    to_anything = np.zeros(len(keeps))
+    to_anything[pair] = anything.take(pair) / anything.take(pair).sum() / chance
     nothing = np.zeros(len(pair), np.int8)
     front = front.pick(possible)._replace(lines=Lines(pair, chance, nothing, nothing))
-    return Beliefs(front, doubt, likelihood=likelihood)
+    return Beliefs(front, to_anything, likelihood=likelihood)
 
 
 def _holdings_after(
     policy: PlayPolicy,
     turn: Turn,
-    moves: Sequence[int],
     keeps: np.ndarray,
     strategy: Strategy | None,
     tremble: float,
@@ -113,10 +108,11 @@ def _holdings_after(
     """A line for each keep that allows the moves, with the chance that it would make them."""
     machine, hands, role = policy.machine, play_hands(), TWO_SEATS[turn.seat]
     pair, chance, theirs = np.arange(len(keeps)), np.ones(len(keeps)), keeps + FIRST[len(turn.keep)]
-    mine, pegged = ranks_of(turn.keep), [0, 0]
+    mine, moves = ranks_of(turn.keep), turn.moves(policy)
 
     def front_after(done: int) -> Front:
-        shared = np.array([*policy.history(moves[:done]), hand_number(mine), *pegged])
+        so_far = moves[:done]
+        shared = np.array([*policy.history(so_far), hand_number(mine), *policy.pegged(so_far)])
         state, offset, own, pone, dealer = shared[:, None].repeat(len(pair), axis=1)
         lines = Lines(pair, chance, pone.astype(np.int8), dealer.astype(np.int8))
         return Front(lines, state, offset, *by_seat(own, theirs, role))
@@ -138,8 +134,6 @@ def _holdings_after(
                 theirs = hands.after[theirs, option]
         elif move != GO:
             mine.remove(move)
-        points = machine.points.item(state, move)
-        pegged[DEALER if points > 0 else PONE] += abs(points)
         state = machine.following.item(state, move)
     return front_after(len(moves))
 

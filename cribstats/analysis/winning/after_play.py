@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cribstats.analysis.beliefs.their_cards import rest_of_deal
-from cribstats.analysis.beliefs.their_suits import Extras
+from cribstats.analysis.beliefs.their_suits import suit_extras
 from cribstats.analysis.discard.crib import crib_chances
 from cribstats.analysis.discard.hand import hand_scores, holdings_of, starter_chances
 from cribstats.analysis.pegging.lines import Lines
@@ -64,9 +64,10 @@ def my_hand_scores(turn: Turn) -> np.ndarray:
 
 
 class WinChance:
-    """The payoff for the game. `position` is the score now.
+    """The payoff for the game: my chance of winning, plus `for_points` for each point that I net.
 
-    With `averaged`, the crib is the usual one for my throw, whatever I have kept.
+    `position` is the score now. With `averaged` it is quicker: the crib is the usual one for my
+    throw, whatever I have kept, and their flush and nobs are as usual, whatever they have shown.
     """
 
     def __init__(
@@ -75,12 +76,16 @@ class WinChance:
         opponent: Opponent,
         position: Position,
         worlds: Worlds,
-        extras: Extras,
         averaged: bool = False,
+        for_points: float = 0,
     ) -> None:
         rules = opponent.rules
         self.role, self._kept = rules.role_at(turn.seat), rules.kept
-        self.needs, self._worlds, self._extras = position.needs(rules), worlds, extras
+        self.needs, self.for_points, self._worlds = position.needs(rules), for_points, worlds
+        their_role = rules.role_at(1 - turn.seat)
+        self._extras = (
+            suit_extras(opponent, their_role) if averaged else turn.their_suits(opponent).extras
+        )
         board = win_after_show(opponent.board, self.role)[position.own :, position.opponent :]
         self._wins = {
             rank: _after_my_show(shows, board, self.role)
@@ -106,13 +111,15 @@ class WinChance:
                 odds[rank].take(keep) * wins.take(cell + more) for more, odds in self._extras
             )
             win[shown] += starter.take(shown) * sum(by_suits)
-        return win
+        return np.asarray(win + self.for_points * (own - theirs))
 
-    def for_one_starter(self, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:
-        """The payoff as two tables, if the starter's rank is known: for each of these worlds,
-        rows of (their hand's points, chance); and my chance for [my pegging, all their points]."""
-        if len(self._wins) > 1:
-            return None
+    @property
+    def knows_the_starter(self) -> bool:
+        return len(self._wins) == 1
+
+    def as_tables(self, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The chance of winning for compiled code, if it `knows_the_starter`: for each of these
+        worlds, rows of (their hand's points, chance); and [my pegging, all their points]."""
         ((rank, wins),), keeps = self._wins.items(), self._worlds.keeps.take(pairs)
         shows = np.empty((len(pairs), len(self._extras), 2))
         shows[..., 0] = hand_points(self._kept)[keeps, rank, None] + [n for n, _ in self._extras]

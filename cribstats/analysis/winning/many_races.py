@@ -9,7 +9,7 @@ from cribstats.analysis.discard.values import ThrowValues
 from cribstats.analysis.pegging import compiled_lines
 from cribstats.analysis.winning import compiled_races
 from cribstats.analysis.winning.compiled_races import WHOLE, WIDE, Rows, Ways
-from cribstats.analysis.winning.race import OWN_SPAN, SPAN, without_dust
+from cribstats.analysis.winning.race import OWN_SPAN, SPAN, rounded_off
 from cribstats.analysis.winning.throw_races import their_keeps
 from cribstats.cards import JACK
 from cribstats.combinatorics import rank_counts
@@ -63,7 +63,7 @@ def throw_results(values: ThrowValues, position: Position, places: list[int]) ->
                 if in_the_lurch is not None:
                     out = _pone_counts_out(in_the_lurch, starters, hands, needs[0], dealing)
                     results[at, PONE_SKUNKS] += out
-    return without_dust(results)
+    return rounded_off(results)
 
 
 def _worth_after_the_show(opponent: Opponent, pone: int, dealer: int) -> np.ndarray:
@@ -104,9 +104,15 @@ def _lines(policy: PlayPolicy, role: Role, keep: int) -> _KeepLines:
     kept = policy.machine.left.item(0, 0)
     counts = rank_counts(kept)
     theirs = np.flatnonzero((counts + counts[keep]).max(axis=1) <= 4)
-    arrays, room, first = compiled_lines.play_arrays(policy), compiled_lines.room(), FIRST[kept]
-    found = compiled_lines.lines_against(arrays, room, seat_of(role), first + keep, first + theirs)
-    rows, chances = room.rows[:found], room.chances[:found]
+    arrays, scratch, first = (
+        compiled_lines.play_arrays(policy),
+        compiled_lines.scratch(),
+        FIRST[kept],
+    )
+    found = compiled_lines.lines_against(
+        arrays, scratch, seat_of(role), first + keep, first + theirs
+    )
+    rows, chances = scratch.rows[:found], scratch.chances[:found]
     keeps, points = theirs.astype(np.uint16).take(rows[:, 0]), rows[:, 1:].astype(np.int8)
     parts = np.rint(chances * WHOLE).astype(np.uint32)
     ends, scores = (

@@ -103,21 +103,9 @@ def race_result(race: Race, onward: np.ndarray, pone: int, dealer: int, rules: R
     if pone_needs < SPAN:
         out = race.pone_out[..., pone_needs, : max(rules.skunk_line + 1 - dealer, 0)]
         result[..., PONE_SKUNKS] += out.sum(axis=-1)
-    return without_dust(result)
+    return rounded_off(result)
 
 
-def without_dust(chances: np.ndarray) -> np.ndarray:
-    """Rounding clears what long sums leave behind, so that certainties are exact."""
+def rounded_off(chances: np.ndarray) -> np.ndarray:
+    """Without the rounding errors of long sums, so that certainties are exactly 0 and 1."""
     return np.asarray(np.abs(chances.round(11)))
-
-
-def blended(results: np.ndarray, dealer_wins: np.ndarray, weight: np.ndarray) -> np.ndarray:
-    """`results[..., result]` with the dealer's chance moved toward another estimate of it.
-
-    Each side's skunks stay the same share of its wins, and a certainty stays certain.
-    """
-    old = results[..., WIN]
-    new = np.where((old == 0) | (old == 1), old, old + weight * (dealer_wins - old))
-    dealer_skunks = results[..., DEALER_SKUNKS] * new / np.maximum(old, 1e-12)
-    pone_skunks = results[..., PONE_SKUNKS] * (1 - new) / np.maximum(1 - old, 1e-12)
-    return np.stack([new, dealer_skunks, pone_skunks], axis=-1)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from cribstats.errors import quoted
 from cribstats.formats.reading.cells import Row
 from cribstats.formats.reading.layout import FieldSource, Layout, column_name
-from cribstats.formats.reading.tables import Table
+from cribstats.formats.reading.tables import FoundTable
 from cribstats.words import listed
 
 # The log's own columns, which need no mention.
@@ -24,7 +24,7 @@ _WHOSE = {
 MOST_LISTED = 5  # rows that were passed over
 
 
-def what_was_read(table: Table, layout: Layout, read: Sequence[FieldSource]) -> str:
+def what_was_read(table: FoundTable, layout: Layout, read: Sequence[FieldSource]) -> str:
     """One line, or none if every column is called just what it is."""
     used = {at for source in read for at in source.columns}
     passed = [at for at in range(len(layout.names)) if at not in used and layout.sources]
@@ -46,7 +46,7 @@ def what_was_read(table: Table, layout: Layout, read: Sequence[FieldSource]) -> 
     )
 
 
-def doubts_about(table: Table) -> list[str]:
+def doubts_about(table: FoundTable) -> list[str]:
     """What is not read, though the user may have meant it to be."""
     notes = [
         f"The column {column_name(layout.names[at], at).removeprefix('column ')} is passed "

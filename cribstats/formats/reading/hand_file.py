@@ -11,7 +11,7 @@ from cribstats.formats.reading.entries import Entry, checked_entry
 from cribstats.formats.reading.fields import Said
 from cribstats.formats.reading.layout import Layout
 from cribstats.formats.reading.rows import RowReader
-from cribstats.formats.reading.tables import Source, Table, open_table
+from cribstats.formats.reading.tables import FoundTable, Source, open_table
 from cribstats.rules import FOUR_PLAYER, Rules
 
 
@@ -44,7 +44,7 @@ class HandFile:
     """Read it once. With `choices`, each row must give a role and what was thrown."""
 
     def __init__(
-        self, table: Table, rules: Rules, role: str | None, choices: bool, listener: Listener
+        self, table: FoundTable, rules: Rules, role: str | None, choices: bool, listener: Listener
     ) -> None:
         self._table, self._rules, self._role, self._choices = table, rules, role, choices
         self.listener = listener

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 Source: TypeAlias = "File | pd.DataFrame"
 
 
-class Table(NamedTuple):
+class FoundTable(NamedTuple):
     rows: Iterable[Row]
     first: Layout  # of the rows above any header
     headers: dict[int, Layout]  # by line
@@ -38,7 +38,7 @@ def is_frame(source: object) -> "TypeGuard[pd.DataFrame]":
 
 
 @contextmanager
-def open_table(source: Source) -> Iterator[Table]:
+def open_table(source: Source) -> Iterator[FoundTable]:
     if is_frame(source):
         yield _frame(source)
         return
@@ -46,7 +46,7 @@ def open_table(source: Source) -> Iterator[Table]:
         yield _workbook(stream) if is_workbook(stream) else _text(stream)
 
 
-def _text(stream: IO[bytes]) -> Table:
+def _text(stream: IO[bytes]) -> FoundTable:
     head = list(islice(text_lines(stream), HEAD))
     splits = {delimiter: list(split_rows(head, delimiter)) for delimiter in DELIMITERS}
     surveys = {delimiter: survey_of(rows) for delimiter, rows in splits.items()}
@@ -83,7 +83,7 @@ def _too_late(line: int) -> InputError:
     )
 
 
-def _workbook(stream: IO[bytes]) -> Table:
+def _workbook(stream: IO[bytes]) -> FoundTable:
     """The first sheet that has hands on it, and a header if any has."""
     from cribstats.formats.reading.workbooks import workbook_sheets
 
@@ -103,7 +103,7 @@ def _promise(rows: list[Row]) -> tuple[bool, bool, bool]:
     return sure, bool(survey.sections), bool(survey.unheaded.hands)
 
 
-def _frame(frame: "pd.DataFrame") -> Table:
+def _frame(frame: "pd.DataFrame") -> FoundTable:
     """As if it had been saved as CSV, so the first row is line 2."""
     if frame.empty:
         raise InputError("There are no hands in this DataFrame.")
@@ -132,20 +132,20 @@ def _frame_cell(value: object) -> str:
     return " ".join(map(text_of, items))
 
 
-def _table(rows: Callable[[], Iterable[Row]]) -> Table:
+def _table(rows: Callable[[], Iterable[Row]]) -> FoundTable:
     survey = survey_of(rows())
     by_section = {section: layout_of(section) for section in dict.fromkeys(survey.headers.values())}
     headers = {line: by_section[section] for line, section in survey.headers.items()}
     layouts = [by_section[section] for section in survey.sections]
     if all(len(layout.names) <= 1 for layout in layouts):
         if unheaded := _unheaded(survey, list(islice(rows(), HEAD))):
-            return Table(rows(), unheaded, dict.fromkeys(headers, unheaded), [unheaded], False)
+            return FoundTable(rows(), unheaded, dict.fromkeys(headers, unheaded), [unheaded], False)
     elif layouts[0].line > HEAD and not survey.unheaded.hands:
         raise _too_late(layouts[0].line)
     # Sorting a sheet moves its header down among the hands, so it serves those above it too.
     first = (layouts or [*headers.values(), PLAIN_LIST])[0]
     scored = any(section.scored for section in (survey.unheaded, *survey.sections))
-    return Table(rows(), first, headers, layouts or [first], scored)
+    return FoundTable(rows(), first, headers, layouts or [first], scored)
 
 
 def _unheaded(survey: Survey, head: list[Row]) -> Layout | None:

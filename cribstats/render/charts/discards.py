@@ -6,7 +6,6 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from cribstats.analysis.throw_advice import Option, RankedThrows, ThrowAdvice
-from cribstats.api.opponents import about
 from cribstats.render.charts import style
 from cribstats.rules import WIN_COLUMNS
 from cribstats.words import percent
@@ -16,10 +15,9 @@ _ROW = 0.24  # inches
 _LINES = ((style.INK, "-"), (style.PINK, "--"), (style.GREY, ":"))
 
 
-def discard_chart(advice: ThrowAdvice, top: int | None = None) -> Figure:
-    """The left panel shows whatever orders the throws."""
+def discard_chart(advice: ThrowAdvice, where: str, top: int | None) -> Figure:
+    """The left panel shows whatever orders the throws. `where` ends the title."""
     advice = advice._replace(roles=[ranked.distinct(top) for ranked in advice.roles])
-    where = style.setting(about(advice.opponent))
     height, for_game = 1.4 + _ROW * max(len(advice.roles[0].options), 4), advice.by in WIN_COLUMNS
     figure, panels = style.new_chart(
         f"What to throw from {advice.hand}, {where}",

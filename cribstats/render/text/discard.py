@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from cribstats.analysis.throw_advice import Option, RankedThrows, ThrowAdvice
 from cribstats.errors import one_of
 from cribstats.render.blocks import Table
-from cribstats.render.text.terminal import role_phrase, wrapped
+from cribstats.render.terminal import role_phrase, wrapped
 from cribstats.words import loss_text, percent
 
 _GOALS = {"net": "hand and crib alone", "hand": "the hand alone", "game_points": "game points"}

@@ -3,15 +3,15 @@
 from cribstats.analysis.throw_advice import Option, RankedThrows
 from cribstats.coaching.card_drills import CardDrill
 from cribstats.coaching.card_grades import GradedCard
-from cribstats.coaching.card_wording import card_cost, card_reason, why_better
 from cribstats.coaching.explanation import Verdict
 from cribstats.coaching.play_explanation import PlayExplanation
 from cribstats.notation import card_name
+from cribstats.render.card_words import card_cost, card_reason, why_better
 from cribstats.render.review_words import cost_text
+from cribstats.render.terminal import role_phrase, wrapped
 from cribstats.render.text.discard import option_table
 from cribstats.render.text.explanation import why_best
 from cribstats.render.text.peg import card_table, plays_table
-from cribstats.render.text.terminal import role_phrase, wrapped
 from cribstats.words import counted, loss_text
 
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from cribstats.analysis.endings import Endings
 from cribstats.analysis.throw_advice import Option
+from cribstats.analysis.winning.endings import Endings
 from cribstats.cards import RANKS
-from cribstats.coaching.board_facts import BoardFacts, OutOnHand, WinningCut
+from cribstats.coaching.board_facts import BoardFacts, Edge, OutOnHand, WinningCut
 from cribstats.coaching.explanation import CutWorth, Explanation, PeggingEffect, Verdict
-from cribstats.coaching.wording import advantage
 from cribstats.errors import one_of
 from cribstats.render.blocks import Block, Remarks, Table
-from cribstats.render.text.terminal import role_phrase
+from cribstats.render.terminal import role_phrase
+from cribstats.render.throw_words import advantage
 from cribstats.words import listed, loss_text, percent
 
 _UNITS = {"win": "in winning chances", "game_points": "game points"}
@@ -22,8 +22,11 @@ _ENDINGS = {
     "both are held short, and you win later": "win_later",
     "both are held short, and you lose later": "lose_later",
 }
-_CLEAR = 0.0101  # a difference of chances that shows in whole per cent
-_CLOSE = 0.0025  # throws so near in winning chances lose in one way what they gain in another
+_WAYS_TO_WIN = {
+    "peg_out": "you peg out",
+    "count_out": "you count out first",
+    "win_later": "you hold them short and win later",
+}
 
 
 def explanation_blocks(explanation: Explanation) -> list[Block]:
@@ -80,7 +83,7 @@ def _on_the_board(facts: BoardFacts, verdict: Verdict) -> Iterator[str]:
     if facts.decisive:
         yield _what_decides(facts.endings[0][1], dealing)
     if facts.decisive and verdict.runner_up and verdict.by == "win":
-        yield _why_it_wins(verdict.runner_up, *(endings for _, endings in facts.endings))
+        yield _why_it_wins(verdict.runner_up, facts.edge)
     else:
         yield why_best(verdict)
     if facts.out_on_hand:
@@ -109,22 +112,13 @@ def _what_decides(endings: Endings, dealing: bool) -> str:
     return f"You win {listed(told)}."
 
 
-def _why_it_wins(other: Option, best: Endings, next_best: Endings) -> str:
-    """Names the thing that the best throw does most to make likelier."""
-    chances = {
-        "you peg out": (best.peg_out, next_best.peg_out),
-        "you count out first": (best.count_out, next_best.count_out),
-        "you hold them short and win later": (best.win_later, next_best.win_later),
-    }
-    reason = max(chances, key=lambda name: chances[name][0] - chances[name][1])
-    more, less = chances[reason]
+def _why_it_wins(other: Option, edge: Edge | None) -> str:
     text = f"It beats {other.discard} by {percent(other.loss)} in winning chances"
-    if more - less < _CLEAR or other.loss < _CLOSE:
+    if edge is None:
         return f"{text}, so there is little to choose between them."
-    text += f": {reason} more often, {percent(more, 0)} against {percent(less, 0)}"
-    if next_best.they_peg_out - best.they_peg_out >= _CLEAR:
-        text += ", and they peg out less often"
-    return f"{text}."
+    chances = f"{percent(edge.chance, 0)} against {percent(edge.with_runner_up, 0)}"
+    also = ", and they peg out less often" if edge.fewer_peg_outs else ""
+    return f"{text}: {_WAYS_TO_WIN[edge.ending]} more often, {chances}{also}."
 
 
 def _endings(facts: BoardFacts) -> Table:

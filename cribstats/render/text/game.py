@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from cribstats.cards import NAMES, Hand
 from cribstats.game import events
 from cribstats.game.events import Event, Game
+from cribstats.render.terminal import wrapped
 from cribstats.render.text.peg import calls
 from cribstats.render.text.score import spoken
-from cribstats.render.text.terminal import wrapped
 from cribstats.rules import Rules
 from cribstats.scoring.show import itemise
 from cribstats.words import counted

@@ -1,7 +1,7 @@
 """The position before a deal, for a terminal."""
 
 from cribstats.analysis.odds import Odds
-from cribstats.render.text.terminal import aligned, role_phrase, wrapped
+from cribstats.render.terminal import aligned, role_phrase, wrapped
 from cribstats.words import percent
 
 _STANCES = {

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from cribstats.analysis.card_advice import RankedCards
-from cribstats.api.peg import PegReport
-from cribstats.coaching.play_explanation import explain_cards
+from cribstats.coaching.play_explanation import PlayFacts, explain_cards
 from cribstats.errors import one_of
 from cribstats.formats.written_play import Laid
 from cribstats.render.blocks import Block, Table
@@ -16,23 +15,23 @@ from cribstats.render.text.peg_explanation import (
 from cribstats.words import percent
 
 
-def peg_blocks(report: PegReport, notes: Sequence[str] = ()) -> list[Block]:
-    result, blocks = report.result, list[Block]()
+def peg_blocks(report: PlayFacts, notes: Sequence[str] = ()) -> list[Block]:
+    play, count, blocks = report.written, report.written.state.play.count, list[Block]()
     if report.cards:
         blocks += advice_blocks(report.cards, notes)
-    elif result.advice is not None:
-        blocks.append(f"Say go: none of your cards fits the count of {result.count}.")
-    elif result.turn is None:
+    elif play.is_my_turn:
+        blocks.append(f"Say go: none of your cards fits the count of {count}.")
+    elif play.turn is None:
         blocks.append("The play is over.")
     else:
-        blocks.append(f"The count is {result.count}, and it is {result.turn}'s turn.")
+        blocks.append(f"The count is {count}, and it is {play.turn}'s turn.")
     if report.cards and report.reading:
         blocks += card_explanation_blocks(explain_cards(report.cards))
     if report.reading and any(report.reading.holds.believed):
         blocks += reading_blocks(report.reading)
-    if result.plays:
-        pegged = [f"{name}{':' * name[-1].isdigit()} {n}" for name, n in result.points.items()]
-        blocks += [plays_table(result.plays), f"Pegged: {', '.join(pegged)}."]
+    if play.plays:
+        pegged = [f"{name}{':' * name[-1].isdigit()} {n}" for name, n in play.points.items()]
+        blocks += [plays_table(play.plays), f"Pegged: {', '.join(pegged)}."]
     return blocks + [graded_remarks(report.graded)] * bool(report.graded)
 
 

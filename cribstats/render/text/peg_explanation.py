@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from cribstats.analysis.card_advice import TheirReply
 from cribstats.cards import RANKS
 from cribstats.coaching.card_grades import CardFacts, GradedCard
-from cribstats.coaching.card_wording import card_cost, card_reason, why_better
 from cribstats.coaching.play_explanation import PlayExplanation, Reading
 from cribstats.errors import one_of
 from cribstats.render.blocks import Block, Remarks, Table
+from cribstats.render.card_words import card_cost, card_reason, why_better
 from cribstats.words import percent
 
 _LIKELY, _DANGEROUS = 3, 3  # how many replies of each kind are listed

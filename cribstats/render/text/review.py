@@ -6,7 +6,7 @@ from cribstats.coaching.review import Decision, Group, Rate, Review
 from cribstats.coaching.throw_summary import Luck
 from cribstats.coaching.yardsticks import YARDSTICKS
 from cribstats.render import review_words as words
-from cribstats.render.text.terminal import aligned, printable, wrapped
+from cribstats.render.terminal import aligned, printable, wrapped
 from cribstats.words import counted
 
 _TITLES = {"win": "Costliest in winning chances", "points": "Costliest in points"}
@@ -107,7 +107,7 @@ def _rates(review: Review) -> list[str]:
 def _mistake(mistake: Decision, place: str) -> list[str]:
     entry = mistake.deal.entry
     where = f"{printable(entry.file)}, {place.lower()}" if entry.file else place
-    told = f"{words.situation(mistake)}. {words.what_it_cost(mistake)} {mistake.reason}"
+    told = f"{words.situation(mistake)}. {words.what_it_cost(mistake)} {words.reason(mistake)}"
     return wrapped(f"{where} {entry.line}: {told}", "- ", "  ")
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from cribstats.render.text.terminal import wrapped
+from cribstats.render.terminal import wrapped
 from cribstats.scoring.show import Combination, Score
 
 _ONES = (

@@ -1,7 +1,7 @@
 """A simulated match, for a terminal."""
 
 from cribstats.game.match_results import Simulation
-from cribstats.render.text.terminal import aligned, wrapped
+from cribstats.render.terminal import aligned, wrapped
 from cribstats.rules import ROLES
 from cribstats.words import counted
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from cribstats.cards import RANKS
 from cribstats.formats.records import Columns
-from cribstats.render.text.terminal import aligned, role_phrase, wrapped
+from cribstats.render.terminal import aligned, role_phrase, wrapped
 from cribstats.rules import rules_for
 from cribstats.words import percent
 

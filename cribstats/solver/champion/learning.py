@@ -12,24 +12,24 @@ _MOMENTUM, _SCALE_MEMORY = 0.9, 0.995
 _DECAY = 0.01  # of the weights, at a rate of 1
 
 
-class Lessons(NamedTuple):
+class Examples(NamedTuple):
     inputs: Inputs
     about: np.ndarray  # [row, anything]: what the loss needs to know, such as how it turned out
 
-    def share(self, part: int, parts: int) -> "Lessons":
+    def share(self, part: int, parts: int) -> "Examples":
         """One in every so many of the decisions."""
         situations, options, decision = self.inputs
         rows = np.flatnonzero(decision % parts == part)
         inputs = Inputs(situations[part::parts], options[rows], decision[rows] // parts)
-        return Lessons(inputs, self.about[rows])
+        return Examples(inputs, self.about[rows])
 
 
-def join_lessons(parts: Sequence[Lessons]) -> Lessons:
+def join_examples(parts: Sequence[Examples]) -> Examples:
     situations, options, decisions = zip(*(part.inputs for part in parts), strict=True)
     firsts = np.cumsum([0, *map(len, situations)])
     decision = np.concatenate([each + firsts[at] for at, each in enumerate(decisions)])
     inputs = Inputs(np.concatenate(situations), np.concatenate(options), decision)
-    return Lessons(inputs, np.concatenate([part.about for part in parts]))
+    return Examples(inputs, np.concatenate([part.about for part in parts]))
 
 
 class Learner:
@@ -38,9 +38,11 @@ class Learner:
     The average is what plays. It is steadier, so two strategies do not chase each other round.
     """
 
-    def __init__(self, start: Network, slopes: Callable[[Lessons, np.ndarray], np.ndarray]) -> None:
-        """`slopes` turns the network's numbers into the derivative of the loss by each."""
-        self._slopes, self._shapes = slopes, [part.shape for part in start]
+    def __init__(
+        self, start: Network, loss_gradient: Callable[[Examples, np.ndarray], np.ndarray]
+    ) -> None:
+        """`loss_gradient` turns the network's numbers into the derivative of the loss by each."""
+        self._loss_gradient, self._shapes = loss_gradient, [part.shape for part in start]
         weights = np.concatenate([part.ravel() for part in start]).astype(np.float32)
         self.state = np.stack([weights, 0 * weights, 0 * weights + 1e-6, weights])
 
@@ -48,20 +50,20 @@ class Learner:
     def average(self) -> Network:
         return self._network(self.state[3].copy())
 
-    def learn(self, lessons: Lessons, steps: int, rate: float, memory: int) -> None:
-        """Goes through the lessons once, in so many steps of this `rate`.
+    def learn(self, examples: Examples, steps: int, rate: float, memory: int) -> None:
+        """Goes through the examples once, in so many steps of this `rate`.
 
         The running average reaches back about `memory` steps.
         """
         weights, momentum, scale, average = self.state
         network = self._network(weights)
         for step in range(steps):
-            share = lessons.share(step, steps)
-            parts = gradient(network, share.inputs, partial(self._slopes, share))
-            slope = np.concatenate([part.ravel() for part in parts])
+            share = examples.share(step, steps)
+            parts = gradient(network, share.inputs, partial(self._loss_gradient, share))
+            by_weight = np.concatenate([part.ravel() for part in parts])
             # The tiny terms keep the moments from numbers so small that they are slow.
-            momentum += (1 - _MOMENTUM) * (slope + 1e-20 - momentum)
-            scale += (1 - _SCALE_MEMORY) * (slope * slope + 1e-20 - scale)
+            momentum += (1 - _MOMENTUM) * (by_weight + 1e-20 - momentum)
+            scale += (1 - _SCALE_MEMORY) * (by_weight * by_weight + 1e-20 - scale)
             weights -= rate * (momentum / (np.sqrt(scale) + 1e-8) + _DECAY * weights)
             average += (weights - average) / memory
 
@@ -89,12 +91,12 @@ def untrained(inputs: Inputs, widths: tuple[int, int], random: np.random.Generat
 
 
 def gradient(
-    network: Network, inputs: Inputs, slopes: Callable[[np.ndarray], np.ndarray]
+    network: Network, inputs: Inputs, loss_gradient: Callable[[np.ndarray], np.ndarray]
 ) -> Network:
     """The loss's derivative by each weight, by backpropagation."""
     shared = inputs.situations @ network.from_situation
     first, second = network.layers(shared, inputs.options, inputs.decision)
-    at_out = slopes(second @ network.out).astype(second.dtype)
+    at_out = loss_gradient(second @ network.out).astype(second.dtype)
     at_second = np.outer(at_out, network.out) * (second > 0)
     at_first = at_second @ network.middle.T
     at_first *= first > 0

@@ -8,6 +8,7 @@ from cribstats.analysis.bulk.deals import number_deals, sort_cards
 from cribstats.analysis.bulk.tables import DiscardTables
 from cribstats.analysis.champion.deals import Thrown, hands_of, play_on, throw_and_cut
 from cribstats.analysis.champion.estimate import Hands
+from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.pegging.lines import Front
 from cribstats.analysis.winning.race import win_after_show
 from cribstats.models.champion import Champion
@@ -39,8 +40,11 @@ class Results(NamedTuple):
 
 class SelfPlay:
     def __init__(self, expert: Opponent) -> None:
-        self.rules, self.policy = expert.rules, expert.play_policy
+        self._expert, self.rules, self.policy = expert, expert.rules, expert.play_policy
         self._tables = [DiscardTables(expert, role) for role in TWO_SEATS]
+
+    def forecaster(self, champion: Champion) -> Forecaster:
+        return Forecaster(self._expert, trainee=champion)
 
     def deal(self, scores: np.ndarray, random: np.random.Generator) -> Deals:
         """Fresh cards at each of `scores[seat, deal]`."""
@@ -61,8 +65,8 @@ class SelfPlay:
     def finish(self, champion: Champion, deals: Deals, thrown: Thrown, front: Front) -> Results:
         """Plays each line to its end, and counts the show."""
         target, deal = self.rules.target, front.lines.pair
-        pegged = play_on(champion, self.policy, thrown.table, front, deals.draws)
-        pone, dealer = np.minimum(pegged, target) + thrown.table.shows.take(deal, axis=1)
+        pegged = play_on(champion, self.policy, thrown.known, front, deals.draws)
+        pone, dealer = np.minimum(pegged, target) + thrown.known.shows.take(deal, axis=1)
         counted = win_after_show(champion.board, "dealer")[dealer + thrown.crib.take(deal), pone]
         wins = np.where(pegged[DEALER] >= target, 1, counted)
         return Results(wins, pegged[DEALER] - pegged[PONE])

@@ -9,9 +9,10 @@ import numpy as np
 from cribstats.analysis.beliefs.their_cards import rest_of_deal
 from cribstats.analysis.bulk.deals import every_rank_deal, suited_at_random
 from cribstats.analysis.champion.estimate import Hands
-from cribstats.analysis.champion.throws import champion_throws, throw_chances, throw_wins
+from cribstats.analysis.champion.throws import throw_chances
 from cribstats.analysis.discard.crib import crib_chances
 from cribstats.analysis.discard.hand import holdings_of
+from cribstats.analysis.own_choice import how_it_throws
 from cribstats.analysis.pegging.lines import play_out
 from cribstats.analysis.ranking import best_of
 from cribstats.analysis.winning.race import Race
@@ -62,22 +63,21 @@ def chances_before_deal(
     Both seats get the same hands, so that the luck of the sample cancels, and so does every
     score, so that neighbours differ by the score alone.
     """
-    rules = game.rules
+    rules, forecaster = game.rules, game.forecaster(champion)
     cards = _even_sample(game, deals, random)
     pone_hands, dealer_hands = (game.hands(cards, seat) for seat in (PONE, DEALER))
 
     def forecast(hands: Hands, own: int, theirs: int) -> float:
         scores = np.full(deals, own), np.full(deals, theirs)
-        wins = throw_wins(champion, rules, hands, *scores)
+        wins = forecaster.endgame_wins(hands, *scores)
         return float((wins * throw_chances(champion, hands, *scores, wins)).sum() / deals)
 
     def dealer_wins(pone: int, dealer: int) -> float:
         return (forecast(dealer_hands, dealer, pone) + 1 - forecast(pone_hands, pone, dealer)) / 2
 
-    weights = champion.endgame_weight(*np.indices((rules.target,) * 2))
-    wins, scores = np.zeros(weights.shape), np.nonzero(weights)
+    wins, scores = np.zeros((rules.target,) * 2), forecaster.endgame_scores()
     wins[scores] = list(pool.map(dealer_wins, *scores))
-    chances = board_chances(race, rules, Endgame(wins, weights))
+    chances = board_chances(race, rules, Endgame(forecaster, wins))
     chances[..., WIN] = _never_worse_for_a_point(chances[..., WIN])
     return chances
 
@@ -100,7 +100,7 @@ def ranges_of(
         for start in range(0, len(cards), _AT_ONCE):
             some = hands.part(slice(start, start + _AT_ONCE))
             scores = (np.full(len(some.ranks), rules.target - n) for n in (own_need, their_need))
-            made.append(champion_throws(champion, rules, some, *scores))
+            made.append(how_it_throws(game.forecaster(champion), some, *scores))
         weights = np.concatenate(made) * shares[:, None]
         return np.bincount(kept.ravel(), weights.ravel(), set_count(rules.kept))
 

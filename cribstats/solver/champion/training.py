@@ -16,20 +16,22 @@ from cribstats.analysis.champion.cards import ChampionPlay
 from cribstats.analysis.champion.deals import leads_at
 from cribstats.analysis.champion.estimate import first_estimate
 from cribstats.analysis.champion.throws import throw_inputs
+from cribstats.analysis.forecaster import Forecaster, endgame_needs
 from cribstats.analysis.winning.race import Race
 from cribstats.cores import usable_cores
 from cribstats.models.board import WIN
 from cribstats.models.champion import Champion, Ranges
-from cribstats.models.last_deals import LastDeals, Needs
+from cribstats.models.last_deals import LastDeal, LastDeals, Needs
 from cribstats.models.network import Network
 from cribstats.models.opponents import Opponent
 from cribstats.models.play_machine import PONE
 from cribstats.rules import Rules
-from cribstats.solver.champion.card_lessons import card_lessons, card_slopes
-from cribstats.solver.champion.learning import Learner, Lessons, untrained
+from cribstats.solver.cfr import Solved, Stop
+from cribstats.solver.champion.card_examples import card_examples, card_loss_gradient
+from cribstats.solver.champion.learning import Examples, Learner, untrained
 from cribstats.solver.champion.self_play import SelfPlay
 from cribstats.solver.champion.tallies import averages_of, chances_before_deal, ranges_of
-from cribstats.solver.champion.throw_lessons import throw_lessons, throw_slopes
+from cribstats.solver.champion.throw_examples import throw_examples, throw_loss_gradient
 from cribstats.solver.checkpoints import Checkpoint
 from cribstats.solver.last_deals.scores import LastDealSolver
 
@@ -39,8 +41,6 @@ _DEALS = 800  # at each table
 _STEPS = 10  # of learning from each table's deals
 _FIRST_RATE, _LAST_RATE = 2e-3, 5e-5
 _LONGEST_MEMORY = 6000  # steps, for the average of the weights
-# Where the endgame starts and is complete, as in `Champion.endgame`, in whole deals' points.
-_ENDGAME = ((0.75, 1.2), (1.3, 1.8))
 _STEPS_A_SCORE = 20  # of progress, for each last deal
 _RANGE_NEEDS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20, 24, 29, 36, 46)
 
@@ -77,12 +77,16 @@ def train_champion(
     seed: int,
     path: Path,
     advance: Callable[[int], None],
-) -> Champion:
-    """From nothing, or from the last stage that the checkpoint at `path` records."""
+) -> tuple[Champion, list[Solved]]:
+    """From nothing, or from the last stage that the checkpoint at `path` records. It also tells how
+    well each last deal of this run was solved."""
     game, checkpoint = SelfPlay(expert), Checkpoint(path, course)
     champion = _novice(expert, game, course, np.random.default_rng([seed, 0]))
-    cards, throws = Learner(champion.cards, card_slopes), Learner(champion.throws, throw_slopes)
-    done = 0
+    cards, throws = (
+        Learner(champion.cards, card_loss_gradient),
+        Learner(champion.throws, throw_loss_gradient),
+    )
+    done, solves = 0, []
     if saved := checkpoint.load(cards=cards.state, throws=throws.state):
         done, champion = int(saved["done"]), _with_board(champion, saved["chances"])
         champion = replace(champion, last_deals=LastDeals(saved["sizes"], saved["data"]))
@@ -114,7 +118,11 @@ def train_champion(
             )
             solver = LastDealSolver(game.rules, game.policy.machine, most, random, pool)
             while len(champion.last_deals.sizes) < most.dealer:
-                row = solver.solve_row(champion, course.iterations, lambda: advance(_STEPS_A_SCORE))
+                row: list[LastDeal] = []
+                for solution, solved in solver.solve_row(champion, Stop(course.iterations)):
+                    row.insert(0, solution)
+                    solves.append(solved)
+                    advance(_STEPS_A_SCORE)
                 champion = replace(champion, last_deals=champion.last_deals.with_row(row))
                 save(champion, course.stages)
             chances = chances_before_deal(champion, game, race, course.sample, random, pool)
@@ -122,7 +130,7 @@ def train_champion(
 
         random = np.random.default_rng([seed, 3])
         ranges = ranges_of(champion, game, max(Course().sample // course.sample, 1), random, pool)
-    return replace(champion, ranges=ranges)
+    return replace(champion, ranges=ranges), solves
 
 
 def _round(
@@ -135,28 +143,27 @@ def _round(
 ) -> None:
     """`through` is how much of the course has been done, from 0 to 1."""
 
-    def play(table: int) -> tuple[Lessons, Lessons]:
+    def play(table: int) -> tuple[Examples, Examples]:
         random = np.random.default_rng([*seed, table])
-        deals = game.deal(_endgame_scores(champion, random), random)
-        about_throws, throws = throw_lessons(champion, game, deals, random)
-        return card_lessons(champion, game, deals, throws, random), about_throws
+        deals = game.deal(_scores_to_learn(game.forecaster(champion), random), random)
+        about_throws, throws = throw_examples(champion, game, deals, random)
+        return card_examples(champion, game, deals, throws, random), about_throws
 
-    def learn(learner: Learner, tables: Sequence[Lessons]) -> None:
+    def learn(learner: Learner, tables: Sequence[Examples]) -> None:
         rate = _LAST_RATE + (_FIRST_RATE - _LAST_RATE) * (1 - through)
-        for lessons in tables:
-            learner.learn(lessons, _STEPS, rate, round(20 + _LONGEST_MEMORY * through**2))
+        for examples in tables:
+            learner.learn(examples, _STEPS, rate, round(20 + _LONGEST_MEMORY * through**2))
 
     by_network = zip(*pool.map(play, range(_TABLES)), strict=True)
     list(pool.map(learn, learners, by_network))
 
 
-def _endgame_scores(champion: Champion, random: np.random.Generator) -> np.ndarray:
-    """[seat, deal]. Near the last hole each score is a game of its own, and gets more deals."""
-    wins, target = champion.board.chances[..., WIN].ravel(), len(champion.board.chances)
-    scores = np.indices((target, target)).reshape(2, -1)
-    pone_need, dealer_need = target - scores
-    weights = (champion.endgame_weight(*scores) > 0) * (np.sqrt(wins * (1 - wins)) + 0.08)
-    weights /= (pone_need + 4) * (dealer_need + 1)
+def _scores_to_learn(forecaster: Forecaster, random: np.random.Generator) -> np.ndarray:
+    """[seat, deal]. Close games get more deals, and so do scores near the last hole, where each is
+    a game of its own."""
+    scores, board = np.array(forecaster.endgame_scores()), forecaster.champion.board
+    wins, (pone_need, dealer_need) = board.chances[*scores, WIN], len(board.chances) - scores
+    weights = (np.sqrt(wins * (1 - wins)) + 0.08) / ((pone_need + 4) * (dealer_need + 1))
     return scores[:, random.choice(len(weights), _DEALS, p=weights / weights.sum())]
 
 
@@ -176,8 +183,7 @@ def _novice(
 ) -> Champion:
     """It has the experts' board and averages, and networks that know nothing."""
     board, rules = expert.board, expert.rules
-    whole_deal = (board.gains * np.indices(board.gains.shape).sum(axis=0)).sum()
-    endgame = np.rint(np.array(_ENDGAME) * whole_deal)
+    endgame = endgame_needs(board)
     needs = np.array(_RANGE_NEEDS[: np.searchsorted(_RANGE_NEEDS, endgame.max()) + 1])
     averages = averages_of(expert, game, 40 * course.sample, random)
     ranges = Ranges(needs, np.zeros(0))
@@ -189,8 +195,8 @@ def _novice(
     hands, (own, theirs) = game.hands(deal.cards[PONE], PONE), deal.own_first(PONE)
     estimate = first_estimate(champion, rules, hands, own, theirs)
     throws = throw_inputs(champion, rules, hands, own, theirs, estimate)
-    table = game.throw(champion, deal, np.zeros((2, 1), np.intp)).table
-    choices = ChampionPlay(champion, game.policy, table).choices(leads_at(game.policy, table))
+    known = game.throw(champion, deal, np.zeros((2, 1), np.intp)).known
+    choices = ChampionPlay(champion, game.policy, known).choices(leads_at(game.policy, known))
     return replace(
         champion,
         cards=untrained(choices.inputs, _CARD_WIDTHS, random),

@@ -9,11 +9,23 @@ from cribstats.combinatorics import set_count
 from cribstats.models.last_deals import KINDS, SHORT_BY, Needs
 from cribstats.models.play_hands import FIRST, MOST_CHOICES, play_hands
 from cribstats.models.play_machine import MOVES, NO_MOVE, PONE, PlayMachine
-from cribstats.solver.last_deals.cfr import Scratch, Task, Tree, settle, share_out, walk
+from cribstats.solver.cfr import Discounts, regret_matching
 from cribstats.solver.last_deals.endings import OPEN, endings_of
+from cribstats.solver.last_deals.play_pass import (
+    BEST_RESPONSE,
+    FOLLOW,
+    LEARN,
+    Scratch,
+    Task,
+    Tree,
+    settle,
+    share_out,
+    walk,
+)
 from cribstats.solver.pegging import SIZES, hand_tables, pairs_of_keeps, per_ordered_hand
 
 _DEPTH = 14
+_NO_DISCOUNTS = Discounts(1, 1, 0)
 _KINDS = np.array([KINDS, 1])  # by seat
 
 
@@ -22,13 +34,6 @@ class Range(NamedTuple):
 
     keeps: np.ndarray
     kinds: np.ndarray  # [kind, keep]. They add up to less, for pone's hopeless hands are of none
-
-
-class Discounts(NamedTuple):
-    """What is kept of the regrets so far."""
-
-    gains: float
-    losses: float
 
 
 class LastPlay:
@@ -49,16 +54,27 @@ class LastPlay:
 
     def improve(self, seat: int, needs: Needs, theirs: Range, discounts: Discounts) -> np.ndarray:
         """One pass for `seat`. Gives pone's chance for each [kind, keep] that the seat may hold."""
+        return self._pass(seat, LEARN, needs, theirs, discounts)
+
+    def pone_wins(self, seat: int, needs: Needs, theirs: Range, best_response: bool) -> np.ndarray:
+        """The same chances, with nothing learnt: by the seat's present strategy, or by its best."""
+        return self._pass(seat, BEST_RESPONSE if best_response else FOLLOW, needs, theirs)
+
+    def _pass(
+        self,
+        seat: int,
+        mode: int,
+        needs: Needs,
+        theirs: Range,
+        discounts: Discounts = _NO_DISCOUNTS,
+    ) -> np.ndarray:
         reach = np.zeros((len(theirs.keeps), len(theirs.kinds) + 1), np.float32)
         reach[:, 1:] = per_ordered_hand(theirs.kinds.cumsum(axis=0), self.kept).T
-        task = Task(
-            seat, needs.pone, _levels(needs), self.regrets, *np.array(discounts, np.float32)
-        )
+        kept = np.float32(discounts.gains), np.float32(discounts.losses)
+        task = Task(seat, mode, needs.pone, _levels(needs), self.regrets, *kept)
         by_level = self._from_the_lead(task, needs, reach.ravel()).reshape(len(reach), -1).T
         by_kind = by_level[:0:-1].cumsum(axis=0, dtype=float)[::-1]
-        meeting = (
-            self._pairs @ theirs.keeps
-        )  # how much of their range can be dealt beside each keep
+        meeting = self._pairs @ theirs.keeps  # how much of their range can be dealt beside a keep
         return np.asarray(np.abs(per_ordered_hand(by_kind, self.kept)) / np.maximum(meeting, 1e-12))
 
     def first_cards(self, seat: int) -> np.ndarray:
@@ -71,10 +87,9 @@ class LastPlay:
         keeps = set_count(self.kept)
         regrets = np.zeros((keeps, MOST_CHOICES, kinds))
         block = self.regrets[offset : offset + keeps * self.kept * kinds]
-        regrets[:, : self.kept] = np.maximum(block, 0).reshape(keeps, self.kept, kinds)
+        regrets[:, : self.kept] = block.reshape(keeps, self.kept, kinds)
         held = np.arange(MOST_CHOICES) < self._tree.choices[self.kept, -1, :keeps, None]
-        regrets += held[..., None] * ~regrets.any(axis=1, keepdims=True)
-        return np.asarray((regrets / regrets.sum(axis=1, keepdims=True)).transpose(2, 0, 1))
+        return regret_matching(regrets.transpose(2, 0, 1), held)
 
     def _from_the_lead(self, task: Task, needs: Needs, reach: np.ndarray) -> np.ndarray:
         """Each lead's subtree is independent of the others, so the cores share them out."""

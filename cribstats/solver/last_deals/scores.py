@@ -1,6 +1,6 @@
 """Settles the throws and the play of a last deal together, one score after another."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from concurrent.futures import Executor
 
 import numpy as np
@@ -14,7 +14,16 @@ from cribstats.models.champion import Champion
 from cribstats.models.last_deals import LastDeal, Needs
 from cribstats.models.play_machine import DEALER, PONE, PlayMachine
 from cribstats.rules import Rules
-from cribstats.solver.last_deals.play import Discounts, LastPlay, Range
+from cribstats.solver.cfr import (
+    Discounting,
+    Discounts,
+    Solved,
+    Stop,
+    add_regrets,
+    regret_matching,
+    solve,
+)
+from cribstats.solver.last_deals.play import LastPlay, Range
 
 _SUITINGS = 3  # of each set of ranks that pone may be dealt, for its flushes and nobs
 _ANY_THROW = 1e-4  # each is allowed this chance, so that every keep gets a sound strategy
@@ -22,17 +31,18 @@ _HEAD_START = 4  # the regrets from the score before count as so many iterations
 
 
 class LastDealSolver:
+    """One score at a time, as a game for `cfr.solve`."""
+
     def __init__(
         self, rules: Rules, machine: PlayMachine, most: Needs, random: np.random.Generator,
         pool: Executor,
     ) -> None:  # fmt: skip
-        self._rules, self._most = rules, most
+        self._rules, self._most, self._needs = rules, most, most
         self._play = LastPlay(machine, most.dealer, pool)
         self._throws = [_Throws(rules, seat, random) for seat in (PONE, DEALER)]
+        self._wins, self._first_cards = (_Mean(), _Mean()), (_Mean(), _Mean())
 
-    def solve_row(
-        self, champion: Champion, iterations: int, advance: Callable[[], None]
-    ) -> list[LastDeal]:
+    def solve_row(self, champion: Champion, stop: Stop) -> Iterator[tuple[LastDeal, Solved]]:
         """For the dealer's next need beyond the champion's solutions, and each of pone's.
 
         It goes from pone's greatest need down, which only ever cuts lines off the play. A row
@@ -41,35 +51,38 @@ class LastDealSolver:
         self._play.regrets[:] = 0
         for throws in self._throws:
             throws.regrets[:] = 0
-        row: list[LastDeal] = []
         for pone_need in range(self._most.pone, 0, -1):
-            needs = Needs(pone_need, len(champion.last_deals.sizes) + 1)
+            self._needs = Needs(pone_need, len(champion.last_deals.sizes) + 1)
             for throws in self._throws:
-                throws.prospects = prospects_of(champion, self._rules, throws.hands, needs)
-            if not row:
-                self._solve(needs, iterations, head_start=0)
-            row.insert(0, self._solve(needs, iterations, _HEAD_START))
-            advance()
-        return row
+                throws.prospects = prospects_of(champion, self._rules, throws.hands, self._needs)
+            if pone_need == self._most.pone:  # no score before it gives it a head start
+                solve(self, Discounting(), stop)
+            self._wins, self._first_cards = (_Mean(), _Mean()), (_Mean(), _Mean())
+            solved = solve(self, Discounting(), stop, regretted=_HEAD_START)
+            pone, dealer, leads, replies = (mean.value for mean in self._wins + self._first_cards)
+            yield LastDeal((pone, dealer), leads, replies), solved
 
-    def _solve(self, needs: Needs, iterations: int, head_start: int) -> LastDeal:
-        """Discounted CFR. The answer is the mean of the iterations, the later the weightier."""
-        wins, first_cards = (_Mean(), _Mean()), (_Mean(), _Mean())
-        for done in range(iterations):
-            gains, weight = (done + head_start) ** 1.5, (done + 1) ** 2
-            discounts = Discounts(gains / (gains + 1), 0.5)
-            for seat in (PONE, DEALER):
-                theirs = self._throws[1 - seat].range()
-                # A strategy counts in the mean as much as the hand is held.
-                held = (theirs.kinds if seat == DEALER else theirs.keeps) + 1e-12
-                first_cards[1 - seat].add(
-                    self._play.first_cards(1 - seat), weight * held[..., None]
-                )
-                pone_wins = self._play.improve(seat, needs, theirs, discounts)
-                self._throws[seat].improve(pone_wins, discounts)
-                wins[seat].add(pone_wins, weight)
-        leads, replies = (mean.value for mean in first_cards)
-        return LastDeal((wins[PONE].value, wins[DEALER].value), leads, replies)
+    def improve(self, seat: int, discounts: Discounts) -> None:
+        theirs = self._throws[1 - seat].range()
+        # A strategy counts in the mean as much as the hand is held.
+        held = (theirs.kinds if seat == DEALER else theirs.keeps) + 1e-12
+        first_cards = self._play.first_cards(1 - seat)
+        self._first_cards[1 - seat].add(first_cards, discounts.weight * held[..., None])
+        pone_wins = self._play.improve(seat, self._needs, theirs, discounts)
+        self._throws[seat].improve(pone_wins, discounts)
+        self._wins[seat].add(pone_wins, discounts.weight)
+
+    def exploitability(self) -> float:
+        """In games, over throws and cards together.
+
+        It is that of the latest strategy. An average of the whole play would double the memory.
+        """
+        gains = []
+        for seat, throws in enumerate(self._throws):
+            asked = seat, self._needs, self._throws[1 - seat].range()
+            present, best = (self._play.pone_wins(*asked, best) for best in (False, True))
+            gains.append(throws.gain(present, best))
+        return sum(gains) / 2
 
 
 class _Throws:
@@ -88,7 +101,7 @@ class _Throws:
         self._keeps = set_count(rules.kept)
 
     def range(self) -> Range:
-        thrown = self._shares * (self._chances() + _ANY_THROW)
+        thrown = self._shares * (regret_matching(self.regrets) + _ANY_THROW)
 
         def by_keep(chances: np.ndarray) -> np.ndarray:
             keeps = self.prospects.keeps.ravel()
@@ -98,15 +111,17 @@ class _Throws:
         return Range(by_keep(self._no_heels), np.array(list(kinds)))
 
     def improve(self, pone_wins: np.ndarray, discounts: Discounts) -> None:
-        values = self.prospects.pone_wins(pone_wins) * (1 if self.hands.seat == PONE else -1)
-        mean = (values * self._chances()).sum(axis=1, keepdims=True)
-        self.regrets *= np.where(self.regrets > 0, *discounts)
-        self.regrets += values - mean
+        add_regrets(self.regrets, self._values(pone_wins), discounts)
 
-    def _chances(self) -> np.ndarray:
-        gains = np.maximum(self.regrets, 0)
-        gains += ~gains.any(axis=1, keepdims=True)
-        return np.asarray(gains / gains.sum(axis=1, keepdims=True))
+    def gain(self, present: np.ndarray, best: np.ndarray) -> float:
+        """What the best throws and play gain, from pone's chances with each way of playing."""
+        now = (self._values(present) * regret_matching(self.regrets)).sum(axis=1)
+        return float(self._shares[:, 0] @ (self._values(best).max(axis=1) - now))
+
+    def _values(self, pone_wins: np.ndarray) -> np.ndarray:
+        """[deal, throw]: more is better for this seat."""
+        values = self.prospects.pone_wins(pone_wins)
+        return values if self.hands.seat == PONE else -values
 
 
 class _Mean:

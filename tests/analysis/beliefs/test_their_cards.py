@@ -2,7 +2,6 @@ from collections import Counter
 from math import comb, prod
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import cribstats
@@ -81,12 +80,3 @@ def test_a_thinking_opponent_feeds_their_crib_and_starves_mine():
 
     change = mean("book") - mean("random")
     assert -0.7 < change["dealer"] < -0.3 < 0.3 < change["pone"] < 0.8
-
-
-@pytest.mark.parametrize("cards", ["5H 5S JD 6C 7C 9D", "K K K K Q Q", "A A A 2 J J"])
-def test_the_table_for_every_deal_agrees_with_the_sum_for_one(monkeypatch, cards):
-    frames = []
-    for few in (10**9, 0):
-        monkeypatch.setattr("cribstats.analysis.beliefs.their_cards._FEW_DEALS", few)
-        frames.append(cribstats.analyse(cards).to_frame())
-    pd.testing.assert_frame_equal(*frames, atol=1e-11, rtol=0)

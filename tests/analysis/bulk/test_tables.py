@@ -1,4 +1,3 @@
-from dataclasses import replace
 from math import comb
 
 import numpy as np
@@ -8,10 +7,9 @@ import pytest
 import cribstats
 from cribstats.analysis.beliefs.card_removal import disjoint_sums
 from cribstats.analysis.bulk.deals import every_deal, every_rank_deal
-from cribstats.analysis.bulk.valuer import FEW_DEALS
+from cribstats.analysis.engine import MANY_DEALS
 from cribstats.cards import NAMES
 from cribstats.combinatorics import rank_counts, set_count, ways
-from cribstats.models.library import current_library
 from cribstats.rules import STANDARD, VARIANTS
 
 NUMBERS = ["rank", "hand", "crib", "net", "pegging", "total", "loss"]
@@ -43,10 +41,8 @@ def some_hands(size):
 )
 def test_the_tables_agree_with_one_hand_at_a_time(variant, opponent, role):
     hands, setting = some_hands(VARIANTS[variant].dealt), {"opponent": opponent, "variant": variant}
-    assert len(hands) > FEW_DEALS
+    assert len(hands) > MANY_DEALS
     singly = pd.concat([cribstats.analyse(hand, role, **setting).to_frame() for hand in hands])
-    # A copy of the opponent has valued no deals yet, so these few are done without tables.
-    setting["opponent"] = replace(current_library().opponent(opponent, VARIANTS[variant]))
     few = cribstats.analyse_many(hands[:9], role, **setting)
     every = cribstats.analyse_many(hands, role, every=True, **setting)
     assert every["discard"].tolist() == singly["discard"].tolist()

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 import cribstats
-from cribstats.analysis.champion.beliefs import champion_keeps
-from cribstats.analysis.champion.throws import throw_wins
+from cribstats.analysis.forecaster import Forecaster
 from cribstats.combinatorics import FULL_PACK, set_number
 from cribstats.models.library import SHIPPED, current_library
+from cribstats.position import Position
 from cribstats.rules import FIVE_CARD, STANDARD
 from cribstats.solver.champion.self_play import SelfPlay
 
@@ -20,7 +20,8 @@ def test_the_two_seats_forecasts_add_up(rules):
         scores = np.tile(rules.target - np.array(needs), (4000, 1)).T
         deals = game.deal(scores, np.random.default_rng(1))
         pone, dealer = (
-            throw_wins(champion, rules, game.hands(deals.cards[seat], seat), *deals.own_first(seat))
+            game.forecaster(champion)
+            .endgame_wins(game.hands(deals.cards[seat], seat), *deals.own_first(seat))
             .max(axis=1)
             .mean()
             for seat in (0, 1)
@@ -61,7 +62,7 @@ def test_throws_that_differ_only_in_name_tie():
 def test_a_champion_who_must_peg_keeps_low_cards():
     rival = current_library().opponent("champion", STANDARD)
     early, late = (
-        champion_keeps(rival, rival.champion, 0, scores, FULL_PACK)
+        Forecaster(rival).their_keeps(Position(*scores), "dealer", FULL_PACK)
         for scores in ((0, 0), (119, 119))
     )
     assert early.sum() == pytest.approx(1) == late.sum()

@@ -64,8 +64,8 @@ def test_a_deal_played_in_bulk_agrees_with_the_game(rules, deck, pone_need, deal
     champion, policy = current_library().champion(rules), current_library().play_policy(rules)
     champion = networks_alone(champion)
     first, starters = np.zeros((2, 1), int), np.array(deck[-1:], np.uint8)
-    table, crib = throw_and_cut(champion, rules, cards, first, starters, np.array(scores)[:, None])
-    pegged = play_on(champion, policy, table, leads_at(policy, table), np.zeros((1, 2, 5)))
+    known, crib = throw_and_cut(champion, rules, cards, first, starters, np.array(scores)[:, None])
+    pegged = play_on(champion, policy, known, leads_at(policy, known), np.zeros((1, 2, 5)))
 
     state = GameState(rules, first_dealer=1, scores=scores)
     for move in (Deal(tuple(deck)), *(Throw(tuple(hand[0, :2].tolist())) for hand in cards)):
@@ -75,4 +75,4 @@ def test_a_deal_played_in_bulk_agrees_with_the_game(rules, deck, pone_need, deal
     shows = [event for event in state.events if event.kind in ("hand", "crib")]
     in_play = state.events[-len(shows) - 1].scores
     assert np.minimum(pegged[:, 0], rules.target).tolist() == list(in_play)
-    assert [show.points for show in shows] == [*table.shows[:, 0], *crib][: len(shows)]
+    assert [show.points for show in shows] == [*known.shows[:, 0], *crib][: len(shows)]

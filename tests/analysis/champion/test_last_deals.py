@@ -7,7 +7,7 @@ import cribstats
 from cribstats.analysis.champion.cards import ChampionPlay
 from cribstats.analysis.champion.deals import leads_at
 from cribstats.analysis.champion.last_deals import last_deal
-from cribstats.analysis.champion.throws import champion_throws, throw_wins
+from cribstats.analysis.own_choice import how_it_throws
 from cribstats.analysis.pegging.lines import hands_on_turn, moved
 from cribstats.cards import JACK, RANKS, card_text, rank_of
 from cribstats.combinatorics import set_number
@@ -69,26 +69,30 @@ def test_a_throw_is_worth_its_keep_on_each_starter(champion, seed, need, dealer_
 def test_the_forecasts_come_true_with_real_cards(champion, game, needs):
     deals, forecasts, places = dealt_at(game, needs, 8000), [], []
     for seat in (0, 1):
-        asked = champion, STANDARD, game.hands(deals.cards[seat], seat), *deals.own_first(seat)
-        places.append(draw_from(champion_throws(*asked), deals.draws[:, seat, 0]))
-        forecasts.append(throw_wins(*asked)[np.arange(8000), places[-1]])
+        asked = game.hands(deals.cards[seat], seat), *deals.own_first(seat)
+        places.append(
+            draw_from(how_it_throws(game.forecaster(champion), *asked), deals.draws[:, seat, 0])
+        )
+        forecasts.append(
+            game.forecaster(champion).endgame_wins(*asked)[np.arange(8000), places[-1]]
+        )
     thrown = game.throw(champion, deals, np.array(places))
-    dealer_wins = game.finish(champion, deals, thrown, leads_at(game.policy, thrown.table))[0]
+    dealer_wins = game.finish(champion, deals, thrown, leads_at(game.policy, thrown.known))[0]
     for forecast, won in zip(forecasts, (1 - dealer_wins, dealer_wins), strict=True):
         for half in (forecast < np.median(forecast), forecast >= np.median(forecast)):
             assert won[half].mean() == pytest.approx(forecast[half].mean(), abs=0.025)
 
 
 def test_the_first_two_cards_are_the_solutions(champion, game):
-    table = game.throw(champion, dealt_at(game, (6, 5), 60), np.zeros((2, 60), int)).table
-    strategy, front = ChampionPlay(champion, game.policy, table), leads_at(game.policy, table)
+    known = game.throw(champion, dealt_at(game, (6, 5), 60), np.zeros((2, 60), int)).known
+    strategy, front = ChampionPlay(champion, game.policy, known), leads_at(game.policy, known)
     leads = strategy.chances(front)
     after = moved(game.policy, front, hands_on_turn(game.policy, front), leads.argmax(axis=1))
     replies = strategy.chances(after.front)
-    assert JACK in table.starters
-    for deal, (pone, dealer) in enumerate(table.keeps.T - FIRST[4]):
-        solution = last_deal(champion, Needs(6, 3 if table.starters[deal] == JACK else 5))
-        assert np.array_equal(leads[deal], solution.leads[max(6 - table.shows[0, deal], 0), pone])
+    assert JACK in known.starters
+    for deal, (pone, dealer) in enumerate(known.keeps.T - FIRST[4]):
+        solution = last_deal(champion, Needs(6, 3 if known.starters[deal] == JACK else 5))
+        assert np.array_equal(leads[deal], solution.leads[max(6 - known.shows[0, deal], 0), pone])
         assert np.array_equal(replies[deal], solution.replies[after.move[deal], dealer])
 
 
@@ -122,7 +126,11 @@ def test_a_point_gained_at_the_edge_of_the_solved_scores_is_seldom_a_loss(champi
 
     def pone_wins(*needs):
         scores = [np.full(200, 121 - need) for need in needs]
-        best = throw_wins(champion, STANDARD, hands, scores[seat], scores[1 - seat]).max(axis=1)
+        best = (
+            game.forecaster(champion)
+            .endgame_wins(hands, scores[seat], scores[1 - seat])
+            .max(axis=1)
+        )
         return 1 - best if seat else best
 
     for gains in (pone_wins(16, 4) - pone_wins(17, 4), pone_wins(9, 9) - pone_wins(9, 8)):

@@ -6,7 +6,7 @@ import pytest
 import cribstats
 from cribstats.models.network import Inputs, Network
 from cribstats.rules import FIVE_CARD
-from cribstats.solver.champion.learning import Learner, Lessons, gradient, untrained
+from cribstats.solver.champion.learning import Examples, Learner, gradient, untrained
 from cribstats.solver.champion.training import Course
 from cribstats.solver.rebuild import Effort, Part, parts_left, rebuild_champion
 from tests.solver.resuming import whole_and_broken
@@ -25,12 +25,12 @@ def test_the_gradient_agrees_with_nudging_each_weight():
     network = Network(
         *(random.normal(size=part.shape) for part in untrained(inputs, (7, 4), random))
     )
-    for part, slopes in zip(network, gradient(network, inputs, lambda out: out), strict=True):
+    for part, by_weight in zip(network, gradient(network, inputs, lambda out: out), strict=True):
         for at in np.ndindex(part.shape):
             before = (network(inputs) ** 2).sum() / 2
             part[at] += 1e-7
             nudged = ((network(inputs) ** 2).sum() / 2 - before) / 1e-7
-            assert nudged == pytest.approx(slopes[at], abs=1e-2, rel=1e-3)
+            assert nudged == pytest.approx(by_weight[at], abs=1e-2, rel=1e-3)
 
 
 def test_a_learner_finds_a_known_rule():
@@ -40,9 +40,9 @@ def test_a_learner_finds_a_known_rule():
     random = np.random.default_rng(0)
     inputs, fresh = some_inputs(random, 4000), some_inputs(random, 200)
     start = untrained(inputs, (24, 12), random)
-    learner = Learner(start, lambda lessons, numbers: (numbers - lessons.about) / len(numbers))
+    learner = Learner(start, lambda examples, numbers: (numbers - examples.about) / len(numbers))
     for _ in range(20):
-        learner.learn(Lessons(inputs, rule(inputs)), steps=50, rate=0.005, memory=50)
+        learner.learn(Examples(inputs, rule(inputs)), steps=50, rate=0.005, memory=50)
     assert learner.average(fresh) == pytest.approx(rule(fresh), abs=0.03)
 
 

@@ -7,10 +7,11 @@ from matplotlib.figure import Figure
 
 from cribstats.api.arguments import count_of
 from cribstats.api.discard import Analysis, advice_of
+from cribstats.api.opponents import about
 from cribstats.errors import InputError
 from cribstats.game.match_results import Simulation
 from cribstats.render.charts import board, discards, openings, results, tables
-from cribstats.render.charts.style import own_style
+from cribstats.render.charts.style import own_style, setting
 
 _BY_TABLE = {
     "scores": tables.scores_chart,
@@ -33,7 +34,8 @@ def chart(result: Analysis | Simulation | pd.DataFrame, *, top: int | None = Non
     """
     if isinstance(result, Analysis):
         top = None if top is None else count_of("top", top, sys.maxsize)
-        return discards.discard_chart(advice_of(result), top)
+        advice = advice_of(result)
+        return discards.discard_chart(advice, setting(about(advice.opponent)), top)
     if isinstance(result, Simulation):
         return results.simulation_chart(result)
     if isinstance(result, pd.DataFrame) and result.attrs.get("table") in _BY_TABLE:

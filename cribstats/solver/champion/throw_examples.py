@@ -5,16 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from cribstats.analysis.champion.deals import leads_at
-from cribstats.analysis.champion.estimate import Estimate, Hands, first_estimate
-from cribstats.analysis.champion.throws import (
-    chance_of,
-    throw_chances,
-    throw_inputs,
-)
+from cribstats.analysis.champion.estimate import Estimate, Hands, chance_of
+from cribstats.analysis.champion.throws import judge_throws, throw_chances
 from cribstats.models.champion import Champion
 from cribstats.models.network import Inputs, draw_from, softmax
 from cribstats.models.play_machine import DEALER, PONE
-from cribstats.solver.champion.learning import Lessons, join_lessons
+from cribstats.solver.champion.learning import Examples, join_examples
 from cribstats.solver.champion.self_play import Deals, SelfPlay
 
 _TRIED = 4  # throws from each hand
@@ -34,28 +30,28 @@ class _Weighed(NamedTuple):
     tried: np.ndarray  # [try, deal]
 
 
-def throw_lessons(
+def throw_examples(
     champion: Champion, game: SelfPlay, deals: Deals, random: np.random.Generator
-) -> tuple[Lessons, np.ndarray]:
-    """The lessons, and for [seat, deal, throw] how often the champion makes each throw."""
+) -> tuple[Examples, np.ndarray]:
+    """The examples, and for [seat, deal, throw] how often the champion makes each throw."""
     seats = [_weigh(champion, game, deals, seat, random) for seat in (PONE, DEALER)]
     places = np.array([seats[seat].tried[_PAIRS[seat]] for seat in (PONE, DEALER)])
     again = deals.pick(np.tile(np.arange(len(deals.starters)), _PAIRS.shape[1]))
     thrown = game.throw(champion, again, places.reshape(2, -1))
-    results = game.finish(champion, again, thrown, leads_at(game.policy, thrown.table))
+    results = game.finish(champion, again, thrown, leads_at(game.policy, thrown.known))
 
     dealer_wins = results.dealer_wins.reshape(places.shape[1:])
-    wins, shows = (1 - dealer_wins, dealer_wins), thrown.table.shows.reshape(places.shape)
-    lessons = [
-        _lessons(seats[seat], wins[seat][pairs], shows[seat, pairs])
+    wins, shows = (1 - dealer_wins, dealer_wins), thrown.known.shows.reshape(places.shape)
+    examples = [
+        _examples(seats[seat], wins[seat][pairs], shows[seat, pairs])
         for seat, pairs in enumerate(_PAIRS_OF_TRIES)
     ]
-    return join_lessons(lessons), np.array([seat.chances for seat in seats])
+    return join_examples(examples), np.array([seat.chances for seat in seats])
 
 
-def throw_slopes(lessons: Lessons, numbers: np.ndarray) -> np.ndarray:
+def throw_loss_gradient(examples: Examples, numbers: np.ndarray) -> np.ndarray:
     """Of the cross-entropy, less most of the error that the throws of one hand have in common."""
-    log_odds, results = lessons.about.T
+    log_odds, results = examples.about.T
     errors = (chance_of(log_odds + numbers) - results).reshape(-1, _TRIED)
     errors -= _COMMON_LUCK * errors.mean(axis=1, keepdims=True)
     return np.asarray(errors.ravel() / errors.size)
@@ -65,10 +61,8 @@ def _weigh(
     champion: Champion, game: SelfPlay, deals: Deals, seat: int, random: np.random.Generator
 ) -> _Weighed:
     hands, scores = game.hands(deals.cards[seat], seat), deals.own_first(seat)
-    estimate = first_estimate(champion, game.rules, hands, *scores)
-    inputs = throw_inputs(champion, game.rules, hands, *scores, estimate)
-    learnt = champion.throws(inputs).reshape(hands.totals.shape)
-    wins = chance_of(estimate.log_odds + champion.endgame_weight(*scores)[:, None] * learnt)
+    estimate, inputs, _ = judged = judge_throws(champion, game.rules, hands, *scores)
+    wins = game.forecaster(champion).wins_to_throw_by(hands, *scores, judged)
     chances = throw_chances(champion, hands, *scores, wins)
     return _Weighed(hands, estimate, inputs, chances, _throws_to_try(chances, wins, random))
 
@@ -84,7 +78,7 @@ def _throws_to_try(
     return np.argsort(-appeal, axis=1)[:, :_TRIED].T
 
 
-def _lessons(weighed: _Weighed, wins: np.ndarray, shows: np.ndarray) -> Lessons:
+def _examples(weighed: _Weighed, wins: np.ndarray, shows: np.ndarray) -> Examples:
     """`wins` and `shows` are [try, deal]: my chance after the deal, and my hand's points."""
     hands, estimate, (situations, options, decision), _, tried = weighed
     deals = np.arange(len(hands.ranks))
@@ -93,4 +87,4 @@ def _lessons(weighed: _Weighed, wins: np.ndarray, shows: np.ndarray) -> Lessons:
     luck = estimate.by_show[deals, tried, shows] - expected
     rows = (deals * hands.totals.shape[1] + tried).T.ravel()
     about = np.column_stack([estimate.log_odds.take(rows), (wins - luck).T.ravel()])
-    return Lessons(Inputs(situations, options.take(rows, axis=0), decision.take(rows)), about)
+    return Examples(Inputs(situations, options.take(rows, axis=0), decision.take(rows)), about)

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cribstats
-from cribstats.analysis.endings import endings_after
+from cribstats.analysis.forecaster import Forecaster
 from cribstats.api.discard import advice_of
 from cribstats.game.moves import Deal
 from cribstats.game.referee import Referee
@@ -107,7 +107,9 @@ def test_chances_agree_with_the_engine(name, variant, role, scores):
     cards = parse_cards("2C 5C 6C JC 9D QD").cards[: rules.dealt]
     analysis = cribstats.analyse(cards, role, score=scores, variant=variant, opponent=name)
     best, ranked = analysis.best, advice_of(analysis).roles[0]
-    endings = endings_after(ranked.values, ranked.places[0], Position(*scores), best.win)
+    endings = Forecaster(ranked.values.opponent).endings(
+        ranked.values, ranked.places[0], Position(*scores), best.win
+    )
     assert sum(endings) == pytest.approx(1)
     throw = parse_cards(best.discard).cards
     results = np.array(

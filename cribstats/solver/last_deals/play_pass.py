@@ -1,7 +1,7 @@
 """One pass of counterfactual regret minimisation over the play of a last deal.
 
-As in `solver/cfr.py`, a pass serves one player: it carries down the other's *reach*, the chance of
-holding each hand and having played so, and carries up the value of each of the player's own hands.
+As in `pegging_pass.py`, a pass serves one player: it carries down the other's *reach*, the chance
+of holding each hand and having played so, and carries up the value of each of the player's hands.
 The payoff is that pone wins, so the lines in which the dealer pegs out cost nothing.
 
 Pone's hands come in kinds, and the dealer's are all of one kind. Any end to the play wins for
@@ -21,6 +21,7 @@ from cribstats.models.last_deals import KINDS
 from cribstats.models.play_machine import DEALER, GO, MOVES, PONE
 from cribstats.solver.last_deals.endings import OPEN
 
+LEARN, FOLLOW, BEST_RESPONSE = range(3)  # what the player does. Only the first changes any regret
 _ZERO, _ONE = np.float32(0), np.float32(1)
 
 
@@ -45,6 +46,7 @@ class Tree(NamedTuple):
 
 class Task(NamedTuple):
     player: int
+    mode: int
     pone_need: int
     levels: np.ndarray  # [what pone has pegged, ending]
     regrets: np.ndarray  # a history's block is [hand, option, kind]
@@ -166,12 +168,16 @@ def _settle(
         next_kind = _ZERO
         for kind in range(kinds - 1, -1, -1):
             regrets, mean = task.regrets[offset + hand * cards * kinds + kind :], _ZERO
+            best = np.float32(-1e30)
             for option in range(options):
                 values = below[ranks[option], rests[option] * width + kind :]
                 if kind + 1 < kinds:  # what wins for the next kind wins for this one
                     values[1] += values[2]
                 mean += values[1] * _chance(regrets, option, options, kinds)
-            for option in range(options):
+                best = max(best, values[1])
+            if task.mode == BEST_RESPONSE:
+                mean = best
+            for option in range(options if task.mode == LEARN else 0):
                 value, old = (
                     below[ranks[option], rests[option] * width + kind + 1],
                     regrets[option * kinds],

@@ -7,6 +7,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from cribstats.api.chart import chart
 from cribstats.api.discard import Analysis, advice_of, analyse
 from cribstats.api.opponents import OpponentGiven, opponent_name
 from cribstats.cards import NAMES, Card, card_of
@@ -14,9 +15,8 @@ from cribstats.errors import InputError
 from cribstats.notation import Cards, card_name, parse_cards, read_cards
 from cribstats.position import parse_position
 from cribstats.render.blocks import as_html
-from cribstats.render.charts.choose import chart
+from cribstats.render.terminal import SUIT_SYMBOLS
 from cribstats.render.text.discard import headline, option_table
-from cribstats.render.text.terminal import SUIT_SYMBOLS
 from cribstats.rules import OPPONENTS, Rules
 from cribstats.words import counted
 

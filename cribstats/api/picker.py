@@ -9,7 +9,7 @@ from cribstats.position import parse_position
 from cribstats.rules import DEFAULT_OPPONENT, rules_for
 
 if TYPE_CHECKING:
-    from cribstats.render.picker_widget import Picker
+    from cribstats.api.picker_widget import Picker
 
 
 def picker(
@@ -25,7 +25,7 @@ def picker(
     The arguments are what it starts with, and are those of `analyse`.
     """
     try:
-        from cribstats.render.picker_widget import Picker
+        from cribstats.api.picker_widget import Picker
     except ModuleNotFoundError as error:
         raise ImportError("The picker needs ipywidgets: pip install ipywidgets") from error
 

@@ -1,4 +1,4 @@
-"""First estimates of the chance of winning, from the board and from average cards.
+"""Rough chances of winning, from the board and from average cards.
 
 They tell the networks what each point is worth at any score, which leaves them to learn only
 what the particular cards change. Every table is [seat, my score, their score].
@@ -16,6 +16,7 @@ from cribstats.models.memory import kept_with_model
 from cribstats.models.play_machine import DEALER, PONE
 from cribstats.rules import TWO_SEATS
 from cribstats.scoring.tables import SCORES
+from cribstats.stakes import A_POINT
 
 _NEED_STEPS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 18, 22, 26, 32, 40)
 _MOST_NEED = 64
@@ -23,7 +24,7 @@ _MOST_NEED = 64
 NEED_LEVELS = (np.arange(_MOST_NEED)[:, None] <= _NEED_STEPS).astype(np.float32)
 
 
-class Stakes(NamedTuple):
+class RoughChances(NamedTuple):
     # My chance if the play is over. My score includes my hand, and may pass the last hole.
     after_play: np.ndarray
     # My chance if nobody pegs out. The scores include my hand and the crib, but no pegging.
@@ -33,7 +34,7 @@ class Stakes(NamedTuple):
 
 
 @kept_with_model()
-def stakes_of(champion: Champion) -> Stakes:
+def rough_chances(champion: Champion) -> RoughChances:
     averages, target = champion.averages, len(champion.board.chances)
     size, crib = target + 2 * SCORES, champion.board.cribs.mean(axis=0)
     after_play, before_play = np.zeros((2, 2, size, size), np.float32)
@@ -44,7 +45,14 @@ def stakes_of(champion: Champion) -> Stakes:
         after_play[seat] = with_crib @ their_hand if seat == DEALER else their_hand @ with_crib.T
         own, theirs = (_scoring(averages.pegging[at], size) for at in (seat, 1 - seat))
         before_play[seat] = own @ their_hand @ theirs.T
-    return Stakes(after_play, before_play, _peg_out(champion), _point_worth(champion))
+    return RoughChances(after_play, before_play, _peg_out(champion), _one_point(champion))
+
+
+def point_worth(
+    champion: Champion, seat: int, own: np.ndarray | int, theirs: np.ndarray | int
+) -> np.ndarray:
+    """What one point is worth to the champion at these scores, in games. It is never 0."""
+    return np.asarray(np.abs(rough_chances(champion).point[seat, own, theirs]) + A_POINT)
 
 
 def need_levels(needs: np.ndarray) -> np.ndarray:
@@ -68,7 +76,7 @@ def _peg_out(champion: Champion) -> np.ndarray:
     return np.asarray(enough[:, :, None] * (1 - enough[::-1, None, :] / 2), np.float32)
 
 
-def _point_worth(champion: Champion) -> np.ndarray:
+def _one_point(champion: Champion) -> np.ndarray:
     """From two more points to me, against two more to them."""
     wins = np.pad(
         champion.board.chances[..., WIN], ((0, 2), (0, 2)), constant_values=((0, 0), (1, 1))

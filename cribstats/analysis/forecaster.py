@@ -1,0 +1,268 @@
+"""The one owner of the chance of winning, and of every blend and fade that goes into it.
+
+A forecast has up to three sources. The sum over every line of a deal between experts (`winning/`)
+serves for most of a game, and for all of it against an opponent who plays for points. Against a
+champion, its networks take over by degrees in the endgame, and its solved last deals at the very
+end (both in `champion/`). Nothing outside this file decides how much each of them counts.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cribstats.analysis.champion.cards import ChampionPlay
+from cribstats.analysis.champion.estimate import Hands, chance_of, first_estimate, log_odds_of
+from cribstats.analysis.champion.knowledge import Knowledge
+from cribstats.analysis.champion.last_deals import nearest_solved, with_solved_wins
+from cribstats.analysis.champion.ranges import keeps_at
+from cribstats.analysis.champion.throws import Judgement, judge_throws, one_hand
+from cribstats.analysis.discard.values import ThrowValues
+from cribstats.analysis.engine import PLAIN, Engine
+from cribstats.analysis.outcome import Outcome
+from cribstats.analysis.pegging.lines import Front, Strategy, solved_chances
+from cribstats.analysis.pegging.their_hands import thrown_for
+from cribstats.analysis.pegging.turn import Turn
+from cribstats.analysis.winning.after_play import WinChance, Worlds
+from cribstats.analysis.winning.endings import Endings, summed_endings
+from cribstats.analysis.winning.race import race_result
+from cribstats.analysis.winning.throw_races import throw_races
+from cribstats.cards import Card
+from cribstats.models.board import Board
+from cribstats.models.champion import Champion
+from cribstats.models.opponents import Opponent
+from cribstats.models.play_machine import seat_of
+from cribstats.position import Position, by_seat
+from cribstats.rules import Role
+
+Scores = np.ndarray | int  # one, or one for each deal
+
+# Where the networks take over, in the points that both sides score in an average deal. They count
+# in full when a player needs the first number or fewer, and not at all from the second on. Further
+# from home an expert's throws are as good as any. `solve` trains the networks on these scores and
+# stores them as holes, so a change takes effect with the next champion.
+LEADER_NEEDS = 0.75, 1.2
+TRAILER_NEEDS = 1.3, 1.8
+# The solved last deals bear on scores fewer than this many holes short of them. With less, a
+# throw's chance steps where the two meet.
+SOLVED_FADE_HOLES = 5
+# Nearer than this to a certainty, the network's error is too large in log odds to carry over.
+SUREST_ERROR = 1e-3
+# The champion cannot tell apart chances that are nearer than this to a certainty. So they tie, and
+# points decide.
+SUREST_THROW = 2e-4
+
+
+class Source(NamedTuple):
+    """Where the forecast of a throw comes from, in shares that add up to 1."""
+
+    lines: float
+    network: float
+    solved: float
+
+    @property
+    def champion(self) -> float:
+        """The share that rests on a model of play to the score."""
+        return self.network + self.solved
+
+
+def endgame_needs(board: Board) -> np.ndarray:
+    """[leader, trailer; in full, not at all]: where the networks take over, in points needed."""
+    whole_deal = (board.gains * np.indices(board.gains.shape).sum(axis=0)).sum()
+    return np.asarray(np.rint(np.array([LEADER_NEEDS, TRAILER_NEEDS]) * whole_deal))
+
+
+class Forecaster(NamedTuple):
+    """Forecasts against one opponent. Each is from my side, and `position` has my score first."""
+
+    opponent: Opponent
+    engine: Engine = PLAIN
+    trainee: Champion | None = None  # while it is being solved, in place of the opponent's own
+
+    def before_deal(self, position: Position, role: Role) -> Outcome:
+        results = self.opponent.board.chances[by_seat(*position, role)]
+        return Outcome.of_dealer(results).seen_by(role)
+
+    def after_throw(
+        self, values: ThrowValues, position: Position, places: Sequence[int] | None = None
+    ) -> Outcome:
+        """[throw], for every throw or for those at `places`."""
+        chosen = list(places or range(len(values.throws)))
+        summed = self._summed(values, position, chosen)
+        if not self._endgame_weight(*position):
+            return summed
+        (wins,) = self._champions_view(values, position.own, np.array([position.opponent]))
+        return self.blended(summed, wins.take(chosen), *position)
+
+    def after_throw_at(self, values: ThrowValues, scores: Sequence[int]) -> Iterator[Outcome]:
+        """For each of the `scores` as mine, in turn: [one of them as theirs, throw]."""
+        races, onward, rules = throw_races(values), self.opponent.board.onward, self.opponent.rules
+        theirs = np.array(scores)
+        for own in scores:
+            seats = [by_seat(own, score, values.role) for score in scores]
+            results = np.array([race_result(races, onward, *each, rules) for each in seats])
+            summed = Outcome.of_dealer(results).seen_by(values.role)
+            wins, late = summed.win.copy(), np.flatnonzero(self._endgame_weight(own, theirs))
+            if len(late):
+                wins[late] = self._champions_view(values, own, theirs[late])
+            yield self.blended(summed, wins, own, theirs[:, None])
+
+    def after_cut(
+        self, values: ThrowValues, place: int, position: Position, cut: Sequence[Card], win: float
+    ) -> Outcome:
+        """For one throw, whose chance was `win`, once the starter is known to be among the `cut`.
+
+        The chance goes as far toward certain victory, or defeat, as the sum over lines does.
+        """
+        starters = np.zeros(52)
+        starters[cut] = values.starters[cut]
+        before = self._summed(values, position, [place]).win
+        after = self._summed(values._replace(starters=starters / starters.sum()), position, [place])
+        if after.win > before:
+            return after.with_win(win + (1 - win) * (after.win - before) / (1 - before))
+        return after.with_win(win * after.win / before if before else np.array([win]))
+
+    def after_play(
+        self, turn: Turn, position: Position, worlds: Worlds, averaged: bool, for_points: float
+    ) -> WinChance:
+        """My chance at the end of any line of play from this turn, as the payoff of a search."""
+        return WinChance(turn, self.opponent, position, worlds, averaged, for_points)
+
+    def endings(self, values: ThrowValues, place: int, position: Position, win: float) -> Endings:
+        """How the game may end after one throw. The ways to win add up to its chance, `win`."""
+        chances = summed_endings(values, place, position)
+        if weight := self._endgame_weight(*position):
+            # Imported here so that a discard with no explanation starts sooner.
+            from cribstats.analysis.champion.endings import sampled_endings
+
+            keeps = self.their_keeps(position, values.role, values.unseen)
+            sampled = sampled_endings(self.champion, values, place, position, keeps)
+            chances += weight * (sampled - chances)
+        by_side = np.maximum(chances.sum(axis=1, keepdims=True), 1e-12)
+        return Endings(*(chances / by_side * [[win], [1 - win]]).ravel().round(11).tolist())
+
+    def source(self, position: Position, role: Role) -> Source:
+        """Where the forecasts for a deal that starts at this score come from."""
+        weight, solved = float(self._endgame_weight(*position)), 0.0
+        if weight:
+            _, holes = nearest_solved(self.champion, seat_of(role), *np.array(position)[:, None])
+            solved = weight * _solved_weight(holes).item()
+        return Source(1 - weight, weight - solved, solved)
+
+    # What a champion across the table does, at the score before the deal.
+
+    def their_keeps(self, position: Position, role: Role, unseen: np.ndarray) -> np.ndarray:
+        """[keep]: the chance that they hold it, when dealt from the `unseen` cards."""
+        opponent, seat, weight = self.opponent, 1 - seat_of(role), self._endgame_weight(*position)
+        as_expert = thrown_for(opponent, seat, tuple(unseen.tolist()))
+        to_score = keeps_at(self.champion, opponent.rules, seat, by_seat(*position, role), unseen)
+        return np.asarray((1 - weight) * as_expert + weight * to_score)
+
+    def their_cards(
+        self, position: Position, known: Knowledge, plays_to_score: np.ndarray
+    ) -> Strategy:
+        """How they peg. `plays_to_score` is, for each deal, the chance that they are no expert."""
+        policy, weights = (
+            self.opponent.play_policy,
+            self._endgame_weight(*position) * plays_to_score,
+        )
+        network = ChampionPlay(self.champion, policy, known)
+
+        def strategy(front: Front, wanted: np.ndarray) -> np.ndarray:
+            chances, asked = solved_chances(policy, front), np.flatnonzero(wanted)
+            if len(asked):
+                weight = weights.take(front.lines.pair.take(asked))[:, None]
+                by_network = network.chances_on_every_core(front.pick(asked))
+                chances[asked] += weight * (by_network - chances[asked])
+            return chances
+
+        return strategy
+
+    # The champion's own view of many hands at once. Each has its scores, `own` and `theirs`.
+
+    def endgame_wins(self, hands: Hands, own: np.ndarray, theirs: np.ndarray) -> np.ndarray:
+        """[deal, throw]: my chance by the networks and solved deals alone. It needs an endgame."""
+        judged = judge_throws(self.champion, self.opponent.rules, hands, own, theirs)
+        return self._heeding_solutions(hands, own, theirs, judged.log_odds)
+
+    def wins_to_throw_by(
+        self, hands: Hands, own: np.ndarray, theirs: np.ndarray, judged: Judgement | None = None
+    ) -> np.ndarray:
+        """[deal, throw]: my chance at any score, as the champion reckons it in choosing a throw.
+
+        In place of the sum over lines it has the first estimate, which is far quicker and before
+        the endgame is all but as good. `judged` spares asking the network again.
+        """
+        asked = self.champion, self.opponent.rules, hands, own, theirs
+        weight = self._endgame_weight(own, theirs)[:, None]
+        if not weight.any():
+            return chance_of(first_estimate(*asked).log_odds)
+        estimate, _, added = judged or judge_throws(*asked)
+        return self._heeding_solutions(hands, own, theirs, estimate.log_odds + weight * added)
+
+    # The blends.
+
+    @property
+    def champion(self) -> Champion:
+        champion = self.trainee or self.opponent.champion
+        assert champion, "only an opponent who plays to the score has an endgame"
+        return champion
+
+    def endgame_scores(self) -> tuple[np.ndarray, ...]:
+        """Pone's scores and the dealer's, in all the pairs at which the champion's models count."""
+        return np.nonzero(self._endgame_weight(*np.indices((self.opponent.rules.target,) * 2)))
+
+    def _endgame_weight(self, own: Scores, theirs: Scores) -> np.ndarray:
+        """How much the champion's models count: 0 before the endgame, rising evenly to 1."""
+        if not (self.trainee or self.opponent.plays_to_score):
+            return np.zeros(np.broadcast(own, theirs).shape)
+        (leader, trailer), target = self.champion.endgame, self.opponent.rules.target
+        near = np.interp(target - np.maximum(own, theirs), leader, (1, 0))
+        return np.asarray(near * np.interp(target - np.minimum(own, theirs), trailer, (1, 0)))
+
+    def blended(self, summed: Outcome, wins: np.ndarray, own: Scores, theirs: Scores) -> Outcome:
+        """A sum over lines, moved toward the champion's `wins`. A certainty stays certain."""
+        certain = (summed.win == 0) | (summed.win == 1)
+        weight = np.where(certain, 0, self._endgame_weight(own, theirs))
+        return summed.with_win(summed.win + weight * (wins - summed.win))
+
+    def _summed(self, values: ThrowValues, position: Position, places: list[int]) -> Outcome:
+        """[throw at each of the `places`]: the sum over every line."""
+        if self.engine.compiled:
+            from cribstats.analysis.winning.many_races import throw_results
+
+            results = throw_results(values, position, places)
+        else:
+            races, scores = throw_races(values, places, position), by_seat(*position, values.role)
+            results = race_result(races, self.opponent.board.onward, *scores, self.opponent.rules)
+        return Outcome.of_dealer(results).seen_by(values.role)
+
+    def _champions_view(self, values: ThrowValues, own: int, theirs: np.ndarray) -> np.ndarray:
+        """[their score, throw]: `endgame_wins` for one hand."""
+        hands = one_hand(values).part(np.zeros_like(theirs))
+        wins = self.endgame_wins(hands, np.full_like(theirs, own), theirs)
+        return np.asarray(np.clip(wins, SUREST_THROW, 1 - SUREST_THROW))
+
+    def _heeding_solutions(
+        self, hands: Hands, own: np.ndarray, theirs: np.ndarray, log_odds: np.ndarray
+    ) -> np.ndarray:
+        """[deal, throw]: my chance by the solution where there is one, or else by the `log_odds`.
+
+        Just short of the solved scores, the network errs on a hand much as it does at the nearest
+        of them. So a share of that error is taken off.
+        """
+        champion, rules = self.champion, self.opponent.rules
+        nearest, holes = nearest_solved(champion, hands.seat, own, theirs)
+        weight = _solved_weight(holes)
+        if len(beside := np.flatnonzero((weight > 0) & (weight < 1))):
+            there = hands.part(beside), nearest[0][beside], nearest[1][beside]
+            learnt = chance_of(judge_throws(champion, rules, *there).log_odds)
+            solved = with_solved_wins(champion, rules, *there, learnt)
+            learnt, solved = log_odds_of(np.clip([learnt, solved], SUREST_ERROR, 1 - SUREST_ERROR))
+            log_odds[beside] -= weight[beside, None] * (learnt - solved)
+        return with_solved_wins(champion, rules, hands, own, theirs, chance_of(log_odds))
+
+
+def _solved_weight(holes: np.ndarray) -> np.ndarray:
+    """How much a solved last deal counts, so many holes away from it."""
+    return np.asarray(np.maximum(1 - holes / SOLVED_FADE_HOLES, 0))
