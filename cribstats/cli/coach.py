@@ -21,7 +21,7 @@ from cribstats.render.text.review import session_lines
 from cribstats.render.throw_words import reason_for
 
 _HINTED = 3  # throws
-_ROOM = 16  # lines for the summary: with the result above it, all fits on a screen of 24
+_SUMMARY_LINES = 16  # lines for the summary: with the result above it, all fits on a screen of 24
 
 
 @contextmanager
@@ -93,7 +93,7 @@ class Coach:
             review = review_of(self._deals, name)
             if not self._in_game:  # drills are no game, so have no luck to share out
                 review = review._replace(games=[])
-            say(["", *session_lines(review, "Deal" if self._in_game else "Hand", _ROOM)])
+            say(["", *session_lines(review, "Deal" if self._in_game else "Hand", _SUMMARY_LINES)])
 
     def _hint(self, entry: Entry) -> list[str]:
         ranked = throws_of(entry, self.opponent)

@@ -14,7 +14,7 @@ from cribstats.scoring.tables import SCORES
 # A play has at most six choices, so the chance of a line is a whole number of these parts.
 WHOLE = STEPS**6
 WIDE = THEIR_SPAN + 8  # with a flush and nobs
-_DUST = 1e-15
+_ROUNDING = 1e-15
 
 # Some rows of `lines_against`: their keep, the three columns of points, and the chance in parts.
 Rows: TypeAlias = tuple[np.ndarray, np.ndarray, np.ndarray]
@@ -106,7 +106,7 @@ def counted(
             for crib in range(SCORES):
                 chance = own[crib]
                 mine, more = (hand + crib, np.uint64(0)) if dealing else (hand, np.uint64(crib))
-                for pegged in range(rows * (chance > _DUST)):
+                for pegged in range(rows * (chance > _ROUNDING)):
                     for theirs in range(tops[pegged]):
                         ends[mine + pegged, more + theirs] += chance * shown[rank, pegged, theirs]
     return ends[:SPAN, :SPAN]
