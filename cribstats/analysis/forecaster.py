@@ -183,7 +183,7 @@ class Forecaster(NamedTuple):
     def endgame_wins(self, hands: Hands, own: np.ndarray, theirs: np.ndarray) -> np.ndarray:
         """[deal, throw]: my chance by the networks and solved deals alone. It needs an endgame."""
         judged = judge_throws(self.champion, self.opponent.rules, hands, own, theirs)
-        return self._heeding_solutions(hands, own, theirs, judged.log_odds)
+        return self._heeding_solutions(hands, own, theirs, judged.wins)
 
     def wins_to_throw_by(
         self, hands: Hands, own: np.ndarray, theirs: np.ndarray, judged: Judgement | None = None
@@ -197,8 +197,9 @@ class Forecaster(NamedTuple):
         weight = self._endgame_weight(own, theirs)[:, None]
         if not weight.any():
             return chance_of(first_estimate(*asked).log_odds)
-        estimate, _, added = judged or judge_throws(*asked)
-        return self._heeding_solutions(hands, own, theirs, estimate.log_odds + weight * added)
+        estimate, _, learnt = judged or judge_throws(*asked)
+        usual = chance_of(estimate.log_odds)
+        return self._heeding_solutions(hands, own, theirs, usual + weight * (learnt - usual))
 
     # The blends.
 
@@ -244,9 +245,9 @@ class Forecaster(NamedTuple):
         return np.asarray(np.clip(wins, SUREST_THROW, 1 - SUREST_THROW))
 
     def _heeding_solutions(
-        self, hands: Hands, own: np.ndarray, theirs: np.ndarray, log_odds: np.ndarray
+        self, hands: Hands, own: np.ndarray, theirs: np.ndarray, wins: np.ndarray
     ) -> np.ndarray:
-        """[deal, throw]: my chance by the solution where there is one, or else by the `log_odds`.
+        """[deal, throw]: my chance by the solution where there is one, or else the `wins` given.
 
         Just short of the solved scores, the network errs on a hand much as it does at the nearest
         of them. So a share of that error is taken off.
@@ -256,11 +257,12 @@ class Forecaster(NamedTuple):
         weight = _solved_weight(holes)
         if len(beside := np.flatnonzero((weight > 0) & (weight < 1))):
             there = hands.part(beside), nearest[0][beside], nearest[1][beside]
-            learnt = chance_of(judge_throws(champion, rules, *there).log_odds)
+            learnt = judge_throws(champion, rules, *there).wins
             solved = with_solved_wins(champion, rules, *there, learnt)
             learnt, solved = log_odds_of(np.clip([learnt, solved], SUREST_ERROR, 1 - SUREST_ERROR))
-            log_odds[beside] -= weight[beside, None] * (learnt - solved)
-        return with_solved_wins(champion, rules, hands, own, theirs, chance_of(log_odds))
+            error = weight[beside, None] * (learnt - solved)
+            wins[beside] = chance_of(log_odds_of(wins[beside]) - error)
+        return with_solved_wins(champion, rules, hands, own, theirs, wins)
 
 
 def _solved_weight(holes: np.ndarray) -> np.ndarray:

@@ -23,12 +23,12 @@ class Network(NamedTuple):
     from_option: np.ndarray  # [feature, first layer]
     middle: np.ndarray  # [first layer, second layer]
     middle_bias: np.ndarray
-    out: np.ndarray  # [second layer]
+    out: np.ndarray  # [second layer], or [second layer, output] for several numbers
 
     def __call__(self, inputs: Inputs) -> np.ndarray:
-        """[row]: the number for each option."""
+        """[row] or [row, output]: the numbers for each option."""
         shared = inputs.situations @ self.from_situation
-        numbers = np.empty(len(inputs.options), shared.dtype)
+        numbers = np.empty((len(inputs.options), *self.out.shape[1:]), shared.dtype)
         for start in range(0, len(numbers), _ROWS_AT_ONCE):
             rows = slice(start, start + _ROWS_AT_ONCE)
             _, second = self.layers(shared, inputs.options[rows], inputs.decision[rows])

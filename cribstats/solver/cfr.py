@@ -51,7 +51,9 @@ class Stop(NamedTuple):
 
     iterations: int
     exploitability: float = 0  # with 0, it is measured only at the end
-    measure_every: int = 5  # iterations, since measuring costs as much as one or two
+    # Measuring costs as much as one or two iterations, so it waits for so many, then for each few.
+    first_measure: int = 10
+    measure_every: int = 3
 
 
 class Solved(NamedTuple):
@@ -64,9 +66,13 @@ def solve(
     advance: Callable[[int], None] = lambda steps: None,
 ) -> Solved:  # fmt: skip
     """Improves the game's strategies in place. It may come with some iterations already counted."""
+    measured = range(stop.first_measure, stop.iterations, stop.measure_every)
     for done in range(stop.iterations):
-        is_due = stop.exploitability and done and done % stop.measure_every == 0
-        if is_due and (found := game.exploitability()) <= stop.exploitability:
+        if (
+            stop.exploitability
+            and done in measured
+            and (found := game.exploitability()) <= stop.exploitability
+        ):
             advance(stop.iterations - done)
             return Solved(done, found)
         discounts = discounting.after(regretted + done, averaged + done)

@@ -13,7 +13,7 @@ from cribstats.files import replacing
 class Checkpoint:
     """`schedule` is the numbers that shape the solve. One saved under others is refused."""
 
-    def __init__(self, path: Path, schedule: tuple[int, ...]) -> None:
+    def __init__(self, path: Path, schedule: tuple[float, ...]) -> None:
         self._path, self._schedule = path, tuple(schedule)
 
     def save(self, **arrays: Any) -> None:

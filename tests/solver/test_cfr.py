@@ -65,5 +65,5 @@ def test_a_solve_stops_at_the_stated_exploitability():
     game, steps = Kuhn(), []
     solved = solve(game, Discounting(), Stop(500, exploitability=0.01), advance=steps.append)
     assert solved.iterations < 100 and solved.exploitability == game.exploitability() <= 0.01
-    assert solve(Kuhn(), Discounting(), Stop(solved.iterations - 5)).exploitability > 0.01
+    assert solve(Kuhn(), Discounting(), Stop(solved.iterations - 3)).exploitability > 0.01
     assert sum(steps) == 500

@@ -37,6 +37,7 @@ class Estimate(NamedTuple):
     log_odds: np.ndarray  # [deal, throw]
     by_show: np.ndarray  # [deal, throw, points]: the chance if the keep shows that many
     hidden_points: np.ndarray  # [deal, throw]: what `totals` has beyond average hands and cribs
+    hidden_log_odds: np.ndarray  # [deal, throw]: what those add to `log_odds`, but not to `by_show`
 
 
 def first_estimate(
@@ -56,7 +57,7 @@ def first_estimate(
     hidden -= hidden.mean(axis=1, keepdims=True)
     one_more = (hands.shows[..., :-1] * np.diff(by_show)).sum(axis=2)
     per_point = np.clip(one_more / (win * (1 - win)), 0, MOST_FOR_A_POINT)
-    return Estimate(log_odds_of(win) + per_point * hidden, by_show, hidden)
+    return Estimate(log_odds_of(win) + per_point * hidden, by_show, hidden, per_point * hidden)
 
 
 def log_odds_of(chances: np.ndarray) -> np.ndarray:

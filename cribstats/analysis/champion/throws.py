@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cribstats.analysis.champion.estimate import (
+    SUREST_ESTIMATE,
     Estimate,
     Hands,
     average_cribs,
@@ -28,26 +29,44 @@ from cribstats.stakes import A_POINT
 # A throw that is behind by this many points' worth of winning is made 1/e times as often.
 # Always making the top throw would tell the opponent too much about the keep.
 THROW_TEMPERATURE = 0.025
+SHORTFALLS = 4  # the hand is out, one point short, two short, or further
+# The most that the network may add to the log odds of an estimate, or take off: a factor of 20.
+MOST_ADDED = 3
 _SHORT_BY = np.arange(14)  # the shortfalls of the hand that the network is shown
 
 
 class Judgement(NamedTuple):
     estimate: Estimate
     inputs: Inputs
-    added: np.ndarray  # [deal, throw]: what the network adds to the estimate's log odds of winning
-
-    @property
-    def log_odds(self) -> np.ndarray:
-        return np.asarray(self.estimate.log_odds + self.added)
+    wins: np.ndarray  # [deal, throw]: my chance
 
 
 def judge_throws(
     champion: Champion, rules: Rules, hands: Hands, own: np.ndarray, theirs: np.ndarray
 ) -> Judgement:
-    """The first estimate of each throw, and the network's correction. Each deal has its scores."""
+    """The first estimate of each throw, as the network corrects it. Each deal has its scores.
+
+    What the keep shows on each starter is counted, not learnt. The network only says how much
+    better or worse than usual the rest will go, with a number for each of the `SHORTFALLS`. So
+    what it learns of a hand that is out cannot leak to one that is a point short.
+    """
     estimate = first_estimate(champion, rules, hands, own, theirs)
     inputs = throw_inputs(champion, rules, hands, own, theirs, estimate)
-    return Judgement(estimate, inputs, champion.throws(inputs).reshape(hands.totals.shape))
+    added = np.clip(champion.throws(inputs), -MOST_ADDED, MOST_ADDED)
+    if added.ndim == 1:  # a network of model format 2 has one number for all starters together
+        wins = chance_of(estimate.log_odds + added.reshape(hands.totals.shape))
+        return Judgement(estimate, inputs, wins)
+    factors = np.exp(added.reshape(*hands.totals.shape, -1) + estimate.hidden_log_odds[..., None])
+    shortfalls = shortfall_of((rules.target - own)[:, None, None], np.arange(SCORES))
+    usual = np.clip(estimate.by_show, SUREST_ESTIMATE, 1 - SUREST_ESTIMATE)
+    raised = usual * np.take_along_axis(factors, shortfalls, axis=2)
+    wins = np.einsum("dts,dts->dt", hands.shows, raised / (raised + 1 - usual))
+    return Judgement(estimate, inputs, np.clip(wins, SUREST_ESTIMATE, 1 - SUREST_ESTIMATE))
+
+
+def shortfall_of(need: np.ndarray, show: np.ndarray) -> np.ndarray:
+    """Which of the network's numbers serves a hand of so many points."""
+    return np.asarray(np.clip(need - show, 0, SHORTFALLS - 1))
 
 
 def throw_chances(

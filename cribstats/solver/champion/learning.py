@@ -73,10 +73,13 @@ class Learner:
         return Network(*(part.reshape(shape) for part, shape in parts))
 
 
-def untrained(inputs: Inputs, widths: tuple[int, int], random: np.random.Generator) -> Network:
-    """A network for inputs like these, which gives every option nearly 0."""
+def untrained(inputs: Inputs, widths: tuple[int, ...], random: np.random.Generator) -> Network:
+    """A network for inputs like these, which gives every option nearly 0.
+
+    `widths` is its two hidden layers', and then how many numbers it gives, if more than one.
+    """
     situation, option = inputs.situations.shape[1], inputs.options.shape[1]
-    first, second = widths
+    first, second, *outputs = widths
 
     def weights(spread: float, *shape: int) -> np.ndarray:
         return (spread * random.standard_normal(shape)).astype(np.float32)
@@ -86,7 +89,7 @@ def untrained(inputs: Inputs, widths: tuple[int, int], random: np.random.Generat
         weights(1.5 * option**-0.5, option, first),
         weights((2 / first) ** 0.5, first, second),
         weights(0, second),
-        weights(0.01, second),
+        weights(0.01, second, *outputs),
     )
 
 
@@ -97,7 +100,8 @@ def gradient(
     shared = inputs.situations @ network.from_situation
     first, second = network.layers(shared, inputs.options, inputs.decision)
     at_out = loss_gradient(second @ network.out).astype(second.dtype)
-    at_second = np.outer(at_out, network.out) * (second > 0)
+    at_second = at_out.reshape(len(second), -1) @ network.out.reshape(second.shape[1], -1).T
+    at_second *= second > 0
     at_first = at_second @ network.middle.T
     at_first *= first > 0
     return Network(
@@ -105,5 +109,5 @@ def gradient(
         inputs.options.T @ at_first,
         first.T @ at_second,
         at_second.sum(axis=0),
-        at_out @ second,
+        second.T @ at_out,
     )

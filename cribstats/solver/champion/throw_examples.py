@@ -5,8 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from cribstats.analysis.champion.deals import leads_at
-from cribstats.analysis.champion.estimate import Estimate, Hands, chance_of
-from cribstats.analysis.champion.throws import judge_throws, throw_chances
+from cribstats.analysis.champion.estimate import (
+    SUREST_ESTIMATE,
+    Estimate,
+    Hands,
+    chance_of,
+    log_odds_of,
+)
+from cribstats.analysis.champion.throws import judge_throws, shortfall_of, throw_chances
 from cribstats.models.champion import Champion
 from cribstats.models.network import Inputs, draw_from, softmax
 from cribstats.models.play_machine import DEALER, PONE
@@ -43,7 +49,12 @@ def throw_examples(
     dealer_wins = results.dealer_wins.reshape(places.shape[1:])
     wins, shows = (1 - dealer_wins, dealer_wins), thrown.known.shows.reshape(places.shape)
     examples = [
-        _examples(seats[seat], wins[seat][pairs], shows[seat, pairs])
+        _examples(
+            seats[seat],
+            game.rules.target - deals.scores[seat],
+            wins[seat][pairs],
+            shows[seat, pairs],
+        )
         for seat, pairs in enumerate(_PAIRS_OF_TRIES)
     ]
     return join_examples(examples), np.array([seat.chances for seat in seats])
@@ -51,10 +62,13 @@ def throw_examples(
 
 def throw_loss_gradient(examples: Examples, numbers: np.ndarray) -> np.ndarray:
     """Of the cross-entropy, less most of the error that the throws of one hand have in common."""
-    log_odds, results = examples.about.T
-    errors = (chance_of(log_odds + numbers) - results).reshape(-1, _TRIED)
+    log_odds, shortfalls, results = examples.about.T
+    used = np.arange(len(numbers)), shortfalls.astype(np.intp)
+    errors = (chance_of(log_odds + numbers[used]) - results).reshape(-1, _TRIED)
     errors -= _COMMON_LUCK * errors.mean(axis=1, keepdims=True)
-    return np.asarray(errors.ravel() / errors.size)
+    gradient = np.zeros_like(numbers)
+    gradient[used] = errors.ravel() / errors.size
+    return gradient
 
 
 def _weigh(
@@ -78,13 +92,17 @@ def _throws_to_try(
     return np.argsort(-appeal, axis=1)[:, :_TRIED].T
 
 
-def _examples(weighed: _Weighed, wins: np.ndarray, shows: np.ndarray) -> Examples:
-    """`wins` and `shows` are [try, deal]: my chance after the deal, and my hand's points."""
+def _examples(
+    weighed: _Weighed, needs: np.ndarray, wins: np.ndarray, shows: np.ndarray
+) -> Examples:
+    """`wins` and `shows` are [try, deal]: my chance after the deal, and my hand's points.
+
+    Each is set against the estimate for the starter that was cut, which takes out its luck.
+    """
     hands, estimate, (situations, options, decision), _, tried = weighed
     deals = np.arange(len(hands.ranks))
-    # The luck of the cut averages nothing, and the results are steadier without it.
-    expected = (hands.shows[deals, tried] * estimate.by_show[deals, tried]).sum(axis=2)
-    luck = estimate.by_show[deals, tried, shows] - expected
+    usual = np.clip(estimate.by_show[deals, tried, shows], SUREST_ESTIMATE, 1 - SUREST_ESTIMATE)
+    log_odds = log_odds_of(usual) + estimate.hidden_log_odds[deals, tried]
+    about = np.stack([log_odds, shortfall_of(needs, shows), wins]).T.reshape(-1, 3)
     rows = (deals * hands.totals.shape[1] + tried).T.ravel()
-    about = np.column_stack([estimate.log_odds.take(rows), (wins - luck).T.ravel()])
     return Examples(Inputs(situations, options.take(rows, axis=0), decision.take(rows)), about)

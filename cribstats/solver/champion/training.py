@@ -15,7 +15,7 @@ import numpy as np
 from cribstats.analysis.champion.cards import ChampionPlay
 from cribstats.analysis.champion.deals import leads_at
 from cribstats.analysis.champion.estimate import first_estimate
-from cribstats.analysis.champion.throws import throw_inputs
+from cribstats.analysis.champion.throws import SHORTFALLS, throw_inputs
 from cribstats.analysis.forecaster import Forecaster, endgame_needs
 from cribstats.analysis.winning.race import Race
 from cribstats.cores import usable_cores
@@ -35,7 +35,7 @@ from cribstats.solver.champion.throw_examples import throw_examples, throw_loss_
 from cribstats.solver.checkpoints import Checkpoint
 from cribstats.solver.last_deals.scores import LastDealSolver
 
-_CARD_WIDTHS, _THROW_WIDTHS = (192, 64), (256, 64)
+_CARD_WIDTHS, _THROW_WIDTHS = (192, 64), (256, 64, SHORTFALLS)
 _TABLES = 2  # in a round, played side by side
 _DEALS = 800  # at each table
 _STEPS = 10  # of learning from each table's deals
@@ -51,7 +51,8 @@ class Course(NamedTuple):
     sample: int = 1500  # hands for the last board. The other samples are in proportion
     pone_needs: int = 16  # the last deals are solved up to these
     dealer_needs: int = 8
-    iterations: int = 10  # for each of them
+    exploitability: float = 0.004  # in games, at which each of them stops
+    iterations: int = 40  # or after so many
 
     @property
     def all_rounds(self) -> int:
@@ -119,7 +120,9 @@ def train_champion(
             solver = LastDealSolver(game.rules, game.policy.machine, most, random, pool)
             while len(champion.last_deals.sizes) < most.dealer:
                 row: list[LastDeal] = []
-                for solution, solved in solver.solve_row(champion, Stop(course.iterations)):
+                for solution, solved in solver.solve_row(
+                    champion, Stop(course.iterations, course.exploitability)
+                ):
                     row.insert(0, solution)
                     solves.append(solved)
                     advance(_STEPS_A_SCORE)
