@@ -12,6 +12,7 @@ import endgames
 import last_deals
 import measuring
 import numpy as np
+import tails
 from measuring import random_deals, report
 
 import cribstats
@@ -234,5 +235,5 @@ def expert_calibration():
 if __name__ == "__main__":
     for_points = [cribs, suits, whole_pack, book_keeps, pegging, keeps, ladder, expert_calibration]
     solved = [endgames.exact, last_deals.last_deals, last_deals.leads]
-    late = [*solved, endgames.seats, endgames.best_reply]
+    late = [*solved, endgames.seats, endgames.best_reply, tails.tails, tails.own_games]
     measuring.main([*for_points, *late, champion, calibration])

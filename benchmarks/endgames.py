@@ -45,9 +45,9 @@ def forecaster(name):
     return Forecaster(opponent(name), LONG_RUN)
 
 
-def on_every_core(work, jobs):
+def on_every_core(work, jobs, at_once=10):
     with ProcessPoolExecutor(usable_cores(), get_context("spawn")) as pool:
-        return list(pool.map(work, jobs, chunksize=10))
+        return list(pool.map(work, jobs, chunksize=at_once))
 
 
 class Exploiter(ExpertPlayer):
@@ -56,7 +56,7 @@ class Exploiter(ExpertPlayer):
 
     # If somebody needs this many or fewer, it weighs the throws within so many points.
     WINDOWS = ((12, 99.0), (20, 3.0), (35, 1.5), (121, 0.6))
-    SEARCH = SearchSettings(rival="expert", suits="averaged", for_points=1e-9)
+    SEARCH = SearchSettings(rival="expert", suits="averaged")
 
     def discard(self, view):
         need = STANDARD.target - max(view.scores)
@@ -75,7 +75,7 @@ class Exploiter(ExpertPlayer):
         turn = turn_of(view)
         best = (
             Search(forecaster("expert"), turn, Position(*view.scores), self.SEARCH)
-            .values()
+            .worths()
             .argmax()
         )
         return next(card for card in view.legal if rank_of(card) == turn.playable[best])

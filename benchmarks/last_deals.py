@@ -109,11 +109,11 @@ def lead_gain(job):
 
 
 def leads():
-    """how far the best reply of peg is above the solution, when each needs from 2 to 6"""
+    """how far the win of peg is above the solution, when each needs from 2 to 6"""
     random = np.random.default_rng(0)
     jobs = [
         (random.permutation(52)[:7], Needs(*random.integers(2, 7, 2).tolist())) for _ in range(200)
     ]
     gains = 100 * np.array(on_every_core(lead_gain, jobs))
-    report("on average", np.nanmean(gains), "%")
+    report("on average", np.nanmean(gains), "%", most=1.5)
     report("in one hand of twenty, over", np.nanpercentile(gains, 95), "%")

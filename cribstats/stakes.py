@@ -38,6 +38,6 @@ WINS = Stakes(win=1, skunk=1, loss=0, skunked=0)
 GAME_POINTS = Stakes(win=2, skunk=3, loss=0, skunked=0)  # as in a tournament
 STAKES = {"win": WINS, "game_points": GAME_POINTS}  # by the column that each gives
 
-# What one point is worth to the champion, in games, beyond what it does to win this one. It is too
-# little to sway an open game, and keeps the champion playing sensibly in a decided one.
+# What one point is worth to the champion in a throw, in games, beyond what it does to win this one.
+# It is too little to sway an open game, and keeps the champion throwing sensibly in a decided one.
 A_POINT = 1e-4

@@ -23,8 +23,8 @@ COMMANDS = {
 }
 
 
-def write_example_log(path, player="casual", games=3):
-    """The throws and plays of a built-in player, in some games against `expert`."""
+def write_example_log(path, player="casual", games=3, rival="expert"):
+    """The throws and plays of a built-in player, in some games against another."""
     with path.open("w", newline="") as stream:
         log = csv.writer(stream, lineterminator="\n")
         stream.write(
@@ -32,7 +32,7 @@ def write_example_log(path, player="casual", games=3):
         )
         log.writerow(["game", "cards", "role", "discard", "score", "starter", "play", "after"])
         for number in range(1, games + 1):
-            players = [cribstats.make_player(name) for name in (player, "expert")]
+            players = [cribstats.make_player(name) for name in (player, rival)]
             game = cribstats.play_game(players, seed=number)
             deals = groupby((event for event in game.events if event.deal), lambda e: e.deal)
             log.writerows([number, *example_row(list(events))] for _, events in deals)

@@ -7,30 +7,32 @@ import numpy as np
 
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.named_extras import NamedExtras
-from cribstats.analysis.own_choice import how_it_lays
+from cribstats.analysis.own_choice import card_chances
 from cribstats.analysis.pegging.best_reply import Reply
 from cribstats.analysis.pegging.one_reply import card_worth
 from cribstats.analysis.pegging.their_hands import Holds, ranks_held
 from cribstats.analysis.pegging.turn import Turn
 from cribstats.analysis.ranking import (
     CARD_TIE_BREAKS,
+    behind,
     losses,
     rank_choices,
     ties_for_best,
     ties_with,
 )
-from cribstats.analysis.search.rivals import their_holdings
+from cribstats.analysis.search.rivals import rival_for
 from cribstats.analysis.search.search import Search
-from cribstats.analysis.search.settings import ADVICE, FOR_POINTS
-from cribstats.analysis.winning.race import rounded_off
-from cribstats.cards import PIPS, RANKS, Rank
+from cribstats.analysis.search.settings import FOR_POINTS, FOR_THE_GAME
+from cribstats.cards import RANKS, Rank
 from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent
 from cribstats.models.play_machine import GO
 from cribstats.notation import Written, card_name
 from cribstats.position import Position
-from cribstats.rules import Rules
-from cribstats.scoring.play import play_points
+from cribstats.rules import TWO_SEATS, Rules
+
+# An expert would call for another card, if it wins so much more often against one.
+WORTH_NAMING = 0.01
 
 Figures = dict[str, np.ndarray]  # by name, each [rank that I may lay]
 
@@ -67,46 +69,32 @@ class RankedCards(NamedTuple):
     point_losses: list[float]  # how far each is behind the best for points
     win_losses: list[float] | None  # the same for the game, with a score
     tied_for_best: list[str]  # the cards that no figure but `probability` tells from the first
-
-    def points_at_once(self, at: int) -> int:
-        """What the card at this place scores as it is laid."""
-        pile, rank = self.turn.pile, self.ranks[at]
-        return play_points(pile, len(pile), rank, self.turn.count + PIPS[rank])
+    against_an_expert: str | None = None  # the card to lay instead, if that makes a difference
 
 
 def rank_cards(
-    turn: Turn,
-    legal: Sequence[Written],
-    opponent: Opponent,
-    position: Position | None,
-    to_grade: bool = False,
+    turn: Turn, legal: Sequence[Written], opponent: Opponent, position: Position | None
 ) -> RankedCards:
-    """Values and orders the `legal` cards. `position` is the score as it stands now.
-
-    If they are only wanted `to_grade` a card, `probability` is an expert's, which is quicker.
-    """
+    """Values and orders the `legal` cards. `position` is the score as it stands now."""
     replies = None
     if opponent.rules.players > 2:
         by_rank = _one_reply_figures(turn, opponent.rules)
     else:
         by_rank, replies = _best_reply_figures(opponent, turn, position)
-        if position and opponent.champion and not to_grade:
-            chances = how_it_lays(Forecaster(opponent), turn, position)
-            by_rank = by_rank | {"probability": chances}
     cards = list(dict.fromkeys(sorted(legal, key=lambda card: (card[0], card[1] or 0))))
     places = [turn.playable.index(rank) for rank, _ in cards]
     figures = {name: values.take(places) for name, values in by_rank.items()}
     # Cards of one rank peg alike, so they share the strategy's chance.
     figures["probability"] /= [places.count(place) for place in places]
 
-    ranking = rank_choices(figures, "value" if position is None else "win", CARD_TIE_BREAKS)
+    ranking = rank_choices(figures, "value" if position is None else "worth", CARD_TIE_BREAKS)
     order = ranking.order.tolist()
     advice = [
         _advice(card_name(cards[at]), figures, at, replies[places[at]] if replies else None)
         for at in order
     ]
-    worth = [figures[name] for name in ("win", *CARD_TIE_BREAKS[:-1]) if name in figures]
-    alike = ties_with(order[0], worth)
+    worth = [figures[name] for name in ("win", "value") if name in figures]
+    alike, wins = ties_with(order[0], worth), figures.get("win")
     return RankedCards(
         turn,
         opponent,
@@ -114,41 +102,50 @@ def rank_cards(
         advice,
         ranks=[cards[at][0] for at in order],
         point_losses=losses(figures["value"]).take(order).tolist(),
-        win_losses=None if position is None else ranking.losses.take(order).tolist(),
+        win_losses=None if wins is None else behind(wins, order[0]).take(order).tolist(),
         tied_for_best=[card.card for card, at in zip(advice, order, strict=True) if alike[at]],
     )
 
 
+def with_other_opinion(ranked: RankedCards) -> RankedCards:
+    """With `against_an_expert`, which takes another search."""
+    turn, position, forecaster = ranked.turn, ranked.position, Forecaster(ranked.opponent)
+    if not position or not forecaster.source(position, TWO_SEATS[turn.seat]).champion:
+        return ranked
+    wins = Search(forecaster, turn, position, FOR_THE_GAME._replace(rival="expert")).worths()
+    wins = wins.take([turn.playable.index(rank) for rank in ranked.ranks])
+    if wins.max() - wins[0] < WORTH_NAMING:
+        return ranked
+    return ranked._replace(against_an_expert=ranked.advice[wins.argmax()].card)
+
+
 def what_they_hold(turn: Turn, opponent: Opponent, position: Position | None) -> Holds:
     """From how they throw and how they have played. It need not be my turn."""
-    _, beliefs = their_holdings(
-        Forecaster(opponent), turn, position, ADVICE if position else FOR_POINTS
+    rival = rival_for(
+        Forecaster(opponent), turn, position, FOR_THE_GAME if position else FOR_POINTS
     )
-    return ranks_held(beliefs, turn)
+    return ranks_held(rival.beliefs, turn)
 
 
 @kept_with_model(most=32)  # a play is graded afresh as each card is added to it
 def _best_reply_figures(
     opponent: Opponent, turn: Turn, position: Position | None
 ) -> tuple[Figures, list[list[Reply]]]:
-    """I answer perfectly from here on. For `value`, they always peg for points."""
+    """My best reply to one rival: for points in `value`, and for the game in `win`."""
     forecaster, policy = Forecaster(opponent), opponent.play_policy
-    points = Search(forecaster, turn, None, FOR_POINTS).tree()
-    own = points.own_points()
-    figures = {
-        "value": points.believed,
-        "value_if_anything": points.against_anything,
-        "own": own,
-        "theirs": np.maximum(own - points.believed, 0),
-        "probability": np.array(list(policy.strategy(turn.moves(policy), turn.held).values())),
-    }
+    search = Search(forecaster, turn, position, FOR_THE_GAME if position else FOR_POINTS)
+    points, by_expert = search.for_points(), policy.strategy(turn.moves(policy), turn.held)
+    own, theirs = points.pegged()
+    figures = {"value": points.values, "own": own, "theirs": theirs}
+    figures["probability"] = np.array(list(by_expert.values()))
     if position is None:
         return figures, points.replies()
 
-    wins = Search(forecaster, turn, position, ADVICE).tree()
-    figures["win"] = rounded_off(wins.believed)
-    figures["win_if_anything"] = wins.against_anything
-    return figures, wins.replies()
+    game = search.for_the_game()
+    figures |= {"worth": game.values, "win": search.wins(game)}
+    if opponent.plays_to_score:
+        figures["probability"] = card_chances(forecaster, turn, position, game.values)
+    return figures, game.replies()
 
 
 def _one_reply_figures(turn: Turn, rules: Rules) -> Figures:

@@ -31,7 +31,7 @@ from cribstats.cards import Card
 from cribstats.models.board import Board
 from cribstats.models.champion import Champion
 from cribstats.models.opponents import Opponent
-from cribstats.models.play_machine import seat_of
+from cribstats.models.play_machine import PONE, seat_of
 from cribstats.position import Position, by_seat
 from cribstats.rules import Role
 
@@ -51,6 +51,9 @@ SUREST_ERROR = 1e-3
 # The champion cannot tell apart chances that are nearer than this to a certainty. So they tie, and
 # points decide.
 SUREST_THROW = 2e-4
+# The share of a card's chance that is left to the search, and not to how it turns out between
+# champions. A line that no champion takes may still win, or lose, against a person.
+NO_CHAMPION = 0.05
 
 
 class Source(NamedTuple):
@@ -159,21 +162,30 @@ class Forecaster(NamedTuple):
         return np.asarray((1 - weight) * as_expert + weight * to_score)
 
     def their_cards(
-        self, position: Position, known: Knowledge, plays_to_score: np.ndarray
+        self, position: Position, known: Knowledge, is_champion: np.ndarray | float = 1
     ) -> Strategy:
-        """How they peg. `plays_to_score` is, for each deal, the chance that they are no expert."""
-        policy, weights = (
-            self.opponent.play_policy,
-            self._endgame_weight(*position) * plays_to_score,
+        """How they peg. `is_champion` is, for each deal, the chance that they are no expert.
+
+        The deals are all at one score. Near the solved ones, the nearest's first cards count too.
+        """
+        champion, policy = self.champion, self.opponent.play_policy
+        weights = np.broadcast_to(
+            self._endgame_weight(*position) * is_champion, known.starters.shape
         )
-        network = ChampionPlay(self.champion, policy, known)
+        nearest, holes = nearest_solved(champion, PONE, *known.scores[:, :1])
+        solved_weight = _solved_weight(holes).item()
 
         def strategy(front: Front, wanted: np.ndarray) -> np.ndarray:
             chances, asked = solved_chances(policy, front), np.flatnonzero(wanted)
-            if len(asked):
-                weight = weights.take(front.lines.pair.take(asked))[:, None]
-                by_network = network.chances_on_every_core(front.pick(asked))
-                chances[asked] += weight * (by_network - chances[asked])
+            if not len(asked):
+                return chances
+            front = front.pick(asked)
+            to_score = ChampionPlay(champion, policy, known).chances_on_every_core(front)
+            if 0 < solved_weight < 1:
+                there = ChampionPlay(champion, policy, known.moved_to(np.array(nearest)))
+                lines, solved = there.solved_first_cards(front)
+                to_score[lines] += solved_weight * (solved - to_score[lines])
+            chances[asked] += weights.take(front.lines.pair)[:, None] * (to_score - chances[asked])
             return chances
 
         return strategy
@@ -209,9 +221,9 @@ class Forecaster(NamedTuple):
         assert champion, "only an opponent who plays to the score has an endgame"
         return champion
 
-    def endgame_scores(self) -> tuple[np.ndarray, ...]:
-        """Pone's scores and the dealer's, in all the pairs at which the champion's models count."""
-        return np.nonzero(self._endgame_weight(*np.indices((self.opponent.rules.target,) * 2)))
+    def champion_shares(self) -> np.ndarray:
+        """[one player's score, the other's]: `Source.champion` at every score."""
+        return self._endgame_weight(*np.indices((self.opponent.rules.target,) * 2))
 
     def _endgame_weight(self, own: Scores, theirs: Scores) -> np.ndarray:
         """How much the champion's models count: 0 before the endgame, rising evenly to 1."""
@@ -263,6 +275,17 @@ class Forecaster(NamedTuple):
             error = weight[beside, None] * (learnt - solved)
             wins[beside] = chance_of(log_odds_of(wins[beside]) - error)
         return with_solved_wins(champion, rules, hands, own, theirs, wins)
+
+
+def levelled(wins: np.ndarray, level: float, weight: float) -> np.ndarray:
+    """The chances of some cards, with their odds all scaled so that the best goes to `level`, or
+    by that `weight` toward it. Their order and their certainties stay."""
+    best = wins.max()
+    if not 0 < best < 1:
+        return wins
+    level = best + weight * (1 - NO_CHAMPION) * (level - best)
+    raised = wins * (level / (1 - level)) / (best / (1 - best))
+    return np.asarray(raised / (raised + (1 - wins)))
 
 
 def _solved_weight(holes: np.ndarray) -> np.ndarray:

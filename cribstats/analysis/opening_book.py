@@ -73,6 +73,8 @@ def _search(opponent: Opponent, leads: list[Rank | None], progress: Progress) ->
                 turn = Turn(DEALER, keep, ((PONE, lead),), (lead,), live, (), None, ())
             else:
                 continue
-            values[number, at, turn.playable] = Search(forecaster, turn, None, FOR_POINTS).values()
+            values[number, at, turn.playable] = (
+                Search(forecaster, turn, None, FOR_POINTS).for_points().values
+            )
         progress(number + 1, len(keeps))
     return values

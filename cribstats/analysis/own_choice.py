@@ -3,14 +3,15 @@
 import numpy as np
 
 from cribstats.analysis.champion.estimate import Hands
-from cribstats.analysis.champion.rough import point_worth
+from cribstats.analysis.champion.rough import rough_chances
 from cribstats.analysis.champion.throws import throw_chances
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.pegging.turn import Turn
-from cribstats.analysis.search.search import Search
-from cribstats.analysis.search.settings import player_settings
+from cribstats.analysis.search.search import FOR_A_POINT, Search
+from cribstats.analysis.search.settings import EARLY_PLAYER, FOR_THE_GAME
 from cribstats.models.network import softmax
 from cribstats.position import Position
+from cribstats.rules import TWO_SEATS
 
 # A card that is behind by this many points' worth of winning is laid 1/e times as often. It is
 # just enough to mix cards that all but tie, so that the keep cannot be read from the play.
@@ -29,7 +30,14 @@ def how_it_lays(forecaster: Forecaster, turn: Turn, position: Position) -> np.nd
     """[rank that I may lay, lowest first]: its chance."""
     if len(turn.playable) == 1:
         return np.ones(1)
-    point = point_worth(forecaster.champion, turn.seat, *position)
-    settings = player_settings(min(position.needs(forecaster.opponent.rules)), float(point))
-    wins = Search(forecaster, turn, position, settings).values()
-    return softmax(wins / (SEARCH_TEMPERATURE * point))
+    late = forecaster.source(position, TWO_SEATS[turn.seat]).champion
+    search = Search(forecaster, turn, position, FOR_THE_GAME if late else EARLY_PLAYER)
+    return card_chances(forecaster, turn, position, search.worths())
+
+
+def card_chances(
+    forecaster: Forecaster, turn: Turn, position: Position, worths: np.ndarray
+) -> np.ndarray:
+    """The same, from what a search has found each card to be worth."""
+    point = abs(rough_chances(forecaster.champion).point.item(turn.seat, *position)) + FOR_A_POINT
+    return softmax(worths / (SEARCH_TEMPERATURE * point))

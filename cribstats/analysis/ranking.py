@@ -11,8 +11,7 @@ import numpy as np
 TIE = 1e-9  # values that differ by less do so only through rounding
 # Choices that tie on the leading figure go by these in turn, where they are known.
 THROW_TIE_BREAKS = ("game_points", "total")
-# Between cards, that is first by how they fare against a player who might hold anything.
-CARD_TIE_BREAKS = ("win_if_anything", "value", "value_if_anything", "probability")
+CARD_TIE_BREAKS = ("value", "probability")
 
 
 class Ranking(NamedTuple):
@@ -35,9 +34,14 @@ def rank_choices(figures: Mapping[str, np.ndarray], by: str, tie_breaks: Sequenc
 
 def losses(values: np.ndarray) -> np.ndarray:
     """How far each choice is behind the best: exactly 0 for one that ties with it."""
-    behind: np.ndarray = values.max(axis=-1, keepdims=True) - values
-    behind *= behind > TIE
-    return behind
+    lost: np.ndarray = values.max(axis=-1, keepdims=True) - values
+    lost *= lost > TIE
+    return lost
+
+
+def behind(values: np.ndarray, choice: int) -> np.ndarray:
+    """How far each choice is behind this one: exactly 0 for one that is not."""
+    return losses(np.minimum(values, values[choice]))
 
 
 def ties_for_best(values: np.ndarray) -> np.ndarray:

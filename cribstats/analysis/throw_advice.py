@@ -1,10 +1,8 @@
 """Every throw from one deal, best first: for points, or with a score for the game."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
-
-import numpy as np
 
 from cribstats.analysis.discard.values import ThrowValues, value_throws
 from cribstats.analysis.engine import PLAIN, Engine
@@ -143,34 +141,6 @@ def rank_throws(
         outcome = Forecaster(opponent, engine).after_throw(values, position)
         values = values._replace(figures=values.figures | outcome.figures())
     return _ranked(values, position, by or leading_figure(position))
-
-
-class BestAtScore(NamedTuple):
-    position: Position
-    place: int  # of the best throw for the game
-    win: float
-    gain: float  # in win chance, over the best throw for points
-
-
-def best_for_points(values: ThrowValues) -> int:
-    return int(rank_choices(values.figures, "total", ()).order[0])
-
-
-def best_at_every_score(values: ThrowValues) -> Iterator[list[BestAtScore]]:
-    """For each score of mine in turn, the best throw against each of theirs."""
-    from cribstats.analysis.forecaster import Forecaster
-
-    for_points, totals = best_for_points(values), values.figures["total"]
-    scores = range(values.opponent.rules.target)
-    for own, outcome in enumerate(Forecaster(values.opponent).after_throw_at(values, scores)):
-        wins = outcome.win
-        figures = outcome.figures() | {"total": np.broadcast_to(totals, wins.shape)}
-        ranking = rank_choices(figures, "win", THROW_TIE_BREAKS)
-        gains = ranking.losses[:, for_points].tolist()
-        yield [
-            BestAtScore(Position(own, theirs), best, float(wins[theirs, best]), gains[theirs])
-            for theirs, best in enumerate(ranking.order[:, 0].tolist())
-        ]
 
 
 def _ranked(values: ThrowValues, position: Position | None, by: str) -> RankedThrows:

@@ -1,9 +1,10 @@
 """`board_map`: the best discard from one deal at every score."""
 
+import numpy as np
 import pandas as pd
 
 from cribstats.analysis.discard.values import value_throws
-from cribstats.analysis.throw_advice import best_at_every_score, best_for_points
+from cribstats.analysis.throw_map import throw_map
 from cribstats.api.opponents import OpponentGiven, about, opponent_from
 from cribstats.errors import InputError, either_role
 from cribstats.notation import Cards, parse_deal
@@ -28,16 +29,22 @@ def board_map(
         raise InputError(f"A map is for one role: add {either_role()}.")
     with reporting(progress, "scores") as report:
         values = value_throws(hand, roles[0], opponent_from(opponent, rules, True, report))
-        names, rows = [hand.text(throw) for throw in values.throws], []
-        for done, bests in enumerate(best_at_every_score(values), 1):
-            rows += [(*best.position, names[best.place], best.win, best.gain) for best in bests]
-            report(done, rules.target)
-    frame = pd.DataFrame(rows, columns=["own_score", "opponent_score", "discard", "win", "gain"])
+        places, wins, gains, for_points = throw_map(values, report)
+    names = np.array([hand.text(throw) for throw in values.throws], object)
+    own, theirs = np.indices(places.shape)
+    columns = {
+        "own_score": own,
+        "opponent_score": theirs,
+        "discard": names[places],
+        "win": wins,
+        "gain": gains,
+    }
+    frame = pd.DataFrame({name: cells.ravel() for name, cells in columns.items()})
     frame.attrs = {
         "table": "map",
         "cards": str(hand),
         "role": roles[0],
         **about(values.opponent),
-        "for_points": names[best_for_points(values)],
+        "for_points": names[for_points],
     }
     return frame

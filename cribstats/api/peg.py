@@ -3,7 +3,7 @@
 from operator import gt
 from typing import TYPE_CHECKING, NamedTuple
 
-from cribstats.analysis.card_advice import Advice, rank_cards, what_they_hold
+from cribstats.analysis.card_advice import Advice, rank_cards, what_they_hold, with_other_opinion
 from cribstats.analysis.named_extras import NamedExtras
 from cribstats.api.arguments import Score, position_and_roles
 from cribstats.api.opponents import OpponentGiven, opponent_from
@@ -34,6 +34,7 @@ class _PeggingItems(NamedTuple):
 class Pegging(NamedExtras, _PeggingItems):
     graded: list[CardGrade] | None = None  # with a hand: each choice that has been made
     holds: dict[str, float] | None = None  # with `explain`: the chance that they hold each rank
+    against_an_expert: str | None = None  # the card to lay instead, where that makes a difference
 
     def explain(self) -> "CardExplanation":
         """Their replies, what they seem to hold, and why the best card is best, as a record."""
@@ -110,7 +111,7 @@ def _answer(question: _Question, explain: bool) -> PegReport:
     if own.keep:
         rival, now = opponent_from(opponent, rules, scored=position is not None), written.moment()
         if now.playable:
-            cards = rank_cards(now.turn, now.playable, rival, position)
+            cards = with_other_opinion(rank_cards(now.turn, now.playable, rival, position))
         if position and any(map(gt, now.pegged, position)):
             notes.append(
                 f"You have pegged {now.pegged[0]} and they {now.pegged[1]}, which is more than "
@@ -133,6 +134,7 @@ def _answer(question: _Question, explain: bool) -> PegReport:
         else None,
     ).with_extras(
         question=question,
+        against_an_expert=cards.against_an_expert if cards else None,
         graded=[card.grade for card in graded] if own.keep else None,
         holds=dict(zip(RANKS, reading.holds.believed, strict=True)) if reading else None,
     )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from random import Random
 
-from cribstats.analysis.card_advice import rank_cards
+from cribstats.analysis.card_advice import rank_cards, with_other_opinion
 from cribstats.api.opponents import opponent_from
 from cribstats.cards import NAMES, Hand, card_text
 from cribstats.cli.asking import ask, ask_card
@@ -73,7 +73,7 @@ class Human:
         def hint() -> list[str]:
             opponent = opponent_from(self._coach.opponent, self._state.rules, scored=True)
             ranked = rank_cards(turn_of(view), legal, opponent, self._position(view))
-            return as_lines(advice_blocks(ranked))
+            return as_lines(advice_blocks(with_other_opinion(ranked)))
 
         return Lay(view.legal[legal.index(ask_card(held, legal, view.count, hint))])
 

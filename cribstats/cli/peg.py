@@ -83,6 +83,8 @@ def _json(result: "Pegging", columns: list[str]) -> dict[str, Any]:
         report["advice"] = [
             {name: getattr(card, name) for name in columns} for card in result.advice
         ]
+    if result.against_an_expert:
+        report["against_an_expert"] = result.against_an_expert
     if result.graded is not None:
         names = ["card", "best", "loss"] + ["win_loss"] * ("win" in columns)
         report["graded"] = [{name: getattr(card, name) for name in names} for card in result.graded]

@@ -100,7 +100,7 @@ def _own_mistakes(
 ) -> Iterator[Any]:
     """The worst first. Bad rows are reported, and are no reason to give up the drill."""
     from cribstats.api.review import read_logs, review_logs
-    from cribstats.coaching.card_drills import card_drills_from, with_full_advice
+    from cribstats.coaching.card_drills import card_drills_from
     from cribstats.coaching.drills import throw_drills_from
     from cribstats.formats.reading.hand_file import Listener
 
@@ -112,4 +112,4 @@ def _own_mistakes(
     drills: list[Any] = card_drills_from(mistakes) if pegging else throw_drills_from(mistakes)
     if not drills:
         note(f"There are no mistakes{' in the play' * pegging} in {source} to drill.")
-    return map(with_full_advice, drills) if pegging else iter(drills)
+    return iter(drills)

@@ -54,14 +54,6 @@ def card_drills_from(mistakes: Sequence[Decision]) -> list[CardDrill]:
     return drills
 
 
-def with_full_advice(drill: CardDrill) -> CardDrill:
-    """A review ranks cards only to grade them, without asking what a champion would lay."""
-    moment, ranked = drill.moment, drill.ranked
-    return drill._replace(
-        ranked=rank_cards(moment.turn, moment.playable, ranked.opponent, ranked.position)
-    )
-
-
 def _some_choice(
     random: Random, opponent: Opponent, role: Role, position: Position | None
 ) -> CardDrill | None:

@@ -76,7 +76,7 @@ def grade_choices(play: WrittenPlay, opponent: Opponent, at_lead: Position | Non
         if position and max(position) >= opponent.rules.target:
             break
         if moment.is_choice:
-            ranked = rank_cards(moment.turn, moment.playable, opponent, position, to_grade=True)
+            ranked = rank_cards(moment.turn, moment.playable, opponent, position)
             choices.append(Choice(moment, ranked, grade_card(ranked, card_name(card))))
     return choices
 
@@ -97,7 +97,8 @@ def grade_card(ranked: RankedCards, card: str) -> GradedCard:
 
 
 def card_facts(ranked: RankedCards, at: int) -> CardFacts:
-    advice, rank, points = ranked.advice[at], ranked.ranks[at], ranked.points_at_once(at)
+    advice, rank = ranked.advice[at], ranked.ranks[at]
+    points = ranked.turn.points_for(rank)
     need, their_need = ranked.position.needs(ranked.opponent.rules) if ranked.position else (99, 99)
     dangers = [reply for reply in advice.replies or () if reply.points and reply.chance >= _RARE]
     dangers.sort(key=lambda reply: -reply.chance * reply.points)

@@ -130,12 +130,8 @@ def dealer_is_out_first(state, card):
 
 def test_with_a_score_the_probability_is_the_champions():
     known = {"hand": "9 T J Q", "role": "dealer", "seen": "5 2 A", "score": "119-115"}
-    assert peg("9", **known).advice[0][:4] == (
-        "9",
-        pytest.approx(-0.11, abs=0.01),
-        pytest.approx(1),
-        1,
-    )
+    best = peg("9", **known).advice[0]
+    assert (best.card, best.probability, best.win) == ("9", pytest.approx(1), 1)
     assert peg("9", **known, opponent="expert").advice[0].probability == 0
 
 

@@ -1,6 +1,8 @@
+import numpy as np
 import pytest
 
 import cribstats
+from cribstats.analysis.throw_map import NEAR_TIE, like_their_neighbours
 
 
 def test_the_map_is_discard_at_every_score():
@@ -13,10 +15,17 @@ def test_the_map_is_discard_at_every_score():
         analysis = cribstats.analyse(
             "2C 5D 6H 8S QD", "dealer", variant="five-card", score=row[1:3]
         )
-        gain = analysis.option(frame.attrs["for_points"]).loss
-        assert (row.discard, row.win, row.gain) == (
-            analysis.best.discard,
-            pytest.approx(analysis.best.win),
-            pytest.approx(gain, abs=1e-9),
-        )
+        chosen, for_points = map(analysis.option, (row.discard, frame.attrs["for_points"]))
+        assert chosen.loss < NEAR_TIE and (chosen.rank == 1 or max(row[1:3]) > 40)
+        assert row.win == pytest.approx(chosen.win)
+        assert row.gain == pytest.approx(max(chosen.win - for_points.win, 0), abs=1e-9)
     assert cribstats.chart(frame).axes[0].get_xlabel() == "your score"
+
+
+def test_a_speck_takes_its_neighbours_throw_only_if_that_all_but_ties():
+    places, near_ties = np.zeros((9, 9), int), np.ones((9, 9, 2), bool)
+    places[:, 6:] = places[1, 1] = places[7, 2] = 1
+    near_ties[7, 2, 0] = False
+    expected = places.copy()
+    expected[1, 1] = 0
+    assert np.array_equal(like_their_neighbours(places, near_ties), expected)

@@ -116,7 +116,7 @@ def answer(question):
 def differences(old, new, where=""):
     """Where the new answer departs from the old by more than rounding. It may have more keys."""
     if isinstance(old, dict) and isinstance(new, dict):
-        for key in old.keys() - {"answer", "answer_points"}:  # rounding picks among tying answers
+        for key in old:
             yield from differences(old[key], new.get(key), f"{where}/{key}")
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         for at, pair in enumerate(zip(old, new, strict=True)):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cribstats.analysis.beliefs.their_cards import their_cards
 from cribstats.cards import JACK, Card, card_of, rank_of, ranks_of, suit_of
 from cribstats.combinatorics import FULL_PACK, rank_counts, rank_sets, set_number, unions, ways
 from cribstats.models.memory import kept_with_model
@@ -15,7 +16,9 @@ from cribstats.rules import Role
 Extras = list[tuple[int, np.ndarray]]  # some points, and their chance for [starter's rank, keep]
 
 _NO_JACK = np.arange(13)[:, None] != JACK  # [starter's rank]: whether nobs is possible
-_ANY_FLUSH = 1e-3  # even a keep that the model never holds as a flush may turn out to be one
+# In the play, this share of their keeps is taken to be any cards, in any suits. A model keeps some
+# ranks only as a flush, and others never as one, but a person may not.
+ANY_SUITS = 0.05
 
 
 class TheirSuits(NamedTuple):
@@ -24,9 +27,9 @@ class TheirSuits(NamedTuple):
 
 
 @kept_with_model()
-def suit_extras(opponent: Opponent, role: Role) -> Extras:
+def suit_extras(opponent: Opponent, role: Role, any_suits: float = 0) -> Extras:
     """Nothing, nobs, a flush, or a flush with the starter, each at its average chance."""
-    kept, flush = opponent.rules.kept, _flush_rate(opponent, role)
+    kept, flush = opponent.rules.kept, _flush_rate(opponent, role, any_suits)
     copies = np.ascontiguousarray(rank_counts(kept).T)  # [rank, keep]
     with_starter = flush * (copies == 0) / 4
     nobs = (1 - flush) * copies[JACK] / 4 * _NO_JACK
@@ -54,7 +57,7 @@ def suits_in_play(
     kept = opponent.rules.kept
     nobs_gone = starter is not None and card_of(JACK, suit_of(starter)) in elsewhere
     if not shown and not nobs_gone:
-        return TheirSuits(suit_extras(opponent, role), np.ones(len(rank_counts(kept))))
+        return TheirSuits(suit_extras(opponent, role, ANY_SUITS), np.ones(len(rank_counts(kept))))
 
     in_pack, copies = _in_pack(shown, elsewhere), rank_counts(kept).T
     one_suit, jacks = _one_suit(kept, shown, in_pack), _jacks(kept, shown, in_pack)
@@ -102,7 +105,7 @@ def _seeking_flushes(opponent: Opponent, role: Role) -> tuple[np.ndarray, np.nda
     keep: by just as much as gives the keep its average rate of flushes.
     """
     kept = opponent.rules.kept
-    rate = np.clip(_flush_rate(opponent, role), _ANY_FLUSH, 1 - _ANY_FLUSH)
+    rate = _flush_rate(opponent, role, ANY_SUITS)
     by_luck = 4 / 4**kept
     sought = rate / (1 - rate) * (1 - by_luck) / by_luck
     return sought, 1 + (sought - 1) * by_luck * _all_different(kept)
@@ -113,12 +116,19 @@ def _all_different(kept: int) -> np.ndarray:
     return np.asarray(rank_counts(kept).max(axis=1) == 1)
 
 
-def _flush_rate(opponent: Opponent, role: Role) -> np.ndarray:
-    """[keep]: how often it is a flush."""
-    if opponent.throws:
-        return opponent.throws[role].flush_rate.astype(float)
+def _flush_rate(opponent: Opponent, role: Role, any_suits: float) -> np.ndarray:
+    """[keep]: how often it is a flush, when that share of keeps are any cards at all."""
     kept = opponent.rules.kept
-    return np.asarray(_all_different(kept) * 4 / ways(kept, FULL_PACK))
+    dealt = ways(kept, FULL_PACK)
+    by_luck = _all_different(kept) * 4 / dealt
+    if not opponent.throws:
+        return np.asarray(by_luck)
+    rate = opponent.throws[role].flush_rate.astype(float)
+    if any_suits:
+        by_chance = any_suits * dealt / dealt.sum()
+        chosen = (1 - any_suits) * their_cards(opponent, role, FULL_PACK).keeps()
+        rate += (by_luck - rate) * by_chance / (by_chance + chosen)
+    return rate
 
 
 def _in_pack(shown: Sequence[Card], elsewhere: Sequence[Card]) -> np.ndarray:

@@ -92,7 +92,7 @@ class ChampionPlay:
 
     def chances(self, front: Front) -> np.ndarray:
         """[line, option]. A hand that must say go has it as option 0."""
-        solved, first_cards = self._solved_first_cards(front)
+        solved, first_cards = self.solved_first_cards(front)
         chances = self.chances_at(self.choices(front, but=solved), len(front.state))
         chances[solved] = first_cards
         return chances
@@ -131,7 +131,7 @@ class ChampionPlay:
         )
         return Choices(deciding, inputs, option, worth.point)
 
-    def _solved_first_cards(self, front: Front) -> tuple[np.ndarray, np.ndarray]:
+    def solved_first_cards(self, front: Front) -> tuple[np.ndarray, np.ndarray]:
         """The lines at a lead or a reply in a solved last deal, and the chance of each option."""
         known, left = self._known, self._expert.machine.left
         lines = np.flatnonzero(left[front.state, DEALER] == left[0, DEALER])

@@ -9,7 +9,9 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from cribstats.analysis.pegging.lines import Front, Lines, Strategy, step
+from cribstats.analysis.pegging.lines import Front, Lines, step, trembling
+from cribstats.analysis.ranking import TIE
+from cribstats.models.play_hands import MOST_CHOICES
 from cribstats.models.play_machine import GO, MOVES, OVER, seat_of
 from cribstats.models.play_policy import PlayPolicy
 from cribstats.position import own_first
@@ -41,11 +43,11 @@ class Beliefs(NamedTuple):
     """What they may be holding now, and how they will go on."""
 
     front: Front  # a line for each holding. The chances add up to 1, and nothing is pegged yet
-    # [pair]: what turns a line's chance into that of a player who might hold anything.
-    to_anything: np.ndarray
-    strategy: Strategy | None = None  # None for the solved one
     likelihood: float = 1  # that such a player would have laid their cards so far
-    reply_only: bool = False  # `strategy` is for their next move, and the solved one for the rest
+    # [my option, line, their option]: the chance of their next move. After that, and at once if
+    # this is empty, they peg by the solved strategy.
+    replies: np.ndarray = np.zeros((0, 0, 0))
+    tremble: float = 0  # the least chance of each card that they may lay
 
 
 class Reply(NamedTuple):
@@ -63,10 +65,10 @@ class _Level(NamedTuple):
 
     state: np.ndarray  # [node]
     chance: np.ndarray  # [node]: that their moves lead there, if mine do
-    # [belief, node]: the payoff of each line times its chance. At first that is for the lines
-    # which stop at the node, and once the level is gathered, for all that pass through it.
+    # [node]: the payoff of each line times its chance. At first that is for the lines which stop
+    # at the node, and once the level is gathered, for all that pass through it.
     values: np.ndarray
-    own: np.ndarray  # [node]: the same for the points that I peg, in the lines that stop
+    pegged: np.ndarray  # [me, them; node]: the same for the points, in the lines that stop
     edges: np.ndarray  # [node of the next level]: its parent * MOVES + the move that leads to it
 
 
@@ -78,18 +80,18 @@ class BestReply:
         self._levels = _search_down(policy, beliefs, role, payoff)
         for level, below in reversed(list(pairwise(self._levels[1:]))):
             self._gather_up(level, below.values)
-        # The second is what each card is worth if every holding that the rules allow is as likely.
-        self.believed, self.against_anything = self._levels[1].values
+        self.values = self._levels[1].values
 
-    def own_points(self) -> np.ndarray:
-        """What I peg from this card on, if I go on as `believed` has me do."""
-        own = self._levels[-1].own
+    def pegged(self) -> np.ndarray:
+        """[me, them; rank]: the points from this card on, if I go on in the best way."""
+        pegged = self._levels[-1].pegged
         for level, below in reversed(list(pairwise(self._levels[1:]))):
             parents = level.edges // MOVES
             taken = ~self._my_turn(level).take(parents)
             taken[self._best_edges(level, below)] = True
-            own = level.own + np.bincount(parents, own * taken, len(level.own))
-        return own
+            nodes = len(level.state)
+            pegged = level.pegged + [np.bincount(parents, side * taken, nodes) for side in pegged]
+        return pegged
 
     def replies(self) -> list[list[Reply]]:
         """What they may do next. There is nothing, where it is my turn again or the play stops."""
@@ -114,15 +116,18 @@ class BestReply:
     def _gather_up(self, level: _Level, below: np.ndarray) -> None:
         """A level's values from the next one's: I take my best move, while theirs add up."""
         parents, starts = np.unique(level.edges // MOVES, return_index=True)
-        best = np.maximum.reduceat(below, starts, axis=1)
-        summed = np.add.reduceat(below, starts, axis=1)
-        level.values[:, parents] = np.where(self._my_turn(level)[parents], best, summed)
+        best = np.maximum.reduceat(below, starts)
+        summed = np.add.reduceat(below, starts)
+        level.values[parents] = np.where(self._my_turn(level)[parents], best, summed)
 
     def _best_edges(self, level: _Level, below: _Level) -> np.ndarray:
-        """For each node at which I move, the first edge that gives it its value."""
-        parents = level.edges // MOVES
-        is_best = self._my_turn(level)[parents] & (below.values[0] == level.values[0, parents])
-        edges = np.flatnonzero(is_best)
+        """For each node at which I move, a best edge: of those that tie, the one that scores most
+        at once, and then the lowest card."""
+        parents, moves = np.divmod(level.edges, MOVES)
+        ties = below.values >= level.values[parents] - TIE * level.chance[parents]
+        edges = np.flatnonzero(self._my_turn(level)[parents] & ties)
+        points = np.abs(self._machine.points[level.state[parents[edges]], moves[edges]])
+        edges = edges[np.argsort(-points, kind="stable")]
         return edges[np.unique(parents[edges], return_index=True)[1]]
 
     def _my_turn(self, level: _Level) -> np.ndarray:
@@ -140,21 +145,25 @@ def _search_down(policy: PlayPolicy, beliefs: Beliefs, role: Role, payoff: Payof
         state, chance = np.zeros(nodes, np.intp), np.bincount(node, front.lines.chance, nodes)
         state[node] = front.state
 
-        values, own = np.zeros((2, nodes)), np.zeros(nodes)
+        values, pegged = np.zeros(nodes), np.zeros((2, nodes))
         stops = (policy.machine.turn.take(front.state) == OVER) | payoff.is_decided(front.lines)
+        going = np.flatnonzero(~stops)
         if stops.any():
-            ends, going = front.lines.pick(np.flatnonzero(stops)), np.flatnonzero(~stops)
-            at, worth = node[stops], ends.chance * payoff(ends)
-            values[0] = np.bincount(at, worth, nodes)
-            values[1] = np.bincount(at, worth * beliefs.to_anything.take(ends.pair), nodes)
-            own += np.bincount(at, ends.chance * own_first(ends.pone, ends.dealer, role)[0], nodes)
+            ends, at = front.lines.pick(np.flatnonzero(stops)), node[stops]
+            values += np.bincount(at, ends.chance * payoff(ends), nodes)
+            for side, points in zip(pegged, own_first(ends.pone, ends.dealer, role), strict=True):
+                side += np.bincount(at, ends.chance * points, nodes)
             front, node = front.pick(going), node.take(going)
 
-        strategy = None if beliefs.reply_only and len(levels) > 1 else beliefs.strategy
-        front, parent, move, _ = step(policy, front, strategy, free=seat_of(role))
+        chances = None
+        if len(levels) == 1 and beliefs.replies.size:  # the lines are in its order
+            chances = beliefs.replies.reshape(-1, MOST_CHOICES).take(going, axis=0)
+        if beliefs.tremble:
+            chances = trembling(policy, front, chances, beliefs.tremble)
+        front, parent, move, _ = step(policy, front, chances, free=seat_of(role))
         edges, node = _numbered(node.take(parent) * MOVES + move, nodes * MOVES)
         nodes = len(edges)
-        levels.append(_Level(state, chance, values, own, edges))
+        levels.append(_Level(state, chance, values, pegged, edges))
     return levels
 
 

@@ -135,6 +135,7 @@ def best_reply(
     hands: np.ndarray,
     chances: np.ndarray,
     replies: np.ndarray,
+    tremble: float,
     shows: np.ndarray,
     wins: np.ndarray,
     for_points: float,
@@ -142,9 +143,8 @@ def best_reply(
     """Puts what each of my cards is worth in `scratch.shares`, and returns how many there are.
 
     `start` is my seat, my hand, the state and the offset. `hands` and `chances` are theirs, by
-    [holding]. `replies[my option, holding, their option]` says what they do next, if it is not
-    empty; after that they peg by the solved strategy. `shows[holding]` has rows of (points, chance)
-    for their hand, and `wins` is [what I peg, what they peg and show].
+    [holding]. `replies` and `tremble` are as in `Beliefs`. `shows[holding]` has rows of (points,
+    chance) for their hand, and `wins` is [what I peg, what they peg and show].
     """
     lines, odds, shares, children, parents, mine, values, _, _ = scratch
     seat, nodes = start[0], 1
@@ -192,6 +192,8 @@ def best_reply(
                     shares[option] = replies[my_first, holding, option]
                 else:
                     shares[option] = _solved_share(play, state, lines[line, _OFFSET], hand, option)
+                if turn != seat:
+                    shares[option] += tremble * (1 - options * shares[option])
             waiting = _branch(lines, odds, line, shares, options)
     return _backed_up(scratch, nodes)
 

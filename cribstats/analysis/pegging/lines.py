@@ -109,19 +109,19 @@ def finished(policy: PlayPolicy, front: Front) -> np.ndarray:
 
 
 def step(
-    policy: PlayPolicy, front: Front, strategy: Strategy | None = None, free: int | None = None
+    policy: PlayPolicy, front: Front, chances: np.ndarray | None = None, free: int | None = None
 ) -> Step:
     """Makes the next move in every unfinished line, branching where the strategy is mixed.
 
-    That is the solved one, unless another is given. The `free` seat tries every card, at no
-    cost in chance.
+    That is the solved one, unless the `chances` of each [line, option] are given. The `free` seat
+    tries every card, at no cost in chance.
     """
     turn = policy.machine.turn.take(front.state)
     hand = hands_on_turn(policy, front)
-    if strategy is None:
+    if chances is None:
         chances = policy.chances(front.state, front.offset, hand * (turn != free)).T
     else:
-        chances = strategy(front, turn != free).T * float(STEPS)
+        chances = chances.T * float(STEPS)
     if free is not None:
         legal = np.arange(MOST_CHOICES)[:, None] < np.maximum(policy.choices(front.state, hand), 1)
         chances = np.where(turn == free, legal * np.uint8(STEPS), chances)
@@ -139,6 +139,16 @@ def solved_chances(policy: PlayPolicy, front: Front) -> np.ndarray:
     """[line, option]: how often the solved strategy takes it."""
     steps = policy.chances(front.state, front.offset, hands_on_turn(policy, front))
     return np.asarray(steps / STEPS)
+
+
+def trembling(
+    policy: PlayPolicy, front: Front, chances: np.ndarray | None, tremble: float
+) -> np.ndarray:
+    """[line, option]: these chances, or the solved ones, with at least `tremble` for every card."""
+    chances = solved_chances(policy, front) if chances is None else chances
+    options = policy.choices(front.state, hands_on_turn(policy, front))[:, None]
+    legal = np.arange(MOST_CHOICES) < options
+    return np.asarray(chances * (1 - tremble * options) + tremble * legal)
 
 
 def hands_on_turn(policy: PlayPolicy, front: Front) -> np.ndarray:

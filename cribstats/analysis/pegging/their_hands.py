@@ -20,6 +20,10 @@ from cribstats.models.play_policy import TREMBLE, PlayPolicy
 from cribstats.position import by_seat, own_first
 from cribstats.rules import TWO_SEATS
 
+# A model's certainty grows with each card that it sees, and a person's reasons may be quite other.
+# So each card that they have laid, after the first, adds this to the chance of any holding at all.
+ANY_HOLDING = 0.015
+
 
 class Holds(NamedTuple):
     """Each is [rank]: the chance that they hold at least one."""
@@ -34,11 +38,20 @@ def their_hands(turn: Turn, opponent: Opponent, evidence: np.ndarray | float = 1
     `evidence` is how much likelier each keep has been made by anything besides their play.
     """
     before, keeps = expert_keeps(turn, opponent) * evidence, turn.their_possible_keeps
-    front, to_anything, *_ = after_moves(
-        opponent.play_policy, turn, keeps, before[keeps], any_keep(turn)[keeps]
-    )
+    front = after_moves(opponent.play_policy, turn, keeps, before[keeps]).front
     by_keep = front._replace(lines=front.lines._replace(pair=keeps.take(front.lines.pair)))
-    return Beliefs(by_keep, np.bincount(keeps, to_anything, len(before)))
+    return Beliefs(with_any_holding(by_keep, turn, any_keep(turn)))
+
+
+def with_any_holding(front: Front, turn: Turn, anything: np.ndarray) -> Front:
+    """With some of the chance moved to `anything[pair]`: what the unseen cards alone would give."""
+    share = ANY_HOLDING * (len(turn.keep) - turn.their_cards_left - 1)
+    if share <= 0:
+        return front
+    by_the_cards = anything.take(front.lines.pair)
+    return front.with_chances(
+        (1 - share) * front.lines.chance + share * by_the_cards / by_the_cards.sum()
+    )
 
 
 def expert_keeps(turn: Turn, opponent: Opponent) -> np.ndarray:
@@ -56,7 +69,8 @@ def ranks_held(beliefs: Beliefs, turn: Turn) -> Holds:
     hidden, unseen = len(turn.keep) - len(laid), turn.unseen - rank_counts(1)[laid].sum(axis=0)
     deals = ways(hidden, unseen).take(hands - FIRST[hidden]) if hidden else np.ones(1)
     believed = np.bincount(hand, front.lines.chance)
-    return Holds((believed @ held).tolist(), (deals / deals.sum() @ held).tolist())
+    chances = np.array([believed, deals / deals.sum()]) @ held
+    return Holds(*chances.round(12).tolist())  # so that certainties are exact
 
 
 def any_keep(turn: Turn) -> np.ndarray:
@@ -75,14 +89,12 @@ def after_moves(
     turn: Turn,
     keeps: np.ndarray,
     before: np.ndarray,
-    anything: np.ndarray,
     strategy: Strategy | None = None,
     tremble: float = TREMBLE,
 ) -> Beliefs:
     """Weighs each of their possible `keeps` by how likely it was to make their moves so far.
 
-    `before` is the chance of each before the play, and `anything` what it would be for a
-    player who threw at random. A line's `pair` is its place in `keeps`.
+    `before` is the chance of each before the play. A line's `pair` is its place in `keeps`.
     """
     front = _holdings_after(policy, turn, keeps, strategy, tremble)
     chance = front.lines.chance * before.take(front.lines.pair)
@@ -91,11 +103,9 @@ def after_moves(
         raise PlayError("No cards that the opponent could hold fit this play.")
     likelihood = float(chance.sum())
     pair, chance = front.lines.pair.take(possible), chance.take(possible) / likelihood
-    to_anything = np.zeros(len(keeps))
-    to_anything[pair] = anything.take(pair) / anything.take(pair).sum() / chance
     nothing = np.zeros(len(pair), np.int8)
     front = front.pick(possible)._replace(lines=Lines(pair, chance, nothing, nothing))
-    return Beliefs(front, to_anything, likelihood=likelihood)
+    return Beliefs(front, likelihood)
 
 
 def _holdings_after(

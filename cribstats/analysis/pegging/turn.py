@@ -12,7 +12,7 @@ from cribstats.combinatorics import set_number, unions
 from cribstats.models.opponents import Opponent
 from cribstats.models.play_policy import PlayPolicy
 from cribstats.rules import TWO_SEATS
-from cribstats.scoring.play import playable_ranks
+from cribstats.scoring.play import play_points, playable_ranks
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,10 @@ class Turn:
             [*policy.moves(self.laid[:-1], *self.laid[-1]), self.laid[-1][1]] if self.laid else []
         )
 
+    def points_for(self, rank: Rank) -> int:
+        """What a card of this rank scores as it is laid."""
+        return play_points(self.pile, len(self.pile), rank, self.count + PIPS[rank])
+
     def knows_suits(self, cards: Iterable[Card]) -> bool:
         return all(card in self.suited for card in cards)
 
@@ -70,6 +74,11 @@ class Turn:
             if seat == self.seat:
                 ranks.remove(rank)
         return ranks
+
+    @property
+    def their_cards_left(self) -> int:
+        """In a two-player game."""
+        return len(self.keep) - sum(seat != self.seat for seat, _ in self.laid)
 
     @property
     def their_possible_keeps(self) -> np.ndarray:

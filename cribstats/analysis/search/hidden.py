@@ -8,7 +8,12 @@ from cribstats.analysis.champion.knowledge import Knowledge, Side, side_that_kee
 from cribstats.analysis.pegging.their_hands import any_keep
 from cribstats.analysis.pegging.turn import Turn
 from cribstats.analysis.search.settings import MOST_WORLDS
-from cribstats.analysis.winning.after_play import Worlds, each_keep
+from cribstats.analysis.winning.after_play import (
+    Worlds,
+    each_keep,
+    my_hand_scores,
+    possible_starters,
+)
 from cribstats.cards import rank_of, ranks_of
 from cribstats.models.champion import Champion
 from cribstats.models.opponents import Opponent
@@ -25,6 +30,7 @@ class Hidden(NamedTuple):
     worlds: Worlds
     shares: np.ndarray  # of its keep's chance
     starters: np.ndarray  # the rank that they peg by
+    mine: Side
     theirs: Side
 
     def spread(self, by_keep: np.ndarray) -> np.ndarray:
@@ -32,11 +38,10 @@ class Hidden(NamedTuple):
         return np.asarray(by_keep.take(self.worlds.keeps) * self.shares)
 
     def known_at(self, position: Position) -> Knowledge:
-        """A deal for each world, at this score. Of my own side, only the keep is ever looked at."""
-        role, keep = TWO_SEATS[self.turn.seat], hand_number(ranks_of(self.turn.keep))
-        mine = self.theirs._replace(keeps=np.full(len(self.starters), keep))
+        """A deal for each world, at this score."""
+        role = TWO_SEATS[self.turn.seat]
         scores = np.array(by_seat(*position, role))[:, None]
-        return Knowledge.of(*by_seat(mine, self.theirs, role), scores, self.starters)
+        return Knowledge.of(*by_seat(self.mine, self.theirs, role), scores, self.starters)
 
 
 def hidden_from_me(champion: Champion, opponent: Opponent, turn: Turn) -> Hidden:
@@ -47,7 +52,11 @@ def hidden_from_me(champion: Champion, opponent: Opponent, turn: Turn) -> Hidden
     likeliest = np.argmax([chance[starters, keeps] for chance in chances], axis=0)
     shows = hand_points(kept)[keeps, starters] + np.take(points, likeliest)
     theirs = side_that_keeps(champion, FIRST[kept] + keeps, starters, shows)
-    return Hidden(turn, worlds, shares, starters, theirs)
+
+    cut = possible_starters(turn).reshape(13, 4).argmax(axis=1) + np.arange(0, 52, 4)  # by rank
+    my_keep = np.full(len(keeps), hand_number(ranks_of(turn.keep)))
+    mine = side_that_keeps(champion, my_keep, starters, my_hand_scores(turn)[cut[starters]])
+    return Hidden(turn, worlds, shares, starters, mine, theirs)
 
 
 def _worlds(turn: Turn) -> tuple[Worlds, np.ndarray, np.ndarray]:

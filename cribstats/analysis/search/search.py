@@ -1,19 +1,32 @@
 """What each card that I may lay is worth, if I answer perfectly from here on."""
 
+from functools import cached_property
+
 import numpy as np
 
-from cribstats.analysis.forecaster import Forecaster
-from cribstats.analysis.pegging.best_reply import Beliefs, BestReply, NetPoints, Payoff
-from cribstats.analysis.pegging.lines import hands_on_turn, moved
+from cribstats.analysis.forecaster import Forecaster, levelled
+from cribstats.analysis.pegging.best_reply import Beliefs, BestReply, NetPoints
+from cribstats.analysis.pegging.lines import hands_on_turn, moved, step
 from cribstats.analysis.pegging.turn import Turn
-from cribstats.analysis.search.rivals import their_holdings
-from cribstats.analysis.search.settings import SearchSettings
+from cribstats.analysis.search.rivals import Stranger, rival_for
+from cribstats.analysis.search.settings import TREMBLES_WITH, SearchSettings
 from cribstats.analysis.winning.after_play import WinChance
+from cribstats.analysis.winning.race import rounded_off
+from cribstats.models.play_machine import OVER
 from cribstats.position import Position, own_first
+from cribstats.rules import TWO_SEATS
+
+# What a point pegged is worth to the champion, in games, beyond what it does to win this one. It
+# settles ties, and so keeps it pegging sensibly in a game that is decided.
+FOR_A_POINT = 1e-6
+_UNPROVEN = 1e-6  # how far from a certainty is a chance that the search cannot prove to be one
 
 
 class Search:
-    """From one turn of mine: for the game at `position`, the score now, or else for points."""
+    """From one turn of mine: for the game at `position`, the score now, or else for points.
+
+    Each array that it gives is [rank that I may lay, lowest first].
+    """
 
     def __init__(
         self,
@@ -22,31 +35,52 @@ class Search:
         position: Position | None,
         settings: SearchSettings,
     ) -> None:
-        self._engine, self._policy = forecaster.engine, forecaster.opponent.play_policy
-        self._seat, self._role = turn.seat, forecaster.opponent.rules.role_at(turn.seat)
-        worlds, beliefs = their_holdings(forecaster, turn, position, settings)
-        self._beliefs = sample_holdings(beliefs, settings)
-        self._payoff: Payoff = NetPoints(self._role)
-        if position is not None:
-            averaged = settings.suits != "counted"
-            self._payoff = forecaster.after_play(
-                turn, position, worlds, averaged, settings.for_points
+        self._forecaster, self._turn, self._position = forecaster, turn, position
+        self._policy, self._role = forecaster.opponent.play_policy, TWO_SEATS[turn.seat]
+        self._rival = rival = rival_for(forecaster, turn, position, settings)
+        self._averaged, self._beliefs = settings.suits != "counted", rival.beliefs
+        if isinstance(rival, Stranger):
+            self._beliefs = self._beliefs._replace(replies=rival.replies())
+        elif settings.most_holdings:
+            self._beliefs = sample_holdings(
+                self._beliefs, settings.most_holdings, settings.rare_holding
             )
+        if turn.their_cards_left <= TREMBLES_WITH:
+            self._beliefs = self._beliefs._replace(tremble=settings.tremble)
 
-    def tree(self) -> BestReply:
-        """The whole search, with their replies and my answers. It is always done in numpy."""
+    def for_points(self) -> BestReply:
+        """The whole search for my pegging less theirs, whatever the score."""
+        return BestReply(self._policy, self._beliefs, self._role, NetPoints(self._role))
+
+    def for_the_game(self) -> BestReply:
+        """The whole search for my chance of winning, plus `FOR_A_POINT` for each that I net."""
         return BestReply(self._policy, self._beliefs, self._role, self._payoff)
 
-    def values(self) -> np.ndarray:
-        """[rank that I may lay, lowest first]: its worth, by the forecaster's engine."""
-        beliefs, payoff = self._beliefs, self._payoff
-        mostly_solved = beliefs.strategy is None or beliefs.reply_only
-        can_compile = mostly_solved and self._engine.compiled
-        if can_compile and isinstance(payoff, WinChance) and payoff.knows_the_starter:
-            return self._compiled_values(payoff)
-        return np.asarray(self.tree().believed)
+    def wins(self, tree: BestReply) -> np.ndarray:
+        """The chances of winning that are to be told, from the search `for_the_game`.
 
-    def _compiled_values(self, payoff: WinChance) -> np.ndarray:
+        A best reply makes too much of its rival's quirks. So in the endgame they keep its order,
+        but are put level with how the best card turns out between champions.
+        """
+        (own, theirs), rival, turn = tree.pegged(), self._rival, self._turn
+        wins = rounded_off(tree.values - FOR_A_POINT * (own - theirs))
+        if isinstance(rival, Stranger):
+            played_out = self._between_champions(rival, int(tree.values.argmax()))
+            wins = levelled(wins, played_out, rival.network_share)
+        if not self._beliefs.tremble and turn.their_cards_left:  # so some lines were left out
+            scored = [turn.points_for(rank) for rank in turn.playable]
+            wins = np.where(
+                np.array(scored) >= self._payoff.needs[0],
+                1,
+                np.clip(wins, _UNPROVEN, 1 - _UNPROVEN),
+            )
+        return wins
+
+    def worths(self) -> np.ndarray:
+        """The values of the search `for_the_game` alone, by the forecaster's engine."""
+        payoff = self._payoff
+        if not (self._forecaster.engine.compiled and payoff.knows_the_starter):
+            return self.for_the_game().values
         from cribstats.analysis.pegging import compiled_lines
 
         front, scratch = self._beliefs.front, compiled_lines.scratch()
@@ -54,42 +88,54 @@ class Search:
         options = compiled_lines.best_reply(
             compiled_lines.play_arrays(self._policy),
             scratch,
-            (self._seat, int(mine[0]), int(front.state[0]), int(front.offset[0])),
+            (self._turn.seat, int(mine[0]), int(front.state[0]), int(front.offset[0])),
             payoff.needs,
             theirs,
             front.lines.chance,
-            self._their_replies(),
+            self._beliefs.replies,
+            float(self._beliefs.tremble),
             *payoff.as_tables(front.lines.pair),
-            float(payoff.for_points),
+            FOR_A_POINT,
         )
         return scratch.shares[:options].copy()
 
-    def _their_replies(self) -> np.ndarray:
-        """[my option, holding, their option]: its chance. It is empty for the solved strategy."""
-        policy, front, strategy = self._policy, self._beliefs.front, self._beliefs.strategy
-        if strategy is None:
-            return np.zeros((0, 0, 0))
-        hand, holdings = hands_on_turn(policy, front), len(front.state)
-        options = int(policy.choices(front.state[:1], hand[:1])[0])
-        option, line = np.indices((options, holdings)).reshape(2, -1)
-        ahead = moved(policy, front.pick(line), hand.take(line), option).front
-        replying = policy.machine.turn.take(ahead.state) == 1 - self._seat
-        chances = strategy(ahead, replying & ~np.asarray(self._payoff.is_decided(ahead.lines)))
-        return np.ascontiguousarray(chances.reshape(options, holdings, -1), float)
+    @cached_property
+    def _payoff(self) -> WinChance:
+        assert self._position
+        return self._forecaster.after_play(
+            self._turn, self._position, self._rival.worlds, self._averaged, FOR_A_POINT
+        )
+
+    def _between_champions(self, rival: Stranger, option: int) -> float:
+        """My chance after this card, if they are a champion and the network lays all the rest."""
+        policy, front, win = self._policy, rival.as_champion, 0.0
+        front = moved(
+            policy, front, hands_on_turn(policy, front), np.full_like(front.state, option)
+        ).front
+        champions = np.ones(len(rival.worlds.keeps))
+        while len(front.state):
+            stops = (policy.machine.turn.take(front.state) == OVER) | self._payoff.is_decided(
+                front.lines
+            )
+            if stops.any():
+                ends, front = (
+                    front.lines.pick(np.flatnonzero(stops)),
+                    front.pick(np.flatnonzero(~stops)),
+                )
+                win += ends.chance @ self._payoff.wins(ends)
+            front = step(
+                policy, front, rival.cards(front, np.ones(len(front.state), bool), champions)
+            ).front
+        return win
 
 
-def sample_holdings(beliefs: Beliefs, settings: SearchSettings) -> Beliefs:
-    """The hands that they may hold, cut down to those that are to be searched.
+def sample_holdings(beliefs: Beliefs, most: int, rare: float) -> Beliefs:
+    """At most `most` of the hands that they may hold, drawn in proportion to their chances.
 
-    If there are more than `most_holdings`, that many are drawn in proportion to their chances.
+    Those with less than `rare` times the average chance are left out.
     """
-    lines, most, any_holding = beliefs.front.lines, settings.most_holdings, settings.any_holding
-    if most is None:
-        return beliefs
-    chances = lines.chance
-    if any_holding:
-        chances = chances * (1 - any_holding + any_holding * beliefs.to_anything.take(lines.pair))
-    chances = chances * (chances * len(chances) > settings.rare_holding)
+    chances = beliefs.front.lines.chance
+    chances = chances * (chances * len(chances) > rare)
     if np.count_nonzero(chances) > most:  # at even steps, so that no chance is needed
         chances = np.diff(np.rint(chances.cumsum() * most), prepend=0) / most
     return beliefs._replace(front=beliefs.front.with_chances(chances).pick(np.flatnonzero(chances)))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cribstats.analysis.beliefs.their_cards import rest_of_deal
-from cribstats.analysis.beliefs.their_suits import suit_extras
+from cribstats.analysis.beliefs.their_suits import ANY_SUITS, suit_extras
 from cribstats.analysis.discard.crib import crib_chances
 from cribstats.analysis.discard.hand import hand_scores, holdings_of, starter_chances
 from cribstats.analysis.pegging.lines import Lines
@@ -84,7 +84,9 @@ class WinChance:
         self.needs, self.for_points, self._worlds = position.needs(rules), for_points, worlds
         their_role = rules.role_at(1 - turn.seat)
         self._extras = (
-            suit_extras(opponent, their_role) if averaged else turn.their_suits(opponent).extras
+            suit_extras(opponent, their_role, ANY_SUITS)
+            if averaged
+            else turn.their_suits(opponent).extras
         )
         board = win_after_show(opponent.board, self.role)[position.own :, position.opponent :]
         self._wins = {
@@ -99,6 +101,11 @@ class WinChance:
 
     def __call__(self, ends: Lines) -> np.ndarray:
         own, theirs = own_first(ends.pone, ends.dealer, self.role)
+        return np.asarray(self.wins(ends) + self.for_points * (own - theirs))
+
+    def wins(self, ends: Lines) -> np.ndarray:
+        """The chance of winning alone."""
+        own, theirs = own_first(ends.pone, ends.dealer, self.role)
         pegged_out = self.is_decided(ends)
         win = (own >= np.intp(self.needs[0])).astype(float)
         for rank, wins in self._wins.items():
@@ -111,7 +118,7 @@ class WinChance:
                 odds[rank].take(keep) * wins.take(cell + more) for more, odds in self._extras
             )
             win[shown] += starter.take(shown) * sum(by_suits)
-        return np.asarray(win + self.for_points * (own - theirs))
+        return win
 
     @property
     def knows_the_starter(self) -> bool:

@@ -48,6 +48,10 @@ def advice_blocks(ranked: RankedCards, notes: Sequence[str] = ()) -> list[Block]
     opening = f"Lay {one_of(tied)}." + " They tie." * (len(tied) > 1)
     if best.win is not None:
         opening += f" Your chance of winning is {percent(best.win)}."
+    if other := ranked.against_an_expert:
+        opening += (
+            f" It depends on the opponent: against one who only plays for points, lay {other}."
+        )
     return [opening, card_table(ranked), " ".join([*_key(ranked), *notes])]
 
 
@@ -69,19 +73,13 @@ def _key(ranked: RankedCards) -> Iterator[str]:
         yield "Value is an estimate that looks one reply ahead. With three or four players the"
         yield "cards that you have laid are not graded, and there is nothing more to explain."
         return
-    yield f"Value is your pegging less theirs from here on{', against an expert' * to_score}"
-    yield "(modelled)."
+    yield "Value is your pegging less theirs from here on (modelled)."
     if to_score:
         yield f"Opponent: {opponent.name}, who {opponent.habit}."
     else:
         yield f"Opponent: keeps as {opponent.name} does, and pegs as an expert."
     never_laid = ranked.advice[0].probability < 0.005
-    if never_laid and to_score:
-        yield (
-            "A champion would lay another card, by a quick judgement: this advice searches "
-            "every line to the end of the play."
-        )
-    elif never_laid and ranked.win_losses is None and ranked.point_losses[1] > 0.1:
+    if never_laid and ranked.win_losses is None and ranked.point_losses[1] > 0.1:
         yield (
             "The solved strategy differs here: this advice also uses the cards that you have "
             "seen, and reads their play so far as an expert's."

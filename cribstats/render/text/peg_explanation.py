@@ -37,7 +37,9 @@ def card_explanation_blocks(explanation: PlayExplanation) -> list[Block]:
 
 
 def reading_blocks(reading: Reading) -> list[Block]:
-    believed, by_the_cards = ([f"{100 * chance:.0f}" for chance in each] for each in reading.holds)
+    believed, by_the_cards = (
+        [percent(chance, 0).rstrip("%") for chance in each] for each in reading.holds
+    )
     rows = [["by their play", *believed], ["by the cards", *by_the_cards]]
     remarks = [
         f"{opening} {one_of(ranks)}."

@@ -164,7 +164,7 @@ def _round(
 def _scores_to_learn(forecaster: Forecaster, random: np.random.Generator) -> np.ndarray:
     """[seat, deal]. Close games get more deals, and so do scores near the last hole, where each is
     a game of its own."""
-    scores, board = np.array(forecaster.endgame_scores()), forecaster.champion.board
+    scores, board = np.array(np.nonzero(forecaster.champion_shares())), forecaster.champion.board
     wins, (pone_need, dealer_need) = board.chances[*scores, WIN], len(board.chances) - scores
     weights = (np.sqrt(wins * (1 - wins)) + 0.08) / ((pone_need + 4) * (dealer_need + 1))
     return scores[:, random.choice(len(weights), _DEALS, p=weights / weights.sum())]

@@ -1,10 +1,19 @@
+from dataclasses import replace
+from random import Random
+
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import cribstats
+from cribstats.analysis.champion.estimate import log_odds_of
+from cribstats.analysis.champion.throws import judge_throws, one_hand
+from cribstats.analysis.discard.values import value_throws
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.combinatorics import FULL_PACK, set_number
 from cribstats.models.library import SHIPPED, current_library
+from cribstats.notation import parse_deal
 from cribstats.position import Position
 from cribstats.rules import FIVE_CARD, STANDARD
 from cribstats.solver.champion.self_play import SelfPlay
@@ -76,3 +85,57 @@ def test_the_champion_of_another_game_is_refused(cli, tmp_path, monkeypatch):
     )
     monkeypatch.setenv("CRIBSTATS_MODELS", str(tmp_path))
     assert "holds another model" in cli("odds 0*-0", status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("cards", "score", "throw", "rolls_out"),
+    [
+        ("9-T-J-Q-K-K", "112-106*", None, 0.90),
+        ("6-T-J-Q-Q-Q", "114-109*", "6 T", 0.90),
+        ("A-4-7-9-T-K", "119-106*", "A 7", 0.915),
+    ],
+)
+def test_a_hand_that_is_nearly_out_is_not_taken_to_be_out(cards, score, throw, rolls_out):
+    analysis = cribstats.analyse(cards, score=score)
+    assert (analysis.option(throw) if throw else analysis.best).win == pytest.approx(
+        rolls_out, abs=0.04
+    )
+
+
+def test_a_keep_that_is_out_is_ranked_above_one_that_is_a_point_short():
+    options = cribstats.analyse("6-T-J-Q-Q-Q", score="114-109*").options
+    assert {option.discard for option in options if option.rank == 1} == {"6 Q"}
+
+
+@given(st.integers(0, 10**6), st.integers(1, 20), st.integers(9, 25), st.sampled_from([52, 20]))
+def test_no_throw_is_surer_than_the_sum_over_lines_allows(seed, need, their_need, pack):
+    cards = Random(seed).sample(range(52 - pack, 52), 6)  # the last 20 are nines and ten-cards
+    champion, expert = (
+        cribstats.analyse(cards, "pone", score=(121 - need, 121 - their_need), opponent=name)
+        for name in ("champion", "expert")
+    )
+    for option in champion.options:
+        if not 0.001 < option.win < 0.999:
+            assert option.win == pytest.approx(expert.option(option.discard).win, abs=0.03)
+
+
+def test_what_a_network_adds_is_bounded():
+    champion = current_library().champion(STANDARD)
+    wild = replace(champion, throws=champion.throws._replace(out=champion.throws.out * 0 + 1e4))
+    values = value_throws(
+        parse_deal(HAND, STANDARD), "pone", current_library().opponent("expert", STANDARD)
+    )
+    estimate, _, wins = judge_throws(
+        wild, STANDARD, one_hand(values), np.array([105]), np.array([105])
+    )
+    added = log_odds_of(wins) - log_odds_of((one_hand(values).shows * estimate.by_show).sum(axis=2))
+    assert added.min() > 1 and added.max() < 3.5
+
+
+def test_a_forecast_says_where_it_came_from():
+    forecaster = Forecaster(current_library().opponent("champion", STANDARD))
+    scores = (50, 50), (95, 95), (105, 105), (110, 111), (118, 118)
+    sources = [forecaster.source(Position(*score), "pone") for score in scores]
+    assert np.array(sources) == pytest.approx(
+        np.array([[1, 0, 0], [0.5, 0.5, 0], [0, 1, 0], [0, 0.4, 0.6], [0, 0, 1]])
+    )

@@ -19,11 +19,12 @@ def some_inputs(random, decisions):
     return Inputs(situations, random.random((2 * decisions, 5)), np.arange(decisions).repeat(2))
 
 
-def test_the_gradient_agrees_with_nudging_each_weight():
+@pytest.mark.parametrize("widths", [(7, 4), (7, 4, 3)])
+def test_the_gradient_agrees_with_nudging_each_weight(widths):
     random = np.random.default_rng(0)
     inputs = some_inputs(random, 6)
     network = Network(
-        *(random.normal(size=part.shape) for part in untrained(inputs, (7, 4), random))
+        *(random.normal(size=part.shape) for part in untrained(inputs, widths, random))
     )
     for part, by_weight in zip(network, gradient(network, inputs, lambda out: out), strict=True):
         for at in np.ndindex(part.shape):

@@ -1,0 +1,53 @@
+"""The best throw from one deal at every score."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from cribstats.analysis.discard.values import ThrowValues
+from cribstats.analysis.forecaster import Forecaster
+from cribstats.analysis.ranking import THROW_TIE_BREAKS, losses, rank_choices
+from cribstats.progress import Progress
+
+# The champion's models cannot order throws that are closer than this in the chance of winning, and
+# following them would speckle the map. It is half of what `review` would call a mistake.
+NEAR_TIE = 0.0025
+_NEIGHBOURS = 2  # holes, each way
+
+
+class ThrowMap(NamedTuple):
+    """Each array is [my score, their score]."""
+
+    places: np.ndarray  # of the throw for the game
+    wins: np.ndarray
+    gains: np.ndarray  # in the chance of winning, over the throw for points
+    for_points: int  # that throw's place
+
+
+def throw_map(values: ThrowValues, progress: Progress) -> ThrowMap:
+    forecaster, target = Forecaster(values.opponent), values.opponent.rules.target
+    wins, best = np.zeros((target, target, len(values.throws))), np.zeros((target, target), np.intp)
+    for own, outcome in enumerate(forecaster.after_throw_at(values, range(target))):
+        totals = np.broadcast_to(values.figures["total"], outcome.win.shape)
+        ranking = rank_choices(outcome.figures() | {"total": totals}, "win", THROW_TIE_BREAKS)
+        wins[own], best[own] = outcome.win, ranking.order[:, 0]
+        progress(own + 1, target)
+
+    margins = NEAR_TIE * forecaster.champion_shares()[..., None]
+    places = like_their_neighbours(best, losses(wins) < margins)
+    for_points = int(rank_choices(values.figures, "total", ()).order[0])
+    win = np.take_along_axis(wins, places[..., None], axis=2)[..., 0]
+    gains = losses(np.stack([wins[..., for_points], win], axis=-1))[..., 0]
+    return ThrowMap(places, win, gains, for_points)
+
+
+def like_their_neighbours(places: np.ndarray, near_ties: np.ndarray) -> np.ndarray:
+    """Each score's throw, or one of its `near_ties[..., throw]` that is commoner round about."""
+    throws, window = np.arange(near_ties.shape[-1]), (2 * _NEIGHBOURS + 1,) * 2
+    for _ in range(3):  # a change may sway its neighbours in turn
+        around = np.pad(places, _NEIGHBOURS, mode="edge")[..., None] == throws
+        votes = sliding_window_view(around, window, axis=(0, 1)).sum(axis=(-2, -1))
+        own = places[..., None] == throws
+        places = np.where(own, votes + 0.5, votes * near_ties).argmax(axis=-1)
+    return places

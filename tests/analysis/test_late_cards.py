@@ -1,0 +1,138 @@
+"""Late in a game, the chances of a card can be believed, and every command has one opinion."""
+
+from random import Random
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import cribstats
+from cribstats import peg
+from cribstats.analysis.card_advice import rank_cards, what_they_hold
+from cribstats.analysis.engine import LONG_RUN
+from cribstats.analysis.forecaster import Forecaster, levelled
+from cribstats.analysis.own_choice import how_it_lays
+from cribstats.cards import rank_of
+from cribstats.game.referee import Referee
+from cribstats.game.state import GameState
+from cribstats.game.view import turn_of
+from cribstats.models.library import current_library
+from cribstats.position import Position
+from cribstats.rules import FIVE_CARD, STANDARD
+
+opponents = pytest.mark.parametrize("opponent", ["champion", "expert"])
+late_deals = given(
+    st.sampled_from([STANDARD, STANDARD, FIVE_CARD]),
+    st.integers(0, 10**6),
+    st.integers(1, 18),
+    st.integers(1, 18),
+)
+
+
+def choices_in_a_deal(rules, seed, need, their_need, player):
+    """Each choice of a card, with the ranks that the other player really holds."""
+    state = GameState(
+        rules, first_dealer=0, scores=(rules.target - need, rules.target - their_need)
+    )
+    referee = Referee(state, [cribstats.make_player(player)] * 2, seed)
+    while state.deal < 2 and state.phase != "over":
+        if state.phase == "play" and len(set(map(rank_of, state.legal))) > 1:
+            view, other = state.view(Random(0)), state.view(Random(0), 1 - state.seat)
+            yield turn_of(view), Position(*view.scores), set(map(rank_of, other.hand))
+        state.apply(referee.next_move())
+
+
+def ranked_at(rules, turn, position):
+    legal = [(rank, None) for rank in turn.playable]
+    return rank_cards(turn, legal, current_library().opponent("champion", rules), position)
+
+
+@settings(max_examples=15)
+@late_deals
+def test_the_advice_is_what_the_champion_does(rules, seed, need, their_need):
+    for turn, position, _ in choices_in_a_deal(rules, seed, need, their_need, "champion"):
+        ranked = ranked_at(rules, turn, position)
+        laid = how_it_lays(Forecaster(ranked.opponent, LONG_RUN), turn, position)
+        laid = laid[[turn.playable.index(rank) for rank in ranked.ranks]]
+        assert laid == pytest.approx([card.probability for card in ranked.advice], abs=1e-3)
+        assert laid[0] >= laid.max() - 1e-3 and laid @ ranked.win_losses < 5e-4
+
+
+@settings(max_examples=15)
+@late_deals
+def test_one_opponent_stands_behind_every_figure(rules, seed, need, their_need):
+    for turn, position, _ in choices_in_a_deal(rules, seed, need, their_need, "book"):
+        ranked = ranked_at(rules, turn, position)
+        holds = dict(
+            zip(
+                "A23456789TJQK",
+                what_they_hold(turn, ranked.opponent, position).believed,
+                strict=True,
+            )
+        )
+        for card in ranked.advice:
+            assert sum(r.chance * r.points for r in card.replies) <= card.theirs + 1e-9
+            assert all(r.chance <= holds.get(r.card, 1) + 1e-9 for r in card.replies)
+
+
+@settings(max_examples=15)
+@late_deals
+def test_whatever_a_player_holds_keeps_some_chance(rules, seed, need, their_need):
+    champion = current_library().opponent("champion", rules)
+    for turn, position, held in choices_in_a_deal(rules, seed, need, their_need, "random"):
+        believed, by_the_cards = np.array(what_they_hold(turn, champion, position))
+        assert np.array_equal(believed == 0, by_the_cards == 0) and believed[list(held)].all()
+        assert np.array_equal(believed == 1, by_the_cards == 1)
+        if turn.their_cards_left <= rules.kept - 2:
+            assert (believed >= by_the_cards / 100).all()
+
+
+def test_a_rank_that_the_model_is_sure_of_is_only_likely(cli):
+    line = "peg 6H QC QS 4D go TD --hand 3D,4D,JS,QC --dealer --seen 8S,7H,9H --explain"
+    row = next(row for row in cli(line).stdout.splitlines() if row.startswith("by their play"))
+    assert "100" not in row.split() and 90 < max(int(n) for n in row.split() if n.isdigit()) < 99
+
+
+@opponents
+def test_ranks_that_the_model_keeps_only_as_a_flush_may_be_none(opponent):
+    known = {"hand": "4 7 7 8", "seen": "7", "score": "111*-115", "opponent": opponent}
+    assert 0.2 < peg("K 7 7 7 6 4 A", **known).advice[0].win < 0.95
+    # The 4 is never worse, and wins against an ace.
+    assert [card.card for card in peg("K 7 7 7 6", **known).advice] == ["4", "8"]
+
+
+@opponents
+def test_a_card_that_the_model_would_never_lay_can_still_beat_me(opponent):
+    """My hand is out, and only pegging that they would hardly think of can stop it."""
+    advice = peg(hand="5 5 5 J", seen="K 2 9", score="115-101*", opponent=opponent).advice
+    assert all(0.99 < card.win < 1 for card in advice)
+
+
+def test_it_says_when_an_expert_would_call_for_another_card(cli):
+    line = "peg 6 K 6 5 go J --hand 5-5-K-K --seen 4-4-Q --score 97*-101"
+    told = " ".join(cli(line).stdout.split())
+    assert "Lay K." in told and "against one who only plays for points, lay 5." in told
+    assert '"against_an_expert": "5"' in cli(f"{line} --format json").stdout
+    assert cli(f"{line} --opponent expert").stdout.startswith("Lay 5.")
+    assert peg("7", hand="2 5 8 9", score="119*-113").against_an_expert is None
+
+
+def test_levelling_keeps_the_order_and_the_certainties():
+    wins = levelled(np.array([0.6, 0.5, 0.0]), level=0.4, weight=1)
+    assert wins[0] == pytest.approx(0.41) and 0.3 < wins[1] < 0.35 and wins[2] == 0
+    assert levelled(np.array([1.0, 0.5]), level=0.4, weight=1).tolist() == [1, 0.5]
+    assert levelled(np.array([0.6, 0.5]), level=0.4, weight=0) == pytest.approx([0.6, 0.5])
+
+
+def test_a_lead_has_no_step_at_the_edge_of_the_solved_scores():
+    """The dealer's need goes from inside them, at 7, to outside, at 10."""
+    wins = np.zeros((12, 4))
+    for seed, dealer in np.ndindex(wins.shape):
+        starter, *keep = Random(seed).sample(range(40), 5)
+        wins[seed, dealer] = (
+            peg(hand=keep, seen=[starter], role="pone", score=(112, 114 - dealer)).advice[0].win
+        )
+    before, across, after = np.diff(wins).T
+    assert abs(across.mean() - (before + after).mean() / 2) < 0.015
+    assert abs(across).mean() < max(abs(before).mean(), abs(after).mean()) + 0.01
