@@ -1,7 +1,9 @@
 """The errors that cribstats raises on purpose."""
 
+import warnings
 from collections.abc import Sequence
 from contextvars import ContextVar
+from functools import cache
 
 ON_COMMAND_LINE = ContextVar("on_command_line", default=False)
 
@@ -23,7 +25,12 @@ class ModelError(RuntimeError):
 
 
 class ModelNote(UserWarning):
-    """A shipped model stands in for one that the user's folder lacks."""
+    """Something stands in for a model that the user's folder lacks, or for compiled code."""
+
+
+@cache
+def note_once(text: str) -> None:
+    warnings.warn(text, ModelNote, stacklevel=2)
 
 
 def quoted(text: object, limit: int = 40) -> str:

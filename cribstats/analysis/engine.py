@@ -4,38 +4,42 @@ Whoever starts a job chooses once, by its size, and passes the choice down. Ever
 same figures, but for rounding.
 """
 
-from functools import cache
-from importlib import import_module
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
+
+from cribstats.errors import note_once, quoted
 
 # About where each starts to pay for the second or so that it takes to get ready.
 MANY_DEALS = 200
 MANY_SCORED_DEALS = 25
 
 
+Result = TypeVar("Result")
+_numba_faults: list[Exception] = []  # after one, it is not tried again
+
+
 class Engine(NamedTuple):
     tables: bool  # points are looked up in tables of every deal
-    wants_compiled: bool
+    compiled: bool  # races and searches run in compiled code, wherever numba works
 
-    @property
-    def compiled(self) -> bool:
-        """Whether races and searches run in compiled code. Without numba they never do."""
-        return self.wants_compiled and _has_numba()
+    def either(self, compiled: Callable[[], Result], plain: Callable[[], Result]) -> Result:
+        """The result of one of two twins. The first is to import its compiled code itself."""
+        if not self.compiled or _numba_faults:
+            return plain()
+        try:
+            return compiled()
+        except Exception as fault:  # numba raises all kinds, in loading and in compiling
+            result = plain()  # which raises too, if the fault is not numba's
+            _numba_faults.append(fault)
+            if not isinstance(fault, ImportError):
+                note_once(f"numba failed ({quoted(fault)}), so this will take longer.")
+            return result
 
 
-PLAIN = Engine(tables=False, wants_compiled=False)  # for one question
-LONG_RUN = Engine(tables=True, wants_compiled=True)
+PLAIN = Engine(tables=False, compiled=False)  # for one question
+LONG_RUN = Engine(tables=True, compiled=True)
 
 
 def engine_for(deals: int, scored_deals: int) -> Engine:
     """The quickest for a job that values so many deals for points, and so many at a score."""
     return Engine(deals > MANY_DEALS, scored_deals > MANY_SCORED_DEALS)
-
-
-@cache
-def _has_numba() -> bool:
-    try:
-        import_module("numba")
-    except ImportError:
-        return False
-    return True

@@ -241,14 +241,17 @@ class Forecaster(NamedTuple):
 
     def _summed(self, values: ThrowValues, position: Position, places: list[int]) -> Outcome:
         """[throw at each of the `places`]: the sum over every line."""
-        if self.engine.compiled:
+
+        def compiled() -> np.ndarray:
             from cribstats.analysis.winning.many_races import throw_results
 
-            results = throw_results(values, position, places)
-        else:
+            return throw_results(values, position, places)
+
+        def plain() -> np.ndarray:
             races, scores = throw_races(values, places, position), by_seat(*position, values.role)
-            results = race_result(races, self.opponent.board.onward, *scores, self.opponent.rules)
-        return Outcome.of_dealer(results).seen_by(values.role)
+            return race_result(races, self.opponent.board.onward, *scores, self.opponent.rules)
+
+        return Outcome.of_dealer(self.engine.either(compiled, plain)).seen_by(values.role)
 
     def _champions_view(self, values: ThrowValues, own: int, theirs: np.ndarray) -> np.ndarray:
         """[their score, throw]: `endgame_wins` for one hand."""

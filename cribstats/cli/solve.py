@@ -1,4 +1,3 @@
-from importlib.util import find_spec
 from pathlib import Path
 
 import click
@@ -6,7 +5,7 @@ import click
 from cribstats.cli import options
 from cribstats.cli.output import Output, output_options
 from cribstats.cli.streams import note
-from cribstats.errors import InputError, ModelError
+from cribstats.errors import InputError, ModelError, quoted
 from cribstats.files import check_writable
 from cribstats.formats.records import columns_of, json_rows
 from cribstats.progress import progress_bar
@@ -38,11 +37,10 @@ def command(
     """
     from cribstats.models.library import Library, current_library
 
-    if not find_spec("numba"):
-        raise ModelError(
-            "Solving needs numba, which is not installed, or not made for this machine."
-        )
-    from cribstats.solver.check import Gain, check_models
+    try:
+        from cribstats.solver.check import Gain, check_models
+    except Exception as error:  # numba raises all kinds, where it is not made for the machine
+        raise ModelError(f"Solving needs numba, which cannot be loaded: {quoted(error)}.") from None
 
     output, folder = Output(form, file), folder or current_library().folder
     variants = _variants(variant, champion)

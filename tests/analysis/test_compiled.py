@@ -1,6 +1,5 @@
 """The compiled loops give what their numpy twins do."""
 
-import sys
 from random import Random
 
 import pytest
@@ -8,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cribstats
-from cribstats.analysis import engine
 from cribstats.analysis.discard.values import value_throws
 from cribstats.analysis.engine import LONG_RUN, PLAIN, Engine, engine_for
 from cribstats.analysis.forecaster import Forecaster
@@ -54,13 +52,7 @@ def test_the_champions_search(rules, seed, need, their_need):
         state.apply(referee.next_move())
 
 
-def test_without_numba_the_twins_serve(monkeypatch):
-    monkeypatch.setitem(sys.modules, "numba", None)
-    monkeypatch.setattr(engine, "_has_numba", engine._has_numba.__wrapped__)  # noqa: SLF001
-    assert not LONG_RUN.compiled
-
-
 def test_a_job_has_the_engine_that_its_size_pays_for():
     assert engine_for(deals=50, scored_deals=5) == PLAIN
     assert engine_for(deals=1000, scored_deals=100) == LONG_RUN
-    assert engine_for(deals=1000, scored_deals=0) == Engine(tables=True, wants_compiled=False)
+    assert engine_for(deals=1000, scored_deals=0) == Engine(tables=True, compiled=False)

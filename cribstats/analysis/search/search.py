@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from cribstats.analysis.engine import PLAIN
 from cribstats.analysis.forecaster import Forecaster, levelled
 from cribstats.analysis.pegging.best_reply import Beliefs, BestReply, NetPoints
 from cribstats.analysis.pegging.lines import hands_on_turn, moved, step
@@ -78,12 +79,13 @@ class Search:
 
     def worths(self) -> np.ndarray:
         """The values of the search `for_the_game` alone, by the forecaster's engine."""
-        payoff = self._payoff
-        if not (self._forecaster.engine.compiled and payoff.knows_the_starter):
-            return self.for_the_game().values
+        engine = self._forecaster.engine if self._payoff.knows_the_starter else PLAIN
+        return engine.either(self._compiled_worths, lambda: self.for_the_game().values)
+
+    def _compiled_worths(self) -> np.ndarray:
         from cribstats.analysis.pegging import compiled_lines
 
-        front, scratch = self._beliefs.front, compiled_lines.scratch()
+        payoff, front, scratch = self._payoff, self._beliefs.front, compiled_lines.scratch()
         mine, theirs = own_first(front.pone_hand, front.dealer_hand, self._role)
         options = compiled_lines.best_reply(
             compiled_lines.play_arrays(self._policy),
