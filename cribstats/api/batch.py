@@ -1,7 +1,8 @@
 """`batch`: the best discard for each hand in a file, a chunk at a time."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
+from math import comb
 from typing import TYPE_CHECKING
 
 from cribstats.analysis.engine import LONG_RUN
@@ -9,7 +10,8 @@ from cribstats.api.arguments import measure_for
 from cribstats.api.best_rows import engine_for_entries, entry_rows
 from cribstats.api.hearing import Heard, with_own_types
 from cribstats.api.opponents import OpponentGiven, about, opponent_from
-from cribstats.formats.reading.hand_file import HandFile, open_hands
+from cribstats.formats.reading.entries import Entry
+from cribstats.formats.reading.hand_file import HandFile
 from cribstats.formats.reading.tables import Source
 from cribstats.formats.records import Columns, frame_of
 from cribstats.progress import Progress, ProgressGiven, quietly, reporting
@@ -34,10 +36,8 @@ def batch(
     """The rows of `cribstats batch`. Bad rows are left out with a warning, and are listed as
     (line, cause) in `attrs["faults"]`. `attrs["read"]` says what was read from where."""
     heard, rules = Heard(), rules_for(variant)
-    with (
-        reporting(progress, "hands") as report,
-        open_hands(file, rules, role, False, heard.listener) as hands,
-    ):
+    with reporting(progress, "hands") as report:
+        hands = HandFile(file, rules, role, False, heard.listener)
         rival = opponent_from(opponent, rules, hands.scored, report)
         chunks = list(batch_chunks(hands, opponent, by, every, report))
     heard.warn(stacklevel=3)
@@ -52,11 +52,16 @@ def batch_chunks(
     by: str | None,
     every: bool,
     progress: Progress = quietly,
+    check_rows: Callable[[int], None] | None = None,
 ) -> Iterator[Columns]:
-    """The rows in the file's order. `progress` has no total, since the file is streamed."""
+    """The rows in the file's order. `progress` has no total, since they are not counted first,
+    unless there is a `check_rows` to refuse too many before the work starts."""
     asked, by = by, measure_for(by, hands.scored)
     unscored = f"Ordering by {asked} needs a score, and there is none." * (by in WIN_COLUMNS)
     entries, done = hands.good_entries(unscored), 0
+
+    if check_rows:
+        entries = iter(list(_counted(entries, every, check_rows)))
 
     def report(in_chunk: int, _: int) -> None:
         progress(done + in_chunk, 0)
@@ -70,6 +75,17 @@ def batch_chunks(
             columns[name] = [entry.others[at] for entry in sources]
         yield columns
         done, chunk = done + len(chunk), list(islice(entries, _CHUNK))
+
+
+def _counted(
+    entries: Iterable[Entry], every: bool, check: Callable[[int], None]
+) -> Iterator[Entry]:
+    rows = 0
+    for entry in entries:
+        rules = entry.rules
+        rows += len(rules.roles_for(entry.role)) * (comb(rules.dealt, rules.thrown) if every else 1)
+        check(rows)
+        yield entry
 
 
 def unclashing(names: Iterable[str], taken: Iterable[str]) -> list[str]:

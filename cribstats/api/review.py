@@ -18,7 +18,7 @@ from cribstats.coaching.review import Group, Review, groups_of, review_of
 from cribstats.errors import InputError, quoted
 from cribstats.files import same_file
 from cribstats.formats.reading.entries import Entry
-from cribstats.formats.reading.hand_file import Listener, open_hands
+from cribstats.formats.reading.hand_file import HandFile, Listener
 from cribstats.formats.reading.tables import Source, is_frame
 from cribstats.formats.records import Columns, frame_of
 from cribstats.progress import Progress, ProgressGiven, reporting
@@ -143,8 +143,8 @@ def read_logs(files: Files, rules: Rules, role: str | None, listener: Listener) 
     for name, source in _named(files).items():
         told = listener.about(name) if name else listener
         try:
-            with open_hands(source, rules, role, True, told) as hands:
-                logs.entries.extend(entry._replace(file=name) for entry in hands.good_entries())
+            hands = HandFile(source, rules, role, True, told)
+            logs.entries.extend(entry._replace(file=name) for entry in hands.good_entries())
         except InputError as error:
             raise type(error)(f"{f'{name}: ' * bool(name)}{error}") from None
         logs.columns[name] = unclashing(hands.other_names, ())

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from cribstats.cli import options
-from cribstats.cli.output import Output, output_options
+from cribstats.cli.output import Output, output_options, row_limit_of
 from cribstats.formats.records import json_rows
 from cribstats.progress import progress_bar
 from cribstats.rules import VARIANTS
@@ -31,15 +31,13 @@ def command(
     """
     from cribstats.api.batch import batch_chunks
     from cribstats.cli.user_file import bad_rows_reported, source_of
-    from cribstats.formats.reading.hand_file import open_hands
+    from cribstats.formats.reading.hand_file import HandFile
     from cribstats.render.text.tables import batch_lines
 
     output = Output(form, file)
     output.keep_clear_of(source)
-    with (
-        bad_rows_reported() as listener,
-        open_hands(source_of(source), VARIANTS[variant], role, False, listener) as hands,
-        progress_bar("hands") as progress,
-    ):
-        chunks = batch_chunks(hands, opponent, by, every, progress)
+    check_rows = row_limit_of(output.form)
+    with bad_rows_reported() as listener, progress_bar("hands") as progress:
+        hands = HandFile(source_of(source), VARIANTS[variant], role, False, listener)
+        chunks = batch_chunks(hands, opponent, by, every, progress, check_rows)
         output.write(lambda: batch_lines(chunks), lambda: chunks, lambda: json_rows(chunks))

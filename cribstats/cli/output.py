@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from io import BytesIO
 from itertools import count, islice
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -110,8 +111,19 @@ class Output:
             os.environ.pop("MPLBACKEND", None)
             from cribstats.api.chart import chart
 
+            picture = BytesIO()  # so that every format fails to be written in the same way
+            chart(result, top=top).savefig(picture, format=self.chart.suffix[1:].lower())
             with replacing(self.chart) as stream:
-                chart(result, top=top).savefig(stream, format=self.chart.suffix[1:].lower())
+                stream.write(picture.getbuffer())
+
+
+def row_limit_of(form: str) -> Callable[[int], None] | None:
+    """What refuses too many rows, if this format has a limit."""
+    if form != "xlsx":
+        return None
+    from cribstats.formats.workbook import check_rows
+
+    return check_rows
 
 
 @contextmanager

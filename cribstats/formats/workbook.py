@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from io import BytesIO
 from typing import Any, BinaryIO
 
 from openpyxl import Workbook
@@ -20,7 +21,15 @@ _OF_CARDS = re.compile(
     r"(input_)?(cards?|discard|keep|(win_)?best|starter|laid|low|high|lead|reply)"
 )
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,8})(\.[0-9]{1,6})?")  # "007" and long codes are text
+_LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")  # as `_x000D_` is for a carriage return
 _UNFIT_FOR_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def check_rows(rows: int) -> None:
+    if rows >= MOST_ROWS:
+        raise InputError(
+            f"This is more than the {MOST_ROWS:,} rows that a workbook holds. Write CSV instead."
+        )
 
 
 @contextmanager
@@ -43,14 +52,15 @@ class _Writer:
         if not self._rows:
             self._start(columns)
         self._rows += len(next(iter(columns.values())))
-        if self._rows > MOST_ROWS:
-            raise InputError(f"A workbook holds at most {MOST_ROWS:,} rows. Write CSV instead.")
+        check_rows(self._rows - 1)
         cards = [bool(_OF_CARDS.fullmatch(name)) for name in columns]
         for row in zip(*columns.values(), strict=True):
             self._sheet.append(list(map(self._cell, row, cards)))
 
     def save(self, stream: BinaryIO) -> None:
-        self._book.save(stream)
+        whole = BytesIO()  # or a full disk would leave the library's archive open, to fail again
+        self._book.save(whole)
+        stream.write(whole.getbuffer())
 
     def abandon(self) -> None:
         """Or else the library complains of its unfinished sheet as the program ends."""
@@ -85,6 +95,9 @@ class _Writer:
                 f"A cell of a workbook holds at most {_LONGEST_CELL:,} characters, and one here "
                 f"has {len(text):,}. Write CSV instead."
             )
-        cell = WriteOnlyCell(self._sheet, _UNFIT_FOR_XML.sub(" ", text))
+        cell = WriteOnlyCell(
+            self._sheet, _LIKE_AN_ESCAPE.sub("_x005F_", _UNFIT_FOR_XML.sub(" ", text))
+        )
+
         cell.data_type, cell.number_format = "s", "@"
         return cell

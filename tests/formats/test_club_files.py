@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cribstats
-from cribstats.formats.reading.hand_file import Listener, open_hands
+from cribstats.formats.reading.hand_file import HandFile, Listener
 from cribstats.notation import card_name
 from cribstats.rules import STANDARD
 
@@ -24,17 +24,17 @@ def read(data, role=None, choices=True):
     faults, said = [], []
     listener = Listener(faults.append, said.append, said.append)
     stream = io.BytesIO(data.encode() if isinstance(data, str) else data)
-    with open_hands(stream, STANDARD, role, choices, listener) as hands:
-        rows = [
-            [
-                str(e.hand),
-                e.role,
-                e.throw and e.hand.text(e.throw),
-                e.position and e.position.text(e.role),
-                e.starter and card_name(e.starter),
-            ]
-            for e in hands.good_entries()
+    hands = HandFile(stream, STANDARD, role, choices, listener)
+    rows = [
+        [
+            str(e.hand),
+            e.role,
+            e.throw and e.hand.text(e.throw),
+            e.position and e.position.text(e.role),
+            e.starter and card_name(e.starter),
         ]
+        for e in hands.good_entries()
+    ]
     return [" ".join(filter(None, row)) for row in rows], list(map(str, faults)), " ".join(said)
 
 

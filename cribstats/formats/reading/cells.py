@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 from cribstats.formats.reading.clutter import holds_a_hand
 from cribstats.formats.reading.fields import DITTO
-from cribstats.formats.reading.headers import names_known
+from cribstats.formats.reading.headers import names_known, names_the_cards
 
 DELIMITERS = ("\t", ";", ",", "|")
+ALIGNED = "  "  # in place of a delimiter: columns that are lined up with spaces
 _MOST_BREAKS = 50  # in one cell
 _FARTHEST_CLOSE = 1000  # lines: beyond this, a quote is taken never to close
 _CELL_ERROR = re.compile(r"#(N/A|NV|[A-Z/0]+[!?])")
@@ -26,10 +27,14 @@ class Row(NamedTuple):
 
 def split_rows(lines: Iterable[tuple[int, str]], delimiter: str | None) -> Iterator[Row]:
     """With no delimiter, each line is one cell."""
-    source = _Lines(lines)
+    source, starts = _Lines(lines), list[int]()
     for number, line in source:
         if delimiter is None:
             yield Row(number, [line])
+        elif delimiter == ALIGNED:
+            found = {cell.start(): cell[0] for cell in re.finditer(r"\S+( \S+)*", line)}
+            starts = list(found) if names_the_cards(list(found.values())) else starts
+            yield Row(number, _lined_up(found, starts))
         elif '"' not in line:
             yield Row(number, line.split(delimiter))
         elif (cells := _quoted(line, delimiter)) is not None:
@@ -44,6 +49,14 @@ def is_comment(text: str) -> bool:
     """A spreadsheet's error, such as #N/A, is no comment: its row must not vanish."""
     text = text.lstrip(' \t"')
     return text.startswith(("#", "//")) and not _CELL_ERROR.match(text)
+
+
+def _lined_up(cells: dict[int, str], starts: list[int]) -> list[str]:
+    """From cells by where they start. If some are empty, each goes under the nearest heading."""
+    if len(starts) in (0, 1, len(cells)):
+        return list(cells.values())
+    under = {at: min(starts, key=lambda start: abs(start - at)) for at in cells}
+    return [" ".join(cells[at] for at in cells if under[at] == start) for start in starts]
 
 
 class _Lines:

@@ -11,7 +11,7 @@ from cribstats.formats.own_cards import OwnCards
 from cribstats.formats.play_notation import read_moves
 from cribstats.formats.reading.fields import ROLE_READERS, Fields, Said, whole_number
 from cribstats.formats.reading.layout import HALVES
-from cribstats.formats.reading.plain_lines import bracketed_fields
+from cribstats.formats.reading.plain_lines import bracketed_fields, unnumbered
 from cribstats.formats.written_play import WrittenPlay, follow_play
 from cribstats.notation import Written, as_hand, as_written, parse_choice, parse_deal, read_cards
 from cribstats.position import Position, parse_position, read_scores
@@ -44,7 +44,8 @@ def checked_entry(
     """With `choices`, a role and a throw are needed."""
     rules = _agreed("variant", _read(fields, "variant", _variant)) or rules
     hand = _hand(fields, rules)
-    role = _agreed("role", _roles(fields)) if fields.keys() & ROLE_READERS else None
+    roles = [found for field, read in ROLE_READERS.items() for found in _read(fields, field, read)]
+    role = _agreed("role", roles)
     position, role = _score(fields, role, usual_role, rules) if len(fields) > 1 else (None, role)
     named = role or usual_role
     role = None if named is None else rules.checked_role(named)
@@ -99,6 +100,8 @@ def _hand(fields: Fields, rules: Rules) -> Hand:
     if "cards" not in fields and not ("keep" in fields and "discard" in fields):
         raise CardError("This row has no cards.")
     hands = []
+    if "cards" in fields and not fields["cards"][0].source:
+        fields["cards"] = [Said(unnumbered(fields["cards"][0].text, rules.dealt))]
     for said in fields.get("cards") or [Said(f"{fields['keep'][0][0]} {fields['discard'][0][0]}")]:
         parts = bracketed_fields(said.text, rules.dealt) if "(" in said.text else {}
         for field in ("discard", "starter"):
@@ -106,10 +109,6 @@ def _hand(fields: Fields, rules: Rules) -> Hand:
                 fields.setdefault(field, []).append(said._replace(text=parts[field].strip()))
         hands.append((parse_deal(parts.get("cards", said.text), rules), said))
     return _agreed("cards", hands) or hands[0][0]
-
-
-def _roles(fields: Fields) -> list[tuple[str, Said]]:
-    return [found for field, read in ROLE_READERS.items() for found in _read(fields, field, read)]
 
 
 def _score(

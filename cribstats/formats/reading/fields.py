@@ -23,9 +23,11 @@ _POINT_NOUGHT = re.compile(r"(?<=\d)\.0+(?![\d.])")
 
 _MINE = "mine my me own self i us we yes y true x mycrib owncrib"
 _THEIRS = "theirs their them opponent opponents opp other they no n false theircrib"
+_THEIRS += " his hers him her he she hiscrib hercrib"
 _ROLES = (
     dict.fromkeys(["dealer", "d", "dlr", "deal", "mycrib", "owncrib", "mine", "own"], "dealer")
     | dict.fromkeys(["pone", "p", "nondealer", "theircrib", "opponentscrib", "theirs"], "pone")
+    | dict.fromkeys(["his", "hers", "hiscrib", "hercrib"], "pone")
     | dict.fromkeys(["partner", "dealerspartner"], "partner")
 )
 # Under a header such as "dealer?" or "whose crib".
@@ -119,7 +121,7 @@ def read_role(cell: str) -> str:
 def read_whose_crib(cell: str) -> str:
     role = _ANSWERS.get(squeezed(cell))
     if role is None:
-        raise InputError(f"Cannot tell who dealt from {quoted(cell.strip())}: write yes or no.")
+        raise InputError(f"Cannot tell who dealt from {quoted(cell.strip())}: write me or them.")
     return role
 
 

@@ -1,7 +1,6 @@
 """The one reader of users' files: every row becomes a checked hand, or a fault with its line."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import NamedTuple
 
 from cribstats.errors import InputError
@@ -11,7 +10,8 @@ from cribstats.formats.reading.entries import Entry, checked_entry
 from cribstats.formats.reading.fields import Said
 from cribstats.formats.reading.layout import Layout
 from cribstats.formats.reading.rows import RowReader
-from cribstats.formats.reading.tables import FoundTable, Source, open_table
+from cribstats.formats.reading.tables import Source, table_in
+from cribstats.formats.reading.unheaded import no_cards
 from cribstats.rules import FOUR_PLAYER, Rules
 
 
@@ -41,15 +41,21 @@ class Listener(NamedTuple):
 
 
 class HandFile:
-    """Read it once. With `choices`, each row must give a role and what was thrown."""
+    """Read it once. With `choices`, each row must give a role and what was thrown.
+
+    `rules` and `role` serve the rows that name none. A fault of the whole file is raised.
+    """
 
     def __init__(
-        self, table: FoundTable, rules: Rules, role: str | None, choices: bool, listener: Listener
+        self, source: Source, rules: Rules, role: str | None, choices: bool, listener: Listener
     ) -> None:
-        self._table, self._rules, self._role, self._choices = table, rules, role, choices
-        self.listener = listener
+        self._role = None if role is None else FOUR_PLAYER.checked_role(role)  # it has every role
+        self._table = table = table_in(source)
+        self._rules, self._choices, self.listener = rules, choices, listener
         self.other_names: list[str] = []  # of the columns that pass through
         self._readers: dict[int, RowReader] = {}  # by the line of the header
+        if table.first.names[1:] and not any(layout.gives_cards for layout in table.layouts):
+            raise InputError(no_cards(table.first.line, table.first.names))
         for layout in table.layouts:
             if account := what_was_read(table, layout, self._reader(layout).sources):
                 listener.account(account)
@@ -119,14 +125,3 @@ class HandFile:
         except InputError as error:
             return Fault(row.line, str(error))
         return entry._replace(others=others) if others else entry
-
-
-@contextmanager
-def open_hands(
-    source: Source, rules: Rules, role: str | None, choices: bool, listener: Listener
-) -> Iterator[HandFile]:
-    """`rules` and `role` serve the rows that name none. A fault of the whole file is raised."""
-    if role is not None:  # a row may name a variant that has a partner
-        role = FOUR_PLAYER.checked_role(role)
-    with open_table(source) as table:
-        yield HandFile(table, rules, role, choices, listener)

@@ -6,6 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import normalize
 
+from cribstats.formats.reading.fields import squeezed
+
 # For each field: names that always mean it, then names that do only if the cells agree.
 _NAMES = {
     "cards": (
@@ -51,6 +53,8 @@ _OWNERS = {
     }.items()
     for word in words.split()
 }
+_PLAYERS = dict.fromkeys(("player", "playername", "name", "myname", "me"), "me")
+_PLAYERS |= dict.fromkeys(("opponent", "opponentname", "opp", "vs", "versus", "against"), "them")
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _BRACKETS = re.compile(r"\(.*\)|\[.*\]")
 _NO_MEANING = {"s", "the", "before", "first", "v", "vs", "versus", "then", "y", "n", "yes", "no"}
@@ -123,6 +127,11 @@ def under_headings(top: Sequence[str], names: Sequence[str]) -> list[str]:
             over = headings[at] * telling[at]
         found.append(f"{name} ({over})" if name and over and over != name else name)
     return found
+
+
+def players_named(names: Sequence[str]) -> dict[int, str]:
+    """By column, for those that hold a player's name: "me" or "them"."""
+    return {at: _PLAYERS[name] for at, name in enumerate(map(squeezed, names)) if name in _PLAYERS}
 
 
 def names_known(cells: Sequence[str]) -> int:

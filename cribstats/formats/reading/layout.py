@@ -14,7 +14,7 @@ from cribstats.formats.reading.fields import (
     squeezed,
     whole_number,
 )
-from cribstats.formats.reading.headers import CARD_FIELDS, Claim, claims_of
+from cribstats.formats.reading.headers import CARD_FIELDS, Claim, claims_of, players_named
 from cribstats.formats.reading.plain_lines import plain_cards
 from cribstats.formats.reading.survey import Section
 from cribstats.position import read_scores
@@ -69,7 +69,8 @@ def layout_of(section: Section) -> Layout:
     layout = Layout(section.line, names, sources, {})
     if not layout.gives_cards:  # so that a column's bad cells are reported as such
         for at, name in enumerate(names):
-            if Claim("cards", False) in claims_of(name) and not layout.gives("cards"):
+            counts = squeezed(name) == "deal" and all(map(_is_a_figure, section.sample(at)))
+            if Claim("cards", False) in claims_of(name) and not (counts or layout.gives("cards")):
                 sources[:] = [source for source in sources if at not in source.columns]
                 sources.append(FieldSource("cards", [at], quoted(name), certain=False))
     read = {at for source in sources for at in source.columns}
@@ -124,10 +125,13 @@ def _spread_past_the_header(section: Section) -> list[int]:
 def _claimed(section: Section, names: list[str]) -> list[FieldSource]:
     sources: list[FieldSource] = []
     numbered: dict[str, list[int]] = {}
+    players = {cell for at in players_named(names) for cell in section.sample(at)}
     for at, name in enumerate(names):
         if any(at in source.columns for source in sources):
             continue
         claims, cells = claims_of(name) or _by_cells(name, section.sample(at)), section.sample(at)
+        if Claim("whose crib", False) in claims:
+            cells = ["me" if cell in players else cell for cell in cells]
         spread = _spread(at, names, section)
         if len(spread) > 1:
             cells = [" ".join(each) for each in zip(*map(section.sample, spread), strict=False)]

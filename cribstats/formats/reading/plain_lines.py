@@ -3,8 +3,8 @@
 import re
 from contextlib import suppress
 
-from cribstats.errors import InputError
-from cribstats.formats.reading.fields import Fields, Said, cell_text
+from cribstats.errors import CardError, InputError
+from cribstats.formats.reading.fields import Fields, Said, cards_in, cell_text
 from cribstats.notation import read_cards
 
 _ROLE = r"\b(?P<role>non[- ]?dealer|dealer|pone|partner|(my|own|their) crib)\b:?"
@@ -20,7 +20,7 @@ def plain_fields(line: str) -> Fields:
     """A line with no header: cards, and perhaps a role, a score, a play and a remark."""
     line = re.sub(r"^#\d+\W? (?=.*[-(]|.*\d[CDHScdhs])", "", line)  # not a hand that is put aside
     text = line if line.startswith("#") else line.partition("#")[0]
-    text = re.sub(r"(?i)^(\d+[.)]|(hand|deal) #?\d+[.):]) ", "", cell_text(text.strip(' \t,;"')))
+    text = re.sub(r"(?i)^(\d+[.):]|(hand|deal) #?\d+[.):]) ", "", cell_text(text.strip(' \t,;"')))
     text, play = _split_off_play(text)
     fields = {"play": [Said(play)]} if play else {}
     for pattern in (_STARRED, _ROLE_AND_SCORE):
@@ -35,11 +35,25 @@ def plain_fields(line: str) -> Fields:
 def plain_cards(line: str) -> str:
     """The part of a line that was dealt, whether or not it is right."""
     try:
-        cards = plain_fields(line)["cards"][0].text
+        cards = unnumbered(plain_fields(line)["cards"][0].text, 6)
         held = len(read_cards(cards.partition("(")[0]))
         return bracketed_fields(cards, max(held, 5)).get("cards", cards)
     except InputError:
         return line
+
+
+def unnumbered(cards: str, dealt: int) -> str:
+    """The cards of a line, without a bare number before them that cannot be one of them."""
+    # Before lone ranks, a number up to 10 may be a card.
+    match = re.fullmatch(r"\s*(?:\d+(?!\s+(?:10|\w)\s)|1[1-9]|[2-9]\d|\d{3,})\s+(.*)", cards)
+    if match and cards_in(bracketed_fields(match[1], dealt).get("cards", match[1])) == dealt:
+        return match[1]
+    if "(" not in cards and (size := cards_in(cards)) > 6:
+        raise CardError(
+            f"This line has {size} cards, and {dealt} are dealt. Put a full stop after a line's "
+            "number, a throw in brackets, and commas or tabs between columns."
+        )
+    return cards
 
 
 def has_a_score(line: str) -> bool:

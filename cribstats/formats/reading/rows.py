@@ -20,8 +20,9 @@ from cribstats.formats.reading.fields import (
     cell_text,
     is_blank,
     is_ditto,
+    squeezed,
 )
-from cribstats.formats.reading.headers import CARD_FIELDS
+from cribstats.formats.reading.headers import CARD_FIELDS, players_named
 from cribstats.formats.reading.layout import FieldSource, Layout, fits
 from cribstats.formats.reading.plain_lines import plain_fields
 from cribstats.formats.reading.unheaded import no_cards
@@ -48,6 +49,7 @@ class RowReader:
         for at, name in enumerate([] if self._is_plain else layout.names):
             if at not in self._used:
                 self._places[at] = self._place(name or f"column_{at + 1}")
+        self._players = players_named(layout.names)
         self._above: list[str] = []  # the last row's cells, for ditto marks
         self._told: set[str] = set()
 
@@ -137,6 +139,9 @@ class RowReader:
         if source.field in ("game", "after"):  # a game may well be named by its date
             return " ".join(filled).strip()
         text = " ".join(map(cell_text, filled))
+        if source.field == "whose crib" and any(map(str.isalpha, text)):  # perhaps by name
+            named = {squeezed(cells[at]): who for at, who in self._players.items()}
+            return named.get(squeezed(text), text)
         if source.field == "play" and text and not looks_like_a_play(text):
             # A column of that name may be the user's own, and hold remarks.
             self._once(line, text, "is not a play", "passed through, and not graded")

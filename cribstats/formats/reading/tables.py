@@ -1,18 +1,18 @@
 """Finds the table in a file: its separator or its sheet, its headers and their layouts."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from itertools import islice
-from typing import IO, TYPE_CHECKING, NamedTuple, TypeAlias, TypeGuard, cast
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeGuard, cast
 
 from cribstats.errors import InputError
-from cribstats.formats.reading.cells import DELIMITERS, Row, split_rows
+from cribstats.formats.reading.cells import ALIGNED, DELIMITERS, Row, split_rows
 from cribstats.formats.reading.clutter import holds_a_hand
 from cribstats.formats.reading.fields import cards_in, text_of
 from cribstats.formats.reading.headers import names_known, names_the_cards
 from cribstats.formats.reading.layout import PLAIN_LIST, Layout, layout_of
 from cribstats.formats.reading.plain_lines import plain_cards
-from cribstats.formats.reading.sources import File, is_workbook, opened, text_lines
+from cribstats.formats.reading.sources import File, contents_of, is_workbook, text_in, text_lines
 from cribstats.formats.reading.survey import HEAD, Survey, survey_of
 from cribstats.formats.reading.unheaded import check_no_header, no_cards, unheaded_layout
 from cribstats.notation import card_name, read_cards
@@ -37,28 +37,26 @@ def is_frame(source: object) -> "TypeGuard[pd.DataFrame]":
     return hasattr(source, "itertuples")  # without loading pandas to ask it
 
 
-@contextmanager
-def open_table(source: Source) -> Iterator[FoundTable]:
+def table_in(source: Source) -> FoundTable:
     if is_frame(source):
-        yield _frame(source)
-        return
-    with opened(cast(File, source)) as stream:
-        yield _workbook(stream) if is_workbook(stream) else _text(stream)
+        return _frame(source)
+    data = contents_of(cast(File, source))
+    return _workbook(data) if is_workbook(data) else _text(text_in(data))
 
 
-def _text(stream: IO[bytes]) -> FoundTable:
-    head = list(islice(text_lines(stream), HEAD))
-    splits = {delimiter: list(split_rows(head, delimiter)) for delimiter in DELIMITERS}
+def _text(text: str) -> FoundTable:
+    head = list(islice(text_lines(text), HEAD))
+    splits = {delimiter: list(split_rows(head, delimiter)) for delimiter in (*DELIMITERS, ALIGNED)}
     surveys = {delimiter: survey_of(rows) for delimiter, rows in splits.items()}
     best: str | None = max(surveys, key=lambda delimiter: _fitness(surveys[delimiter]))
     if _fitness(surveys[best or ","])[1] <= 1:
-        for rows in splits.values():
-            check_no_header(rows)
+        for delimiter in DELIMITERS:
+            check_no_header(splits[delimiter])
         tables = [d for d, rows in splits.items() if _unheaded(surveys[d], rows)]
         best = tables[0] if tables else None
         if best is None and not surveys[","].unheaded.hands and not surveys[","].sections:
-            _check_no_late_header(stream)
-    return _table(lambda: split_rows(text_lines(stream), best))
+            _check_no_late_header(text)
+    return _table(lambda: split_rows(text_lines(text), best))
 
 
 def _fitness(survey: Survey) -> tuple[int, int]:
@@ -67,9 +65,9 @@ def _fitness(survey: Survey) -> tuple[int, int]:
     return max(((names_known(each.names), each.width) for each in headers), default=(0, 0))
 
 
-def _check_no_late_header(stream: IO[bytes]) -> None:
-    for line, text in text_lines(stream):
-        for cells in (text.split(delimiter) for delimiter in DELIMITERS):
+def _check_no_late_header(text: str) -> None:
+    for line, written in text_lines(text):
+        for cells in (written.split(delimiter) for delimiter in DELIMITERS):
             if holds_a_hand(cells):
                 return
             if len(cells) > 1 and names_the_cards(cells):
@@ -83,11 +81,11 @@ def _too_late(line: int) -> InputError:
     )
 
 
-def _workbook(stream: IO[bytes]) -> FoundTable:
+def _workbook(data: bytes) -> FoundTable:
     """The first sheet that has hands on it, and a header if any has."""
     from cribstats.formats.reading.workbooks import workbook_sheets
 
-    sheets = [(name, rows, _promise(rows)) for name, rows in workbook_sheets(stream)]
+    sheets = [(name, rows, _promise(rows)) for name, rows in workbook_sheets(data)]
     name, rows, _ = max(sheets, key=lambda sheet: sheet[2], default=("", [], ()))
     others = [other for other, _, promise in sheets if other != name and promise[0]]
     if not survey_of(rows[:HEAD]).sections:
@@ -158,6 +156,4 @@ def _unheaded(survey: Survey, head: list[Row]) -> Layout | None:
 
 
 def _is_plain(cells: list[str]) -> bool:
-    with suppress(InputError):
-        return cards_in(plain_cards(" ".join(cells))) in (5, 6)
-    return False
+    return cards_in(plain_cards(" ".join(cells))) in (5, 6)

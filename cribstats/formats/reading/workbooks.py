@@ -3,14 +3,15 @@
 import io
 import re
 import warnings
-import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO, Any
-from xml.etree.ElementTree import iterparse
+from typing import Any
+from xml.etree.ElementTree import fromstring, iterparse
 
-import openpyxl
+from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
+from openpyxl.utils.escape import unescape
+from openpyxl.xml.constants import SHARED_STRINGS
 
 from cribstats.errors import InputError
 from cribstats.formats.reading.cells import Row
@@ -21,10 +22,22 @@ LARGEST_WORKBOOK = 1 << 28  # unpacked
 _WIDEST = 1000  # columns. A sheet that is formatted to its edge has 16,384
 
 
-def workbook_sheets(stream: IO[bytes]) -> Iterator[tuple[str, list[Row]]]:
+class _Reader(ExcelReader):
+    package: Any
+
+    def read_strings(self) -> None:
+        """openpyxl's own drops the mark that tells a user's `_x000D_` from an escape."""
+        if part := next(self.package.findall(SHARED_STRINGS), None):
+            strings = fromstring(self.archive.read(part.PartName[1:])).iterfind("{*}si")
+            runs = ([*each.iterfind("{*}t"), *each.iterfind("{*}r/{*}t")] for each in strings)
+            self.shared_strings = ["".join(run.text or "" for run in each) for each in runs]
+
+
+def workbook_sheets(data: bytes) -> Iterator[tuple[str, list[Row]]]:
     """Each visible sheet's name and rows."""
     with _workbook_faults():
-        archive = zipfile.ZipFile(stream)
+        reader = _Reader(io.BytesIO(data), read_only=True, data_only=True)
+        archive = reader.archive
         if sum(part.file_size for part in archive.infolist()) > LARGEST_WORKBOOK:
             raise InputError(
                 f"The workbook unpacks to more than {LARGEST_WORKBOOK >> 20} MB. Save it as CSV."
@@ -35,25 +48,25 @@ def workbook_sheets(stream: IO[bytes]) -> Iterator[tuple[str, list[Row]]]:
                 "This is a Strict Open XML workbook, which cannot be read. Save it as an ordinary "
                 "Excel Workbook (.xlsx), or as CSV."
             )
-        book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
+        reader.read()
+        parts = {sheet.name: link.target for sheet, link in reader.parser.find_sheets()}
     # Some programs store 0 for every formula, and ask for them all to be worked out on opening.
     placeholders = bool(re.search(b'fullCalcOnLoad="(1|true)"', about))
-    for sheet in book.worksheets:
+    for sheet in reader.wb.worksheets:
         if sheet.sheet_state == "visible":
             with _workbook_faults():
-                rows = _rows(sheet, placeholders)
+                rows = _rows(sheet, archive.read(parts[sheet.title]), placeholders)
             yield sheet.title, rows
 
 
-def _rows(sheet: Any, placeholders: bool) -> list[Row]:
+def _rows(sheet: Any, xml: bytes, placeholders: bool) -> list[Row]:
+    """openpyxl streams neither formulas nor merged cells, so they come from the sheet's `xml`."""
     sheet.reset_dimensions()  # some programs record them wrongly
     rows = {
         number: cells
         for number, row in enumerate(sheet.iter_rows(values_only=True), 1)
-        if any(cells := [text_of(cell) for cell in row[:_WIDEST]])
+        if any(cells := [unescape(text_of(cell)) for cell in row[:_WIDEST]])
     }
-    with sheet._get_source() as source:  # noqa: SLF001 - it streams neither formulas nor merges
-        xml = source.read()
     if re.search(rb"<(\w+:)?(f[ >/]|mergeCell )", xml):
         for _, element in iterparse(io.BytesIO(xml)):
             tag = element.tag.rpartition("}")[2]
