@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from cribstats.analysis.throw_advice import Option
     from cribstats.api.batch import batch
     from cribstats.api.board_map import board_map
+    from cribstats.api.cards import card_numbers, card_text
     from cribstats.api.chart import chart
     from cribstats.api.discard import Analysis, analyse
     from cribstats.api.games import play_game, simulate
@@ -30,13 +31,15 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Analysis", "CardError", "InputError", "ModelError", "Option", "PlayError", "Player", "View",
-    "analyse", "analyse_many", "batch", "board_map", "chart", "make_player", "odds", "peg",
-    "picker", "play_game", "review", "review_page", "score", "score_table", "simulate", "table",
+    "analyse", "analyse_many", "batch", "board_map", "card_numbers", "card_text", "chart",
+    "make_player", "odds", "peg", "picker", "play_game", "review", "review_page", "score",
+    "score_table", "simulate", "table",
 ]  # fmt: skip
 
 _HOMES = {
     "analysis.throw_advice": "Option",
     "api.discard": "Analysis analyse",
+    "api.cards": "card_numbers card_text",
     "api.odds": "odds",
     "api.peg": "peg",
     "errors": "CardError InputError ModelError PlayError",

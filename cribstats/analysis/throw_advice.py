@@ -115,9 +115,14 @@ def leading_figure(position: Position | None) -> str:
 
 
 def advise_on_throw(
-    hand: Hand, roles: Sequence[Role], opponent: Opponent, position: Position | None, by: str | None
+    hand: Hand,
+    roles: Sequence[Role],
+    opponent: Opponent,
+    position: Position | None,
+    by: str | None,
+    engine: Engine,
 ) -> ThrowAdvice:
-    ranked = [rank_throws(hand, role, opponent, position, by) for role in roles]
+    ranked = [rank_throws(hand, role, opponent, position, by, engine) for role in roles]
     return ThrowAdvice(hand, opponent, position, ranked[0].by, ranked)
 
 

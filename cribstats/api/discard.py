@@ -1,9 +1,10 @@
 """`analyse`: every discard from one deal, best first."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
+from cribstats.analysis.engine import LONG_RUN, PLAIN
 from cribstats.analysis.throw_advice import Option, RankedThrows, ThrowAdvice, advise_on_throw
 from cribstats.api.arguments import Score, measure_for, position_and_roles
 from cribstats.api.opponents import OpponentGiven, about, opponent_from
@@ -16,10 +17,11 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from cribstats.api.explanations import EachRole, ThrowExplanation
+    from cribstats.game.view import View
 
 
 def analyse(
-    cards: Cards,
+    cards: "Cards | View",
     role: str | None = None,
     *,
     opponent: OpponentGiven = DEFAULT_OPPONENT,
@@ -33,14 +35,23 @@ def analyse(
     `score` is a board position such as "96*-104". `by` is the measure that orders the
     options: total, net or hand, or with a score win (then the default) or game-points.
     `opponent` may be a player of your own, and `progress` is for tabulating its throws.
+    A player's `View` gives the cards, role, score and variant.
     """
+    engine = PLAIN
+    if hasattr(cards, "legal"):  # a View, which is slow to import
+        from cribstats.game.view import score_of
+
+        view, engine = cast("View", cards), LONG_RUN  # a player asks again at every deal
+        if view.starter is not None:
+            raise InputError("This view is of the play, not of a throw. Give it to peg.")
+        cards, role, score, variant = view.hand, view.role, score or score_of(view), view.variant
     rules = rules_for(variant)
     hand = parse_deal(cards, rules)
     position, roles = position_and_roles(score, role, rules)
     by = measure_for(by, scored=position is not None)
     with reporting(progress, "deals") as report:
         rival = opponent_from(opponent, rules, position is not None, report)
-    return Analysis(advise_on_throw(hand, roles, rival, position, by))
+    return Analysis(advise_on_throw(hand, roles, rival, position, by, engine))
 
 
 class Analysis:

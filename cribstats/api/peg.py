@@ -13,12 +13,17 @@ from cribstats.coaching.play_explanation import PlayFacts, read_their_hand
 from cribstats.errors import CardError, InputError, argument
 from cribstats.formats.own_cards import OwnCards
 from cribstats.formats.play_notation import Move, read_moves
+from cribstats.formats.records import Columns, columns_of, frame_of
 from cribstats.formats.written_play import Laid, follow_play
+from cribstats.game.view import View, play_so_far, score_of, turn_of
 from cribstats.notation import Cards, Written, as_hand, card_name, read_cards
 from cribstats.position import Position
+from cribstats.render.text.peg import calls
 from cribstats.rules import DEFAULT_OPPONENT, Role, Rules, rules_for
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from cribstats.api.explanations import CardExplanation
 
 
@@ -45,6 +50,23 @@ class Pegging(NamedExtras, _PeggingItems):
         result, facts, *_ = _answer(vars(self)["question"], explain=True)
         return CardExplanation(result.advice or [], result.holds, result.graded or [], facts)
 
+    def to_frame(self) -> "pd.DataFrame":
+        """As in CSV: a row for each card that I may lay, or if it is not my turn, for each laid."""
+        return frame_of(
+            [peg_columns(self, any(card.win is not None for card in self.advice or ()))]
+        )
+
+
+def advice_columns(scored: bool) -> list[str]:
+    return ["card", "value", "probability", *(["win"] if scored else []), "own", "theirs"]
+
+
+def peg_columns(result: Pegging, scored: bool) -> Columns:
+    if result.advice is not None:
+        return columns_of([card._asdict() for card in result.advice], advice_columns(scored))
+    rows = [laid._asdict() | {"combinations": calls(laid.combinations)} for laid in result.plays]
+    return columns_of(rows, ["player", "card", "count", "points", "combinations"])
+
 
 class _Question(NamedTuple):
     moves: list[Move]
@@ -65,7 +87,7 @@ class PegReport(NamedTuple):
 
 
 def peg(
-    played: Cards = "",
+    played: Cards | View = "",
     *,
     hand: Cards | None = None,
     role: str | None = None,
@@ -79,8 +101,14 @@ def peg(
 
     `hand` is the cards kept, played or not; `seen` is the starter, then the throw; `score` is
     the board as it stands now. `explain` adds `holds`, and the `replies` to each card. An
-    impossible play raises PlayError.
+    impossible play raises PlayError. A player's `View` gives the cards, role, score and variant.
     """
+    if isinstance(played, View):
+        if played.starter is None:
+            raise InputError("This view is of a throw, not of the play. Give it to analyse.")
+        view, seen = played, [played.starter, *played.thrown]
+        played, hand, role, variant = play_so_far(view), turn_of(view).keep, view.role, view.variant
+        score = score or score_of(view)
     return peg_report(played, hand, role, seen, score, opponent, variant, explain).result
 
 

@@ -6,7 +6,7 @@ import click
 from cribstats.cli import options
 from cribstats.cli.output import Output, output_options
 from cribstats.cli.streams import note
-from cribstats.formats.records import Columns, columns_of, json_text
+from cribstats.formats.records import json_text
 
 if TYPE_CHECKING:
     from cribstats.api.peg import Pegging
@@ -44,7 +44,7 @@ def command(
     """
     if hand:
         options.get_ready_for_the_play(variant)
-    from cribstats.api.peg import peg_report
+    from cribstats.api.peg import advice_columns, peg_columns, peg_report
     from cribstats.render.blocks import as_lines
     from cribstats.render.text.peg import peg_blocks
 
@@ -56,21 +56,12 @@ def command(
     if score:
         notes.append(f"The starter is {report.starter or 'not known'}.")
         notes.append("The score is taken to include what has been pegged so far.")
-    columns = ["card", "value", "probability", *["win"] * bool(score), "own", "theirs"]
+    columns = advice_columns(scored=bool(score))
     output.write(
         table=lambda: as_lines(peg_blocks(report.facts, notes)),
-        csv=lambda: [_csv(report.result, columns)],
+        csv=lambda: [peg_columns(report.result, bool(score))],
         json=lambda: json_text(_json(report.result, columns + ["replies"] * explain)),
     )
-
-
-def _csv(result: "Pegging", columns: list[str]) -> Columns:
-    from cribstats.render.text.peg import calls
-
-    if result.advice is not None:
-        return columns_of([card._asdict() for card in result.advice], columns)
-    rows = [laid._asdict() | {"combinations": calls(laid.combinations)} for laid in result.plays]
-    return columns_of(rows, ["player", "card", "count", "points", "combinations"])
 
 
 def _json(result: "Pegging", columns: list[str]) -> dict[str, Any]:

@@ -1,18 +1,16 @@
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from cribstats.cli import options
-from cribstats.cli.output import Output, chart_option, output_options, rows_to
+from cribstats.cli.output import Output, chart_option, output_options, row_limit_of, rows_to
 from cribstats.cores import usable_cores
-from cribstats.formats.records import Columns, columns_of, json_text
+from cribstats.formats.records import columns_of, json_text
 from cribstats.progress import progress_bar
 from cribstats.rules import VARIANTS
 
-if TYPE_CHECKING:
-    from cribstats.game.match_results import Simulation
+_FEWEST_DEALS = 4  # in an average whole game, of any variant
 
 
 @click.command(
@@ -54,10 +52,13 @@ def command(
     it. The players are then champions, unless you name others.
     """
     from cribstats.api.games import simulate
+    from cribstats.game.match_results import standing_columns
     from cribstats.render.text.simulation import simulation_lines
 
     output = Output(form, file, chart)
     output.keep_clear_of(deals)
+    if check_rows := deals and row_limit_of(deals.suffix[1:].lower()):
+        check_rows(games if score else games * _FEWEST_DEALS)
     if any(":" in name for name in players):
         options.look_for_modules_here()
     if not players and (score or cards or discard):
@@ -72,23 +73,8 @@ def command(
             progress=stack.enter_context(progress_bar("games")),
         )  # fmt: skip
     output.write(
-        lambda: simulation_lines(result), lambda: [_standings(result)], lambda: json_text(result)
+        lambda: simulation_lines(result),
+        lambda: [standing_columns(result)],
+        lambda: json_text(result),
     )
     output.draw(result)
-
-
-def _standings(result: "Simulation") -> Columns:
-    names = [
-        "name",
-        "games",
-        "win_rate",
-        "win_rate_low",
-        "win_rate_high",
-        "skunk_rate",
-        "game_points",
-    ]
-    rows = [
-        dict(zip(names, (name, result.games, wins, *ends, skunks, points), strict=True))
-        for name, wins, ends, skunks, points in result.players
-    ]
-    return columns_of(rows, names)

@@ -12,7 +12,7 @@ from cribstats.coaching.review import Decision
 from cribstats.formats.own_cards import OwnCards
 from cribstats.formats.play_notation import play_text, read_moves
 from cribstats.formats.written_play import Laid, Moment, follow_play
-from cribstats.game.players import make_player, player_from
+from cribstats.game.players import CasualPlayer, player_from
 from cribstats.game.referee import Referee
 from cribstats.game.state import GameState
 from cribstats.game.view import turn_of
@@ -91,7 +91,7 @@ def _is_wanted(drill: CardDrill, wanted: Wanted) -> bool:
     lost = (
         [loss / _POINT for loss in ranked.win_losses] if ranked.win_losses else ranked.point_losses
     )
-    greedy = rank_of(make_player("casual").play(drill.moment.view))
+    greedy = rank_of(CasualPlayer().play(drill.moment.view))
     if wanted.instructive and lost[ranked.ranks.index(greedy)] < INSTRUCTIVE:
         return False
     if wanted.close:

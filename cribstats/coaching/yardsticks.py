@@ -8,7 +8,7 @@ from cribstats.analysis.ranking import losses, ties_for_best
 from cribstats.analysis.throw_advice import RankedThrows
 from cribstats.cards import rank_of
 from cribstats.coaching.card_grades import Choice
-from cribstats.game.players import make_player
+from cribstats.game.players import BookPlayer, CasualPlayer
 from cribstats.rules import THROWS_FOR
 
 YARDSTICKS = ("random", *THROWS_FOR)  # from the weakest to the strongest
@@ -39,7 +39,7 @@ def card_yardsticks(choice: Choice) -> Losses:
     by_expert = policy.strategy(turn.moves(policy), turn.held)
     return {
         "random": float(np.mean([lost[rank_of(card)] for card in view.legal])),
-        "casual": lost[rank_of(make_player("casual").play(view))],
-        "book": lost[rank_of(make_player("book").play(view))],
+        "casual": lost[rank_of(CasualPlayer().play(view))],
+        "book": lost[rank_of(BookPlayer().play(view))],
         "expert": sum(chance * lost[rank] for rank, chance in by_expert.items()),
     }

@@ -3,12 +3,15 @@
 from collections import Counter
 from collections.abc import Sequence
 from math import sqrt
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cribstats.analysis.named_extras import NamedExtras
 from cribstats.game.deal_records import DealRecord
 from cribstats.game.events import Game
 from cribstats.rules import Rules
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 DealRow = dict[str, int | str]
 _Z = 1.959964  # 95%
@@ -35,6 +38,19 @@ class _SimulationItems(NamedTuple):
 
 class Simulation(NamedExtras, _SimulationItems):
     start: dict[str, str | None] | None = None  # of a rollout: score, role, cards and discard
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each player, as in CSV."""
+        import pandas as pd
+
+        return pd.DataFrame(standing_columns(self))
+
+
+def standing_columns(result: Simulation) -> dict[str, list[Any]]:
+    names, wins, intervals, skunks, points = map(list, zip(*result.players, strict=True))
+    lows, highs = map(list, zip(*intervals, strict=True))
+    rates = {"win_rate": wins, "win_rate_low": lows, "win_rate_high": highs, "skunk_rate": skunks}
+    return {"name": names, "games": [result.games] * len(names), **rates, "game_points": points}
 
 
 class Tally:

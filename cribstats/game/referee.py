@@ -1,15 +1,16 @@
 """Finds the next move of a game: by shuffling the pack, or by asking a player."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from random import Random
 
-from cribstats.cards import NAMES, Card, card_text
+from cribstats.cards import NAMES, Card, Hand, card_text
 from cribstats.errors import CardError, PlayError, quoted
 from cribstats.game.events import Event, Game
 from cribstats.game.moves import Claim, Cut, Deal, Go, Lay, Move, Throw
 from cribstats.game.state import GameState
 from cribstats.game.view import Claimer, Player, View
-from cribstats.notation import Cards, parse_cards
+from cribstats.notation import Cards, could_mean, parse_cards, parse_choice, read_cards
 from cribstats.rules import VARIANTS
 
 
@@ -67,10 +68,14 @@ class Referee:
             raise CardError(f"A scripted deck needs at least {size} cards, with their suits.")
         return Deal(cards[:size])
 
-    def _checked_card(self, player: Player, answer: Card) -> Lay:
+    def _checked_card(self, player: Player, answer: Card | str) -> Lay:
         legal = self._state.legal
-        if answer not in legal:
-            shown = NAMES[answer] if answer in range(52) else quoted(answer)
+        if isinstance(answer, str):
+            with suppress(ValueError):  # it is no card, or not just one
+                (written,) = read_cards(answer)
+                answer = next((card for card in legal if could_mean(written, card)), answer)
+        if isinstance(answer, str) or answer not in legal:
+            shown = NAMES[int(answer)] if answer in range(52) else quoted(answer)
             raise PlayError(
                 f"{type(player).__name__} laid {shown} at a count of {self._state.play.count}, "
                 f"but may lay only {card_text(legal)}."
@@ -81,7 +86,12 @@ class Referee:
 def throw_by(player: Player, view: View) -> tuple[Card, ...]:
     """The player's throw, low card first. An illegal one is a PlayError."""
     answer, hand, size = player.discard(view), view.hand, VARIANTS[view.variant].thrown
-    chosen = list(answer) if isinstance(answer, Iterable) else []
+    chosen: list[object] = list(answer) if isinstance(answer, Iterable) else []
+    if chosen and all(isinstance(part, str) for part in chosen):
+        with suppress(CardError):
+            chosen = list(
+                parse_choice(answer if isinstance(answer, str) else map(str, chosen), Hand(hand))
+            )
     throw = tuple([card for card in hand if card in chosen])
     if not len(throw) == len(chosen) == size:
         raise PlayError(

@@ -66,9 +66,9 @@ class _ThrowsFirst:
     def __init__(self, player: Player, throw: list[Card]) -> None:
         self._player, self._throw = player, throw
 
-    def discard(self, view: View) -> Sequence[Card]:
+    def discard(self, view: View) -> Sequence[Card] | str:
         throw, self._throw = self._throw, []
         return throw or self._player.discard(view)
 
-    def play(self, view: View) -> Card:
+    def play(self, view: View) -> Card | str:
         return self._player.play(view)

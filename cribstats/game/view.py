@@ -5,9 +5,10 @@ from random import Random
 from typing import NamedTuple, Protocol, runtime_checkable
 
 from cribstats.analysis.pegging.turn import Turn
-from cribstats.cards import Card, Rank, rank_of, ranks_of
+from cribstats.cards import NAMES, Card, Rank, rank_of, ranks_of
 from cribstats.game.events import Event
-from cribstats.rules import Role
+from cribstats.rules import VARIANTS, Role
+from cribstats.scoring.turns import Play
 
 
 class View(NamedTuple):
@@ -34,11 +35,11 @@ class View(NamedTuple):
 class Player(Protocol):
     """A strategy. An illegal answer raises PlayError."""
 
-    def discard(self, view: View) -> Sequence[Card]:
-        """The cards of `view.hand` to throw."""
+    def discard(self, view: View) -> Sequence[Card] | str:
+        """The cards of `view.hand` to throw, as numbers or as text."""
 
-    def play(self, view: View) -> Card:
-        """One of `view.legal`, which is never empty: the game says go for you."""
+    def play(self, view: View) -> Card | str:
+        """One of `view.legal`, which is never empty: the game says go for you. Text will do."""
 
 
 @runtime_checkable
@@ -58,6 +59,26 @@ def turn_of(view: View) -> Turn:
     return Turn(
         view.seat, keep, laid, pile, tuple(view.live), tuple(view.thrown), view.starter, seen, shown
     )
+
+
+def score_of(view: View) -> tuple[int, ...] | None:
+    """The score to ask for advice with. There is none among three or four."""
+    return view.scores if VARIANTS[view.variant].players == 2 else None
+
+
+def play_so_far(view: View) -> list[str]:
+    """Each card laid and each go, up to the player's turn, as `peg` reads them."""
+    play, moves = Play(VARIANTS[view.variant]), []
+    for at, (seat, card) in enumerate(
+        [*view.laid, *((view.seat, card) for card in view.legal[:1])]
+    ):
+        while not play.over and (play.turn != seat or not play.fits(rank_of(card))) and play.count:
+            moves.append("go")
+            play.go()
+        if at < len(view.laid):
+            moves.append(NAMES[card])
+            play.lay(rank_of(card))
+    return moves
 
 
 def ranks_laid(view: View) -> list[tuple[int, Rank]]:
