@@ -47,8 +47,7 @@ def judge_throws(
     """The first estimate of each throw, as the network corrects it. Each deal has its scores.
 
     What the keep shows on each starter is counted, not learnt. The network only says how much
-    better or worse than usual the rest will go, with a number for each of the `SHORTFALLS`. So
-    what it learns of a hand that is out cannot leak to one that is a point short.
+    better or worse than usual the rest will go, with a number for each of the `SHORTFALLS`.
     """
     estimate = first_estimate(champion, rules, hands, own, theirs)
     inputs = throw_inputs(champion, rules, hands, own, theirs, estimate)

@@ -28,7 +28,7 @@ def card_examples(
     odd = random.random(throws.shape[:2]) < _ODD_THROWS
     throws = np.where(odd[..., None], throws**0.05, throws)  # any, but near misses the most
     thrown = game.throw(champion, deals, draw_from(throws, random.random(odd.shape)))
-    trust = np.where(odd[::-1], _AFTER_ODDITY, 1.0)  # [seat, deal]
+    trust = np.where((odd | deals.rich)[::-1], _AFTER_ODDITY, 1.0)  # [seat, deal]
 
     known, policy = thrown.known, game.policy
     strategy, front = ChampionPlay(champion, policy, known), leads_at(policy, known)

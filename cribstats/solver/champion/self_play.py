@@ -11,10 +11,17 @@ from cribstats.analysis.champion.estimate import Hands
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.pegging.lines import Front
 from cribstats.analysis.winning.race import win_after_show
+from cribstats.cards import RANKS, rank_of
 from cribstats.models.champion import Champion
 from cribstats.models.opponents import Opponent
 from cribstats.models.play_machine import DEALER, PONE
 from cribstats.rules import TWO_SEATS
+
+# Hands that are rich in these ranks are rare, and the least like an average one.
+_RICH_IN = np.array(
+    [[rank in ranks for rank in RANKS] for ranks in ("9TJQK", "5", "456", "A234", "678")]
+)
+_RICHNESS = 8  # how many times as likely each such card is to be drawn
 
 
 class Deals(NamedTuple):
@@ -22,10 +29,13 @@ class Deals(NamedTuple):
     starters: np.ndarray
     scores: np.ndarray  # [seat, deal]
     draws: np.ndarray  # as `play_on` takes them
+    rich: np.ndarray  # [seat, deal]: whether the hand was drawn to be rich in some ranks
 
     def pick(self, deals: np.ndarray) -> "Deals":
-        cards, scores = self.cards.take(deals, axis=1), self.scores.take(deals, axis=1)
-        return Deals(cards, self.starters.take(deals), scores, self.draws.take(deals, axis=0))
+        cards, starters, scores, draws, rich = self
+        return Deals(
+            cards[:, deals], starters[deals], scores[:, deals], draws[deals], rich[:, deals]
+        )
 
     def own_first(self, seat: int) -> tuple[np.ndarray, np.ndarray]:
         return self.scores[seat], self.scores[1 - seat]
@@ -46,12 +56,17 @@ class SelfPlay:
     def forecaster(self, champion: Champion) -> Forecaster:
         return Forecaster(self._expert, trainee=champion)
 
-    def deal(self, scores: np.ndarray, random: np.random.Generator) -> Deals:
-        """Fresh cards at each of `scores[seat, deal]`."""
+    def deal(self, scores: np.ndarray, random: np.random.Generator, rich_share: float = 0) -> Deals:
+        """Fresh cards at each of `scores[seat, deal]`. That share of each seat's hands is rich."""
         count, dealt = scores.shape[1], self.rules.dealt
         packs = random.permuted(np.tile(np.arange(52, dtype=np.uint8), (count, 1)), axis=1)
+        rich = np.zeros((2, count), bool)
+        if rich_share:
+            rich[:] = random.random(count) // rich_share == np.array([[PONE], [DEALER]])
+            packs[rich.any(axis=0)] = _with_a_rich_hand(packs[rich.any(axis=0)], dealt, random)
         cards = np.array([sort_cards(packs[:, at : at + dealt]) for at in (0, dealt)])
-        return Deals(cards, packs[:, -1], scores, random.random((count, 2, 5), np.float32))
+        cards = np.where(rich[DEALER, :, None], cards[::-1], cards)
+        return Deals(cards, packs[:, -1], scores, random.random((count, 2, 5), np.float32), rich)
 
     def hands(self, cards: np.ndarray, seat: int) -> Hands:
         totals = self._tables[seat].standings(number_deals(cards, self.rules))
@@ -59,7 +74,7 @@ class SelfPlay:
 
     def throw(self, champion: Champion, deals: Deals, places: np.ndarray) -> Thrown:
         """`places` is [seat, deal]."""
-        cards, starters, scores, _ = deals
+        cards, starters, scores, *_ = deals
         return throw_and_cut(champion, self.rules, cards, places, starters, scores)
 
     def finish(self, champion: Champion, deals: Deals, thrown: Thrown, front: Front) -> Results:
@@ -70,3 +85,11 @@ class SelfPlay:
         counted = win_after_show(champion.board, "dealer")[dealer + thrown.crib.take(deal), pone]
         wins = np.where(pegged[DEALER] >= target, 1, counted)
         return Results(wins, pegged[DEALER] - pegged[PONE])
+
+
+def _with_a_rich_hand(packs: np.ndarray, dealt: int, random: np.random.Generator) -> np.ndarray:
+    """Each shuffled pack with such a hand brought to the top, and the rest in their order."""
+    favoured = np.take_along_axis(random.choice(_RICH_IN, len(packs)), rank_of(packs), axis=1)
+    waits = random.exponential(np.where(favoured, 1 / _RICHNESS, 1))  # the soonest are drawn
+    drawn = waits.argsort(axis=1).argsort(axis=1) < dealt
+    return np.take_along_axis(packs, np.argsort(~drawn, axis=1, kind="stable"), axis=1)

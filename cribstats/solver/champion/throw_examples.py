@@ -12,7 +12,7 @@ from cribstats.analysis.champion.estimate import (
     chance_of,
     log_odds_of,
 )
-from cribstats.analysis.champion.throws import judge_throws, shortfall_of, throw_chances
+from cribstats.analysis.champion.throws import MOST_ADDED, judge_throws, shortfall_of, throw_chances
 from cribstats.models.champion import Champion
 from cribstats.models.network import Inputs, draw_from, softmax
 from cribstats.models.play_machine import DEALER, PONE
@@ -24,6 +24,7 @@ _TRIED = 4  # throws from each hand
 _PAIRS = np.array([[0, 1, 2, 3, 0, 0, 0], [0, 0, 0, 0, 1, 2, 3]])
 _PAIRS_OF_TRIES = np.array([[0, 1, 2, 3], [0, 4, 5, 6]])  # [seat, try]
 _COMMON_LUCK = 0.8  # the share of their common error that is taken from the throws of one hand
+_PAST_THE_BOUND = 0.01  # the weight of a number's squared excess over what may be added
 
 
 class _Weighed(NamedTuple):
@@ -52,6 +53,7 @@ def throw_examples(
         _examples(
             seats[seat],
             game.rules.target - deals.scores[seat],
+            ~deals.rich[1 - seat],
             wins[seat][pairs],
             shows[seat, pairs],
         )
@@ -61,14 +63,19 @@ def throw_examples(
 
 
 def throw_loss_gradient(examples: Examples, numbers: np.ndarray) -> np.ndarray:
-    """Of the cross-entropy, less most of the error that the throws of one hand have in common."""
-    log_odds, shortfalls, results = examples.about.T
+    """Of the cross-entropy, less most of the error that the throws of one hand have in common.
+
+    A throw shares in that as far as its result is in doubt. One that is sure has no error to push
+    back with, and its number would drift without end.
+    """
+    log_odds, shortfalls, results, weights = examples.about.T
     used = np.arange(len(numbers)), shortfalls.astype(np.intp)
-    errors = (chance_of(log_odds + numbers[used]) - results).reshape(-1, _TRIED)
-    errors -= _COMMON_LUCK * errors.mean(axis=1, keepdims=True)
-    gradient = np.zeros_like(numbers)
-    gradient[used] = errors.ravel() / errors.size
-    return gradient
+    chances = chance_of(log_odds + numbers[used]).reshape(-1, _TRIED)
+    errors, doubts = chances - results.reshape(-1, _TRIED), np.sqrt(chances * (1 - chances)) + 1e-6
+    common = (doubts * errors).sum(axis=1, keepdims=True) / (doubts**2).sum(axis=1, keepdims=True)
+    gradient = _PAST_THE_BOUND * (numbers - np.clip(numbers, -MOST_ADDED, MOST_ADDED))
+    gradient[used] += weights * (errors - _COMMON_LUCK * doubts * common).ravel()
+    return np.asarray(gradient / len(numbers))
 
 
 def _weigh(
@@ -93,16 +100,19 @@ def _throws_to_try(
 
 
 def _examples(
-    weighed: _Weighed, needs: np.ndarray, wins: np.ndarray, shows: np.ndarray
+    weighed: _Weighed, needs: np.ndarray, weights: np.ndarray, wins: np.ndarray, shows: np.ndarray
 ) -> Examples:
     """`wins` and `shows` are [try, deal]: my chance after the deal, and my hand's points.
 
     Each is set against the estimate for the starter that was cut, which takes out its luck.
+    `weights` leaves out the deals in which the other hand is no fair one.
     """
     hands, estimate, (situations, options, decision), _, tried = weighed
     deals = np.arange(len(hands.ranks))
     usual = np.clip(estimate.by_show[deals, tried, shows], SUREST_ESTIMATE, 1 - SUREST_ESTIMATE)
     log_odds = log_odds_of(usual) + estimate.hidden_log_odds[deals, tried]
-    about = np.stack([log_odds, shortfall_of(needs, shows), wins]).T.reshape(-1, 3)
+    about = np.array(
+        np.broadcast_arrays(log_odds, shortfall_of(needs, shows), wins, weights)
+    ).T.reshape(-1, 4)
     rows = (deals * hands.totals.shape[1] + tried).T.ravel()
     return Examples(Inputs(situations, options.take(rows, axis=0), decision.take(rows)), about)

@@ -38,6 +38,7 @@ from cribstats.solver.last_deals.scores import LastDealSolver
 _CARD_WIDTHS, _THROW_WIDTHS = (192, 64), (256, 64, SHORTFALLS)
 _TABLES = 2  # in a round, played side by side
 _DEALS = 800  # at each table
+_RICH_SHARE = 0.12  # of each seat's hands, so that rare ones are learnt too
 _STEPS = 10  # of learning from each table's deals
 _FIRST_RATE, _LAST_RATE = 2e-3, 5e-5
 _LONGEST_MEMORY = 6000  # steps, for the average of the weights
@@ -47,7 +48,7 @@ _RANGE_NEEDS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20, 24, 29, 36, 46)
 
 class Course(NamedTuple):
     stages: int = 12
-    rounds: int = 400  # in a stage
+    rounds: int = 320  # in a stage
     sample: int = 1500  # hands for the last board. The other samples are in proportion
     pone_needs: int = 16  # the last deals are solved up to these
     dealer_needs: int = 8
@@ -148,7 +149,7 @@ def _round(
 
     def play(table: int) -> tuple[Examples, Examples]:
         random = np.random.default_rng([*seed, table])
-        deals = game.deal(_scores_to_learn(game.forecaster(champion), random), random)
+        deals = game.deal(_scores_to_learn(game.forecaster(champion), random), random, _RICH_SHARE)
         about_throws, throws = throw_examples(champion, game, deals, random)
         return card_examples(champion, game, deals, throws, random), about_throws
 
