@@ -3,7 +3,7 @@
 import operator
 import re
 from collections.abc import Iterable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from cribstats.cards import (
     NAMES,
@@ -19,10 +19,12 @@ from cribstats.cards import (
     suit_of,
 )
 from cribstats.errors import CardError, argument, one_of, quoted
+from cribstats.labels import LABEL, labelled_parts
 from cribstats.rules import VARIANTS, Rules
 
 Cards: TypeAlias = str | Iterable[str] | Iterable[int]
 Written: TypeAlias = tuple[Rank, Suit | None]  # a card as written: the suit may be missing
+Parts: TypeAlias = dict[str, list[Written]]
 
 LONGEST_TEXT = 1000
 
@@ -39,6 +41,7 @@ _RANK_WORDS = dict(zip(_RANK_NAMES.split(), [*RANKS, "2", "J"], strict=True))
 _SUIT_WORDS = [name + end for name in ("CLUB", "DIAMOND", "HEART", "SPADE") for end in ("S", "")]
 _SPELT = frozenset([*_RANK_WORDS, *_SUIT_WORDS, "OF"])
 _IN_WORDS = r"\b(10|[1-9ATJQK]) (?:OF ({0}|[CDHS])|({0})|([CDHS]))\b".format("|".join(_SUIT_WORDS))
+COMMENT = r"(?<=[^\s,;?!(-])[?!]+"  # a columnist's mark, joined to a card
 _HOW = "Write a rank (A 2-9 T J Q K) and a suit (C D H S), as in 5H or TD."
 
 
@@ -49,10 +52,27 @@ def parse_cards(cards: Cards) -> Hand:
 
 def parse_deal(cards: Cards, rules: Rules) -> Hand:
     """The cards dealt to one player, low rank first."""
-    hand = parse_cards(cards)
+    parts = parts_of(cards)
+    if "starter" in parts:
+        raise CardError("The throw comes before the cut, so leave out the starter.")
+    hand = as_hand(dealt_among(parts, rules.dealt))
     if len(hand.cards) != rules.dealt:
         raise wrong_deal_size(len(hand.cards), rules)
     return Hand(tuple(sorted(hand.cards)), hand.suited)
+
+
+def parts_of(cards: Cards) -> Parts:
+    """Cards that may have labels, by part: see `labelled_parts`. Those with none are "cards"."""
+    given = _listed(cards)
+    if not isinstance(given, str) or not LABEL.search(given):
+        return {"cards": read_cards(given)}
+    return {part: read_cards(some) for part, some in labelled_parts(given).items()}
+
+
+def dealt_among(parts: Parts, dealt: int) -> list[Written]:
+    """A whole deal may be written out, with its throw again beside it, or else in its parts."""
+    held = parts.get("cards") or parts.get("keep", [])
+    return held if len(held) >= dealt else held + parts.get("discard", [])
 
 
 def wrong_deal_size(size: int, rules: Rules) -> CardError:
@@ -84,8 +104,12 @@ def parse_choice(cards: Cards, hand: Hand) -> tuple[Card, ...]:
 
 
 def parse_throw(cards: Cards, hand: Hand, rules: Rules) -> tuple[Card, ...]:
-    """As many cards of the hand as are thrown, low card first."""
-    throw = tuple(sorted(parse_choice(cards, hand)))
+    """As many cards of the hand as are thrown, low card first. Those kept may be named instead."""
+    parts = parts_of(cards)
+    named = parts.get("discard") or parts.get("keep") or parts.get("cards", [])
+    throw = tuple(sorted(parse_choice(list(map(card_name, named)), hand)))
+    if "keep" in parts and "discard" not in parts:
+        throw = tuple(card for card in sorted(hand.cards) if card not in throw)
     if len(throw) != rules.thrown:
         raise CardError(f"Throw {rules.thrown} card{'s' * (rules.thrown > 1)}, not {len(throw)}.")
     return throw
@@ -93,15 +117,22 @@ def parse_throw(cards: Cards, hand: Hand, rules: Rules) -> tuple[Card, ...]:
 
 def read_cards(cards: Cards) -> list[Written]:
     """Each card as written, with no check of one against another."""
-    if isinstance(cards, str):
-        return _read_text(cards)
+    given = _listed(cards)
+    if isinstance(given, str):
+        return _read_text(given)
+    return [as_written(_card_integer(item)) for item in given]
+
+
+def _listed(cards: Cards) -> str | list[Any]:
+    """One text, if that is all that there is."""
     if isinstance(cards, bytes) or not isinstance(cards, Iterable) or not getattr(cards, "ndim", 1):
         raise CardError(f"Cards must be text or a list, not {quoted(cards)}.")
-    items = list(cards)
-    texts = [item for item in items if isinstance(item, str)]
-    if len(texts) == len(items):
-        return _read_text(" ".join(texts))
-    return [as_written(_card_integer(item)) for item in items]
+    items: list[Any] = [cards] if isinstance(cards, str) else list(cards)
+    if not all(isinstance(item, str) for item in items):
+        return items
+    if len(text := " ".join(items)) > LONGEST_TEXT:
+        raise CardError(f"Cards take at most {LONGEST_TEXT} characters, not {len(text):,}.")
+    return text
 
 
 def as_written(card: Card, suited: bool = True) -> Written:
@@ -161,6 +192,8 @@ def card_words(text: str) -> list[str]:
     """The words of a text in capitals, with "jack of hearts" and the like as JH."""
     if not text.isascii():
         text = "".join(map(_in_ascii, text))
+    if "?" in text or "!" in text:
+        text = re.sub(COMMENT, " ", text)
     words = text.upper().translate(_SEPARATORS).split()
     if _SPELT.isdisjoint(words):
         return words
@@ -171,10 +204,13 @@ def card_words(text: str) -> list[str]:
 
 
 def _read_text(text: str) -> list[Written]:
-    if len(text) > LONGEST_TEXT:
-        raise CardError(f"Cards take at most {LONGEST_TEXT} characters, not {len(text):,}.")
-    written = []
-    for word in card_words(text):
+    words, written = card_words(text), []
+    if not all(word in _CLEAN for word in words) and LABEL.search(text):
+        parts = list(labelled_parts(text).values())
+        if len(parts) > 1:
+            raise CardError(f"{quoted(text)} names several sets of cards, where one is wanted.")
+        words = card_words("".join(parts))
+    for word in words:
         if word in _CLEAN:
             written.append(_CLEAN[word])
         else:
@@ -198,6 +234,8 @@ def _in_ascii(character: str) -> str:
 
 def _read_word(word: str) -> list[Written]:
     """One card, or several run together."""
+    if word in ("?", "..."):
+        raise CardError(f"Only the starter and the play can do without a forgotten card ({word}).")
     if re.fullmatch("1[1-3][CDHS]?|[CDHS]1[1-3]", word):
         raise CardError(f"Unknown card {quoted(word)}. Write J, Q and K for 11, 12 and 13.")
     rank = "(?P<rank>10|[0-9ATJQK])"

@@ -16,10 +16,11 @@ from cribstats.formats.play_notation import Move, read_moves
 from cribstats.formats.records import Columns, columns_of, frame_of
 from cribstats.formats.written_play import Laid, follow_play
 from cribstats.game.view import View, play_so_far, score_of, turn_of
-from cribstats.notation import Cards, Written, as_hand, card_name, read_cards
+from cribstats.notation import Cards, Written, as_hand, card_name, parts_of
 from cribstats.position import Position
 from cribstats.render.text.peg import calls
 from cribstats.rules import DEFAULT_OPPONENT, Role, Rules, rules_for
+from cribstats.words import counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -138,7 +139,7 @@ def _answer(question: _Question, explain: bool) -> PegReport:
     cards, graded, reading, notes = None, [], None, []
     if own.keep:
         rival, now = opponent_from(opponent, rules, scored=position is not None), written.moment()
-        if now.playable:
+        if now.playable and not written.cards_left_out:
             cards = with_other_opinion(rank_cards(now.turn, now.playable, rival, position))
         if position and any(map(gt, now.pegged, position)):
             notes.append(
@@ -151,6 +152,11 @@ def _answer(question: _Question, explain: bool) -> PegReport:
             reading = read_their_hand(what_they_hold(now.turn, rival, position))
 
     advice = cards.advice if cards else []
+    if written.cards_left_out:
+        notes.append(
+            "The play is followed only as far as the first forgotten card, so the "
+            f"{counted(written.cards_left_out, 'card')} after it can be neither scored nor graded."
+        )
     result = Pegging(
         written.plays,
         written.points,
@@ -158,7 +164,7 @@ def _answer(question: _Question, explain: bool) -> PegReport:
         turn=written.turn,
         player=written.player,
         advice=[card if explain else card.with_extras(replies=None) for card in advice]
-        if written.is_my_turn
+        if written.is_my_turn and not written.cards_left_out
         else None,
     ).with_extras(
         question=question,
@@ -171,21 +177,28 @@ def _answer(question: _Question, explain: bool) -> PegReport:
 
 
 def _own_cards(hand: Cards | None, seen: Cards, rules: Rules) -> OwnCards:
-    shown, keep = read_cards(seen), [] if hand is None else read_cards(hand)
-    if len(shown) > rules.thrown + 1:
+    """Either may have labels, which then say what each card is."""
+    held, shown = {} if hand is None else parts_of(hand), parts_of(seen)
+    if twice := held.keys() & shown.keys() - {"cards"}:
+        raise CardError(f"The {min(twice)} is given with the hand and with the seen cards too.")
+    parts, plain = held | shown, shown.get("cards", [])
+    keep, throw, cut = held.get("cards", []), parts.get("discard", []), parts.get("starter", [])
+    keep = parts.get("keep", keep)
+    if not cut and (throw or not len(plain) == rules.thrown == 2):  # two alone are a throw
+        cut, plain = plain[:1], plain[1:]
+    throw = throw + plain
+    if len(cut) > 1 or len(throw) > rules.thrown:
         raise CardError(
             f"Seen cards are the starter and your throw: {rules.thrown + 1} at most, "
-            f"not {len(shown)}."
+            f"not {len(cut + throw)}."
         )
-    _check_one_pack([*keep, *shown])
+    _check_one_pack([*keep, *throw, *cut])
     if hand is not None and len(keep) != rules.kept:
         raise CardError(
             f"Your hand is the {rules.kept} cards that you kept, played or not, "
             f"but this has {len(keep)}. Write them together, as in {argument('hand', '2-5-8-9')}."
         )
-    if not shown or len(shown) == rules.thrown == 2:  # two cards alone are a two-card throw
-        return OwnCards(keep, shown, None)
-    return OwnCards(keep, shown[1:], shown[0])
+    return OwnCards(keep, throw, cut[0] if cut else None)
 
 
 def _check_one_pack(cards: list[Written]) -> None:

@@ -9,7 +9,7 @@ import click
 from cribstats.cards import Card, Hand
 from cribstats.cli.output import dressed, say
 from cribstats.errors import InputError
-from cribstats.notation import Written, card_name, parse_choice, read_cards
+from cribstats.notation import Written, card_name, parse_choice, parse_throw, parts_of, read_cards
 from cribstats.render.terminal import printable, wrapped
 from cribstats.rules import Rules
 from cribstats.words import counted
@@ -48,10 +48,10 @@ def ask_throw(
     hand: Hand, rules: Rules, hint: Callable[[], list[str]] | None = None
 ) -> tuple[Card, ...]:
     def read(text: str) -> tuple[Card, ...]:
-        throw = tuple(sorted(parse_choice(text, hand)))
-        if len(throw) != rules.thrown:
+        parts = parts_of(text)
+        if "cards" in parts and len(parse_choice(text, hand)) != rules.thrown:
             raise InputError(f"Name {counted(rules.thrown, 'card')} to throw, or type quit.")
-        return throw
+        return parse_throw(text, hand, rules)
 
     return ask(f"Throw {counted(rules.thrown, 'card')}:", read, hint)
 

@@ -8,7 +8,7 @@ from unicodedata import normalize
 from cribstats.cards import NAMES
 from cribstats.errors import CardError, InputError, quoted
 from cribstats.game.events import CardLaid, Event, SaidGo
-from cribstats.notation import LONGEST_TEXT, Cards, Written, card_words, read_cards
+from cribstats.notation import COMMENT, LONGEST_TEXT, Cards, Written, card_words, read_cards
 
 
 class Call(NamedTuple):
@@ -18,13 +18,20 @@ class Call(NamedTuple):
     points: int | None
 
 
+class Forgotten(NamedTuple):
+    """A `?` or `...`, which ends all that can be followed."""
+
+    later: int  # the cards that are written after it
+
+
 # "end" is a bar or a slash between two counts.
-Move: TypeAlias = Written | Call | Literal["go", "end"]
+Move: TypeAlias = Written | Call | Forgotten | Literal["go", "end"]
 
 _PARTS = re.compile(
     r"(?P<bracket>[(\[{][^()\[\]{}]*[)\]}])|(?P<go>go)|(?P<end>\|+|\s/+|/+\s)", re.I
 )
 _CALL = re.compile(r"(\d\d?)(?:\s*(?:[-‐-―−,:/ ]|for)\s*(\d\d?))?(?:[ ,+]*(?:and )?(go))?", re.I)
+_FORGOTTEN = re.compile(r"\?+|\.{2,}")
 _BARE_COUNT = re.compile(r"(?<=\s)(1[1-9]|2\d|3[01])(?=$|[\s,;]|-\d)")
 _CARD_LIKE = re.compile(r"(?:[0-9atjqk]|10)[cdhs♣♦♥♠]?|go|[cdhs]\d+|[0-9atjqkcdhs]{6,}", re.I)
 
@@ -54,7 +61,7 @@ def looks_like_a_play(text: str) -> bool:
 
 
 def is_card(move: Move) -> bool:
-    return not isinstance(move, Call | str)
+    return not isinstance(move, Call | Forgotten | str)
 
 
 def _read_item(item: Any) -> Sequence[Move]:
@@ -64,7 +71,11 @@ def _read_item(item: Any) -> Sequence[Move]:
 def _read_text(text: str) -> list[Move]:
     if len(text) > LONGEST_TEXT:
         raise CardError(f"A play takes at most {LONGEST_TEXT} characters, not {len(text):,}.")
-    text = re.sub(r"[?.…\s]+$", "", normalize("NFKC", text))
+    known, *later = _FORGOTTEN.split(re.sub(COMMENT, "", normalize("NFKC", text)))
+    if later:
+        cards = sum(map(is_card, _moves_in(re.sub(r"\([^()]*\)", " ", " ".join(later)))))
+        return [*_read_text(known), Forgotten(cards)]
+    text = re.sub(r"[.\s]+$", "", known)
     if re.fullmatch(r"\s*[(\[{].*[)\]}]", text) and len(re.findall(r"[(\[{]", text)) == 1:
         text = text.strip()[1:-1]  # a pasted list
     moves = list(_moves_in(text))

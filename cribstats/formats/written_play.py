@@ -14,7 +14,7 @@ from cribstats.analysis.pegging.turn import Turn
 from cribstats.cards import RANKS, Card, card_of
 from cribstats.errors import PlayError
 from cribstats.formats.own_cards import OwnCards
-from cribstats.formats.play_notation import Call, Move
+from cribstats.formats.play_notation import Call, Forgotten, Move
 from cribstats.game.events import Event, GoPoint
 from cribstats.game.moves import Go, Lay
 from cribstats.game.state import GameState
@@ -61,6 +61,8 @@ class WrittenPlay:
         self.plays: list[Laid] = []
         self.my_cards: list[tuple[Moment, Written]] = []  # each that I laid, as my hand names it
         self.doubts: list[int] = []  # the moves that could have been read otherwise
+        self.breaks_off = False  # where a card is forgotten
+        self.cards_left_out = 0  # those that are written after that
         self._names = rules.seat_names
         self._held = dict(zip(keep, own.keep, strict=True))  # my cards, and how each was written
         self.own, self._known = own, own.written
@@ -73,7 +75,9 @@ class WrittenPlay:
         for at, move in enumerate(moves):
             if self._is_doubtful(move):
                 self.doubts.append(at)
-            if isinstance(move, Call):
+            if isinstance(move, Forgotten):
+                self.breaks_off, self.cards_left_out = not self.state.play.over, move.later
+            elif isinstance(move, Call):
                 self._check(move, after_go=moves[at - 1] == "go")
             elif move == "end":
                 self._end_the_count()
@@ -121,7 +125,12 @@ class WrittenPlay:
     def _is_doubtful(self, move: Move) -> bool:
         """A go may be one said again. A card may follow a go that was not written."""
         play = self.state.play
-        if play.over or playable_ranks(play.count) == 13 or isinstance(move, Call) or move == "end":
+        if (
+            play.over
+            or playable_ranks(play.count) == 13
+            or isinstance(move, Call | Forgotten)
+            or move == "end"
+        ):
             return False
         if move == "go":
             return play.live != play.left and self.plays[-1].card != "go"

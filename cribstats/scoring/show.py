@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cribstats.cards import JACK, PIPS, Card, Hand, Rank, card_of, ranks_of, suit_of
 from cribstats.errors import CardError, argument
-from cribstats.notation import Cards, as_hand, read_cards
+from cribstats.notation import Cards, as_hand, parts_of, read_cards
 from cribstats.rules import CRIB_SIZE, rules_for
 
 
@@ -21,7 +21,7 @@ class Score(NamedTuple):
     """A hand or crib, counted. Without suits, flush and nobs are unknown and count nothing."""
 
     hand: str
-    starter: str
+    starter: str  # empty before the cut
     crib: bool
     suited: bool
     total: int
@@ -36,29 +36,31 @@ class Score(NamedTuple):
 def score(
     cards: Cards, starter: str | int | None = None, *, crib: bool = False, variant: str = "standard"
 ) -> Score:
-    """Counts a hand, or a crib. Without `starter`, the last card is the starter."""
-    rules = rules_for(variant)
-    written = read_cards(cards)
-    if starter is not None:
-        cut = read_cards(starter if isinstance(starter, str) else [starter])
-        if len(cut) != 1:
-            raise CardError(f"The starter is one card, not {len(cut)}.")
-        written += cut
-    hand = as_hand(written)
+    """Counts a hand, or a crib. Without `starter`, the last card is the starter, unless there are
+    only enough for the hand: that is then counted as it is before the cut."""
+    rules, parts = rules_for(variant), parts_of(cards)
     size = CRIB_SIZE if crib else rules.kept
-    if len(written) != size + 1:
-        hint = f" For a hand of three, use {argument('variant', 'five-card')}."
-        hint *= len(written) == 4 and not crib
+    if starter is not None and "starter" in parts:
+        raise CardError("The starter is given twice. Give it once.")
+    if starter is not None:
+        parts["starter"] = read_cards(starter if isinstance(starter, str) else [starter])
+    held, cut = parts.get("keep") or parts.get("cards", []), parts.get("starter")
+    if cut is not None and len(cut) != 1:
+        raise CardError(f"The starter is one card, not {len(cut)}.")
+    hand = as_hand(held + (cut or []))
+    if len(hand.cards) != size + 1 and (cut or len(held) != size):
+        five_card = len(held) == 3 and not crib
+        hint = f" For a hand of three, use {argument('variant', 'five-card')}." if five_card else ""
         raise CardError(
             f"A {'crib' if crib else 'hand'} is {size} cards and the starter, "
-            f"{size + 1} in all, not {len(written)}.{hint}"
+            f"{size + 1} in all, not {len(hand.cards)}.{hint}"
         )
-    return itemise(hand, crib)
+    return itemise(hand, crib, is_cut=len(hand.cards) > size)
 
 
-def itemise(hand: Hand, crib: bool) -> Score:
-    """Counts cards that are known to be sound, the last being the starter."""
-    *held, starter = hand.cards
+def itemise(hand: Hand, crib: bool, is_cut: bool = True) -> Score:
+    """Counts cards that are known to be sound, the last being the starter if it `is_cut`."""
+    held, starter = (hand.cards[:-1], hand.cards[-1]) if is_cut else (hand.cards, None)
     cards = sorted(hand.cards)
     found = [
         Combination(kind, hand.text(cards[at] for at in places), points)
@@ -76,7 +78,7 @@ def itemise(hand: Hand, crib: bool) -> Score:
     fifteens, pairs, runs, flush, nobs = parts
     return Score(
         hand.text(held),
-        hand.name(starter),
+        "" if starter is None else hand.name(starter),
         crib,
         hand.suited,
         sum(parts),
@@ -123,14 +125,15 @@ def _by_rank(ranks: Sequence[Rank]) -> Iterator[tuple[str, tuple[int, ...], int]
             return
 
 
-def _by_suit(held: Sequence[Card], starter: Card, crib: bool) -> Iterator[tuple[str, list[Card]]]:
+def _by_suit(
+    held: Sequence[Card], starter: Card | None, crib: bool
+) -> Iterator[tuple[str, list[Card]]]:
     """Flush and nobs, each worth a point a card."""
     suit = suit_of(held[0])
     if suit_of(held[1]) == suit and all(suit_of(card) == suit for card in held[2:]):
-        if suit == suit_of(starter):
+        if starter is not None and suit == suit_of(starter):
             yield "flush", [*held, starter]
         elif not crib:
             yield "flush", list(held)
-    nobs = card_of(JACK, suit_of(starter))
-    if nobs in held:
+    if starter is not None and (nobs := card_of(JACK, suit_of(starter))) in held:
         yield "nobs", [nobs]

@@ -10,8 +10,9 @@ from cribstats.errors import CardError, InputError, either_role, quoted
 from cribstats.formats.own_cards import OwnCards
 from cribstats.formats.play_notation import read_moves
 from cribstats.formats.reading.fields import ROLE_READERS, Fields, Said, whole_number
+from cribstats.formats.reading.headers import OF_A_GAME
 from cribstats.formats.reading.layout import HALVES
-from cribstats.formats.reading.plain_lines import bracketed_fields, unnumbered
+from cribstats.formats.reading.plain_lines import fields_beside, unnumbered
 from cribstats.formats.written_play import WrittenPlay, follow_play
 from cribstats.notation import Written, as_hand, as_written, parse_choice, parse_deal, read_cards
 from cribstats.position import Position, parse_position, read_scores
@@ -36,6 +37,17 @@ class Entry(NamedTuple):
     game: str = ""  # its name or number
     won: bool | None = None  # if the row says that the game ended with this deal
     file: str = ""  # where there are several
+    source: str = ""  # as in the log
+
+    @property
+    def is_practice(self) -> bool:
+        """A drill, or a position played again: no part of a real game."""
+        return self.source in ("train", "replay")
+
+    @property
+    def is_card_drill(self) -> bool:
+        """If so, only the last card that I laid was my own choice."""
+        return self.source == "train" and self.play is not None
 
 
 def checked_entry(
@@ -57,9 +69,11 @@ def checked_entry(
         raise InputError(f"Whose crib was it? Add a role column, or give {either_role()}.")
     starter = _agreed("starter", _read(fields, "starter", partial(_starter, hand)))
     entry = Entry(line, rules, hand, role, position, throw, starter)
-    play, game, after = (_agreed(f, _read(fields, f, str)) for f in ("play", "game", "after"))
+    play, game, after, source = (_agreed(f, _read(fields, f, str)) for f in OF_A_GAME)
     entry = with_play(entry, play) if play else entry
-    return entry._replace(game=whole_number(game or ""), won=_won(after or "", rules))
+    return entry._replace(
+        game=whole_number(game or ""), won=_won(after or "", rules), source=(source or "").lower()
+    )
 
 
 def with_play(entry: Entry, text: str) -> Entry:
@@ -96,15 +110,15 @@ def _variant(text: str) -> Rules:
 
 
 def _hand(fields: Fields, rules: Rules) -> Hand:
-    """A throw or a starter that stands in brackets beside the cards is added to the `fields`."""
+    """A throw, a keep or a starter that is written beside the cards is added to the `fields`."""
     if "cards" not in fields and not ("keep" in fields and "discard" in fields):
         raise CardError("This row has no cards.")
     hands = []
     if "cards" in fields and not fields["cards"][0].source:
         fields["cards"] = [Said(unnumbered(fields["cards"][0].text, rules.dealt))]
     for said in fields.get("cards") or [Said(f"{fields['keep'][0][0]} {fields['discard'][0][0]}")]:
-        parts = bracketed_fields(said.text, rules.dealt) if "(" in said.text else {}
-        for field in ("discard", "starter"):
+        parts = fields_beside(said.text, rules.dealt)
+        for field in ("discard", "keep", "starter"):
             if parts.get(field, "").strip():
                 fields.setdefault(field, []).append(said._replace(text=parts[field].strip()))
         hands.append((parse_deal(parts.get("cards", said.text), rules), said))

@@ -34,6 +34,7 @@ _NAMES = {
     "variant": ("variant", ""),
     "play": ("play theplay plays cardsplayed cardslaid playsequence", ""),
     "game": ("game gameno gamenumber gameid", ""),
+    "source": ("source", ""),
     "after": ("after scoreafter scoresafter", ""),
 }
 _NUMBERED = {
@@ -42,6 +43,7 @@ _NUMBERED = {
     "keep": "(keep|kept|k)[1-4]",
 }
 CARD_FIELDS = ("cards", "discard", "keep", "starter")
+OF_A_GAME = ("play", "game", "after", "source")  # a review reads these, and they pass through too
 
 _OWNERS = {
     word: owner

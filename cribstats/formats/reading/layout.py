@@ -17,6 +17,7 @@ from cribstats.formats.reading.fields import (
 from cribstats.formats.reading.headers import CARD_FIELDS, Claim, claims_of, players_named
 from cribstats.formats.reading.plain_lines import plain_cards
 from cribstats.formats.reading.survey import Section
+from cribstats.labels import LABEL
 from cribstats.position import read_scores
 from cribstats.rules import STANDARD
 
@@ -90,10 +91,8 @@ def fits(field: str, cell: str) -> bool:
         text = cell_text(cell)
         if field in CARD_FIELDS:
             points = text.isdigit() and field in ("discard", "keep")
-            bracketed = field == "cards" and "(" in text
-            return (
-                cards_in(plain_cards(text) if bracketed else text) in _SIZES[field] and not points
-            )
+            in_parts = field == "cards" and ("(" in text or LABEL.search(text))
+            return cards_in(plain_cards(text) if in_parts else text) in _SIZES[field] and not points
         if field in ROLE_READERS:
             return bool(ROLE_READERS[field](text))
         if field.endswith(" score"):

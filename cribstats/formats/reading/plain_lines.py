@@ -5,13 +5,14 @@ from contextlib import suppress
 
 from cribstats.errors import CardError, InputError
 from cribstats.formats.reading.fields import Fields, Said, cards_in, cell_text
-from cribstats.notation import read_cards
+from cribstats.labels import LABEL, labelled_parts
+from cribstats.notation import card_name, dealt_among, parts_of
 
 _ROLE = r"\b(?P<role>non[- ]?dealer|dealer|pone|partner|(my|own|their) crib)\b:?"
 # Without a star a score looks like two cards, so it counts only after the role, ending the line.
 _ROLE_AND_SCORE = re.compile(_ROLE + r"([ ,;\t]+(?P<score>\d+ ?[-–] ?\d+)$)?", re.IGNORECASE)
 _STARRED = re.compile(r"(?P<score>\*\d+ ?[-–] ?\d+|\d+\* ?[-–] ?\d+|\d+ ?[-–] ?\d+\*)(?!\w):?")
-_PLAY = re.compile(r"(?P<deal>[^()]*\([^()]+\)[^()]*?)(?<!cut)(?<!starter):\s*(?P<play>.*)", re.I)
+_LABEL_OR_COLON = re.compile(rf"\([^()]+\)|{LABEL.pattern}|:", re.IGNORECASE)
 _TWO_NUMBERS = re.compile(r"\d\*? ?[-–] ?\d")
 _BRACKETS = re.compile(r"([^()]*)\(([^()]+)\)([^()]*)")
 
@@ -36,8 +37,7 @@ def plain_cards(line: str) -> str:
     """The part of a line that was dealt, whether or not it is right."""
     try:
         cards = unnumbered(plain_fields(line)["cards"][0].text, 6)
-        held = len(read_cards(cards.partition("(")[0]))
-        return bracketed_fields(cards, max(held, 5)).get("cards", cards)
+        return fields_beside(cards, 5).get("cards", cards)
     except InputError:
         return line
 
@@ -46,7 +46,7 @@ def unnumbered(cards: str, dealt: int) -> str:
     """The cards of a line, without a bare number before them that cannot be one of them."""
     # Before lone ranks, a number up to 10 may be a card.
     match = re.fullmatch(r"\s*(?:\d+(?!\s+(?:10|\w)\s)|1[1-9]|[2-9]\d|\d{3,})\s+(.*)", cards)
-    if match and cards_in(bracketed_fields(match[1], dealt).get("cards", match[1])) == dealt:
+    if match and cards_in(fields_beside(match[1], dealt).get("cards", match[1])) == dealt:
         return match[1]
     if "(" not in cards and (size := cards_in(cards)) > 6:
         raise CardError(
@@ -65,32 +65,33 @@ def has_a_score(line: str) -> bool:
 
 
 def _split_off_play(text: str) -> tuple[str, str]:
-    """The play follows the first colon after the throw, other than one in "cut: 5"."""
-    match = _PLAY.fullmatch(text)
-    if not match or _STARRED.match(match["play"]):
-        return text, ""
-    # With no starter before it, one card after the colon is the starter.
-    if (
-        re.search(r"\)\s*$", match["deal"])
-        and len(match["play"].split()) == 1
-        and len(match["play"]) <= 3
-    ):
-        return text, ""
-    return match["deal"], match["play"]
+    """The play follows the first colon after the throw, other than a label's, as in "cut: 5"."""
+    has_thrown = False
+    for mark in _LABEL_OR_COLON.finditer(text):
+        deal, play = text[: mark.start()], text[mark.end() :].strip()
+        if mark[0] != ":":
+            has_thrown |= (mark[1] or "").lower() not in ("hand", "dealt", "cards")
+        elif has_thrown:
+            # With no starter before it, one card after the colon is the starter.
+            is_starter = deal.rstrip().endswith(")") and len(play.split()) == 1 and len(play) <= 3
+            return (text, "") if is_starter or _STARRED.match(play) else (deal, play)
+    return text, ""
 
 
-def bracketed_fields(cards: str, dealt: int) -> dict[str, str]:
-    """The deal, the throw and any starter, where a throw stands in brackets. Else nothing."""
-    match = _BRACKETS.fullmatch(cards)
-    if not match:
+def fields_beside(cards: str, dealt: int) -> dict[str, str]:
+    """The deal, with any throw, keep or starter that brackets or labels set apart. Else nothing."""
+    if match := _BRACKETS.fullmatch(cards):
+        before, inside, after = (piece.strip(" \t,;:") for piece in match.groups())
+        if not (before or after):  # a pasted list
+            return {}
+        inside = inside if LABEL.match(inside) else f"threw {inside}"
+        after = (
+            f"{'cut' if before else 'hand'} {after}" if after and not LABEL.match(after) else after
+        )
+        cards = f"{before} {inside} {after}"
+    elif not LABEL.search(cards):
         return {}
-    before, throw, after = match.groups()
-    after = re.sub("cut|starter|:", " ", after, flags=re.IGNORECASE)
-    outside, cut = (before, after) if read_cards(before) else (after, "")
-    if not (held := len(read_cards(outside))):
-        return {}
-    return {
-        "cards": outside if held == dealt else f"{outside} {throw}",
-        "discard": throw,
-        "starter": cut,
-    }
+    fields, parts = labelled_parts(cards), parts_of(cards)
+    if len(parts.get("keep", ())) == dealt:  # "held" may be said of them all
+        del fields["keep"]
+    return fields | {"cards": " ".join(map(card_name, dealt_among(parts, dealt)))}

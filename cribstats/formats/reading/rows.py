@@ -22,12 +22,10 @@ from cribstats.formats.reading.fields import (
     is_ditto,
     squeezed,
 )
-from cribstats.formats.reading.headers import CARD_FIELDS, players_named
+from cribstats.formats.reading.headers import CARD_FIELDS, OF_A_GAME, players_named
 from cribstats.formats.reading.layout import FieldSource, Layout, fits
 from cribstats.formats.reading.plain_lines import plain_fields
 from cribstats.formats.reading.unheaded import no_cards
-
-_OF_A_GAME = ("play", "game", "after")  # a review reads these, and they pass through as well
 
 
 class RowReader:
@@ -41,9 +39,9 @@ class RowReader:
         on_doubt: Callable[[str], None],
     ) -> None:
         self._layout, self._other_names, self._on_doubt = layout, other_names, on_doubt
-        unwanted = () if choices else (*_OF_A_GAME, *CARD_FIELDS[1:] * layout.gives("cards"))
+        unwanted = () if choices else (*OF_A_GAME, *CARD_FIELDS[1:] * layout.gives("cards"))
         self.sources = [source for source in layout.sources if source.field not in unwanted]
-        self._used = {at for s in self.sources if s.field not in _OF_A_GAME for at in s.columns}
+        self._used = {at for s in self.sources if s.field not in OF_A_GAME for at in s.columns}
         self._is_plain, self._gives_role = len(layout.names) <= 1, layout.gives("role")
         self._places: dict[int, int] = {}  # by column: its place in `other_names`
         for at, name in enumerate([] if self._is_plain else layout.names):
@@ -136,7 +134,7 @@ class RowReader:
 
     def _text(self, source: FieldSource, cells: list[str], line: int) -> str:
         filled = [cells[at] for at in source.columns if not is_blank(cells[at])]
-        if source.field in ("game", "after"):  # a game may well be named by its date
+        if source.field in ("game", "after", "source"):  # a game may well be named by its date
             return " ".join(filled).strip()
         text = " ".join(map(cell_text, filled))
         if source.field == "whose crib" and any(map(str.isalpha, text)):  # perhaps by name

@@ -19,6 +19,8 @@ def peg_blocks(report: PlayFacts, notes: Sequence[str] = ()) -> list[Block]:
     play, count, blocks = report.written, report.written.state.play.count, list[Block]()
     if report.cards:
         blocks += advice_blocks(report.cards, notes)
+    elif play.cards_left_out:
+        blocks.append(f"The count is {count}, and the next card is forgotten.")
     elif play.is_my_turn:
         blocks.append(f"Say go: none of your cards fits the count of {count}.")
     elif play.turn is None:

@@ -15,7 +15,8 @@ _OF_A_KIND = {1: "a pair", 3: "three of a kind", 6: "four of a kind"}
 
 def score_lines(score: Score) -> list[str]:
     what = "Crib" if score.crib else "Hand"
-    lines = [f"{what} {score.hand}, starter {score.starter}: {score.total}", ""]
+    cut = f"starter {score.starter}" if score.starter else "before the cut"
+    lines = [f"{what} {score.hand}, {cut}: {score.total}", ""]
     lines += wrapped(spoken(score))
     if score.combinations:
         lines.append("")
