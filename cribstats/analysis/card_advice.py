@@ -1,14 +1,15 @@
 """Every card that I may lay, best first: for points, or with a score for the game."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from cribstats.analysis.card_prospects import CardEndings, card_endings, results_by_reply
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.named_extras import NamedExtras
 from cribstats.analysis.own_choice import card_chances
-from cribstats.analysis.pegging.best_reply import Reply
+from cribstats.analysis.pegging.best_reply import BestReply, Reply
 from cribstats.analysis.pegging.one_reply import card_worth
 from cribstats.analysis.pegging.their_hands import Holds, ranks_held
 from cribstats.analysis.pegging.turn import Turn
@@ -34,6 +35,8 @@ from cribstats.rules import TWO_SEATS, Rules
 # An expert would call for another card, if it wins so much more often against one.
 WORTH_NAMING = 0.01
 
+_MOVE_NAMES = dict(enumerate(RANKS)) | {GO: "go"}
+
 Figures = dict[str, np.ndarray]  # by name, each [rank that I may lay]
 
 
@@ -58,6 +61,14 @@ class Advice(NamedExtras, _AdviceItems):
     replies: tuple[TheirReply, ...] | None = None  # the likeliest first
 
 
+class Prospects(NamedTuple):
+    """After one card, with two players."""
+
+    replies: Sequence[Reply] = ()
+    results: Mapping[str, float] = {}  # by their reply: the card's `win` then, or else its `value`
+    endings: CardEndings | None = None  # with a score
+
+
 class RankedCards(NamedTuple):
     """The cards that I may lay, best first."""
 
@@ -69,6 +80,7 @@ class RankedCards(NamedTuple):
     point_losses: list[float]  # how far each is behind the best for points
     win_losses: list[float] | None  # the same for the game, with a score
     tied_for_best: list[str]  # the cards that no figure but `probability` tells from the first
+    prospects: list[Prospects]
     against_an_expert: str | None = None  # the card to lay instead, if that makes a difference
 
 
@@ -76,11 +88,11 @@ def rank_cards(
     turn: Turn, legal: Sequence[Written], opponent: Opponent, position: Position | None
 ) -> RankedCards:
     """Values and orders the `legal` cards. `position` is the score as it stands now."""
-    replies = None
+    prospects = None
     if opponent.rules.players > 2:
         by_rank = _one_reply_figures(turn, opponent.rules)
     else:
-        by_rank, replies = _best_reply_figures(opponent, turn, position)
+        by_rank, prospects = _best_reply_figures(opponent, turn, position)
     cards = list(dict.fromkeys(sorted(legal, key=lambda card: (card[0], card[1] or 0))))
     places = [turn.playable.index(rank) for rank, _ in cards]
     figures = {name: values.take(places) for name, values in by_rank.items()}
@@ -90,7 +102,9 @@ def rank_cards(
     ranking = rank_choices(figures, "value" if position is None else "worth", CARD_TIE_BREAKS)
     order = ranking.order.tolist()
     advice = [
-        _advice(card_name(cards[at]), figures, at, replies[places[at]] if replies else None)
+        _advice(
+            card_name(cards[at]), figures, at, prospects[places[at]].replies if prospects else None
+        )
         for at in order
     ]
     worth = [figures[name] for name in ("win", "value") if name in figures]
@@ -104,6 +118,7 @@ def rank_cards(
         point_losses=losses(figures["value"]).take(order).tolist(),
         win_losses=None if wins is None else behind(wins, order[0]).take(order).tolist(),
         tied_for_best=[card.card for card, at in zip(advice, order, strict=True) if alike[at]],
+        prospects=[prospects[places[at]] if prospects else Prospects() for at in order],
     )
 
 
@@ -130,22 +145,33 @@ def what_they_hold(turn: Turn, opponent: Opponent, position: Position | None) ->
 @kept_with_model(most=32)  # a play is graded afresh as each card is added to it
 def _best_reply_figures(
     opponent: Opponent, turn: Turn, position: Position | None
-) -> tuple[Figures, list[list[Reply]]]:
+) -> tuple[Figures, list[Prospects]]:
     """My best reply to one rival: for points in `value`, and for the game in `win`."""
     forecaster, policy = Forecaster(opponent), opponent.play_policy
     search = Search(forecaster, turn, position, FOR_THE_GAME if position else FOR_POINTS)
     points, by_expert = search.for_points(), policy.strategy(turn.moves(policy), turn.held)
-    own, theirs = points.pegged()
+    own, theirs = map(points.ends.mean, (points.ends.own, points.ends.theirs))
     figures = {"value": points.values, "own": own, "theirs": theirs}
     figures["probability"] = np.array(list(by_expert.values()))
     if position is None:
-        return figures, points.replies()
+        return figures, _prospects(points, None, [None] * len(own))
 
     game = search.for_the_game()
     figures |= {"worth": game.values, "win": search.wins(game)}
     if opponent.plays_to_score:
         figures["probability"] = card_chances(forecaster, turn, position, game.values)
-    return figures, game.replies()
+    endings = card_endings(game, figures["win"], turn, position, opponent.rules)
+    return figures, _prospects(game, figures["win"], endings)
+
+
+def _prospects(
+    tree: BestReply, wins: np.ndarray | None, endings: Sequence[CardEndings | None]
+) -> list[Prospects]:
+    each = zip(tree.replies, results_by_reply(tree, wins), endings, strict=True)
+    return [
+        Prospects(replies, {_MOVE_NAMES[move]: n for move, n in results.items()}, ending)
+        for replies, results, ending in each
+    ]
 
 
 def _one_reply_figures(turn: Turn, rules: Rules) -> Figures:
@@ -164,7 +190,7 @@ def _one_reply_figures(turn: Turn, rules: Rules) -> Figures:
     return {"value": values, "probability": chosen}
 
 
-def _advice(card: str, figures: Figures, at: int, replies: list[Reply] | None) -> Advice:
+def _advice(card: str, figures: Figures, at: int, replies: Sequence[Reply] | None) -> Advice:
     def figure(name: str) -> Any:
         return figures[name].item(at) if name in figures else None
 
@@ -175,15 +201,13 @@ def _advice(card: str, figures: Figures, at: int, replies: list[Reply] | None) -
     )
 
 
-def _named(replies: list[Reply]) -> tuple[TheirReply, ...]:
-    names: dict[int | None, str] = {GO: "go"}
-    names.update(enumerate(RANKS))
+def _named(replies: Sequence[Reply]) -> tuple[TheirReply, ...]:
     return tuple(
         TheirReply(
-            names[reply.move],
+            _MOVE_NAMES[reply.move],
             reply.chance,
             reply.points,
-            names.get(reply.answer),
+            None if reply.answer is None else _MOVE_NAMES[reply.answer],
             reply.answer_points,
         )
         for reply in sorted(replies, key=lambda reply: -reply.chance)

@@ -133,8 +133,9 @@ class Forecaster(NamedTuple):
 
     def endings(self, values: ThrowValues, place: int, position: Position, win: float) -> Endings:
         """How the game may end after one throw. The ways to win add up to its chance, `win`."""
-        chances = summed_endings(values, place, position)
-        if weight := self._endgame_weight(*position):
+        weight = self._endgame_weight(*position)
+        chances = summed_endings(values, place, position) if weight < 1 else np.zeros((2, 3))
+        if weight:
             # Imported here so that a discard with no explanation starts sooner.
             from cribstats.analysis.champion.endings import sampled_endings
 
@@ -143,6 +144,11 @@ class Forecaster(NamedTuple):
             chances += weight * (sampled - chances)
         by_side = np.maximum(chances.sum(axis=1, keepdims=True), 1e-12)
         return Endings(*(chances / by_side * [[win], [1 - win]]).ravel().round(11).tolist())
+
+    def is_last_deal(self, position: Position, role: Role) -> bool:
+        """Whether an average deal from this score more often ends the game than not."""
+        pone, dealer = by_seat(*position.needs(self.opponent.rules), role)
+        return bool(self.opponent.board.gains[:pone, :dealer].sum() < 0.5)
 
     def source(self, position: Position, role: Role) -> Source:
         """Where the forecasts for a deal that starts at this score come from."""

@@ -16,7 +16,7 @@ from cribstats.rules import DEFAULT_OPPONENT, plain_name, rules_for
 if TYPE_CHECKING:
     import pandas as pd
 
-    from cribstats.api.explanations import EachRole, ThrowExplanation
+    from cribstats.api.explanations import EachRole, ThrowComparison, ThrowExplanation
     from cribstats.game.view import View
 
 
@@ -98,11 +98,19 @@ class Analysis:
         frame.attrs = about(self._advice.opponent)
         return frame
 
-    def explain(self) -> "ThrowExplanation | EachRole":
-        """Why the best throw is best, as a record. With several roles, a tuple of them."""
-        from cribstats.api.explanations import EachRole, throw_explanation
+    def explain(
+        self, other: Cards | None = None
+    ) -> "ThrowExplanation | ThrowComparison | EachRole":
+        """Why the best throw is best, or how it compares with an `other` one, as a record.
 
-        each = [throw_explanation(ranked) for ranked in self._advice.roles]
+        With several roles, it is a tuple of them.
+        """
+        from cribstats.api.explanations import EachRole, throw_comparison, throw_explanation
+
+        each = [
+            throw_explanation(ranked) if other is None else throw_comparison(ranked, other)
+            for ranked in self._advice.roles
+        ]
         return each[0] if len(each) == 1 else EachRole(each)
 
     def __repr__(self) -> str:

@@ -3,16 +3,27 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from cribstats.analysis.card_advice import Advice
+from cribstats.analysis.card_advice import Advice, RankedCards
 from cribstats.analysis.throw_advice import Option, RankedThrows
 from cribstats.analysis.winning.endings import Endings
 from cribstats.cards import RANKS
 from cribstats.coaching.card_grades import CardGrade
 from cribstats.coaching.explanation import Explanation, explain
 from cribstats.coaching.play_explanation import PlayFacts
+from cribstats.coaching.why_not import (
+    ByReply,
+    ByStarter,
+    WhyNotCard,
+    WhyNotThrow,
+    why_not_card,
+    why_not_throw,
+)
+from cribstats.errors import InputError
+from cribstats.notation import Cards, parse_throw
 from cribstats.render.blocks import Block, as_html, as_lines
 from cribstats.render.text.explanation import explanation_blocks
 from cribstats.render.text.peg import peg_blocks
+from cribstats.render.text.why_not import why_not_card_blocks, why_not_throw_blocks
 
 
 class _Shown:
@@ -66,7 +77,29 @@ class ThrowExplanation(_Shown):
         return explanation_blocks(self._facts)
 
 
-class EachRole(_Shown, tuple[ThrowExplanation, ...]):
+@dataclass(frozen=True, repr=False)
+class ThrowComparison(_Shown):
+    best: Option
+    other: Option  # the one asked about, or if that is best the runner-up
+    starters: list[ByStarter]
+    _facts: WhyNotThrow = field(compare=False)
+
+    def _blocks(self) -> list[Block]:
+        return why_not_throw_blocks(self._facts)
+
+
+@dataclass(frozen=True, repr=False)
+class CardComparison(_Shown):
+    best: Advice
+    other: Advice  # the one asked about, or if that is best the next
+    replies: list[ByReply]
+    _facts: WhyNotCard = field(compare=False)
+
+    def _blocks(self) -> list[Block]:
+        return why_not_card_blocks(self._facts)
+
+
+class EachRole(_Shown, tuple[ThrowExplanation | ThrowComparison, ...]):
     """The explanations of an analysis that has several roles."""
 
     def _blocks(self) -> list[Block]:
@@ -109,3 +142,18 @@ def throw_explanation(ranked: RankedThrows) -> ThrowExplanation:
         dict(facts.board.endings) if facts.board else {},
         facts,
     )
+
+
+def throw_comparison(ranked: RankedThrows, throw: Cards) -> ThrowComparison:
+    values = ranked.values
+    facts = why_not_throw(
+        ranked, ranked.option_for(parse_throw(throw, values.hand, values.opponent.rules))
+    )
+    return ThrowComparison(facts.best, facts.other, facts.starters, facts)
+
+
+def card_comparison(ranked: RankedCards | None, card: Cards) -> CardComparison:
+    if ranked is None or ranked.opponent.rules.players > 2:
+        raise InputError("Cards are compared only with two players, when you have one to lay.")
+    facts = why_not_card(ranked, card)
+    return CardComparison(facts.best.advice, facts.other.advice, facts.replies, facts)

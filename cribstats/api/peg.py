@@ -25,7 +25,7 @@ from cribstats.words import counted
 if TYPE_CHECKING:
     import pandas as pd
 
-    from cribstats.api.explanations import CardExplanation
+    from cribstats.api.explanations import CardComparison, CardExplanation
 
 
 class _PeggingItems(NamedTuple):
@@ -42,13 +42,18 @@ class Pegging(NamedExtras, _PeggingItems):
     holds: dict[str, float] | None = None  # with `explain`: the chance that they hold each rank
     against_an_expert: str | None = None  # the card to lay instead, where that makes a difference
 
-    def explain(self) -> "CardExplanation":
-        """Their replies, what they seem to hold, and why the best card is best, as a record."""
-        from cribstats.api.explanations import CardExplanation
+    def explain(self, other: Cards | None = None) -> "CardExplanation | CardComparison":
+        """Their replies, what they seem to hold, and why the best card is best, as a record.
+
+        Given an `other` card, it is how the best compares with that one.
+        """
+        from cribstats.api.explanations import CardExplanation, card_comparison
 
         if "question" not in vars(self):
             raise InputError("This result has been changed. Explain the one that peg returned.")
         result, facts, *_ = _answer(vars(self)["question"], explain=True)
+        if other is not None:
+            return card_comparison(facts.cards, other)
         return CardExplanation(result.advice or [], result.holds, result.graded or [], facts)
 
     def to_frame(self) -> "pd.DataFrame":

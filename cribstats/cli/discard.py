@@ -19,6 +19,7 @@ _JOINT_COLUMNS = ("role", "discard", "hand", "crib", "chance")
     epilog=options.examples(
         "discard 5H 5S JD 6C 7C 9D",
         "discard A-2-7-9-J-Q --pone --explain",
+        "discard A-2-7-9-J-Q --pone --compare 7-9",
         'discard 2-5-6-8-9-Q --score "119*-113"',
     ),
 )
@@ -28,6 +29,7 @@ _JOINT_COLUMNS = ("role", "discard", "hand", "crib", "chance")
 @options.by
 @options.top
 @click.option("--explain", is_flag=True, help="Say where the points come from, and why.")
+@click.option("--compare", metavar="THROW", help="Set the best throw against this one.")
 @click.option(
     "--joint", is_flag=True, help="In CSV or JSON: the chance of each hand and crib together."
 )
@@ -37,7 +39,7 @@ _JOINT_COLUMNS = ("role", "discard", "hand", "crib", "chance")
 @chart_option
 def command(
     cards: tuple[str, ...], role: str | None, score: str | None, by: str | None, top: int | None,
-    explain: bool, joint: bool, opponent: str, variant: str,
+    explain: bool, compare: str | None, joint: bool, opponent: str, variant: str,
     form: str | None, file: Path | None, chart: Path | None,
 ) -> None:  # fmt: skip
     """Say which cards to throw, and what each other choice costs.
@@ -55,6 +57,8 @@ def command(
     analysis = analyse(cards, role, opponent=opponent, variant=variant, score=score, by=by)
     advice = advice_of(analysis)
     explanation = ["", *str(analysis.explain()).splitlines()] if explain else []
+    if compare is not None:
+        explanation += ["", *str(analysis.explain(compare)).splitlines()]
     if output.form in ("csv", "xlsx"):
         unsuited = ["Suits are unknown: no flush, and average nobs."] * (not advice.hand.suited)
         for line in explanation + unsuited:

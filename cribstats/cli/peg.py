@@ -29,12 +29,14 @@ if TYPE_CHECKING:
 @click.option(
     "--explain", is_flag=True, help="Show their replies, what they seem to hold, and why."
 )
+@click.option("--compare", metavar="CARD", help="Set the best card against this one.")
 @options.opponent
 @options.variant
 @output_options
 def command(
     played: tuple[str, ...], hand: str | None, role: str | None, seen: str, score: str | None,
-    explain: bool, opponent: str, variant: str, form: str | None, file: Path | None,
+    explain: bool, compare: str | None, opponent: str, variant: str,
+    form: str | None, file: Path | None,
 ) -> None:  # fmt: skip
     """Score the play card by card, and say what to lay next.
 
@@ -57,10 +59,17 @@ def command(
         notes.append(f"The starter is {report.starter or 'not known'}.")
         notes.append("The score is taken to include what has been pegged so far.")
     columns = advice_columns(scored=bool(score))
+    compared = None if compare is None else report.result.explain(compare)
+    told = {} if compared is None else {"explanation": str(compared)}
+    if compared and output.form in ("csv", "xlsx"):
+        click.echo(compared, err=True)
     output.write(
-        table=lambda: as_lines(peg_blocks(report.facts, notes)),
+        table=lambda: (
+            as_lines(peg_blocks(report.facts, notes))
+            + (["", *str(compared).splitlines()] if compared else [])
+        ),
         csv=lambda: [peg_columns(report.result, bool(score))],
-        json=lambda: json_text(_json(report.result, columns + ["replies"] * explain)),
+        json=lambda: json_text(_json(report.result, columns + ["replies"] * explain) | told),
     )
 
 

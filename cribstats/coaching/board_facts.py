@@ -9,6 +9,7 @@ from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.throw_advice import Option, RankedThrows
 from cribstats.analysis.winning.endings import Endings
 from cribstats.cards import JACK, NAMES, Rank, cards_of_rank, rank_of
+from cribstats.coaching.last_deal import LastThrow, last_throw
 from cribstats.position import Position
 from cribstats.rules import HEELS
 from cribstats.words import UNSEEN_GAIN
@@ -16,8 +17,6 @@ from cribstats.words import UNSEEN_GAIN
 _MUCH_PEGGING = 12  # further than this beyond the best hand, going out is not worth a word
 _SURE_TO_GO_ON = 0.97
 _NO_CRIB = 4  # a dealer who is no further than this from out almost never needs the crib
-_CLEAR = 0.0101  # a difference of chances that shows in whole per cent
-_CLOSE = 0.0025  # throws so near in winning chances lose in one way what they gain in another
 
 
 class WinningCut(NamedTuple):
@@ -35,22 +34,13 @@ class OutOnHand(NamedTuple):
     short: int  # by how much, on the best cut
 
 
-class Edge(NamedTuple):
-    """The way of winning that the best throw does most to make likelier than the runner-up does."""
-
-    ending: str  # a field of `Endings`
-    chance: float
-    with_runner_up: float
-    fewer_peg_outs: bool  # by the opponent, as well
-
-
 class BoardFacts(NamedTuple):
     needs: int
     they_need: int
     out_on_hand: OutOnHand | None  # None far from the last hole
     # Of the best throw, and of the runner-up. Empty while the game is all but sure to go on.
     endings: list[tuple[str, Endings]]
-    edge: Edge | None  # None if there is little to choose between the two
+    last_throw: LastThrow | None  # of those two, if the deal is likely to be the last
     sampled: bool  # the endings rest on deals played out
     crib_matters: bool
     for_points: Option | None  # the best throw for points, if the best here gives some up
@@ -80,26 +70,10 @@ def board_facts(ranked: RankedThrows, position: Position) -> BoardFacts:
         they_need,
         out_on_hand=_out_on_hand(values, ranked.places[0], needs) if near else None,
         endings=endings if endings[0][1].another_deal < _SURE_TO_GO_ON else [],
-        edge=ranked.runner_up and _edge(ranked.runner_up, *(each for _, each in endings)),
+        last_throw=ranked.runner_up and last_throw(ranked, best, ranked.runner_up),
         sampled=forecaster.source(position, best.role).champion > 0,
         crib_matters=(needs - best.hand_min if best.role == "dealer" else they_need) > _NO_CRIB,
         for_points=for_points if for_points.total - best.total >= UNSEEN_GAIN else None,
-    )
-
-
-def _edge(runner_up: Option, best: Endings, other: Endings) -> Edge | None:
-    gains = {
-        way: getattr(best, way) - getattr(other, way)
-        for way in ("peg_out", "count_out", "win_later")
-    }
-    way = max(gains, key=gains.__getitem__)
-    if gains[way] < _CLEAR or runner_up.loss < _CLOSE:
-        return None
-    return Edge(
-        way,
-        getattr(best, way),
-        getattr(other, way),
-        other.they_peg_out - best.they_peg_out >= _CLEAR,
     )
 
 

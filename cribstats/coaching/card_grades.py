@@ -3,8 +3,10 @@
 from typing import NamedTuple
 
 from cribstats.analysis.card_advice import Advice, RankedCards, TheirReply, rank_cards
+from cribstats.analysis.card_prospects import CardEndings
 from cribstats.cards import FIVE, PIPS, Rank
 from cribstats.coaching.grades import least_mistake
+from cribstats.coaching.last_deal import LastCard, last_card
 from cribstats.formats.written_play import Moment, WrittenPlay
 from cribstats.models.opponents import Opponent
 from cribstats.notation import card_name
@@ -25,6 +27,8 @@ class CardFacts(NamedTuple):
     pegs_out: bool
     dangers: list[TheirReply]  # the replies that score, the costliest first
     fatal: list[TheirReply]  # those of them that put them out
+    endings: CardEndings | None  # with a score
+    last_deal: LastCard | None  # where this is likely to be one
 
     @property
     def risk(self) -> float:
@@ -104,7 +108,8 @@ def card_facts(ranked: RankedCards, at: int) -> CardFacts:
     dangers.sort(key=lambda reply: -reply.chance * reply.points)
     fatal = [reply for reply in advice.replies or () if reply.points >= their_need]
     total = ranked.turn.count + PIPS[rank]
-    return CardFacts(advice, rank, total, points, points >= need, dangers, fatal)
+    late = ranked.prospects[at].endings, last_card(ranked)
+    return CardFacts(advice, rank, total, points, points >= need, dangers, fatal, *late)
 
 
 def _habit(graded: GradedCard) -> str:

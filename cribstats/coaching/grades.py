@@ -10,6 +10,7 @@ from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.throw_advice import Option, RankedThrows
 from cribstats.cards import Card
 from cribstats.coaching.comparison import Comparison, compare, is_to_the_point
+from cribstats.coaching.last_deal import LastThrow, last_throw
 from cribstats.models.opponents import Opponent
 from cribstats.notation import Written, starters_meant
 from cribstats.position import Position
@@ -33,6 +34,7 @@ class GradedThrow(NamedTuple):
     kind: str | None  # the habit behind a mistake. Points given up to win more often are none
     comparison: Comparison | None  # with the best for points, if that is what explains it
     luck: float | None  # with a starter
+    at_this_score: LastThrow | Comparison | None = None  # for a mistake: with the best for the game
 
 
 def least_mistake(opponent: Opponent, position: Position, role: Role) -> float:
@@ -53,7 +55,13 @@ def grade_throw(
         kind = _kind_at_a_score(ranked, ranked.position, for_points, for_game, kind)
     luck = _luck_of_cut(ranked.values, throw, starter) if starter else None
     explains = comparison is not None and comparison.habit == kind
-    return GradedThrow(for_points, for_game, kind, comparison if explains else None, luck)
+    at_this_score = None
+    if for_game and kind:
+        choice, best = for_game
+        at_this_score = last_throw(ranked, best, choice) or compare(ranked, best, choice)
+    return GradedThrow(
+        for_points, for_game, kind, comparison if explains else None, luck, at_this_score
+    )
 
 
 def _kind_at_a_score(

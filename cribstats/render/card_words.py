@@ -6,6 +6,7 @@ from cribstats.analysis.card_advice import TheirReply
 from cribstats.cards import RANKS
 from cribstats.coaching.card_grades import CardFacts, CardGrade, GradedCard
 from cribstats.errors import one_of
+from cribstats.render.last_deal_words import card_edges, finish_words, what_my_hand_leaves
 from cribstats.words import listed, loss_text, percent
 
 _SEEN = 0.05  # points: a smaller difference is not worth a word
@@ -26,11 +27,18 @@ def card_reason(graded: GradedCard) -> str | None:
 def why_better(best: CardFacts, other: CardFacts) -> str:
     if best.pegs_out:
         return f"{best.advice.card} pegs out at once."
-    sentences = [*_at_once(best, other), *_over_the_play(best, other)]
+    name, sentences = best.advice.card, _at_once(best, other)
+    edges = card_edges(best, other, best.last_deal) if best.last_deal else []
+    if edges:
+        sentences += [*_my_answers(best, other), f"With {name}, {listed(edges)}."]
+    else:
+        sentences += _over_the_play(best, other)
+    if best.last_deal:
+        sentences[:0] = finish_words(best.last_deal.finish), what_my_hand_leaves(best.last_deal)
     wins = percent(best.advice.win or 0), percent(other.advice.win or 0)
     if wins[0] != wins[1]:
-        sentences.insert(0, f"{best.advice.card} wins {wins[0]} of games, against {wins[1]}.")
-    return " ".join(sentences) or f"{best.advice.card} is ahead by a hair."
+        sentences.append(f"In all, {name} wins {wins[0]} of games, against {wins[1]}.")
+    return " ".join(sentences) or f"{name} is ahead by a hair."
 
 
 def _at_once(best: CardFacts, other: CardFacts) -> list[str]:
@@ -44,23 +52,48 @@ def _at_once(best: CardFacts, other: CardFacts) -> list[str]:
     if best.points > other.points:
         sentences.append(f"{best.advice.card} scores {best.points} at once.")
     if other.points > best.points:
-        sentences.append(f"{name} scores {other.points} at once{f', but {risk}' if risk else ''}.")
+        drawback = risk or "leaves you worse placed for the rest"
+        sentences.append(f"{name} scores {other.points} at once, but {drawback}.")
     elif risk:
         sentences.append(f"{name} {risk}.")
     return sentences
 
 
+def _my_answers(best: CardFacts, other: CardFacts) -> list[str]:
+    """How the best card sets up a score of mine, if it does so more than the other."""
+
+    def set_up(card: CardFacts) -> list[TheirReply]:
+        replies = card.advice.replies or ()
+        return [r for r in replies if (r.answer_points or r.card == "go") and r not in card.fatal]
+
+    chance, otherwise = (sum(reply.chance for reply in set_up(card)) for card in (best, other))
+    if best.points > other.points or chance < otherwise + 0.05:
+        return []
+    go = sum(reply.chance for reply in set_up(best) if reply.card == "go")
+    cards = [reply for reply in set_up(best) if reply.card != "go" and reply.chance >= 0.02]
+    ways = [f"they must say go ({percent(go, 0)})"] if go >= 0.02 else []
+    ways += [f"you can score on {_any_of(cards)}"] if cards else []
+    return (
+        [f"{best.advice.card} makes {best.total}, and then {', or '.join(ways)}."] if ways else []
+    )
+
+
 def _over_the_play(best: CardFacts, other: CardFacts) -> list[str]:
+    """What favours the best card comes first. Without that, nothing is said against it."""
     own = (best.advice.own or 0) - (other.advice.own or 0)
     theirs = (best.advice.theirs or 0) - (other.advice.theirs or 0)
     changes = [
-        f"{who} peg {abs(change):.2f} {'more' if change > 0 else 'less'}"
-        for who, change in (("you", own), ("they", theirs))
+        (gain, f"{who} peg {abs(change):.2f} {'more' if change > 0 else 'less'}")
+        for who, change, gain in (("you", own, own), ("they", theirs, -theirs))
         if abs(change) >= _SEEN
     ]
-    # With a score the better card may peg no better on average, which is then beside the point.
-    helps = own >= _SEEN or theirs <= -_SEEN
-    return [f"Over the whole play, with {best.advice.card} {listed(changes)}."] * helps
+    good, bad = ([text for gain, text in changes if (gain > 0) == side] for side in (True, False))
+    if not good:
+        return []
+    text = f"Over the whole play, with {best.advice.card} {listed(good)}"
+    if bad and own < theirs:
+        return [f"{text}, which at this score matters more than that {bad[0]}."]
+    return [f"{text}, though {bad[0]}." if bad else f"{text}."]
 
 
 def _any_of(replies: Sequence[TheirReply]) -> str:

@@ -2,6 +2,8 @@
 
 from cribstats.coaching.comparison import Comparison
 from cribstats.coaching.grades import GradedThrow
+from cribstats.coaching.last_deal import LastThrow
+from cribstats.render.last_deal_words import finish_words, why_this_keep
 from cribstats.words import UNSEEN_GAIN, listed, percent
 
 
@@ -9,18 +11,23 @@ def reason_for(graded: GradedThrow) -> str | None:
     """Why another throw was better, or None if this one was no mistake."""
     if graded.kind is None:
         return None
-    on_points = ""
-    if graded.comparison:
-        on_points = f"{graded.comparison.better.discard} {advantage(graded.comparison)}."
-    if graded.for_game is None or (
-        on_points and graded.for_game.best.discard == graded.for_points.best.discard
-    ):
-        return on_points
-    choice, best = graded.for_game
-    return (
-        f"At this score {best.discard} wins {percent(best.win or 0)} of games, against "
-        f"{percent(choice.win or 0)}." + f" For points, {on_points}" * bool(on_points)
-    )
+    if graded.for_game is None or graded.at_this_score is None:
+        assert graded.comparison
+        return f"{graded.comparison.better.discard} {advantage(graded.comparison)}."
+    return why_it_wins(graded.at_this_score)
+
+
+def why_it_wins(facts: LastThrow | Comparison) -> str:
+    """Why one throw is better than another at a score."""
+    if isinstance(facts, LastThrow):
+        best, other = facts.best.option, facts.other.option
+        why = f"{finish_words(facts.finish)} {why_this_keep(facts)} So throwing {best.discard}"
+    else:
+        best, other = facts.better, facts.worse
+        for_fewer_points = facts.hand + facts.crib + facts.pegging < 0
+        verdict = "At this score the gain matters more, and it" if for_fewer_points else "So it"
+        why = f"{best.discard} {advantage(facts)}. {verdict}"
+    return f"{why} wins {percent(best.win or 0)} of games, against {percent(other.win or 0)}."
 
 
 def advantage(comparison: Comparison) -> str:
@@ -29,7 +36,9 @@ def advantage(comparison: Comparison) -> str:
     parts = sorted(gains, key=lambda part: -abs(gains[part]))
     good = [_phrase(comparison, part, gains[part]) for part in parts if gains[part] >= UNSEEN_GAIN]
     bad = [_phrase(comparison, part, gains[part]) for part in parts if gains[part] <= -UNSEEN_GAIN]
-    return (listed(good) or "is ahead by a hair") + (f", though it {listed(bad)}" if bad else "")
+    return (listed(good) or ("suits the score better" if bad else "is ahead by a hair")) + (
+        f", though it {listed(bad)}" if bad else ""
+    )
 
 
 def _phrase(comparison: Comparison, part: str, gain: float) -> str:

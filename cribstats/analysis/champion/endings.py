@@ -17,7 +17,7 @@ from cribstats.position import Position, by_seat, own_first
 from cribstats.rules import HEELS
 from cribstats.scoring.tables import hand_points
 
-SAMPLED_DEALS = 12_000  # enough for whole per cents, which is how endings are shown
+SAMPLED_DEALS = 4000  # a standard error of under one per cent, and endings are shown in whole ones
 
 
 def sampled_endings(

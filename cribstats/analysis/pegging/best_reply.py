@@ -4,7 +4,8 @@ I cannot see their cards, so lines that look alike to me form one node, and I ma
 for them all. The search goes down to the end of the play, then works back up.
 """
 
-from itertools import pairwise
+from functools import cached_property
+from itertools import pairwise, zip_longest
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -15,7 +16,7 @@ from cribstats.models.play_hands import MOST_CHOICES
 from cribstats.models.play_machine import GO, MOVES, OVER, seat_of
 from cribstats.models.play_policy import PlayPolicy
 from cribstats.position import own_first
-from cribstats.rules import Role
+from cribstats.rules import TWO_SEATS, Role
 
 
 class Payoff(Protocol):
@@ -58,6 +59,20 @@ class Reply(NamedTuple):
     points: int
     answer: int | None  # my best move then, if it is my turn and the play goes on
     answer_points: int
+    value: float  # the payoff, given this move
+
+
+class Ends(NamedTuple):
+    """Each is [line]."""
+
+    card: np.ndarray  # the place of my card, among those that I may lay
+    chance: np.ndarray  # given that card
+    own: np.ndarray  # the points pegged, from that card on
+    theirs: np.ndarray
+
+    def mean(self, figure: np.ndarray) -> np.ndarray:
+        """[card]: the average of a figure, or the chance of a condition."""
+        return np.bincount(self.card, self.chance * figure)
 
 
 class _Level(NamedTuple):
@@ -68,7 +83,8 @@ class _Level(NamedTuple):
     # [node]: the payoff of each line times its chance. At first that is for the lines which stop
     # at the node, and once the level is gathered, for all that pass through it.
     values: np.ndarray
-    pegged: np.ndarray  # [me, them; node]: the same for the points, in the lines that stop
+    ends: Lines  # those that stop at this level
+    at: np.ndarray  # [end]: its node
     edges: np.ndarray  # [node of the next level]: its parent * MOVES + the move that leads to it
 
 
@@ -82,17 +98,26 @@ class BestReply:
             self._gather_up(level, below.values)
         self.values = self._levels[1].values
 
-    def pegged(self) -> np.ndarray:
-        """[me, them; rank]: the points from this card on, if I go on in the best way."""
-        pegged = self._levels[-1].pegged
-        for level, below in reversed(list(pairwise(self._levels[1:]))):
-            parents = level.edges // MOVES
-            taken = ~self._my_turn(level).take(parents)
-            taken[self._best_edges(level, below)] = True
-            nodes = len(level.state)
-            pegged = level.pegged + [np.bincount(parents, side * taken, nodes) for side in pegged]
-        return pegged
+    @cached_property
+    def ends(self) -> Ends:
+        """Every way that the play may stop after each card, if I go on in the best way."""
+        cards, found = (
+            np.arange(len(self.values)),
+            [],
+        )  # [node]: its card, or -1 if I never go there
+        for level, below in zip_longest(self._levels[1:], self._levels[2:]):
+            reached = np.flatnonzero(cards.take(level.at) >= 0)
+            found.append((*level.ends.pick(reached), cards.take(level.at.take(reached))))
+            if below:
+                parents = level.edges // MOVES
+                taken = ~self._my_turn(level).take(parents)
+                taken[self._best_edges(level, below)] = True
+                cards = np.where(taken, cards.take(parents), -1)
+        *columns, card = map(np.concatenate, zip(*found, strict=True))
+        lines = Lines(*columns)
+        return Ends(card, lines.chance, *own_first(lines.pone, lines.dealer, TWO_SEATS[self._seat]))
 
+    @cached_property
     def replies(self) -> list[list[Reply]]:
         """What they may do next. There is nothing, where it is my turn again or the play stops."""
         after_mine, after_theirs, after_answer = (*self._levels[1:], *[None] * 2)[:3]
@@ -108,9 +133,10 @@ class BestReply:
             card, move = divmod(edge, MOVES)
             if not self._my_turn(after_mine)[card]:
                 chance, answer = float(after_theirs.chance[node]), answers.get(node)
+                value = float(after_theirs.values[node]) / chance
                 points = self._points(after_mine.state[card], move)
                 mine = 0 if answer is None else self._points(after_theirs.state[node], answer)
-                replies[card].append(Reply(move, chance, points, answer, mine))
+                replies[card].append(Reply(move, chance, points, answer, mine, value))
         return replies
 
     def _gather_up(self, level: _Level, below: np.ndarray) -> None:
@@ -145,14 +171,15 @@ def _search_down(policy: PlayPolicy, beliefs: Beliefs, role: Role, payoff: Payof
         state, chance = np.zeros(nodes, np.intp), np.bincount(node, front.lines.chance, nodes)
         state[node] = front.state
 
-        values, pegged = np.zeros(nodes), np.zeros((2, nodes))
         stops = (policy.machine.turn.take(front.state) == OVER) | payoff.is_decided(front.lines)
-        going = np.flatnonzero(~stops)
-        if stops.any():
-            ends, at = front.lines.pick(np.flatnonzero(stops)), node[stops]
+        ends, at, going = (
+            front.lines.pick(np.flatnonzero(stops)),
+            node[stops],
+            np.flatnonzero(~stops),
+        )
+        values = np.zeros(nodes)
+        if len(at):
             values += np.bincount(at, ends.chance * payoff(ends), nodes)
-            for side, points in zip(pegged, own_first(ends.pone, ends.dealer, role), strict=True):
-                side += np.bincount(at, ends.chance * points, nodes)
             front, node = front.pick(going), node.take(going)
 
         chances = None
@@ -163,7 +190,7 @@ def _search_down(policy: PlayPolicy, beliefs: Beliefs, role: Role, payoff: Payof
         front, parent, move, _ = step(policy, front, chances, free=seat_of(role))
         edges, node = _numbered(node.take(parent) * MOVES + move, nodes * MOVES)
         nodes = len(edges)
-        levels.append(_Level(state, chance, values, pegged, edges))
+        levels.append(_Level(state, chance, values, ends, at, edges))
     return levels
 
 

@@ -63,8 +63,8 @@ class Search:
         A best reply makes too much of its rival's quirks. So in the endgame they keep its order,
         but are put level with how the best card turns out between champions.
         """
-        (own, theirs), rival, turn = tree.pegged(), self._rival, self._turn
-        wins = rounded_off(tree.values - FOR_A_POINT * (own - theirs))
+        ends, rival, turn = tree.ends, self._rival, self._turn
+        wins = rounded_off(tree.values - FOR_A_POINT * ends.mean(ends.own - ends.theirs))
         if isinstance(rival, Stranger):
             played_out = self._between_champions(rival, int(tree.values.argmax()))
             wins = levelled(wins, played_out, rival.network_share)

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from cribstats.analysis.throw_advice import Option
 from cribstats.analysis.winning.endings import Endings
 from cribstats.cards import RANKS
-from cribstats.coaching.board_facts import BoardFacts, Edge, OutOnHand, WinningCut
+from cribstats.coaching.board_facts import BoardFacts, OutOnHand, WinningCut
 from cribstats.coaching.explanation import CutWorth, Explanation, PeggingEffect, Verdict
+from cribstats.coaching.last_deal import Finish
 from cribstats.errors import one_of
 from cribstats.render.blocks import Block, Remarks, Table
+from cribstats.render.last_deal_words import finish_words, why_this_keep
 from cribstats.render.terminal import role_phrase
 from cribstats.render.throw_words import advantage
 from cribstats.words import listed, loss_text, percent
@@ -21,11 +22,6 @@ _ENDINGS = {
     "they count out first": "they_count_out",
     "both are held short, and you win later": "win_later",
     "both are held short, and you lose later": "lose_later",
-}
-_WAYS_TO_WIN = {
-    "peg_out": "you peg out",
-    "count_out": "you count out first",
-    "win_later": "you hold them short and win later",
 }
 
 
@@ -48,7 +44,7 @@ def why_best(verdict: Verdict) -> str:
     if not points_explain:
         return f"{text}."
     if on_points.better == other:
-        return f"{text}. For points, {other.discard} {advantage(on_points)}."
+        return f"{text}, though for points {other.discard} {advantage(on_points)}."
     return f"{text}: it {advantage(on_points)}."
 
 
@@ -78,14 +74,12 @@ def _pegging_effect(effect: PeggingEffect) -> str:
 
 def _on_the_board(facts: BoardFacts, verdict: Verdict) -> Iterator[str]:
     best, dealing = verdict.best, verdict.best.role == "dealer"
-    first = "they count first" if dealing else "you count first"
-    yield f"You need {facts.needs} and they need {facts.they_need}; {first}."
+    yield finish_words(Finish(best.role, facts.needs, facts.they_need))
     if facts.decisive:
         yield _what_decides(facts.endings[0][1], dealing)
-    if facts.decisive and verdict.runner_up and verdict.by == "win":
-        yield _why_it_wins(verdict.runner_up, facts.edge)
-    else:
-        yield why_best(verdict)
+    yield why_best(verdict._replace(points_explain=verdict.points_explain and not facts.last_throw))
+    if facts.last_throw:
+        yield why_this_keep(facts.last_throw)
     if facts.out_on_hand:
         yield _out_on_hand(facts.out_on_hand, dealing)
     if (for_points := facts.for_points) is None:
@@ -110,15 +104,6 @@ def _what_decides(endings: Endings, dealing: bool) -> str:
     told = [f"by {way} {percent(chances[way], 0)} of the time" for way in ways[:1]]
     told += [f"by {way} {percent(chances[way], 0)}" for way in ways[1:]]
     return f"You win {listed(told)}."
-
-
-def _why_it_wins(other: Option, edge: Edge | None) -> str:
-    text = f"It beats {other.discard} by {percent(other.loss)} in winning chances"
-    if edge is None:
-        return f"{text}, so there is little to choose between them."
-    chances = f"{percent(edge.chance, 0)} against {percent(edge.with_runner_up, 0)}"
-    also = ", and they peg out less often" if edge.fewer_peg_outs else ""
-    return f"{text}: {_WAYS_TO_WIN[edge.ending]} more often, {chances}{also}."
 
 
 def _endings(facts: BoardFacts) -> Table:

@@ -1,0 +1,86 @@
+"""What decides a deal that is likely to be the last, and how each of two choices serves it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cribstats.analysis.card_advice import RankedCards
+from cribstats.analysis.card_prospects import hand_counts
+from cribstats.analysis.forecaster import Forecaster
+from cribstats.analysis.throw_advice import Option, RankedThrows
+from cribstats.analysis.winning.endings import Endings
+from cribstats.cards import JACK, rank_of
+from cribstats.models.opponents import Opponent
+from cribstats.position import Position
+from cribstats.rules import HEELS, Role
+
+CLEAR = 0.0101  # a difference of chances that shows in whole per cent
+
+
+class Finish(NamedTuple):
+    """How the last holes stand."""
+
+    role: Role
+    need: int
+    their_need: int
+
+
+class KeepCounts(NamedTuple):
+    """What one keep's hand does toward going out, over the starters."""
+
+    option: Option
+    usual: int  # the median count
+    out_on_hand: float  # the chance, with his heels
+    endings: Endings | None = None
+
+
+class LastThrow(NamedTuple):
+    finish: Finish
+    best: KeepCounts
+    other: KeepCounts
+
+
+class LastCard(NamedTuple):
+    finish: Finish
+    least: int  # that my hand counts
+    most: int
+
+
+def last_throw(ranked: RankedThrows, best: Option, other: Option) -> LastThrow | None:
+    """None unless the deal is likely to be the last."""
+    values, position = ranked.values, ranked.position
+    if position is None or not (finish := _finish(values.opponent, position, values.role)):
+        return None
+    keeps = [_keep_counts(ranked, option, finish.need) for option in (best, other)]
+    gain, by_the_hand = (
+        (best.win or 0) - (other.win or 0),
+        keeps[0].out_on_hand - keeps[1].out_on_hand,
+    )
+    # The endings take far longer, and are not needed where pone's count says it all.
+    if values.role == "dealer" or by_the_hand < max(gain, 5 * CLEAR):
+        forecaster = Forecaster(values.opponent)
+        for at, keep in enumerate(keeps):
+            place, win = ranked.place_of(keep.option), keep.option.win or 0
+            keeps[at] = keep._replace(endings=forecaster.endings(values, place, position, win))
+    return LastThrow(finish, *keeps)
+
+
+def last_card(ranked: RankedCards) -> LastCard | None:
+    """None unless the deal is likely to be the last."""
+    role = ranked.opponent.rules.role_at(ranked.turn.seat)
+    if ranked.position is None or not (finish := _finish(ranked.opponent, ranked.position, role)):
+        return None
+    return LastCard(finish, *hand_counts(ranked.turn))
+
+
+def _finish(opponent: Opponent, position: Position, role: Role) -> Finish | None:
+    is_last = Forecaster(opponent).is_last_deal(position, role)
+    return Finish(role, *position.needs(opponent.rules)) if is_last else None
+
+
+def _keep_counts(ranked: RankedThrows, option: Option, need: int) -> KeepCounts:
+    values, place = ranked.values, ranked.place_of(option)
+    heels = HEELS * (values.role == "dealer") * (rank_of(np.arange(52)) == JACK)
+    usual = np.searchsorted(values.joint[place].sum(axis=1).cumsum(), 0.5)
+    out = values.starters @ (values.hands[place] + heels >= need)
+    return KeepCounts(option, int(usual), round(float(out), 9))

@@ -1,0 +1,112 @@
+"""Why not my choice? The best one against it, starter by starter or reply by reply."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cribstats.analysis.card_advice import RankedCards
+from cribstats.analysis.discard.point_sources import crib_by_starter
+from cribstats.analysis.forecaster import Forecaster
+from cribstats.analysis.throw_advice import Option, RankedThrows
+from cribstats.cards import RANKS, cards_of_rank
+from cribstats.coaching.card_grades import CardFacts, card_facts
+from cribstats.coaching.comparison import Comparison, compare
+from cribstats.coaching.last_deal import LastThrow, last_throw
+from cribstats.errors import CardError
+from cribstats.notation import Cards, card_name, read_cards
+from cribstats.rules import WIN_COLUMNS
+
+
+class ByStarter(NamedTuple):
+    """What each of two throws comes to on one rank of starter: `win`, or else `total`."""
+
+    rank: str
+    cards: int  # left in the pack
+    best: float
+    other: float
+
+
+class ByReply(NamedTuple):
+    """What each of two cards comes to after one reply: `win`, or else `value`. It is None where
+    they never make that reply."""
+
+    reply: str
+    best_chance: float
+    best: float | None
+    other_chance: float
+    other: float | None
+
+
+class WhyNotThrow(NamedTuple):
+    best: Option
+    other: Option
+    by: str
+    reason: LastThrow | Comparison
+    starters: list[ByStarter]
+
+
+class WhyNotCard(NamedTuple):
+    best: CardFacts
+    other: CardFacts
+    ties: bool
+    replies: list[ByReply]
+
+
+def why_not_throw(ranked: RankedThrows, other: Option) -> WhyNotThrow:
+    """A throw that is best is itself set against the runner-up."""
+    best, other = (other, ranked.runner_up or other) if other.rank == 1 else (ranked.best, other)
+    late = last_throw(ranked, best, other) if ranked.by in WIN_COLUMNS else None
+    values = ranked.values
+    starters = [
+        ByStarter(
+            RANKS[rank], int(cards), *(_on_a_cut(ranked, each, rank) for each in (best, other))
+        )
+        for rank, cards in enumerate(values.unseen)
+        if cards
+    ]
+    return WhyNotThrow(best, other, ranked.by, late or compare(ranked, best, other), starters)
+
+
+def why_not_card(ranked: RankedCards, card: Cards) -> WhyNotCard:
+    """The card that is best is itself set against the next."""
+    named, names = read_cards(card), [advice.card for advice in ranked.advice]
+    wanted = [{card_name(one), RANKS[one[0]]} for one in named]
+    meant = [
+        at
+        for at, name in enumerate(names)
+        if wanted and (name in wanted[0] or {name[0]} == wanted[0])
+    ]
+    if len(named) != 1 or not meant:
+        raise CardError(f"Compare one of the cards that you may lay: {' '.join(names)}.")
+    others = [at for at, rank in enumerate(ranked.ranks) if rank != ranked.ranks[0]]
+    at = meant[0] if meant[0] in others else min(others, default=0)
+    chances = [
+        {reply.card: reply.chance for reply in ranked.advice[n].replies or ()} for n in (0, at)
+    ]
+    results = [ranked.prospects[n].results for n in (0, at)]
+    replies = [
+        ByReply(
+            name,
+            chances[0].get(name, 0),
+            results[0].get(name),
+            chances[1].get(name, 0),
+            results[1].get(name),
+        )
+        for name in (*RANKS, "go")
+        if name in chances[0] or name in chances[1]
+    ]
+    ties = names[at] in ranked.tied_for_best
+    return WhyNotCard(card_facts(ranked, 0), card_facts(ranked, at), ties, replies)
+
+
+def _on_a_cut(ranked: RankedThrows, option: Option, rank: int) -> float:
+    values, place, cut = ranked.values, ranked.place_of(option), list(cards_of_rank(rank))
+    if ranked.position and ranked.by in WIN_COLUMNS:
+        forecaster = Forecaster(values.opponent)
+        return float(
+            forecaster.after_cut(values, place, ranked.position, cut, option.win or 0).win[0]
+        )
+    share = values.opponent.rules.crib_share(values.role) * (ranked.by != "hand")
+    nets = values.hands[place] + share * crib_by_starter(values, place)
+    pegging = option.pegging if ranked.by == "total" else 0
+    return float(np.average(nets[cut], weights=values.starters[cut])) + pegging
