@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from cribstats.api.peg import peg
     from cribstats.api.picker import picker
     from cribstats.api.review import review, review_page
+    from cribstats.api.sheet import sheet
     from cribstats.api.tables import table
     from cribstats.errors import CardError, InputError, ModelError, PlayError
     from cribstats.game.players import make_player
@@ -33,7 +34,7 @@ __all__ = [
     "Analysis", "CardError", "InputError", "ModelError", "Option", "PlayError", "Player", "View",
     "analyse", "analyse_many", "batch", "board_map", "card_numbers", "card_text", "chart",
     "make_player", "odds", "peg", "picker", "play_game", "review", "review_page", "score",
-    "score_table", "simulate", "table",
+    "score_table", "sheet", "simulate", "table",
 ]  # fmt: skip
 
 _HOMES = {
@@ -51,6 +52,7 @@ _HOMES = {
     "api.chart": "chart",
     "api.many": "analyse_many",
     "api.review": "review review_page",
+    "api.sheet": "sheet",
     "api.tables": "table",
     "api.picker": "picker",
     "scoring.show": "score",

@@ -101,12 +101,12 @@ def simulate(
         player_from(name)  # so that a bad name fails before any worker starts
     plain = tuple(player_name(name) if isinstance(name, str) else name for name in names)
     seed = randrange(10**6) if seed is None else seed_from(seed)
-    match = Match(plain, rules, seed, games, _start(score, role, cards, discard, rules))
+    match = Match(plain, rules, seed, games, start_from(score, role, cards, discard, rules))
     with reporting(progress, "games") as report:
         return play_match(match, workers, on_deal, report)
 
 
-def _start(
+def start_from(
     score: Score | None, role: str | None, cards: Cards | None, discard: Cards | None, rules: Rules
 ) -> Start:
     position, roles = position_and_roles(score, role, rules)

@@ -1,46 +1,28 @@
 """`review`: grades every throw and every card in some files."""
 
-import os
-from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias, cast
+from typing import TYPE_CHECKING, NamedTuple
 
 from cribstats.analysis.engine import PLAIN, Engine
 from cribstats.analysis.throw_advice import RankedThrows, rank_throws
-from cribstats.api.arguments import is_a_list, list_of
-from cribstats.api.batch import unclashing
 from cribstats.api.best_rows import engine_for_entries
 from cribstats.api.hearing import Heard, with_own_types
+from cribstats.api.logs import Files, Logs, read_logs
 from cribstats.api.opponents import OpponentGiven, opponent_from, opponent_name
 from cribstats.api.review_rows import deal_columns, group_columns, group_namer, play_columns
 from cribstats.coaching.deal_review import ReviewedDeal, review_deal
 from cribstats.coaching.review import Group, Review, groups_of, review_of
 from cribstats.errors import InputError, quoted
-from cribstats.files import same_file
 from cribstats.formats.reading.entries import Entry
-from cribstats.formats.reading.hand_file import HandFile, Listener
-from cribstats.formats.reading.tables import Source, is_frame
 from cribstats.formats.records import Columns, frame_of
 from cribstats.progress import Progress, ProgressGiven, reporting
-from cribstats.rules import DEFAULT_OPPONENT, Rules, rules_for
+from cribstats.rules import DEFAULT_OPPONENT, rules_for
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Files: TypeAlias = "Source | Sequence[Source]"
-
-
-class Logs(NamedTuple):
-    """The good rows of some files."""
-
-    entries: list[Entry]
-    columns: dict[str, list[str]]  # by file: the names of the user's own
-
-    def others(self, deal: ReviewedDeal) -> dict[str, str]:
-        return dict(zip(self.columns[deal.entry.file], deal.entry.others, strict=True))
-
 
 class Reviewed(NamedTuple):
+    deals: list[ReviewedDeal]  # in the order of the files, drills and all
     review: Review
     logs: Logs
     group: str | None  # the column
@@ -48,10 +30,10 @@ class Reviewed(NamedTuple):
     sampling: str  # as in Opponent
 
     def deal_columns(self) -> Columns:
-        return deal_columns(self.review.deals, self.logs.others, len(self.logs.columns) > 1)
+        return deal_columns(self.deals, self.logs.others, len(self.logs.columns) > 1)
 
     def play_columns(self) -> Columns:
-        return play_columns(self.review.deals, len(self.logs.columns) > 1)
+        return play_columns(self.deals, len(self.logs.columns) > 1)
 
     def group_columns(self) -> Columns:
         return group_columns(self.group or "", self.groups)
@@ -65,7 +47,10 @@ class Reviewed(NamedTuple):
     def page(self, top: int = 5) -> str:
         from cribstats.render.html.page import page_of
 
-        return page_of(self.review, self.logs.others, self.group, self.groups, self.sampling, top)
+        return page_of(
+            self.review, self.logs.others, self.logs.replay_command, self.group, self.groups,
+            self.sampling, top,
+        )  # fmt: skip
 
     def frame(self) -> "pd.DataFrame":
         """A row a deal, ready for `chart`."""
@@ -73,6 +58,8 @@ class Reviewed(NamedTuple):
         habits = [tuple(habit) for habit in self.review.habits]
         frame.attrs = {"table": "review", "opponent": self.review.opponent}
         frame.attrs |= {"faults": [], "habits": habits}
+        if self.review.drills:  # which the chart leaves out
+            frame.attrs["drills"] = [at for at, d in enumerate(self.deals) if d.entry.is_practice]
         return frame
 
 
@@ -137,20 +124,6 @@ def check_one_form(plays: bool, group: str | None) -> None:
         raise InputError("Ask for the plays or for groups, not both.")
 
 
-def read_logs(files: Files, rules: Rules, role: str | None, listener: Listener) -> Logs:
-    """Where there are several files, each row, fault and note says which it is from."""
-    logs = Logs([], {})
-    for name, source in _named(files).items():
-        told = listener.about(name) if name else listener
-        try:
-            hands = HandFile(source, rules, role, True, told)
-            logs.entries.extend(entry._replace(file=name) for entry in hands.good_entries())
-        except InputError as error:
-            raise type(error)(f"{f'{name}: ' * bool(name)}{error}") from None
-        logs.columns[name] = unclashing(hands.other_names, ())
-    return logs
-
-
 def review_logs(
     logs: Logs, opponent: OpponentGiven, group: str | None, progress: Progress
 ) -> Reviewed:
@@ -163,27 +136,10 @@ def review_logs(
         progress(len(deals), len(logs.entries))
     name = opponent_name(opponent, scored=any(entry.position for entry in logs.entries))
     groups = groups_of(deals, namer) if namer else []
-    return Reviewed(review_of(deals, name), logs, group, groups, sampling)
+    return Reviewed(deals, review_of(deals, name), logs, group, groups, sampling)
 
 
 def throws_of(entry: Entry, opponent: OpponentGiven, engine: Engine = PLAIN) -> RankedThrows:
     assert entry.role  # the reader was asked for choices
     rival = opponent_from(opponent, entry.rules, scored=entry.position is not None)
     return rank_throws(entry.hand, entry.role, rival, entry.position, engine=engine)
-
-
-def _named(files: Files) -> dict[str, Source]:
-    """A file on its own needs no name."""
-    if not is_a_list(files) or is_frame(files) or hasattr(files, "read"):
-        return {"": cast(Source, files)}
-    sources = list_of("files", files)
-    if not sources:
-        raise InputError("Name at least one file to review.")
-    named: dict[str, Source] = {}
-    for number, source in enumerate(sources, 1):
-        name = os.fspath(source) if isinstance(source, str | os.PathLike) else f"file {number}"
-        is_path = isinstance(source, str | os.PathLike)
-        if is_path and any(same_file(Path(name), Path(other)) for other in named):
-            raise InputError(f"{name} is named twice, so its games would count twice.")
-        named[name] = source
-    return named if len(named) > 1 else {"": sources[0]}

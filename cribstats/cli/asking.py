@@ -86,5 +86,24 @@ def ask_card(
     return ask(f"Count {count}. You hold {_names(held)}. Lay:", read, hint)
 
 
+def on_second_thoughts(
+    first: Answer, warning_of: Callable[[Answer], list[str]], ask_again: Callable[[], Answer]
+) -> Answer:
+    """The choice that the player settles on. They are warned once of each that is a mistake."""
+    choice, warned = first, []
+    while choice not in warned:
+        warned.append(choice)
+        if warning := warning_of(choice):
+            say(warning)
+            choice = ask_again() if ask("Take it back? [Y/n]", _yes) else choice
+    return choice
+
+
+def _yes(text: str) -> bool:
+    if text.lower() not in ("", "y", "yes", "n", "no"):
+        raise InputError("Type y to choose again, or n to let it stand.")
+    return not text.lower().startswith("n")
+
+
 def _names(cards: Sequence[Written]) -> str:
     return " ".join(map(card_name, cards))

@@ -1,4 +1,4 @@
-"""Takes a player's discards, logs and grades each deal, and sums them up at the end."""
+"""Takes a player's choices, logs and grades each deal, and sums them up at the end."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -6,17 +6,19 @@ from pathlib import Path
 
 from cribstats.api.opponents import opponent_name
 from cribstats.api.review import throws_of
-from cribstats.cli.asking import Stopped, ask_throw
+from cribstats.cards import Card
+from cribstats.cli.asking import Stopped, ask_throw, on_second_thoughts
 from cribstats.cli.log_keeper import LogKeeper
 from cribstats.cli.output import say
 from cribstats.coaching.deal_review import ReviewedDeal, review_deal
 from cribstats.coaching.explanation import verdict_on
+from cribstats.coaching.grades import grade_throw
 from cribstats.coaching.review import review_of
 from cribstats.formats.decision_log import DecisionLog
 from cribstats.formats.reading.entries import Entry, with_play
 from cribstats.render.terminal import role_phrase
 from cribstats.render.text.discard import option_table
-from cribstats.render.text.drills import throw_verdict_lines
+from cribstats.render.text.drills import throw_verdict_lines, throw_warning_lines
 from cribstats.render.text.review import session_lines
 from cribstats.render.throw_words import reason_for
 
@@ -38,33 +40,39 @@ def session(sum_up: Callable[[], None]) -> Iterator[None]:
 
 
 class Coach:
-    """`source` is the command, train or play."""
+    """`source` is as in the log: train, play or replay. One that `warns` does so of each mistake.
 
-    def __init__(self, opponent: str, log: Path | None, source: str) -> None:
-        self.opponent, self._in_game = opponent, source == "play"
-        self._keeper = LogKeeper(DecisionLog(log, source)) if log else None
+    The log and the summary have the first choices. So a deal in which one was taken back is
+    recorded only as far as that choice.
+    """
+
+    def __init__(self, opponent: str, log: Path | None, source: str, warns: bool = False) -> None:
+        self.opponent, self.warns, self._source = opponent, warns, source
+        self._keeper = LogKeeper(DecisionLog(log)) if log else None
         self._deals: list[ReviewedDeal] = []
         self._in_hand: Entry | None = None  # thrown from, and not yet reviewed
+        self._final_play: str | None = None  # of this deal, once a choice has been taken back
 
-    def take_throw(self, entry: Entry) -> Entry:
-        """Asks for the throw, and logs it. There are hints in a game, but not in a drill."""
-        assert entry.role
-        at = f" at {entry.position.text(entry.role)}" if entry.position else ""
-        say([f"{role_phrase(entry.role)}{at} you hold {entry.hand}."])
-        hint = (lambda: self._hint(entry)) if self._in_game else None
-        self._in_hand = entry._replace(throw=ask_throw(entry.hand, entry.rules, hint))
-        if self._keeper:
-            self._keeper.log.append(self._in_hand, self._in_game)
-            self._keeper.save()
-        return self._in_hand
+    def take_throw(self, entry: Entry) -> tuple[Card, ...]:
+        """In a game, where there are hints."""
+
+        def ask() -> tuple[Card, ...]:
+            return ask_throw(entry.hand, entry.rules, lambda: self._hint(entry))
+
+        def warning(throw: tuple[Card, ...]) -> list[str]:
+            return throw_warning_lines(grade_throw(throws_of(entry, self.opponent), throw))
+
+        first = self._first_throw(entry, ask, play="")
+        throw = on_second_thoughts(first, warning, ask) if self.warns else first
+        self._final_play = None if throw == first else ""
+        return throw
 
     def drill(self, entry: Entry) -> None:
         """Takes a throw, and says at once how good it was."""
-        entry = self.take_throw(entry)
-        assert entry.throw
+        throw = self._first_throw(entry, lambda: ask_throw(entry.hand, entry.rules), play=None)
         ranked = throws_of(entry, self.opponent)
         self.review_deal()
-        choice = ranked.option_for(entry.throw)
+        choice = ranked.option_for(throw)
         verdict = verdict_on(ranked, choice) if choice.rank == 1 else None
         say(throw_verdict_lines(ranked, choice, verdict, reason_for(self._deals[-1].throw)))
 
@@ -72,12 +80,19 @@ class Coach:
         """The deal so far. `after` is the scores, own first, once it is over, and else empty."""
         if self._in_hand is None:
             return
+        if self._final_play is not None:
+            play, shown = self._final_play, ()
         if self._keeper:
             self._keeper.log.amend(play, shown, after)
             self._keeper.save()
         over = max(after, default=0) == self._in_hand.rules.target
         entry = with_play(self._in_hand, play) if play else self._in_hand
         self._in_hand = entry._replace(won=after[0] == max(after) if over else None)
+
+    def note_card_taken_back(self, play: str) -> None:
+        """`play` breaks off after that card."""
+        if self._final_play is None:
+            self._final_play = play
 
     def review_deal(self) -> None:
         if entry := self._in_hand:
@@ -90,10 +105,21 @@ class Coach:
         self.review_deal()
         if self._deals:
             name = opponent_name(self.opponent, any(deal.chances for deal in self._deals))
-            review = review_of(self._deals, name)
-            if not self._in_game:  # drills are no game, so have no luck to share out
-                review = review._replace(games=[])
-            say(["", *session_lines(review, "Deal" if self._in_game else "Hand", _SUMMARY_LINES)])
+            place = "Hand" if self._source == "train" else "Deal"
+            say(["", *session_lines(review_of(self._deals, name), place, _SUMMARY_LINES)])
+
+    def _first_throw(
+        self, entry: Entry, ask: Callable[[], tuple[Card, ...]], play: str | None
+    ) -> tuple[Card, ...]:
+        assert entry.role
+        at = f" at {entry.position.text(entry.role)}" if entry.position else ""
+        say([f"{role_phrase(entry.role)}{at} you hold {entry.hand}."])
+        throw = ask()
+        self._in_hand = entry._replace(throw=throw, source=self._source)
+        if self._keeper:
+            self._keeper.log.append(self._in_hand, play)
+            self._keeper.save()
+        return throw
 
     def _hint(self, entry: Entry) -> list[str]:
         ranked = throws_of(entry, self.opponent)

@@ -1,14 +1,16 @@
 """The person at the keyboard, who makes the moves of player 0."""
 
 from collections.abc import Sequence
+from functools import cache
 from random import Random
 
-from cribstats.analysis.card_advice import rank_cards, with_other_opinion
+from cribstats.analysis.card_advice import RankedCards, rank_cards, with_other_opinion
 from cribstats.api.opponents import opponent_from
 from cribstats.cards import NAMES, Hand, card_text
-from cribstats.cli.asking import ask, ask_card
+from cribstats.cli.asking import ask, ask_card, on_second_thoughts
 from cribstats.cli.coach import Coach
 from cribstats.cli.output import say
+from cribstats.coaching.card_grades import grade_card
 from cribstats.errors import InputError, quoted
 from cribstats.formats.play_notation import play_text
 from cribstats.formats.reading.entries import Entry
@@ -16,9 +18,10 @@ from cribstats.game.events import CardLaid, CribShown, Event, GoPoint, HandShown
 from cribstats.game.moves import Claim, Go, Lay, Move, Throw
 from cribstats.game.state import GameState
 from cribstats.game.view import View, turn_of
-from cribstats.notation import as_written
+from cribstats.notation import Written, as_written, card_name
 from cribstats.position import Position
 from cribstats.render.blocks import as_lines
+from cribstats.render.text.drills import card_warning_lines
 from cribstats.render.text.game import event_lines, shown_cards
 from cribstats.render.text.peg import advice_blocks
 
@@ -63,27 +66,45 @@ class Human:
         assert state.starter is not None  # the log's row is written before the cut, and needs it
         entry = Entry(state.deal, state.rules, Hand(view.hand), view.role, self._position(view))
         entry = entry._replace(starter=as_written(state.starter))
-        throw = self._coach.take_throw(entry).throw
-        assert throw
-        return Throw(throw)
+        return Throw(self._coach.take_throw(entry))
 
     def _lay(self, view: View) -> Lay:
         held, legal = ([as_written(card) for card in cards] for cards in (view.hand, view.legal))
 
-        def hint() -> list[str]:
-            opponent = opponent_from(self._coach.opponent, self._state.rules, scored=True)
-            ranked = rank_cards(turn_of(view), legal, opponent, self._position(view))
-            return as_lines(advice_blocks(with_other_opinion(ranked)))
+        coach, rules = self._coach, self._state.rules
 
-        return Lay(view.legal[legal.index(ask_card(held, legal, view.count, hint))])
+        @cache
+        def ranked() -> RankedCards:
+            opponent = opponent_from(coach.opponent, rules, scored=True)
+            return rank_cards(turn_of(view), legal, opponent, self._position(view))
+
+        def hint() -> list[str]:
+            return as_lines(advice_blocks(with_other_opinion(ranked())))
+
+        def warning(card: Written) -> list[str]:
+            return card_warning_lines(grade_card(ranked(), card_name(card)))
+
+        def ask_for_one() -> Written:
+            return ask_card(held, legal, view.count, hint)
+
+        first = card = ask_for_one()
+        if coach.warns and rules.players == 2:
+            as_chosen = f"{play_text(self._this_deal())} {card_name(first)} ...".strip()
+            coach.note_play(as_chosen, (), ())  # the player may quit on being warned
+            card = on_second_thoughts(first, warning, ask_for_one)
+            if card != first:
+                coach.note_card_taken_back(as_chosen)
+        return Lay(view.legal[legal.index(card)])
 
     def _tell_coach(self) -> None:
-        state = self._state
-        events = [event for event in state.events if event.deal == state.deal]
+        state, events = self._state, self._this_deal()
         shows = [event for event in events if isinstance(event, HandShown | CribShown)]
         shown = [card_text(event.cards[:-1]) for event in shows]
         after = state.scores if state.phase in ("deal", "over") else ()
         self._coach.note_play(play_text(events), shown, after)
+
+    def _this_deal(self) -> list[Event]:
+        return [event for event in self._state.events if event.deal == self._state.deal]
 
     def _claim(self, event: Event) -> Claim:
         if isinstance(event, CardLaid):

@@ -23,7 +23,7 @@ from cribstats.errors import ON_COMMAND_LINE, InputError, ModelError, ModelNote
 
 SECTIONS = {
     "Ask about a hand or a score": ("discard", "score", "peg", "odds", "map"),
-    "Improve your game": ("review", "train", "play"),
+    "Improve your game": ("review", "train", "play", "sheet"),
     "Study in bulk": ("batch", "table", "simulate", "solve"),
 }
 

@@ -78,7 +78,7 @@ class _Opponent(click.Choice[str]):
         return value
 
 
-def opponent_option(default: str, meaning: str) -> Callable[[Command], Command]:
+def opponent_option(default: str | None, meaning: str) -> Callable[[Command], Command]:
     return click.option(
         "--opponent",
         type=_Opponent(list(OPPONENTS), case_sensitive=False),

@@ -1,43 +1,92 @@
 from pathlib import Path
+from random import Random
+from typing import TYPE_CHECKING
 
 import click
 
 from cribstats.cli import options
 from cribstats.cli.output import say
-from cribstats.rules import VARIANTS
+from cribstats.errors import InputError
+from cribstats.rules import VARIANTS, Rules
+
+if TYPE_CHECKING:
+    from cribstats.game.start import Start
 
 
 @click.command(
-    "play", epilog=options.examples("play --log games.csv", "play --opponent champion --muggins")
+    "play",
+    epilog=options.examples(
+        "play --log games.csv",
+        "play --opponent champion --coach",
+        'play --score "96*-104" --cards 5H,5S,JD,6C,7C,9D',
+        "play --from games.csv --line 20",
+    ),
 )
-@options.opponent_option("expert", "Who the other players are. [default: expert]")
+@options.opponent_option(
+    None, "Who the other players are. [default: expert, but champion from a position]"
+)
 @click.option("--muggins", is_flag=True, help="Count for yourself: they take what you miss.")
+@click.option("--coach", "warns", is_flag=True, help="Be warned of a mistake, and take it back.")
+@options.score
+@options.role
+@click.option("--cards", metavar="CARDS", help="Your cards in the first deal.")
+@click.option("--from", "source", type=options.FILE, help="Start at a deal in this file.")
+@click.option("--line", type=click.IntRange(1), metavar="N", help="The line of that deal.")
 @options.log
 @options.seed
 @options.variant
-def command(opponent: str, muggins: bool, log: Path | None, seed: int | None, variant: str) -> None:
+def command(
+    opponent: str | None, muggins: bool, warns: bool, score: str | None, role: str | None,
+    cards: str | None, source: Path | None, line: int | None, log: Path | None, seed: int | None,
+    variant: str,
+) -> None:  # fmt: skip
     """Play a whole game, with hints, and hear your mistakes at the end.
 
     Type cards when asked, or hint, or quit. A card is laid for you when it is the only one that
-    fits.
+    fits. A game that starts from a position is practice, and a review keeps it apart.
     """
     from cribstats.analysis.engine import PLAIN
     from cribstats.cli.coach import Coach, session
     from cribstats.cli.human import YOU, Human
     from cribstats.game.players import player_from
     from cribstats.game.referee import Referee
-    from cribstats.game.state import GameState
+    from cribstats.game.start import first_deal, state_at
     from cribstats.render.text.game import player_names, result_lines
 
-    rules = VARIANTS[variant]
+    start, rules = _start(score, role, cards, source, line, VARIANTS[variant])
+    is_replay = bool(start.position or start.hand)
+    # A review judges a position against champion, so that is who defends it.
+    opponent = opponent or ("champion" if is_replay and rules.players == 2 else "expert")
     names = player_names(rules, opponent)
-    coach = Coach(opponent, log, "play")
-    state = GameState(rules, claimers=[YOU] if muggins else [])
+    coach = Coach(opponent, log, "replay" if is_replay else "play", warns)
+    state = state_at(start, rules, claimers=[YOU] if muggins else [])
     human = Human(state, names, coach)
-    referee = Referee(state, [None, *(player_from(opponent, PLAIN) for _ in names[1:])], seed)
-    say([f"A {variant} game to {rules.target} against {opponent}. Type cards, hint or quit.", ""])
+    players = [None, *(player_from(opponent, PLAIN) for _ in names[1:])]
+    referee = Referee(state, players, seed, first_deal(start, rules, Random(seed))[0])
+    opening = f"A {rules.name} game to {rules.target} against {opponent}."
+    say([f"{opening} Type cards, hint or quit.", ""])
     with session(coach.sum_up):
         while state.phase != "over":
             move = human.move() if state.player == YOU else referee.next_move()
             human.tell(state.apply(move))
         say(result_lines(state.result(), names, rules))
+
+
+def _start(
+    score: str | None, role: str | None, cards: str | None, source: Path | None, line: int | None,
+    rules: Rules,
+) -> tuple["Start", Rules]:  # fmt: skip
+    from cribstats.api.games import start_from
+    from cribstats.api.logs import deal_at
+    from cribstats.game.start import Start
+
+    if source is None and line is None:
+        return start_from(score, role, cards, None, rules), rules
+    if source is None or line is None:
+        raise InputError("Give --from and --line together: the file, and the line of the deal.")
+    if score or cards:
+        raise InputError("--from takes the score and the cards from the file. Leave them out.")
+    if source == Path("-"):
+        raise InputError("Standard input is needed for your answers: name a file for --from.")
+    deal = deal_at(source, line, rules, role)
+    return Start(deal.position, deal.role, deal.hand, starter=deal.starter), deal.rules

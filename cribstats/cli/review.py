@@ -40,7 +40,8 @@ def command(
     game. A line such as "6-7-9-J (3-Q) pone" will do too. --top limits the list of costliest
     decisions, which is otherwise five long.
     """
-    from cribstats.api.review import check_one_form, read_logs, review_logs
+    from cribstats.api.logs import read_logs
+    from cribstats.api.review import check_one_form, review_logs
     from cribstats.cli.user_file import bad_rows_reported, source_of
 
     check_one_form(plays, group)
@@ -67,8 +68,8 @@ def _lines(reviewed: "Reviewed", top: int, plays: bool) -> list[str]:
 
     review = reviewed.review
     if plays:
-        return play_lines(list(decisions_in(review.deals)))
-    throws = [deal.throw for deal in review.deals]
+        return play_lines(list(decisions_in(reviewed.deals)))
+    throws = [deal.throw for deal in review.deals if not deal.entry.is_card_drill]
     cuts = luck_of_cuts((throw.luck, throw.for_points.choice.loss) for throw in throws)
     lines = review_lines(review, top, cuts)
     if reviewed.group is not None:
@@ -81,9 +82,12 @@ def _json(reviewed: "Reviewed", top: int, plays: bool) -> dict[str, Any]:
     from cribstats.render.review_words import reason
 
     review, rows = reviewed.review, rows_of(reviewed.deal_columns())
+    summed = {id(deal) for deal in review.deals if not deal.entry.is_card_drill}
+    throws = [row for row, deal in zip(rows, reviewed.deals, strict=True) if id(deal) in summed]
+    summary = summarise(throws)._asdict() if throws else {}
     report = {
         "opponent": review.opponent,
-        "summary": summarise(rows)._asdict() | {"costliest_lines": costliest_lines(rows, top)},
+        "summary": summary | {"costliest_lines": costliest_lines(throws, top)},
         "decisions": rows,
         "rates": review.rates,
         "mistakes": [
@@ -100,6 +104,8 @@ def _json(reviewed: "Reviewed", top: int, plays: bool) -> dict[str, Any]:
             if game.shares
         ],
     }
+    if drills := review.drills:
+        report["drills"] = {"deals": len(drills.deals), "rates": drills.rates}
     if plays:
         report["plays"] = rows_of(reviewed.play_columns())
     if reviewed.group is not None:

@@ -54,10 +54,6 @@ def command(
         raise InputError("--from drills your own hands, so it cannot choose other hands or scores.")
     if pegging and rules.players > 2:
         raise InputError("Pegging is solved only for two players, so only they can drill it.")
-    if pegging and log:
-        raise InputError(
-            "A log holds whole deals, and --pegging asks for one card. Leave out --log."
-        )
     if endgames:
         require_two_players(rules)
         if score:
@@ -72,7 +68,7 @@ def command(
     def positions() -> Position | None:
         return late_position(random, rules) if endgames else position
 
-    coach = CardCoach() if pegging else Coach(opponent, log, "train")
+    coach = CardCoach(log) if pegging else Coach(opponent, log, "train")
     if source:
         drills = _own_mistakes(source, rules, role, opponent, pegging)
     else:
@@ -99,7 +95,8 @@ def _own_mistakes(
     source: Path, rules: Rules, role: str | None, opponent: str, pegging: bool
 ) -> Iterator[Any]:
     """The worst first. Bad rows are reported, and are no reason to give up the drill."""
-    from cribstats.api.review import read_logs, review_logs
+    from cribstats.api.logs import read_logs
+    from cribstats.api.review import review_logs
     from cribstats.coaching.card_drills import card_drills_from
     from cribstats.coaching.drills import throw_drills_from
     from cribstats.formats.reading.hand_file import Listener
@@ -108,7 +105,7 @@ def _own_mistakes(
         raise InputError("Standard input is needed for your answers: name a file for --from.")
     logs = read_logs(source, rules, role, Listener(lambda fault: note(str(fault)), note, note))
     with progress_bar("deals") as progress:
-        mistakes = review_logs(logs, opponent, None, progress).review.mistakes
+        mistakes = review_logs(logs, opponent, None, progress).review.all_mistakes
     drills: list[Any] = card_drills_from(mistakes) if pegging else throw_drills_from(mistakes)
     if not drills:
         note(f"There are no mistakes{' in the play' * pegging} in {source} to drill.")

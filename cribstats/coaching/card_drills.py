@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from cribstats.analysis.card_advice import RankedCards, rank_cards
 from cribstats.analysis.engine import PLAIN
-from cribstats.cards import rank_of
+from cribstats.cards import Hand, rank_of
 from cribstats.coaching.drills import CLOSE, INSTRUCTIVE, Wanted
 from cribstats.coaching.review import Decision
 from cribstats.formats.own_cards import OwnCards
 from cribstats.formats.play_notation import play_text, read_moves
+from cribstats.formats.reading.entries import Entry
 from cribstats.formats.written_play import Laid, Moment, follow_play
 from cribstats.game.players import CasualPlayer, player_from
 from cribstats.game.referee import Referee
@@ -27,10 +28,15 @@ _MOST_TRIES = 60  # after so many dull deals, any choice will do
 
 
 class CardDrill(NamedTuple):
+    entry: Entry  # the deal, as a log has it
     own: OwnCards
     plays: list[Laid]  # so far
     moment: Moment
     ranked: RankedCards
+
+    def play_with(self, card: str) -> str:
+        """The play so far and then this card, as it is written in a log."""
+        return " ".join([*(laid.card for laid in self.plays), card, "..."])
 
 
 def card_drills(random: Random, opponent: Opponent, wanted: Wanted) -> Iterator[CardDrill]:
@@ -45,13 +51,14 @@ def card_drills(random: Random, opponent: Opponent, wanted: Wanted) -> Iterator[
 
 
 def card_drills_from(mistakes: Sequence[Decision]) -> list[CardDrill]:
-    """The moments at which cards were laid wrongly."""
-    drills = []
+    """The moments at which cards were laid wrongly, each once."""
+    drills: dict[tuple[object, ...], CardDrill] = {}
     for deal, card, *_ in mistakes:
         if card and (play := deal.entry.play):
             moment, ranked, _ = card.choice
-            drills.append(CardDrill(play.own, play.plays[: moment.moves], moment, ranked))
-    return drills
+            drill = CardDrill(deal.entry, play.own, play.plays[: moment.moves], moment, ranked)
+            drills.setdefault((deal.entry.hand, card.held, card.laid, card.score), drill)
+    return list(drills.values())
 
 
 def _some_choice(
@@ -66,13 +73,16 @@ def _some_choice(
     while state.phase in ("throw", "play"):
         if state.phase == "play" and state.player == 0 and len(set(map(rank_of, state.legal))) > 1:
             if not passed:
-                return _drill_at(state, opponent, role, scored=position is not None)
+                return _drill_at(state, opponent, role, position)
             passed -= 1
         state.apply(referee.next_move())
     return None
 
 
-def _drill_at(state: GameState, opponent: Opponent, role: Role, scored: bool) -> CardDrill:
+def _drill_at(
+    state: GameState, opponent: Opponent, role: Role, before: Position | None
+) -> CardDrill:
+    """`before` is the score when the cards were dealt."""
     view = state.view(Random(0))
     assert view.starter is not None
     keep = turn_of(view).keep
@@ -80,10 +90,11 @@ def _drill_at(state: GameState, opponent: Opponent, role: Role, scored: bool) ->
         [*map(as_written, keep)], [*map(as_written, view.thrown)], as_written(view.starter)
     )
     play = follow_play(read_moves(play_text(state.events)), own, [role], opponent.rules)
-    moment, position = play.moment(), Position(*view.scores) if scored else None
-    return CardDrill(
-        own, play.plays, moment, rank_cards(moment.turn, moment.playable, opponent, position)
-    )
+    moment, position = play.moment(), before and Position(*view.scores)
+    hand = Hand(tuple(sorted(keep + view.thrown)))
+    entry = Entry(0, opponent.rules, hand, role, before, view.thrown, own.starter)
+    ranked = rank_cards(moment.turn, moment.playable, opponent, position)
+    return CardDrill(entry, own, play.plays, moment, ranked)
 
 
 def _is_wanted(drill: CardDrill, wanted: Wanted) -> bool:

@@ -55,6 +55,10 @@ def review_deal(entry: Entry, ranked: RankedThrows, engine: Engine = PLAIN) -> R
     cost = Cost(entry.position is not None, loss, throw_yardsticks(ranked))
     opponent, at_lead = ranked.values.opponent, position_at_lead(entry)
     choices = grade_choices(entry.play, opponent, at_lead) if entry.play else []
+    if entry.play and entry.is_card_drill:  # all else was chosen for me
+        asked = entry.play.my_cards[-1:]
+        choices = [choice for choice in choices if any(choice.moment is at for at, _ in asked)]
+        graded = graded._replace(kind=None)
     cards = [_reviewed_card(entry, choice) for choice in choices]
     return ReviewedDeal(
         entry, graded, cost, cards, _chances(Forecaster(opponent, engine), entry, ranked, graded)

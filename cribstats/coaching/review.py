@@ -4,7 +4,7 @@ There is one measure of a mistake. With a score it is the chance of winning, and
 is points. The two are never added, so a log that has both gets a figure for each.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from statistics import fmean
 from typing import Literal, NamedTuple
 
@@ -66,34 +66,42 @@ class Group(NamedTuple):
 
 
 class Review(NamedTuple):
+    """Of real deals, with any practice apart in `drills`; or of practice, if there is no other."""
+
     opponent: str
     deals: list[ReviewedDeal]
     games: list[ReviewedGame]
     rates: list[Rate]
     mistakes: list[Decision]  # the costliest first, and those with a score before the others
     habits: list[Habit]  # in the same order
-    ungraded_plays: int  # among three or four
+    drills: "Review | None" = None
 
     @property
-    def has_games(self) -> bool:
-        """Whether any deals have the scores by which to tell luck from skill."""
-        return any(game.shares for game in self.games)
+    def all_mistakes(self) -> list[Decision]:
+        return _costliest_first(self.mistakes + (self.drills.mistakes if self.drills else []))
+
+    @property
+    def scored_games(self) -> int:
+        """How many have the scores by which to tell luck from skill."""
+        return sum(game.shares is not None for game in self.games)
 
 
 def review_of(deals: Sequence[ReviewedDeal], opponent: str) -> Review:
-    mistakes = [decision for decision in decisions_in(deals) if decision.kind]
-    mistakes.sort(key=lambda mistake: (not mistake.cost.scored, -mistake.cost.loss))
-    games = games_of(deals)
-    ungraded = sum(deal.entry.play is not None and not deal.play_is_graded for deal in deals)
-    return Review(
-        opponent, list(deals), games, rates_of(deals), mistakes, _habits(mistakes), ungraded
-    )
+    real = [deal for deal in deals if not deal.entry.is_practice]
+    practice = [deal for deal in deals if deal.entry.is_practice]
+    drills = review_of(practice, opponent) if real and practice else None
+    deals = real or practice
+    mistakes = _costliest_first(decision for decision in decisions_in(deals) if decision.kind)
+    games, rates = games_of(real), rates_of(deals)
+    return Review(opponent, deals, games, rates, mistakes, _habits(mistakes), drills)
 
 
 def decisions_in(deals: Sequence[ReviewedDeal]) -> Iterator[Decision]:
     for deal in deals:
         choice, best = deal.throw.for_game or deal.throw.for_points
-        yield Decision(deal, None, choice.discard, best.discard, deal.throw_cost, deal.throw.kind)
+        if not deal.entry.is_card_drill:
+            kind = deal.throw.kind
+            yield Decision(deal, None, choice.discard, best.discard, deal.throw_cost, kind)
         for card in deal.cards:
             grade = card.graded.grade
             yield Decision(deal, card, grade.card, grade.best, card.cost, card.graded.kind)
@@ -114,11 +122,17 @@ def rates_of(deals: Sequence[ReviewedDeal]) -> list[Rate]:
 
 
 def groups_of(deals: Sequence[ReviewedDeal], name_of: Callable[[ReviewedDeal], str]) -> list[Group]:
-    """In the order that the names first come."""
+    """In the order that the names first come. Drills never share a group with real deals."""
+    real = {name_of(deal) for deal in deals if not deal.entry.is_practice}
     groups: dict[str, list[ReviewedDeal]] = {}
     for deal in deals:
-        groups.setdefault(name_of(deal), []).append(deal)
+        apart = deal.entry.is_practice and name_of(deal) in real
+        groups.setdefault((name_of(deal) + " (drills)" * apart).strip(), []).append(deal)
     return [Group(name, len(alike), rates_of(alike)) for name, alike in groups.items()]
+
+
+def _costliest_first(mistakes: Iterable[Decision]) -> list[Decision]:
+    return sorted(mistakes, key=lambda mistake: (not mistake.cost.scored, -mistake.cost.loss))
 
 
 def _habits(mistakes: Sequence[Decision]) -> list[Habit]:

@@ -17,7 +17,7 @@ from cribstats.notation import card_name
 
 # Users keep these files: add columns if need be, but never rename or redefine one.
 COLUMNS = ("cards", "role", "discard", "score", "starter", "variant", "source", "date")
-GAME_COLUMNS = ("game", "play", "shown", "after")  # a log gains these when a game is added to it
+GAME_COLUMNS = ("game", "play", "shown", "after")  # a log gains these with its first play
 
 
 @dataclass
@@ -33,11 +33,11 @@ class DecisionLog:
     Rows wait until `save`, and go on waiting if that fails.
     """
 
-    def __init__(self, path: Path, source: str) -> None:
+    def __init__(self, path: Path) -> None:
         check_writable(path)
         if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".json"):
             raise InputError(f"A log is a CSV file: name it {path.stem}.csv.")
-        self.path, self._source = path, source
+        self.path = path
         self._columns, self._delimiter = [*COLUMNS, *GAME_COLUMNS], ","
         self._rows: list[_Row] = []
         self._game = 1
@@ -45,7 +45,8 @@ class DecisionLog:
             self._follow_header()
             self._game += self._last_game()
 
-    def append(self, entry: Entry, in_game: bool = False) -> None:
+    def append(self, entry: Entry, play: str | None = None) -> None:
+        """`play` is as far as it has gone, or None if there will be none."""
         assert entry.throw and entry.role
         cells = {
             "cards": str(entry.hand),
@@ -54,11 +55,11 @@ class DecisionLog:
             "score": entry.position.text(entry.role) if entry.position else "",
             "starter": card_name(entry.starter) if entry.starter else "",
             "variant": entry.rules.name,
-            "source": self._source,
+            "source": entry.source,
             "date": datetime.date.today().isoformat(),
-            "game": str(self._game) * in_game,
+            "game": str(self._game) * (not entry.is_practice),
         }
-        self._rows.append(_Row(cells))
+        self._rows.append(_Row(cells | ({} if play is None else {"play": play})))
 
     def amend(self, play: str, shown: Sequence[str], after: Sequence[int]) -> None:
         """Adds what has happened since to the last row."""
@@ -89,7 +90,7 @@ class DecisionLog:
         start = b""
         if self._has_rows():
             missing = [name for name in GAME_COLUMNS if name not in self._columns]
-            if missing and row.cells["game"]:
+            if missing and "play" in row.cells:
                 self._add_columns(missing)
             with self.path.open("rb") as stream:
                 stream.seek(-1, os.SEEK_END)

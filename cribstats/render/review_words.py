@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from cribstats.coaching.games import ReviewedGame, mean_shares
-from cribstats.coaching.review import Decision, Habit, Measure, Rate, Review
+from cribstats.coaching.review import Decision, Habit, Measure, Rate, Review, decisions_in
 from cribstats.render.card_words import card_reason
 from cribstats.render.throw_words import reason_for
 from cribstats.words import counted, listed, loss_text, percent
 
 PARTS = {"throw": "throw", "card": "play"}  # where each kind of decision is made
+_MOST_LISTED = 6
 _PART_NAMES = {"throw": "throws", "card": "cards"}
 
 
@@ -16,8 +17,15 @@ def cost_text(loss: float, measure: Measure, digits: int = 1) -> str:
     return percent(loss, digits) if measure == "win" else loss_text(loss, measure)
 
 
-def habit_cost(habit: Habit) -> str:
+def habit_cost(habit: Habit, review: Review) -> str:
+    if habit.measure == "win" and review.scored_games > 1:
+        return f"{percent(habit.loss / review.scored_games)} a game"
     return cost_text(habit.loss, habit.measure) + " points" * (habit.measure == "points")
+
+
+def game_cost(game: ReviewedGame) -> str:
+    lost = sum(decision.cost.loss for decision in decisions_in(game.deals))
+    return percent(lost) if game.steps else f"{lost:.1f} points"
 
 
 def signed(change: float) -> str:
@@ -32,23 +40,39 @@ def rate_name(rate: Rate, review: Review) -> str:
 
 def headline(review: Review) -> str:
     """What was graded, and what the mistakes cost in all."""
-    cards = sum(rate.decisions for rate in review.rates if rate.part == "card")
-    graded = counted(len(review.deals), "discard") + f" and {counted(cards, 'card')}" * bool(cards)
-    text, games = f"{graded}, against {review.opponent}.", sum(bool(g.steps) for g in review.games)
-    for measure in ("win", "points"):
-        rates = [rate for rate in review.rates if rate.measure == measure]
-        lost = sum(rate.mean_loss * rate.decisions for rate in rates)
-        if rates and measure == "win":
-            each = f" a game, over {games:,} games" if games > 1 else ""
-            text += f" Your choices cost {percent(lost / max(games, 1))} in winning chances{each}."
-        elif rates:
-            opening = (
-                "Where there was no score, they"
-                if review.rates[0].measure == "win"
-                else "Your choices"
-            )
-            text += f" {opening} cost {lost:.1f} points."
+    text = f"{_graded(review)}, against {review.opponent}. {_cost(review)}"
+    if drills := review.drills:
+        text += f" Kept apart: {practice(drills)}, with {counted(len(drills.mistakes), 'mistake')}."
     return text
+
+
+def practice(drills: Review) -> str:
+    replayed = sum(deal.entry.source == "replay" for deal in drills.deals)
+    kinds = (len(drills.deals) - replayed, "drill"), (replayed, "replayed deal")
+    return listed([counted(*kind) for kind in kinds if kind[0]])
+
+
+def _graded(review: Review) -> str:
+    made = [
+        (sum(rate.decisions for rate in review.rates if rate.part == part), name)
+        for part, name in (("throw", "discard"), ("card", "card"))
+    ]
+    return listed([counted(*each) for each in made if each[0]]) or "No choices"
+
+
+def _cost(review: Review) -> str:
+    sentences: list[str] = []
+    games = review.scored_games
+    for measure in dict.fromkeys(rate.measure for rate in review.rates):
+        lost = sum(r.mean_loss * r.decisions for r in review.rates if r.measure == measure)
+        if measure == "win":
+            each = f" a game, over {games:,} games" if games > 1 else ""
+            cost = f"{percent(lost / max(games, 1))} in winning chances{each}"
+        else:
+            cost = f"{lost:.1f} points"
+        whose = "Where there was no score, they" if sentences else "Your choices"
+        sentences.append(f"{whose} cost {cost}.")
+    return " ".join(sentences)
 
 
 def rates_key(review: Review) -> str:
@@ -67,7 +91,9 @@ def luck_and_skill(games: Sequence[ReviewedGame]) -> str:
     if len(games) > 1:
         won, unknown = (sum(game.result == result for game in games) for result in ("won", None))
         ending = f"You won {won} of {counted(len(games) - unknown, 'game')}"
-        if unknown:
+        if unknown == len(games):
+            ending = f"The records of all {unknown} games stop before the end"
+        elif unknown:
             ending += f", and the record of {unknown} more stops before the end"
         text = f"{ending}. On average you started at {percent(shares.start)}"
     else:
@@ -102,10 +128,22 @@ def what_it_cost(mistake: Decision) -> str:
     return f"{'Laying' if mistake.card else 'Throwing'} {mistake.choice} cost {cost}."
 
 
-def not_graded(review: Review) -> str | None:
-    if not review.ungraded_plays:
-        return None
-    return (
-        f"The cards of {counted(review.ungraded_plays, 'play')} are not graded: with three or "
-        "four players pegging is not solved. The throws are graded on points."
-    )
+def not_graded(review: Review, place: str = "line") -> list[str]:
+    """`place` is what the `line` of a deal counts."""
+    plays = [(deal, deal.entry.play) for deal in review.deals if deal.entry.play]
+    told = []
+    if many_players := sum(not deal.play_is_graded for deal, _ in plays):
+        told.append(
+            f"The cards of {counted(many_players, 'play')} are not graded: with three or four "
+            "players pegging is not solved. The throws are graded on points."
+        )
+    broken = [d.entry for d, play in plays if play.breaks_off and not d.entry.is_card_drill]
+    lines = [f"{entry.line}{f' of {entry.file}' * bool(entry.file)}" for entry in broken]
+    if len(lines) > _MOST_LISTED:
+        lines[_MOST_LISTED - 1 :] = [f"{len(lines) - _MOST_LISTED + 1} more"]
+    if lines:
+        told.append(
+            f"The record of the play breaks off in {place}{'s' * (len(lines) > 1)} "
+            f"{listed(lines)}. Any cards that you laid after that are not graded."
+        )
+    return told

@@ -135,11 +135,7 @@ def test_pegging_drills(session, cli):
     Path("log.txt").write_text("114-118* 5S 6H 7C 7S (2C KD) 8D: 6H 4C 5S (15-5) 3D (18-4)")
     again = session("train --pegging --from log.txt --hands 1", lambda _: "7")
     assert "Count 10. You hold 5S 7C 7S." in again and "Best!" in again
-    for words in ("--log a.csv", "--variant three-player"):
-        assert (
-            "--pegging asks" in (error := cli(f"train --pegging {words}", status=2).stderr)
-            or "two players" in error
-        )
+    assert "two players" in cli("train --pegging --variant three-player", status=2).stderr
 
 
 def test_muggins_takes_what_is_missed(session):

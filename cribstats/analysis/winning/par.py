@@ -17,14 +17,15 @@ def par_holes(board: Board) -> list[int]:
     return holes[::-1]
 
 
-def to_par(board: Board, role: Role, score: int) -> int:
-    """How many holes a player is past the nearest par: a negative number if short of it.
+def par_holes_for(board: Board, role: Role) -> list[int]:
+    """Pone deals next, so is at par if an average hand and pegging will reach a dealer's par hole,
+    or the last hole."""
+    if role == "dealer":
+        return par_holes(board)
+    average = round(board.gains.sum(axis=1) @ np.arange(len(board.gains)))
+    return [hole - average for hole in [*par_holes(board), len(board.chances)]]
 
-    Pone deals next, so is at par if an average hand and pegging will reach a par hole, or
-    the last hole.
-    """
-    holes = np.array(par_holes(board))
-    if role == "pone":
-        average = board.gains.sum(axis=1) @ np.arange(len(board.gains))
-        holes = np.append(holes, len(board.chances)) - round(average)
-    return int(min(score - holes, key=abs))
+
+def to_par(board: Board, role: Role, score: int) -> int:
+    """How many holes a player is past the nearest par: a negative number if short of it."""
+    return min((score - hole for hole in par_holes_for(board, role)), key=abs)

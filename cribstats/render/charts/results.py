@@ -12,8 +12,10 @@ from cribstats.rules import rules_for
 
 
 def review_chart(frame: pd.DataFrame) -> Figure:
-    """In winning chances if any deal has a score. Deals without one are then left out."""
-    scored = "win_loss" in frame
+    """In winning chances if any deal has a score. Deals without one are then left out, and so
+    are drills beside real deals."""
+    frame = frame.drop(frame.attrs.get("drills", []), errors="ignore")
+    scored = "win_loss" in frame and frame["win_loss"].notna().any()
     loss, scale, unit = (
         ("win_loss", 100, "win chance lost (%)") if scored else ("loss", 1, "points lost")
     )

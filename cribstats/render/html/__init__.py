@@ -1,4 +1,4 @@
-"""A review as one self-contained page.
+"""A review, and the sheet, each as one self-contained page.
 
 Start with `page.py`, then the template `review.html`.
 """

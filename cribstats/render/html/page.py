@@ -2,36 +2,35 @@
 
 import re
 from collections.abc import Callable
+from math import ceil
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from cribstats.coaching.deal_review import ReviewedDeal
+from cribstats.coaching.games import ReviewedGame
 from cribstats.coaching.review import Group, Review, decisions_in, rates_of
 from cribstats.coaching.yardsticks import YARDSTICKS
 from cribstats.notation import card_name
 from cribstats.render import review_words
 from cribstats.render.html.graphs import bar_widths, game_graph, trend_bars
+from cribstats.render.html.templates import templates
 from cribstats.render.terminal import CARD_PATTERN, SUIT_SYMBOLS
 from cribstats.words import percent
 
+_MOST_STRETCHES = 10
 _TOLD = ("game", "play", "shown", "after", "source")  # a log's own columns, which are no remarks
 
 
 def page_of(
-    review: Review, own_cells: Callable[[ReviewedDeal], dict[str, str]], group: str | None,
+    review: Review, own_cells: Callable[[ReviewedDeal], dict[str, str]],
+    replay_command: Callable[[ReviewedDeal], str], group: str | None,
     groups: list[Group], sampling: str, top: int,
 ) -> str:  # fmt: skip
     """`own_cells` gives the user's own columns of a deal, and `group` is the one to sum up by."""
-    environment = Environment(
-        loader=PackageLoader("cribstats.render", "html"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = templates()
     environment.filters |= {"cards": _with_suit_symbols, "percent": percent, "name": card_name}
-    ids = {id(deal): f"deal-{number}" for number, deal in enumerate(review.deals, 1)}
+    drills = review.drills.deals if review.drills else []
+    ids = {id(deal): f"deal-{number}" for number, deal in enumerate(review.deals + drills, 1)}
     environment.filters["id_of"] = lambda deal: ids[id(deal)]
 
     def remarks_on(deal: ReviewedDeal) -> dict[str, str]:
@@ -48,11 +47,23 @@ def page_of(
         words=review_words,
         yardsticks=YARDSTICKS,
         decisions_in=decisions_in,
-        by_game=[Group(game.name, len(game.deals), rates_of(game.deals)) for game in review.games],
+        replay_command=replay_command,
+        stretches=_stretches(review.games),
         trend_bars=trend_bars,
         game_graph=game_graph,
         bar_widths=bar_widths,
     )
+
+
+def _stretches(games: list[ReviewedGame]) -> list[Group]:
+    """The games in a few runs, in their order, so that a long season's trend fits a screen."""
+    size, stretches = max(ceil(len(games) / _MOST_STRETCHES), 1), []
+    for start in range(0, len(games), size):
+        run = games[start : start + size]
+        deals = [deal for game in run for deal in game.deals]
+        name = run[0].name + f"\u2013{run[-1].name}" * (len(run) > 1)
+        stretches.append(Group(name, len(deals), rates_of(deals)))
+    return stretches
 
 
 def _with_suit_symbols(text: object) -> Markup:

@@ -4,6 +4,7 @@ from cribstats.analysis.throw_advice import Option, RankedThrows
 from cribstats.coaching.card_drills import CardDrill
 from cribstats.coaching.card_grades import GradedCard
 from cribstats.coaching.explanation import Verdict
+from cribstats.coaching.grades import GradedThrow
 from cribstats.coaching.play_explanation import PlayExplanation
 from cribstats.notation import card_name
 from cribstats.render.card_words import card_cost, card_reason, why_better
@@ -12,6 +13,7 @@ from cribstats.render.terminal import role_phrase, wrapped
 from cribstats.render.text.discard import option_table
 from cribstats.render.text.explanation import why_best
 from cribstats.render.text.peg import card_table, plays_table
+from cribstats.render.throw_words import reason_for
 from cribstats.words import counted, loss_text
 
 
@@ -33,12 +35,28 @@ def throw_verdict_lines(
     return [*wrapped(text), *option_table(ranked, shown).lines()]
 
 
-def card_question_lines(drill: CardDrill) -> list[str]:
-    (keep, throw, starter), role, position = (
-        drill.own,
-        drill.moment.view.role,
-        drill.ranked.position,
+def throw_warning_lines(graded: GradedThrow) -> list[str]:
+    """None, unless it is a mistake."""
+    if graded.kind is None:
+        return []
+    loss = (graded.for_game or graded.for_points).choice.loss
+    cost = (
+        f"{loss_text(loss, 'win')} in winning chances"
+        if graded.for_game
+        else f"{loss_text(loss, 'points')} points"
     )
+    return wrapped(f"That is a mistake: it costs {cost}. {reason_for(graded)}", "  ", "  ")
+
+
+def card_warning_lines(graded: GradedCard) -> list[str]:
+    """None, unless it is a mistake."""
+    text = f"That is a mistake: it costs {card_cost(graded.grade)}. {card_reason(graded)}"
+    return wrapped(text, "  ", "  ") if graded.is_mistake else []
+
+
+def card_question_lines(drill: CardDrill) -> list[str]:
+    keep, throw, starter = drill.own
+    role, position = drill.moment.view.role, drill.ranked.position
     text = role_phrase(role) + (f" at {position.text(role)}" if position else "")
     text += (
         f" you kept {' '.join(map(card_name, keep))} and threw {' '.join(map(card_name, throw))}."

@@ -31,20 +31,23 @@ def review_lines(review: Review, top: int, cut: Luck | None) -> list[str]:
                 habit.kind,
                 words.PARTS[habit.part],
                 habit.times,
-                words.habit_cost(habit),
+                words.habit_cost(habit, review),
             ]
             for habit in review.habits
         ]
         lines += ["", *aligned(["kind of error", "in the", "times", "lost"], rows, left=(0, 1))]
-    for closing in _closing(review, cut):
+    for closing in _closing(review, cut, "line"):
         lines += ["", *wrapped(closing)]
+    if review.drills and review.drills.rates:
+        lines += ["", f"Apart: {words.practice(review.drills)}", *_rates(review.drills)]
+        lines += [line for one in review.drills.mistakes[:1] for line in _mistake(one, "Line")]
     return lines
 
 
 def session_lines(review: Review, place: str, room: int) -> list[str]:
     """As many of the worst mistakes as fit in `room` lines. `place` is what a `line` counts."""
     opening = wrapped(words.headline(review))
-    closing = [line for text in _closing(review, None) for line in wrapped(text)]
+    closing = [line for text in _closing(review, None, place.lower()) for line in wrapped(text)]
     told: list[str] = []
     for mistake in review.mistakes:
         lines = _mistake(mistake, place)
@@ -111,13 +114,13 @@ def _mistake(mistake: Decision, place: str) -> list[str]:
     return wrapped(f"{where} {entry.line}: {told}", "- ", "  ")
 
 
-def _closing(review: Review, cut: Luck | None) -> list[str]:
+def _closing(review: Review, cut: Luck | None, place: str) -> list[str]:
     texts = []
-    if review.has_games:
+    if review.scored_games:
         texts.append(words.luck_and_skill(review.games))
     elif cut:
         texts.append(
             f"Over {counted(cut.decisions, 'cut')}, the starters gave you {abs(cut.luck):.1f} "
             f"points {'more' if cut.luck >= 0 else 'less'} than average."
         )
-    return [*texts, *filter(None, [words.not_graded(review)])]
+    return texts + words.not_graded(review, place)

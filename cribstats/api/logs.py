@@ -1,0 +1,101 @@
+"""Reads the files of a review, and finds a deal in them again."""
+
+import os
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple, TypeAlias, cast
+
+from cribstats.api.arguments import is_a_list, list_of
+from cribstats.api.batch import unclashing
+from cribstats.coaching.deal_review import ReviewedDeal
+from cribstats.errors import InputError
+from cribstats.files import same_file
+from cribstats.formats.reading.entries import Entry
+from cribstats.formats.reading.fields import whole_number
+from cribstats.formats.reading.hand_file import Fault, HandFile, Listener
+from cribstats.formats.reading.tables import Source, is_frame
+from cribstats.rules import STANDARD, Rules
+
+Files: TypeAlias = "Source | Sequence[Source]"
+
+
+class Logs(NamedTuple):
+    """The good rows of some files."""
+
+    entries: list[Entry]
+    columns: dict[str, list[str]]  # by file: the names of the user's own
+    paths: dict[str, str]  # by file, for those that can be opened again
+    role: str | None  # of the rows that name none
+
+    def line_of(self, entry: Entry) -> int:
+        """In the rows that `review` wrote, it is the `line` that each was given then."""
+        cells = dict(zip(self.columns[entry.file], entry.others, strict=True))
+        given = whole_number(cells.get("line", ""))
+        return int(given) if given.isascii() and given.isdigit() else entry.line
+
+    def replay_command(self, deal: ReviewedDeal) -> str:
+        """What plays this deal again."""
+        entry, role = deal.entry, self.role
+        if path := self.paths.get(entry.file):
+            words = ["--from", path, "--line", str(self.line_of(entry))]
+        elif entry.position and entry.role:
+            words, role = ["--score", entry.position.text(entry.role)], None
+        else:
+            words, role = [], entry.role
+        words += [] if path else ["--cards", str(entry.hand)]
+        words += [f"--{role}"] if role else []
+        words += ["--variant", entry.rules.name] * (entry.rules != STANDARD)
+        return shlex.join(["cribstats", "play", *words])
+
+    def others(self, deal: ReviewedDeal) -> dict[str, str]:
+        return dict(zip(self.columns[deal.entry.file], deal.entry.others, strict=True))
+
+
+def read_logs(files: Files, rules: Rules, role: str | None, listener: Listener) -> Logs:
+    """Where there are several files, each row, fault and note says which it is from."""
+    logs = Logs([], {}, {}, role)
+    for name, source in _named(files).items():
+        told = listener.about(name) if name else listener
+        try:
+            hands = HandFile(source, rules, role, True, told)
+            logs.entries.extend(entry._replace(file=name) for entry in hands.good_entries())
+        except InputError as error:
+            raise type(error)(f"{f'{name}: ' * bool(name)}{error}") from None
+        logs.columns[name] = unclashing(hands.other_names, ())
+        if isinstance(source, str | os.PathLike) and Path(source).is_file():
+            logs.paths[name] = os.fspath(source)
+    return logs
+
+
+def deal_at(file: Source, line: int, rules: Rules, role: str | None) -> Entry:
+    """The deal on that line. What is wrong with any other is of no account."""
+    faults: list[Fault] = []
+    logs = read_logs(file, rules, role, Listener(faults.append, lambda _: None, lambda _: None))
+    found = [entry for entry in logs.entries if logs.line_of(entry) == line]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise InputError(
+            f"{len(found)} rows have {line} in their line column. Name the log itself."
+        )
+    lines = [logs.line_of(entry) for entry in logs.entries]
+    nothing = f"There is no deal on line {line}: they are on lines {min(lines)} to {max(lines)}."
+    raise InputError(next((str(fault) for fault in faults if fault.line == line), nothing))
+
+
+def _named(files: Files) -> dict[str, Source]:
+    """A file on its own needs no name."""
+    if not is_a_list(files) or is_frame(files) or hasattr(files, "read"):
+        return {"": cast(Source, files)}
+    sources = list_of("files", files)
+    if not sources:
+        raise InputError("Name at least one file to review.")
+    named: dict[str, Source] = {}
+    for number, source in enumerate(sources, 1):
+        name = os.fspath(source) if isinstance(source, str | os.PathLike) else f"file {number}"
+        is_path = isinstance(source, str | os.PathLike)
+        if is_path and any(same_file(Path(name), Path(other)) for other in named):
+            raise InputError(f"{name} is named twice, so its games would count twice.")
+        named[name] = source
+    return named if len(named) > 1 else {"": sources[0]}

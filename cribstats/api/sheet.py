@@ -1,0 +1,73 @@
+"""`sheet`: one page to take to the club."""
+
+from collections.abc import Iterator
+from itertools import combinations_with_replacement
+from typing import TYPE_CHECKING, Any
+
+from cribstats.api.opponents import opponent_from
+from cribstats.cards import RANKS, rank_text
+from cribstats.coaching.sheet import SheetFacts, sheet_facts
+from cribstats.errors import InputError
+from cribstats.formats.records import Columns, columns_of, frame_of
+from cribstats.render.blocks import as_html, as_lines
+from cribstats.render.text.sheet import rule_words, sheet_blocks
+from cribstats.rules import rules_for
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_COLUMNS = ("part", "role", "name", "value", "applies", "right")
+
+
+class Sheet:
+    """It prints as the command does, and shows itself in a notebook."""
+
+    def __init__(self, facts: SheetFacts) -> None:
+        self._facts = facts
+
+    def page(self) -> str:
+        """The HTML that `cribstats sheet -o sheet.html` writes."""
+        from cribstats.render.html.sheet import sheet_page
+
+        return sheet_page(self._facts)
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each figure, as in the CSV."""
+        return frame_of([sheet_columns(self._facts)])
+
+    def __repr__(self) -> str:
+        return "\n".join(as_lines(sheet_blocks(self._facts)))
+
+    def _repr_html_(self) -> str:
+        return as_html(sheet_blocks(self._facts))
+
+
+def sheet(*, variant: str = "standard") -> Sheet:
+    """The crib's value for each throw, the par holes, the best leads, and rules of thumb."""
+    return Sheet(facts_for(variant))
+
+
+def facts_for(variant: str) -> SheetFacts:
+    rules = rules_for(variant)
+    if rules.players > 2:
+        raise InputError("Par holes and leads are solved only for two players, so is the sheet.")
+    return sheet_facts(opponent_from("expert", rules), opponent_from("champion", rules, True))
+
+
+def sheet_columns(facts: SheetFacts) -> Columns:
+    rows = [dict(zip(_COLUMNS, cells, strict=False)) for cells in _figures(facts)]
+    return columns_of(rows, _COLUMNS)
+
+
+def _figures(facts: SheetFacts) -> Iterator[tuple[Any, ...]]:
+    for role, cribs in facts.cribs.items():
+        for throw in combinations_with_replacement(range(len(RANKS)), 2):
+            yield "crib", role, rank_text(throw), float(cribs[throw])
+    for rule, role, applies, right, cost in facts.rules:
+        yield "rule", role, rule_words(rule, role), cost, applies, right
+    for role, holes in facts.par_holes.items():
+        yield from (("par", role, None, hole) for hole in holes if hole >= 0)
+    for lead, best, cost in facts.leads:
+        yield "lead", "pone", lead, cost, None, best
+    for keep, lead in facts.common_leads.items():
+        yield "best lead", "pone", f"{lead} from {keep}"
