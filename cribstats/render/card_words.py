@@ -30,7 +30,7 @@ def why_better(best: CardFacts, other: CardFacts) -> str:
     name, sentences = best.advice.card, _at_once(best, other)
     edges = card_edges(best, other, best.last_deal) if best.last_deal else []
     if edges:
-        sentences += [*_my_answers(best, other), f"With {name}, {listed(edges)}."]
+        sentences += [*_my_answers(best, other), f"With {name}, {', and '.join(edges)}."]
     else:
         sentences += _over_the_play(best, other)
     if best.last_deal:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cribstats.coaching.card_grades import CardFacts
 from cribstats.coaching.last_deal import CLEAR, Finish, KeepCounts, LastCard, LastThrow
-from cribstats.words import counted, listed, percent
+from cribstats.words import counted, percent
 
 _WAYS_TO_WIN = {
     "peg_out": "you peg out",
@@ -26,7 +26,7 @@ def why_this_keep(facts: LastThrow) -> str:
     told = [_what_the_keeps_count(facts)]
     if edges:
         opening = "But keeping" if gain <= -CLEAR else "Keeping"
-        told.append(f"{opening} {best.option.keep}, {listed(edges)}.")
+        told.append(f"{opening} {best.option.keep}, {', and '.join(edges)}.")
     elif gain < CLEAR:
         opening = "But the first" if gain <= -CLEAR else "The first"
         crib = "your crib" if finish.role == "dealer" else "their crib"

@@ -25,7 +25,7 @@ def test_a_late_card_is_explained_by_the_count_and_the_holes_left():
 
 
 def test_a_late_throw_is_explained_by_the_cuts_that_are_enough():
-    compared = cribstats.analyse("4H 5S 6D 6C TD KS", score="109-115*").explain("4 6C")
+    compared = cribstats.analyse("4H 5S 6D 6C TD KS", score="109-115*").explain("4H TD")
     cuts = [card for card in range(52) if card not in cribstats.card_numbers("4H 5S 6D 6C TD KS")]
     other = cribstats.card_numbers(compared.other.keep)
     enough = np.mean([cribstats.score([*other, cut]).total >= 12 for cut in cuts])
