@@ -160,7 +160,7 @@ def _best_reply_figures(
     figures |= {"worth": game.values, "win": search.wins(game)}
     if opponent.plays_to_score:
         figures["probability"] = card_chances(forecaster, turn, position, game.values)
-    endings = card_endings(game, figures["win"], turn, position, opponent.rules)
+    endings = card_endings(game, search.payoff, figures["win"], turn)
     return figures, _prospects(game, figures["win"], endings)
 
 

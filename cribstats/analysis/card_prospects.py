@@ -6,17 +6,22 @@ import numpy as np
 
 from cribstats.analysis.pegging.best_reply import BestReply
 from cribstats.analysis.pegging.turn import Turn
-from cribstats.analysis.winning.after_play import my_hand_scores, possible_starters
-from cribstats.position import Position
-from cribstats.rules import Rules
+from cribstats.analysis.winning.after_play import WinChance, my_hand_scores, possible_starters
+
+_HOLES = range(1, 6)
 
 
 class CardEndings(NamedTuple):
-    """Chances after one card. Like its `win`, they are put level with play between champions."""
+    """Chances after one card. Like its `win`, those that decide the game are put level with play
+    between champions."""
 
     peg_out: float
     peg_enough: float  # to be out with the least that my hand can count, or on the pegging alone
+    out: float  # first, by the end of the show
     they_peg_out: float
+    they_are_out: float
+    i_peg: list[float]  # [holes, from 1]: so many or more, from this card on
+    they_peg: list[float]
 
 
 def hand_counts(turn: Turn) -> tuple[int, int]:
@@ -26,19 +31,28 @@ def hand_counts(turn: Turn) -> tuple[int, int]:
 
 
 def card_endings(
-    tree: BestReply, wins: np.ndarray, turn: Turn, position: Position, rules: Rules
+    tree: BestReply, payoff: WinChance, wins: np.ndarray, turn: Turn
 ) -> list[CardEndings]:
     """For each rank that I may lay, from a search for the game and the `wins` that are told."""
-    ends, (need, their_need) = tree.ends, position.needs(rules)
-    own, they_are_out = ends.own.astype(int), ends.theirs.astype(int) >= their_need
+    ends, (need, their_need) = tree.ends, payoff.needs
+    own, they_peg_out = ends.own.astype(int), ends.theirs.astype(int) >= their_need
+    enough = (own >= need - hand_counts(turn)[0]) & ~they_peg_out
+    i_am_out, they_are_out = payoff.out_in_this_deal(ends.lines)
+
     searched = np.clip(tree.values, 1e-9, 1 - 1e-9)
-    enough = (own >= need - hand_counts(turn)[0]) & ~they_are_out
     mine = [
-        np.minimum(ends.mean(way) * np.minimum(wins / searched, 1), 1)
-        for way in (own >= need, enough)
+        ends.mean(way) * np.minimum(wins / searched, 1) for way in (own >= need, enough, i_am_out)
     ]
-    theirs = np.minimum(ends.mean(they_are_out) * (1 - wins) / (1 - searched), 1 - wins)
-    return list(map(CardEndings._make, np.column_stack([*mine, theirs]).round(5).tolist()))
+    theirs = [
+        np.minimum(ends.mean(way) / (1 - searched), 1) * (1 - wins)
+        for way in (they_peg_out, they_are_out)
+    ]
+    deciding = np.column_stack(mine + theirs).round(5).tolist()
+    i_peg, they_peg = (
+        np.column_stack([ends.mean(pegged >= holes) for holes in _HOLES]).round(5).tolist()
+        for pegged in (ends.own, ends.theirs)
+    )
+    return [CardEndings._make([*each, i_peg[at], they_peg[at]]) for at, each in enumerate(deciding)]
 
 
 def results_by_reply(tree: BestReply, wins: np.ndarray | None) -> list[dict[int, float]]:

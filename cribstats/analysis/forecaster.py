@@ -145,10 +145,10 @@ class Forecaster(NamedTuple):
         by_side = np.maximum(chances.sum(axis=1, keepdims=True), 1e-12)
         return Endings(*(chances / by_side * [[win], [1 - win]]).ravel().round(11).tolist())
 
-    def is_last_deal(self, position: Position, role: Role) -> bool:
-        """Whether an average deal from this score more often ends the game than not."""
+    def chance_of_last_deal(self, position: Position, role: Role) -> float:
+        """How often an average deal from this score ends the game."""
         pone, dealer = by_seat(*position.needs(self.opponent.rules), role)
-        return bool(self.opponent.board.gains[:pone, :dealer].sum() < 0.5)
+        return float(1 - self.opponent.board.gains[:pone, :dealer].sum())
 
     def source(self, position: Position, role: Role) -> Source:
         """Where the forecasts for a deal that starts at this score come from."""

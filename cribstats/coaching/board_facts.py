@@ -9,14 +9,13 @@ from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.throw_advice import Option, RankedThrows
 from cribstats.analysis.winning.endings import Endings
 from cribstats.cards import JACK, NAMES, Rank, cards_of_rank, rank_of
-from cribstats.coaching.last_deal import LastThrow, last_throw
+from cribstats.coaching.last_deal import Finish, LastThrow, crib_matters, last_throw
 from cribstats.position import Position
 from cribstats.rules import HEELS
 from cribstats.words import UNSEEN_GAIN
 
 _MUCH_PEGGING = 12  # further than this beyond the best hand, going out is not worth a word
 _SURE_TO_GO_ON = 0.97
-_NO_CRIB = 4  # a dealer who is no further than this from out almost never needs the crib
 
 
 class WinningCut(NamedTuple):
@@ -40,7 +39,7 @@ class BoardFacts(NamedTuple):
     out_on_hand: OutOnHand | None  # None far from the last hole
     # Of the best throw, and of the runner-up. Empty while the game is all but sure to go on.
     endings: list[tuple[str, Endings]]
-    last_throw: LastThrow | None  # of those two, if the deal is likely to be the last
+    last_throw: LastThrow | None  # of those two, if the deal may be the last
     sampled: bool  # the endings rest on deals played out
     crib_matters: bool
     for_points: Option | None  # the best throw for points, if the best here gives some up
@@ -72,7 +71,7 @@ def board_facts(ranked: RankedThrows, position: Position) -> BoardFacts:
         endings=endings if endings[0][1].another_deal < _SURE_TO_GO_ON else [],
         last_throw=ranked.runner_up and last_throw(ranked, best, ranked.runner_up),
         sampled=forecaster.source(position, best.role).champion > 0,
-        crib_matters=(needs - best.hand_min if best.role == "dealer" else they_need) > _NO_CRIB,
+        crib_matters=crib_matters(Finish(best.role, needs, they_need), best),
         for_points=for_points if for_points.total - best.total >= UNSEEN_GAIN else None,
     )
 

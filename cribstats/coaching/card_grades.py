@@ -28,7 +28,7 @@ class CardFacts(NamedTuple):
     dangers: list[TheirReply]  # the replies that score, the costliest first
     fatal: list[TheirReply]  # those of them that put them out
     endings: CardEndings | None  # with a score
-    last_deal: LastCard | None  # where this is likely to be one
+    last_deal: LastCard | None  # where this may be one
 
     @property
     def risk(self) -> float:

@@ -1,4 +1,4 @@
-"""What decides a deal that is likely to be the last, and how each of two choices serves it."""
+"""What decides a deal that may be the last, and how each of two choices serves it."""
 
 from typing import NamedTuple
 
@@ -10,11 +10,14 @@ from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.throw_advice import Option, RankedThrows
 from cribstats.analysis.winning.endings import Endings
 from cribstats.cards import JACK, rank_of
+from cribstats.coaching.comparison import Comparison, compare
 from cribstats.models.opponents import Opponent
 from cribstats.position import Position
 from cribstats.rules import HEELS, Role
 
 CLEAR = 0.0101  # a difference of chances that shows in whole per cent
+_MAY_END = 0.02  # a deal is late if it ends the game this often, with average cards
+_NO_CRIB = 4  # a dealer who is no further than this from out almost never needs the crib
 
 
 class Finish(NamedTuple):
@@ -38,6 +41,8 @@ class LastThrow(NamedTuple):
     finish: Finish
     best: KeepCounts
     other: KeepCounts
+    on_points: Comparison
+    crib_matters: bool
 
 
 class LastCard(NamedTuple):
@@ -47,26 +52,30 @@ class LastCard(NamedTuple):
 
 
 def last_throw(ranked: RankedThrows, best: Option, other: Option) -> LastThrow | None:
-    """None unless the deal is likely to be the last."""
+    """None unless the deal may be the last."""
     values, position = ranked.values, ranked.position
     if position is None or not (finish := _finish(values.opponent, position, values.role)):
         return None
     keeps = [_keep_counts(ranked, option, finish.need) for option in (best, other)]
-    gain, by_the_hand = (
-        (best.win or 0) - (other.win or 0),
-        keeps[0].out_on_hand - keeps[1].out_on_hand,
-    )
+    gain = (best.win or 0) - (other.win or 0)
+    by_the_hand = keeps[0].out_on_hand - keeps[1].out_on_hand
     # The endings take far longer, and are not needed where pone's count says it all.
     if values.role == "dealer" or by_the_hand < max(gain, 5 * CLEAR):
         forecaster = Forecaster(values.opponent)
         for at, keep in enumerate(keeps):
             place, win = ranked.place_of(keep.option), keep.option.win or 0
             keeps[at] = keep._replace(endings=forecaster.endings(values, place, position, win))
-    return LastThrow(finish, *keeps)
+    return LastThrow(
+        finish, keeps[0], keeps[1], compare(ranked, best, other), crib_matters(finish, best)
+    )
+
+
+def crib_matters(finish: Finish, keep: Option) -> bool:
+    return (finish.need - keep.hand_min if keep.role == "dealer" else finish.their_need) > _NO_CRIB
 
 
 def last_card(ranked: RankedCards) -> LastCard | None:
-    """None unless the deal is likely to be the last."""
+    """None unless the deal may be the last."""
     role = ranked.opponent.rules.role_at(ranked.turn.seat)
     if ranked.position is None or not (finish := _finish(ranked.opponent, ranked.position, role)):
         return None
@@ -74,8 +83,8 @@ def last_card(ranked: RankedCards) -> LastCard | None:
 
 
 def _finish(opponent: Opponent, position: Position, role: Role) -> Finish | None:
-    is_last = Forecaster(opponent).is_last_deal(position, role)
-    return Finish(role, *position.needs(opponent.rules)) if is_last else None
+    is_late = Forecaster(opponent).chance_of_last_deal(position, role) >= _MAY_END
+    return Finish(role, *position.needs(opponent.rules)) if is_late else None
 
 
 def _keep_counts(ranked: RankedThrows, option: Option, need: int) -> KeepCounts:

@@ -30,7 +30,8 @@ def why_better(best: CardFacts, other: CardFacts) -> str:
     name, sentences = best.advice.card, _at_once(best, other)
     edges = card_edges(best, other, best.last_deal) if best.last_deal else []
     if edges:
-        sentences += [*_my_answers(best, other), f"With {name}, {', and '.join(edges)}."]
+        sentences += [*_my_answers(best, other), f"With {name}, {'; '.join(edges)}."]
+        sentences += _what_is_given_up(best, other)
     else:
         sentences += _over_the_play(best, other)
     if best.last_deal:
@@ -76,6 +77,14 @@ def _my_answers(best: CardFacts, other: CardFacts) -> list[str]:
     return (
         [f"{best.advice.card} makes {best.total}, and then {', or '.join(ways)}."] if ways else []
     )
+
+
+def _what_is_given_up(best: CardFacts, other: CardFacts) -> list[str]:
+    if (best.advice.own or 0) < (other.advice.own or 0) - _SEEN:
+        return ["That is worth more here than the points that you give up."]
+    if (best.advice.theirs or 0) > (other.advice.theirs or 0) + _SEEN:
+        return ["That is worth the points that it lets them have."]
+    return []
 
 
 def _over_the_play(best: CardFacts, other: CardFacts) -> list[str]:

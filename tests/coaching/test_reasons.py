@@ -68,3 +68,23 @@ def test_a_throw_outside_the_top_is_compared_and_the_best_with_the_next(cli):
 )
 def test_a_choice_that_is_not_mine_to_make_is_refused(cli, line, cause):
     assert cause in cli(line, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("play", "hand", "seen", "score"),
+    [("JD KD", *TENS.values()), ("2D", "5S JS QD QH", "KS 3C 8H", "103*-107")],
+)
+def test_the_endings_behind_a_reason_bound_the_chance_of_winning(play, hand, seen, score):
+    facts = cribstats.peg(play, hand=hand, seen=seen, score=score).explain("5")._facts
+    for card in (facts.best, facts.other):
+        ends, win = card.endings, card.advice.win
+        assert ends.peg_out <= ends.out <= win + 1e-4
+        assert ends.they_peg_out <= ends.they_are_out <= 1 - win + 1e-4
+        assert ends.out + ends.they_are_out > 0.9
+
+
+def test_a_reason_speaks_of_holes_in_the_deal_before_the_last_too():
+    text = flat(cribstats.analyse("4D 5S 7H 8S TD QH", score="103-100*").explain("7 8"))
+    assert "You need 18 and they need 21" in text
+    assert "less in their crib" in text
+    assert "they count out first" in text

@@ -69,6 +69,7 @@ class Ends(NamedTuple):
     chance: np.ndarray  # given that card
     own: np.ndarray  # the points pegged, from that card on
     theirs: np.ndarray
+    lines: Lines
 
     def mean(self, figure: np.ndarray) -> np.ndarray:
         """[card]: the average of a figure, or the chance of a condition."""
@@ -101,10 +102,8 @@ class BestReply:
     @cached_property
     def ends(self) -> Ends:
         """Every way that the play may stop after each card, if I go on in the best way."""
-        cards, found = (
-            np.arange(len(self.values)),
-            [],
-        )  # [node]: its card, or -1 if I never go there
+        cards = np.arange(len(self.values))  # [node]: its card, or -1 if I never go there
+        found = []
         for level, below in zip_longest(self._levels[1:], self._levels[2:]):
             reached = np.flatnonzero(cards.take(level.at) >= 0)
             found.append((*level.ends.pick(reached), cards.take(level.at.take(reached))))
@@ -115,7 +114,8 @@ class BestReply:
                 cards = np.where(taken, cards.take(parents), -1)
         *columns, card = map(np.concatenate, zip(*found, strict=True))
         lines = Lines(*columns)
-        return Ends(card, lines.chance, *own_first(lines.pone, lines.dealer, TWO_SEATS[self._seat]))
+        pegged = own_first(lines.pone, lines.dealer, TWO_SEATS[self._seat])
+        return Ends(card, lines.chance, *pegged, lines)
 
     @cached_property
     def replies(self) -> list[list[Reply]]:

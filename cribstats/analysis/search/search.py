@@ -55,7 +55,7 @@ class Search:
 
     def for_the_game(self) -> BestReply:
         """The whole search for my chance of winning, plus `FOR_A_POINT` for each that I net."""
-        return BestReply(self._policy, self._beliefs, self._role, self._payoff)
+        return BestReply(self._policy, self._beliefs, self._role, self.payoff)
 
     def wins(self, tree: BestReply) -> np.ndarray:
         """The chances of winning that are to be told, from the search `for_the_game`.
@@ -71,7 +71,7 @@ class Search:
         if not self._beliefs.tremble and turn.their_cards_left:  # so some lines were left out
             scored = [turn.points_for(rank) for rank in turn.playable]
             wins = np.where(
-                np.array(scored) >= self._payoff.needs[0],
+                np.array(scored) >= self.payoff.needs[0],
                 1,
                 np.clip(wins, _UNPROVEN, 1 - _UNPROVEN),
             )
@@ -79,13 +79,13 @@ class Search:
 
     def worths(self) -> np.ndarray:
         """The values of the search `for_the_game` alone, by the forecaster's engine."""
-        engine = self._forecaster.engine if self._payoff.knows_the_starter else PLAIN
+        engine = self._forecaster.engine if self.payoff.knows_the_starter else PLAIN
         return engine.either(self._compiled_worths, lambda: self.for_the_game().values)
 
     def _compiled_worths(self) -> np.ndarray:
         from cribstats.analysis.pegging import compiled_lines
 
-        payoff, front, scratch = self._payoff, self._beliefs.front, compiled_lines.scratch()
+        payoff, front, scratch = self.payoff, self._beliefs.front, compiled_lines.scratch()
         mine, theirs = own_first(front.pone_hand, front.dealer_hand, self._role)
         options = compiled_lines.best_reply(
             compiled_lines.play_arrays(self._policy),
@@ -102,7 +102,7 @@ class Search:
         return scratch.shares[:options].copy()
 
     @cached_property
-    def _payoff(self) -> WinChance:
+    def payoff(self) -> WinChance:
         assert self._position
         return self._forecaster.after_play(
             self._turn, self._position, self._rival.worlds, self._averaged, FOR_A_POINT
@@ -116,7 +116,7 @@ class Search:
         ).front
         champions = np.ones(len(rival.worlds.keeps))
         while len(front.state):
-            stops = (policy.machine.turn.take(front.state) == OVER) | self._payoff.is_decided(
+            stops = (policy.machine.turn.take(front.state) == OVER) | self.payoff.is_decided(
                 front.lines
             )
             if stops.any():
@@ -124,7 +124,7 @@ class Search:
                     front.lines.pick(np.flatnonzero(stops)),
                     front.pick(np.flatnonzero(~stops)),
                 )
-                win += ends.chance @ self._payoff.wins(ends)
+                win += ends.chance @ self.payoff.wins(ends)
             front = step(
                 policy, front, rival.cards(front, np.ones(len(front.state), bool), champions)
             ).front

@@ -89,10 +89,8 @@ class WinChance:
             else turn.their_suits(opponent).extras
         )
         board = win_after_show(opponent.board, self.role)[position.own :, position.opponent :]
-        self._wins = {
-            rank: _after_my_show(shows, board, self.role)
-            for rank, shows in _my_shows(opponent, turn.at_the_lead(), averaged).items()
-        }
+        self._board, self._shows = board, _my_shows(opponent, turn.at_the_lead(), averaged)
+        self._wins = self._tables(board)
 
     def is_decided(self, lines: Lines) -> np.ndarray:
         """Somebody has pegged out."""
@@ -105,10 +103,24 @@ class WinChance:
 
     def wins(self, ends: Lines) -> np.ndarray:
         """The chance of winning alone."""
+        return self._looked_up(self._wins, ends)
+
+    def out_in_this_deal(self, ends: Lines) -> tuple[np.ndarray, np.ndarray]:
+        """The chances that I am out first by the end of the show, and that they are."""
+        won, lost = (self._tables((self._board == result).astype(float)) for result in (1, 0))
+        own, theirs = own_first(ends.pone, ends.dealer, self.role)
+        in_the_show = self._looked_up(lost, ends) * (own < np.intp(self.needs[0]))
+        return self._looked_up(won, ends), in_the_show + (theirs >= np.intp(self.needs[1]))
+
+    def _tables(self, board: np.ndarray) -> dict[int, np.ndarray]:
+        """By the starter's rank."""
+        return {rank: _after_my_show(each, board, self.role) for rank, each in self._shows.items()}
+
+    def _looked_up(self, tables: dict[int, np.ndarray], ends: Lines) -> np.ndarray:
         own, theirs = own_first(ends.pone, ends.dealer, self.role)
         pegged_out = self.is_decided(ends)
         win = (own >= np.intp(self.needs[0])).astype(float)
-        for rank, wins in self._wins.items():
+        for rank, wins in tables.items():
             starter = self._worlds.starters[rank].take(ends.pair)
             shown = np.flatnonzero((starter > 0) & ~pegged_out)
             keep = self._worlds.keeps.take(ends.pair.take(shown))
