@@ -5,6 +5,7 @@ from typing import NamedTuple
 from cribstats.analysis.card_advice import Advice, RankedCards, TheirReply, rank_cards
 from cribstats.analysis.card_prospects import CardEndings
 from cribstats.cards import FIVE, PIPS, Rank
+from cribstats.coaching.aims import Ways
 from cribstats.coaching.grades import least_mistake
 from cribstats.coaching.last_deal import LastCard, last_card
 from cribstats.formats.written_play import Moment, WrittenPlay
@@ -34,6 +35,13 @@ class CardFacts(NamedTuple):
     def risk(self) -> float:
         """The points that their next card scores, on average."""
         return sum(reply.chance * reply.points for reply in self.dangers)
+
+    @property
+    def ways(self) -> Ways:
+        """It needs a score."""
+        assert self.endings
+        peg_out, _, out, they_peg_out, they_are_out, *_ = self.endings
+        return Ways(self.advice.win or 0, peg_out, out, they_peg_out, they_are_out)
 
     @property
     def fatal_chance(self) -> float:

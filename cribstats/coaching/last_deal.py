@@ -8,8 +8,8 @@ from cribstats.analysis.card_advice import RankedCards
 from cribstats.analysis.card_prospects import hand_counts
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.throw_advice import Option, RankedThrows
-from cribstats.analysis.winning.endings import Endings
 from cribstats.cards import JACK, rank_of
+from cribstats.coaching.aims import Edge, Ways, edge_of
 from cribstats.coaching.comparison import Comparison, compare
 from cribstats.models.opponents import Opponent
 from cribstats.position import Position
@@ -34,7 +34,6 @@ class KeepCounts(NamedTuple):
     option: Option
     usual: int  # the median count
     out_on_hand: float  # the chance, with his heels
-    endings: Endings | None = None
 
 
 class LastThrow(NamedTuple):
@@ -43,6 +42,7 @@ class LastThrow(NamedTuple):
     other: KeepCounts
     on_points: Comparison
     crib_matters: bool
+    edge: Edge | None  # None where pone's count says it all
 
 
 class LastCard(NamedTuple):
@@ -59,15 +59,18 @@ def last_throw(ranked: RankedThrows, best: Option, other: Option) -> LastThrow |
     keeps = [_keep_counts(ranked, option, finish.need) for option in (best, other)]
     gain = (best.win or 0) - (other.win or 0)
     by_the_hand = keeps[0].out_on_hand - keeps[1].out_on_hand
-    # The endings take far longer, and are not needed where pone's count says it all.
-    if values.role == "dealer" or by_the_hand < max(gain, 5 * CLEAR):
-        forecaster = Forecaster(values.opponent)
-        for at, keep in enumerate(keeps):
-            place, win = ranked.place_of(keep.option), keep.option.win or 0
-            keeps[at] = keep._replace(endings=forecaster.endings(values, place, position, win))
-    return LastThrow(
-        finish, keeps[0], keeps[1], compare(ranked, best, other), crib_matters(finish, best)
-    )
+    edge = None
+    if values.role == "dealer" or by_the_hand < max(gain, 5 * CLEAR):  # endings take far longer
+        endings = (
+            Forecaster(values.opponent).endings(
+                values, ranked.place_of(one), position, one.win or 0
+            )
+            for one in (best, other)
+        )
+        ways, otherwise = map(Ways.of_throw, endings)
+        edge = edge_of(ways, otherwise, values.role)
+    on_points, crib = compare(ranked, best, other), crib_matters(finish, best)
+    return LastThrow(finish, keeps[0], keeps[1], on_points, crib, edge)
 
 
 def crib_matters(finish: Finish, keep: Option) -> bool:

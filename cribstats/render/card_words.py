@@ -4,9 +4,18 @@ from collections.abc import Sequence
 
 from cribstats.analysis.card_advice import TheirReply
 from cribstats.cards import RANKS
+from cribstats.coaching.aims import edge_of
 from cribstats.coaching.card_grades import CardFacts, CardGrade, GradedCard
+from cribstats.coaching.last_deal import LastCard
 from cribstats.errors import one_of
-from cribstats.render.last_deal_words import card_edges, finish_words, what_my_hand_leaves
+from cribstats.render.last_deal_words import (
+    MY_OWN_HOLES,
+    finish_words,
+    holes_gained_and_denied,
+    how_the_card_helps,
+    what_decides,
+    what_my_hand_leaves,
+)
 from cribstats.words import listed, loss_text, percent
 
 _SEEN = 0.05  # points: a smaller difference is not worth a word
@@ -27,19 +36,36 @@ def card_reason(graded: GradedCard) -> str | None:
 def why_better(best: CardFacts, other: CardFacts) -> str:
     if best.pegs_out:
         return f"{best.advice.card} pegs out at once."
-    name, sentences = best.advice.card, _at_once(best, other)
-    edges = card_edges(best, other, best.last_deal) if best.last_deal else []
-    if edges:
-        sentences += [*_my_answers(best, other), f"With {name}, {'; '.join(edges)}."]
-        sentences += _what_is_given_up(best, other)
+    name = best.advice.card
+    if best.last_deal and best.advice.win != other.advice.win:
+        sentences = _in_a_late_deal(best, other, best.last_deal)
     else:
-        sentences += _over_the_play(best, other)
-    if best.last_deal:
-        sentences[:0] = finish_words(best.last_deal.finish), what_my_hand_leaves(best.last_deal)
+        sentences = _at_once(best, other) + _over_the_play(best, other)
     wins = percent(best.advice.win or 0), percent(other.advice.win or 0)
     if wins[0] != wins[1]:
         sentences.append(f"In all, {name} wins {wins[0]} of games, against {wins[1]}.")
     return " ".join(sentences) or f"{name} is ahead by a hair."
+
+
+def _in_a_late_deal(best: CardFacts, other: CardFacts, facts: LastCard) -> list[str]:
+    finish, edge = facts.finish, edge_of(best.ways, other.ways, facts.finish.role)
+    because = how_the_card_helps(best, other, edge.aim, facts)
+    decides = what_decides(edge, finish, f"with {best.advice.card}", because)
+    if edge.aim == "next deal":
+        how = _at_once(best, other) + (_over_the_play(best, other) or _big_scores(best, other))
+    elif edge.aim in MY_OWN_HOLES and best.points == other.points:
+        how = _my_answers(best, other)
+    else:
+        how = _at_once(best, other)
+    return [finish_words(finish), what_my_hand_leaves(facts), decides, *how]
+
+
+def _big_scores(best: CardFacts, other: CardFacts) -> list[str]:
+    """For a card that pegs no better on average."""
+    gaps = [gap for gap in holes_gained_and_denied(best, other) if gap]
+    return [f"It pegs no better on average, but with {best.advice.card} {'; '.join(gaps)}."] * bool(
+        gaps
+    )
 
 
 def _at_once(best: CardFacts, other: CardFacts) -> list[str]:
@@ -68,7 +94,7 @@ def _my_answers(best: CardFacts, other: CardFacts) -> list[str]:
         return [r for r in replies if (r.answer_points or r.card == "go") and r not in card.fatal]
 
     chance, otherwise = (sum(reply.chance for reply in set_up(card)) for card in (best, other))
-    if best.points > other.points or chance < otherwise + 0.05:
+    if chance < otherwise + 0.05:
         return []
     go = sum(reply.chance for reply in set_up(best) if reply.card == "go")
     cards = [reply for reply in set_up(best) if reply.card != "go" and reply.chance >= 0.02]
@@ -77,14 +103,6 @@ def _my_answers(best: CardFacts, other: CardFacts) -> list[str]:
     return (
         [f"{best.advice.card} makes {best.total}, and then {', or '.join(ways)}."] if ways else []
     )
-
-
-def _what_is_given_up(best: CardFacts, other: CardFacts) -> list[str]:
-    if (best.advice.own or 0) < (other.advice.own or 0) - _SEEN:
-        return ["That is worth more here than the points that you give up."]
-    if (best.advice.theirs or 0) > (other.advice.theirs or 0) + _SEEN:
-        return ["That is worth the points that it lets them have."]
-    return []
 
 
 def _over_the_play(best: CardFacts, other: CardFacts) -> list[str]:
@@ -100,8 +118,10 @@ def _over_the_play(best: CardFacts, other: CardFacts) -> list[str]:
     if not good:
         return []
     text = f"Over the whole play, with {best.advice.card} {listed(good)}"
-    if bad and own < theirs:
-        return [f"{text}, which at this score matters more than that {bad[0]}."]
+    if bad and (own < theirs or best.last_deal):
+        whose = "your holes matter more than theirs" if own > 0 else "their holes matter more"
+        weighed = f"at this score {whose}" if own < theirs else "the gain is the greater"
+        return [f"{text}; {bad[0]} too, but {weighed}."]
     return [f"{text}, though {bad[0]}." if bad else f"{text}."]
 
 

@@ -1,35 +1,21 @@
 """Reasons in a late deal, as a player gives them: the count, the holes left, and who is first."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
-
+from cribstats.coaching.aims import Aim, Edge
 from cribstats.coaching.card_grades import CardFacts
 from cribstats.coaching.last_deal import CLEAR, Finish, KeepCounts, LastCard, LastThrow
 from cribstats.words import counted, listed, percent
 
-_WAYS_TO_WIN = {
-    "peg_out": "you peg out",
-    "count_out": "you count out first",
-    "win_later": "neither is out and you win later",
+# What decides the deal, and what the chances in an `Edge` are of.
+_AIMS: dict[Aim, tuple[str, str]] = {
+    "peg out": ("pegging out before they count", "you peg out"),
+    "stop them pegging out": ("stopping them pegging out", "they peg out"),
+    "get out": ("getting out in this deal", "you are out first"),
+    "hold them short": ("holding them short in this deal", "they are out first"),
 }
-_WAYS_TO_LOSE = {
-    "they_peg_out": "they peg out",
-    "they_count_out": "they count out first",
-    "lose_later": "neither is out and you lose later",
-}
-# These choose between wordings, and no figure rests on them.
+MY_OWN_HOLES: tuple[Aim, ...] = ("peg out", "get out")
 _IN_REACH = 6  # holes that a player may hope to peg
-_GOOD_DEAL = {"pone": 14, "dealer": 22}  # what one deal in four or five brings
-_SURE = 0.95
 _SEEN = 0.1  # points
-
-
-class _Gap(NamedTuple):
-    """What the best card gains on the other, in the chances of pegging so many holes."""
-
-    words: str  # for the number of holes at which it gains most
-    widest: float
-    in_all: float
+_ALL_ONE = 0.002  # in the chance of winning
 
 
 def finish_words(finish: Finish) -> str:
@@ -37,36 +23,42 @@ def finish_words(finish: Finish) -> str:
     return f"You need {finish.need} and they need {finish.their_need}; {first}."
 
 
-def why_this_keep(facts: LastThrow) -> str:
-    """How the best keep gets me there, or stops them, where the other does less well."""
-    best, other = facts.best, facts.other
-    edges, gain = list(_keep_edges(best, other)), best.out_on_hand - other.out_on_hand
-    told = [_what_the_keeps_count(facts)]
-    if gain >= CLEAR:
-        told.append("The first is enough more often.")
-    if means := listed(list(_gains_in_points(facts))):
-        less_in_hand = gain <= -CLEAR or (best.usual < other.usual and other.out_on_hand < 1)
-        told.append(f"The first {means}{', which outweighs the hand' * less_in_hand}.")
-    if edges:
-        opening = "But keeping" if gain <= -CLEAR and not means else "Keeping"
-        told.append(f"{opening} {best.option.keep}, {'; '.join(edges)}.")
-    elif len(told) == 1:
-        told.append("The first gains a little in several ways, over the cuts and the play.")
-    return " ".join(told)
+def what_decides(edge: Edge, finish: Finish, choice: str, because: str = "") -> str:
+    """`choice` is such as "with 5H"."""
+    if edge.aim == "next deal":
+        first = "you count first" if finish.role == "dealer" else "they count first"
+        return (
+            f"There is another deal {percent(edge.chance, 0)} of the time, in which {first}. What "
+            "decides it is how near each of you gets for that one."
+        )
+    aim, what = _AIMS[edge.aim]
+    told = f"What decides it is {aim}: {choice}, {_more_often(what, *edge[1:])}"
+    return f"{told}, as {because}." if because else f"{told}."
 
 
-def _what_the_keeps_count(facts: LastThrow) -> str:
-    finish, best, other = facts[:3]
+def why_this_keep(facts: LastThrow, on_points: str) -> str:
+    """`on_points` is what the best throw gains and gives up in them."""
+    finish, best, other, gains, _, edge = facts
     if best.out_on_hand == other.out_on_hand == 1:
-        return f"Either keep counts enough, so {_with_enough(finish)}."
-    counts = f"{_keep_count(best, finish)}, and {_keep_count(other, finish)}."
-    if finish.role == "dealer" and _they_threaten(finish):
-        return f"Your hand helps only if they fall short: {counts}"
-    if finish.role == "dealer":
-        return f"They will seldom be out first, so what matters is how near you get: {counts}"
-    if finish.need - max(best.usual, other.usual) > _IN_REACH:
-        return f"You will seldom be out this deal, so {_without_enough(finish)}: {counts}"
-    return f"Whatever your hand leaves, you must peg: {counts}"
+        counts = "Either keep counts enough."
+    else:
+        counts = f"{_keep_count(best, finish)}, and {_keep_count(other, finish)}."
+    if edge is None:
+        return f"{counts} What decides it is getting out at once, and the first does so more often."
+    if (best.option.win or 0) - (other.option.win or 0) < _ALL_ONE:
+        return f"{counts} There is next to nothing between them."
+    if edge.aim == "next deal":
+        told = f"{counts} {what_decides(edge, finish, '')} Keeping the first {on_points}."
+        if gains.hand + gains.crib + gains.pegging < 0:
+            return f"{told} At this score what it gains matters more than what it gives up."
+        return told
+    decides = what_decides(edge, finish, "keeping the first", _how_the_keep_helps(facts, edge.aim))
+    smaller = best.usual < other.usual and best.out_on_hand < 1
+    if smaller or other.out_on_hand - best.out_on_hand >= CLEAR:
+        too_late = finish.role == "dealer" and edge.aim != "get out"
+        why = ", which is no use if they are out first" * too_late
+        return f"{counts} {decides} That outweighs the bigger hand{why}."
+    return f"{counts} {decides}"
 
 
 def _keep_count(keep: KeepCounts, finish: Finish) -> str:
@@ -79,89 +71,63 @@ def _keep_count(keep: KeepCounts, finish: Finish) -> str:
     )
 
 
-def _gains_in_points(facts: LastThrow) -> Iterator[str]:
-    """Those that bear on the game at this score."""
-    gains, dealing = facts.on_points, facts.finish.role == "dealer"
-    if gains.crib >= _SEEN and facts.crib_matters:
-        yield f"puts {gains.crib:.1f} {'more in your' if dealing else 'less in their'} crib"
-    if gains.pegging >= _SEEN:
-        yield f"pegs {gains.pegging:.1f} better"
-
-
-def _keep_edges(best: KeepCounts, other: KeepCounts) -> Iterator[str]:
-    """The way to win that it does most for, and the way to lose that it does most against."""
-    if best.endings and other.endings:
-        mine, theirs = best.endings._asdict(), other.endings._asdict()
-        for ways, sign in ((_WAYS_TO_WIN, 1), (_WAYS_TO_LOSE, -1)):
-            gains = {way: sign * (mine[way] - theirs[way]) for way in ways}
-            if gains[way := max(gains, key=gains.__getitem__)] >= CLEAR:
-                yield _more_often(ways[way], mine[way], theirs[way])
+def _how_the_keep_helps(facts: LastThrow, aim: Aim) -> str:
+    """The hand and the crib, where they bear on the aim. All else can only be in the play."""
+    gains, dealing, ways = facts.on_points, facts.finish.role == "dealer", []
+    if aim == "get out" and gains.hand >= _SEEN:
+        ways.append(f"it counts {gains.hand:.1f} more on average")
+    crib_bears = aim == ("get out" if dealing else "hold them short") and facts.crib_matters
+    if crib_bears and gains.crib >= _SEEN:
+        ways.append(
+            f"you put {gains.crib:.1f} {'more in your' if dealing else 'less in their'} crib"
+        )
+    if not ways or gains.pegging >= 3 * _SEEN:
+        in_play = "do better in the play" if aim in MY_OWN_HOLES else "give less away in the play"
+        ways.append(f"its cards {in_play}")
+    return listed(ways)
 
 
 def what_my_hand_leaves(facts: LastCard) -> str:
     finish, least, most = facts
     counts = f"Your hand counts {least}" + (f" to {most}" if most > least else "")
-    short = finish.need - least
-    holes = f"{'up to ' if most > least else ''}{counted(short, 'hole')}"
-    if short <= 0:
-        return f"{counts}, which is enough, so {_with_enough(finish)}."
-    if finish.role == "dealer":
-        first = ", if they fall short" * _they_threaten(finish)
-        return f"{counts}, which leaves {holes} for pegging and the crib{first}."
-    if finish.need - most > _IN_REACH:
-        return f"{counts}, which leaves {holes}: too far to peg, so {_without_enough(finish)}."
-    return f"{counts}, which leaves {holes} to peg, if you are to be out before they count."
+    if least >= finish.need:
+        return f"{counts}, which is enough{' if they fall short' * (finish.role == 'dealer')}."
+    holes = f"{'up to ' if most > least else ''}{counted(finish.need - least, 'hole')}"
+    if finish.role == "pone" and finish.need - most > _IN_REACH:
+        return f"{counts}, which leaves you {holes} short."
+    means = "for pegging and the crib" if finish.role == "dealer" else "to peg"
+    return f"{counts}, which leaves {holes} {means}."
 
 
-def card_edges(best: CardFacts, other: CardFacts, facts: LastCard) -> list[str]:
-    """What the best card makes likelier: in the play, and then at the end of the deal."""
+def how_the_card_helps(best: CardFacts, other: CardFacts, aim: Aim, facts: LastCard) -> str:
+    """The holes that it gets, or denies, toward the aim. Pegging out needs no more said."""
     assert best.endings and other.endings
     mine, theirs, short = best.endings, other.endings, facts.finish.need - facts.least
-    gain = (best.advice.win or 0) - (other.advice.win or 0)
-    least = max(CLEAR, gain / 2)  # with less, it would not be what decides
-    edges = []
-    if mine.peg_out - theirs.peg_out >= least and (facts.finish.role == "dealer" or short <= 0):
-        edges.append(_more_often("you peg out", mine.peg_out, theirs.peg_out))
-    elif short > 0 and mine.peg_enough - theirs.peg_enough >= least:
-        edges.append(_more_often(_pegs("you", short), mine.peg_enough, theirs.peg_enough))
-    if theirs.they_peg_out - mine.they_peg_out >= least:
-        edges.append(_more_often("they peg out", mine.they_peg_out, theirs.they_peg_out))
-    if edges:
-        return edges
-
-    gaps = [_widest_gap("they", mine.they_peg, theirs.they_peg, -1)]
-    if mine.out + mine.they_are_out < _SURE or facts.finish.role == "pone":  # or my holes are spare
-        gaps.insert(0, _widest_gap("you", mine.i_peg, theirs.i_peg, 1))
-    clear = [gap for gap in gaps if gap.widest >= CLEAR]
-    edges = [gap.words for gap in [gap for gap in clear if gap.in_all > 0] or clear]
-    gained, denied = mine.out - theirs.out, theirs.they_are_out - mine.they_are_out
-    if denied >= max(CLEAR, gained):
-        edges.append(_more_often("they are out this deal", mine.they_are_out, theirs.they_are_out))
-    elif gained >= CLEAR:
-        edges.append(_more_often("you are out this deal", mine.out, theirs.out))
-    return edges
+    gained, denied = holes_gained_and_denied(best, other)
+    if aim == "hold them short":
+        return denied
+    if aim != "get out":
+        return ""
+    if facts.finish.role == "pone" and short > 0 and facts.least == facts.most:
+        return f"you peg {'that hole' if short == 1 else f'those {short}'} more often"
+    if short > 0 and mine.peg_enough - theirs.peg_enough >= CLEAR:
+        return _more_often(_pegs("you", short), mine.peg_enough, theirs.peg_enough)
+    return gained
 
 
-def _widest_gap(who: str, chances: list[float], otherwise: list[float], sign: int) -> _Gap:
+def holes_gained_and_denied(best: CardFacts, other: CardFacts) -> tuple[str, str]:
+    """Each for the number of holes at which the best card does most, if it does anything."""
+    assert best.endings and other.endings
+    return (
+        _widest_gap("you", best.endings.i_peg, other.endings.i_peg, 1),
+        _widest_gap("they", best.endings.they_peg, other.endings.they_peg, -1),
+    )
+
+
+def _widest_gap(who: str, chances: list[float], otherwise: list[float], sign: int) -> str:
     gains = [sign * (one - other) for one, other in zip(chances, otherwise, strict=True)]
     at = gains.index(max(gains))
-    return _Gap(_more_often(_pegs(who, at + 1), chances[at], otherwise[at]), gains[at], sum(gains))
-
-
-def _with_enough(finish: Finish) -> str:
-    if finish.role == "pone":
-        return "all that matters is to stop them pegging out"
-    return "you must peg out, or hold them short of counting out"
-
-
-def _without_enough(finish: Finish) -> str:
-    if _they_threaten(finish):
-        return "you must hold them short, and get near for the next deal"
-    return "it is a race to the next deal, in which they count first"
-
-
-def _they_threaten(finish: Finish) -> bool:
-    return finish.their_need <= _GOOD_DEAL["pone" if finish.role == "dealer" else "dealer"]
+    return _more_often(_pegs(who, at + 1), chances[at], otherwise[at]) * (gains[at] >= CLEAR)
 
 
 def _pegs(who: str, holes: int) -> str:
@@ -169,4 +135,5 @@ def _pegs(who: str, holes: int) -> str:
 
 
 def _more_often(what: str, chance: float, otherwise: float) -> str:
-    return f"{what} {percent(chance, 0)} of the time rather than {percent(otherwise, 0)}"
+    digits = int(abs(chance - otherwise) < CLEAR)
+    return f"{what} {percent(chance, digits)} of the time rather than {percent(otherwise, digits)}"

@@ -21,13 +21,17 @@ def why_it_wins(facts: LastThrow | Comparison) -> str:
     """Why one throw is better than another at a score."""
     if isinstance(facts, LastThrow):
         best, other = facts.best.option, facts.other.option
-        why = f"{finish_words(facts.finish)} {why_this_keep(facts)} So throwing {best.discard}"
+        why = f"{finish_words(facts.finish)} {why_late(facts)} So throwing {best.discard}"
     else:
         best, other = facts.better, facts.worse
         for_fewer_points = facts.hand + facts.crib + facts.pegging < 0
         verdict = "At this score the gain matters more, and it" if for_fewer_points else "So it"
         why = f"{best.discard} {advantage(facts)}. {verdict}"
     return f"{why} wins {percent(best.win or 0)} of games, against {percent(other.win or 0)}."
+
+
+def why_late(facts: LastThrow) -> str:
+    return why_this_keep(facts, advantage(facts.on_points))
 
 
 def advantage(comparison: Comparison) -> str:

@@ -119,7 +119,7 @@ def test_a_locked_file_is_found_out_first_and_named(cli, locks):
 def test_a_log_that_is_locked_meanwhile_does_not_end_the_session(cli, locks, monkeypatch, freed):
     asked = []
 
-    def throw(hand, rules, hint):
+    def throw(hand, rules):
         asked.append(str(hand))
         if len(asked) == 2:
             locks.add("log.csv")
@@ -193,7 +193,7 @@ def test_a_workbook_has_numbers_as_numbers_and_text_as_text(cli, monkeypatch):
     assert (cells["line"], cells["discard"], type(cells["total"])) == (2, "9", float)
 
     monkeypatch.setattr(workbook, "MOST_ROWS", 5)
-    assert "at most 5 rows" in cli(line, "more.xlsx", status=2).stderr
+    assert "more than the 5 rows" in cli(line, "more.xlsx", status=2).stderr
     assert names() == ["in.csv", "out.xlsx"]
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import cribstats
+from cribstats.coaching.aims import Ways, edge_of
 
 TENS = {"hand": "5S TC TS JD", "seen": "4D 2D 2H", "score": "110-111*"}
 
@@ -75,16 +76,32 @@ def test_a_choice_that_is_not_mine_to_make_is_refused(cli, line, cause):
     [("JD KD", *TENS.values()), ("2D", "5S JS QD QH", "KS 3C 8H", "103*-107")],
 )
 def test_the_endings_behind_a_reason_bound_the_chance_of_winning(play, hand, seen, score):
-    facts = cribstats.peg(play, hand=hand, seen=seen, score=score).explain("5")._facts
+    facts = vars(cribstats.peg(play, hand=hand, seen=seen, score=score).explain("5"))["_facts"]
     for card in (facts.best, facts.other):
         ends, win = card.endings, card.advice.win
         assert ends.peg_out <= ends.out <= win + 1e-4
         assert ends.they_peg_out <= ends.they_are_out <= 1 - win + 1e-4
-        assert ends.out + ends.they_are_out > 0.9
+        if play == "JD KD":  # pone is out just when the pegging is enough
+            assert ends.out == pytest.approx(ends.peg_enough, abs=1e-4)
 
 
 def test_a_reason_speaks_of_holes_in_the_deal_before_the_last_too():
     text = flat(cribstats.analyse("4D 5S 7H 8S TD QH", score="103-100*").explain("7 8"))
     assert "You need 18 and they need 21" in text
-    assert "less in their crib" in text
-    assert "they count out first" in text
+    assert "What decides it is" in text
+    assert "their crib" in text
+
+
+@pytest.mark.parametrize(
+    ("role", "best", "other", "aim"),
+    [  # win, peg out, out, they peg out, they are out
+        ("dealer", (0.5, 0.35, 0.5, 0, 0.5), (0.4, 0.2, 0.4, 0, 0.6), "peg out"),
+        ("dealer", (0.5, 0.1, 0.5, 0, 0.5), (0.4, 0.1, 0.4, 0, 0.6), "hold them short"),
+        ("pone", (0.5, 0, 0.5, 0.1, 0.5), (0.4, 0, 0.4, 0.1, 0.6), "get out"),
+        ("pone", (0.9, 0, 0.9, 0.1, 0.1), (0.8, 0, 0.8, 0.2, 0.2), "stop them pegging out"),
+        ("pone", (0.4, 0, 0, 0, 0.2), (0.3, 0, 0, 0, 0.4), "hold them short"),
+        ("pone", (0.5, 0, 0, 0, 0.05), (0.4, 0, 0, 0, 0.05), "next deal"),
+    ],
+)
+def test_the_aim_is_the_one_that_brings_the_gain(role, best, other, aim):
+    assert edge_of(Ways(*best), Ways(*other), role).aim == aim

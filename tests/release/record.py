@@ -263,21 +263,27 @@ def write_log(release):
         CliRunner().invoke(main, [*line.split(), "--log", str(log)], typed)
 
 
-def write(release, name, found):
+def write(path, found):
     """An entry a line, so that the file can be searched."""
     lines = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in found.items()]
-    (release.folder / f"{name}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    path.write_text("{\n" + ",\n".join(lines) + "\n}\n")
 
 
 def record(release):
     _, same_results, same_shape, from_models = release
+    folder = release.folder
     write_log(release)
-    write(release, "functions", {"__all__": cribstats.__all__} | functions())
-    write(release, "commands", commands())
-    write(release, "headers", {line: header(release, line) for line in same_results + same_shape})
-    write(release, "keys", {line: sorted(keys(answer(release, line))) for line in same_shape})
-    write(release, "answers", {line: answer(release, line) for line in same_results + from_models})
-    write(release, "python", python_results(release))
+    write(folder / "functions.json", {"__all__": cribstats.__all__} | functions())
+    write(folder / "commands.json", commands())
+    write(
+        folder / "headers.json", {line: header(release, line) for line in same_results + same_shape}
+    )
+    write(folder / "keys.json", {line: sorted(keys(answer(release, line))) for line in same_shape})
+    write(
+        folder / "answers.json",
+        {line: answer(release, line) for line in same_results + from_models},
+    )
+    write(folder / "python.json", python_results(release))
 
 
 if __name__ == "__main__":

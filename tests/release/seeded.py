@@ -1,10 +1,11 @@
 """The answers of commit 71fb960 to some hundreds of seeded questions, most of them late in a game.
 
 Unlike the other fixtures, these are no promise: a correction may move them. They show what a
-change moves, and they hold the tuning constants in place. The tests ask one in `EVERY`.
+change moves, and they hold the tuning constants in place. Those that have moved on purpose are in
+`moved.json`. The tests ask one in `EVERY`.
 
     python -m tests.release.seeded           asks them all, and lists those that differ
-    python -m tests.release.seeded --record  writes the answers of the installed cribstats
+    python -m tests.release.seeded --record  rewrites `moved.json` from the installed cribstats
 """
 
 import json
@@ -18,10 +19,11 @@ from click.testing import CliRunner
 import cribstats
 from cribstats.cards import NAMES
 from cribstats.cli.main import main
-from tests.release.record import SECOND, ask, write
+from tests.release.record import HERE, SECOND, ask, write
 
 EVERY = 5
 ROUNDING = 2e-6  # the networks work in single precision
+MOVED = HERE / "moved.json"
 EXAMPLE = "late-log.csv"  # whole games, to their ends
 _FIGURES = ("discard", "win", "skunk", "skunked", "game_points")
 
@@ -129,15 +131,20 @@ def differences(old, new, where=""):
         yield f"{where}: {old!r} is now {new!r}"
 
 
+def recorded():
+    return SECOND.pinned("seeded") | json.loads(MOVED.read_text())
+
+
 def rounded(found):
     return json.loads(json.dumps(found), parse_float=lambda text: round(float(text), 8))
 
 
 if __name__ == "__main__":
     if "--record" in sys.argv:
-        write(SECOND, "seeded", {question: rounded(answer(question)) for question in questions()})
+        released, now = SECOND.pinned("seeded"), {q: rounded(answer(q)) for q in questions()}
+        write(MOVED, {q: new for q, new in now.items() if any(differences(released[q], new))})
     else:
-        pinned, moved = SECOND.pinned("seeded"), 0
+        pinned, moved = recorded(), 0
         for question, old in pinned.items():
             if found := list(differences(old, answer(question))):
                 moved += 1

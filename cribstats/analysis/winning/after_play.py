@@ -107,7 +107,9 @@ class WinChance:
 
     def out_in_this_deal(self, ends: Lines) -> tuple[np.ndarray, np.ndarray]:
         """The chances that I am out first by the end of the show, and that they are."""
-        won, lost = (self._tables((self._board == result).astype(float)) for result in (1, 0))
+        me, them = np.indices(self._board.shape) >= np.reshape(self.needs, (2, 1, 1))
+        firsts = (me, them & ~me) if self.role == "pone" else (me & ~them, them)
+        won, lost = (self._tables(first.astype(float)) for first in firsts)
         own, theirs = own_first(ends.pone, ends.dealer, self.role)
         in_the_show = self._looked_up(lost, ends) * (own < np.intp(self.needs[0]))
         return self._looked_up(won, ends), in_the_show + (theirs >= np.intp(self.needs[1]))

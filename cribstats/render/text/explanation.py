@@ -9,9 +9,9 @@ from cribstats.coaching.explanation import CutWorth, Explanation, PeggingEffect,
 from cribstats.coaching.last_deal import Finish
 from cribstats.errors import one_of
 from cribstats.render.blocks import Block, Remarks, Table
-from cribstats.render.last_deal_words import finish_words, why_this_keep
+from cribstats.render.last_deal_words import finish_words
 from cribstats.render.terminal import role_phrase
-from cribstats.render.throw_words import advantage
+from cribstats.render.throw_words import advantage, why_late
 from cribstats.words import listed, loss_text, percent
 
 _UNITS = {"win": "in winning chances", "game_points": "game points"}
@@ -79,7 +79,7 @@ def _on_the_board(facts: BoardFacts, verdict: Verdict) -> Iterator[str]:
         yield _what_decides(facts.endings[0][1], dealing)
     yield why_best(verdict._replace(points_explain=verdict.points_explain and not facts.last_throw))
     if facts.last_throw:
-        yield why_this_keep(facts.last_throw)
+        yield why_late(facts.last_throw)
     if facts.out_on_hand:
         yield _out_on_hand(facts.out_on_hand, dealing)
     if (for_points := facts.for_points) is None:
