@@ -7,6 +7,8 @@ from cribstats.rules import Role
 
 Aim = Literal["peg out", "stop them pegging out", "get out", "hold them short", "next deal"]
 
+_SELDOM = 0.02
+
 
 class Ways(NamedTuple):
     """The chances after one choice."""
@@ -17,6 +19,10 @@ class Ways(NamedTuple):
     they_peg_out: float
     they_are_out: float
 
+    @property
+    def goes_on(self) -> float:
+        return max(1 - self.out - self.they_are_out, 0)
+
     @classmethod
     def of_throw(cls, ends: Endings) -> "Ways":
         out, they_are_out = ends.peg_out + ends.count_out, ends.they_peg_out + ends.they_count_out
@@ -24,30 +30,28 @@ class Ways(NamedTuple):
 
 
 class Edge(NamedTuple):
-    """The aim, and the chance of what it speaks of after each of two choices."""
-
     aim: Aim
-    chance: float
-    otherwise: float
+    best: Ways
+    other: Ways
 
 
 def edge_of(best: Ways, other: Ways, role: Role) -> Edge:
-    """For the next deal, the chances are those of there being one."""
-    half_the_gain = (best.win - other.win) / 2
-    goes_on, otherwise = (max(1 - ways.out - ways.they_are_out, 0) for ways in (best, other))
-    win_later = (best.win - best.out) / goes_on if goes_on > 0.02 else 0.5
+    return Edge(_aim(best, other, role), best, other)
+
+
+def _aim(best: Ways, other: Ways, role: Role) -> Aim:
+    half_the_gain, may_go_on = (best.win - other.win) / 2, best.goes_on > _SELDOM
+    win_later = (best.win - best.out) / best.goes_on if may_go_on else 0.5
     gained, denied = best.out - other.out, other.they_are_out - best.they_are_out
     # Where I am out in their place, that is down to the fortune of whoever counts first.
     swapped = max(min(gained, denied), 0)
     by_getting_out = (gained - swapped) * (1 - win_later) + swapped * (role == "pone")
     by_holding = (denied - swapped) * win_later + swapped * (role == "dealer")
-    by_stopping = (other.they_peg_out - best.they_peg_out) * best.win
-    if by_getting_out + by_holding < half_the_gain and goes_on > 0.02:
-        return Edge("next deal", goes_on, otherwise)
+    if may_go_on and by_getting_out + by_holding < half_the_gain:
+        return "next deal"
     if role == "dealer" and (best.peg_out - other.peg_out) * (1 - other.win) >= half_the_gain:
-        return Edge("peg out", best.peg_out, other.peg_out)
-    if by_stopping >= half_the_gain * (1 - best.they_peg_out):
-        return Edge("stop them pegging out", best.they_peg_out, other.they_peg_out)
-    if by_holding >= by_getting_out:
-        return Edge("hold them short", best.they_are_out, other.they_are_out)
-    return Edge("get out", best.out, other.out)
+        return "peg out"
+    stopped = other.they_peg_out - best.they_peg_out
+    if stopped * best.win >= half_the_gain * (1 - best.they_peg_out):
+        return "stop them pegging out"
+    return "hold them short" if by_holding >= by_getting_out else "get out"

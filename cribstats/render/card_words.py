@@ -63,9 +63,7 @@ def _in_a_late_deal(best: CardFacts, other: CardFacts, facts: LastCard) -> list[
 def _big_scores(best: CardFacts, other: CardFacts) -> list[str]:
     """For a card that pegs no better on average."""
     gaps = [gap for gap in holes_gained_and_denied(best, other) if gap]
-    return [f"It pegs no better on average, but with {best.advice.card} {'; '.join(gaps)}."] * bool(
-        gaps
-    )
+    return [f"Big scores matter most here: with {best.advice.card} {'; '.join(gaps)}."] * bool(gaps)
 
 
 def _at_once(best: CardFacts, other: CardFacts) -> list[str]:
@@ -120,7 +118,7 @@ def _over_the_play(best: CardFacts, other: CardFacts) -> list[str]:
     text = f"Over the whole play, with {best.advice.card} {listed(good)}"
     if bad and (own < theirs or best.last_deal):
         whose = "your holes matter more than theirs" if own > 0 else "their holes matter more"
-        weighed = f"at this score {whose}" if own < theirs else "the gain is the greater"
+        weighed = f"at this score {whose}" if own < theirs else "that is the smaller change"
         return [f"{text}; {bad[0]} too, but {weighed}."]
     return [f"{text}, though {bad[0]}." if bad else f"{text}."]
 

@@ -5,12 +5,12 @@ from cribstats.coaching.card_grades import CardFacts
 from cribstats.coaching.last_deal import CLEAR, Finish, KeepCounts, LastCard, LastThrow
 from cribstats.words import counted, listed, percent
 
-# What decides the deal, and what the chances in an `Edge` are of.
-_AIMS: dict[Aim, tuple[str, str]] = {
-    "peg out": ("pegging out before they count", "you peg out"),
-    "stop them pegging out": ("stopping them pegging out", "they peg out"),
-    "get out": ("getting out in this deal", "you are out first"),
-    "hold them short": ("holding them short in this deal", "they are out first"),
+# What decides the deal, the field of `Ways` that shows it, and that field in words.
+_AIMS: dict[Aim, tuple[str, str, str]] = {
+    "peg out": ("pegging out before they count", "peg_out", "you peg out"),
+    "stop them pegging out": ("stopping them pegging out", "they_peg_out", "they peg out"),
+    "get out": ("getting out in this deal", "out", "you are out first"),
+    "hold them short": ("holding them short in this deal", "they_are_out", "they are out first"),
 }
 MY_OWN_HOLES: tuple[Aim, ...] = ("peg out", "get out")
 _IN_REACH = 6  # holes that a player may hope to peg
@@ -28,17 +28,20 @@ def what_decides(edge: Edge, finish: Finish, choice: str, because: str = "") -> 
     if edge.aim == "next deal":
         first = "you count first" if finish.role == "dealer" else "they count first"
         return (
-            f"There is another deal {percent(edge.chance, 0)} of the time, in which {first}. What "
-            "decides it is how near each of you gets for that one."
+            f"There is another deal {percent(edge.best.goes_on, 0)} of the time, in which {first}. "
+            "What decides it is how near each of you gets for that one."
         )
-    aim, what = _AIMS[edge.aim]
-    told = f"What decides it is {aim}: {choice}, {_more_often(what, *edge[1:])}"
+    aim, way, what = _AIMS[edge.aim]
+    chances = getattr(edge.best, way), getattr(edge.other, way)
+    told = f"What decides it is {aim}: {choice}, {_more_often(what, *chances)}"
     return f"{told}, as {because}." if because else f"{told}."
 
 
 def why_this_keep(facts: LastThrow, on_points: str) -> str:
     """`on_points` is what the best throw gains and gives up in them."""
-    finish, best, other, gains, _, edge = facts
+    finish, best, other, *_, edge = facts
+    if edge and edge.aim == "next deal":
+        return f"{what_decides(edge, finish, '')} {_toward_the_next_deal(facts, edge, on_points)}"
     if best.out_on_hand == other.out_on_hand == 1:
         counts = "Either keep counts enough."
     else:
@@ -47,11 +50,6 @@ def why_this_keep(facts: LastThrow, on_points: str) -> str:
         return f"{counts} What decides it is getting out at once, and the first does so more often."
     if (best.option.win or 0) - (other.option.win or 0) < _ALL_ONE:
         return f"{counts} There is next to nothing between them."
-    if edge.aim == "next deal":
-        told = f"{counts} {what_decides(edge, finish, '')} Keeping the first {on_points}."
-        if gains.hand + gains.crib + gains.pegging < 0:
-            return f"{told} At this score what it gains matters more than what it gives up."
-        return told
     decides = what_decides(edge, finish, "keeping the first", _how_the_keep_helps(facts, edge.aim))
     smaller = best.usual < other.usual and best.out_on_hand < 1
     if smaller or other.out_on_hand - best.out_on_hand >= CLEAR:
@@ -59,6 +57,26 @@ def why_this_keep(facts: LastThrow, on_points: str) -> str:
         why = ", which is no use if they are out first" * too_late
         return f"{counts} {decides} That outweighs the bigger hand{why}."
     return f"{counts} {decides}"
+
+
+def _toward_the_next_deal(facts: LastThrow, edge: Edge, on_points: str) -> str:
+    gains, dealing = facts.on_points, facts.finish.role == "dealer"
+    told = f"On average, keeping {facts.best.option.keep} rather than {facts.other.option.keep}"
+    net = gains.hand + gains.crib + gains.pegging
+    if net >= 0:
+        told = f"{told} {on_points}: you are {net:.2f} better off in all."
+    else:
+        parts = {
+            "getting near with your hand": gains.hand,
+            "a big crib" if dealing else "holding down their crib": gains.crib,
+            "winning the play": gains.pegging,
+        }
+        most = max(parts, key=parts.__getitem__)
+        told += f" {on_points}. That is {-net:.2f} less in all, but here {most} matters most."
+    threats = edge.best.they_are_out, edge.other.they_are_out
+    if threats[1] - threats[0] >= CLEAR:
+        return f"{told} It also holds them short: {_more_often('they are out in this deal', *threats)}."
+    return told
 
 
 def _keep_count(keep: KeepCounts, finish: Finish) -> str:
@@ -105,7 +123,7 @@ def how_the_card_helps(best: CardFacts, other: CardFacts, aim: Aim, facts: LastC
     mine, theirs, short = best.endings, other.endings, facts.finish.need - facts.least
     gained, denied = holes_gained_and_denied(best, other)
     if aim == "hold them short":
-        return denied
+        return denied and f"{denied}. Those holes put them out when their show falls just short"
     if aim != "get out":
         return ""
     if facts.finish.role == "pone" and short > 0 and facts.least == facts.most:
