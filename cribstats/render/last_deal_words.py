@@ -75,7 +75,7 @@ def _toward_the_next_deal(facts: LastThrow, edge: Edge, on_points: str) -> str:
         told += f" {on_points}. That is {-net:.2f} less in all, but here {most} matters most."
     threats = edge.best.they_are_out, edge.other.they_are_out
     if threats[1] - threats[0] >= CLEAR:
-        return f"{told} It also holds them short: {_more_often('they are out in this deal', *threats)}."
+        told += f" It also holds them short: {_more_often('they are out in this deal', *threats)}."
     return told
 
 

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cribstats
-from cribstats.analysis.forecaster import Forecaster
+from cribstats.analysis.forecaster import Forecaster, endgame_needs
 from cribstats.api.discard import advice_of
 from cribstats.game.moves import Deal
 from cribstats.game.referee import Referee
@@ -128,3 +128,10 @@ def test_peg_and_discard_agree_on_the_chance(opponent, gain):
     best = cribstats.analyse(HAND, **setting).best
     lead = cribstats.peg(hand=best.keep, seen=best.discard, **setting).advice[0]
     assert -0.01 < lead.win - best.win < gain
+
+
+@pytest.mark.parametrize("variant", ["standard", "five-card"])
+def test_the_shipped_champion_takes_over_where_the_constants_say(variant):
+    rules, library = VARIANTS[variant], current_library()
+    needs = endgame_needs(library.opponent("expert", rules).board)
+    assert np.array_equal(library.opponent("champion", rules).champion.endgame, needs)
