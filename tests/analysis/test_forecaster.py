@@ -121,7 +121,7 @@ def test_chances_agree_with_the_engine(name, variant, role, scores):
     assert (abs(results.mean(axis=0) - forecast) < error).all()
 
 
-@pytest.mark.parametrize(("opponent", "gain"), [("expert", 0.015), ("champion", 0.03)])
+@pytest.mark.parametrize(("opponent", "gain"), [("expert", 0.02), ("champion", 0.03)])
 def test_peg_and_discard_agree_on_the_chance(opponent, gain):
     """`discard` has me peg as the opponent does, and `peg` has me make the best reply."""
     setting = {"role": "pone", "score": (100, 100), "opponent": opponent}

@@ -110,11 +110,11 @@ def test_a_card_that_the_model_would_never_lay_can_still_beat_me(opponent):
 
 
 def test_it_says_when_an_expert_would_call_for_another_card(cli):
-    line = "peg 6 K 6 5 go J --hand 5-5-K-K --seen 4-4-Q --score 97*-101"
+    line = "peg 3C JC 7D --hand AC-AS-4D-JC --seen 2S-9D --score 119*-116"
     told = " ".join(cli(line).stdout.split())
-    assert "Lay K." in told and "against one who only plays for points, lay 5." in told
-    assert '"against_an_expert": "5"' in cli(f"{line} --format json").stdout
-    assert cli(f"{line} --opponent expert").stdout.startswith("Lay 5.")
+    assert "Lay 4D." in told and "against one who only plays for points, lay AC." in told
+    assert '"against_an_expert": "AC"' in cli(f"{line} --format json").stdout
+    assert cli(f"{line} --opponent expert").stdout.startswith("Lay AC")
     assert peg("7", hand="2 5 8 9", score="119*-113").against_an_expert is None
 
 
