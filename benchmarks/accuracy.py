@@ -162,7 +162,7 @@ def ladder():
 
 def champion():
     """the same for the champion, and against a best reply to an expert"""
-    for other, games, least in (("endgames:Exploiter", 24_000, 52), ("expert", 20_000, 53.5)):
+    for other, games, least in (("endgames:Exploiter", 24_000, 52), ("expert", 20_000, 54)):
         result = cribstats.simulate(
             ["champion", other], games=games, seed=1, workers=usable_cores()
         )
