@@ -11,10 +11,10 @@ from cribstats.files import replacing
 
 
 class Checkpoint:
-    """`schedule` is the numbers that shape the solve. One saved under others is refused."""
+    """`schedule` is the settings that shape the solve. One saved under others is refused."""
 
-    def __init__(self, path: Path, schedule: tuple[float, ...]) -> None:
-        self._path, self._schedule = path, tuple(schedule)
+    def __init__(self, path: Path, schedule: tuple[object, ...]) -> None:
+        self._path, self._schedule = path, repr(schedule)
 
     def save(self, **arrays: Any) -> None:
         with replacing(self._path) as stream:
@@ -26,7 +26,7 @@ class Checkpoint:
             return {}
         try:
             with self._path.open("rb") as stream, np.load(stream) as saved:
-                if tuple(saved["schedule"]) != self._schedule:
+                if str(saved["schedule"]) != self._schedule:
                     raise ValueError("another schedule")
                 for name, array in in_place.items():
                     array[:] = saved[name]

@@ -17,11 +17,17 @@ from cribstats.models.opponents import Opponent
 from cribstats.models.play_machine import DEALER, PONE
 from cribstats.rules import TWO_SEATS
 
-# Hands that are rich in these ranks are rare, and the least like an average one.
-_RICH_IN = np.array(
-    [[rank in ranks for rank in RANKS] for ranks in ("9TJQK", "5", "456", "A234", "678")]
-)
-_RICHNESS = 8  # how many times as likely each such card is to be drawn
+_RICHNESS = 8  # how many times as likely a card is to be drawn, for a hand that is rich in it
+
+
+class RichHands(NamedTuple):
+    """Hands that are rich in some ranks are rare, and the least like an average one."""
+
+    share: float = 0  # of each seat's hands
+    kinds: tuple[str, ...] = ()  # the ranks that each kind is rich in
+
+
+FAIR = RichHands()
 
 
 class Deals(NamedTuple):
@@ -56,14 +62,15 @@ class SelfPlay:
     def forecaster(self, champion: Champion) -> Forecaster:
         return Forecaster(self._expert, trainee=champion)
 
-    def deal(self, scores: np.ndarray, random: np.random.Generator, rich_share: float = 0) -> Deals:
-        """Fresh cards at each of `scores[seat, deal]`. That share of each seat's hands is rich."""
+    def deal(self, scores: np.ndarray, random: np.random.Generator, mix: RichHands = FAIR) -> Deals:
+        """Fresh cards at each of `scores[seat, deal]`."""
         count, dealt = scores.shape[1], self.rules.dealt
         packs = random.permuted(np.tile(np.arange(52, dtype=np.uint8), (count, 1)), axis=1)
         rich = np.zeros((2, count), bool)
-        if rich_share:
-            rich[:] = random.random(count) // rich_share == np.array([[PONE], [DEALER]])
-            packs[rich.any(axis=0)] = _with_a_rich_hand(packs[rich.any(axis=0)], dealt, random)
+        if mix.share:
+            rich[:] = random.random(count) // mix.share == np.array([[PONE], [DEALER]])
+            either = rich.any(axis=0)
+            packs[either] = _with_a_rich_hand(packs[either], dealt, mix.kinds, random)
         cards = np.array([sort_cards(packs[:, at : at + dealt]) for at in (0, dealt)])
         cards = np.where(rich[DEALER, :, None], cards[::-1], cards)
         return Deals(cards, packs[:, -1], scores, random.random((count, 2, 5), np.float32), rich)
@@ -87,9 +94,12 @@ class SelfPlay:
         return Results(wins, pegged[DEALER] - pegged[PONE])
 
 
-def _with_a_rich_hand(packs: np.ndarray, dealt: int, random: np.random.Generator) -> np.ndarray:
+def _with_a_rich_hand(
+    packs: np.ndarray, dealt: int, kinds: tuple[str, ...], random: np.random.Generator
+) -> np.ndarray:
     """Each shuffled pack with such a hand brought to the top, and the rest in their order."""
-    favoured = np.take_along_axis(random.choice(_RICH_IN, len(packs)), rank_of(packs), axis=1)
+    rich_in = np.array([[rank in kind for rank in RANKS] for kind in kinds])
+    favoured = np.take_along_axis(random.choice(rich_in, len(packs)), rank_of(packs), axis=1)
     waits = random.exponential(np.where(favoured, 1 / _RICHNESS, 1))  # the soonest are drawn
     drawn = waits.argsort(axis=1).argsort(axis=1) < dealt
     return np.take_along_axis(packs, np.argsort(~drawn, axis=1, kind="stable"), axis=1)

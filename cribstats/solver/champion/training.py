@@ -18,6 +18,7 @@ from cribstats.analysis.champion.estimate import first_estimate
 from cribstats.analysis.champion.throws import SHORTFALLS, throw_inputs
 from cribstats.analysis.forecaster import Forecaster, endgame_needs
 from cribstats.analysis.winning.race import Race
+from cribstats.cards import RANKS
 from cribstats.cores import usable_cores
 from cribstats.models.board import WIN
 from cribstats.models.champion import Champion, Ranges
@@ -29,7 +30,7 @@ from cribstats.rules import Rules
 from cribstats.solver.cfr import Solved, Stop
 from cribstats.solver.champion.card_examples import card_examples, card_loss_gradient
 from cribstats.solver.champion.learning import Examples, Learner, untrained
-from cribstats.solver.champion.self_play import SelfPlay
+from cribstats.solver.champion.self_play import RichHands, SelfPlay
 from cribstats.solver.champion.tallies import averages_of, chances_before_deal, ranges_of
 from cribstats.solver.champion.throw_examples import throw_examples, throw_loss_gradient
 from cribstats.solver.checkpoints import Checkpoint
@@ -38,7 +39,6 @@ from cribstats.solver.last_deals.scores import LastDealSolver
 _CARD_WIDTHS, _THROW_WIDTHS = (192, 64), (256, 64, SHORTFALLS)
 _TABLES = 2  # in a round, played side by side
 _DEALS = 800  # at each table
-_RICH_SHARE = 0.12  # of each seat's hands, so that rare ones are learnt too
 _STEPS = 10  # of learning from each table's deals
 _FIRST_RATE, _LAST_RATE = 2e-3, 5e-5
 _LONGEST_MEMORY = 6000  # steps, for the average of the weights
@@ -54,6 +54,7 @@ class Course(NamedTuple):
     dealer_needs: int = 8
     exploitability: float = 0.004  # in games, at which each of them stops
     iterations: int = 40  # or after so many
+    rich: RichHands = RichHands(0.12, ("9TJQK", "5", "456", "A234", "678"))
 
     @property
     def all_rounds(self) -> int:
@@ -65,11 +66,13 @@ class Course(NamedTuple):
         return self.all_rounds + _STEPS_A_SCORE * self.pone_needs * self.dealer_needs
 
     def for_game(self, rules: Rules) -> "Course":
-        """A game with three cards to lay has far less to learn. With so few points in its hands,
-        the dealer is never sure to count out."""
+        """A game with three cards to lay has less to learn, but three of a kind is a whole keep
+        and pegs like no other. With so few points in its hands, the dealer is never sure to count
+        out."""
         if rules.kept == 4:
             return self
-        return self._replace(rounds=-(-self.rounds // 4), dealer_needs=0)
+        rich = RichHands(0.3, (*self.rich.kinds, *RANKS, "A", "2", "A2", "23"))
+        return self._replace(rounds=-(-self.rounds // 2), dealer_needs=0, rich=rich)
 
 
 def train_champion(
@@ -102,8 +105,7 @@ def train_champion(
         for stage in range(done, course.stages):
             for this in range(stage * course.rounds, (stage + 1) * course.rounds):
                 _take_weights(champion, cards, throws)
-                through = this / course.all_rounds
-                _round(champion, game, (cards, throws), through, [seed, 1, this], pool)
+                _round(champion, game, (cards, throws), course, this, seed, pool)
                 advance(1)
             _take_weights(champion, cards, throws)
             sample = course.sample if stage + 1 == course.stages else 1 + course.sample // 10
@@ -141,15 +143,16 @@ def _round(
     champion: Champion,
     game: SelfPlay,
     learners: tuple[Learner, Learner],
-    through: float,
-    seed: list[int],
+    course: Course,
+    number: int,
+    seed: int,
     pool: Executor,
 ) -> None:
-    """`through` is how much of the course has been done, from 0 to 1."""
+    through = number / course.all_rounds
 
     def play(table: int) -> tuple[Examples, Examples]:
-        random = np.random.default_rng([*seed, table])
-        deals = game.deal(_scores_to_learn(game.forecaster(champion), random), random, _RICH_SHARE)
+        random = np.random.default_rng([seed, 1, number, table])
+        deals = game.deal(_scores_to_learn(game.forecaster(champion), random), random, course.rich)
         about_throws, throws = throw_examples(champion, game, deals, random)
         return card_examples(champion, game, deals, throws, random), about_throws
 
