@@ -3,13 +3,13 @@
 import os
 import sys
 from pathlib import Path
-from random import Random
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 sys.path.append(str(Path(__file__).parents[1]))
 
 import endgames
 import last_deals
+import matches
 import measuring
 import numpy as np
 import tails
@@ -20,15 +20,12 @@ from cribstats.analysis.beliefs.their_cards import their_cards
 from cribstats.analysis.bulk.deals import every_rank_deal, sort_cards
 from cribstats.analysis.bulk.tables import DiscardTables
 from cribstats.analysis.discard.values import value_throws
-from cribstats.analysis.engine import LONG_RUN
-from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.ranking import best_of
 from cribstats.cards import NAMES, Hand, rank_of
 from cribstats.combinatorics import rank_counts, set_numbers, split_sets
 from cribstats.cores import usable_cores
 from cribstats.models.library import current_library
 from cribstats.models.opponents import PEGGING_UNIT
-from cribstats.position import Position
 from cribstats.rules import FOUR_PLAYER, STANDARD, THREE_PLAYER, VARIANTS
 from cribstats.scoring.tables import crib_points, show_scores
 from cribstats.solver.board import best_splits
@@ -170,70 +167,9 @@ def champion():
         report(f"{other}, {games:,}: {low:.1%} to {high:.1%}", 100 * rate, "%", least=least)
 
 
-def forecasts(job):
-    """For each deal of a game: one player's chance before it and after throwing, the higher score,
-    whether that player won, and the game.
-
-    The player is drawn for each deal, or one's luck would move every error the same way.
-    """
-    name, seed, with_cards = job
-    opponent = current_library().opponent(name, STANDARD)
-    game, rows = cribstats.play_game([name, name], seed=seed), []
-    for deal in (event for event in game.events if event.kind == "deal"):
-        player = (deal.player + Random(f"{seed}/{deal.deal}").randrange(2)) % 2
-        role, cards = (
-            ("dealer", deal.cards[6:12]) if player == deal.player else ("pone", deal.cards[:6])
-        )
-        position = Position(deal.scores[player], deal.scores[1 - player])
-        after = np.nan
-        if with_cards:
-            made = ("throw", deal.deal, player)
-            throw = next(e.cards for e in game.events if (e.kind, e.deal, e.player) == made)
-            values = value_throws(Hand(tuple(sorted(cards))), role, opponent)
-            after = (
-                Forecaster(opponent, LONG_RUN)
-                .after_throw(values, position, [values.throws.index(throw)])
-                .win[0]
-            )
-        before = Forecaster(opponent).before_deal(position, role).win
-        rows.append((before, after, max(position), game.winner == player, seed))
-    return rows
-
-
-def calibrate(title, chances, won, games):
-    print(f"{title}: outcome less forecast, in percentage points, with its standard error")
-    gaps = []
-    for tenth in range(10):
-        inside = np.minimum(chances * 10, 9).astype(int) == tenth
-        errors = (won - chances)[inside]
-        by_game = np.bincount(games[inside].astype(int), errors - errors.mean())
-        gap, error = 100 * errors.mean(), 100 * np.sqrt(by_game @ by_game) / len(errors)
-        gaps.append(f"{gap:+.1f} ({error:.1f})" + " MISSED" * int(abs(gap) > max(1.5, 2 * error)))
-    print(" ", *gaps[:5], "\n ", *gaps[5:], flush=True)
-
-
-def calibrate_games(name, games, with_cards):
-    jobs = ((name, seed, with_cards) for seed in range(games))
-    rows = np.concatenate(endgames.on_every_core(forecasts, jobs))
-    for column, when in enumerate(["before the deal", "after the throw"][: 1 + with_cards]):
-        for part, chosen in (("all", rows), ("from 105 on", rows[rows[:, 2] >= 105])):
-            title = f"{games:,} {name} games, {when}, {part}"
-            calibrate(title, chosen[:, column], chosen[:, 3], chosen[:, 4])
-
-
-def calibration():
-    """forecast against outcome in champions' games, for each tenth of the range"""
-    calibrate_games("champion", 24_000, with_cards=True)
-
-
-def expert_calibration():
-    """the same in experts' games, for `--opponent expert`"""
-    calibrate_games("expert", 100_000, with_cards=False)
-    calibrate_games("expert", 10_000, with_cards=True)
-
-
 if __name__ == "__main__":
-    for_points = [cribs, suits, whole_pack, book_keeps, pegging, keeps, ladder, expert_calibration]
+    for_points = [cribs, suits, whole_pack, book_keeps, pegging, keeps, ladder]
     solved = [endgames.exact, last_deals.last_deals, last_deals.leads]
     late = [*solved, endgames.seats, endgames.best_reply, tails.tails, tails.own_games]
-    measuring.main([*for_points, *late, champion, calibration])
+    games = [matches.stakes, matches.calibration, matches.expert_calibration]
+    measuring.main([*for_points, *late, champion, *games])

@@ -17,7 +17,7 @@ from cribstats.analysis.discard.values import value_throws
 from cribstats.analysis.engine import LONG_RUN
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.pegging.lines import Front, Lines
-from cribstats.analysis.ranking import THROW_TIE_BREAKS, losses, rank_choices
+from cribstats.analysis.ranking import THROW_TIE_BREAKS, WINS_ALONE, losses, rank_choices
 from cribstats.analysis.search.search import Search
 from cribstats.analysis.search.settings import SearchSettings
 from cribstats.analysis.winning.after_play import my_hand_scores
@@ -33,6 +33,7 @@ from cribstats.models.play_hands import hand_number
 from cribstats.position import Position, by_seat
 from cribstats.rules import HEELS, STANDARD, TWO_SEATS
 from cribstats.solver.champion.self_play import SelfPlay
+from cribstats.stakes import WINS
 
 GRID = range(96, 121, 2)
 
@@ -67,14 +68,14 @@ class Exploiter(ExpertPlayer):
             return values.throws[close[0]]
         figures = forecaster("expert").after_throw(values, Position(*view.scores), close).figures()
         figures["total"] = values.figures["total"][close]
-        return values.throws[close[rank_choices(figures, "win", THROW_TIE_BREAKS).order[0]]]
+        return values.throws[close[rank_choices(figures, WINS_ALONE, THROW_TIE_BREAKS).order[0]]]
 
     def play(self, view):
         if STANDARD.target - max(view.scores) > 20 or len(set(ranks_of(view.legal))) == 1:
             return super().play(view)
         turn = turn_of(view)
         best = (
-            Search(forecaster("expert"), turn, Position(*view.scores), self.SEARCH)
+            Search(forecaster("expert"), turn, Position(*view.scores), self.SEARCH, WINS)
             .worths()
             .argmax()
         )

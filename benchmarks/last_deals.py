@@ -28,7 +28,7 @@ def forecasts(champion, game, deals, seat):
     """[deal, throw]: its chance of winning, and how often it is made."""
     hands, scores = game.hands(deals.cards[seat], seat), deals.own_first(seat)
     wins = game.forecaster(champion).endgame_wins(hands, *scores)
-    return wins, throw_chances(champion, hands, *scores, wins)
+    return wins, throw_chances(champion, STANDARD, hands, *scores, wins)
 
 
 def dealer_wins(champions, places, game, deals):

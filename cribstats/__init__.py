@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from cribstats.api.cards import card_numbers, card_text
     from cribstats.api.chart import chart
     from cribstats.api.discard import Analysis, analyse
-    from cribstats.api.games import play_game, simulate
+    from cribstats.api.games import make_player, play_game, simulate
     from cribstats.api.many import analyse_many
     from cribstats.api.odds import odds
     from cribstats.api.peg import peg
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from cribstats.api.sheet import sheet
     from cribstats.api.tables import table
     from cribstats.errors import CardError, InputError, ModelError, PlayError
-    from cribstats.game.players import make_player
     from cribstats.game.view import Player, View
     from cribstats.scoring.show import score
     from cribstats.scoring.tables import score_table
@@ -44,8 +43,7 @@ _HOMES = {
     "api.odds": "odds",
     "api.peg": "peg",
     "errors": "CardError InputError ModelError PlayError",
-    "api.games": "play_game simulate",
-    "game.players": "make_player",
+    "api.games": "make_player play_game simulate",
     "game.view": "Player View",
     "api.batch": "batch",
     "api.board_map": "board_map",

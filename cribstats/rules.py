@@ -46,6 +46,16 @@ class Rules(NamedTuple):
         return self.target - 31
 
     @property
+    def head_starts(self) -> tuple[tuple[int, int], ...]:
+        """Three contests go on at once: to win, to skunk them, and to escape a skunk.
+
+        Each is the game itself, with a head start of (my holes, theirs). For getting past the skunk
+        line before they are out is the same as winning with 30 more.
+        """
+        holes = self.target - self.skunk_line - 1
+        return (0, 0), (0, holes), (holes, 0)
+
+    @property
     def roles(self) -> tuple[Role, ...]:
         return ROLES if self.players > self.sides else ROLES[:2]
 
@@ -120,8 +130,9 @@ OPPONENTS = {
 THROWS_FOR = {"casual": "hand", "book": "net", "expert": "total"}
 PLAYERS = tuple(OPPONENTS)
 DEFAULT_OPPONENT = "champion"  # who is an expert wherever there is no score
-MEASURES = ("total", "net", "hand", "win", "game-points")
-WIN_COLUMNS = ("win", "game_points", "skunk", "skunked")  # the figures that need a score
+STAKES = ("win", "game-points", "net-games")
+MEASURES = ("total", "net", "hand", *STAKES)
+WIN_COLUMNS = ("win", "game_points", "skunk", "skunked", "net_games")  # they need a score
 MOST_GAMES = 10**9  # in a match, and as many hands in a drill
 TABLES = ("scores", "crib", "keeps", "hands", "win", "leads", "replies")
 

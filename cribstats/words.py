@@ -1,6 +1,7 @@
 """Numbers as they are written in a sentence."""
 
 UNSEEN_GAIN = 0.005  # fewer points than this would be written as 0.00
+_UNITS = {"win": "winning chances", "game_points": "game points", "net_games": "net games"}
 
 
 def percent(chance: float, digits: int = 1) -> str:
@@ -17,11 +18,22 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def loss_text(loss: float, by: str) -> str:
+def loss_text(loss: float, by: str, finer: int = 0) -> str:
     """A loss in the figure that `by` names. A small one is never written as none."""
     if by == "win":
-        return percent(loss)
+        return percent(loss, 1 + finer)
+    if by in _UNITS:
+        return "<0.001" if 0 < loss < 0.0005 else f"{loss:.3f}"
     return "<0.01" if 0 < loss < UNSEEN_GAIN else f"{loss:.2f}"
+
+
+def loss_with_unit(loss: float, by: str) -> str:
+    """Such as "1.2% in winning chances" or "0.35 points"."""
+    return f"{loss_text(loss, by)} {'in ' if by == 'win' else ''}{unit_of(by)}"
+
+
+def unit_of(by: str) -> str:
+    return _UNITS.get(by, "points")
 
 
 def listed(phrases: list[str]) -> str:

@@ -17,6 +17,7 @@ from cribstats.analysis.ranking import (
     CARD_TIE_BREAKS,
     behind,
     losses,
+    measure,
     rank_choices,
     ties_for_best,
     ties_with,
@@ -30,7 +31,8 @@ from cribstats.models.opponents import Opponent
 from cribstats.models.play_machine import GO
 from cribstats.notation import Written, card_name
 from cribstats.position import Position
-from cribstats.rules import TWO_SEATS, Rules
+from cribstats.rules import TWO_SEATS, WIN_COLUMNS, Rules
+from cribstats.stakes import PLAYED_FOR, USUAL_BY
 
 # An expert would call for another card, if it wins so much more often against one.
 WORTH_NAMING = 0.01
@@ -59,13 +61,18 @@ class Advice(NamedExtras, _AdviceItems):
     own: float | None = None  # the two parts of `value`, with two players
     theirs: float | None = None
     replies: tuple[TheirReply, ...] | None = None  # the likeliest first
+    game_points: float | None = None  # these four come with `win`
+    skunk: float | None = None
+    skunked: float | None = None
+    net_games: float | None = None
 
 
 class Prospects(NamedTuple):
     """After one card, with two players."""
 
     replies: Sequence[Reply] = ()
-    results: Mapping[str, float] = {}  # by their reply: the card's `win` then, or else its `value`
+    # By their reply: the card's `win`, `skunk` and `skunked` then, or with no score its `value`.
+    results: Mapping[str, Sequence[float]] = {}
     endings: CardEndings | None = None  # with a score
 
 
@@ -75,24 +82,30 @@ class RankedCards(NamedTuple):
     turn: Turn
     opponent: Opponent
     position: Position | None
+    by: str  # the stakes, if there is a score
     advice: list[Advice]
     ranks: list[Rank]  # of each card
     point_losses: list[float]  # how far each is behind the best for points
-    win_losses: list[float] | None  # the same for the game, with a score
+    win_losses: list[float] | None  # with a score, the same in the chance of winning
+    by_losses: list[float] | None  # and behind the first, at the stakes
     tied_for_best: list[str]  # the cards that no figure but `probability` tells from the first
     prospects: list[Prospects]
     against_an_expert: str | None = None  # the card to lay instead, if that makes a difference
 
 
 def rank_cards(
-    turn: Turn, legal: Sequence[Written], opponent: Opponent, position: Position | None
+    turn: Turn,
+    legal: Sequence[Written],
+    opponent: Opponent,
+    position: Position | None,
+    by: str = USUAL_BY,
 ) -> RankedCards:
     """Values and orders the `legal` cards. `position` is the score as it stands now."""
     prospects = None
     if opponent.rules.players > 2:
         by_rank = _one_reply_figures(turn, opponent.rules)
     else:
-        by_rank, prospects = _best_reply_figures(opponent, turn, position)
+        by_rank, prospects = _best_reply_figures(opponent, turn, position, by)
     cards = list(dict.fromkeys(sorted(legal, key=lambda card: (card[0], card[1] or 0))))
     places = [turn.playable.index(rank) for rank, _ in cards]
     figures = {name: values.take(places) for name, values in by_rank.items()}
@@ -107,16 +120,23 @@ def rank_cards(
         )
         for at in order
     ]
-    worth = [figures[name] for name in ("win", "value") if name in figures]
-    alike, wins = ties_with(order[0], worth), figures.get("win")
+    alike = ties_with(
+        order[0], [figures[name] for name in (*WIN_COLUMNS, "value") if name in figures]
+    )
+    win_losses = by_losses = None
+    if position:
+        win_losses = losses(figures["win"]).take(order).tolist()
+        by_losses = behind(measure(figures, by), order[0]).take(order).tolist()
     return RankedCards(
         turn,
         opponent,
         position,
+        by,
         advice,
         ranks=[cards[at][0] for at in order],
         point_losses=losses(figures["value"]).take(order).tolist(),
-        win_losses=None if wins is None else behind(wins, order[0]).take(order).tolist(),
+        win_losses=win_losses,
+        by_losses=by_losses,
         tied_for_best=[card.card for card, at in zip(advice, order, strict=True) if alike[at]],
         prospects=[prospects[places[at]] if prospects else Prospects() for at in order],
     )
@@ -125,52 +145,56 @@ def rank_cards(
 def with_other_opinion(ranked: RankedCards) -> RankedCards:
     """With `against_an_expert`, which takes another search."""
     turn, position, forecaster = ranked.turn, ranked.position, Forecaster(ranked.opponent)
-    if not position or not forecaster.source(position, TWO_SEATS[turn.seat]).champion:
+    if not position or not forecaster.is_late(position, TWO_SEATS[turn.seat]):
         return ranked
-    wins = Search(forecaster, turn, position, FOR_THE_GAME._replace(rival="expert")).worths()
-    wins = wins.take([turn.playable.index(rank) for rank in ranked.ranks])
-    if wins.max() - wins[0] < WORTH_NAMING:
+    settings, stakes = FOR_THE_GAME._replace(rival="expert"), PLAYED_FOR[ranked.by]
+    worths = Search(forecaster, turn, position, settings, stakes).worths()
+    worths = worths.take([turn.playable.index(rank) for rank in ranked.ranks])
+    if worths.max() - worths[0] < WORTH_NAMING * stakes.prizes[0]:
         return ranked
-    return ranked._replace(against_an_expert=ranked.advice[wins.argmax()].card)
+    return ranked._replace(against_an_expert=ranked.advice[worths.argmax()].card)
 
 
 def what_they_hold(turn: Turn, opponent: Opponent, position: Position | None) -> Holds:
     """From how they throw and how they have played. It need not be my turn."""
-    rival = rival_for(
-        Forecaster(opponent), turn, position, FOR_THE_GAME if position else FOR_POINTS
-    )
+    rival = rival_for(opponent, turn, position, FOR_THE_GAME if position else FOR_POINTS)
     return ranks_held(rival.beliefs, turn)
 
 
 @kept_with_model(most=32)  # a play is graded afresh as each card is added to it
 def _best_reply_figures(
-    opponent: Opponent, turn: Turn, position: Position | None
+    opponent: Opponent, turn: Turn, position: Position | None, by: str
 ) -> tuple[Figures, list[Prospects]]:
-    """My best reply to one rival: for points in `value`, and for the game in `win`."""
-    forecaster, policy = Forecaster(opponent), opponent.play_policy
-    search = Search(forecaster, turn, position, FOR_THE_GAME if position else FOR_POINTS)
+    """My best reply to one rival: for points in `value`, and at the stakes in `worth`."""
+    forecaster, policy, stakes = Forecaster(opponent), opponent.play_policy, PLAYED_FOR[by]
+    search = Search(forecaster, turn, position, FOR_THE_GAME if position else FOR_POINTS, stakes)
     points, by_expert = search.for_points(), policy.strategy(turn.moves(policy), turn.held)
-    own, theirs = map(points.ends.mean, (points.ends.own, points.ends.theirs))
-    figures = {"value": points.values, "own": own, "theirs": theirs}
+    ends = points.ends
+    figures = {"value": points.values, "own": ends.mean(ends.own), "theirs": ends.mean(ends.theirs)}
     figures["probability"] = np.array(list(by_expert.values()))
     if position is None:
-        return figures, _prospects(points, None, [None] * len(own))
+        results = [results_by_reply(ends, ends.own - ends.theirs)]
+        return figures, _prospects(points, results, [None] * len(points.values))
 
-    game = search.for_the_game()
-    figures |= {"worth": game.values, "win": search.wins(game)}
+    game, payoff = search.for_the_game(), search.payoff
+    ends, by_line = game.ends, payoff.chances(game.ends.lines)
+    outcome = search.outcome(game, by_line)
+    figures |= outcome.figures()
+    figures["worth"] = outcome.worth(stakes) + payoff.for_points * ends.mean(ends.own - ends.theirs)
     if opponent.plays_to_score:
-        figures["probability"] = card_chances(forecaster, turn, position, game.values)
-    endings = card_endings(game, search.payoff, figures["win"], turn)
-    return figures, _prospects(game, figures["win"], endings)
+        figures["probability"] = card_chances(forecaster, turn, position, game.values, stakes)
+    results = [results_by_reply(ends, *each) for each in zip(by_line[:3], outcome[1:], strict=True)]
+    endings = card_endings(ends, by_line, outcome.win, turn, payoff.needs)
+    return figures, _prospects(game, results, endings)
 
 
 def _prospects(
-    tree: BestReply, wins: np.ndarray | None, endings: Sequence[CardEndings | None]
+    tree: BestReply, results: Sequence[np.ndarray], endings: Sequence[CardEndings | None]
 ) -> list[Prospects]:
-    each = zip(tree.replies, results_by_reply(tree, wins), endings, strict=True)
+    by_card = np.stack(results, axis=-1).tolist()
     return [
-        Prospects(replies, {_MOVE_NAMES[move]: n for move, n in results.items()}, ending)
-        for replies, results, ending in each
+        Prospects(replies, {_MOVE_NAMES[move]: after[move] for move, *_ in replies}, ending)
+        for replies, after, ending in zip(tree.replies, by_card, endings, strict=True)
     ]
 
 
@@ -198,6 +222,7 @@ def _advice(card: str, figures: Figures, at: int, replies: Sequence[Reply] | Non
         own=figure("own"),
         theirs=figure("theirs"),
         replies=None if replies is None else _named(replies),
+        **{name: figure(name) for name in WIN_COLUMNS[1:]},
     )
 
 

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.pegging.best_reply import BestReply
+from cribstats.analysis.pegging.best_reply import Ends
 from cribstats.analysis.pegging.turn import Turn
-from cribstats.analysis.winning.after_play import WinChance, my_hand_scores, possible_starters
+from cribstats.analysis.winning.after_play import LineChances, my_hand_scores, possible_starters
+from cribstats.models.play_machine import MOVES
 
 _HOLES = range(1, 6)
 
@@ -31,15 +32,14 @@ def hand_counts(turn: Turn) -> tuple[int, int]:
 
 
 def card_endings(
-    tree: BestReply, payoff: WinChance, wins: np.ndarray, turn: Turn
+    ends: Ends, by_line: LineChances, wins: np.ndarray, turn: Turn, needs: tuple[int, int]
 ) -> list[CardEndings]:
     """For each rank that I may lay, from a search for the game and the `wins` that are told."""
-    ends, (need, their_need) = tree.ends, payoff.needs
+    (need, their_need), (*_, i_am_out, they_are_out) = needs, by_line
     own, they_peg_out = ends.own.astype(int), ends.theirs.astype(int) >= their_need
     enough = (own >= need - hand_counts(turn)[0]) & ~they_peg_out
-    i_am_out, they_are_out = payoff.out_in_this_deal(ends.lines)
 
-    searched = np.clip(tree.values, 1e-9, 1 - 1e-9)
+    searched = np.clip(ends.mean(by_line.win), 1e-9, 1 - 1e-9)
     mine = [
         ends.mean(way) * np.minimum(wins / searched, 1) for way in (own >= need, enough, i_am_out)
     ]
@@ -55,20 +55,20 @@ def card_endings(
     return [CardEndings._make([*each, i_peg[at], they_peg[at]]) for at, each in enumerate(deciding)]
 
 
-def results_by_reply(tree: BestReply, wins: np.ndarray | None) -> list[dict[int, float]]:
-    """For each rank that I may lay, its value after each move of theirs; or given the `wins` that
-    are told, my chance then, with its odds scaled as the card's own were."""
-    results = [{reply.move: reply.value for reply in replies} for replies in tree.replies]
-    if wins is None:
-        return results
-    told, searched = np.clip([wins, tree.values], 1e-6, 1 - 1e-6)
-    factors = told / (1 - told) / (searched / (1 - searched))
+def results_by_reply(ends: Ends, figure: np.ndarray, told: np.ndarray | None = None) -> np.ndarray:
+    """[rank that I may lay, their move]: the mean of a figure of each line, after that reply.
 
-    def scaled(win: float, factor: float) -> float:
-        win = min(max(round(win, 4), 0), 1)  # without what the search adds for points
-        return win * factor / (win * factor + 1 - win)
-
-    return [
-        {move: scaled(win, factor) for move, win in each.items()}
-        for each, factor in zip(results, factors.tolist(), strict=True)
-    ]
+    If it is a chance, its odds are scaled as the card's own were for the one that is `told`.
+    """
+    cells, cards = ends.card * (MOVES + 1) + ends.reply, ends.card.max() + 1
+    summed, chances = (
+        np.bincount(cells, weights, cards * (MOVES + 1)).reshape(cards, -1)
+        for weights in (ends.chance * figure, ends.chance)
+    )
+    results = summed / np.maximum(chances, 1e-300)
+    if told is None:
+        return np.asarray(results)
+    odds_told, odds = (n / (1 - n) for n in np.clip([told, ends.mean(figure)], 1e-6, 1 - 1e-6))
+    results = results.round(4).clip(0, 1)
+    raised = results * (odds_told / odds)[:, None]
+    return np.asarray(raised / (raised + 1 - results))

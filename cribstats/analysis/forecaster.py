@@ -4,9 +4,12 @@ A forecast has up to three sources. The sum over every line of a deal between ex
 serves for most of a game, and for all of it against an opponent who plays for points. Against a
 champion, its networks take over by degrees in the endgame, and its solved last deals at the very
 end (both in `champion/`). Nothing outside this file decides how much each of them counts.
+
+The chances of a skunk come the same way, as those of a win at other scores: `Rules.head_starts`.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +19,7 @@ from cribstats.analysis.champion.estimate import Hands, chance_of, first_estimat
 from cribstats.analysis.champion.knowledge import Knowledge
 from cribstats.analysis.champion.last_deals import nearest_solved, with_solved_wins
 from cribstats.analysis.champion.ranges import keeps_at
+from cribstats.analysis.champion.rough import point_by_contest
 from cribstats.analysis.champion.throws import Judgement, judge_throws, one_hand
 from cribstats.analysis.discard.values import ThrowValues
 from cribstats.analysis.engine import PLAIN, Engine
@@ -23,7 +27,7 @@ from cribstats.analysis.outcome import Outcome
 from cribstats.analysis.pegging.lines import Front, Strategy, solved_chances
 from cribstats.analysis.pegging.their_hands import thrown_for
 from cribstats.analysis.pegging.turn import Turn
-from cribstats.analysis.winning.after_play import WinChance, Worlds
+from cribstats.analysis.winning.after_play import GameWorth, Worlds
 from cribstats.analysis.winning.endings import Endings, summed_endings
 from cribstats.analysis.winning.race import race_result
 from cribstats.analysis.winning.throw_races import throw_races
@@ -34,6 +38,7 @@ from cribstats.models.opponents import Opponent
 from cribstats.models.play_machine import PONE, seat_of
 from cribstats.position import Position, by_seat
 from cribstats.rules import Role
+from cribstats.stakes import USUAL_STAKES, Stakes
 
 Scores = np.ndarray | int  # one, or one for each deal
 
@@ -91,45 +96,60 @@ class Forecaster(NamedTuple):
     ) -> Outcome:
         """[throw], for every throw or for those at `places`."""
         chosen = list(places or range(len(values.throws)))
-        summed = self._summed(values, position, chosen)
-        if not self._endgame_weight(*position):
-            return summed
-        (wins,) = self._champions_view(values, position.own, np.array([position.opponent]))
-        return self.blended(summed, wins.take(chosen), *position)
 
-    def after_throw_at(self, values: ThrowValues, scores: Sequence[int]) -> Iterator[Outcome]:
-        """For each of the `scores` as mine, in turn: [one of them as theirs, throw]."""
+        def view(own: np.ndarray, theirs: np.ndarray) -> np.ndarray:
+            return self._champions_view(values, own, theirs).take(chosen, axis=1)
+
+        summed = self._summed(values, position, chosen).contests()[:, None]
+        chances = self._with_endgames(summed, np.array([position]), view)
+        return Outcome.of_contests(values.role, chances[:, 0])
+
+    def after_throw_everywhere(self, values: ThrowValues) -> Iterator[Outcome]:
+        """For each score of mine, in turn: [their score, throw]."""
         races, onward, rules = throw_races(values), self.opponent.board.onward, self.opponent.rules
-        theirs = np.array(scores)
-        for own in scores:
-            seats = [by_seat(own, score, values.role) for score in scores]
+        holes = np.arange(rules.target)
+
+        @cache  # the three contests meet the same scores
+        def row(own: int) -> np.ndarray:
+            wins = np.zeros((len(holes), len(values.throws)))
+            late = np.flatnonzero(self._endgame_weight(own, holes))
+            wins[late] = self._champions_view(values, np.full_like(late, own), late)
+            return wins
+
+        def view(own: np.ndarray, theirs: np.ndarray) -> np.ndarray:
+            return np.array([row(mine)[other] for mine, other in zip(own, theirs, strict=True)])
+
+        for own in range(rules.target):
+            seats = [by_seat(own, theirs, values.role) for theirs in range(rules.target)]
             results = np.array([race_result(races, onward, *each, rules) for each in seats])
-            summed = Outcome.of_dealer(results).seen_by(values.role)
-            wins, late = summed.win.copy(), np.flatnonzero(self._endgame_weight(own, theirs))
-            if len(late):
-                wins[late] = self._champions_view(values, own, theirs[late])
-            yield self.blended(summed, wins, own, theirs[:, None])
+            summed = Outcome.of_dealer(results).seen_by(values.role).contests()
+            scores = np.column_stack([np.full_like(holes, own), holes])
+            yield Outcome.of_contests(values.role, self._with_endgames(summed, scores, view))
 
     def after_cut(
-        self, values: ThrowValues, place: int, position: Position, cut: Sequence[Card], win: float
+        self, values: ThrowValues, place: int, position: Position, cut: Sequence[Card]
     ) -> Outcome:
-        """For one throw, whose chance was `win`, once the starter is known to be among the `cut`.
+        """For one of the throws whose chances `values` has, once the starter is among the `cut`.
 
-        The chance goes as far toward certain victory, or defeat, as the sum over lines does.
+        Each chance goes as far toward certain victory, or defeat, as the sum over lines does.
         """
         starters = np.zeros(52)
         starters[cut] = values.starters[cut]
-        before = self._summed(values, position, [place]).win
-        after = self._summed(values._replace(starters=starters / starters.sum()), position, [place])
-        if after.win > before:
-            return after.with_win(win + (1 - win) * (after.win - before) / (1 - before))
-        return after.with_win(win * after.win / before if before else np.array([win]))
+        told = Outcome(values.role, *(values.figures[name][place] for name in Outcome._fields[1:]))
+        before, after = (
+            self._summed(each, position, [place]).contests()[:, 0]
+            for each in (values, values._replace(starters=starters / starters.sum()))
+        )
+        certainty = (after > before).astype(float)
+        moved = np.divide(after - before, certainty - before, out=0 * after, where=after != before)
+        chances = told.contests()
+        return Outcome.of_contests(values.role, chances + moved * (certainty - chances))
 
     def after_play(
-        self, turn: Turn, position: Position, worlds: Worlds, averaged: bool, for_points: float
-    ) -> WinChance:
-        """My chance at the end of any line of play from this turn, as the payoff of a search."""
-        return WinChance(turn, self.opponent, position, worlds, averaged, for_points)
+        self, turn: Turn, position: Position, worlds: Worlds, averaged: bool, stakes: Stakes
+    ) -> GameWorth:
+        """What any line of play from this turn is worth at its end, as the payoff of a search."""
+        return GameWorth(turn, self.opponent, position, worlds, averaged, stakes)
 
     def endings(self, values: ThrowValues, place: int, position: Position, win: float) -> Endings:
         """How the game may end after one throw. The ways to win add up to its chance, `win`."""
@@ -158,7 +178,19 @@ class Forecaster(NamedTuple):
             solved = weight * _solved_weight(holes).item()
         return Source(1 - weight, weight - solved, solved)
 
-    # What a champion across the table does, at the score before the deal.
+    def contest(self, position: Position, role: Role) -> int:
+        """Which of `Rules.head_starts` a champion fights: that in which a point is worth most."""
+        if not self.opponent.plays_to_score:
+            return 0
+        points = point_by_contest(self.champion, self.opponent.rules)[:, seat_of(role), *position]
+        return int((points * USUAL_STAKES.prizes).argmax())
+
+    def is_late(self, position: Position, role: Role) -> bool:
+        """Whether that contest is in its endgame."""
+        head_start = self.opponent.rules.head_starts[self.contest(position, role)]
+        return bool(self._endgame_weight(*position.after(*head_start)))
+
+    # What a champion across the table does, at the score before the deal with any head start.
 
     def their_keeps(self, position: Position, role: Role, unseen: np.ndarray) -> np.ndarray:
         """[keep]: the chance that they hold it, when dealt from the `unseen` cards."""
@@ -227,9 +259,15 @@ class Forecaster(NamedTuple):
         assert champion, "only an opponent who plays to the score has an endgame"
         return champion
 
-    def champion_shares(self) -> np.ndarray:
-        """[one player's score, the other's]: `Source.champion` at every score."""
-        return self._endgame_weight(*np.indices((self.opponent.rules.target,) * 2))
+    def doubts(self, stakes: Stakes) -> np.ndarray:
+        """[my score, theirs]: how much of the stakes rests on the champion's models."""
+        rules = self.opponent.rules
+        own, theirs = np.indices((rules.target,) * 2)
+        doubt = np.zeros(own.shape)
+        for prize, (mine, other) in zip(stakes.prizes, rules.head_starts, strict=True):
+            is_open = np.maximum(own + mine, theirs + other) < rules.target
+            doubt += prize * is_open * self._endgame_weight(own + mine, theirs + other)
+        return doubt
 
     def _endgame_weight(self, own: Scores, theirs: Scores) -> np.ndarray:
         """How much the champion's models count: 0 before the endgame, rising evenly to 1."""
@@ -239,11 +277,29 @@ class Forecaster(NamedTuple):
         near = np.interp(target - np.maximum(own, theirs), leader, (1, 0))
         return np.asarray(near * np.interp(target - np.minimum(own, theirs), trailer, (1, 0)))
 
-    def blended(self, summed: Outcome, wins: np.ndarray, own: Scores, theirs: Scores) -> Outcome:
+    def blended(
+        self, summed: np.ndarray, wins: np.ndarray, own: Scores, theirs: Scores
+    ) -> np.ndarray:
         """A sum over lines, moved toward the champion's `wins`. A certainty stays certain."""
-        certain = (summed.win == 0) | (summed.win == 1)
-        weight = np.where(certain, 0, self._endgame_weight(own, theirs))
-        return summed.with_win(summed.win + weight * (wins - summed.win))
+        weight = np.where((summed == 0) | (summed == 1), 0, self._endgame_weight(own, theirs))
+        return np.asarray(summed + weight * (wins - summed))
+
+    def _with_endgames(
+        self,
+        summed: np.ndarray,
+        scores: np.ndarray,
+        view: Callable[[np.ndarray, np.ndarray], np.ndarray],
+    ) -> np.ndarray:
+        """[contest, place, throw]: the sums over lines at some `scores[place]`, each blended with
+        the champion's `view` of that contest where it is in its endgame."""
+        rules = self.opponent.rules
+        own, theirs = np.moveaxis(scores + np.array(rules.head_starts)[:, None], -1, 0)
+        late = (self._endgame_weight(own, theirs) > 0) & (np.maximum(own, theirs) < rules.target)
+        if late.any():
+            own, theirs = own[late], theirs[late]
+            wins = view(own, theirs)
+            summed[late] = self.blended(summed[late], wins, own[:, None], theirs[:, None])
+        return summed
 
     def _summed(self, values: ThrowValues, position: Position, places: list[int]) -> Outcome:
         """[throw at each of the `places`]: the sum over every line."""
@@ -259,10 +315,11 @@ class Forecaster(NamedTuple):
 
         return Outcome.of_dealer(self.engine.either(compiled, plain)).seen_by(values.role)
 
-    def _champions_view(self, values: ThrowValues, own: int, theirs: np.ndarray) -> np.ndarray:
-        """[their score, throw]: `endgame_wins` for one hand."""
-        hands = one_hand(values).part(np.zeros_like(theirs))
-        wins = self.endgame_wins(hands, np.full_like(theirs, own), theirs)
+    def _champions_view(
+        self, values: ThrowValues, own: np.ndarray, theirs: np.ndarray
+    ) -> np.ndarray:
+        """[score, throw]: `endgame_wins` for one hand."""
+        wins = self.endgame_wins(one_hand(values).part(np.zeros_like(own)), own, theirs)
         return np.asarray(np.clip(wins, SUREST_THROW, 1 - SUREST_THROW))
 
     def _heeding_solutions(

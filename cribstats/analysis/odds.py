@@ -3,10 +3,12 @@
 from typing import Literal, NamedTuple
 
 from cribstats.analysis.forecaster import Forecaster
-from cribstats.analysis.winning.par import par_holes, to_par
+from cribstats.analysis.named_extras import NamedExtras
+from cribstats.analysis.winning.par import par_holes, skunk_holes, to_par
 from cribstats.models.opponents import Opponent
 from cribstats.position import Position
 from cribstats.rules import Role
+from cribstats.stakes import PLAYED_FOR, USUAL_BY, WINS, Stakes
 
 Stance = Literal["offence", "defence", "balanced"]
 
@@ -14,9 +16,7 @@ LEANS = 1.08  # one side's point must be worth this many of the other's to chang
 LEAST_POINT_WORTH = 5e-5  # a point worth less than this cannot be told from one worth nothing
 
 
-class Odds(NamedTuple):
-    """The result of `odds`. Chances run from 0 to 1."""
-
+class _OddsItems(NamedTuple):
     score: str
     role: Role
     opponent: str
@@ -27,7 +27,7 @@ class Odds(NamedTuple):
     skunked: float
     own_point: float  # the win chance that one more point gains me
     their_point: float  # the win chance that one more to them costs me
-    stance: Stance
+    stance: Stance  # at the stakes
     own_need: int  # points
     their_need: int
     own_to_par: int  # holes past the nearest par for my role, or if negative short of it
@@ -35,23 +35,45 @@ class Odds(NamedTuple):
     par_holes: tuple[int, ...]  # the dealer's
 
 
-def odds_at(position: Position, role: Role, opponent: Opponent) -> Odds:
+class Odds(NamedExtras, _OddsItems):
+    """The result of `odds`. Chances run from 0 to 1."""
+
+    net_games: float = 0
+    by: str = USUAL_BY
+    by_own_point: float = 0  # as `own_point` and `their_point`, but at the stakes
+    by_their_point: float = 0
+    pone_par_holes: tuple[int, ...] = ()
+    skunk_holes: tuple[int, ...] = ()  # a trailing dealer's, and pone's
+
+
+def odds_at(position: Position, role: Role, opponent: Opponent, by: str) -> Odds:
     rules, board, forecaster = opponent.rules, opponent.board, Forecaster(opponent)
 
-    def win_after(own: int, theirs: int) -> float:
-        later = position.after(own, theirs)
-        return float(own if rules.target in later else forecaster.before_deal(later, role).win)
+    def worth(score: Position, stakes: Stakes) -> float:
+        if rules.target in score:
+            return stakes.of_game(score.own == rules.target, bool(rules.skunks(min(score))))
+        return float(forecaster.before_deal(score, role).worth(stakes))
+
+    def points(stakes: Stakes) -> tuple[float, float]:
+        """What one more gains me, and what one more to them costs me."""
+        mine, now, theirs = (worth(position.after(*n), stakes) for n in ((1, 0), (0, 0), (0, 1)))
+        return max(mine - now, 0), max(now - theirs, 0)
 
     (own, theirs), their_role = position, rules.others(role)[0]
     figures = forecaster.before_deal(position, role).figures()
-    now = {name: float(figure) for name, figure in figures.items()}
-    own_point = max(win_after(1, 0) - now["win"], 0)
-    their_point = max(now["win"] - win_after(0, 1), 0)
+    now, at_stakes = (
+        {name: float(figure) for name, figure in figures.items()},
+        points(PLAYED_FOR[by]),
+    )
     return Odds(
         position.text(role), role, opponent.name, rules.name,
         now["win"], now["game_points"], now["skunk"], now["skunked"],
-        own_point, their_point, _stance(own_point, their_point), *position.needs(rules),
+        *points(WINS), _stance(*at_stakes), *position.needs(rules),
         to_par(board, role, own), to_par(board, their_role, theirs), tuple(par_holes(board)),
+    ).with_extras(
+        net_games=now["net_games"], by=by, by_own_point=at_stakes[0], by_their_point=at_stakes[1],
+        pone_par_holes=tuple(par_holes(board, "pone")),
+        skunk_holes=skunk_holes(board, max(position)),
     )  # fmt: skip
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cribstats.rules import Role
-from cribstats.stakes import STAKES
+from cribstats.stakes import COLUMNS, Stakes
 
 
 class Outcome(NamedTuple):
@@ -26,21 +26,24 @@ class Outcome(NamedTuple):
         """From [..., result], as a board stores it and a race sums it."""
         return cls("dealer", *np.moveaxis(results, -1, 0))
 
-    def results(self) -> np.ndarray:
-        """The reverse of `of_dealer`."""
-        return np.stack(self.seen_by("dealer")[1:], axis=-1)
+    @classmethod
+    def of_contests(cls, role: Role, chances: np.ndarray) -> "Outcome":
+        """From my chance in each [contest, ...] of `Rules.head_starts`. Every skunk is a win."""
+        win, skunk, escape = chances
+        return cls(role, win, np.minimum(skunk, win), (1 - np.maximum(escape, win)).round(14))
+
+    def contests(self) -> np.ndarray:
+        """The reverse of `of_contests`."""
+        return np.array([self.win, self.skunk, 1 - self.skunked])
 
     def seen_by(self, role: Role) -> "Outcome":
         """The same games, from that side."""
         return self if role == self.role else Outcome(role, 1 - self.win, self.skunked, self.skunk)
 
-    def with_win(self, win: np.ndarray) -> "Outcome":
-        """Another chance of winning, with skunks the same share of the wins and of the losses."""
-        skunk = self.skunk * win / np.maximum(self.win, 1e-12)
-        skunked = self.skunked * (1 - win) / np.maximum(1 - self.win, 1e-12)
-        return Outcome(self.role, win, skunk, skunked)
+    def worth(self, stakes: Stakes) -> np.ndarray:
+        return stakes.worth(self.win, self.skunk, self.skunked)
 
     def figures(self) -> dict[str, np.ndarray]:
         """By column name: what it is worth at each of the stakes, then `skunk` and `skunked`."""
-        worth = {name: stakes.worth(*self[1:]) for name, stakes in STAKES.items()}
+        worth = {name: self.worth(stakes) for name, stakes in COLUMNS.items()}
         return worth | {"skunk": self.skunk, "skunked": self.skunked}

@@ -3,15 +3,17 @@
 import numpy as np
 
 from cribstats.analysis.champion.estimate import Hands
-from cribstats.analysis.champion.rough import rough_chances
+from cribstats.analysis.champion.rough import point_worth
 from cribstats.analysis.champion.throws import throw_chances
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.pegging.turn import Turn
-from cribstats.analysis.search.search import FOR_A_POINT, Search
+from cribstats.analysis.search.search import Search
 from cribstats.analysis.search.settings import EARLY_PLAYER, FOR_THE_GAME
+from cribstats.analysis.winning.after_play import FOR_A_POINT
 from cribstats.models.network import softmax
 from cribstats.position import Position
 from cribstats.rules import TWO_SEATS
+from cribstats.stakes import Stakes
 
 # A card that is behind by this many points' worth of winning is laid 1/e times as often. It is
 # just enough to mix cards that all but tie, so that the keep cannot be read from the play.
@@ -19,25 +21,33 @@ SEARCH_TEMPERATURE = 0.005
 
 
 def how_it_throws(
-    forecaster: Forecaster, hands: Hands, own: np.ndarray, theirs: np.ndarray
+    forecaster: Forecaster, hands: Hands, own: np.ndarray, theirs: np.ndarray, stakes: Stakes
 ) -> np.ndarray:
     """[deal, throw]: its chance. Each deal has its scores, `own` and `theirs`."""
-    wins = forecaster.wins_to_throw_by(hands, own, theirs)
-    return throw_chances(forecaster.champion, hands, own, theirs, wins)
+    rules, prizes = forecaster.opponent.rules, np.array(stakes.prizes, np.float32)
+    scores = np.array([own, theirs]) + np.array(rules.head_starts)[..., None]  # [contest, 2, deal]
+    contests, deals = np.nonzero((scores.max(axis=1) < rules.target) & (prizes[:, None] > 0))
+    wins = forecaster.wins_to_throw_by(hands.part(deals), *scores[contests, :, deals].T)
+    worths = np.zeros(hands.totals.shape, wins.dtype)
+    np.add.at(worths, deals, prizes[contests, None] * wins)
+    return throw_chances(forecaster.champion, rules, hands, own, theirs, worths, stakes)
 
 
-def how_it_lays(forecaster: Forecaster, turn: Turn, position: Position) -> np.ndarray:
+def how_it_lays(
+    forecaster: Forecaster, turn: Turn, position: Position, stakes: Stakes
+) -> np.ndarray:
     """[rank that I may lay, lowest first]: its chance."""
     if len(turn.playable) == 1:
         return np.ones(1)
-    late = forecaster.source(position, TWO_SEATS[turn.seat]).champion
-    search = Search(forecaster, turn, position, FOR_THE_GAME if late else EARLY_PLAYER)
-    return card_chances(forecaster, turn, position, search.worths())
+    settings = FOR_THE_GAME if forecaster.is_late(position, TWO_SEATS[turn.seat]) else EARLY_PLAYER
+    worths = Search(forecaster, turn, position, settings, stakes).worths()
+    return card_chances(forecaster, turn, position, worths, stakes)
 
 
 def card_chances(
-    forecaster: Forecaster, turn: Turn, position: Position, worths: np.ndarray
+    forecaster: Forecaster, turn: Turn, position: Position, worths: np.ndarray, stakes: Stakes
 ) -> np.ndarray:
     """The same, from what a search has found each card to be worth."""
-    point = abs(rough_chances(forecaster.champion).point.item(turn.seat, *position)) + FOR_A_POINT
+    points = point_worth(forecaster.champion, forecaster.opponent.rules, stakes)
+    point = points.item(turn.seat, *position) + FOR_A_POINT
     return softmax(worths / (SEARCH_TEMPERATURE * point))

@@ -8,28 +8,41 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cribstats.stakes import PLAYED_FOR
+
 TIE = 1e-9  # values that differ by less do so only through rounding
 # Choices that tie on the leading figure go by these in turn, where they are known.
 THROW_TIE_BREAKS = ("game_points", "total")
 CARD_TIE_BREAKS = ("value", "probability")
+WINS_ALONE = "wins alone"  # the measure that is `win`, with no weight on skunks
 
 
 class Ranking(NamedTuple):
     order: np.ndarray  # the choices, best first
     ranks: np.ndarray  # by choice: 1 for the best. Ties share a rank, and the next is skipped
-    losses: np.ndarray  # by choice: how far behind the best, in the leading figure
+    losses: np.ndarray  # by choice: how far behind the best, in the leading measure
 
 
 def rank_choices(figures: Mapping[str, np.ndarray], by: str, tie_breaks: Sequence[str]) -> Ranking:
-    """Puts choices in order of the figure that `by` names.
+    """Puts choices in order of the `measure` that `by` names.
 
-    >>> figures = {"win": np.array([0.5, 0.75, 0.75]), "total": np.array([9, 3, 4])}
-    >>> [part.tolist() for part in rank_choices(figures, "win", THROW_TIE_BREAKS)]
+    >>> figures = {"net": np.array([0.5, 0.75, 0.75]), "total": np.array([9, 3, 4])}
+    >>> [part.tolist() for part in rank_choices(figures, "net", THROW_TIE_BREAKS)]
     [[2, 1, 0], [3, 1, 1], [0.25, 0.0, 0.0]]
     """
-    names = [by, *(name for name in tie_breaks if name in figures and name != by)]
-    ranks = [_ranks(figures[name]) for name in names]
-    return Ranking(np.lexsort(ranks[::-1], axis=-1), ranks[0], losses(figures[by]))
+    leading = measure(figures, by)
+    others = [figures[name] for name in tie_breaks if name in figures and name != by]
+    ranks = [_ranks(values) for values in (leading, *others)]
+    return Ranking(np.lexsort(ranks[::-1], axis=-1), ranks[0], losses(leading))
+
+
+def measure(figures: Mapping[str, np.ndarray], by: str) -> np.ndarray:
+    """What each choice is worth at the stakes of that name, or else the figure of that name."""
+    if by not in PLAYED_FOR:
+        return figures["win" if by == WINS_ALONE else by]
+    stakes, points = PLAYED_FOR[by], figures["total" if "total" in figures else "value"]
+    worth = stakes.worth(figures["win"], figures["skunk"], figures["skunked"])
+    return np.asarray(worth + stakes.spread * points)
 
 
 def losses(values: np.ndarray) -> np.ndarray:

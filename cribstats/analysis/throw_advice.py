@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cribstats.analysis.discard.values import ThrowValues, value_throws
 from cribstats.analysis.engine import PLAIN, Engine
@@ -11,12 +11,10 @@ from cribstats.cards import Card, Hand
 from cribstats.models.opponents import Opponent
 from cribstats.position import Position
 from cribstats.rules import WIN_COLUMNS, Role
+from cribstats.stakes import NET_GAMES, USUAL_BY
 
 
-class Option(NamedTuple):
-    """One discard. The fields are the columns of `cribstats discard`; without a score, the
-    four that need one are None."""
-
+class _OptionItems(NamedTuple):
     role: Role
     rank: int
     discard: str
@@ -38,6 +36,23 @@ class Option(NamedTuple):
     skunk: float | None
     skunked: float | None
     loss: float
+
+
+class Option(_OptionItems):
+    """One discard. The fields, and then `net_games`, are the columns of `cribstats discard`.
+    Without a score, the five that need one are None."""
+
+    __slots__ = ()
+
+    @property
+    def net_games(self) -> float | None:
+        """By name alone, since programs unpack the tuple."""
+        if self.win is None or self.skunk is None or self.skunked is None:
+            return None
+        return NET_GAMES.worth(self.win, self.skunk, self.skunked)
+
+    def _asdict(self) -> dict[str, Any]:
+        return super()._asdict() | {"net_games": self.net_games}
 
 
 _FIGURES = Option._fields[Option._fields.index("hand") : Option._fields.index("loss")]
@@ -97,7 +112,8 @@ class ThrowAdvice(NamedTuple):
     @property
     def columns(self) -> list[str]:
         """The fields of an Option that have values."""
-        return [name for name in Option._fields if self.position or name not in WIN_COLUMNS]
+        names = *Option._fields, "net_games"
+        return [name for name in names if self.position or name not in WIN_COLUMNS]
 
     @property
     def basis(self) -> dict[str, str]:
@@ -111,7 +127,7 @@ class ThrowAdvice(NamedTuple):
 
 def leading_figure(position: Position | None) -> str:
     """What makes a throw best, unless the user says otherwise."""
-    return "total" if position is None else "win"
+    return "total" if position is None else USUAL_BY
 
 
 def advise_on_throw(

@@ -7,8 +7,10 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from cribstats.analysis.discard.values import ThrowValues
 from cribstats.analysis.forecaster import Forecaster
-from cribstats.analysis.ranking import THROW_TIE_BREAKS, losses, rank_choices
+from cribstats.analysis.outcome import Outcome
+from cribstats.analysis.ranking import THROW_TIE_BREAKS, losses, measure, rank_choices
 from cribstats.progress import Progress
+from cribstats.stakes import PLAYED_FOR
 
 # The champion's models cannot order throws that are closer than this in the chance of winning, and
 # following them would speckle the map. It is half of what `review` would call a mistake.
@@ -20,26 +22,29 @@ class ThrowMap(NamedTuple):
     """Each array is [my score, their score]."""
 
     places: np.ndarray  # of the throw for the game
-    wins: np.ndarray
-    gains: np.ndarray  # in the chance of winning, over the throw for points
+    figures: dict[str, np.ndarray]  # of that throw, as `Outcome.figures` names them
+    gains: np.ndarray  # at the stakes, over the throw for points
     for_points: int  # that throw's place
 
 
-def throw_map(values: ThrowValues, progress: Progress) -> ThrowMap:
+def throw_map(values: ThrowValues, by: str, progress: Progress) -> ThrowMap:
     forecaster, target = Forecaster(values.opponent), values.opponent.rules.target
-    wins, best = np.zeros((target, target, len(values.throws))), np.zeros((target, target), np.intp)
-    for own, outcome in enumerate(forecaster.after_throw_at(values, range(target))):
+    chances = np.zeros((3, target, target, len(values.throws)))
+    worths, best = np.zeros_like(chances[0]), np.zeros((target, target), np.intp)
+    for own, outcome in enumerate(forecaster.after_throw_everywhere(values)):
         totals = np.broadcast_to(values.figures["total"], outcome.win.shape)
-        ranking = rank_choices(outcome.figures() | {"total": totals}, "win", THROW_TIE_BREAKS)
-        wins[own], best[own] = outcome.win, ranking.order[:, 0]
+        figures = outcome.figures() | {"total": totals}
+        chances[:, own], worths[own] = outcome[1:], measure(figures, by)
+        best[own] = rank_choices(figures, by, THROW_TIE_BREAKS).order[:, 0]
         progress(own + 1, target)
 
-    margins = NEAR_TIE * forecaster.champion_shares()[..., None]
-    places = like_their_neighbours(best, losses(wins) < margins)
+    margins = NEAR_TIE * forecaster.doubts(PLAYED_FOR[by])[..., None]
+    places = like_their_neighbours(best, losses(worths) < margins)
     for_points = int(rank_choices(values.figures, "total", ()).order[0])
-    win = np.take_along_axis(wins, places[..., None], axis=2)[..., 0]
-    gains = losses(np.stack([wins[..., for_points], win], axis=-1))[..., 0]
-    return ThrowMap(places, win, gains, for_points)
+    thrown = *np.indices(places.shape), places
+    gains = losses(np.stack([worths[..., for_points], worths[thrown]], axis=-1))[..., 0]
+    figures = Outcome(values.role, *chances[:, *thrown]).figures()
+    return ThrowMap(places, figures, gains, for_points)
 
 
 def like_their_neighbours(places: np.ndarray, near_ties: np.ndarray) -> np.ndarray:

@@ -8,7 +8,8 @@ from typing import Any, TypeAlias
 from cribstats.errors import InputError, argument, one_of, quoted
 from cribstats.models.opponents import Opponent
 from cribstats.position import Position, parse_position
-from cribstats.rules import MEASURES, WIN_COLUMNS, Role, Rules, plain_name
+from cribstats.rules import MEASURES, STAKES, WIN_COLUMNS, Role, Rules, plain_name
+from cribstats.stakes import USUAL_BY
 
 Score: TypeAlias = str | Iterable[int]
 
@@ -43,6 +44,17 @@ def measure_for(by: str | None, scored: bool) -> str | None:
         example = argument("score", "96*-104")
         raise InputError(f"Ordering by {by} needs a score, such as {example}.")
     return column
+
+
+def stakes_for(by: str | None, scored: bool = True) -> str:
+    """The name of what is played for, as in `stakes.PLAYED_FOR`."""
+    if by is None:
+        return USUAL_BY
+    if plain_name(by).replace("_", "-") not in STAKES:
+        raise InputError(f"Cannot play for {quoted(by)}: choose {one_of(STAKES)}.")
+    if not scored:
+        raise InputError(f"Playing for {by} needs the score of a two-player game.")
+    return plain_name(by).replace("-", "_")
 
 
 def count_of(name: str, number: object, most: int) -> int:

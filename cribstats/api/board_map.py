@@ -5,12 +5,13 @@ import pandas as pd
 
 from cribstats.analysis.discard.values import value_throws
 from cribstats.analysis.throw_map import throw_map
+from cribstats.api.arguments import stakes_for
 from cribstats.api.opponents import OpponentGiven, about, opponent_from
 from cribstats.errors import InputError, either_role
 from cribstats.notation import Cards, parse_deal
 from cribstats.position import require_two_players
 from cribstats.progress import ProgressGiven, reporting
-from cribstats.rules import DEFAULT_OPPONENT, rules_for
+from cribstats.rules import DEFAULT_OPPONENT, WIN_COLUMNS, rules_for
 
 
 def board_map(
@@ -20,24 +21,26 @@ def board_map(
     opponent: OpponentGiven = DEFAULT_OPPONENT,
     variant: str = "standard",
     progress: ProgressGiven = None,
+    by: str | None = None,
 ) -> pd.DataFrame:
-    """A row a position. `gain` is the win chance gained over the best discard for points."""
-    rules = rules_for(variant)
+    """A row a position. `gain` is over the best discard for points, at the stakes of `by`."""
+    rules, by = rules_for(variant), stakes_for(by)
     require_two_players(rules)
     hand, roles = parse_deal(cards, rules), rules.roles_for(role)
     if len(roles) > 1:
         raise InputError(f"A map is for one role: add {either_role()}.")
     with reporting(progress, "scores") as report:
         values = value_throws(hand, roles[0], opponent_from(opponent, rules, True, report))
-        places, wins, gains, for_points = throw_map(values, report)
+        places, figures, gains, for_points = throw_map(values, by, report)
     names = np.array([hand.text(throw) for throw in values.throws], object)
     own, theirs = np.indices(places.shape)
     columns = {
         "own_score": own,
         "opponent_score": theirs,
         "discard": names[places],
-        "win": wins,
+        "win": figures["win"],
         "gain": gains,
+        **{name: figures[name] for name in WIN_COLUMNS[1:]},
     }
     frame = pd.DataFrame({name: cells.ravel() for name, cells in columns.items()})
     frame.attrs = {
@@ -46,5 +49,6 @@ def board_map(
         "role": roles[0],
         **about(values.opponent),
         "for_points": names[for_points],
+        "by": by,
     }
     return frame

@@ -33,7 +33,7 @@ def analyse(
     """Values every discard, for one role or for all. Bad input raises InputError.
 
     `score` is a board position such as "96*-104". `by` is the measure that orders the
-    options: total, net or hand, or with a score win (then the default) or game-points.
+    options: total, net or hand, or with a score win (then the default), game-points or net-games.
     `opponent` may be a player of your own, and `progress` is for tabulating its throws.
     A player's `View` gives the cards, role, score and variant.
     """
@@ -92,9 +92,7 @@ class Analysis:
         raise InputError(f"This analysis is for {one_of(self.roles)}, not {quoted(role)}.")
 
     def to_frame(self) -> "pd.DataFrame":
-        import pandas as pd
-
-        frame = pd.DataFrame(self.options)[self._advice.columns]
+        frame = self._frame(self.options)[self._advice.columns]
         frame.attrs = about(self._advice.opponent)
         return frame
 
@@ -122,15 +120,19 @@ class Analysis:
     def _repr_html_(self) -> str:
         from html import escape
 
-        import pandas as pd
-
         shown = [option for ranked in self._advice.roles for option in ranked.distinct().options]
         brief = [
             name for name in self._advice.columns if not name.endswith(("_min", "_max", "_sd"))
         ]
-        table = pd.DataFrame(shown)[brief].to_html(index=False, float_format="{:.3f}".format)
+        table = self._frame(shown)[brief].to_html(index=False, float_format="{:.3f}".format)
         sampling = self._advice.opponent.sampling
         return table + f"<p>Opponent: {escape(self.opponent)}. {sampling}</p>" * bool(sampling)
+
+    @staticmethod
+    def _frame(options: list[Option]) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame([option._asdict() for option in options])
 
     def _only_role(self) -> RankedThrows:
         if len(self.roles) > 1:

@@ -12,12 +12,13 @@ from cribstats.api.arguments import (
     list_of,
     position_and_roles,
     seed_from,
+    stakes_for,
 )
 from cribstats.errors import InputError, argument, either_role
 from cribstats.game.events import Event, Game
 from cribstats.game.match import Match, play_match
 from cribstats.game.match_results import DealRow, Simulation
-from cribstats.game.players import player_from
+from cribstats.game.players import class_named, player_from
 from cribstats.game.referee import Referee
 from cribstats.game.start import Start
 from cribstats.game.state import GameState
@@ -25,6 +26,15 @@ from cribstats.game.view import Claimer, Player
 from cribstats.notation import Cards, parse_deal, parse_throw
 from cribstats.progress import ProgressGiven, reporting
 from cribstats.rules import MOST_GAMES, Rules, player_name, rules_for
+from cribstats.stakes import PLAYED_FOR
+
+
+def make_player(name: str, by: str | None = None) -> Player:
+    """A built-in player by name, or a new instance of `module:Class`. `by` is what `champion`
+    plays for."""
+    if not isinstance(name, str):
+        class_named(name)  # which says what a name is
+    return player_from(name, stakes=PLAYED_FOR[stakes_for(by)])
 
 
 def play_game(
@@ -78,6 +88,7 @@ def simulate(
     role: str | None = None,
     cards: Cards | None = None,
     discard: Cards | None = None,
+    by: str | Sequence[str] | None = None,
 ) -> Simulation:
     """Plays built-in players or `module:Class` ones. Four players may be named as two sides.
     A class or a player itself will do too, but is played without workers.
@@ -85,8 +96,10 @@ def simulate(
     `on_deal` is given a row for every deal, in order. With `workers` above 1, a script needs
     the usual `if __name__ == "__main__":` guard.
 
-    The last four make it a rollout. Every game starts with the first player at that `score`, in
-    that `role`, holding those `cards`, and made to throw that `discard`.
+    In a rollout, every game starts with the first player at that `score`, in that `role`, holding
+    those `cards`, and made to throw that `discard`.
+
+    `by` is what a `champion` plays for: one name for all the players, or a list with one for each.
     """
     rules, names = rules_for(variant), list_of("players", players)
     if len(names) not in (rules.sides, rules.players):
@@ -101,7 +114,11 @@ def simulate(
         player_from(name)  # so that a bad name fails before any worker starts
     plain = tuple(player_name(name) if isinstance(name, str) else name for name in names)
     seed = randrange(10**6) if seed is None else seed_from(seed)
-    match = Match(plain, rules, seed, games, start_from(score, role, cards, discard, rules))
+    each = list_of("stakes", by if is_a_list(by) else [by] * len(names))
+    if len(each) != len(names):
+        raise InputError(f"Give the stakes once, or once for each of the {len(names)} players.")
+    stakes = tuple(stakes_for(name, scored=rules.players == 2) for name in each)
+    match = Match(plain, stakes, rules, seed, games, start_from(score, role, cards, discard, rules))
     with reporting(progress, "games") as report:
         return play_match(match, workers, on_deal, report)
 

@@ -12,10 +12,11 @@ from cribstats.coaching.deal_review import ReviewedDeal
 from cribstats.errors import InputError
 from cribstats.files import same_file
 from cribstats.formats.reading.entries import Entry
-from cribstats.formats.reading.fields import whole_number
+from cribstats.formats.reading.fields import squeezed, whole_number
 from cribstats.formats.reading.hand_file import Fault, HandFile, Listener
 from cribstats.formats.reading.tables import Source, is_frame
-from cribstats.rules import STANDARD, Rules
+from cribstats.rules import OPPONENTS, STANDARD, Rules
+from cribstats.stakes import PLAYED_FOR, USUAL_BY
 
 Files: TypeAlias = "Source | Sequence[Source]"
 
@@ -45,6 +46,8 @@ class Logs(NamedTuple):
             words, role = [], entry.role
         words += [] if path else ["--cards", str(entry.hand)]
         words += [f"--{role}"] if role else []
+        if entry.position and entry.by not in ("", USUAL_BY):
+            words += ["--by", entry.by.replace("_", "-")]
         words += ["--variant", entry.rules.name] * (entry.rules != STANDARD)
         return shlex.join(["cribstats", "play", *words])
 
@@ -59,13 +62,25 @@ def read_logs(files: Files, rules: Rules, role: str | None, listener: Listener) 
         told = listener.about(name) if name else listener
         try:
             hands = HandFile(source, rules, role, True, told)
-            logs.entries.extend(entry._replace(file=name) for entry in hands.good_entries())
+            logs.entries.extend(
+                _as_logged(entry._replace(file=name), hands.other_names)
+                for entry in hands.good_entries()
+            )
         except InputError as error:
             raise type(error)(f"{f'{name}: ' * bool(name)}{error}") from None
         logs.columns[name] = unclashing(hands.other_names, ())
         if isinstance(source, str | os.PathLike) and Path(source).is_file():
             logs.paths[name] = os.fspath(source)
     return logs
+
+
+def _as_logged(entry: Entry, names: Sequence[str]) -> Entry:
+    """With the `opponent` and `by` of its row. A club's file has people in such columns, and a file
+    must not name code to run, so only the built-in names count."""
+    cells = dict(zip(map(squeezed, names), map(squeezed, entry.others), strict=True))
+    opponent, stakes = cells.get("opponent", ""), {squeezed(name): name for name in PLAYED_FOR}
+    by = stakes.get(cells.get("by", ""), "")
+    return entry._replace(opponent=opponent if opponent in OPPONENTS else "", by=by)
 
 
 def deal_at(file: Source, line: int, rules: Rules, role: str | None) -> Entry:

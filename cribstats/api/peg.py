@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cribstats.analysis.card_advice import Advice, rank_cards, what_they_hold, with_other_opinion
 from cribstats.analysis.named_extras import NamedExtras
-from cribstats.api.arguments import Score, position_and_roles
+from cribstats.api.arguments import Score, position_and_roles, stakes_for
 from cribstats.api.opponents import OpponentGiven, opponent_from
 from cribstats.cards import RANKS
 from cribstats.coaching.card_grades import CardGrade, grade_choices
@@ -19,7 +19,7 @@ from cribstats.game.view import View, play_so_far, score_of, turn_of
 from cribstats.notation import Cards, Written, as_hand, card_name, parts_of
 from cribstats.position import Position
 from cribstats.render.text.peg import calls
-from cribstats.rules import DEFAULT_OPPONENT, Role, Rules, rules_for
+from cribstats.rules import DEFAULT_OPPONENT, WIN_COLUMNS, Role, Rules, rules_for
 from cribstats.words import counted
 
 if TYPE_CHECKING:
@@ -64,7 +64,10 @@ class Pegging(NamedExtras, _PeggingItems):
 
 
 def advice_columns(scored: bool) -> list[str]:
-    return ["card", "value", "probability", *(["win"] if scored else []), "own", "theirs"]
+    win, *stakes = WIN_COLUMNS
+    if scored:
+        return ["card", "value", "probability", win, "own", "theirs", *stakes]
+    return ["card", "value", "probability", "own", "theirs"]
 
 
 def peg_columns(result: Pegging, scored: bool) -> Columns:
@@ -81,6 +84,7 @@ class _Question(NamedTuple):
     position: Position | None
     opponent: OpponentGiven
     rules: Rules
+    by: str
 
 
 class PegReport(NamedTuple):
@@ -102,12 +106,14 @@ def peg(
     opponent: OpponentGiven = DEFAULT_OPPONENT,
     variant: str = "standard",
     explain: bool = False,
+    by: str | None = None,
 ) -> Pegging:
     """`played` is every card so far, pone's lead first, with "go" where one was said.
 
     `hand` is the cards kept, played or not; `seen` is the starter, then the throw; `score` is
-    the board as it stands now. `explain` adds `holds`, and the `replies` to each card. An
-    impossible play raises PlayError. A player's `View` gives the cards, role, score and variant.
+    the board as it stands now, and `by` what is played for. `explain` adds `holds`, and the
+    `replies` to each card. An impossible play raises PlayError.
+    A player's `View` gives the cards, role, score and variant.
     """
     if isinstance(played, View):
         if played.starter is None:
@@ -115,7 +121,7 @@ def peg(
         view, seen = played, [played.starter, *played.thrown]
         played, hand, role, variant = play_so_far(view), turn_of(view).keep, view.role, view.variant
         score = score or score_of(view)
-    return peg_report(played, hand, role, seen, score, opponent, variant, explain).result
+    return peg_report(played, hand, role, seen, score, opponent, variant, explain, by).result
 
 
 def peg_report(
@@ -127,15 +133,17 @@ def peg_report(
     opponent: OpponentGiven,
     variant: str,
     explain: bool = False,
+    by: str | None = None,
 ) -> PegReport:
     rules = rules_for(variant)
     position, roles = position_and_roles(score, role, rules)
-    own = _own_cards(hand, seen, rules)
-    return _answer(_Question(read_moves(played), own, roles, position, opponent, rules), explain)
+    own, by = _own_cards(hand, seen, rules), stakes_for(by, scored=position is not None)
+    question = _Question(read_moves(played), own, roles, position, opponent, rules, by)
+    return _answer(question, explain)
 
 
 def _answer(question: _Question, explain: bool) -> PegReport:
-    moves, own, roles, position, opponent, rules = question
+    moves, own, roles, position, opponent, rules, by = question
     if not own.keep and (position is not None or explain):
         cause = "A score is used only for advice" if position else "Only advice can be explained"
         raise InputError(f"{cause}: add the cards you kept, with {argument('hand')}.")
@@ -145,14 +153,14 @@ def _answer(question: _Question, explain: bool) -> PegReport:
     if own.keep:
         rival, now = opponent_from(opponent, rules, scored=position is not None), written.moment()
         if now.playable and not written.cards_left_out:
-            cards = with_other_opinion(rank_cards(now.turn, now.playable, rival, position))
+            cards = with_other_opinion(rank_cards(now.turn, now.playable, rival, position, by))
         if position and any(map(gt, now.pegged, position)):
             notes.append(
                 f"You have pegged {now.pegged[0]} and they {now.pegged[1]}, which is more than "
                 "the score. Give the score as it stands now, not as it was before the deal."
             )
         at_lead = position and position.before(*now.pegged)
-        graded = [choice.graded for choice in grade_choices(written, rival, at_lead)]
+        graded = [choice.graded for choice in grade_choices(written, rival, at_lead, by)]
         if explain and rules.players == 2:
             reading = read_their_hand(what_they_hold(now.turn, rival, position))
 

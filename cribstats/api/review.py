@@ -1,9 +1,11 @@
 """`review`: grades every throw and every card in some files."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from cribstats.analysis.engine import PLAIN, Engine
 from cribstats.analysis.throw_advice import RankedThrows, rank_throws
+from cribstats.api.arguments import stakes_for
 from cribstats.api.best_rows import engine_for_entries
 from cribstats.api.hearing import Heard, with_own_types
 from cribstats.api.logs import Files, Logs, read_logs
@@ -16,6 +18,8 @@ from cribstats.formats.reading.entries import Entry
 from cribstats.formats.records import Columns, frame_of
 from cribstats.progress import Progress, ProgressGiven, reporting
 from cribstats.rules import DEFAULT_OPPONENT, rules_for
+from cribstats.stakes import USUAL_BY
+from cribstats.words import listed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -58,6 +62,7 @@ class Reviewed(NamedTuple):
         habits = [tuple(habit) for habit in self.review.habits]
         frame.attrs = {"table": "review", "opponent": self.review.opponent}
         frame.attrs |= {"faults": [], "habits": habits}
+        frame.attrs["measures"] = [deal.throw.measure for deal in self.deals]
         if self.review.drills:  # which the chart leaves out
             frame.attrs["drills"] = [at for at, d in enumerate(self.deals) if d.entry.is_practice]
         return frame
@@ -67,19 +72,21 @@ def review(
     file: Files,
     role: str | None = None,
     *,
-    opponent: OpponentGiven = DEFAULT_OPPONENT,
+    opponent: "OpponentGiven | None" = None,
     variant: str = "standard",
     plays: bool = False,
     group: str | None = None,
     progress: ProgressGiven = None,
+    by: str | None = None,
 ) -> "pd.DataFrame":
     """The rows of `cribstats review`, for one file or a list of them.
 
     There is a row for each deal; with `plays` for each card that was a choice; or with `group`
-    for each value in that column. Bad rows are treated as in `batch`.
+    for each value in that column. Bad rows are treated as in `batch`. Without an `opponent`, or
+    stakes to grade `by`, a log's row has its own, and any other has champion and win.
     """
     check_one_form(plays, group)
-    reviewed, heard = _reviewed_with_warnings(file, role, opponent, variant, group, progress)
+    reviewed, heard = _reviewed_with_warnings(file, role, opponent, by, variant, group, progress)
     if plays or group:
         frame = heard.added_to(frame_of([reviewed.columns(plays)]))
     else:
@@ -92,20 +99,22 @@ def review_page(
     file: Files,
     role: str | None = None,
     *,
-    opponent: OpponentGiven = DEFAULT_OPPONENT,
+    opponent: "OpponentGiven | None" = None,
     variant: str = "standard",
     group: str | None = None,
     progress: ProgressGiven = None,
+    by: str | None = None,
 ) -> str:
     """The HTML that `cribstats review -o report.html` writes. The arguments are `review`'s."""
-    reviewed, _ = _reviewed_with_warnings(file, role, opponent, variant, group, progress)
+    reviewed, _ = _reviewed_with_warnings(file, role, opponent, by, variant, group, progress)
     return reviewed.page()
 
 
 def _reviewed_with_warnings(
     file: Files,
     role: str | None,
-    opponent: OpponentGiven,
+    opponent: "OpponentGiven | None",
+    by: str | None,
     variant: str,
     group: str | None,
     progress: ProgressGiven,
@@ -114,7 +123,7 @@ def _reviewed_with_warnings(
     logs = read_logs(file, rules_for(variant), role, heard.listener)
     heard.warn(stacklevel=4)
     with reporting(progress, "deals") as report:
-        return review_logs(logs, opponent, group, report), heard
+        return review_logs(logs, opponent, by, group, report), heard
 
 
 def check_one_form(plays: bool, group: str | None) -> None:
@@ -125,21 +134,45 @@ def check_one_form(plays: bool, group: str | None) -> None:
 
 
 def review_logs(
-    logs: Logs, opponent: OpponentGiven, group: str | None, progress: Progress
+    logs: Logs,
+    opponent: "OpponentGiven | None",
+    by: str | None,
+    group: str | None,
+    progress: Progress,
 ) -> Reviewed:
     own = list(dict.fromkeys(name for names in logs.columns.values() for name in names))
     namer = None if group is None else group_namer(group, own, logs.others)
-    deals, engine = [], engine_for_entries(logs.entries)
-    sampling = opponent_from(opponent, logs.entries[0].rules, progress=progress).sampling
-    for entry in logs.entries:
+    entries, deals, sampling = logs.entries, [], ""
+    if by is not None:
+        by = stakes_for(by, scored=any(entry.position for entry in entries))
+        entries = [entry._replace(by=by) for entry in entries]
+    if opponent is not None:
+        sampling = opponent_from(opponent, entries[0].rules, progress=progress).sampling
+    engine = engine_for_entries(entries)
+    for entry in entries:
         deals.append(review_deal(entry, throws_of(entry, opponent, engine), engine))
-        progress(len(deals), len(logs.entries))
-    name = opponent_name(opponent, scored=any(entry.position for entry in logs.entries))
+        progress(len(deals), len(entries))
     groups = groups_of(deals, namer) if namer else []
-    return Reviewed(deals, review_of(deals, name), logs, group, groups, sampling)
+    review = review_of(deals, opponents_of(entries, opponent))
+    return Reviewed(deals, review, logs, group, groups, sampling)
 
 
-def throws_of(entry: Entry, opponent: OpponentGiven, engine: Engine = PLAIN) -> RankedThrows:
+def throws_of(
+    entry: Entry, opponent: "OpponentGiven | None" = None, engine: Engine = PLAIN
+) -> RankedThrows:
+    """Against that `opponent`, or else the entry's own."""
     assert entry.role  # the reader was asked for choices
-    rival = opponent_from(opponent, entry.rules, scored=entry.position is not None)
-    return rank_throws(entry.hand, entry.role, rival, entry.position, engine=engine)
+    rival = opponent_from(_opponent_of(entry, opponent), entry.rules, entry.position is not None)
+    by = (entry.by or USUAL_BY) if entry.position else None
+    return rank_throws(entry.hand, entry.role, rival, entry.position, by, engine)
+
+
+def opponents_of(entries: Sequence[Entry], opponent: "OpponentGiven | None" = None) -> str:
+    """Whom they are graded against, in words."""
+    scored = any(entry.position for entry in entries)
+    names = (opponent_name(_opponent_of(entry, opponent), scored) for entry in entries)
+    return listed(list(dict.fromkeys(names)))
+
+
+def _opponent_of(entry: Entry, given: "OpponentGiven | None") -> OpponentGiven:
+    return (entry.opponent or DEFAULT_OPPONENT) if given is None else given

@@ -1,12 +1,13 @@
 """The rows of a review: one for each deal, for each card that was a choice, or for each group."""
 
 from collections.abc import Callable, Sequence
+from statistics import fmean
 from typing import Any
 
 from cribstats.api.batch import unclashing
 from cribstats.api.best_rows import FIRST_COLUMNS
 from cribstats.coaching.deal_review import ReviewedDeal
-from cribstats.coaching.review import Group
+from cribstats.coaching.review import Group, Rate
 from cribstats.errors import InputError, one_of, quoted
 from cribstats.formats.reading.fields import squeezed
 from cribstats.formats.records import Columns, columns_of
@@ -21,6 +22,8 @@ _ALWAYS = (*FIRST_COLUMNS, "best", "loss", "kind", "reason")
 _WITH_SCORE = ("score", "win", "game_points", "win_best", "win_loss")
 _WITH_STARTER = ("starter", "luck")
 _OF_PLAYS = ("line", "laid", "card", "best", "loss", "win_loss", "reason", "kind", "score")
+_MORE_WITH_SCORE = ("skunk", "skunked", "net_games")
+_AT_THE_STAKES = ("by_best", "by_loss")
 _OF_GROUPS = ("deals", "mistakes", "loss", "win_loss")
 
 
@@ -29,9 +32,9 @@ def deal_columns(deals: Sequence[ReviewedDeal], others: Others, several_files: b
     rows, entries = [deal_row(deal) for deal in deals], [deal.entry for deal in deals]
     scored, played = any(e.position for e in entries), any(e.play for e in entries)
     first = [*_ALWAYS, *_WITH_SCORE * scored, *_WITH_STARTER * any(e.starter for e in entries)]
-    last = (
-        ["play_loss"] * played + ["play_win_loss"] * (played and scored) + ["file"] * several_files
-    )
+    last = ["play_loss"] * played + ["play_win_loss"] * (played and scored)
+    last += ["file"] * several_files
+    last += [*_MORE_WITH_SCORE * scored, *_AT_THE_STAKES, *["play_by_loss"] * played]
 
     cells = [others(deal) for deal in deals]
     own = list(dict.fromkeys(name for row in cells for name in row))
@@ -48,15 +51,17 @@ def deal_row(deal: ReviewedDeal) -> Row:
     choice, best = graded.for_points
     row = {"line": entry.line, "file": entry.file, "cards": str(entry.hand)} | choice._asdict()
     row |= {"best": best.discard, "kind": graded.kind, "reason": reason_for(graded)}
-    if entry.position and graded.for_game:
+    row["by_best"], row["by_loss"] = graded.standing.best.discard, graded.standing.choice.loss
+    if entry.position and graded.for_wins:
         row["score"] = entry.position.text(choice.role)
-        row["win_best"], row["win_loss"] = graded.for_game.best.discard, graded.for_game.choice.loss
+        row["win_best"], row["win_loss"] = graded.for_wins.best.discard, graded.for_wins.choice.loss
     if entry.starter:
         row["starter"], row["luck"] = card_name(entry.starter), graded.luck
     if deal.play_is_graded:
         row["play_loss"] = sum((card.graded.grade.loss for card in deal.cards), 0.0)
+        row["play_by_loss"] = sum((card.cost.loss for card in deal.cards), 0.0)
         if entry.position:
-            row["play_win_loss"] = sum((card.cost.loss for card in deal.cards), 0.0)
+            row["play_win_loss"] = sum((card.cost.win_loss for card in deal.cards), 0.0)
     return row
 
 
@@ -68,24 +73,33 @@ def play_columns(deals: Sequence[ReviewedDeal], several_files: bool) -> Columns:
         for deal in deals
         for card in deal.cards
     ]
-    return columns_of(rows, [*_OF_PLAYS, *["file"] * several_files])
+    return columns_of(rows, [*_OF_PLAYS, *["file"] * several_files, *_AT_THE_STAKES])
 
 
 def group_columns(column: str, groups: Sequence[Group]) -> Columns:
     """Each loss is the mean for one decision: in points where there was no score."""
     rows = []
     for name, deals, rates in groups:
-        row: Row = {"group": name, "deals": deals, "cards": 0, "mistakes": 0, "play_mistakes": 0}
-        for rate in rates:
-            prefix = "play_" * (rate.part == "card")
-            row[f"{prefix}{'win_' * (rate.measure == 'win')}loss"] = rate.mean_loss
-            row[f"{prefix}mistakes"] += rate.mistakes
-            row["cards"] += rate.decisions * (rate.part == "card")
-        rows.append(row)
+        row: Row = {"group": name, "deals": deals}
+        for part, prefix in (("throw", ""), ("card", "play_")):
+            own = [rate for rate in rates if rate.part == part]
+            row |= {prefix + name: figure for name, figure in _summed_up(own).items()}
+        rows.append(row | {"cards": sum(r.decisions for r in rates if r.part == "card")})
     names = [*_OF_GROUPS, "cards", *(f"play_{name}" for name in _OF_GROUPS[1:])]
+    names += ["by_loss", "play_by_loss"]
     return {unclashing([column], names)[0]: [row["group"] for row in rows]} | columns_of(
         rows, names
     )
+
+
+def _summed_up(rates: Sequence[Rate]) -> Row:
+    """Losses at different stakes cannot be added, so `by_loss` needs them all to be the same."""
+    scored = [rate for rate in rates if rate.measure != "points"]
+    row: Row = {"mistakes": sum(rate.mistakes for rate in rates)}
+    row["loss"] = next((rate.mean_loss for rate in rates if rate.measure == "points"), None)
+    if scored:
+        row["win_loss"] = fmean([r.mean_win_loss for r in scored], [r.decisions for r in scored])
+    return row | ({"by_loss": scored[0].mean_loss} if len(scored) == 1 else {})
 
 
 def group_namer(column: str, own: Sequence[str], others: Others) -> Callable[[ReviewedDeal], str]:

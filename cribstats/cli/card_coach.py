@@ -23,7 +23,10 @@ class CardCoach:
         say(card_question_lines(drill))
         card = ask_card(drill.moment.held, drill.moment.playable, drill.moment.turn.count)
         if self._keeper:
-            entry = drill.entry._replace(source="train")
+            ranked = drill.ranked
+            entry = drill.entry._replace(
+                source="train", opponent=ranked.opponent.name, by=ranked.by
+            )
             self._keeper.log.append(entry, drill.play_with(card_name(card)))
             self._keeper.save()
         self._graded.append(grade_card(drill.ranked, card_name(card)))

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from cribstats.api.opponents import opponent_name
-from cribstats.api.review import throws_of
+from cribstats.api.review import opponents_of, throws_of
 from cribstats.cards import Card
 from cribstats.cli.asking import Stopped, ask_throw, on_second_thoughts
 from cribstats.cli.log_keeper import LogKeeper
@@ -21,6 +20,8 @@ from cribstats.render.text.discard import option_table
 from cribstats.render.text.drills import throw_verdict_lines, throw_warning_lines
 from cribstats.render.text.review import session_lines
 from cribstats.render.throw_words import reason_for
+from cribstats.rules import DEFAULT_OPPONENT
+from cribstats.stakes import USUAL_BY
 
 _HINTED = 3  # throws
 _SUMMARY_LINES = 16  # lines for the summary: with the result above it, all fits on a screen of 24
@@ -42,12 +43,21 @@ def session(sum_up: Callable[[], None]) -> Iterator[None]:
 class Coach:
     """`source` is as in the log: train, play or replay. One that `warns` does so of each mistake.
 
+    Without an `opponent`, or stakes to grade `by`, each deal has its own or the usual ones.
+
     The log and the summary have the first choices. So a deal in which one was taken back is
     recorded only as far as that choice.
     """
 
-    def __init__(self, opponent: str, log: Path | None, source: str, warns: bool = False) -> None:
-        self.opponent, self.warns, self._source = opponent, warns, source
+    def __init__(
+        self,
+        opponent: str | None,
+        by: str | None,
+        log: Path | None,
+        source: str,
+        warns: bool = False,
+    ) -> None:
+        self.opponent, self.by, self.warns, self._source = opponent, by, warns, source
         self._keeper = LogKeeper(DecisionLog(log)) if log else None
         self._deals: list[ReviewedDeal] = []
         self._in_hand: Entry | None = None  # thrown from, and not yet reviewed
@@ -55,12 +65,13 @@ class Coach:
 
     def take_throw(self, entry: Entry) -> tuple[Card, ...]:
         """In a game, where there are hints."""
+        entry = self._as_graded(entry)
 
         def ask() -> tuple[Card, ...]:
             return ask_throw(entry.hand, entry.rules, lambda: self._hint(entry))
 
         def warning(throw: tuple[Card, ...]) -> list[str]:
-            return throw_warning_lines(grade_throw(throws_of(entry, self.opponent), throw))
+            return throw_warning_lines(grade_throw(throws_of(entry), throw))
 
         first = self._first_throw(entry, ask, play="")
         throw = on_second_thoughts(first, warning, ask) if self.warns else first
@@ -69,8 +80,9 @@ class Coach:
 
     def drill(self, entry: Entry) -> None:
         """Takes a throw, and says at once how good it was."""
+        entry = self._as_graded(entry)
         throw = self._first_throw(entry, lambda: ask_throw(entry.hand, entry.rules), play=None)
-        ranked = throws_of(entry, self.opponent)
+        ranked = throws_of(entry)
         self.review_deal()
         choice = ranked.option_for(throw)
         verdict = verdict_on(ranked, choice) if choice.rank == 1 else None
@@ -87,7 +99,7 @@ class Coach:
             self._keeper.save()
         over = max(after, default=0) == self._in_hand.rules.target
         entry = with_play(self._in_hand, play) if play else self._in_hand
-        self._in_hand = entry._replace(won=after[0] == max(after) if over else None)
+        self._in_hand = entry._replace(final=tuple(after) if over else ())
 
     def note_card_taken_back(self, play: str) -> None:
         """`play` breaks off after that card."""
@@ -96,7 +108,7 @@ class Coach:
 
     def review_deal(self) -> None:
         if entry := self._in_hand:
-            deal = review_deal(entry, throws_of(entry, self.opponent))
+            deal = review_deal(entry, throws_of(entry))
             self._deals, self._in_hand = [*self._deals, deal], None
 
     def sum_up(self) -> None:
@@ -104,9 +116,13 @@ class Coach:
             self._keeper.finish()
         self.review_deal()
         if self._deals:
-            name = opponent_name(self.opponent, any(deal.chances for deal in self._deals))
+            name = opponents_of([deal.entry for deal in self._deals])
             place = "Hand" if self._source == "train" else "Deal"
             say(["", *session_lines(review_of(self._deals, name), place, _SUMMARY_LINES)])
+
+    def _as_graded(self, entry: Entry) -> Entry:
+        opponent, by = self.opponent or entry.opponent, self.by or entry.by
+        return entry._replace(opponent=opponent or DEFAULT_OPPONENT, by=by or USUAL_BY)
 
     def _first_throw(
         self, entry: Entry, ask: Callable[[], tuple[Card, ...]], play: str | None
@@ -122,5 +138,5 @@ class Coach:
         return throw
 
     def _hint(self, entry: Entry) -> list[str]:
-        ranked = throws_of(entry, self.opponent)
+        ranked = throws_of(entry)
         return option_table(ranked, ranked.options[:_HINTED]).lines()

@@ -75,8 +75,9 @@ class Human:
 
         @cache
         def ranked() -> RankedCards:
+            assert coach.opponent and coach.by  # a game has them
             opponent = opponent_from(coach.opponent, rules, scored=True)
-            return rank_cards(turn_of(view), legal, opponent, self._position(view))
+            return rank_cards(turn_of(view), legal, opponent, self._position(view), coach.by)
 
         def hint() -> list[str]:
             return as_lines(advice_blocks(with_other_opinion(ranked())))

@@ -11,12 +11,13 @@ from cribstats.progress import progress_bar
 @click.command("map", epilog=options.examples("map 2-5-6-8-9-Q --dealer --chart map.png"))
 @options.cards
 @options.role
+@options.stakes
 @options.opponent
 @options.variant
 @output_options
 @chart_option
 def command(
-    cards: tuple[str, ...], role: str, opponent: str, variant: str,
+    cards: tuple[str, ...], role: str, by: str | None, opponent: str, variant: str,
     form: str | None, file: Path | None, chart: Path | None,
 ) -> None:  # fmt: skip
     """Show the best throw from one hand at every score."""
@@ -25,7 +26,7 @@ def command(
 
     output = Output(form, file, chart)
     with progress_bar("scores") as progress:
-        frame = board_map(cards, role, opponent=opponent, variant=variant, progress=progress)
+        frame = board_map(cards, role, opponent=opponent, variant=variant, progress=progress, by=by)
     output.write(
         lambda: map_lines(frame),
         lambda: frame_chunks(frame),

@@ -10,11 +10,18 @@ from cribstats.formats.records import columns_of, json_text
 @click.command("odds", epilog=options.examples('odds "96*-104"', 'odds "88-95" --pone'))
 @click.argument("score")
 @options.role
+@options.stakes
 @options.opponent
 @options.variant
 @output_options
 def command(
-    score: str, role: str | None, opponent: str, variant: str, form: str | None, file: Path | None
+    score: str,
+    role: str | None,
+    by: str | None,
+    opponent: str,
+    variant: str,
+    form: str | None,
+    file: Path | None,
 ) -> None:
     """Give your chances before a deal, and say whether to play on or off.
 
@@ -24,8 +31,8 @@ def command(
     from cribstats.render.text.odds import odds_lines
 
     output = Output(form, file)
-    result = odds(score, role, opponent=opponent, variant=variant)
-    columns = [name for name in result._fields if name != "par_holes"]
+    result = odds(score, role, opponent=opponent, variant=variant, by=by)
+    columns = [name for name in result._asdict() if not name.endswith("_holes")]
     output.write(
         table=lambda: odds_lines(result),
         csv=lambda: [columns_of([result._asdict()], columns)],

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from cribstats.cli.streams import note
-from cribstats.rules import DEFAULT_OPPONENT, MEASURES, MOST_GAMES, OPPONENTS, VARIANTS
+from cribstats.rules import DEFAULT_OPPONENT, MEASURES, MOST_GAMES, OPPONENTS, STAKES, VARIANTS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -95,6 +95,9 @@ variant = click.option(
 opponent = opponent_option(
     DEFAULT_OPPONENT, "How the others play. [default: champion, who with no score is expert]"
 )
+opponent_of_rows = opponent_option(
+    None, "How the others play. [default: as a log's row says, or else champion]"
+)
 score = click.option(
     "--score",
     metavar="OWN-THEIRS",
@@ -105,6 +108,11 @@ by = click.option(
     "--by",
     type=choice(*MEASURES),
     help="What orders the throws. [default: total, or win with a score]",
+)
+stakes = click.option(
+    "--by",
+    type=choice(*STAKES),
+    help="What is played for. [default: win, with a skunk as a hundredth of one]",
 )
 top = click.option("--top", type=click.IntRange(1), metavar="N", help="List only the first N.")
 seed = click.option("--seed", type=int, metavar="N", help="The same seed deals the same cards.")

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 @options.role
 @click.option("--seen", metavar="CARDS", default="", help="The starter, then your throw.")
 @options.score
+@options.stakes
 @click.option(
     "--explain", is_flag=True, help="Show their replies, what they seem to hold, and why."
 )
@@ -35,7 +36,7 @@ if TYPE_CHECKING:
 @output_options
 def command(
     played: tuple[str, ...], hand: str | None, role: str | None, seen: str, score: str | None,
-    explain: bool, compare: str | None, opponent: str, variant: str,
+    by: str | None, explain: bool, compare: str | None, opponent: str, variant: str,
     form: str | None, file: Path | None,
 ) -> None:  # fmt: skip
     """Score the play card by card, and say what to lay next.
@@ -51,7 +52,7 @@ def command(
     from cribstats.render.text.peg import peg_blocks
 
     output = Output(form, file)
-    report = peg_report(played, hand, role, seen, score, opponent, variant, explain)
+    report = peg_report(played, hand, role, seen, score, opponent, variant, explain, by)
     for remark in report.notes:
         note(remark)
     notes = [f"You are {report.result.player}."] * (role is None)
@@ -59,6 +60,8 @@ def command(
         notes.append(f"The starter is {report.starter or 'not known'}.")
         notes.append("The score is taken to include what has been pegged so far.")
     columns = advice_columns(scored=bool(score))
+    if explain:
+        columns.insert(columns.index("theirs") + 1, "replies")
     compared = None if compare is None else report.result.explain(compare)
     told = {} if compared is None else {"explanation": str(compared)}
     if compared and output.form in ("csv", "xlsx"):
@@ -69,7 +72,7 @@ def command(
             + (["", *str(compared).splitlines()] if compared else [])
         ),
         csv=lambda: [peg_columns(report.result, bool(score))],
-        json=lambda: json_text(_json(report.result, columns + ["replies"] * explain) | told),
+        json=lambda: json_text(_json(report.result, columns) | told),
     )
 
 
@@ -86,6 +89,6 @@ def _json(result: "Pegging", columns: list[str]) -> dict[str, Any]:
     if result.against_an_expert:
         report["against_an_expert"] = result.against_an_expert
     if result.graded is not None:
-        names = ["card", "best", "loss"] + ["win_loss"] * ("win" in columns)
+        names = ["card", "best", "loss"] + ["win_loss", "by_loss"] * ("win" in columns)
         report["graded"] = [{name: getattr(card, name) for name in names} for card in result.graded]
     return report if result.holds is None else report | {"holds": result.holds}

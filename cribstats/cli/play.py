@@ -7,9 +7,13 @@ import click
 from cribstats.cli import options
 from cribstats.cli.output import say
 from cribstats.errors import InputError
+from cribstats.render.terminal import wrapped
 from cribstats.rules import VARIANTS, Rules
+from cribstats.stakes import PLAYED_FOR, USUAL_BY
+from cribstats.words import unit_of
 
 if TYPE_CHECKING:
+    from cribstats.formats.reading.entries import Entry
     from cribstats.game.start import Start
 
 
@@ -27,6 +31,7 @@ if TYPE_CHECKING:
 )
 @click.option("--muggins", is_flag=True, help="Count for yourself: they take what you miss.")
 @click.option("--coach", "warns", is_flag=True, help="Be warned of a mistake, and take it back.")
+@options.stakes
 @options.score
 @options.role
 @click.option("--cards", metavar="CARDS", help="Your cards in the first deal.")
@@ -38,7 +43,7 @@ if TYPE_CHECKING:
 def command(
     opponent: str | None, muggins: bool, warns: bool, score: str | None, role: str | None,
     cards: str | None, source: Path | None, line: int | None, log: Path | None, seed: int | None,
-    variant: str,
+    by: str | None, variant: str,
 ) -> None:  # fmt: skip
     """Play a whole game, with hints, and hear your mistakes at the end.
 
@@ -46,6 +51,7 @@ def command(
     fits. A game that starts from a position is practice, and a review keeps it apart.
     """
     from cribstats.analysis.engine import PLAIN
+    from cribstats.api.arguments import stakes_for
     from cribstats.cli.coach import Coach, session
     from cribstats.cli.human import YOU, Human
     from cribstats.game.players import player_from
@@ -53,18 +59,21 @@ def command(
     from cribstats.game.start import first_deal, state_at
     from cribstats.render.text.game import player_names, result_lines
 
-    start, rules = _start(score, role, cards, source, line, VARIANTS[variant])
+    start, rules, row = _start(score, role, cards, source, line, VARIANTS[variant])
     is_replay = bool(start.position or start.hand)
-    # A review judges a position against champion, so that is who defends it.
+    # Whoever a review judges a position against is who defends it.
+    opponent = opponent or (row and row.opponent)
     opponent = opponent or ("champion" if is_replay and rules.players == 2 else "expert")
+    by = stakes_for(by, scored=rules.players == 2) if by else (row and row.by) or USUAL_BY
     names = player_names(rules, opponent)
-    coach = Coach(opponent, log, "replay" if is_replay else "play", warns)
+    coach = Coach(opponent, by, log, "replay" if is_replay else "play", warns)
     state = state_at(start, rules, claimers=[YOU] if muggins else [])
     human = Human(state, names, coach)
-    players = [None, *(player_from(opponent, PLAIN) for _ in names[1:])]
+    players = [None, *(player_from(opponent, PLAIN, PLAYED_FOR[by]) for _ in names[1:])]
     referee = Referee(state, players, seed, first_deal(start, rules, Random(seed))[0])
-    opening = f"A {rules.name} game to {rules.target} against {opponent}."
-    say([f"{opening} Type cards, hint or quit.", ""])
+    stakes = "" if by == USUAL_BY else f", for {unit_of(by)}"
+    opening = f"A {rules.name} game to {rules.target} against {opponent}{stakes}."
+    say([*wrapped(f"{opening} Type cards, hint or quit."), ""])
     with session(coach.sum_up):
         while state.phase != "over":
             move = human.move() if state.player == YOU else referee.next_move()
@@ -75,13 +84,14 @@ def command(
 def _start(
     score: str | None, role: str | None, cards: str | None, source: Path | None, line: int | None,
     rules: Rules,
-) -> tuple["Start", Rules]:  # fmt: skip
+) -> tuple["Start", Rules, "Entry | None"]:  # fmt: skip
+    """The last is the row of the file, if the game starts from one."""
     from cribstats.api.games import start_from
     from cribstats.api.logs import deal_at
     from cribstats.game.start import Start
 
     if source is None and line is None:
-        return start_from(score, role, cards, None, rules), rules
+        return start_from(score, role, cards, None, rules), rules, None
     if source is None or line is None:
         raise InputError("Give --from and --line together: the file, and the line of the deal.")
     if score or cards:
@@ -89,4 +99,4 @@ def _start(
     if source == Path("-"):
         raise InputError("Standard input is needed for your answers: name a file for --from.")
     deal = deal_at(source, line, rules, role)
-    return Start(deal.position, deal.role, deal.hand, starter=deal.starter), deal.rules
+    return Start(deal.position, deal.role, deal.hand, starter=deal.starter), deal.rules, deal

@@ -26,13 +26,15 @@ if TYPE_CHECKING:
 @options.top
 @click.option("--plays", is_flag=True, help="A row for each card that was a choice.")
 @click.option("--group", metavar="COLUMN", help="Sum up for each value in this column.")
-@options.opponent
+@options.stakes
+@options.opponent_of_rows
 @options.variant
 @page_options
 @chart_option
 def command(
     sources: tuple[Path, ...], role: str | None, top: int | None, plays: bool, group: str | None,
-    opponent: str, variant: str, form: str | None, file: Path | None, chart: Path | None,
+    by: str | None, opponent: str | None, variant: str,
+    form: str | None, file: Path | None, chart: Path | None,
 ) -> None:  # fmt: skip
     """Grade your throws and cards, and find the costly habits.
 
@@ -50,7 +52,7 @@ def command(
     with bad_rows_reported() as listener:
         logs = read_logs(list(map(source_of, sources)), VARIANTS[variant], role, listener)
         with progress_bar("deals") as progress:
-            reviewed = review_logs(logs, opponent, group, progress)
+            reviewed = review_logs(logs, opponent, by, group, progress)
         output.write(
             table=lambda: _lines(reviewed, top or 5, plays),
             csv=lambda: [reviewed.columns(plays)],
@@ -78,6 +80,7 @@ def _lines(reviewed: "Reviewed", top: int, plays: bool) -> list[str]:
 
 
 def _json(reviewed: "Reviewed", top: int, plays: bool) -> dict[str, Any]:
+    from cribstats.coaching.games import score_card
     from cribstats.coaching.throw_summary import costliest_lines, summarise
     from cribstats.render.review_words import reason
 
@@ -100,6 +103,7 @@ def _json(reviewed: "Reviewed", top: int, plays: bool) -> dict[str, Any]:
         "games": [
             {"game": game.name, "deals": len(game.deals), "result": game.result}
             | game.shares._asdict()
+            | {"game_points": game.game_points, "spread": game.spread}
             for game in review.games
             if game.shares
         ],
@@ -110,4 +114,4 @@ def _json(reviewed: "Reviewed", top: int, plays: bool) -> dict[str, Any]:
         report["plays"] = rows_of(reviewed.play_columns())
     if reviewed.group is not None:
         report["groups"] = rows_of(reviewed.group_columns())
-    return report
+    return report | {"score_card": score_card(review.games)}

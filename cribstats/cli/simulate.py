@@ -8,7 +8,7 @@ from cribstats.cli.output import Output, chart_option, output_options, row_limit
 from cribstats.cores import usable_cores
 from cribstats.formats.records import columns_of, json_text
 from cribstats.progress import progress_bar
-from cribstats.rules import VARIANTS
+from cribstats.rules import STAKES, VARIANTS
 
 _FEWEST_DEALS = 4  # in an average whole game, of any variant
 
@@ -30,13 +30,19 @@ _FEWEST_DEALS = 4  # in an average whole game, of any variant
 @options.role
 @click.option("--cards", metavar="CARDS", help="The first player's first hand, as one word.")
 @click.option("--discard", metavar="CARDS", help="Make that player throw these from it.")
+@click.option(
+    "--by",
+    type=options.choice(*STAKES),
+    multiple=True,
+    help="What champions play for: once for all, or once for each player. [default: win]",
+)
 @options.variant
 @output_options
 @chart_option
 def command(
     players: tuple[str, ...], games: int, seed: int | None, workers: int | None,
     deals: Path | None, score: str | None, role: str | None, cards: str | None, discard: str | None,
-    variant: str, form: str | None, file: Path | None, chart: Path | None,
+    by: tuple[str, ...], variant: str, form: str | None, file: Path | None, chart: Path | None,
 ) -> None:  # fmt: skip
     """Play strategies against each other on duplicate deals.
 
@@ -68,6 +74,7 @@ def command(
         result = simulate(
             players, games=games, seed=seed, variant=variant,
             score=score, role=role, cards=cards, discard=discard,
+            by=by[0] if len(by) == 1 else by or None,
             workers=workers or min(usable_cores(), 61),  # the most that Windows allows
             on_deal=(lambda row: add(columns_of([row], row))) if add else None,
             progress=stack.enter_context(progress_bar("games")),

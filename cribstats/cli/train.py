@@ -12,7 +12,8 @@ from cribstats.cli.streams import note
 from cribstats.errors import InputError
 from cribstats.position import Position, parse_position, require_two_players
 from cribstats.progress import progress_bar
-from cribstats.rules import VARIANTS, Rules
+from cribstats.rules import DEFAULT_OPPONENT, VARIANTS, Rules
+from cribstats.stakes import USUAL_BY
 
 if TYPE_CHECKING:
     from cribstats.coaching.drills import Wanted
@@ -33,17 +34,18 @@ if TYPE_CHECKING:
 )
 @click.option("--endgames", is_flag=True, help="Give each hand a score near the end of a game.")
 @options.score
+@options.stakes
 @click.option(
     "--from", "source", type=options.FILE, help="Drill the mistakes in this file, worst first."
 )
 @options.log
 @options.seed
-@options.opponent
+@options.opponent_of_rows
 @options.variant
 def command(
     hands: int | None, pegging: bool, role: str | None, close: bool, instructive: bool,
     endgames: bool, score: str | None, source: Path | None, log: Path | None, seed: int | None,
-    opponent: str, variant: str,
+    by: str | None, opponent: str | None, variant: str,
 ) -> None:  # fmt: skip
     """Practise throws or pegging, and learn what each choice cost.
 
@@ -61,6 +63,7 @@ def command(
     if score:
         position, role = parse_position(score, role, rules)
 
+    from cribstats.api.arguments import stakes_for
     from cribstats.cli.card_coach import CardCoach
     from cribstats.cli.coach import Coach, session
     from cribstats.coaching.drills import Wanted, late_position
@@ -68,11 +71,12 @@ def command(
     def positions() -> Position | None:
         return late_position(random, rules) if endgames else position
 
-    coach = CardCoach(log) if pegging else Coach(opponent, log, "train")
+    by = by and stakes_for(by, scored=bool(source or endgames or score))
+    coach = CardCoach(log) if pegging else Coach(opponent, by, log, "train")
     if source:
-        drills = _own_mistakes(source, rules, role, opponent, pegging)
+        drills = _own_mistakes(source, rules, role, opponent, by, pegging)
     else:
-        wanted = Wanted(rules.roles_for(role), positions, close, instructive)
+        wanted = Wanted(rules.roles_for(role), positions, close, instructive, by or USUAL_BY)
         drills = _fresh_drills(random, rules, opponent, wanted, pegging, bool(endgames or score))
     with session(coach.sum_up):
         for number, drill in enumerate(islice(drills, hands or (None if source else 10)), 1):
@@ -81,18 +85,28 @@ def command(
 
 
 def _fresh_drills(
-    random: Random, rules: Rules, opponent: str, wanted: "Wanted", pegging: bool, scored: bool
+    random: Random,
+    rules: Rules,
+    opponent: str | None,
+    wanted: "Wanted",
+    pegging: bool,
+    scored: bool,
 ) -> Iterator[Any]:
     from cribstats.api.opponents import opponent_from
     from cribstats.coaching.card_drills import card_drills
     from cribstats.coaching.drills import throw_drills
 
-    rival = opponent_from(opponent, rules, scored)
+    rival = opponent_from(opponent or DEFAULT_OPPONENT, rules, scored)
     return card_drills(random, rival, wanted) if pegging else throw_drills(random, rival, wanted)
 
 
 def _own_mistakes(
-    source: Path, rules: Rules, role: str | None, opponent: str, pegging: bool
+    source: Path,
+    rules: Rules,
+    role: str | None,
+    opponent: str | None,
+    by: str | None,
+    pegging: bool,
 ) -> Iterator[Any]:
     """The worst first. Bad rows are reported, and are no reason to give up the drill."""
     from cribstats.api.logs import read_logs
@@ -105,7 +119,7 @@ def _own_mistakes(
         raise InputError("Standard input is needed for your answers: name a file for --from.")
     logs = read_logs(source, rules, role, Listener(lambda fault: note(str(fault)), note, note))
     with progress_bar("deals") as progress:
-        mistakes = review_logs(logs, opponent, None, progress).review.all_mistakes
+        mistakes = review_logs(logs, opponent, by, None, progress).review.all_mistakes
     drills: list[Any] = card_drills_from(mistakes) if pegging else throw_drills_from(mistakes)
     if not drills:
         note(f"There are no mistakes{' in the play' * pegging} in {source} to drill.")

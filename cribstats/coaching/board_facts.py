@@ -2,16 +2,23 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from cribstats.analysis.discard.values import ThrowValues
 from cribstats.analysis.forecaster import Forecaster
-from cribstats.analysis.throw_advice import Option, RankedThrows
+from cribstats.analysis.throw_advice import RankedThrows
 from cribstats.analysis.winning.endings import Endings
-from cribstats.cards import JACK, NAMES, Rank, cards_of_rank, rank_of
-from cribstats.coaching.last_deal import Finish, LastThrow, crib_matters, last_throw
+from cribstats.cards import NAMES, Rank, cards_of_rank
+from cribstats.coaching.last_deal import (
+    Finish,
+    ThrowReason,
+    crib_matters,
+    endings_of,
+    hand_with_heels,
+    throw_reason,
+)
+from cribstats.coaching.skunks import SkunkRace, Weighing, in_doubt, skunk_race, weigh
 from cribstats.position import Position
 from cribstats.rules import HEELS
+from cribstats.stakes import PLAYED_FOR, USUAL_BY
 from cribstats.words import UNSEEN_GAIN
 
 _MUCH_PEGGING = 12  # further than this beyond the best hand, going out is not worth a word
@@ -34,15 +41,15 @@ class OutOnHand(NamedTuple):
 
 
 class BoardFacts(NamedTuple):
-    needs: int
-    they_need: int
+    finish: Finish
+    for_the_skunk: SkunkRace | None  # if that is all that is left to play for
     out_on_hand: OutOnHand | None  # None far from the last hole
     # Of the best throw, and of the runner-up. Empty while the game is all but sure to go on.
     endings: list[tuple[str, Endings]]
-    last_throw: LastThrow | None  # of those two, if the deal may be the last
+    reason: ThrowReason | None  # of those two, if they are in order of some stakes
     sampled: bool  # the endings rest on deals played out
     crib_matters: bool
-    for_points: Option | None  # the best throw for points, if the best here gives some up
+    for_points: Weighing | None  # with the best throw for points, if the best here gives some up
 
     @property
     def decisive(self) -> bool:
@@ -52,33 +59,32 @@ class BoardFacts(NamedTuple):
 
 def board_facts(ranked: RankedThrows, position: Position) -> BoardFacts:
     values, best, opponent = ranked.values, ranked.best, ranked.values.opponent
-    needs, they_need = position.needs(opponent.rules)
-    near = needs <= best.hand_max + HEELS * (best.role == "dealer") + _MUCH_PEGGING
-    forecaster = Forecaster(opponent)
-    endings = [
-        (
-            option.discard,
-            forecaster.endings(values, ranked.place_of(option), position, option.win or 0),
-        )
-        for option in (best, ranked.runner_up)
-        if option
-    ]
-    for_points = ranked.ordered_by("total").best
+    finish = Finish(best.role, *position.needs(opponent.rules))
+    near = finish.need <= best.hand_max + HEELS * (best.role == "dealer") + _MUCH_PEGGING
+    other, reason, race, endings = ranked.runner_up, None, None, []
+    if not in_doubt(best.win or 0):
+        skunks = [max(option.skunk or 0, option.skunked or 0) for option in ranked.options]
+        race = skunk_race(skunks, position, opponent.rules)
+    if not race:
+        endings = [(each.discard, endings_of(ranked, each)) for each in (best, other) if each]
+    if other and ranked.by in PLAYED_FOR:
+        reason = throw_reason(ranked, best, other, [ending for _, ending in endings])
+    for_points, by = ranked.ordered_by("total").best, ranked.by if reason else USUAL_BY
+    instead = weigh(best, for_points, by, position, opponent.rules)
     return BoardFacts(
-        needs,
-        they_need,
-        out_on_hand=_out_on_hand(values, ranked.places[0], needs) if near else None,
-        endings=endings if endings[0][1].another_deal < _SURE_TO_GO_ON else [],
-        last_throw=ranked.runner_up and last_throw(ranked, best, ranked.runner_up),
-        sampled=forecaster.source(position, best.role).champion > 0,
-        crib_matters=crib_matters(Finish(best.role, needs, they_need), best),
-        for_points=for_points if for_points.total - best.total >= UNSEEN_GAIN else None,
+        finish,
+        race,
+        out_on_hand=_out_on_hand(values, ranked.places[0], finish.need) if near else None,
+        endings=endings if endings and endings[0][1].another_deal < _SURE_TO_GO_ON else [],
+        reason=reason,
+        sampled=Forecaster(opponent).source(position, best.role).champion > 0,
+        crib_matters=crib_matters(finish, best),
+        for_points=instead if for_points.total - best.total >= UNSEEN_GAIN else None,
     )
 
 
 def _out_on_hand(values: ThrowValues, place: int, needs: int) -> OutOnHand:
-    heels = HEELS * (values.role == "dealer") * (rank_of(np.arange(52)) == JACK)
-    points, possible = values.hands[place] + heels, values.starters > 0
+    points, possible = hand_with_heels(values, place), values.starters > 0
     enough = possible & (points >= needs)
     cuts = []
     for rank in range(13):

@@ -21,6 +21,7 @@ from cribstats.models.opponents import Opponent
 from cribstats.notation import as_written
 from cribstats.position import Position
 from cribstats.rules import Role
+from cribstats.stakes import PLAYED_FOR
 
 _WORTH_ASKING = 0.25  # points between the best card and the worst
 _POINT = 0.02  # about what a point is worth in the chance of winning, in a close game
@@ -44,7 +45,7 @@ def card_drills(random: Random, opponent: Opponent, wanted: Wanted) -> Iterator[
     tries = 0
     while tries < 3 * _MOST_TRIES:
         tries += 1
-        drill = _some_choice(random, opponent, random.choice(wanted.roles), wanted.positions())
+        drill = _some_choice(random, opponent, wanted)
         if drill and (tries > _MOST_TRIES or _is_wanted(drill, wanted)):
             tries = 0
             yield drill
@@ -61,11 +62,9 @@ def card_drills_from(mistakes: Sequence[Decision]) -> list[CardDrill]:
     return list(drills.values())
 
 
-def _some_choice(
-    random: Random, opponent: Opponent, role: Role, position: Position | None
-) -> CardDrill | None:
+def _some_choice(random: Random, opponent: Opponent, wanted: Wanted) -> CardDrill | None:
     """Deals, with me as player 0, and plays up to one of my first three choices."""
-    rules = opponent.rules
+    rules, role, position = opponent.rules, random.choice(wanted.roles), wanted.positions()
     state = GameState(rules, first_dealer=int(role == "pone"), scores=position or (0, 0))
     referee = Referee(state, [player_from(opponent.name, PLAIN)] * 2, random.getrandbits(32))
     passed = random.randrange(rules.kept - 1)
@@ -73,14 +72,14 @@ def _some_choice(
     while state.phase in ("throw", "play"):
         if state.phase == "play" and state.player == 0 and len(set(map(rank_of, state.legal))) > 1:
             if not passed:
-                return _drill_at(state, opponent, role, position)
+                return _drill_at(state, opponent, role, position, wanted.by)
             passed -= 1
         state.apply(referee.next_move())
     return None
 
 
 def _drill_at(
-    state: GameState, opponent: Opponent, role: Role, before: Position | None
+    state: GameState, opponent: Opponent, role: Role, before: Position | None, by: str
 ) -> CardDrill:
     """`before` is the score when the cards were dealt."""
     view = state.view(Random(0))
@@ -93,15 +92,14 @@ def _drill_at(
     moment, position = play.moment(), before and Position(*view.scores)
     hand = Hand(tuple(sorted(keep + view.thrown)))
     entry = Entry(0, opponent.rules, hand, role, before, view.thrown, own.starter)
-    ranked = rank_cards(moment.turn, moment.playable, opponent, position)
+    ranked = rank_cards(moment.turn, moment.playable, opponent, position, by)
     return CardDrill(entry, own, play.plays, moment, ranked)
 
 
 def _is_wanted(drill: CardDrill, wanted: Wanted) -> bool:
     ranked = drill.ranked
-    lost = (
-        [loss / _POINT for loss in ranked.win_losses] if ranked.win_losses else ranked.point_losses
-    )
+    point = _POINT * PLAYED_FOR[ranked.by].prizes[0]
+    lost = [loss / point for loss in ranked.by_losses] if ranked.by_losses else ranked.point_losses
     greedy = rank_of(CasualPlayer().play(drill.moment.view))
     if wanted.instructive and lost[ranked.ranks.index(greedy)] < INSTRUCTIVE:
         return False

@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 from cribstats.analysis.card_advice import Advice, RankedCards, TheirReply, rank_cards
 from cribstats.analysis.card_prospects import CardEndings
+from cribstats.analysis.named_extras import NamedExtras
 from cribstats.cards import FIVE, PIPS, Rank
 from cribstats.coaching.aims import Ways
 from cribstats.coaching.grades import least_mistake
 from cribstats.coaching.last_deal import LastCard, last_card
+from cribstats.coaching.skunks import SkunkPlay, Weighing, skunk_play, weigh
 from cribstats.formats.written_play import Moment, WrittenPlay
 from cribstats.models.opponents import Opponent
 from cribstats.notation import card_name
@@ -15,7 +17,7 @@ from cribstats.position import Position
 
 _SLIGHT = 0.1  # points: expert players mix cards that are closer than this
 _SLIGHT_CHANCE = 0.002  # about the same, in the chance of winning
-_RARE = 0.02  # a reply that is less likely is no danger to speak of
+RARE_REPLY = 0.02  # a reply that is less likely is no danger to speak of
 
 
 class CardFacts(NamedTuple):
@@ -30,6 +32,12 @@ class CardFacts(NamedTuple):
     fatal: list[TheirReply]  # those of them that put them out
     endings: CardEndings | None  # with a score
     last_deal: LastCard | None  # where this may be one
+    ranked: RankedCards  # among which it is
+
+    def weighed_against(self, other: "CardFacts") -> Weighing | None:
+        """None without a score."""
+        by, position, rules = self.ranked.by, self.ranked.position, self.ranked.opponent.rules
+        return position and weigh(self.advice, other.advice, by, position, rules)
 
     @property
     def risk(self) -> float:
@@ -48,20 +56,30 @@ class CardFacts(NamedTuple):
         return sum(reply.chance for reply in self.fatal)
 
 
-class CardGrade(NamedTuple):
-    """The public part of a grade."""
-
+class _GradeItems(NamedTuple):
     card: str
     best: str  # the advice: for the game if there is a score. The card itself, if it is as good
     loss: float  # the points by which `best` pegs better, if it does
-    win_loss: float | None  # with a score
+    win_loss: float | None  # with a score: behind the card that wins most
+
+
+class CardGrade(NamedExtras, _GradeItems):
+    """The public part of a grade."""
+
+    by_best: str = ""  # the same as `best`
+    by_loss: float = 0  # behind it at the stakes, or with no score in points
 
 
 class GradedCard(NamedTuple):
     grade: CardGrade
     chosen: CardFacts
     best: CardFacts
-    is_mistake: bool  # in winning chances if there is a score, and else in points
+    is_mistake: bool  # by `by_loss`
+    skunk_play: SkunkPlay | None = None  # for a sound card that gives up points for one
+
+    @property
+    def measure(self) -> str:
+        return self.chosen.ranked.by if self.chosen.ranked.position else "points"
 
     @property
     def kind(self) -> str | None:
@@ -77,7 +95,9 @@ class Choice(NamedTuple):
     graded: GradedCard
 
 
-def grade_choices(play: WrittenPlay, opponent: Opponent, at_lead: Position | None) -> list[Choice]:
+def grade_choices(
+    play: WrittenPlay, opponent: Opponent, at_lead: Position | None, by: str
+) -> list[Choice]:
     """Every choice up to the end of the game, each by what was known at the time.
 
     Among three or four there are none: cards are valued only one reply ahead there.
@@ -88,7 +108,7 @@ def grade_choices(play: WrittenPlay, opponent: Opponent, at_lead: Position | Non
         if position and max(position) >= opponent.rules.target:
             break
         if moment.is_choice:
-            ranked = rank_cards(moment.turn, moment.playable, opponent, position)
+            ranked = rank_cards(moment.turn, moment.playable, opponent, position, by)
             choices.append(Choice(moment, ranked, grade_card(ranked, card_name(card))))
     return choices
 
@@ -97,35 +117,45 @@ def grade_card(ranked: RankedCards, card: str) -> GradedCard:
     at = [advice.card for advice in ranked.advice].index(card)
     best = at if card in ranked.tied_for_best else 0
     loss = max(ranked.point_losses[at] - ranked.point_losses[best], 0)
-    win_loss, is_mistake = None, loss >= _SLIGHT
-    if ranked.position and ranked.win_losses:
-        win_loss = ranked.win_losses[at]
-        role = ranked.opponent.rules.role_at(ranked.turn.seat)
-        is_mistake = (
-            win_loss >= least_mistake(ranked.opponent, ranked.position, role) + _SLIGHT_CHANCE
+    win_loss, by_loss, least, play = None, loss, _SLIGHT, None
+    if ranked.position and ranked.win_losses and ranked.by_losses:
+        win_loss, by_loss, rules = (
+            ranked.win_losses[at],
+            ranked.by_losses[at],
+            ranked.opponent.rules,
         )
-    grade = CardGrade(card, ranked.advice[best].card, loss, win_loss)
-    return GradedCard(grade, card_facts(ranked, at), card_facts(ranked, best), is_mistake)
+        role, for_points = rules.role_at(ranked.turn.seat), ranked.point_losses.index(0)
+        least = least_mistake(ranked.opponent, ranked.position, role, ranked.by, _SLIGHT_CHANCE)
+        play = skunk_play(ranked.advice[at], ranked.advice[for_points], ranked.position, rules)
+    name, is_mistake = ranked.advice[best].card, by_loss >= least
+    grade = CardGrade(card, name, loss, win_loss).with_extras(by_best=name, by_loss=by_loss)
+    facts = card_facts(ranked, at), card_facts(ranked, best)
+    return GradedCard(grade, *facts, is_mistake, None if is_mistake else play)
 
 
 def card_facts(ranked: RankedCards, at: int) -> CardFacts:
     advice, rank = ranked.advice[at], ranked.ranks[at]
     points = ranked.turn.points_for(rank)
     need, their_need = ranked.position.needs(ranked.opponent.rules) if ranked.position else (99, 99)
-    dangers = [reply for reply in advice.replies or () if reply.points and reply.chance >= _RARE]
+    dangers = [
+        reply for reply in advice.replies or () if reply.points and reply.chance >= RARE_REPLY
+    ]
     dangers.sort(key=lambda reply: -reply.chance * reply.points)
     fatal = [reply for reply in advice.replies or () if reply.points >= their_need]
     total = ranked.turn.count + PIPS[rank]
     late = ranked.prospects[at].endings, last_card(ranked)
-    return CardFacts(advice, rank, total, points, points >= need, dangers, fatal, *late)
+    return CardFacts(advice, rank, total, points, points >= need, dangers, fatal, *late, ranked)
 
 
 def _habit(graded: GradedCard) -> str:
-    grade, chosen, best, _ = graded
+    grade, chosen, best, *_ = graded
+    weighing = best.weighed_against(chosen)
     riskier = chosen.risk > best.risk + _SLIGHT
     if best.pegs_out:
         return "missing the way out"
-    if chosen.fatal_chance > best.fatal_chance + _RARE:
+    if weighing and weighing.habit:
+        return weighing.habit
+    if chosen.fatal_chance > best.fatal_chance + RARE_REPLY:
         return "letting them peg out"
     if grade.win_loss is not None and not grade.loss:
         return "pegging against the board"

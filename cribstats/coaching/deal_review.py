@@ -11,6 +11,7 @@ from cribstats.coaching.outcome import outcome_of, position_at_lead
 from cribstats.coaching.yardsticks import Cost, card_yardsticks, throw_yardsticks
 from cribstats.formats.reading.entries import Entry
 from cribstats.notation import card_name, starters_meant
+from cribstats.stakes import USUAL_BY
 
 
 class ReviewedCard(NamedTuple):
@@ -51,14 +52,16 @@ def review_deal(entry: Entry, ranked: RankedThrows, engine: Engine = PLAIN) -> R
     """`ranked` is the throws of the entry's hand, in its role and at its score."""
     assert entry.throw  # the reader was asked for choices
     graded = grade_throw(ranked, entry.throw, entry.starter)
-    loss = (graded.for_game or graded.for_points).choice.loss
-    cost = Cost(entry.position is not None, loss, throw_yardsticks(ranked))
+    win_loss = graded.for_wins.choice.loss if graded.for_wins else 0
+    cost = Cost(graded.measure, graded.standing.choice.loss, throw_yardsticks(ranked), win_loss)
     opponent, at_lead = ranked.values.opponent, position_at_lead(entry)
-    choices = grade_choices(entry.play, opponent, at_lead) if entry.play else []
+    choices = (
+        grade_choices(entry.play, opponent, at_lead, entry.by or USUAL_BY) if entry.play else []
+    )
     if entry.play and entry.is_card_drill:  # all else was chosen for me
         asked = entry.play.my_cards[-1:]
         choices = [choice for choice in choices if any(choice.moment is at for at, _ in asked)]
-        graded = graded._replace(kind=None)
+        graded = graded._replace(kind=None, skunk_play=None)
     cards = [_reviewed_card(entry, choice) for choice in choices]
     return ReviewedDeal(
         entry, graded, cost, cards, _chances(Forecaster(opponent, engine), entry, ranked, graded)
@@ -68,25 +71,26 @@ def review_deal(entry: Entry, ranked: RankedThrows, engine: Engine = PLAIN) -> R
 def _reviewed_card(entry: Entry, choice: Choice) -> ReviewedCard:
     assert entry.play and entry.role
     moves, position, grade = choice.moment.moves, choice.ranked.position, choice.graded.grade
-    loss = grade.loss if grade.win_loss is None else grade.win_loss
     return ReviewedCard(
         choice,
         laid=" ".join(laid.card for laid in entry.play.plays[:moves]),
         held=" ".join(map(card_name, choice.moment.held)),
         score=position.text(entry.role) if position else None,
-        cost=Cost(position is not None, loss, card_yardsticks(choice)),
+        cost=Cost(
+            choice.graded.measure, grade.by_loss, card_yardsticks(choice), grade.win_loss or 0
+        ),
     )
 
 
 def _chances(
     forecaster: Forecaster, entry: Entry, ranked: RankedThrows, graded: GradedThrow
 ) -> Chances | None:
-    if not (entry.position and graded.for_game and entry.throw):
+    if not (entry.position and graded.for_wins and entry.throw):
         return None
-    values, (choice, _) = ranked.values, graded.for_game
+    values, (choice, _) = ranked.values, graded.for_wins
     before = float(forecaster.before_deal(entry.position, values.role).win)
     cut = thrown = choice.win or 0
     if entry.starter:
         place, starters = values.throws.index(entry.throw), starters_meant(entry.starter)
-        cut = forecaster.after_cut(values, place, entry.position, starters, thrown).win.item()
+        cut = forecaster.after_cut(values, place, entry.position, starters).win.item()
     return Chances(before, thrown + choice.loss, thrown, cut, outcome_of(entry))

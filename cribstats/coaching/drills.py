@@ -12,6 +12,7 @@ from cribstats.formats.reading.entries import Entry
 from cribstats.models.opponents import Opponent
 from cribstats.position import Position
 from cribstats.rules import Role, Rules
+from cribstats.stakes import USUAL_BY
 
 CLOSE = 0.25  # points between the best throw and the next
 INSTRUCTIVE = 0.25  # points lost by just keeping the best hand
@@ -24,6 +25,7 @@ class Wanted(NamedTuple):
     positions: Callable[[], Position | None]  # gives the score for each
     close: bool
     instructive: bool
+    by: str = USUAL_BY
 
 
 def throw_drills(random: Random, opponent: Opponent, wanted: Wanted) -> Iterator[Entry]:
@@ -42,7 +44,10 @@ def throw_drills(random: Random, opponent: Opponent, wanted: Wanted) -> Iterator
 def throw_drills_from(mistakes: Sequence[Decision]) -> list[Entry]:
     """The hands that were thrown from wrongly, each once."""
     entries = (mistake.deal.entry for mistake in mistakes if mistake.part == "throw")
-    return list(dict.fromkeys(Entry(0, e.rules, e.hand, e.role, e.position) for e in entries))
+    drills = (
+        Entry(0, e.rules, e.hand, e.role, e.position, opponent=e.opponent, by=e.by) for e in entries
+    )
+    return list(dict.fromkeys(drills))
 
 
 def late_position(random: Random, rules: Rules) -> Position:

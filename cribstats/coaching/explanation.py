@@ -19,6 +19,7 @@ from cribstats.coaching.board_facts import BoardFacts, board_facts
 from cribstats.coaching.comparison import Comparison, compare, is_to_the_point
 from cribstats.models.play_machine import PONE
 from cribstats.notation import as_written
+from cribstats.stakes import PLAYED_FOR, USUAL_BY
 
 
 class Verdict(NamedTuple):
@@ -80,7 +81,7 @@ def verdict_on(ranked: RankedThrows, best: Option) -> Verdict:
         return Verdict(best, ranked.by, None, None)
     better, worse = (other, best) if beats(other.total, best.total) else (best, other)
     on_points = compare(ranked, better, worse)
-    explains = ranked.by not in ("win", "game_points") or is_to_the_point(on_points.habit, ranked)
+    explains = ranked.by not in PLAYED_FOR or is_to_the_point(on_points.habit, ranked)
     return Verdict(best, ranked.by, other, on_points, explains)
 
 
@@ -94,7 +95,8 @@ def _best_lead(ranked: RankedThrows) -> str:
     keep, suited = values.keeps[place], values.hand.suited
     turn = Turn.before_the_play(PONE, keep, values.throws[place], suited)
     legal = [as_written(card, suited) for card in keep]
-    return rank_cards(turn, legal, values.opponent, ranked.position).advice[0].card
+    by = ranked.by if ranked.by in PLAYED_FOR else USUAL_BY
+    return rank_cards(turn, legal, values.opponent, ranked.position, by).advice[0].card
 
 
 def _sources(ranked: RankedThrows, option: Option) -> PointSources:

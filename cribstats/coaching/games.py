@@ -6,6 +6,7 @@ from statistics import fmean
 from typing import Literal, NamedTuple
 
 from cribstats.coaching.deal_review import Chances, ReviewedDeal
+from cribstats.stakes import GAME_POINTS
 
 
 class Step(NamedTuple):
@@ -35,6 +36,52 @@ class ReviewedGame(NamedTuple):
     steps: list[Step]  # empty unless every deal has its score
     shares: Shares | None
     result: str | None  # won or lost, if the record shows it
+
+    @property
+    def spread(self) -> int | None:
+        """My final score less the best other one, if the record has them."""
+        entry = self.deals[-1].entry
+        own, *others = [min(score, entry.rules.target) for score in entry.final] or [0]
+        return own - max(others) if others else None
+
+    @property
+    def by_a_skunk(self) -> bool:
+        """Whether I gave one or took one."""
+        entry = self.deals[-1].entry
+        return any(map(entry.rules.skunks, entry.final if entry.won else entry.final[:1]))
+
+    @property
+    def game_points(self) -> int | None:
+        won = self.deals[-1].entry.won
+        return None if won is None else int(GAME_POINTS.of_game(won, self.by_a_skunk))
+
+
+class ScoreCard(NamedTuple):
+    """As a club keeps one."""
+
+    games: int
+    won: int
+    game_points: int
+    spread: int
+    skunks: int  # given
+    skunked: int
+
+
+def score_card(games: Sequence[ReviewedGame]) -> ScoreCard | None:
+    """Of the games whose final scores are recorded, if there are any."""
+    rows = [
+        (
+            1,
+            won,
+            game.game_points,
+            game.spread,
+            game.by_a_skunk and won,
+            game.by_a_skunk and not won,
+        )
+        for game in games
+        if (won := game.deals[-1].entry.won) is not None
+    ]
+    return ScoreCard(*map(sum, zip(*rows, strict=True))) if rows else None
 
 
 def games_of(deals: Sequence[ReviewedDeal]) -> list[ReviewedGame]:
@@ -95,7 +142,7 @@ def _steps(
         yield Step(number, "cut", chances.cut)
     for card in deal.cards:
         win = card.graded.chosen.advice.win or 0
-        yield Step(number, "their play", win + card.cost.loss)
+        yield Step(number, "their play", win + card.cost.win_loss)
         yield Step(number, "card", win, card.graded.is_mistake)
     if after is not None:
         yield Step(number, "show", after)

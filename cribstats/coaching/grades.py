@@ -7,14 +7,17 @@ import numpy as np
 from cribstats.analysis.discard.point_sources import crib_by_starter
 from cribstats.analysis.discard.values import ThrowValues
 from cribstats.analysis.forecaster import Forecaster
+from cribstats.analysis.ranking import WINS_ALONE
 from cribstats.analysis.throw_advice import Option, RankedThrows
 from cribstats.cards import Card
 from cribstats.coaching.comparison import Comparison, compare, is_to_the_point
-from cribstats.coaching.last_deal import LastThrow, last_throw
+from cribstats.coaching.last_deal import ThrowReason, throw_reason
+from cribstats.coaching.skunks import SkunkPlay, skunk_play
 from cribstats.models.opponents import Opponent
 from cribstats.notation import Written, starters_meant
 from cribstats.position import Position
 from cribstats.rules import Role
+from cribstats.stakes import PLAYED_FOR
 
 _SLIGHT = 0.0005  # a loss of winning chances that would print as none
 _ROUGH = 0.005  # how far the endgame network may misjudge the gap between two choices
@@ -30,51 +33,68 @@ class Standing(NamedTuple):
 
 class GradedThrow(NamedTuple):
     for_points: Standing
-    for_game: Standing | None  # with a score
+    for_game: Standing | None  # with a score: at the stakes
     kind: str | None  # the habit behind a mistake. Points given up to win more often are none
     comparison: Comparison | None  # with the best for points, if that is what explains it
     luck: float | None  # with a starter
-    at_this_score: LastThrow | Comparison | None = None  # for a mistake: with the best for the game
+    measure: str = "points"  # or the stakes
+    for_wins: Standing | None = None  # with a score: by `win` alone
+    at_this_score: ThrowReason | None = None  # for a mistake: with the best for the game
+    skunk_play: SkunkPlay | None = None  # for a sound throw that gives up points for one
+
+    @property
+    def standing(self) -> Standing:
+        """In the measure that decides what is a mistake."""
+        return self.for_game or self.for_points
 
 
-def least_mistake(opponent: Opponent, position: Position, role: Role) -> float:
-    """The least loss of winning chances that is called a mistake."""
-    return _SLIGHT + _ROUGH * Forecaster(opponent).source(position, role).champion
+def least_mistake(
+    opponent: Opponent, position: Position, role: Role, by: str, slack: float = 0
+) -> float:
+    """The least loss at these stakes that is called a mistake.
+
+    `slack` and the network's error are chances, in whichever contest is being fought.
+    """
+    forecaster, prizes = Forecaster(opponent), PLAYED_FOR[by].prizes
+    contest = forecaster.contest(position, role)
+    fought = position.after(*opponent.rules.head_starts[contest])
+    error = _ROUGH * forecaster.source(fought, role).champion
+    return _SLIGHT * prizes[0] + (slack + error) * prizes[contest]
 
 
 def grade_throw(
     ranked: RankedThrows, throw: tuple[Card, ...], starter: Written | None = None
 ) -> GradedThrow:
+    """With a score, `ranked` is in order of the stakes that it is graded by."""
     on_points = ranked.ordered_by("total")
-    for_points, for_game = _standing(on_points, throw), None
-    choice, best = for_points
+    choice, best = for_points = _standing(on_points, throw)
     comparison = compare(on_points, best, choice) if choice.rank > 1 else None
-    kind = comparison.habit if comparison else None
-    if ranked.position:
-        for_game = _standing(ranked.ordered_by("win"), throw)
-        kind = _kind_at_a_score(ranked, ranked.position, for_points, for_game, kind)
     luck = _luck_of_cut(ranked.values, throw, starter) if starter else None
-    explains = comparison is not None and comparison.habit == kind
-    at_this_score = None
-    if for_game and kind:
-        choice, best = for_game
-        at_this_score = last_throw(ranked, best, choice) or compare(ranked, best, choice)
-    return GradedThrow(
-        for_points, for_game, kind, comparison if explains else None, luck, at_this_score
-    )
+    graded = GradedThrow(for_points, None, comparison and comparison.habit, comparison, luck)
+    return _at_a_score(graded, ranked, ranked.position, throw) if ranked.position else graded
+
+
+def _at_a_score(
+    on_points: GradedThrow, ranked: RankedThrows, position: Position, throw: tuple[Card, ...]
+) -> GradedThrow:
+    opponent, for_points = ranked.values.opponent, on_points.for_points
+    choice, best = for_game = _standing(ranked, throw)
+    for_wins = _standing(ranked.ordered_by(WINS_ALONE), throw)
+    graded = on_points._replace(for_game=for_game, measure=ranked.by, for_wins=for_wins)
+    if choice.loss < least_mistake(opponent, position, choice.role, ranked.by):
+        play = skunk_play(choice, for_points.best, position, opponent.rules)
+        return graded._replace(kind=None, comparison=None, skunk_play=play)
+    reason = throw_reason(ranked, best, choice)
+    kind = reason.weighing.habit or _kind_at_a_score(ranked, for_points, for_game, on_points.kind)
+    comparison = on_points.comparison if kind == on_points.kind else None
+    return graded._replace(kind=kind, comparison=comparison, at_this_score=reason)
 
 
 def _kind_at_a_score(
-    ranked: RankedThrows,
-    position: Position,
-    for_points: Standing,
-    for_game: Standing,
-    habit: str | None,
+    ranked: RankedThrows, for_points: Standing, for_game: Standing, habit: str | None
 ) -> str | None:
     """Points explain a mistake only where the game was to be won on them."""
-    opponent, (choice, best) = ranked.values.opponent, for_game
-    if choice.loss < least_mistake(opponent, position, choice.role):
-        return None
+    choice, best = for_game
     if for_points.choice.rank == 1:
         return "ignoring the board"
     on_points = for_points.best.total - best.total < _MUCH_THE_SAME and best.total > choice.total

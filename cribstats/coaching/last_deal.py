@@ -1,16 +1,20 @@
 """What decides a deal that may be the last, and how each of two choices serves it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from cribstats.analysis.card_advice import RankedCards
 from cribstats.analysis.card_prospects import hand_counts
+from cribstats.analysis.discard.values import ThrowValues
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.throw_advice import Option, RankedThrows
+from cribstats.analysis.winning.endings import Endings
 from cribstats.cards import JACK, rank_of
 from cribstats.coaching.aims import Edge, Ways, edge_of
 from cribstats.coaching.comparison import Comparison, compare
+from cribstats.coaching.skunks import Weighing, in_doubt, weigh
 from cribstats.models.opponents import Opponent
 from cribstats.position import Position
 from cribstats.rules import HEELS, Role
@@ -51,8 +55,40 @@ class LastCard(NamedTuple):
     most: int
 
 
-def last_throw(ranked: RankedThrows, best: Option, other: Option) -> LastThrow | None:
-    """None unless the deal may be the last."""
+class ThrowReason(NamedTuple):
+    """Why one throw is better than another at a score."""
+
+    weighing: Weighing
+    on_points: Comparison
+    late: LastThrow | None  # if the deal may be the last, and the game hangs on it
+
+
+def throw_reason(
+    ranked: RankedThrows, best: Option, other: Option, endings: Sequence[Endings] = ()
+) -> ThrowReason:
+    """`ranked` is in order of some stakes. `endings` spares working out the two throws' again."""
+    assert ranked.position
+    weighing = weigh(best, other, ranked.by, ranked.position, ranked.values.opponent.rules)
+    for_the_game = not weighing.decides and any(in_doubt(one.win or 0) for one in (best, other))
+    late = _last_throw(ranked, best, other, endings) if for_the_game else None
+    return ThrowReason(weighing, compare(ranked, best, other), late)
+
+
+def endings_of(ranked: RankedThrows, option: Option) -> Endings:
+    assert ranked.position
+    forecaster, place = Forecaster(ranked.values.opponent), ranked.place_of(option)
+    return forecaster.endings(ranked.values, place, ranked.position, option.win or 0)
+
+
+def hand_with_heels(values: ThrowValues, place: int) -> np.ndarray:
+    """[starter]: what it gives me before any pegging or crib."""
+    heels = HEELS * (values.role == "dealer") * (rank_of(np.arange(52)) == JACK)
+    return np.asarray(values.hands[place] + heels)
+
+
+def _last_throw(
+    ranked: RankedThrows, best: Option, other: Option, endings: Sequence[Endings]
+) -> LastThrow | None:
     values, position = ranked.values, ranked.position
     if position is None or not (finish := _finish(values.opponent, position, values.role)):
         return None
@@ -61,12 +97,7 @@ def last_throw(ranked: RankedThrows, best: Option, other: Option) -> LastThrow |
     by_the_hand = keeps[0].out_on_hand - keeps[1].out_on_hand
     edge = None
     if values.role == "dealer" or by_the_hand < max(gain, 5 * CLEAR):  # endings take far longer
-        endings = (
-            Forecaster(values.opponent).endings(
-                values, ranked.place_of(one), position, one.win or 0
-            )
-            for one in (best, other)
-        )
+        endings = endings or [endings_of(ranked, one) for one in (best, other)]
         ways, otherwise = map(Ways.of_throw, endings)
         edge = edge_of(ways, otherwise, values.role)
     on_points, crib = compare(ranked, best, other), crib_matters(finish, best)
@@ -92,7 +123,6 @@ def _finish(opponent: Opponent, position: Position, role: Role) -> Finish | None
 
 def _keep_counts(ranked: RankedThrows, option: Option, need: int) -> KeepCounts:
     values, place = ranked.values, ranked.place_of(option)
-    heels = HEELS * (values.role == "dealer") * (rank_of(np.arange(52)) == JACK)
     usual = np.searchsorted(values.joint[place].sum(axis=1).cumsum(), 0.5)
-    out = values.starters @ (values.hands[place] + heels >= need)
+    out = values.starters @ (hand_with_heels(values, place) >= need)
     return KeepCounts(option, int(usual), round(float(out), 9))

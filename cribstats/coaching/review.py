@@ -1,7 +1,7 @@
 """Sums up reviewed deals: the rates of error, the worst mistakes, and the habits behind them.
 
-There is one measure of a mistake. With a score it is the chance of winning, and without one it
-is points. The two are never added, so a log that has both gets a figure for each.
+Each decision has one measure of a mistake. With a score it is the stakes, and without one it is
+points. Different measures are never added, so a log that has several gets a figure for each.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -11,11 +11,12 @@ from typing import Literal, NamedTuple
 from cribstats.coaching.deal_review import ReviewedCard, ReviewedDeal
 from cribstats.coaching.games import ReviewedGame, games_of
 from cribstats.coaching.yardsticks import YARDSTICKS, Cost, Losses
+from cribstats.stakes import PLAYED_FOR
 
 Part = Literal["throw", "card"]
-Measure = Literal["win", "points"]
+Measure = str
 _PARTS: tuple[Part, ...] = ("throw", "card")
-_MEASURES: tuple[Measure, ...] = ("win", "points")
+MEASURES: tuple[Measure, ...] = (*PLAYED_FOR, "points")
 
 
 class Decision(NamedTuple):
@@ -34,7 +35,12 @@ class Decision(NamedTuple):
 
     @property
     def measure(self) -> Measure:
-        return "win" if self.cost.scored else "points"
+        return self.cost.measure
+
+    @property
+    def played_for_a_skunk(self) -> bool:
+        """And soundly."""
+        return bool((self.card.graded if self.card else self.deal.throw).skunk_play)
 
 
 class Rate(NamedTuple):
@@ -44,6 +50,7 @@ class Rate(NamedTuple):
     mistakes: int
     mean_loss: float
     built_in: Losses  # what each of those players would have lost, at the same decisions
+    mean_win_loss: float  # in the chance of winning alone
 
 
 class Habit(NamedTuple):
@@ -98,7 +105,7 @@ def review_of(deals: Sequence[ReviewedDeal], opponent: str) -> Review:
 
 def decisions_in(deals: Sequence[ReviewedDeal]) -> Iterator[Decision]:
     for deal in deals:
-        choice, best = deal.throw.for_game or deal.throw.for_points
+        choice, best = deal.throw.standing
         if not deal.entry.is_card_drill:
             kind = deal.throw.kind
             yield Decision(deal, None, choice.discard, best.discard, deal.throw_cost, kind)
@@ -109,7 +116,7 @@ def decisions_in(deals: Sequence[ReviewedDeal]) -> Iterator[Decision]:
 
 def rates_of(deals: Sequence[ReviewedDeal]) -> list[Rate]:
     decisions, rates = list(decisions_in(deals)), []
-    for measure in _MEASURES:
+    for measure in MEASURES:
         for part in _PARTS:
             if alike := [one for one in decisions if (one.part, one.measure) == (part, measure)]:
                 mistakes = sum(one.kind is not None for one in alike)
@@ -117,7 +124,8 @@ def rates_of(deals: Sequence[ReviewedDeal]) -> list[Rate]:
                     name: fmean(one.cost.others[name] for one in alike) for name in YARDSTICKS
                 }
                 loss = fmean(one.cost.loss for one in alike)
-                rates.append(Rate(part, measure, len(alike), mistakes, loss, others))
+                win_loss = fmean(one.cost.win_loss for one in alike)
+                rates.append(Rate(part, measure, len(alike), mistakes, loss, others, win_loss))
     return rates
 
 
@@ -132,7 +140,9 @@ def groups_of(deals: Sequence[ReviewedDeal], name_of: Callable[[ReviewedDeal], s
 
 
 def _costliest_first(mistakes: Iterable[Decision]) -> list[Decision]:
-    return sorted(mistakes, key=lambda mistake: (not mistake.cost.scored, -mistake.cost.loss))
+    return sorted(
+        mistakes, key=lambda mistake: (MEASURES.index(mistake.measure), -mistake.cost.loss)
+    )
 
 
 def _habits(mistakes: Sequence[Decision]) -> list[Habit]:
@@ -141,4 +151,4 @@ def _habits(mistakes: Sequence[Decision]) -> list[Habit]:
         key = mistake.kind or "", mistake.part, mistake.measure
         losses.setdefault(key, []).append(mistake.cost.loss)
     habits = [Habit(*key, len(lost), sum(lost)) for key, lost in losses.items()]
-    return sorted(habits, key=lambda habit: (habit.measure != "win", -habit.loss))
+    return sorted(habits, key=lambda habit: (MEASURES.index(habit.measure), -habit.loss))

@@ -7,7 +7,7 @@ import numpy as np
 from cribstats.analysis.beliefs.their_cards import their_cards
 from cribstats.analysis.opening_book import book_losses, book_values
 from cribstats.analysis.reference_tables import average_cribs
-from cribstats.analysis.winning.par import par_holes_for
+from cribstats.analysis.winning.par import par_holes
 from cribstats.cards import RANKS, rank_text
 from cribstats.coaching.rules_of_thumb import RuleOfThumb, rules_of_thumb
 from cribstats.combinatorics import FULL_PACK, rank_sets
@@ -41,7 +41,7 @@ def sheet_facts(expert: Opponent, champion: Opponent) -> SheetFacts:
     cribs = {role: _crib_table(expert, role) for role in roles}
     # Rounded, since a player has only the printed figures to go by.
     rules = [one for role in roles for one in rules_of_thumb(expert, role, cribs[role].round(1))]
-    par_holes = {role: par_holes_for(champion.board, role) for role in roles}
+    par_holes = {role: par_holes(champion.board, role) for role in roles}
     return SheetFacts(expert.rules.name, cribs, par_holes, *_leads(expert), rules)
 
 

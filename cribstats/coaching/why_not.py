@@ -11,14 +11,14 @@ from cribstats.analysis.throw_advice import Option, RankedThrows
 from cribstats.cards import RANKS, cards_of_rank
 from cribstats.coaching.card_grades import CardFacts, card_facts
 from cribstats.coaching.comparison import Comparison, compare
-from cribstats.coaching.last_deal import LastThrow, last_throw
+from cribstats.coaching.last_deal import ThrowReason, throw_reason
 from cribstats.errors import CardError
 from cribstats.notation import Cards, card_name, read_cards
 from cribstats.rules import WIN_COLUMNS
 
 
 class ByStarter(NamedTuple):
-    """What each of two throws comes to on one rank of starter: `win`, or else `total`."""
+    """What each of two throws comes to on one rank of starter: the figure that orders them."""
 
     rank: str
     cards: int  # left in the pack
@@ -27,8 +27,8 @@ class ByStarter(NamedTuple):
 
 
 class ByReply(NamedTuple):
-    """What each of two cards comes to after one reply: `win`, or else `value`. It is None where
-    they never make that reply."""
+    """What each of two cards comes to after one reply: `value`, or with a score `win`, or the
+    chance of a skunk if that decides. It is None where they never make that reply."""
 
     reply: str
     best_chance: float
@@ -41,7 +41,7 @@ class WhyNotThrow(NamedTuple):
     best: Option
     other: Option
     by: str
-    reason: LastThrow | Comparison
+    reason: ThrowReason | Comparison
     starters: list[ByStarter]
 
 
@@ -49,13 +49,14 @@ class WhyNotCard(NamedTuple):
     best: CardFacts
     other: CardFacts
     ties: bool
+    figure: str  # that the replies give
     replies: list[ByReply]
 
 
 def why_not_throw(ranked: RankedThrows, other: Option) -> WhyNotThrow:
     """A throw that is best is itself set against the runner-up."""
     best, other = (other, ranked.runner_up or other) if other.rank == 1 else (ranked.best, other)
-    late = last_throw(ranked, best, other) if ranked.by in WIN_COLUMNS else None
+    reason = (throw_reason if ranked.by in WIN_COLUMNS else compare)(ranked, best, other)
     values = ranked.values
     starters = [
         ByStarter(
@@ -64,7 +65,7 @@ def why_not_throw(ranked: RankedThrows, other: Option) -> WhyNotThrow:
         for rank, cards in enumerate(values.unseen)
         if cards
     ]
-    return WhyNotThrow(best, other, ranked.by, late or compare(ranked, best, other), starters)
+    return WhyNotThrow(best, other, ranked.by, reason, starters)
 
 
 def why_not_card(ranked: RankedCards, card: Cards) -> WhyNotCard:
@@ -83,7 +84,15 @@ def why_not_card(ranked: RankedCards, card: Cards) -> WhyNotCard:
     chances = [
         {reply.card: reply.chance for reply in ranked.advice[n].replies or ()} for n in (0, at)
     ]
-    results = [ranked.prospects[n].results for n in (0, at)]
+    best, other = card_facts(ranked, 0), card_facts(ranked, at)
+    figure, weighing = "win" if ranked.position else "value", best.weighed_against(other)
+    if weighing and weighing.decides:
+        figure = "skunk" if weighing.decides.to_give else "skunked"
+    place = {"skunk": 1, "skunked": 2}.get(figure, 0)
+    results = [
+        {reply: figures[place] for reply, figures in ranked.prospects[n].results.items()}
+        for n in (0, at)
+    ]
     replies = [
         ByReply(
             name,
@@ -96,16 +105,14 @@ def why_not_card(ranked: RankedCards, card: Cards) -> WhyNotCard:
         if name in chances[0] or name in chances[1]
     ]
     ties = names[at] in ranked.tied_for_best
-    return WhyNotCard(card_facts(ranked, 0), card_facts(ranked, at), ties, replies)
+    return WhyNotCard(best, other, ties, figure, replies)
 
 
 def _on_a_cut(ranked: RankedThrows, option: Option, rank: int) -> float:
     values, place, cut = ranked.values, ranked.place_of(option), list(cards_of_rank(rank))
     if ranked.position and ranked.by in WIN_COLUMNS:
-        forecaster = Forecaster(values.opponent)
-        return float(
-            forecaster.after_cut(values, place, ranked.position, cut, option.win or 0).win[0]
-        )
+        outcome = Forecaster(values.opponent).after_cut(values, place, ranked.position, cut)
+        return float(outcome.figures()[ranked.by])
     share = values.opponent.rules.crib_share(values.role) * (ranked.by != "hand")
     nets = values.hands[place] + share * crib_by_starter(values, place)
     pegging = option.pegging if ranked.by == "total" else 0

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.ranking import losses, ties_for_best
+from cribstats.analysis.ranking import losses, measure, ties_for_best
 from cribstats.analysis.throw_advice import RankedThrows
 from cribstats.cards import rank_of
 from cribstats.coaching.card_grades import Choice
@@ -12,20 +12,21 @@ from cribstats.game.players import BookPlayer, CasualPlayer
 from cribstats.rules import THROWS_FOR
 
 YARDSTICKS = ("random", *THROWS_FOR)  # from the weakest to the strongest
-Losses = dict[str, float]  # by player: in winning chances if there is a score, and else in points
+Losses = dict[str, float]  # by player
 
 
 class Cost(NamedTuple):
     """Of one decision."""
 
-    scored: bool
+    measure: str  # the stakes if there is a score, and else "points"
     loss: float
     others: Losses
+    win_loss: float  # in the chance of winning alone, or 0 with no score
 
 
 def throw_yardsticks(ranked: RankedThrows) -> Losses:
     figures = ranked.values.figures
-    lost = losses(figures["win" if ranked.position else "total"])
+    lost = losses(measure(figures, ranked.by))
     found = {
         name: float(lost[ties_for_best(figures[by])].mean()) for name, by in THROWS_FOR.items()
     }
@@ -34,7 +35,7 @@ def throw_yardsticks(ranked: RankedThrows) -> Losses:
 
 def card_yardsticks(choice: Choice) -> Losses:
     (turn, view, *_), ranked = choice.moment, choice.ranked
-    lost = dict(zip(ranked.ranks, ranked.win_losses or ranked.point_losses, strict=True))
+    lost = dict(zip(ranked.ranks, ranked.by_losses or ranked.point_losses, strict=True))
     policy = ranked.opponent.play_policy
     by_expert = policy.strategy(turn.moves(policy), turn.held)
     return {

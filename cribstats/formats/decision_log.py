@@ -13,11 +13,12 @@ from cribstats.files import append_whole, check_writable, is_ordinary, replacing
 from cribstats.formats.reading.cells import DELIMITERS, split_rows
 from cribstats.formats.reading.entries import Entry
 from cribstats.formats.reading.fields import whole_number
+from cribstats.formats.records import as_text_cell
 from cribstats.notation import card_name
 
 # Users keep these files: add columns if need be, but never rename or redefine one.
 COLUMNS = ("cards", "role", "discard", "score", "starter", "variant", "source", "date")
-GAME_COLUMNS = ("game", "play", "shown", "after")  # a log gains these with its first play
+LATER_COLUMNS = ("game", "play", "shown", "after", "opponent", "by")  # an older log gains these
 
 
 @dataclass
@@ -38,7 +39,7 @@ class DecisionLog:
         if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".json"):
             raise InputError(f"A log is a CSV file: name it {path.stem}.csv.")
         self.path = path
-        self._columns, self._delimiter = [*COLUMNS, *GAME_COLUMNS], ","
+        self._columns, self._delimiter = [*COLUMNS, *LATER_COLUMNS], ","
         self._rows: list[_Row] = []
         self._game = 1
         if self._has_rows():
@@ -58,6 +59,8 @@ class DecisionLog:
             "source": entry.source,
             "date": datetime.date.today().isoformat(),
             "game": str(self._game) * (not entry.is_practice),
+            "opponent": as_text_cell(entry.opponent),
+            "by": entry.by.replace("_", "-") if entry.position else "",
         }
         self._rows.append(_Row(cells | ({} if play is None else {"play": play})))
 
@@ -79,7 +82,7 @@ class DecisionLog:
 
     def unsaved(self) -> str:
         """The rows that are still waiting, as a log of their own."""
-        names = [*COLUMNS, *GAME_COLUMNS]
+        names = [*COLUMNS, *LATER_COLUMNS]
         rows = [[row.cells.get(name, "") for name in names] for row in self._rows if not row.saved]
         return "".join(",".join(cells) + "\n" for cells in [names, *rows])
 
@@ -89,8 +92,7 @@ class DecisionLog:
     def _add(self, row: _Row) -> None:
         start = b""
         if self._has_rows():
-            missing = [name for name in GAME_COLUMNS if name not in self._columns]
-            if missing and "play" in row.cells:
+            if missing := [name for name in LATER_COLUMNS if name not in self._columns]:
                 self._add_columns(missing)
             with self.path.open("rb") as stream:
                 stream.seek(-1, os.SEEK_END)

@@ -20,12 +20,14 @@ from cribstats.game.workers import in_workers
 from cribstats.models.library import current_library
 from cribstats.progress import Progress
 from cribstats.rules import PLAYERS, Rules, player_name
+from cribstats.stakes import PLAYED_FOR
 
 _DEALS_A_GAME = 9
 
 
 class Match(NamedTuple):
     players: tuple[Any, ...]  # one a player, or one a side: a name, a class or an instance
+    stakes: tuple[str, ...]  # of each
     rules: Rules
     seed: int
     games: int
@@ -79,19 +81,21 @@ def play_match(
                     on_deal(row)
             progress(tally.games, match.games)
     start = match.start.told() if any(match.start) else None
-    return tally.summary(match.names, match.seed).with_extras(start=start)
+    return tally.summary(match.names, match.stakes, match.seed).with_extras(start=start)
 
 
 def _play(job: _Job) -> _Done:
     match, rules = job.match, job.match.rules
-    seated = match.players * (rules.players // len(match.players))
+    seated = tuple(zip(match.players, match.stakes, strict=True)) * (
+        rules.players // len(match.players)
+    )
     tally, rows = Tally(rules), []
     turns = 1 if any(match.start) else rules.sides
     for first in range(job.games.start, job.games.stop, turns):
         block = []
         for turn in range(min(turns, job.games.stop - first)):
             given = seated[turn:] + seated[:turn]
-            names = list(map(player_name, given))
+            names = [player_name(player) for player, _ in given]
             block.append(game := _one_game(given, match, f"{match.seed}/{first}"))
             for record in deal_records(game, rules):
                 tally.add_deal(record)
@@ -101,7 +105,8 @@ def _play(job: _Job) -> _Done:
     return _Done(tally, rows, current_library().borrowed)
 
 
-def _one_game(given: tuple[Any, ...], match: Match, seed: str) -> Game:
-    with nullcontext() if all(each in PLAYERS for each in given) else faults_blamed_on_players():
-        players = [player_from(deepcopy(each), match.engine) for each in given]
+def _one_game(given: tuple[tuple[Any, str], ...], match: Match, seed: str) -> Game:
+    built_in = all(each in PLAYERS for each in match.players)
+    with nullcontext() if built_in else faults_blamed_on_players():
+        players = [player_from(deepcopy(each), match.engine, PLAYED_FOR[by]) for each, by in given]
         return referee_from(match.start, match.rules, players, seed).play_out()

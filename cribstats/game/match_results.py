@@ -9,6 +9,7 @@ from cribstats.analysis.named_extras import NamedExtras
 from cribstats.game.deal_records import DealRecord
 from cribstats.game.events import Game
 from cribstats.rules import Rules
+from cribstats.stakes import NET_GAMES, USUAL_BY
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,12 +19,18 @@ _Z = 1.959964  # 95%
 _FIRST_DEALER = "first dealer"
 
 
-class Standing(NamedTuple):
+class _StandingItems(NamedTuple):
     name: str
     win_rate: float
     win_rate_interval: tuple[float, float]
     skunk_rate: float  # games won by a skunk, as a share of all games
     game_points: float  # a game
+
+
+class Standing(NamedExtras, _StandingItems):
+    skunked_rate: float = 0
+    net_games: float = 0  # a game
+    by: str = USUAL_BY  # what it plays for, if it is a champion
 
 
 class _SimulationItems(NamedTuple):
@@ -50,7 +57,9 @@ def standing_columns(result: Simulation) -> dict[str, list[Any]]:
     names, wins, intervals, skunks, points = map(list, zip(*result.players, strict=True))
     lows, highs = map(list, zip(*intervals, strict=True))
     rates = {"win_rate": wins, "win_rate_low": lows, "win_rate_high": highs, "skunk_rate": skunks}
-    return {"name": names, "games": [result.games] * len(names), **rates, "game_points": points}
+    columns = {"name": names, "games": [result.games] * len(names), **rates, "game_points": points}
+    later = Standing.__annotations__
+    return columns | {name: [getattr(player, name) for player in result.players] for name in later}
 
 
 class Tally:
@@ -89,13 +98,14 @@ class Tally:
             self.counts[f"{winner} skunks"] += any(game.skunks)
             for side, points in enumerate(game.game_points):
                 self.counts[f"side {(side + turn) % sides} game points"] += points
+                self.counts[f"side {(side + turn) % sides} skunked"] += bool(game.skunks[side])
         self.counts.update(games=len(games), blocks=1, squared=len(games) ** 2)
         for who, won in wins.items():
             self.counts.update(
                 {who: won, f"{who} squared": won * won, f"{who} by games": won * len(games)}
             )
 
-    def summary(self, names: Sequence[str], seed: int) -> Simulation:
+    def summary(self, names: Sequence[str], stakes: Sequence[str], seed: int) -> Simulation:
         rules, counts, deals = self._rules, self.counts, max(self.counts["deals"], 1)
         per_deal = {
             f"{role}_{part}": counts[f"{role}_{part}"] / deals / self._seats.count(role)
@@ -107,7 +117,14 @@ class Tally:
             side = f"side {at % rules.sides}"
             wins, skunks = counts[side] / self.games, counts[f"{side} skunks"] / self.games
             points = counts[f"{side} game points"] / self.games
-            standings.append(Standing(name, wins, self._interval(side), skunks, points))
+            skunked = counts[f"{side} skunked"] / self.games
+            standings.append(
+                Standing(name, wins, self._interval(side), skunks, points).with_extras(
+                    skunked_rate=skunked,
+                    net_games=NET_GAMES.worth(wins, skunks, skunked),
+                    by=stakes[at],
+                )
+            )
         first = counts[_FIRST_DEALER] / self.games, self._interval(_FIRST_DEALER)
         return Simulation(rules.name, self.games, seed, *first, per_deal, standings)
 

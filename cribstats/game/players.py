@@ -27,6 +27,7 @@ from cribstats.models.play_machine import seat_of
 from cribstats.position import Position
 from cribstats.rules import PLAYERS, THROWS_FOR, VARIANTS, plain_name
 from cribstats.scoring.play import play_points
+from cribstats.stakes import USUAL_STAKES, Stakes
 
 
 class RandomPlayer:
@@ -111,7 +112,11 @@ class ExpertPlayer(BookPlayer):
 
 
 class ChampionPlayer(ExpertPlayer):
-    """Throws and pegs to win the game, by all that it knows. With more players it is an expert."""
+    """Throws and pegs for its stakes, by all that it knows. With more players it is an expert."""
+
+    def __init__(self, engine: Engine = LONG_RUN, stakes: Stakes = USUAL_STAKES) -> None:
+        super().__init__(engine)
+        self._stakes = stakes
 
     def discard(self, view: View) -> Sequence[Card]:
         rules = VARIANTS[view.variant]
@@ -121,7 +126,7 @@ class ChampionPlayer(ExpertPlayer):
             np.array([view.hand], np.uint8), seat_of(view.role), self._standings(view)[None], rules
         )
         own, theirs = np.array(view.scores)[:, None]
-        (chances,) = how_it_throws(self._forecaster(view), hands, own, theirs)
+        (chances,) = how_it_throws(self._forecaster(view), hands, own, theirs, self._stakes)
         return list(combinations(view.hand, rules.thrown))[_drawn(view, chances)]
 
     def play(self, view: View) -> Card:
@@ -129,16 +134,11 @@ class ChampionPlayer(ExpertPlayer):
         if rules.players > 2 or _is_forced(view):
             return super().play(view)
         turn = turn_of(view)
-        chances = how_it_lays(self._forecaster(view), turn, Position(*view.scores))
+        chances = how_it_lays(self._forecaster(view), turn, Position(*view.scores), self._stakes)
         return _of_rank(view, turn.playable[_drawn(view, chances)])
 
     def _forecaster(self, view: View) -> Forecaster:
         return Forecaster(self._library.opponent("champion", VARIANTS[view.variant]), self._engine)
-
-
-def make_player(name: str) -> Player:
-    """A built-in player by name, or a new instance of `module:Class`."""
-    return _named(name, LONG_RUN)
 
 
 def class_named(name: str) -> Callable[[], Player]:
@@ -152,24 +152,22 @@ def class_named(name: str) -> Callable[[], Player]:
     return found
 
 
-def player_from(given: Any, engine: Engine = LONG_RUN) -> Player:
-    """From a player, or from a class or a name of one. A built-in player uses the `engine`."""
+def player_from(given: Any, engine: Engine = LONG_RUN, stakes: Stakes = USUAL_STAKES) -> Player:
+    """From a player, or from a class or a name of one. A built-in player uses the `engine`,
+    and `champion` plays for the `stakes`."""
     if isinstance(given, str):
-        return _named(given, engine)
+        return _named(given, engine, stakes)
     return (
         _made(given, given.__name__) if isinstance(given, type) else _checked(given, quoted(given))
     )
 
 
-def _named(name: str, engine: Engine) -> Player:
+def _named(name: str, engine: Engine, stakes: Stakes) -> Player:
     if plain_name(name) not in PLAYERS:
         return _made(class_named(name), name)
-    kinds = {
-        "casual": CasualPlayer,
-        "book": BookPlayer,
-        "expert": ExpertPlayer,
-        "champion": ChampionPlayer,
-    }
+    if plain_name(name) == "champion":
+        return ChampionPlayer(engine, stakes)
+    kinds = {"casual": CasualPlayer, "book": BookPlayer, "expert": ExpertPlayer}
     return kinds[plain_name(name)](engine) if plain_name(name) in kinds else RandomPlayer()
 
 

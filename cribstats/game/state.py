@@ -141,10 +141,7 @@ class GameState:
         rules = self.rules
         winner, skunks = self.scores.index(rules.target), tuple(map(rules.skunks, self.scores))
         points = tuple(
-            GAME_POINTS.of_game(
-                side == winner, any(skunks) if side == winner else bool(skunks[side])
-            )
-            for side in range(rules.sides)
+            int(GAME_POINTS.of_game(side == winner, any(skunks))) for side in range(rules.sides)
         )
         return Game(winner, self.scores, skunks, points, self._first_dealer, tuple(self.events))
 

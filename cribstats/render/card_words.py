@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from cribstats.analysis.card_advice import TheirReply
 from cribstats.cards import RANKS
 from cribstats.coaching.aims import edge_of
-from cribstats.coaching.card_grades import CardFacts, CardGrade, GradedCard
+from cribstats.coaching.card_grades import RARE_REPLY, CardFacts, GradedCard
 from cribstats.coaching.last_deal import LastCard
 from cribstats.errors import one_of
 from cribstats.render.last_deal_words import (
@@ -16,35 +16,41 @@ from cribstats.render.last_deal_words import (
     what_decides,
     what_my_hand_leaves,
 )
-from cribstats.words import listed, loss_text, percent
+from cribstats.render.stakes_words import in_all, plays_for, with_skunks
+from cribstats.words import listed, loss_with_unit, percent
 
 _SEEN = 0.05  # points: a smaller difference is not worth a word
+_MORE_OFTEN = 0.05  # nor is a smaller one in the chance of setting up a score
 
 
-def card_cost(grade: CardGrade) -> str:
+def card_cost(graded: GradedCard) -> str:
     """What a card lost, with its unit."""
-    if grade.win_loss is None:
-        return f"{loss_text(grade.loss, 'points')} points"
-    return f"{loss_text(grade.win_loss, 'win')} in winning chances"
+    return loss_with_unit(graded.grade.by_loss, graded.measure)
 
 
 def card_reason(graded: GradedCard) -> str | None:
-    """Why another card was better, or None if this one was no mistake."""
+    """Why another card was better. Of a sound one there is nothing to say, but for a skunk."""
+    if graded.skunk_play:
+        return f"{graded.grade.card} {plays_for(graded.skunk_play)}."
     return why_better(graded.best, graded.chosen) if graded.is_mistake else None
 
 
 def why_better(best: CardFacts, other: CardFacts) -> str:
+    name, weighing = best.advice.card, best.weighed_against(other)
     if best.pegs_out:
-        return f"{best.advice.card} pegs out at once."
-    name = best.advice.card
-    if best.last_deal and best.advice.win != other.advice.win:
+        return f"{name} pegs out at once."
+    on_points = _at_once(best, other) + _over_the_play(best, other)
+    if weighing is None:
+        return " ".join(on_points) or f"{name} is ahead by a hair."
+    if weighing.decides:
+        return " ".join([with_skunks(weighing, name, other.advice.card, ""), *on_points])
+    sentences = on_points
+    if best.last_deal and (best.advice.win or 0) > (other.advice.win or 0):
         sentences = _in_a_late_deal(best, other, best.last_deal)
-    else:
-        sentences = _at_once(best, other) + _over_the_play(best, other)
-    wins = percent(best.advice.win or 0), percent(other.advice.win or 0)
-    if wins[0] != wins[1]:
-        sentences.append(f"In all, {name} wins {wins[0]} of games, against {wins[1]}.")
-    return " ".join(sentences) or f"{name} is ahead by a hair."
+    if total := in_all(weighing):
+        sentences.append(f"In all, {name} {total}.")
+    why = " ".join(sentences) or f"{name} is ahead by a hair."
+    return with_skunks(weighing, name, other.advice.card, why)
 
 
 def _in_a_late_deal(best: CardFacts, other: CardFacts, facts: LastCard) -> list[str]:
@@ -92,11 +98,11 @@ def _my_answers(best: CardFacts, other: CardFacts) -> list[str]:
         return [r for r in replies if (r.answer_points or r.card == "go") and r not in card.fatal]
 
     chance, otherwise = (sum(reply.chance for reply in set_up(card)) for card in (best, other))
-    if chance < otherwise + 0.05:
+    if chance < otherwise + _MORE_OFTEN:
         return []
     go = sum(reply.chance for reply in set_up(best) if reply.card == "go")
-    cards = [reply for reply in set_up(best) if reply.card != "go" and reply.chance >= 0.02]
-    ways = [f"they must say go ({percent(go, 0)})"] if go >= 0.02 else []
+    cards = [reply for reply in set_up(best) if reply.card != "go" and reply.chance >= RARE_REPLY]
+    ways = [f"they must say go ({percent(go, 0)})"] if go >= RARE_REPLY else []
     ways += [f"you can score on {_any_of(cards)}"] if cards else []
     return (
         [f"{best.advice.card} makes {best.total}, and then {', or '.join(ways)}."] if ways else []

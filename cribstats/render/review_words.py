@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from cribstats.coaching.games import ReviewedGame, mean_shares
+from cribstats.coaching.games import ReviewedGame, mean_shares, score_card
 from cribstats.coaching.review import Decision, Habit, Measure, Rate, Review, decisions_in
 from cribstats.render.card_words import card_reason
 from cribstats.render.throw_words import reason_for
-from cribstats.words import counted, listed, loss_text, percent
+from cribstats.words import counted, listed, loss_text, loss_with_unit, percent, unit_of
 
 PARTS = {"throw": "throw", "card": "play"}  # where each kind of decision is made
 _MOST_LISTED = 6
@@ -14,18 +14,29 @@ _PART_NAMES = {"throw": "throws", "card": "cards"}
 
 
 def cost_text(loss: float, measure: Measure, digits: int = 1) -> str:
-    return percent(loss, digits) if measure == "win" else loss_text(loss, measure)
+    return loss_text(loss, measure, finer=digits - 1)
 
 
 def habit_cost(habit: Habit, review: Review) -> str:
-    if habit.measure == "win" and review.scored_games > 1:
-        return f"{percent(habit.loss / review.scored_games)} a game"
-    return cost_text(habit.loss, habit.measure) + " points" * (habit.measure == "points")
+    if habit.measure != "points" and review.scored_games > 1:
+        return f"{loss_text(habit.loss / review.scored_games, habit.measure)} a game"
+    return loss_text(habit.loss, habit.measure) + " points" * (habit.measure == "points")
 
 
 def game_cost(game: ReviewedGame) -> str:
-    lost = sum(decision.cost.loss for decision in decisions_in(game.deals))
-    return percent(lost) if game.steps else f"{lost:.1f} points"
+    measure = game.deals[0].throw.measure
+    lost = sum(one.cost.loss for one in decisions_in(game.deals) if one.measure == measure)
+    return f"{lost:.1f} points" if measure == "points" else loss_text(lost, measure)
+
+
+def score_card_words(games: Sequence[ReviewedGame]) -> str | None:
+    if (card := score_card(games)) is None:
+        return None
+    return (
+        f"Score card: {counted(card.game_points, 'game point')}, {counted(card.won, 'win')} and a "
+        f"spread of {card.spread:+,} from {counted(card.games, 'game')}. "
+        f"Skunks: {card.skunks} given and {card.skunked} taken."
+    )
 
 
 def signed(change: float) -> str:
@@ -33,9 +44,10 @@ def signed(change: float) -> str:
 
 
 def rate_name(rate: Rate, review: Review) -> str:
-    """Says which measure, only if the review has both."""
+    """Says which measure, only if the review has several."""
     mixed = len({each.measure for each in review.rates}) > 1
-    return _PART_NAMES[rate.part] + (", no score" if mixed and rate.measure == "points" else "")
+    which = "no score" if rate.measure == "points" else unit_of(rate.measure)
+    return _PART_NAMES[rate.part] + (f", {which}" if mixed and rate.measure != "win" else "")
 
 
 def headline(review: Review) -> str:
@@ -62,22 +74,19 @@ def _graded(review: Review) -> str:
 
 def _cost(review: Review) -> str:
     sentences: list[str] = []
-    games = review.scored_games
     for measure in dict.fromkeys(rate.measure for rate in review.rates):
         lost = sum(r.mean_loss * r.decisions for r in review.rates if r.measure == measure)
-        if measure == "win":
+        cost, whose = f"{lost:.1f} points", "Where there was no score, they"
+        if measure != "points":
+            games = sum(g.deals[0].throw.measure == measure for g in review.games if g.shares)
             each = f" a game, over {games:,} games" if games > 1 else ""
-            cost = f"{percent(lost / max(games, 1))} in winning chances{each}"
-        else:
-            cost = f"{lost:.1f} points"
-        whose = "Where there was no score, they" if sentences else "Your choices"
-        sentences.append(f"{whose} cost {cost}.")
+            cost, whose = loss_with_unit(lost / max(games, 1), measure) + each, "Elsewhere they"
+        sentences.append(f"{whose if sentences else 'Your choices'} cost {cost}.")
     return " ".join(sentences)
 
 
 def rates_key(review: Review) -> str:
-    units = {"win": "winning chances", "points": "points"}
-    measures = dict.fromkeys(units[rate.measure] for rate in review.rates)
+    measures = dict.fromkeys(unit_of(rate.measure) for rate in review.rates)
     return (
         f"The average loss a decision, in {' or '.join(measures)}: yours, and what each built-in "
         "player would have lost in your place (modelled)."
@@ -125,6 +134,7 @@ def reason(mistake: Decision) -> str | None:
 
 def what_it_cost(mistake: Decision) -> str:
     cost = cost_text(mistake.cost.loss, mistake.measure)
+    cost += "" if mistake.measure in ("win", "points") else f" {unit_of(mistake.measure)}"
     return f"{'Laying' if mistake.card else 'Throwing'} {mistake.choice} cost {cost}."
 
 

@@ -2,32 +2,36 @@
 
 from cribstats.coaching.comparison import Comparison
 from cribstats.coaching.grades import GradedThrow
-from cribstats.coaching.last_deal import LastThrow
+from cribstats.coaching.last_deal import LastThrow, ThrowReason
 from cribstats.render.last_deal_words import finish_words, why_this_keep
-from cribstats.words import UNSEEN_GAIN, listed, percent
+from cribstats.render.stakes_words import in_all, plays_for, with_skunks
+from cribstats.words import UNSEEN_GAIN, listed
 
 
 def reason_for(graded: GradedThrow) -> str | None:
-    """Why another throw was better, or None if this one was no mistake."""
+    """Why another throw was better. Of a sound one there is nothing to say, but for a skunk."""
+    if graded.skunk_play:
+        return f"{graded.standing.choice.discard} {plays_for(graded.skunk_play)}."
     if graded.kind is None:
         return None
-    if graded.for_game is None or graded.at_this_score is None:
+    if graded.at_this_score is None:
         assert graded.comparison
         return f"{graded.comparison.better.discard} {advantage(graded.comparison)}."
     return why_it_wins(graded.at_this_score)
 
 
-def why_it_wins(facts: LastThrow | Comparison) -> str:
+def why_it_wins(reason: ThrowReason) -> str:
     """Why one throw is better than another at a score."""
-    if isinstance(facts, LastThrow):
-        best, other = facts.best.option, facts.other.option
-        why = f"{finish_words(facts.finish)} {why_late(facts)} So throwing {best.discard}"
+    weighing, on_points, late = reason
+    best, other = on_points.better.discard, on_points.worse.discard
+    if late:
+        why, verdict = f"{finish_words(late.finish)} {why_late(late)}", f"So throwing {best}"
     else:
-        best, other = facts.better, facts.worse
-        for_fewer_points = facts.hand + facts.crib + facts.pegging < 0
+        for_fewer_points = on_points.hand + on_points.crib + on_points.pegging < 0
         verdict = "At this score the gain matters more, and it" if for_fewer_points else "So it"
-        why = f"{best.discard} {advantage(facts)}. {verdict}"
-    return f"{why} wins {percent(best.win or 0)} of games, against {percent(other.win or 0)}."
+        why = f"{best} {advantage(on_points)}."
+    why += f" {verdict} {in_all(weighing)}." if in_all(weighing) else ""
+    return with_skunks(weighing, best, other, why)
 
 
 def why_late(facts: LastThrow) -> str:

@@ -7,13 +7,12 @@ import numpy as np
 from cribstats.analysis.bulk.deals import number_deals, sort_cards
 from cribstats.analysis.bulk.tables import DiscardTables
 from cribstats.analysis.forecaster import Forecaster
-from cribstats.analysis.outcome import Outcome
 from cribstats.analysis.pegging.lines import play_out
 from cribstats.analysis.ranking import best_of
 from cribstats.analysis.winning.race import SPAN, Flows, Race, race_result, spread
 from cribstats.cards import JACK, rank_of
 from cribstats.combinatorics import set_numbers, splits
-from cribstats.models.board import Board, after_the_deal
+from cribstats.models.board import DEALER_SKUNKS, PONE_SKUNKS, WIN, Board, after_the_deal
 from cribstats.models.opponents import Opponent
 from cribstats.models.play_policy import PlayPolicy
 from cribstats.rules import HEELS, Rules
@@ -77,7 +76,7 @@ def best_splits(
 def board_chances(race: Race, rules: Rules, endgame: Endgame | None = None) -> np.ndarray:
     """Somebody scores in every deal, so each position needs only those with a higher sum.
 
-    For a champion, the race is blended with its own view of the `endgame`.
+    For a champion, the wins are blended with its own view of the `endgame`.
     """
     last = rules.target - 1
     chances = np.zeros((rules.target, rules.target, 3))
@@ -89,7 +88,17 @@ def board_chances(race: Race, rules: Rules, endgame: Endgame | None = None) -> n
             [race_result(race, onward, pone, both - pone, rules) for pone in pones.tolist()]
         )
         if endgame:
-            summed, wins = Outcome.of_dealer(results), endgame.dealer_wins[scores]
-            results = endgame.forecaster.blended(summed, wins, *scores[::-1]).results()
+            summed, wins = results[:, WIN], endgame.dealer_wins[scores]
+            results[:, WIN] = endgame.forecaster.blended(summed, wins, *scores)
         chances[scores] = results
+    return chances
+
+
+def with_skunks(dealer_wins: np.ndarray, rules: Rules) -> np.ndarray:
+    """A board's chances, when both sides fight for the skunk line as they do for the last hole."""
+    _, (_, holes), _ = rules.head_starts
+    chances = np.zeros((*dealer_wins.shape, 3))
+    chances[..., WIN] = dealer_wins
+    chances[:-holes, :, DEALER_SKUNKS] = dealer_wins[holes:]
+    chances[:, :-holes, PONE_SKUNKS] = 1 - dealer_wins[:, holes:]
     return chances

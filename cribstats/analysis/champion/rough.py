@@ -14,9 +14,9 @@ from cribstats.models.board import WIN
 from cribstats.models.champion import Champion
 from cribstats.models.memory import kept_with_model
 from cribstats.models.play_machine import DEALER, PONE
-from cribstats.rules import TWO_SEATS
+from cribstats.rules import TWO_SEATS, Rules
 from cribstats.scoring.tables import SCORES
-from cribstats.stakes import A_POINT
+from cribstats.stakes import Stakes
 
 _NEED_STEPS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 18, 22, 26, 32, 40)
 _MOST_NEED = 64
@@ -48,11 +48,23 @@ def rough_chances(champion: Champion) -> RoughChances:
     return RoughChances(after_play, before_play, _peg_out(champion), _one_point(champion))
 
 
-def point_worth(
-    champion: Champion, seat: int, own: np.ndarray | int, theirs: np.ndarray | int
-) -> np.ndarray:
-    """What one point is worth to the champion at these scores, in games. It is never 0."""
-    return np.asarray(np.abs(rough_chances(champion).point[seat, own, theirs]) + A_POINT)
+@kept_with_model()
+def point_by_contest(champion: Champion, rules: Rules) -> np.ndarray:
+    """[contest, seat, my score, their score]: what one point does to my chance in it."""
+    point = np.abs(rough_chances(champion).point)
+    by_contest = np.zeros((3, *point.shape), point.dtype)
+    for contest, (own, theirs) in enumerate(rules.head_starts):
+        by_contest[contest, :, : rules.target - own, : rules.target - theirs] = point[
+            :, own:, theirs:
+        ]
+    return by_contest
+
+
+@kept_with_model()
+def point_worth(champion: Champion, rules: Rules, stakes: Stakes) -> np.ndarray:
+    """[seat, my score, their score]: what one point is worth at these stakes."""
+    prizes = np.array(stakes.prizes, np.float32)
+    return np.tensordot(prizes, point_by_contest(champion, rules), 1)
 
 
 def need_levels(needs: np.ndarray) -> np.ndarray:

@@ -24,7 +24,7 @@ from cribstats.models.network_inputs import THROW_INPUTS
 from cribstats.models.play_machine import DEALER, PONE, seat_of
 from cribstats.rules import Rules
 from cribstats.scoring.tables import SCORES, hand_points
-from cribstats.stakes import A_POINT
+from cribstats.stakes import A_POINT, WINS, Stakes
 
 # A throw that is behind by this many points' worth of winning is made 1/e times as often.
 # Always making the top throw would tell the opponent too much about the keep.
@@ -69,11 +69,12 @@ def shortfall_of(need: np.ndarray, show: np.ndarray) -> np.ndarray:
 
 
 def throw_chances(
-    champion: Champion, hands: Hands, own: np.ndarray, theirs: np.ndarray, wins: np.ndarray
-) -> np.ndarray:
-    """[deal, throw]: how often the champion makes each throw, given what it thinks each `wins`."""
-    point = point_worth(champion, hands.seat, own, theirs)[:, None]
-    return softmax((wins + A_POINT * hands.totals) / (THROW_TEMPERATURE * point))
+    champion: Champion, rules: Rules, hands: Hands, own: np.ndarray, theirs: np.ndarray,
+    worths: np.ndarray, stakes: Stakes = WINS,
+) -> np.ndarray:  # fmt: skip
+    """[deal, throw]: how often the champion makes each throw, given its view of their `worths`."""
+    point = point_worth(champion, rules, stakes)[hands.seat, own, theirs, None] + A_POINT
+    return softmax((worths + A_POINT * hands.totals) / (THROW_TEMPERATURE * point))
 
 
 def one_hand(values: ThrowValues) -> Hands:

@@ -59,13 +59,13 @@ class Reply(NamedTuple):
     points: int
     answer: int | None  # my best move then, if it is my turn and the play goes on
     answer_points: int
-    value: float  # the payoff, given this move
 
 
 class Ends(NamedTuple):
     """Each is [line]."""
 
     card: np.ndarray  # the place of my card, among those that I may lay
+    reply: np.ndarray  # the move after it, or MOVES if there is none
     chance: np.ndarray  # given that card
     own: np.ndarray  # the points pegged, from that card on
     theirs: np.ndarray
@@ -103,19 +103,21 @@ class BestReply:
     def ends(self) -> Ends:
         """Every way that the play may stop after each card, if I go on in the best way."""
         cards = np.arange(len(self.values))  # [node]: its card, or -1 if I never go there
-        found = []
+        replies, found = np.full(len(cards), MOVES), []
         for level, below in zip_longest(self._levels[1:], self._levels[2:]):
             reached = np.flatnonzero(cards.take(level.at) >= 0)
-            found.append((*level.ends.pick(reached), cards.take(level.at.take(reached))))
+            nodes = level.at.take(reached)
+            found.append((*level.ends.pick(reached), cards.take(nodes), replies.take(nodes)))
             if below:
-                parents = level.edges // MOVES
+                parents, moves = np.divmod(level.edges, MOVES)
+                replies = moves if level is self._levels[1] else replies.take(parents)
                 taken = ~self._my_turn(level).take(parents)
                 taken[self._best_edges(level, below)] = True
                 cards = np.where(taken, cards.take(parents), -1)
-        *columns, card = map(np.concatenate, zip(*found, strict=True))
+        *columns, card, reply = map(np.concatenate, zip(*found, strict=True))
         lines = Lines(*columns)
         pegged = own_first(lines.pone, lines.dealer, TWO_SEATS[self._seat])
-        return Ends(card, lines.chance, *pegged, lines)
+        return Ends(card, reply, lines.chance, *pegged, lines)
 
     @cached_property
     def replies(self) -> list[list[Reply]]:
@@ -133,10 +135,9 @@ class BestReply:
             card, move = divmod(edge, MOVES)
             if not self._my_turn(after_mine)[card]:
                 chance, answer = float(after_theirs.chance[node]), answers.get(node)
-                value = float(after_theirs.values[node]) / chance
                 points = self._points(after_mine.state[card], move)
                 mine = 0 if answer is None else self._points(after_theirs.state[node], answer)
-                replies[card].append(Reply(move, chance, points, answer, mine, value))
+                replies[card].append(Reply(move, chance, points, answer, mine))
         return replies
 
     def _gather_up(self, level: _Level, below: np.ndarray) -> None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cribstats.analysis.pegging.lines import PEGGED_OUT
 from cribstats.compiling import inlined, stored_lean
 from cribstats.models.memory import kept_with_model
 from cribstats.models.play_hands import FIRST, MOST_CHOICES, play_hands
@@ -131,20 +132,20 @@ def best_reply(
     play: PlayArrays,
     scratch: Scratch,
     start: tuple[int, int, int, int],
-    needs: tuple[int, int],
+    needs: tuple[int, int, int],
     hands: np.ndarray,
     chances: np.ndarray,
     replies: np.ndarray,
     tremble: float,
     shows: np.ndarray,
-    wins: np.ndarray,
+    worths: np.ndarray,
     for_points: float,
 ) -> int:
     """Puts what each of my cards is worth in `scratch.shares`, and returns how many there are.
 
-    `start` is my seat, my hand, the state and the offset. `hands` and `chances` are theirs, by
-    [holding]. `replies` and `tremble` are as in `Beliefs`. `shows[holding]` has rows of (points,
-    chance) for their hand, and `wins` is [what I peg, what they peg and show].
+    `start` is my seat, my hand, the state and the offset. `needs` is mine, theirs and the dealer's
+    `to_safety`. `hands` and `chances` are theirs, by [holding]. `replies` and `tremble` are as in
+    `Beliefs`, and `shows` and `worths` as `GameWorth.as_tables` gives them.
     """
     lines, odds, shares, children, parents, mine, values, _, _ = scratch
     seat, nodes = start[0], 1
@@ -173,10 +174,14 @@ def best_reply(
             own, theirs = lines[line, _PEGGED + seat], lines[line, _PEGGED + 1 - seat]
             state, turn = lines[line, _STATE], play.turn[lines[line, _STATE]]
             if turn == OVER or own >= needs[0] or theirs >= needs[1]:
-                win = 1.0 * (own >= needs[0])
-                for way in range(shows.shape[1] * (own < needs[0] and theirs < needs[1])):
-                    win += shows[holding, way, 1] * wins[own, theirs + int(shows[holding, way, 0])]
-                values[node] += odds[line] * (win + for_points * (own - theirs))
+                worth, safe = 0.0, int(lines[line, _PEGGED + 1] >= needs[2])
+                if own >= needs[0] or theirs >= needs[1]:
+                    worth = worths[PEGGED_OUT, own, theirs]
+                else:
+                    for way in range(shows.shape[1]):
+                        shown = theirs + int(shows[holding, way, 0])
+                        worth += shows[holding, way, 1] * worths[safe, own, shown]
+                values[node] += odds[line] * (worth + for_points * (own - theirs))
                 waiting = line
                 continue
 
@@ -203,7 +208,7 @@ def _backed_up(scratch: Scratch, nodes: int) -> int:
     """A child comes after its parent. I take my best move, while theirs add up."""
     for node in range(nodes):
         if scratch.mine[node]:
-            scratch.values[node] = -1  # worse than any line
+            scratch.values[node] = -1e9  # worse than any line
     for node in range(nodes - 1, 0, -1):
         parent, value = scratch.parents[node], scratch.values[node]
         so_far = scratch.values[parent]

@@ -13,6 +13,9 @@ from cribstats.models.play_policy import STEPS, PlayPolicy
 from cribstats.position import by_seat
 from cribstats.rules import Role
 
+# A line ends with the dealer short of the skunk line (0), or past it (1), or with somebody out.
+PEGGED_OUT = 2
+
 
 class Lines(NamedTuple):
     """Moments in the play, one entry each."""

@@ -1,5 +1,6 @@
 """What the rival of a search may be holding, and how they will go on."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -20,8 +21,12 @@ from cribstats.analysis.search.hidden import hidden_from_me
 from cribstats.analysis.search.settings import LIGHT_LINE, RARE_CARD, TREMBLE, SearchSettings
 from cribstats.analysis.winning.after_play import Worlds, each_keep
 from cribstats.cards import JACK, rank_of
+from cribstats.models.memory import kept_with_model
+from cribstats.models.opponents import Opponent
 from cribstats.position import Position, own_first
 from cribstats.rules import HEELS, TWO_SEATS
+
+REMEMBERED_RIVALS = 24  # the same one serves every search of a turn, and its reasons
 
 
 class Expert(NamedTuple):
@@ -32,12 +37,16 @@ class Expert(NamedTuple):
 
 
 class Stranger:
-    """A rival in the endgame, who may be an expert or a champion. It has an `Expert`'s fields."""
+    """A rival in the endgame, who may be an expert or a champion. It has an `Expert`'s fields.
+
+    As a champion it fights one `contest`, and so sees every score with that head start.
+    """
 
     def __init__(self, forecaster: Forecaster, turn: Turn, position: Position) -> None:
         opponent, policy = forecaster.opponent, forecaster.opponent.play_policy
-        at_lead, self._before_deal = _earlier_scores(forecaster, turn, position)
         self._forecaster, self._turn, role = forecaster, turn, TWO_SEATS[turn.seat]
+        self.contest = forecaster.contest(position, role)
+        position, at_lead, self._before_deal = _scores_in_contest(forecaster, turn, position)
         self.network_share = forecaster.source(self._before_deal, role).champion
         hidden = hidden_from_me(forecaster.champion, opponent, turn)
         self.worlds, self._known = hidden.worlds, hidden.known_at(position)
@@ -61,6 +70,7 @@ class Stranger:
         self.beliefs = Beliefs(with_any_holding(either, turn, anything))
         self.as_champion = with_any_holding(front, turn, anything)
 
+    @cached_property
     def replies(self) -> np.ndarray:
         """As in `Beliefs`. Their next card has nearly all of the network's bearing on my choice."""
         policy, front = self._forecaster.opponent.play_policy, self.beliefs.front
@@ -82,28 +92,40 @@ class Stranger:
 
 
 def rival_for(
-    forecaster: Forecaster, turn: Turn, position: Position | None, settings: SearchSettings
+    opponent: Opponent, turn: Turn, position: Position | None, settings: SearchSettings
 ) -> Expert | Stranger:
     """It need not be my turn."""
-    opponent, role = forecaster.opponent, TWO_SEATS[turn.seat]
+    forecaster = Forecaster(opponent)
     turn.moves(opponent.play_policy)  # first, since it refuses a play that cannot be
     if position and settings.rival == "stranger":
-        _, before_deal = _earlier_scores(forecaster, turn, position)
-        if forecaster.source(before_deal, role).champion:
-            return Stranger(forecaster, turn, position)
+        *_, before_deal = _scores_in_contest(forecaster, turn, position)
+        if forecaster.source(before_deal, TWO_SEATS[turn.seat]).champion:
+            return _stranger(opponent, turn, position)
+    return _expert(opponent, turn, settings.suits)
+
+
+@kept_with_model(most=REMEMBERED_RIVALS)
+def _stranger(opponent: Opponent, turn: Turn, position: Position) -> Stranger:
+    return Stranger(Forecaster(opponent), turn, position)
+
+
+@kept_with_model(most=REMEMBERED_RIVALS)
+def _expert(opponent: Opponent, turn: Turn, suits: str) -> Expert:
     evidence: np.ndarray | float = 1
-    if settings.suits == "counted":
+    if suits == "counted":
         evidence = turn.their_suits(opponent).evidence
-    elif settings.suits == "averaged":
+    elif suits == "averaged":
         evidence = suit_evidence(opponent, TWO_SEATS[1 - turn.seat], turn.shown, turn.suited)
     return Expert(each_keep(turn), their_hands(turn, opponent, evidence))
 
 
-def _earlier_scores(
+def _scores_in_contest(
     forecaster: Forecaster, turn: Turn, position: Position
-) -> tuple[Position, Position]:
-    """The score at the lead, and before the deal."""
-    policy, role = forecaster.opponent.play_policy, TWO_SEATS[turn.seat]
-    at_lead = position.before(*own_first(*policy.pegged(turn.moves(policy)), role))
+) -> tuple[Position, Position, Position]:
+    """The score now, at the lead and before the deal, as a champion fights for it."""
+    opponent, role = forecaster.opponent, TWO_SEATS[turn.seat]
+    now = position.after(*opponent.rules.head_starts[forecaster.contest(position, role)])
+    pegged = opponent.play_policy.pegged(turn.moves(opponent.play_policy))
+    at_lead = now.before(*own_first(*pegged, role))
     heels = HEELS if turn.starter is not None and rank_of(turn.starter) == JACK else 0
-    return at_lead, at_lead.before(*own_first(0, heels, role))
+    return now, at_lead, at_lead.before(*own_first(0, heels, role))

@@ -6,20 +6,19 @@ import numpy as np
 
 from cribstats.analysis.engine import PLAIN
 from cribstats.analysis.forecaster import Forecaster, levelled
+from cribstats.analysis.outcome import Outcome
 from cribstats.analysis.pegging.best_reply import Beliefs, BestReply, NetPoints
-from cribstats.analysis.pegging.lines import hands_on_turn, moved, step
+from cribstats.analysis.pegging.lines import hands_on_turn, join_fronts, moved, step
 from cribstats.analysis.pegging.turn import Turn
 from cribstats.analysis.search.rivals import Stranger, rival_for
 from cribstats.analysis.search.settings import TREMBLES_WITH, SearchSettings
-from cribstats.analysis.winning.after_play import WinChance
+from cribstats.analysis.winning.after_play import GameWorth, LineChances
 from cribstats.analysis.winning.race import rounded_off
 from cribstats.models.play_machine import OVER
 from cribstats.position import Position, own_first
 from cribstats.rules import TWO_SEATS
+from cribstats.stakes import USUAL_STAKES, Stakes
 
-# What a point pegged is worth to the champion, in games, beyond what it does to win this one. It
-# settles ties, and so keeps it pegging sensibly in a game that is decided.
-FOR_A_POINT = 1e-6
 _UNPROVEN = 1e-6  # how far from a certainty is a chance that the search cannot prove to be one
 
 
@@ -35,13 +34,15 @@ class Search:
         turn: Turn,
         position: Position | None,
         settings: SearchSettings,
+        stakes: Stakes = USUAL_STAKES,
     ) -> None:
+        self._stakes = stakes
         self._forecaster, self._turn, self._position = forecaster, turn, position
         self._policy, self._role = forecaster.opponent.play_policy, TWO_SEATS[turn.seat]
-        self._rival = rival = rival_for(forecaster, turn, position, settings)
+        self._rival = rival = rival_for(forecaster.opponent, turn, position, settings)
         self._averaged, self._beliefs = settings.suits != "counted", rival.beliefs
         if isinstance(rival, Stranger):
-            self._beliefs = self._beliefs._replace(replies=rival.replies())
+            self._beliefs = self._beliefs._replace(replies=rival.replies)
         elif settings.most_holdings:
             self._beliefs = sample_holdings(
                 self._beliefs, settings.most_holdings, settings.rare_holding
@@ -54,28 +55,27 @@ class Search:
         return BestReply(self._policy, self._beliefs, self._role, NetPoints(self._role))
 
     def for_the_game(self) -> BestReply:
-        """The whole search for my chance of winning, plus `FOR_A_POINT` for each that I net."""
+        """The whole search for what the game is worth at the stakes."""
         return BestReply(self._policy, self._beliefs, self._role, self.payoff)
 
-    def wins(self, tree: BestReply) -> np.ndarray:
-        """The chances of winning that are to be told, from the search `for_the_game`.
+    def outcome(self, tree: BestReply, by_line: LineChances) -> Outcome:
+        """The chances that are to be told, from the search `for_the_game` and those at its ends.
 
-        A best reply makes too much of its rival's quirks. So in the endgame they keep its order,
-        but are put level with how the best card turns out between champions.
+        A best reply makes too much of its rival's quirks. So in a contest's endgame they keep its
+        order, but are put level with how the best card turns out between champions.
         """
-        ends, rival, turn = tree.ends, self._rival, self._turn
-        wins = rounded_off(tree.values - FOR_A_POINT * ends.mean(ends.own - ends.theirs))
+        rival, turn = self._rival, self._turn
+        chances = rounded_off(Outcome(self._role, *map(tree.ends.mean, by_line[:3])).contests())
         if isinstance(rival, Stranger):
-            played_out = self._between_champions(rival, int(tree.values.argmax()))
-            wins = levelled(wins, played_out, rival.network_share)
+            fought = chances[rival.contest]
+            played_out = self._between_champions(rival, int(fought.argmax()))
+            chances[rival.contest] = levelled(fought, played_out, rival.network_share)
         if not self._beliefs.tremble and turn.their_cards_left:  # so some lines were left out
-            scored = [turn.points_for(rank) for rank in turn.playable]
-            wins = np.where(
-                np.array(scored) >= self.payoff.needs[0],
-                1,
-                np.clip(wins, _UNPROVEN, 1 - _UNPROVEN),
-            )
-        return wins
+            scored = np.array([turn.points_for(rank) for rank in turn.playable])
+            needs = self.payoff.needs - np.array(self._forecaster.opponent.rules.head_starts)
+            settled = (scored >= needs[:, :1]) | (needs[:, 1:] <= 0)
+            chances = np.where(settled, chances, np.clip(chances, _UNPROVEN, 1 - _UNPROVEN))
+        return Outcome.of_contests(self._role, chances)
 
     def worths(self) -> np.ndarray:
         """The values of the search `for_the_game` alone, by the forecaster's engine."""
@@ -91,26 +91,27 @@ class Search:
             compiled_lines.play_arrays(self._policy),
             scratch,
             (self._turn.seat, int(mine[0]), int(front.state[0]), int(front.offset[0])),
-            payoff.needs,
+            (*payoff.needs, payoff.to_safety),
             theirs,
             front.lines.chance,
             self._beliefs.replies,
             float(self._beliefs.tremble),
             *payoff.as_tables(front.lines.pair),
-            FOR_A_POINT,
+            payoff.for_points,
         )
         return scratch.shares[:options].copy()
 
     @cached_property
-    def payoff(self) -> WinChance:
+    def payoff(self) -> GameWorth:
         assert self._position
         return self._forecaster.after_play(
-            self._turn, self._position, self._rival.worlds, self._averaged, FOR_A_POINT
+            self._turn, self._position, self._rival.worlds, self._averaged, self._stakes
         )
 
     def _between_champions(self, rival: Stranger, option: int) -> float:
-        """My chance after this card, if they are a champion and the network lays all the rest."""
-        policy, front, win = self._policy, rival.as_champion, 0.0
+        """My chance in their contest after this card, if they are a champion and the network lays
+        all the rest."""
+        policy, front, ends = self._policy, rival.as_champion, []
         front = moved(
             policy, front, hands_on_turn(policy, front), np.full_like(front.state, option)
         ).front
@@ -119,16 +120,14 @@ class Search:
             stops = (policy.machine.turn.take(front.state) == OVER) | self.payoff.is_decided(
                 front.lines
             )
-            if stops.any():
-                ends, front = (
-                    front.lines.pick(np.flatnonzero(stops)),
-                    front.pick(np.flatnonzero(~stops)),
-                )
-                win += ends.chance @ self.payoff.wins(ends)
+            ends.append(front.pick(np.flatnonzero(stops)))
+            front = front.pick(np.flatnonzero(~stops))
             front = step(
                 policy, front, rival.cards(front, np.ones(len(front.state), bool), champions)
             ).front
-        return win
+        lines = join_fronts(ends).lines
+        chances = Outcome(self._role, *self.payoff.chances(lines)[:3]).contests()
+        return float(lines.chance @ chances[rival.contest])
 
 
 def sample_holdings(beliefs: Beliefs, most: int, rare: float) -> Beliefs:

@@ -1,6 +1,6 @@
-"""My chance of winning once the play is over, and only the show is left."""
+"""What the game is worth to me once the play is over, and only the show is left."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,19 +9,26 @@ from cribstats.analysis.beliefs.their_cards import rest_of_deal
 from cribstats.analysis.beliefs.their_suits import ANY_SUITS, suit_extras
 from cribstats.analysis.discard.crib import crib_chances
 from cribstats.analysis.discard.hand import hand_scores, holdings_of, starter_chances
-from cribstats.analysis.pegging.lines import Lines
+from cribstats.analysis.outcome import Outcome
+from cribstats.analysis.pegging.lines import PEGGED_OUT, Lines
 from cribstats.analysis.pegging.turn import Turn
-from cribstats.analysis.winning.race import OWN_SPAN, THEIR_SPAN, win_after_show
+from cribstats.analysis.winning.race import OWN_SPAN, THEIR_SPAN
 from cribstats.analysis.winning.shows import after_scoring, own_shows
 from cribstats.cards import JACK, Card, Hand, rank_of, ranks_of, unseen_by_rank
 from cribstats.combinatorics import rank_counts, set_number
 from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent
-from cribstats.position import Position, own_first
+from cribstats.position import Position, by_seat, own_first
 from cribstats.rules import Role
 from cribstats.scoring.tables import SCORES, hand_points
+from cribstats.stakes import Stakes
 
-_MOST_FROM_SUITS = 6  # a flush of five, with nobs
+# What a point pegged is worth to the champion, in games, beyond what it does to win this one. It
+# settles ties, and so keeps it pegging sensibly in a game that is decided.
+FOR_A_POINT = 1e-6
+
+_THEIR_POINTS = THEIR_SPAN + 6  # with a flush of five, and nobs
+_REACH = _THEIR_POINTS + SCORES  # more than either can score in the rest of a deal
 
 
 class Worlds(NamedTuple):
@@ -63,8 +70,18 @@ def my_hand_scores(turn: Turn) -> np.ndarray:
     return np.asarray(hand_scores(holdings_of([turn.keep], turn.knows_suits(turn.keep)))[0])
 
 
-class WinChance:
-    """The payoff for the game: my chance of winning, plus `for_points` for each point that I net.
+class LineChances(NamedTuple):
+    """Each is [line], once its play is over."""
+
+    win: np.ndarray
+    skunk: np.ndarray
+    skunked: np.ndarray
+    i_am_out: np.ndarray  # first, by the end of the show
+    they_are_out: np.ndarray
+
+
+class GameWorth:
+    """The payoff for the game: what it is worth at the stakes, and `for_points` for each point net.
 
     `position` is the score now. With `averaged` it is quicker: the crib is the usual one for my
     throw, whatever I have kept, and their flush and nobs are as usual, whatever they have shown.
@@ -76,21 +93,24 @@ class WinChance:
         opponent: Opponent,
         position: Position,
         worlds: Worlds,
-        averaged: bool = False,
-        for_points: float = 0,
+        averaged: bool,
+        stakes: Stakes,
     ) -> None:
-        rules = opponent.rules
+        rules, self._opponent, self._position = opponent.rules, opponent, position
         self.role, self._kept = rules.role_at(turn.seat), rules.kept
-        self.needs, self.for_points, self._worlds = position.needs(rules), for_points, worlds
+        self.needs, self._worlds = position.needs(rules), worlds
+        self.for_points = FOR_A_POINT + stakes.spread
+        # What the dealer must peg, so as not to be skunked if pone counts out.
+        self.to_safety = rules.skunk_line + 1 - by_seat(*position, self.role)[1]
         their_role = rules.role_at(1 - turn.seat)
         self._extras = (
             suit_extras(opponent, their_role, ANY_SUITS)
             if averaged
             else turn.their_suits(opponent).extras
         )
-        board = win_after_show(opponent.board, self.role)[position.own :, position.opponent :]
-        self._board, self._shows = board, _my_shows(opponent, turn.at_the_lead(), averaged)
-        self._wins = self._tables(board)
+        self._shows = _my_shows(opponent, turn.at_the_lead(), averaged)
+        board = _worth_after_show(opponent, self.role, stakes)
+        self._worths = self._tables(board[None, :, position.own :, position.opponent :])
 
     def is_decided(self, lines: Lines) -> np.ndarray:
         """Somebody has pegged out."""
@@ -99,67 +119,105 @@ class WinChance:
 
     def __call__(self, ends: Lines) -> np.ndarray:
         own, theirs = own_first(ends.pone, ends.dealer, self.role)
-        return np.asarray(self.wins(ends) + self.for_points * (own - theirs))
+        (worths,) = self._looked_up(self._worths, ends)
+        return np.asarray(worths + self.for_points * (own - theirs))
 
-    def wins(self, ends: Lines) -> np.ndarray:
-        """The chance of winning alone."""
-        return self._looked_up(self._wins, ends)
+    def chances(self, ends: Lines) -> LineChances:
+        return LineChances(*self._looked_up(self._chances, ends))
 
-    def out_in_this_deal(self, ends: Lines) -> tuple[np.ndarray, np.ndarray]:
-        """The chances that I am out first by the end of the show, and that they are."""
-        me, them = np.indices(self._board.shape) >= np.reshape(self.needs, (2, 1, 1))
+    @cached_property
+    def _chances(self) -> dict[int, np.ndarray]:
+        own, theirs = (score + np.arange(_REACH) for score in self._position)
+        outcome = outcome_after_show(self._opponent, self.role, own, theirs)
+        me, them = np.indices((_REACH, _REACH)) >= np.reshape(self.needs, (2, 1, 1))
         firsts = (me, them & ~me) if self.role == "pone" else (me & ~them, them)
-        won, lost = (self._tables(first.astype(float)) for first in firsts)
-        own, theirs = own_first(ends.pone, ends.dealer, self.role)
-        in_the_show = self._looked_up(lost, ends) * (own < np.intp(self.needs[0]))
-        return self._looked_up(won, ends), in_the_show + (theirs >= np.intp(self.needs[1]))
+        return self._tables(np.array(np.broadcast_arrays(*outcome[1:], *firsts)))
 
-    def _tables(self, board: np.ndarray) -> dict[int, np.ndarray]:
-        """By the starter's rank."""
-        return {rank: _after_my_show(each, board, self.role) for rank, each in self._shows.items()}
+    def _tables(self, boards: np.ndarray) -> dict[int, np.ndarray]:
+        """By the starter's rank, [figure, how the play ends, what I peg, what they peg and show].
+
+        `boards` is [figure, whether the dealer is safe, my points, theirs].
+        """
+        _, dealer_pegs = by_seat(np.arange(OWN_SPAN)[:, None], np.arange(_THEIR_POINTS), self.role)
+        unsafe, safe = (boards[:, at, :OWN_SPAN, :_THEIR_POINTS] for at in (0, 1))
+        pegged_out = np.where(dealer_pegs >= self.to_safety, safe, unsafe)
+        return {
+            rank: np.hstack([_after_my_show(shows, boards, self.role), pegged_out[:, None]])
+            for rank, shows in self._shows.items()
+        }
 
     def _looked_up(self, tables: dict[int, np.ndarray], ends: Lines) -> np.ndarray:
+        """[figure, line]."""
         own, theirs = own_first(ends.pone, ends.dealer, self.role)
         pegged_out = self.is_decided(ends)
-        win = (own >= np.intp(self.needs[0])).astype(float)
-        for rank, wins in tables.items():
+        ending = np.where(pegged_out, PEGGED_OUT, ends.dealer >= np.intp(self.to_safety))
+        cells = (ending * OWN_SPAN + own) * _THEIR_POINTS + theirs
+        by_rank = {rank: table.reshape(len(table), -1) for rank, table in tables.items()}
+        found = next(iter(by_rank.values())).take(cells, axis=1) * pegged_out
+        for rank, table in by_rank.items():
             starter = self._worlds.starters[rank].take(ends.pair)
             shown = np.flatnonzero((starter > 0) & ~pegged_out)
             keep = self._worlds.keeps.take(ends.pair.take(shown))
-            their_points = theirs.take(shown) + hand_points(self._kept)[:, rank].take(keep)
-            cell = own.take(shown) * np.intp(wins.shape[1]) + their_points
+            cell = cells.take(shown) + hand_points(self._kept)[:, rank].take(keep)
             by_suits = (
-                odds[rank].take(keep) * wins.take(cell + more) for more, odds in self._extras
+                odds[rank].take(keep) * table.take(cell + more, axis=1)
+                for more, odds in self._extras
             )
-            win[shown] += starter.take(shown) * sum(by_suits)
-        return win
+            for figure, worth in zip(found, starter.take(shown) * sum(by_suits), strict=True):
+                figure[shown] += worth
+        return np.asarray(found)
 
     @property
     def knows_the_starter(self) -> bool:
-        return len(self._wins) == 1
+        return len(self._worths) == 1
 
     def as_tables(self, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The chance of winning for compiled code, if it `knows_the_starter`: for each of these
-        worlds, rows of (their hand's points, chance); and [my pegging, all their points]."""
-        ((rank, wins),), keeps = self._wins.items(), self._worlds.keeps.take(pairs)
+        """The worth for compiled code, if it `knows_the_starter`: for each of these worlds, rows of
+        (their hand's points, chance); and [how the play ends, my pegging, all their points]."""
+        ((rank, (worths,)),), keeps = self._worths.items(), self._worlds.keeps.take(pairs)
         shows = np.empty((len(pairs), len(self._extras), 2))
         shows[..., 0] = hand_points(self._kept)[keeps, rank, None] + [n for n, _ in self._extras]
         for way, (_, odds) in enumerate(self._extras):
             shows[:, way, 1] = odds[rank].take(keeps)
-        return shows, wins
+        return shows, worths
 
 
-def _after_my_show(shows: np.ndarray, board: np.ndarray, role: Role) -> np.ndarray:
-    """[what I peg, what they peg and show]: my chance, over my hand and the crib."""
-    wins = np.zeros((OWN_SPAN, THEIR_SPAN + _MOST_FROM_SUITS))
+def outcome_after_show(
+    opponent: Opponent, role: Role, own: np.ndarray, theirs: np.ndarray
+) -> Outcome:
+    """[whether the dealer is safe, my score, their score], once a whole deal has been counted.
+
+    Scores may pass the last hole. The count stops when pone is out, so the dealer is then skunked
+    unless already safe: past the skunk line when the play ended.
+    """
+    rules, onward = opponent.rules, opponent.board.onward
+    pone, dealer = by_seat(own[:, None], theirs[None, :], role)
+    pone_out, dealer_out = pone >= rules.target, dealer >= rules.target
+    later = Outcome.of_dealer(onward[np.where(pone_out, 0, pone), np.where(dealer_out, 0, dealer)])
+    win = np.where(dealer_out, 1, later.win) * ~pone_out
+    skunk = np.where(dealer_out, pone <= rules.skunk_line, later.skunk)
+    unsafe = np.array([1, 0])[:, None, None]
+    skunked = np.where(pone_out, unsafe, later.skunked * ~dealer_out)
+    return Outcome("dealer", *np.broadcast_arrays(win, skunk * ~pone_out, skunked)).seen_by(role)
+
+
+@kept_with_model()
+def _worth_after_show(opponent: Opponent, role: Role, stakes: Stakes) -> np.ndarray:
+    scores = np.arange(opponent.rules.target + _REACH)
+    return outcome_after_show(opponent, role, scores, scores).worth(stakes)
+
+
+def _after_my_show(shows: np.ndarray, boards: np.ndarray, role: Role) -> np.ndarray:
+    """[..., what I peg, what they peg and show]: the mean over my hand and the crib."""
+    means = np.zeros((*boards.shape[:-2], OWN_SPAN, _THEIR_POINTS))
     for hand in np.flatnonzero(shows.any(axis=1)).tolist():
         if role == "dealer":
-            ahead = board[hand : hand + OWN_SPAN + SCORES, : wins.shape[1]]
-            wins += after_scoring(shows[hand], OWN_SPAN) @ ahead
+            ahead = boards[..., hand : hand + OWN_SPAN + SCORES, :_THEIR_POINTS]
+            means += after_scoring(shows[hand], OWN_SPAN) @ ahead
         else:
-            ahead = board[hand : hand + OWN_SPAN, : wins.shape[1] + SCORES]
-            wins += ahead @ after_scoring(shows[hand], wins.shape[1]).T
-    return wins
+            ahead = boards[..., hand : hand + OWN_SPAN, : _THEIR_POINTS + SCORES]
+            means += ahead @ after_scoring(shows[hand], _THEIR_POINTS).T
+    return means
 
 
 @kept_with_model(most=4)  # each card of a deal asks again

@@ -1,31 +1,42 @@
-"""Par holes: where a dealer should stand to count out first."""
+"""Par holes: where a player should stand to count out first, or to escape a skunk."""
 
 import numpy as np
 
-from cribstats.models.board import Board
+from cribstats.models.board import DEALER_SKUNKS, PONE_SKUNKS, Board
 from cribstats.rules import Role
 
 
-def par_holes(board: Board) -> list[int]:
-    """The lowest holes from which a dealer is likelier than not to be out on counting first as
-    pone: in the next deal, or two deals later, and so on."""
-    both_deals = np.convolve(board.gains.sum(axis=0), board.gains.sum(axis=1))
-    holes, scored = [], both_deals
-    while (hole := len(board.chances) - int(np.searchsorted(scored.cumsum(), 0.5))) > 0:
-        holes.append(hole)
-        scored = np.convolve(scored, both_deals)
-    return holes[::-1]
-
-
-def par_holes_for(board: Board, role: Role) -> list[int]:
-    """Pone deals next, so is at par if an average hand and pegging will reach a dealer's par hole,
-    or the last hole."""
-    if role == "dealer":
-        return par_holes(board)
-    average = round(board.gains.sum(axis=1) @ np.arange(len(board.gains)))
-    return [hole - average for hole in [*par_holes(board), len(board.chances)]]
+def par_holes(board: Board, role: Role = "dealer") -> list[int]:
+    """Those that are on the board, lowest first."""
+    return [hole for hole in _pars(board, role) if hole > 0]
 
 
 def to_par(board: Board, role: Role, score: int) -> int:
     """How many holes a player is past the nearest par: a negative number if short of it."""
-    return min((score - hole for hole in par_holes_for(board, role)), key=abs)
+    return min((score - hole for hole in _pars(board, role)), key=abs)
+
+
+def skunk_holes(board: Board, leader: int) -> tuple[int, int]:
+    """The lowest holes from which a dealer, and a pone, are likelier than not to escape a skunk
+    by a leader who has that score."""
+    skunked = board.chances[leader, :, PONE_SKUNKS], board.chances[:, leader, DEALER_SKUNKS]
+    dealer, pone = (int(np.argmax(chances < 0.5)) for chances in skunked)
+    return dealer, pone
+
+
+def _pars(board: Board, role: Role) -> list[int]:
+    """The lowest holes from which a dealer is likelier than not to be out on counting first as
+    pone: in the next deal, or two deals later, and so on back to before the first hole.
+
+    Pone deals next, so is at par if an average hand and pegging will reach one, or the last hole.
+    """
+    both_deals = np.convolve(board.gains.sum(axis=0), board.gains.sum(axis=1))
+    target, scored = len(board.chances), both_deals
+    holes = [target]
+    while holes[0] > 0:
+        holes.insert(0, target - int(np.searchsorted(scored.cumsum(), 0.5)))
+        scored = np.convolve(scored, both_deals)
+    if role == "dealer":
+        return holes[:-1]
+    average = round(board.gains.sum(axis=1) @ np.arange(len(board.gains)))
+    return [hole - average for hole in holes]

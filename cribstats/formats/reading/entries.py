@@ -35,9 +35,15 @@ class Entry(NamedTuple):
     others: Sequence[str] = ()  # the cells that pass through
     play: WrittenPlay | None = None
     game: str = ""  # its name or number
-    won: bool | None = None  # if the row says that the game ended with this deal
+    final: tuple[int, ...] = ()  # the scores, own first, if the row says that the game ended
     file: str = ""  # where there are several
     source: str = ""  # as in the log
+    opponent: str = ""  # whom to grade it against, and what was played for, if the row says
+    by: str = ""
+
+    @property
+    def won(self) -> bool | None:
+        return self.final[0] == max(self.final) if self.final else None
 
     @property
     def is_practice(self) -> bool:
@@ -72,7 +78,9 @@ def checked_entry(
     play, game, after, source = (_agreed(f, _read(fields, f, str)) for f in OF_A_GAME)
     entry = with_play(entry, play) if play else entry
     return entry._replace(
-        game=whole_number(game or ""), won=_won(after or "", rules), source=(source or "").lower()
+        game=whole_number(game or ""),
+        final=_final(after or "", rules),
+        source=(source or "").lower(),
     )
 
 
@@ -168,12 +176,12 @@ def _own_first(said: Said, first: str, role: str | None) -> str:
     return "-".join(texts if role == first else texts[::-1])
 
 
-def _won(after: str, rules: Rules) -> bool | None:
+def _final(after: str, rules: Rules) -> tuple[int, ...]:
     """From the score after the deal, own first, if somebody is out."""
     scores = [int(score) for score in re.findall(r"(?<![\d.])[0-9]{1,3}", after)]
     if len(scores) != rules.sides or max(scores) < rules.target:
-        return None
-    return scores[0] == max(scores)
+        return ()
+    return tuple(scores)
 
 
 def _throw(fields: Fields, hand: Hand, rules: Rules) -> tuple[Card, ...]:

@@ -9,6 +9,7 @@ from matplotlib.patches import Patch
 
 from cribstats.render.charts import style
 from cribstats.rules import Rules, rules_for
+from cribstats.words import loss_text, loss_with_unit
 
 _WORTH_SHOWING = 0.001  # a smaller gain is drawn pale
 
@@ -35,7 +36,7 @@ def map_chart(frame: pd.DataFrame) -> Figure:
     attrs, rules = frame.attrs, rules_for(frame.attrs["variant"])
     title = f"Best throw from {attrs['cards']} as {attrs['role']}, {style.setting(attrs)}"
     figure, (panel, corner) = style.new_chart(title, (13, 5.8), 1, 2)
-    plain = attrs["for_points"]
+    plain, by = attrs["for_points"], attrs.get("by", "win")
     others = frame[frame["discard"] != plain].groupby("discard")["gain"]
     names = list(others.sum().sort_values(ascending=False).index)
     colours = dict(zip(names, style.SERIES, strict=False))
@@ -55,7 +56,7 @@ def map_chart(frame: pd.DataFrame) -> Figure:
     corner.set(xticks=street, yticks=street, xlim=ends, ylim=ends)
     key = [Patch(color=style.PALE, label=f"{plain}: best for points")]
     key += [
-        Patch(color=c, label=f"{name}: gains up to {others.max()[name]:.1%}")
+        Patch(color=c, label=f"{name}: gains up to {loss_text(others.max()[name], by)}")
         for name, c in colours.items()
     ]
     if len(names) > len(colours):
@@ -66,7 +67,7 @@ def map_chart(frame: pd.DataFrame) -> Figure:
         bbox_to_anchor=(1.01, 1),
         frameon=False,
         fontsize=9,
-        title=f"Pale where the win chance\ngains under {_WORTH_SHOWING:.1%}",
+        title=f"Pale where it gains under\n{loss_with_unit(_WORTH_SHOWING, by)}",
         title_fontsize=9,
         alignment="left",
     )

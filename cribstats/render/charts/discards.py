@@ -8,7 +8,7 @@ from matplotlib.ticker import MaxNLocator
 from cribstats.analysis.throw_advice import Option, RankedThrows, ThrowAdvice
 from cribstats.render.charts import style
 from cribstats.rules import WIN_COLUMNS
-from cribstats.words import percent
+from cribstats.words import percent, unit_of
 
 _ROW = 0.24  # inches
 # Throws have colours of their own, since blue, orange and green are hand, crib and pegging.
@@ -30,7 +30,7 @@ def discard_chart(advice: ThrowAdvice, where: str, top: int | None) -> Figure:
         role = ranked.values.role
         at = f", at {advice.position.text(role)}" if advice.position else ""
         if for_game:
-            measure = "chance of winning (%)" if advice.by == "win" else "game points"
+            measure = "chance of winning (%)" if advice.by == "win" else unit_of(advice.by)
             _chances(left, ranked)
             _parts(right, ranked)
             style.label(right, "For points", "average points")
@@ -53,7 +53,10 @@ def _chances(panel: Axes, ranked: RankedThrows) -> None:
         panel.annotate(text, (place, row), (7, -3), textcoords="offset points", fontsize=8)
     width = max(np.ptp(places), 1 if by_win else 0.02)
     low, high = places.min() - 0.08 * width, places.max() + 0.18 * width
-    panel.set_xticks([tick for tick in MaxNLocator(6).tick_values(low, high) if 0 <= tick <= 100])
+    least = -2 if ranked.by == "net_games" else 0
+    panel.set_xticks(
+        [tick for tick in MaxNLocator(6).tick_values(low, high) if least <= tick <= 100]
+    )
     panel.set_xlim(low, high)
     panel.grid(axis="y", color=style.PALE)
     _name_rows(panel, ranked)

@@ -9,17 +9,19 @@ from cribstats.game.match_results import Simulation
 from cribstats.render.charts import style
 from cribstats.render.text.simulation import names_in, start_of
 from cribstats.rules import rules_for
+from cribstats.words import unit_of
 
 
 def review_chart(frame: pd.DataFrame) -> Figure:
-    """In winning chances if any deal has a score. Deals without one are then left out, and so
-    are drills beside real deals."""
-    frame = frame.drop(frame.attrs.get("drills", []), errors="ignore")
-    scored = "win_loss" in frame and frame["win_loss"].notna().any()
-    loss, scale, unit = (
-        ("win_loss", 100, "win chance lost (%)") if scored else ("loss", 1, "points lost")
+    """In the measure of the first deal that has a score, or else in points. Deals in any other are
+    left out, and so are drills beside real deals."""
+    measures = pd.Series(frame.attrs["measures"]).drop(frame.attrs.get("drills", []))
+    measure = next((each for each in measures if each != "points"), "points")
+    scale, unit = (
+        (100, "win chance lost (%)") if measure == "win" else (1, f"{unit_of(measure)} lost")
     )
-    deals = frame[frame[loss].notna()]
+    frame, loss = frame[frame.index.isin(measures.index)], "by_loss"
+    deals = frame[frame.index.isin(measures.index[measures == measure])]
     title = f"Review of {len(deals):,} deals{' with a score' * (len(deals) < len(frame))}"
     title += f", {style.setting(frame.attrs)}"
     figure, (each, kinds) = style.new_chart(title, (11, 4.6), 1, 2, width_ratios=(3, 2))
@@ -41,7 +43,6 @@ def review_chart(frame: pd.DataFrame) -> Figure:
     figure.legend(loc="outside lower center", ncols=2, fontsize=9, edgecolor=style.GREY)
     style.label(each, "Each deal", "deal" if several else "line in the file", unit)
 
-    measure = "win" if scored else "points"
     habits = [Habit(*habit) for habit in reversed(frame.attrs["habits"]) if measure in habit]
     colours = [style.BLUE if habit.part == "throw" else style.ORANGE for habit in habits]
     bars = kinds.barh(

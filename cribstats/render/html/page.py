@@ -8,7 +8,7 @@ from markupsafe import Markup, escape
 
 from cribstats.coaching.deal_review import ReviewedDeal
 from cribstats.coaching.games import ReviewedGame
-from cribstats.coaching.review import Group, Review, decisions_in, rates_of
+from cribstats.coaching.review import MEASURES, Group, Review, decisions_in, rates_of
 from cribstats.coaching.yardsticks import YARDSTICKS
 from cribstats.notation import card_name
 from cribstats.render import review_words
@@ -18,7 +18,14 @@ from cribstats.render.terminal import CARD_PATTERN, SUIT_SYMBOLS
 from cribstats.words import percent
 
 _MOST_STRETCHES = 10
-_TOLD = ("game", "play", "shown", "after", "source")  # a log's own columns, which are no remarks
+_TOLD = (
+    "game",
+    "play",
+    "shown",
+    "after",
+    "source",
+    "by",
+)  # a log's own columns, which are no remarks
 
 
 def page_of(
@@ -44,6 +51,7 @@ def page_of(
         group=group,
         groups=groups,
         top=top,
+        measures=MEASURES,
         words=review_words,
         yardsticks=YARDSTICKS,
         decisions_in=decisions_in,

@@ -4,12 +4,20 @@ from collections import Counter
 from collections.abc import Sequence
 
 from cribstats.analysis.throw_advice import Option, RankedThrows, ThrowAdvice
+from cribstats.coaching.skunks import skunks_shown
 from cribstats.errors import one_of
 from cribstats.render.blocks import Table
+from cribstats.render.stakes_words import chance_cells, chances_key, your_chances
 from cribstats.render.terminal import role_phrase, wrapped
-from cribstats.words import loss_text, percent
+from cribstats.stakes import PLAYED_FOR, USUAL_BY
+from cribstats.words import loss_text
 
-_GOALS = {"net": "hand and crib alone", "hand": "the hand alone", "game_points": "game points"}
+_GOALS = {
+    "net": "hand and crib alone",
+    "hand": "the hand alone",
+    "game_points": "game points",
+    "net_games": "net games",
+}
 
 
 def discard_lines(advice: ThrowAdvice, top: int | None) -> list[str]:
@@ -26,13 +34,16 @@ def discard_lines(advice: ThrowAdvice, top: int | None) -> list[str]:
 
 def option_table(ranked: RankedThrows, shown: Sequence[Option]) -> Table:
     sharing = Counter(option.rank for option in ranked.options)
-    figures = _figures_for_game if ranked.position else _figures_for_points
     rows = [
         {
             "": "=" * (sharing[option.rank] > 1) + str(option.rank),
             "throw": option.discard,
             "keep": option.keep,
-            **figures(option),
+            **(
+                _figures_for_game(option, ranked)
+                if ranked.position
+                else _figures_for_points(option)
+            ),
             "loss": loss_text(option.loss, ranked.by) if option.rank > 1 else "-",
         }
         for option in shown
@@ -51,16 +62,17 @@ def _figures_for_points(option: Option) -> dict[str, str]:
     }
 
 
-def _figures_for_game(option: Option) -> dict[str, str]:
+def _figures_for_game(option: Option, ranked: RankedThrows) -> dict[str, str]:
     return {
         "net": f"{option.net:z.2f}",
         "peg": f"{option.pegging:+z.2f}",
         "total": f"{option.total:z.2f}",
-        "win": percent(option.win or 0),
-        "skunk": percent(option.skunk or 0),
-        "skunked": percent(option.skunked or 0),
-        "game": f"{option.game_points:.2f}",
+        **chance_cells(option, ranked.by, _skunks(ranked)),
     }
+
+
+def _skunks(ranked: RankedThrows) -> list[str]:
+    return skunks_shown(ranked.options, ranked.by if ranked.by in PLAYED_FOR else USUAL_BY)
 
 
 def headline(ranked: RankedThrows) -> str:
@@ -76,7 +88,7 @@ def headline(ranked: RankedThrows) -> str:
     else:
         advice = f"throw {one_of(tied)}. They tie."
     if best.win is not None:
-        advice += f" Your chance of winning is {percent(best.win)}."
+        advice += f" {your_chances(best, _skunks(ranked))}"
     return f"{opening}: {advice}"
 
 
@@ -98,7 +110,8 @@ def _key(advice: ThrowAdvice) -> str:
         "theirs; total is the two together."
     )
     if advice.position:
-        text += " Skunk is your chance of giving one, and game is tournament points."
+        skunks = [name for ranked in advice.roles for name in _skunks(ranked)]
+        text = " ".join([text, *chances_key(advice.by, skunks)])
     if advice.position and advice.opponent.plays_to_score:
         text += " The points are against an expert, who plays for them."
     kinds: dict[str, list[str]] = {}

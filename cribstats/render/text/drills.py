@@ -8,13 +8,12 @@ from cribstats.coaching.grades import GradedThrow
 from cribstats.coaching.play_explanation import PlayExplanation
 from cribstats.notation import card_name
 from cribstats.render.card_words import card_cost, card_reason, why_better
-from cribstats.render.review_words import cost_text
 from cribstats.render.terminal import role_phrase, wrapped
 from cribstats.render.text.discard import option_table
 from cribstats.render.text.explanation import why_best
 from cribstats.render.text.peg import card_table, plays_table
 from cribstats.render.throw_words import reason_for
-from cribstats.words import counted, loss_text
+from cribstats.words import counted, loss_with_unit
 
 
 def throw_verdict_lines(
@@ -26,10 +25,9 @@ def throw_verdict_lines(
     if verdict:
         text = f"Best! {why_best(verdict)}"
     else:
-        unit = "in winning chances" if ranked.position else "points"
         text = (
             f"Rank {choice.rank} of {len(ranked.options)}, which costs "
-            f"{loss_text(choice.loss, ranked.by)} {unit}. {reason or 'That is next to nothing.'}"
+            f"{loss_with_unit(choice.loss, ranked.by)}. {reason or 'That is next to nothing.'}"
         )
     shown = [option for at, option in enumerate(ranked.options) if at < 3 or option == choice]
     return [*wrapped(text), *option_table(ranked, shown).lines()]
@@ -37,21 +35,17 @@ def throw_verdict_lines(
 
 def throw_warning_lines(graded: GradedThrow) -> list[str]:
     """None, unless it is a mistake."""
-    if graded.kind is None:
-        return []
-    loss = (graded.for_game or graded.for_points).choice.loss
-    cost = (
-        f"{loss_text(loss, 'win')} in winning chances"
-        if graded.for_game
-        else f"{loss_text(loss, 'points')} points"
-    )
-    return wrapped(f"That is a mistake: it costs {cost}. {reason_for(graded)}", "  ", "  ")
+    cost = loss_with_unit(graded.standing.choice.loss, graded.measure)
+    return _warning(cost, reason_for(graded)) if graded.kind else []
 
 
 def card_warning_lines(graded: GradedCard) -> list[str]:
     """None, unless it is a mistake."""
-    text = f"That is a mistake: it costs {card_cost(graded.grade)}. {card_reason(graded)}"
-    return wrapped(text, "  ", "  ") if graded.is_mistake else []
+    return _warning(card_cost(graded), card_reason(graded)) if graded.is_mistake else []
+
+
+def _warning(cost: str, reason: str | None) -> list[str]:
+    return wrapped(f"That is a mistake: it costs {cost}. {reason}", "  ", "  ")
 
 
 def card_question_lines(drill: CardDrill) -> list[str]:
@@ -71,7 +65,7 @@ def card_question_lines(drill: CardDrill) -> list[str]:
 def card_verdict_lines(
     drill: CardDrill, graded: GradedCard, explanation: PlayExplanation
 ) -> list[str]:
-    card, best, cost = graded.grade.card, graded.grade.best, card_cost(graded.grade)
+    card, best, cost = graded.grade.card, graded.grade.best, card_cost(graded)
     if graded.is_mistake:
         text = f"That costs {cost}. {card_reason(graded)}"
     elif card != best:
@@ -83,13 +77,10 @@ def card_verdict_lines(
 
 def card_drill_summary(graded: list[GradedCard]) -> list[str]:
     mistakes = [card for card in graded if card.is_mistake]
-    win_losses = [card.grade.win_loss for card in graded if card.grade.win_loss is not None]
-    points = [card.grade.loss for card in graded if card.grade.win_loss is None]
     text = f"{counted(len(graded), 'card')}, with {counted(len(mistakes), 'mistake')}."
-    if win_losses:
-        text += f" Your choices cost {cost_text(sum(win_losses), 'win')} in winning chances."
-    if points:
-        text += f" Your choices cost {cost_text(sum(points), 'points')} points."
+    for measure in dict.fromkeys(card.measure for card in graded):
+        lost = sum(card.grade.by_loss for card in graded if card.measure == measure)
+        text += f" Your choices cost {loss_with_unit(lost, measure)}."
     if mistakes:
         text += f" Watch for {', '.join(dict.fromkeys(str(card.kind) for card in mistakes))}."
     return wrapped(text)

@@ -2,19 +2,20 @@
 
 from collections.abc import Iterator
 
+from cribstats.analysis.throw_advice import Option
 from cribstats.analysis.winning.endings import Endings
 from cribstats.cards import RANKS
 from cribstats.coaching.board_facts import BoardFacts, OutOnHand, WinningCut
 from cribstats.coaching.explanation import CutWorth, Explanation, PeggingEffect, Verdict
-from cribstats.coaching.last_deal import Finish
+from cribstats.coaching.skunks import Weighing
 from cribstats.errors import one_of
 from cribstats.render.blocks import Block, Remarks, Table
 from cribstats.render.last_deal_words import finish_words
+from cribstats.render.stakes_words import all_but_decided, in_all, plays_for, skunk_at_stake
 from cribstats.render.terminal import role_phrase
 from cribstats.render.throw_words import advantage, why_late
-from cribstats.words import listed, loss_text, percent
+from cribstats.words import listed, loss_text, loss_with_unit, percent
 
-_UNITS = {"win": "in winning chances", "game_points": "game points"}
 _ENDINGS = {
     "you peg out": "peg_out",
     "you count out first": "count_out",
@@ -40,7 +41,7 @@ def why_best(verdict: Verdict) -> str:
     _, by, other, on_points, points_explain = verdict
     if other is None or on_points is None:
         return "Every throw comes to the same."
-    text = f"It beats {other.discard} by {loss_text(other.loss, by)} {_UNITS.get(by, 'points')}"
+    text = f"It beats {other.discard} by {loss_with_unit(other.loss, by)}"
     if not points_explain:
         return f"{text}."
     if on_points.better == other:
@@ -74,22 +75,33 @@ def _pegging_effect(effect: PeggingEffect) -> str:
 
 def _on_the_board(facts: BoardFacts, verdict: Verdict) -> Iterator[str]:
     best, dealing = verdict.best, verdict.best.role == "dealer"
-    yield finish_words(Finish(best.role, facts.needs, facts.they_need))
+    late, weighing = (facts.reason.late, facts.reason.weighing) if facts.reason else (None, None)
+    yield finish_words(facts.finish)
+    if facts.for_the_skunk:
+        yield all_but_decided(facts.for_the_skunk)
     if facts.decisive:
         yield _what_decides(facts.endings[0][1], dealing)
-    yield why_best(verdict._replace(points_explain=verdict.points_explain and not facts.last_throw))
-    if facts.last_throw:
-        yield why_late(facts.last_throw)
+    yield why_best(verdict._replace(points_explain=verdict.points_explain and not late))
+    if weighing and weighing.decides:
+        stake = "" if facts.for_the_skunk else f"{skunk_at_stake(weighing.decides)} "
+        yield f"{stake}{best.discard} {plays_for(weighing.decides)}."
+    elif late:
+        yield why_late(late)
     if facts.out_on_hand:
         yield _out_on_hand(facts.out_on_hand, dealing)
-    if (for_points := facts.for_points) is None:
-        yield "No throw is worth more for points, either."
-    else:
-        yield (
-            f"For points alone you would throw {for_points.discard}, which is worth "
-            f"{for_points.total - best.total:.2f} more, but it wins {percent(for_points.win or 0)} "
-            f"of games against {percent(best.win or 0)}."
-        )
+    yield _for_points(facts.for_points, best)
+
+
+def _for_points(instead: Weighing | None, best: Option) -> str:
+    if instead is None:
+        return "No throw is worth more for points, either."
+    assert isinstance(instead.other, Option)
+    gain = instead.other.total - best.total
+    better = plays_for(instead.decides) if instead.decides else in_all(instead)
+    return (
+        f"For points alone you would throw {instead.other.discard}, which is worth {gain:.2f} "
+        f"more. But {best.discard} {better or 'suits the score a little better'}."
+    )
 
 
 def _what_decides(endings: Endings, dealing: bool) -> str:

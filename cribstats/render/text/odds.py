@@ -1,8 +1,13 @@
 """The position before a deal, for a terminal."""
 
 from cribstats.analysis.odds import Odds
+from cribstats.coaching.skunks import in_doubt, is_worth_showing, skunk_race
+from cribstats.position import Position
+from cribstats.render.stakes_words import aim_in, all_but_decided
 from cribstats.render.terminal import aligned, role_phrase, wrapped
-from cribstats.words import percent
+from cribstats.rules import rules_for
+from cribstats.stakes import USUAL_BY
+from cribstats.words import loss_text, percent, unit_of
 
 _STANCES = {
     "offence": "Play on: a point to you matters more than a point to them.",
@@ -23,30 +28,56 @@ _LAST_DEAL = (
     "This should be the last deal, so your own cards decide how to play: give them to discard with "
     "this score."
 )
+_ON_AVERAGE = "Take what is best on average."
 _DECIDED = "The game is all but decided, whichever way you play."
 _LAST_HOLES = 6  # if either needs no more than this, there is no later deal to be at par for
 
 
 def odds_lines(odds: Odds) -> list[str]:
     last_deal = min(odds.own_need, odds.their_need) <= _LAST_HOLES
-    how = _HOW.get((odds.stance, odds.role), "Take what is best on average.")
-    advice = f"{_STANCES[odds.stance]} {_LAST_DEAL if last_deal else how}"
-    if not 0.002 < odds.win < 0.998:
-        advice = _DECIDED
+    how = _LAST_DEAL if last_deal else _HOW.get((odds.stance, odds.role), _ON_AVERAGE)
+    rules, skunk, decided = (
+        rules_for(odds.variant),
+        max(odds.skunk, odds.skunked),
+        not in_doubt(odds.win),
+    )
+    position = Position(rules.target - odds.own_need, rules.target - odds.their_need)
+    race = (
+        skunk_race([skunk], position, rules)
+        if decided or is_worth_showing([skunk], odds.by)
+        else None
+    )
+    if decided:
+        advice = f"{all_but_decided(race)} {how}" if race else _DECIDED
+    else:
+        advice = f"{_STANCES[odds.stance]} {how}"
+        advice += f" A skunk is at stake too, so try to {aim_in(race)}" if race else ""
+
     opening = f"{role_phrase(odds.role)} at {odds.score}: your chance of winning is "
-    rows = [
-        ["wins", percent(odds.win), percent(1 - odds.win)],
-        ["wins by a skunk", percent(odds.skunk), percent(odds.skunked)],
-        ["one more point gains", percent(odds.own_point, 2), percent(odds.their_point, 2)],
+    points = (odds.own_point, odds.their_point)
+    points = points if odds.by == USUAL_BY else (odds.by_own_point, odds.by_their_point)
+    rows = [["wins", percent(odds.win), percent(1 - odds.win)]]
+    if race or skunk > 0.5:
+        rows.append(["wins by a skunk", percent(odds.skunk), percent(odds.skunked)])
+    unit = "" if odds.by == USUAL_BY else f", in {unit_of(odds.by)}"
+    rows += [
+        [f"one more point gains{unit}", *(loss_text(point, odds.by, finer=1) for point in points)],
         ["points needed", str(odds.own_need), str(odds.their_need)],
     ]
-    key = [f"You can expect {odds.game_points:.2f} game points."]
+    key = [
+        f"You can expect {odds.game_points:.2f} game points, and {odds.net_games:+z.2f} net games."
+    ]
     if not last_deal:
         rows.append(["to par", _to_par(odds.own_to_par), _to_par(odds.their_to_par)])
         key.append(
             "With average cards, a player who is at par goes out just in time to count first. "
-            f"The par holes for a dealer are {', '.join(map(str, odds.par_holes))}; pone's are a "
-            "hand and some pegging earlier."
+            f"The par holes are {_holes(odds.par_holes)} for a dealer, and "
+            f"{_holes(odds.pone_par_holes)} for pone."
+        )
+    if race and any(odds.skunk_holes):
+        key.append(
+            "The one behind is likelier than not to escape a skunk from {} as dealer, and from {} "
+            "as pone.".format(*odds.skunk_holes)
         )
     variant = f" in the {odds.variant} game" * (odds.variant != "standard")
     key.append(
@@ -61,6 +92,10 @@ def odds_lines(odds: Odds) -> list[str]:
         "",
         *wrapped(" ".join(key)),
     ]
+
+
+def _holes(holes: tuple[int, ...]) -> str:
+    return ", ".join(map(str, holes))
 
 
 def _to_par(holes: int) -> str:

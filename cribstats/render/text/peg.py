@@ -4,15 +4,18 @@ from collections.abc import Iterator, Sequence
 
 from cribstats.analysis.card_advice import RankedCards
 from cribstats.coaching.play_explanation import PlayFacts, explain_cards
+from cribstats.coaching.skunks import skunks_shown
 from cribstats.errors import one_of
 from cribstats.formats.written_play import Laid
 from cribstats.render.blocks import Block, Table
+from cribstats.render.stakes_words import chance_cells, chances_key, your_chances
 from cribstats.render.text.peg_explanation import (
     card_explanation_blocks,
     graded_remarks,
     reading_blocks,
 )
-from cribstats.words import percent
+from cribstats.stakes import USUAL_BY
+from cribstats.words import percent, unit_of
 
 
 def peg_blocks(report: PlayFacts, notes: Sequence[str] = ()) -> list[Block]:
@@ -47,9 +50,10 @@ def plays_table(plays: Sequence[Laid]) -> Table:
 
 def advice_blocks(ranked: RankedCards, notes: Sequence[str] = ()) -> list[Block]:
     best, tied = ranked.advice[0], ranked.tied_for_best
-    opening = f"Lay {one_of(tied)}." + " They tie." * (len(tied) > 1)
+    lay = "Lay" if ranked.by == USUAL_BY else f"For {unit_of(ranked.by)}, lay"
+    opening = f"{lay} {one_of(tied)}." + " They tie." * (len(tied) > 1)
     if best.win is not None:
-        opening += f" Your chance of winning is {percent(best.win)}."
+        opening += f" {your_chances(best, skunks_shown(ranked.advice, ranked.by))}"
     if other := ranked.against_an_expert:
         opening += (
             f" It depends on the opponent: against one who only plays for points, lay {other}."
@@ -59,14 +63,16 @@ def advice_blocks(ranked: RankedCards, notes: Sequence[str] = ()) -> list[Block]
 
 def card_table(ranked: RankedCards) -> Table:
     scored = ranked.position is not None
+    skunks = skunks_shown(ranked.advice, ranked.by)
+    chances = [chance_cells(card, ranked.by, skunks) if scored else {} for card in ranked.advice]
     rows = [
-        [card, *[percent(win or 0)] * scored, f"{value:+z.2f}", percent(probability, 0)]
-        for card, value, probability, win, *_ in ranked.advice
+        [card, *cells.values(), f"{value:+z.2f}", percent(probability, 0)]
+        for (card, value, probability, _), cells in zip(ranked.advice, chances, strict=True)
     ]
     who = "an expert lays it" + " for points" * scored
     if scored and ranked.opponent.plays_to_score:
         who = "a champion lays it"
-    return Table(["card", *["win"] * scored, "value", who], rows)
+    return Table(["card", *chances[0], "value", who], rows)
 
 
 def _key(ranked: RankedCards) -> Iterator[str]:
@@ -76,6 +82,7 @@ def _key(ranked: RankedCards) -> Iterator[str]:
         yield "cards that you have laid are not graded, and there is nothing more to explain."
         return
     yield "Value is your pegging less theirs from here on (modelled)."
+    yield from chances_key(ranked.by, skunks_shown(ranked.advice, ranked.by))
     if to_score:
         yield f"Opponent: {opponent.name}, who {opponent.habit}."
     else:

@@ -58,12 +58,13 @@ def graded_remarks(graded: Sequence[GradedCard]) -> Remarks:
 
 
 def _grade(card: GradedCard) -> str:
-    (laid, best, _, win_loss), cost = card.grade, card_cost(card.grade)
+    (laid, best, *_), cost = card.grade, card_cost(card)
     if card.is_mistake:
         return f"{laid} cost {cost}. {card_reason(card)}"
-    if laid == best or win_loss == 0:
-        return f"{laid} was best."
-    return f"{laid} was sound: {best} is better by only {cost}."
+    told = f"{laid} was sound: {best} is better by only {cost}."
+    if laid == best or not card.grade.by_loss:
+        told = f"{laid} was best."
+    return f"{told} {card_reason(card)}" if card.skunk_play else told
 
 
 def _reply_rows(card: CardFacts) -> list[list[object]]:

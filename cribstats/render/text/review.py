@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-from cribstats.coaching.review import Decision, Group, Rate, Review
+from cribstats.coaching.review import MEASURES, Decision, Group, Rate, Review, decisions_in
 from cribstats.coaching.throw_summary import Luck
 from cribstats.coaching.yardsticks import YARDSTICKS
 from cribstats.render import review_words as words
 from cribstats.render.terminal import aligned, printable, wrapped
-from cribstats.words import counted
+from cribstats.words import counted, unit_of
 
-_TITLES = {"win": "Costliest in winning chances", "points": "Costliest in points"}
 _WIDEST_NAME = 24
 
 
@@ -21,10 +20,13 @@ def review_lines(review: Review, top: int, cut: Luck | None) -> list[str]:
         *_rates(review),
         *wrapped(words.rates_key(review)),
     ]
-    for measure, title in _TITLES.items():
+    for measure in MEASURES:
         worst = [mistake for mistake in review.mistakes if mistake.measure == measure][:top]
-        lines += ["", title] * bool(worst)
-        lines += [line for mistake in worst for line in _mistake(mistake, "Line")]
+        lines += ["", f"Costliest in {unit_of(measure)}"] * bool(worst)
+        lines += [line for mistake in worst for line in _decision(mistake, "Line")]
+    sound = [one for one in decisions_in(review.deals) if one.played_for_a_skunk][-top:]
+    lines += ["", "Sound, with a skunk at stake"] * bool(sound)
+    lines += [line for one in sound for line in _decision(one, "Line")]
     if review.habits:
         rows = [
             [
@@ -40,7 +42,7 @@ def review_lines(review: Review, top: int, cut: Luck | None) -> list[str]:
         lines += ["", *wrapped(closing)]
     if review.drills and review.drills.rates:
         lines += ["", f"Apart: {words.practice(review.drills)}", *_rates(review.drills)]
-        lines += [line for one in review.drills.mistakes[:1] for line in _mistake(one, "Line")]
+        lines += [line for one in review.drills.mistakes[:1] for line in _decision(one, "Line")]
     return lines
 
 
@@ -50,7 +52,7 @@ def session_lines(review: Review, place: str, room: int) -> list[str]:
     closing = [line for text in _closing(review, None, place.lower()) for line in wrapped(text)]
     told: list[str] = []
     for mistake in review.mistakes:
-        lines = _mistake(mistake, place)
+        lines = _decision(mistake, place)
         if len(opening + told + lines + closing) > room:
             break
         told += lines
@@ -107,10 +109,11 @@ def _rates(review: Review) -> list[str]:
     return aligned(["", "made", "mistakes", "you", *YARDSTICKS], rows, left=(0,))
 
 
-def _mistake(mistake: Decision, place: str) -> list[str]:
-    entry = mistake.deal.entry
+def _decision(one: Decision, place: str) -> list[str]:
+    entry = one.deal.entry
     where = f"{printable(entry.file)}, {place.lower()}" if entry.file else place
-    told = f"{words.situation(mistake)}. {words.what_it_cost(mistake)} {words.reason(mistake)}"
+    cost = f" {words.what_it_cost(one)}" if one.kind else ""
+    told = f"{words.situation(one)}.{cost} {words.reason(one)}"
     return wrapped(f"{where} {entry.line}: {told}", "- ", "  ")
 
 
@@ -123,4 +126,6 @@ def _closing(review: Review, cut: Luck | None, place: str) -> list[str]:
             f"Over {counted(cut.decisions, 'cut')}, the starters gave you {abs(cut.luck):.1f} "
             f"points {'more' if cut.luck >= 0 else 'less'} than average."
         )
+    if len(review.games) > 1 and (card := words.score_card_words(review.games)):
+        texts.append(card)
     return texts + words.not_graded(review, place)

@@ -3,7 +3,8 @@
 from cribstats.game.match_results import Simulation
 from cribstats.render.terminal import aligned, wrapped
 from cribstats.rules import ROLES
-from cribstats.words import counted
+from cribstats.stakes import USUAL_BY
+from cribstats.words import counted, unit_of
 
 
 def simulation_lines(result: Simulation) -> list[str]:
@@ -11,10 +12,21 @@ def simulation_lines(result: Simulation) -> list[str]:
         return f"{ends[0]:.1%} to {ends[1]:.1%}"
 
     rows = [
-        [name, f"{wins:.1%}", interval(ends), f"{skunks:.1%}", f"{points:.3f}"]
-        for name, (_, wins, ends, skunks, points) in zip(
-            names_in(result), result.players, strict=True
-        )
+        [
+            name,
+            f"{one.win_rate:.1%}",
+            interval(one.win_rate_interval),
+            f"{one.skunk_rate:.1%}",
+            f"{one.game_points:.3f}",
+            f"{one.net_games:+z.3f}",
+        ]
+        for name, one in zip(names_in(result), result.players, strict=True)
+    ]
+    header = ["player", "wins", "95% interval", "by a skunk", "game pts", "games"]
+    stakes = [
+        f"Player {at} plays for {unit_of(one.by)}."
+        for at, one in enumerate(result.players, 1)
+        if one.by != USUAL_BY and one.name == "champion"
     ]
     means = result.per_deal
     parts = [
@@ -27,7 +39,8 @@ def simulation_lines(result: Simulation) -> list[str]:
     lines = [
         *wrapped(f"{games} {start_of(result) or 'on duplicate deals'}, seed {result.seed}."),
         "",
-        *aligned(["player", "wins", "95% interval", "by a skunk", "game points"], rows, left=(0,)),
+        *aligned(header, rows, left=(0,)),
+        *wrapped(" ".join(["Games are won less lost, with a skunk counting double.", *stakes])),
     ]
     if result.start and result.start["role"]:
         return lines  # its few deals are no guide to the usual points

@@ -8,7 +8,7 @@ from cribstats.cards import RANKS
 from cribstats.formats.records import Columns
 from cribstats.render.terminal import aligned, role_phrase, wrapped
 from cribstats.rules import rules_for
-from cribstats.words import percent
+from cribstats.words import loss_with_unit, percent
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -58,7 +58,7 @@ def map_lines(frame: "pd.DataFrame") -> list[str]:
     lines += ["     " + "".join(f"{own:<10}" for own in range(0, target, 10 * across)).rstrip(), ""]
     lines.append(f"  .  {attrs['for_points']}: the best for points")
     return lines + [
-        f"  {marks[name]}  {name}: the most it gains in winning chances is {percent(gain)}"
+        f"  {marks[name]}  {name}: the most it gains is {loss_with_unit(gain, frame.attrs['by'])}"
         for name, gain in gains.items()
     ]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from cribstats.coaching.comparison import Comparison
+from cribstats.coaching.last_deal import ThrowReason
 from cribstats.coaching.why_not import WhyNotCard, WhyNotThrow
 from cribstats.errors import one_of
 from cribstats.render.blocks import Block, Remarks, Table
@@ -10,7 +10,7 @@ from cribstats.render.card_words import why_better
 from cribstats.render.terminal import role_phrase
 from cribstats.render.throw_words import advantage, why_it_wins
 from cribstats.rules import WIN_COLUMNS
-from cribstats.words import UNSEEN_GAIN, loss_text, percent
+from cribstats.words import UNSEEN_GAIN, loss_text, percent, unit_of
 
 _SEEN_CHANCE = 0.005  # a smaller difference in the chance of winning is not told
 _SELDOM = 0.02  # nor is a reply that is rarer after both cards
@@ -22,24 +22,24 @@ def why_not_throw_blocks(facts: WhyNotThrow) -> list[Block]:
     heading = f"{role_phrase(best.role)}: {best.discard} against {other.discard}"
     if other.rank == 1:
         return [Remarks(heading, ["Every throw comes to the same."])]
-    if scored:
+    if isinstance(reason, ThrowReason):
         why = why_it_wins(reason)
     else:
-        assert isinstance(reason, Comparison)
         gain = loss_text(other.loss, by)
         why = f"{best.discard} is better by {gain} points: it {advantage(reason)}."
     gains = {cut.rank: cut.best - cut.other for cut in starters}
     where = _where_better(best.discard, other.discard, gains, scored, "on a cut of", "on any cut")
 
     def figure(value: float) -> str:
-        return percent(value, 0).rstrip("%") if scored else f"{value:z.1f}"
+        return percent(value, 0).rstrip("%") if by == "win" else f"{value:z.{1 + scored}f}"
 
     rows = [
         ["cards", *(str(cut.cards) for cut in starters)],
         [best.discard, *(figure(cut.best) for cut in starters)],
         [other.discard, *(figure(cut.other) for cut in starters)],
     ]
-    key = "Your chance of winning, in per cent," if scored else f"The {by} of each throw,"
+    key = f"The {unit_of(by) if scored else by} of each throw,"
+    key = "Your chance of winning, in per cent," if by == "win" else key
     table = Table(["cut", *gains], rows, footnote=f"{key} once the starter is cut.")
     return [Remarks(heading, [why, *where]), table]
 
@@ -51,7 +51,7 @@ def why_not_card_blocks(facts: WhyNotCard) -> list[Block]:
         return [Remarks(f"{best} against {other}", ["Neither is any better or worse."])]
     replies = [row for row in facts.replies if max(row.best_chance, row.other_chance) >= _SELDOM]
     gains = {
-        row.reply: (row.best or 0) - (row.other or 0)
+        row.reply: ((row.best or 0) - (row.other or 0)) * (-1 if facts.figure == "skunked" else 1)
         for row in replies
         if min(row.best_chance, row.other_chance) >= _SELDOM
     }
@@ -62,7 +62,7 @@ def why_not_card_blocks(facts: WhyNotCard) -> list[Block]:
             return ["-", "-"]
         return [percent(chance, 0), percent(result, 0) if scored else f"{result:+z.2f}"]
 
-    measure = "you win" if scored else "value"
+    measure = "you win" if facts.figure == "win" else facts.figure
     rows = [[row.reply, *cells(*row[1:3]), *cells(*row[3:])] for row in replies]
     table = Table(["they lay", f"after {best}", measure, f"after {other}", measure], rows)
     remarks = Remarks(f"{best} against {other}", [why_better(facts.best, facts.other), *where])

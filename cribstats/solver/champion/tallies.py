@@ -26,8 +26,9 @@ from cribstats.notation import as_hand
 from cribstats.position import own_first
 from cribstats.rules import HEELS, TWO_SEATS, Role
 from cribstats.scoring.tables import SCORES
-from cribstats.solver.board import Endgame, board_chances
+from cribstats.solver.board import Endgame, board_chances, with_skunks
 from cribstats.solver.champion.self_play import SelfPlay
+from cribstats.stakes import WINS
 
 _AT_ONCE = 1000  # deals
 
@@ -70,16 +71,16 @@ def chances_before_deal(
     def forecast(hands: Hands, own: int, theirs: int) -> float:
         scores = np.full(deals, own), np.full(deals, theirs)
         wins = forecaster.endgame_wins(hands, *scores)
-        return float((wins * throw_chances(champion, hands, *scores, wins)).sum() / deals)
+        made = throw_chances(champion, rules, hands, *scores, wins)
+        return float((wins * made).sum() / deals)
 
     def dealer_wins(pone: int, dealer: int) -> float:
         return (forecast(dealer_hands, dealer, pone) + 1 - forecast(pone_hands, pone, dealer)) / 2
 
-    wins, scores = np.zeros((rules.target,) * 2), np.nonzero(forecaster.champion_shares())
+    wins, scores = np.zeros((rules.target,) * 2), np.nonzero(forecaster.doubts(WINS))
     wins[scores] = list(pool.map(dealer_wins, *scores))
     chances = board_chances(race, rules, Endgame(forecaster, wins))
-    chances[..., WIN] = _never_worse_for_a_point(chances[..., WIN])
-    return chances
+    return with_skunks(_never_worse_for_a_point(chances[..., WIN]), rules)
 
 
 def ranges_of(
@@ -99,8 +100,10 @@ def ranges_of(
         made = []
         for start in range(0, len(cards), _AT_ONCE):
             some = hands.part(slice(start, start + _AT_ONCE))
-            scores = (np.full(len(some.ranks), rules.target - n) for n in (own_need, their_need))
-            made.append(how_it_throws(game.forecaster(champion), some, *scores))
+            own, theirs = (
+                np.full(len(some.ranks), rules.target - n) for n in (own_need, their_need)
+            )
+            made.append(how_it_throws(game.forecaster(champion), some, own, theirs, WINS))
         weights = np.concatenate(made) * shares[:, None]
         return np.bincount(kept.ravel(), weights.ravel(), set_count(rules.kept))
 

@@ -84,7 +84,7 @@ def _weigh(
     hands, scores = game.hands(deals.cards[seat], seat), deals.own_first(seat)
     estimate, inputs, _ = judged = judge_throws(champion, game.rules, hands, *scores)
     wins = game.forecaster(champion).wins_to_throw_by(hands, *scores, judged)
-    chances = throw_chances(champion, hands, *scores, wins)
+    chances = throw_chances(champion, game.rules, hands, *scores, wins)
     return _Weighed(hands, estimate, inputs, chances, _throws_to_try(chances, wins, random))
 
 
