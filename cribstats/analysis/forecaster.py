@@ -259,15 +259,17 @@ class Forecaster(NamedTuple):
         assert champion, "only an opponent who plays to the score has an endgame"
         return champion
 
-    def doubts(self, stakes: Stakes) -> np.ndarray:
-        """[my score, theirs]: how much of the stakes rests on the champion's models."""
+    def champion_shares(self, own: Scores, theirs: Scores) -> np.ndarray:
+        """[contest, ...]: `Source.champion` at these scores, or 0 where the contest is over."""
         rules = self.opponent.rules
-        own, theirs = np.indices((rules.target,) * 2)
-        doubt = np.zeros(own.shape)
-        for prize, (mine, other) in zip(stakes.prizes, rules.head_starts, strict=True):
-            is_open = np.maximum(own + mine, theirs + other) < rules.target
-            doubt += prize * is_open * self._endgame_weight(own + mine, theirs + other)
-        return doubt
+        scores = [(own + mine, theirs + other) for mine, other in rules.head_starts]
+        return np.array(
+            [self._endgame_weight(*at) * (np.maximum(*at) < rules.target) for at in scores]
+        )
+
+    def endgame_scores(self) -> tuple[np.ndarray, ...]:
+        """One player's score and the other's, wherever the champion's models bear on a win."""
+        return np.nonzero(self._endgame_weight(*np.indices((self.opponent.rules.target,) * 2)))
 
     def _endgame_weight(self, own: Scores, theirs: Scores) -> np.ndarray:
         """How much the champion's models count: 0 before the endgame, rising evenly to 1."""
@@ -292,11 +294,8 @@ class Forecaster(NamedTuple):
     ) -> np.ndarray:
         """[contest, place, throw]: the sums over lines at some `scores[place]`, each blended with
         the champion's `view` of that contest where it is in its endgame."""
-        rules = self.opponent.rules
-        own, theirs = np.moveaxis(scores + np.array(rules.head_starts)[:, None], -1, 0)
-        late = (self._endgame_weight(own, theirs) > 0) & (np.maximum(own, theirs) < rules.target)
-        if late.any():
-            own, theirs = own[late], theirs[late]
+        if (late := self.champion_shares(*scores.T) > 0).any():
+            own, theirs = (scores + np.array(self.opponent.rules.head_starts)[:, None])[late].T
             wins = view(own, theirs)
             summed[late] = self.blended(summed[late], wins, own[:, None], theirs[:, None])
         return summed

@@ -20,7 +20,6 @@ WINS_ALONE = "wins alone"  # the measure that is `win`, with no weight on skunks
 class Ranking(NamedTuple):
     order: np.ndarray  # the choices, best first
     ranks: np.ndarray  # by choice: 1 for the best. Ties share a rank, and the next is skipped
-    losses: np.ndarray  # by choice: how far behind the best, in the leading measure
 
 
 def rank_choices(figures: Mapping[str, np.ndarray], by: str, tie_breaks: Sequence[str]) -> Ranking:
@@ -28,21 +27,25 @@ def rank_choices(figures: Mapping[str, np.ndarray], by: str, tie_breaks: Sequenc
 
     >>> figures = {"net": np.array([0.5, 0.75, 0.75]), "total": np.array([9, 3, 4])}
     >>> [part.tolist() for part in rank_choices(figures, "net", THROW_TIE_BREAKS)]
-    [[2, 1, 0], [3, 1, 1], [0.25, 0.0, 0.0]]
+    [[2, 1, 0], [3, 1, 1]]
     """
-    leading = measure(figures, by)
     others = [figures[name] for name in tie_breaks if name in figures and name != by]
-    ranks = [_ranks(values) for values in (leading, *others)]
-    return Ranking(np.lexsort(ranks[::-1], axis=-1), ranks[0], losses(leading))
+    ranks = [_ranks(values) for values in (measure(figures, by), *others)]
+    return Ranking(np.lexsort(ranks[::-1], axis=-1), ranks[0])
 
 
 def measure(figures: Mapping[str, np.ndarray], by: str) -> np.ndarray:
     """What each choice is worth at the stakes of that name, or else the figure of that name."""
     if by not in PLAYED_FOR:
-        return figures["win" if by == WINS_ALONE else by]
+        return column(figures, by)
     stakes, points = PLAYED_FOR[by], figures["total" if "total" in figures else "value"]
     worth = stakes.worth(figures["win"], figures["skunk"], figures["skunked"])
     return np.asarray(worth + stakes.spread * points)
+
+
+def column(figures: Mapping[str, np.ndarray], by: str) -> np.ndarray:
+    """The figure of that name, which is the `measure` without what only settles near ties."""
+    return figures["win" if by == WINS_ALONE else by]
 
 
 def losses(values: np.ndarray) -> np.ndarray:

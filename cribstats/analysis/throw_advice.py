@@ -6,7 +6,14 @@ from typing import Any, NamedTuple
 
 from cribstats.analysis.discard.values import ThrowValues, value_throws
 from cribstats.analysis.engine import PLAIN, Engine
-from cribstats.analysis.ranking import THROW_TIE_BREAKS, rank_choices
+from cribstats.analysis.ranking import (
+    THROW_TIE_BREAKS,
+    behind,
+    column,
+    losses,
+    measure,
+    rank_choices,
+)
 from cribstats.cards import Card, Hand
 from cribstats.models.opponents import Opponent
 from cribstats.position import Position
@@ -78,6 +85,11 @@ class RankedThrows(NamedTuple):
 
     def option_for(self, throw: tuple[Card, ...]) -> Option:
         return self.options[self.places.index(self.values.throws.index(throw))]
+
+    def cost_of(self, option: Option) -> float:
+        """How far it is behind in the measure that orders them. At some stakes that is more than
+        its `loss` shows, since it has the weight of skunks too."""
+        return float(losses(measure(self.values.figures, self.by))[self.place_of(option)])
 
     def place_of(self, option: Option) -> int:
         return self.places[self.options.index(option)]
@@ -174,7 +186,7 @@ def _ranked(values: ThrowValues, position: Position | None, by: str) -> RankedTh
         list(map(" ".join, combinations(names, rules.thrown))),
         list(map(" ".join, combinations(names, rules.kept)))[::-1],
         *[figures[name].tolist() if name in figures else [None] * count for name in _FIGURES],
-        ranking.losses.tolist(),
+        behind(column(figures, by), ranking.order[0]).tolist(),
     ]
     rows, places = list(zip(*columns, strict=True)), ranking.order.tolist()
     return RankedThrows(values, position, by, [Option._make(rows[at]) for at in places], places)

@@ -23,7 +23,7 @@ class ThrowMap(NamedTuple):
 
     places: np.ndarray  # of the throw for the game
     figures: dict[str, np.ndarray]  # of that throw, as `Outcome.figures` names them
-    gains: np.ndarray  # at the stakes, over the throw for points
+    gains: np.ndarray  # in the figure that `by` names, over the throw for points
     for_points: int  # that throw's place
 
 
@@ -38,12 +38,15 @@ def throw_map(values: ThrowValues, by: str, progress: Progress) -> ThrowMap:
         best[own] = rank_choices(figures, by, THROW_TIE_BREAKS).order[:, 0]
         progress(own + 1, target)
 
-    margins = NEAR_TIE * forecaster.doubts(PLAYED_FOR[by])[..., None]
+    shares = forecaster.champion_shares(*np.indices(best.shape))
+    margins = NEAR_TIE * np.tensordot(PLAYED_FOR[by].prizes, shares, 1)[..., None]
     places = like_their_neighbours(best, losses(worths) < margins)
     for_points = int(rank_choices(values.figures, "total", ()).order[0])
-    thrown = *np.indices(places.shape), places
-    gains = losses(np.stack([worths[..., for_points], worths[thrown]], axis=-1))[..., 0]
-    figures = Outcome(values.role, *chances[:, *thrown]).figures()
+    figures, otherwise = (
+        Outcome(values.role, *chances[:, *np.indices(places.shape), throws]).figures()
+        for throws in (places, for_points)
+    )
+    gains = losses(np.stack([otherwise[by], figures[by]], axis=-1))[..., 0]
     return ThrowMap(places, figures, gains, for_points)
 
 

@@ -23,7 +23,7 @@ def board_map(
     progress: ProgressGiven = None,
     by: str | None = None,
 ) -> pd.DataFrame:
-    """A row a position. `gain` is over the best discard for points, at the stakes of `by`."""
+    """A row a position. `gain` is in the column that `by` names, over the throw for points."""
     rules, by = rules_for(variant), stakes_for(by)
     require_two_players(rules)
     hand, roles = parse_deal(cards, rules), rules.roles_for(role)

@@ -48,13 +48,13 @@ def deal_columns(deals: Sequence[ReviewedDeal], others: Others, several_files: b
 def deal_row(deal: ReviewedDeal) -> Row:
     """`rank` and `loss` are on points, whether or not there is a score."""
     entry, graded = deal.entry, deal.throw
-    choice, best = graded.for_points
+    choice, best, _ = graded.for_points
     row = {"line": entry.line, "file": entry.file, "cards": str(entry.hand)} | choice._asdict()
     row |= {"best": best.discard, "kind": graded.kind, "reason": reason_for(graded)}
-    row["by_best"], row["by_loss"] = graded.standing.best.discard, graded.standing.choice.loss
+    row["by_best"], row["by_loss"] = graded.standing.best.discard, graded.standing.loss
     if entry.position and graded.for_wins:
         row["score"] = entry.position.text(choice.role)
-        row["win_best"], row["win_loss"] = graded.for_wins.best.discard, graded.for_wins.choice.loss
+        row["win_best"], row["win_loss"] = graded.for_wins.best.discard, graded.for_wins.loss
     if entry.starter:
         row["starter"], row["luck"] = card_name(entry.starter), graded.luck
     if deal.play_is_graded:

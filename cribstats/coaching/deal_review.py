@@ -52,8 +52,8 @@ def review_deal(entry: Entry, ranked: RankedThrows, engine: Engine = PLAIN) -> R
     """`ranked` is the throws of the entry's hand, in its role and at its score."""
     assert entry.throw  # the reader was asked for choices
     graded = grade_throw(ranked, entry.throw, entry.starter)
-    win_loss = graded.for_wins.choice.loss if graded.for_wins else 0
-    cost = Cost(graded.measure, graded.standing.choice.loss, throw_yardsticks(ranked), win_loss)
+    win_loss = graded.for_wins.loss if graded.for_wins else 0
+    cost = Cost(graded.measure, graded.standing.loss, throw_yardsticks(ranked), win_loss)
     opponent, at_lead = ranked.values.opponent, position_at_lead(entry)
     choices = (
         grade_choices(entry.play, opponent, at_lead, entry.by or USUAL_BY) if entry.play else []
@@ -87,10 +87,10 @@ def _chances(
 ) -> Chances | None:
     if not (entry.position and graded.for_wins and entry.throw):
         return None
-    values, (choice, _) = ranked.values, graded.for_wins
+    values, (choice, _, loss) = ranked.values, graded.for_wins
     before = float(forecaster.before_deal(entry.position, values.role).win)
     cut = thrown = choice.win or 0
     if entry.starter:
         place, starters = values.throws.index(entry.throw), starters_meant(entry.starter)
         cut = forecaster.after_cut(values, place, entry.position, starters).win.item()
-    return Chances(before, thrown + choice.loss, thrown, cut, outcome_of(entry))
+    return Chances(before, thrown + loss, thrown, cut, outcome_of(entry))

@@ -30,6 +30,7 @@ class Verdict(NamedTuple):
     runner_up: Option | None  # None if every throw comes to the same
     on_points: Comparison | None  # of the two. The runner-up may be the better there
     points_explain: bool = False  # which they seldom do when the dealer is nearly out
+    margin: float = 0
 
 
 class PeggingEffect(NamedTuple):
@@ -82,7 +83,7 @@ def verdict_on(ranked: RankedThrows, best: Option) -> Verdict:
     better, worse = (other, best) if beats(other.total, best.total) else (best, other)
     on_points = compare(ranked, better, worse)
     explains = ranked.by not in PLAYED_FOR or is_to_the_point(on_points.habit, ranked)
-    return Verdict(best, ranked.by, other, on_points, explains)
+    return Verdict(best, ranked.by, other, on_points, explains, ranked.cost_of(other))
 
 
 def _pegging_effect(ranked: RankedThrows) -> PeggingEffect:

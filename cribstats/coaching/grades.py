@@ -1,9 +1,11 @@
 """Grades one throw: what it cost, what was better and why."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from cribstats.analysis.card_advice import Advice
 from cribstats.analysis.discard.point_sources import crib_by_starter
 from cribstats.analysis.discard.values import ThrowValues
 from cribstats.analysis.forecaster import Forecaster
@@ -16,11 +18,11 @@ from cribstats.coaching.skunks import SkunkPlay, skunk_play
 from cribstats.models.opponents import Opponent
 from cribstats.notation import Written, starters_meant
 from cribstats.position import Position
-from cribstats.rules import Role
 from cribstats.stakes import PLAYED_FOR
 
 _SLIGHT = 0.0005  # a loss of winning chances that would print as none
 _ROUGH = 0.005  # how far the endgame network may misjudge the gap between two choices
+_OPEN = 0.02  # nearer than this to a certainty, the error shrinks with the chance
 _MUCH_THE_SAME = 0.5  # points
 
 
@@ -29,6 +31,7 @@ class Standing(NamedTuple):
 
     choice: Option
     best: Option
+    loss: float
 
 
 class GradedThrow(NamedTuple):
@@ -49,17 +52,18 @@ class GradedThrow(NamedTuple):
 
 
 def least_mistake(
-    opponent: Opponent, position: Position, role: Role, by: str, slack: float = 0
-) -> float:
-    """The least loss at these stakes that is called a mistake.
+    opponent: Opponent, position: Position, by: str, choices: Sequence[Option | Advice],
+    slack: float = 0,
+) -> float:  # fmt: skip
+    """The least difference between two `choices`, at these stakes, that is called a mistake.
 
-    `slack` and the network's error are chances, in whichever contest is being fought.
+    Each contest that is still open allows for the network's error in it, and for `slack`.
     """
-    forecaster, prizes = Forecaster(opponent), PLAYED_FOR[by].prizes
-    contest = forecaster.contest(position, role)
-    fought = position.after(*opponent.rules.head_starts[contest])
-    error = _ROUGH * forecaster.source(fought, role).champion
-    return _SLIGHT * prizes[0] + (slack + error) * prizes[contest]
+    prizes = np.array(PLAYED_FOR[by].prizes)
+    errors = slack + _ROUGH * Forecaster(opponent).champion_shares(*position)
+    chances = np.array([(one.win, one.skunk, one.skunked) for one in choices], float)
+    how_open = np.minimum(np.minimum(chances, 1 - chances).max(axis=0) / _OPEN, 1)
+    return float(_SLIGHT * prizes[0] + prizes @ (errors * how_open))
 
 
 def grade_throw(
@@ -67,7 +71,7 @@ def grade_throw(
 ) -> GradedThrow:
     """With a score, `ranked` is in order of the stakes that it is graded by."""
     on_points = ranked.ordered_by("total")
-    choice, best = for_points = _standing(on_points, throw)
+    choice, best, _ = for_points = _standing(on_points, throw)
     comparison = compare(on_points, best, choice) if choice.rank > 1 else None
     luck = _luck_of_cut(ranked.values, throw, starter) if starter else None
     graded = GradedThrow(for_points, None, comparison and comparison.habit, comparison, luck)
@@ -78,10 +82,10 @@ def _at_a_score(
     on_points: GradedThrow, ranked: RankedThrows, position: Position, throw: tuple[Card, ...]
 ) -> GradedThrow:
     opponent, for_points = ranked.values.opponent, on_points.for_points
-    choice, best = for_game = _standing(ranked, throw)
+    choice, best, loss = for_game = _standing(ranked, throw)
     for_wins = _standing(ranked.ordered_by(WINS_ALONE), throw)
     graded = on_points._replace(for_game=for_game, measure=ranked.by, for_wins=for_wins)
-    if choice.loss < least_mistake(opponent, position, choice.role, ranked.by):
+    if loss < least_mistake(opponent, position, ranked.by, (best, choice)):
         play = skunk_play(choice, for_points.best, position, opponent.rules)
         return graded._replace(kind=None, comparison=None, skunk_play=play)
     reason = throw_reason(ranked, best, choice)
@@ -94,7 +98,7 @@ def _kind_at_a_score(
     ranked: RankedThrows, for_points: Standing, for_game: Standing, habit: str | None
 ) -> str | None:
     """Points explain a mistake only where the game was to be won on them."""
-    choice, best = for_game
+    choice, best, _ = for_game
     if for_points.choice.rank == 1:
         return "ignoring the board"
     on_points = for_points.best.total - best.total < _MUCH_THE_SAME and best.total > choice.total
@@ -108,7 +112,7 @@ def _kind_at_a_score(
 
 def _standing(ranked: RankedThrows, throw: tuple[Card, ...]) -> Standing:
     choice = ranked.option_for(throw)
-    return Standing(choice, choice if choice.rank == 1 else ranked.best)
+    return Standing(choice, choice if choice.rank == 1 else ranked.best, ranked.cost_of(choice))
 
 
 def _luck_of_cut(values: ThrowValues, throw: tuple[Card, ...], starter: Written) -> float:

@@ -105,7 +105,7 @@ def review_of(deals: Sequence[ReviewedDeal], opponent: str) -> Review:
 
 def decisions_in(deals: Sequence[ReviewedDeal]) -> Iterator[Decision]:
     for deal in deals:
-        choice, best = deal.throw.standing
+        choice, best, _ = deal.throw.standing
         if not deal.entry.is_card_drill:
             kind = deal.throw.kind
             yield Decision(deal, None, choice.discard, best.discard, deal.throw_cost, kind)

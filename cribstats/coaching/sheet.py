@@ -41,8 +41,8 @@ def sheet_facts(expert: Opponent, champion: Opponent) -> SheetFacts:
     cribs = {role: _crib_table(expert, role) for role in roles}
     # Rounded, since a player has only the printed figures to go by.
     rules = [one for role in roles for one in rules_of_thumb(expert, role, cribs[role].round(1))]
-    par_holes = {role: par_holes(champion.board, role) for role in roles}
-    return SheetFacts(expert.rules.name, cribs, par_holes, *_leads(expert), rules)
+    pars = {role: par_holes(champion.board, role) for role in roles}
+    return SheetFacts(expert.rules.name, cribs, pars, *_leads(expert), rules)
 
 
 def _crib_table(opponent: Opponent, role: Role) -> np.ndarray:

@@ -18,8 +18,9 @@ from cribstats.game.view import turn_of
 from cribstats.models.library import current_library
 from cribstats.position import Position
 from cribstats.rules import FIVE_CARD, STANDARD
+from cribstats.stakes import PLAYED_FOR
 
-needs = st.one_of(st.integers(1, 5), st.integers(1, 35), st.integers(1, 61))
+needs = st.one_of(st.integers(1, 5), st.integers(1, 35), st.integers(31, 35), st.integers(1, 61))
 games = st.sampled_from([STANDARD, STANDARD, FIVE_CARD])
 ENGINES = PLAIN, LONG_RUN
 
@@ -32,12 +33,12 @@ def test_scored_throws(rules, seed, need, their_need, role):
         value_throws(hand, role, expert),
         Position(rules.target - need, rules.target - their_need),
     )
-    plain, compiled = (Forecaster(expert, each).after_throw(*asked).results() for each in ENGINES)
+    plain, compiled = (Forecaster(expert, each).after_throw(*asked).contests() for each in ENGINES)
     assert compiled == pytest.approx(plain, abs=1e-9)
 
 
-@given(games, st.integers(0, 10**6), needs, needs)
-def test_the_champions_search(rules, seed, need, their_need):
+@given(games, st.integers(0, 10**6), needs, needs, st.sampled_from(list(PLAYED_FOR)))
+def test_the_champions_search(rules, seed, need, their_need, by):
     state = GameState(
         rules, first_dealer=0, scores=(rules.target - need, rules.target - their_need)
     )
@@ -46,7 +47,7 @@ def test_the_champions_search(rules, seed, need, their_need):
     while state.deal < 2 and state.phase != "over":
         if state.phase == "play" and state.legal:
             view = state.view(Random(0))
-            asked = turn_of(view), Position(*view.scores)
+            asked = turn_of(view), Position(*view.scores), PLAYED_FOR[by]
             plain, compiled = (how_it_lays(Forecaster(opponent, each), *asked) for each in ENGINES)
             assert compiled == pytest.approx(plain, abs=1e-4)
         state.apply(referee.next_move())

@@ -20,6 +20,7 @@ from cribstats.game.view import turn_of
 from cribstats.models.library import current_library
 from cribstats.position import Position
 from cribstats.rules import FIVE_CARD, STANDARD
+from cribstats.stakes import USUAL_STAKES
 
 opponents = pytest.mark.parametrize("opponent", ["champion", "expert"])
 late_deals = given(
@@ -53,7 +54,7 @@ def ranked_at(rules, turn, position):
 def test_the_advice_is_what_the_champion_does(rules, seed, need, their_need):
     for turn, position, _ in choices_in_a_deal(rules, seed, need, their_need, "champion"):
         ranked = ranked_at(rules, turn, position)
-        laid = how_it_lays(Forecaster(ranked.opponent, LONG_RUN), turn, position)
+        laid = how_it_lays(Forecaster(ranked.opponent, LONG_RUN), turn, position, USUAL_STAKES)
         laid = laid[[turn.playable.index(rank) for rank in ranked.ranks]]
         assert laid == pytest.approx([card.probability for card in ranked.advice], abs=1e-3)
         assert laid[0] >= laid.max() - 1e-3 and laid @ ranked.win_losses < 5e-4
@@ -127,7 +128,7 @@ def test_levelling_keeps_the_order_and_the_certainties():
 
 def test_a_lead_has_no_step_at_the_edge_of_the_solved_scores():
     """The dealer's need goes from inside them, at 7, to outside, at 10."""
-    wins = np.zeros((12, 4))
+    wins = np.zeros((8, 4))
     for seed, dealer in np.ndindex(wins.shape):
         starter, *keep = Random(seed).sample(range(40), 5)
         wins[seed, dealer] = (

@@ -115,7 +115,11 @@ def test_a_game_is_added_to_a_released_log_with_the_users_own_columns(session):
     for _ in range(2):
         session("play --seed 1 --variant five-card --log log.csv", first_cards)
     header, _, rest = saved.partition(b"\r\n")
-    assert Path("log.csv").read_bytes().startswith(header + b";game;play;shown;after\r\n" + rest)
+    assert (
+        Path("log.csv")
+        .read_bytes()
+        .startswith(header + b";game;play;shown;after;opponent;by\r\n" + rest)
+    )
     frame = cribstats.review("log.csv")
     assert frame["note"][0] == "caf\xe9;\nclub" and list(dict.fromkeys(frame["game"])) == [
         "",
@@ -159,7 +163,7 @@ def test_hints_mistypes_and_the_end_of_input(session):
     screen = session("play --seed 1 --log log.csv", answer)
     for words in (
         "Unknown card 'ZZ'",
-        "skunked",
+        "total    win",
         "an expert lays it",
         "who can play must",
         "1 discard and 1 card, against",

@@ -70,8 +70,7 @@ def test_a_log_of_the_advice_costs_nothing(cli, scored):
     standard = "\n".join([HEADER, *rows_of(last_street, 1, 6, scored)])
     for log, variant in ((text, "five-card"), (standard, "standard")):
         frame = review_of(log, variant=variant)
-        measure = "win_loss" if scored else "loss"
-        assert (frame[[measure, f"play_{measure}", "play_loss"]] == 0).all().all()
+        assert (frame[["by_loss", "play_by_loss", "play_loss"]] == 0).all().all()
         told = cli(f"review - --variant {variant}", stdin=log).stdout
         assert "Costliest" not in told
         assert ("cost 0.0% in" if scored else "cost 0.0 points") in " ".join(told.split())
@@ -85,7 +84,8 @@ def test_planted_errors_come_out_on_top_at_their_sizes(cli):
     wins = {card.card: card.win for card in cribstats.peg("6H 4C", **known).advice}
     fives = cribstats.analyse("5H 5S 6C 7C 9D JD", score="60-60*").option("5H 5S").loss
     assert {(one["line"], one["choice"]): one["loss"] for one in mistakes[:2]} == pytest.approx(
-        {(2, "5S"): wins["7C"] - wins["5S"], (3, "5H 5S"): fives}
+        {(2, "5S"): wins["7C"] - wins["5S"], (3, "5H 5S"): fives},
+        abs=0.001,  # for the weight of skunks
     )
     blunder = next(one for one in mistakes if one["choice"] == "5S")
     assert blunder["kind"] == "letting them peg out" and "lets them peg out" in blunder["reason"]
@@ -110,7 +110,7 @@ def test_the_rows_of_the_plays_add_up_to_the_deals():
     assert list(plays)[:7] == ["line", "laid", "card", "best", "loss", "win_loss", "reason"]
     sums = plays.groupby("line")[["loss", "win_loss"]].sum().reindex(deals["line"], fill_value=0)
     assert sums.to_numpy() == pytest.approx(deals[["play_loss", "play_win_loss"]].to_numpy())
-    assert sums["loss"].sum() > 0 and list(deals)[-4:-2] == ["game", "play"]
+    assert sums["loss"].sum() > 0 and " game play play_loss play_win_loss skunk " in " ".join(deals)
 
 
 def test_luck_and_skill_add_up_to_the_result(cli):

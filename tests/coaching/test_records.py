@@ -16,7 +16,7 @@ def ranked(cards, role=None, **more):
 
 def test_an_explanation_holds_the_facts():
     explanation = explain(ranked("3-4-5-9-Q-K", "pone"))
-    best, _, runner_up, on_points, _ = explanation.verdict
+    best, _, runner_up, on_points, *_ = explanation.verdict
     assert (best.discard, runner_up.discard, explanation.best_lead) == ("9 Q", "9 K", "K")
     assert on_points.hand + on_points.crib + on_points.pegging == pytest.approx(runner_up.loss)
     assert explanation.pegging.without.discard == "9 K" and explanation.board is None
@@ -27,7 +27,7 @@ def test_an_explanation_holds_the_facts():
 
 def test_with_a_score_it_knows_the_cuts_that_go_out():
     facts = explain(ranked("5H 5S JD 6C 7C 9D", score="107-115*")).board
-    assert (facts.needs, facts.they_need) == (14, 6)
+    assert facts.finish == ("pone", 14, 6)
     assert [RANKS[cut.rank] for cut in facts.out_on_hand.cuts] == list("4567")
     assert facts.out_on_hand.chance == pytest.approx(12 / 46)
 

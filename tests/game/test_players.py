@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import cribstats
-from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.pegging.best_reply import Beliefs
 from cribstats.analysis.pegging.their_hands import ranks_held
 from cribstats.analysis.search.rivals import rival_for
@@ -89,7 +88,7 @@ def test_in_an_endgame_the_champion_allows_for_either_kind_of_opponent():
     turn, position = turn_of(view_after("4S", "4H 7H 8C 8S", 1, (0, 0))), Position(118, 118)
     expert, champion = (current_library().opponent(n, STANDARD) for n in ("expert", "champion"))
     stranger, for_points = (
-        rival_for(Forecaster(rival), turn, position, FOR_THE_GAME) for rival in (champion, expert)
+        rival_for(rival, turn, position, FOR_THE_GAME) for rival in (champion, expert)
     )
     by_expert, by_champion, by_either = (
         np.array(ranks_held(beliefs, turn).believed)

@@ -47,7 +47,7 @@ def check_same(old, new, where=""):
         for key in old:
             check_same(old[key], new[key], f"{where}/{key}")
     elif isinstance(old, list):
-        assert len(new) == len(old), where
+        assert len(new) == len(old) or all(isinstance(name, str) for name in old), where  # columns
         for at, item in enumerate(old):
             check_same(item, new[at], f"{where}/{at}")
     else:

@@ -52,7 +52,8 @@ class Valuer(NamedTuple):
             tables.means(deals, np.arange(throws)[None]) if tables else self._singly(deals, throws)
         )
         figures = self._figures(means)
-        order, ranks, figures["loss"] = rank_choices(figures, by, THROW_TIE_BREAKS)
+        order, ranks = rank_choices(figures, by, THROW_TIE_BREAKS)
+        figures["loss"] = losses(figures[by])
         order = order if every else order[:, :1]
         in_order = {name: np.take_along_axis(cells, order, 1) for name, cells in figures.items()}
         return RankedDeals(order, np.take_along_axis(ranks, order, 1), in_order)

@@ -25,17 +25,16 @@ def throw_verdict_lines(
     if verdict:
         text = f"Best! {why_best(verdict)}"
     else:
-        text = (
-            f"Rank {choice.rank} of {len(ranked.options)}, which costs "
-            f"{loss_with_unit(choice.loss, ranked.by)}. {reason or 'That is next to nothing.'}"
-        )
+        rank, cost = f"{choice.rank} of {len(ranked.options)}", ranked.cost_of(choice)
+        why = reason or "That is next to nothing."
+        text = f"Rank {rank}, which costs {loss_with_unit(cost, ranked.by)}. {why}"
     shown = [option for at, option in enumerate(ranked.options) if at < 3 or option == choice]
     return [*wrapped(text), *option_table(ranked, shown).lines()]
 
 
 def throw_warning_lines(graded: GradedThrow) -> list[str]:
     """None, unless it is a mistake."""
-    cost = loss_with_unit(graded.standing.choice.loss, graded.measure)
+    cost = loss_with_unit(graded.standing.loss, graded.measure)
     return _warning(cost, reason_for(graded)) if graded.kind else []
 
 

@@ -38,10 +38,10 @@ def explanation_blocks(explanation: Explanation) -> list[Block]:
 
 
 def why_best(verdict: Verdict) -> str:
-    _, by, other, on_points, points_explain = verdict
+    _, by, other, on_points, points_explain, margin = verdict
     if other is None or on_points is None:
         return "Every throw comes to the same."
-    text = f"It beats {other.discard} by {loss_with_unit(other.loss, by)}"
+    text = f"It beats {other.discard} by {loss_with_unit(margin, by)}"
     if not points_explain:
         return f"{text}."
     if on_points.better == other:

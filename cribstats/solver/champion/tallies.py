@@ -77,7 +77,7 @@ def chances_before_deal(
     def dealer_wins(pone: int, dealer: int) -> float:
         return (forecast(dealer_hands, dealer, pone) + 1 - forecast(pone_hands, pone, dealer)) / 2
 
-    wins, scores = np.zeros((rules.target,) * 2), np.nonzero(forecaster.doubts(WINS))
+    wins, scores = np.zeros((rules.target,) * 2), forecaster.endgame_scores()
     wins[scores] = list(pool.map(dealer_wins, *scores))
     chances = board_chances(race, rules, Endgame(forecaster, wins))
     return with_skunks(_never_worse_for_a_point(chances[..., WIN]), rules)

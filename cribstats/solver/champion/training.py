@@ -35,7 +35,6 @@ from cribstats.solver.champion.tallies import averages_of, chances_before_deal, 
 from cribstats.solver.champion.throw_examples import throw_examples, throw_loss_gradient
 from cribstats.solver.checkpoints import Checkpoint
 from cribstats.solver.last_deals.scores import LastDealSolver
-from cribstats.stakes import WINS
 
 _CARD_WIDTHS, _THROW_WIDTHS = (192, 64), (256, 64, SHORTFALLS)
 _TABLES = 2  # in a round, played side by side
@@ -169,7 +168,7 @@ def _round(
 def _scores_to_learn(forecaster: Forecaster, random: np.random.Generator) -> np.ndarray:
     """[seat, deal]. Close games get more deals, and so do scores near the last hole, where each is
     a game of its own."""
-    scores, board = np.array(np.nonzero(forecaster.doubts(WINS))), forecaster.champion.board
+    scores, board = np.array(forecaster.endgame_scores()), forecaster.champion.board
     wins, (pone_need, dealer_need) = board.chances[*scores, WIN], len(board.chances) - scores
     weights = (np.sqrt(wins * (1 - wins)) + 0.08) / ((pone_need + 4) * (dealer_need + 1))
     return scores[:, random.choice(len(weights), _DEALS, p=weights / weights.sum())]

@@ -17,6 +17,7 @@ from cribstats.models.network import draw_from
 from cribstats.models.play_hands import FIRST, play_hands
 from cribstats.rules import STANDARD, TWO_SEATS
 from cribstats.solver.champion.self_play import SelfPlay
+from cribstats.stakes import WINS
 from tests import oracle
 
 
@@ -71,7 +72,9 @@ def test_the_forecasts_come_true_with_real_cards(champion, game, needs):
     for seat in (0, 1):
         asked = game.hands(deals.cards[seat], seat), *deals.own_first(seat)
         places.append(
-            draw_from(how_it_throws(game.forecaster(champion), *asked), deals.draws[:, seat, 0])
+            draw_from(
+                how_it_throws(game.forecaster(champion), *asked, WINS), deals.draws[:, seat, 0]
+            )
         )
         forecasts.append(
             game.forecaster(champion).endgame_wins(*asked)[np.arange(8000), places[-1]]

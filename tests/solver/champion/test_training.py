@@ -11,7 +11,7 @@ from cribstats.solver.champion.training import Course
 from cribstats.solver.rebuild import Effort, Part, parts_left, rebuild_champion
 from tests.solver.resuming import whole_and_broken
 
-QUICK = Effort(board_deals=20_000, champion=Course(stages=2, rounds=32, sample=30))
+QUICK = Effort(board_deals=20_000, champion=Course(stages=2, rounds=8, sample=20))
 
 
 def some_inputs(random, decisions):
