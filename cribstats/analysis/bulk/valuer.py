@@ -8,7 +8,7 @@ from cribstats.analysis.bulk.deals import Deals
 from cribstats.analysis.bulk.tables import DiscardTables, Means
 from cribstats.analysis.discard.values import value_throws
 from cribstats.analysis.engine import Engine
-from cribstats.analysis.ranking import THROW_TIE_BREAKS, best_of, rank_choices
+from cribstats.analysis.ranking import THROW_TIE_BREAKS, best_of, losses, rank_choices
 from cribstats.cards import Card, Hand
 from cribstats.combinatorics import splits
 from cribstats.models.memory import kept_with_model
