@@ -4,7 +4,7 @@ NEW_ENOUGH := import sys; sys.exit(None if sys.version_info >= (3, 11) else \
 	'cribstats needs Python 3.11 or later, and this is %d.%d. Name another, as in: \
 	make run PYTHON=python3.12' % tuple(sys.version_info[:2]))
 
-.PHONY: run test lint bench accuracy data notebooks refresh-notebooks
+.PHONY: run test lint bench accuracy data notebooks refresh-notebooks site serve test-site bench-site browser
 
 run: .venv/run.done
 	$(BIN)/cribstats discard 5H 5S JD 6C 7C 9D
@@ -34,6 +34,29 @@ notebooks: .venv/notebooks.done
 
 refresh-notebooks: .venv/dev.done
 	$(BIN)/python notebooks/refresh.py
+
+# The site needs Node.js too, for Pyodide and to check the page's scripts.
+site: .venv/run.done web/node_modules/.done
+	$(BIN)/python web/build.py
+
+serve: site
+	$(BIN)/python -m http.server 8000 --bind 127.0.0.1 --directory site
+
+test-site: site browser
+	cd web && npm run --silent lint
+	$(BIN)/pytest web/tests
+
+bench-site: site browser
+	$(BIN)/python web/tests/bench.py
+
+# Any Chromium on the PATH will do. Failing that, Playwright's own, or Debian's.
+browser: .venv/site.done
+	@command -v chromium || command -v chromium-browser || command -v google-chrome || \
+		$(BIN)/playwright install chromium || (apt-get update -q && apt-get install -qy chromium)
+
+web/node_modules/.done: web/package-lock.json web/numpy.txt
+	cd web && npm ci --silent
+	$(PYTHON) -c "open('$@', 'w')"
 
 # A .venv whose Python is too old, or that has no pip, is made afresh.
 .venv/%.done: pyproject.toml

@@ -1,6 +1,7 @@
 """The cores that this process may use."""
 
 import os
+import sys
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
@@ -9,14 +10,17 @@ Result = TypeVar("Result")
 
 
 def usable_cores() -> int:
+    if sys.platform == "emscripten":  # in a browser, Python has no threads
+        return 1
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
 
 
 def side_by_side(work: Callable[[Part], Result], parts: Sequence[Part]) -> list[Result]:
-    """For numpy or compiled code, which let threads run together. One part starts no thread."""
-    if len(parts) < 2:
+    """For numpy or compiled code, which let threads run together. One part, or one core, starts
+    no thread."""
+    if min(len(parts), usable_cores()) < 2:
         return [work(part) for part in parts]
     from concurrent.futures import ThreadPoolExecutor
 

@@ -24,6 +24,12 @@ class ModelError(RuntimeError):
     """A model is missing, damaged, of another game or in a later format."""
 
 
+class MissingModel(ModelError):
+    """`name` is the file's, so that the site can fetch it."""
+
+    name = ""
+
+
 class ModelNote(UserWarning):
     """Something stands in for a model that the user's folder lacks, or for compiled code."""
 

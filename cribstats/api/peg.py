@@ -92,7 +92,7 @@ class PegReport(NamedTuple):
 
     result: Pegging
     facts: PlayFacts
-    starter: str | None
+    assumed: list[str]  # sentences on how the question was taken
     notes: list[str]  # about input that was used, but looks wrong
 
 
@@ -185,8 +185,11 @@ def _answer(question: _Question, explain: bool) -> PegReport:
         graded=[card.grade for card in graded] if own.keep else None,
         holds=dict(zip(RANKS, reading.holds.believed, strict=True)) if reading else None,
     )
-    starter = card_name(own.starter) if own.starter else None
-    return PegReport(result, PlayFacts(written, cards, graded, reading), starter, notes)
+    assumed = [f"You are {written.player}."] if len(roles) > 1 else []
+    if position:
+        assumed.append(f"The starter is {card_name(own.starter) if own.starter else 'not known'}.")
+        assumed.append("The score is taken to include what has been pegged so far.")
+    return PegReport(result, PlayFacts(written, cards, graded, reading), assumed, notes)
 
 
 def _own_cards(hand: Cards | None, seen: Cards, rules: Rules) -> OwnCards:

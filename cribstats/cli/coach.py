@@ -10,16 +10,14 @@ from cribstats.cli.asking import Stopped, ask_throw, on_second_thoughts
 from cribstats.cli.log_keeper import LogKeeper
 from cribstats.cli.output import say
 from cribstats.coaching.deal_review import ReviewedDeal, review_deal
-from cribstats.coaching.explanation import verdict_on
 from cribstats.coaching.grades import grade_throw
 from cribstats.coaching.review import review_of
 from cribstats.formats.decision_log import DecisionLog
 from cribstats.formats.reading.entries import Entry, with_play
-from cribstats.render.terminal import role_phrase
+from cribstats.render.terminal import wrapped
 from cribstats.render.text.discard import option_table
-from cribstats.render.text.drills import throw_verdict_lines, throw_warning_lines
+from cribstats.render.text.drills import throw_question, throw_verdict, throw_warning_lines
 from cribstats.render.text.review import session_lines
-from cribstats.render.throw_words import reason_for
 from cribstats.rules import DEFAULT_OPPONENT
 from cribstats.stakes import USUAL_BY
 
@@ -81,12 +79,10 @@ class Coach:
     def drill(self, entry: Entry) -> None:
         """Takes a throw, and says at once how good it was."""
         entry = self._as_graded(entry)
-        throw = self._first_throw(entry, lambda: ask_throw(entry.hand, entry.rules), play=None)
-        ranked = throws_of(entry)
+        self._first_throw(entry, lambda: ask_throw(entry.hand, entry.rules), play=None)
         self.review_deal()
-        choice = ranked.option_for(throw)
-        verdict = verdict_on(ranked, choice) if choice.rank == 1 else None
-        say(throw_verdict_lines(ranked, choice, verdict, reason_for(self._deals[-1].throw)))
+        text, table = throw_verdict(throws_of(entry), self._deals[-1].throw)
+        say([*wrapped(text), *table.lines()])
 
     def note_play(self, play: str, shown: Sequence[str], after: Sequence[int]) -> None:
         """The deal so far. `after` is the scores, own first, once it is over, and else empty."""
@@ -127,9 +123,7 @@ class Coach:
     def _first_throw(
         self, entry: Entry, ask: Callable[[], tuple[Card, ...]], play: str | None
     ) -> tuple[Card, ...]:
-        assert entry.role
-        at = f" at {entry.position.text(entry.role)}" if entry.position else ""
-        say([f"{role_phrase(entry.role)}{at} you hold {entry.hand}."])
+        say([throw_question(entry)])
         throw = ask()
         self._in_hand = entry._replace(throw=throw, source=self._source)
         if self._keeper:

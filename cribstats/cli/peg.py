@@ -55,10 +55,6 @@ def command(
     report = peg_report(played, hand, role, seen, score, opponent, variant, explain, by)
     for remark in report.notes:
         note(remark)
-    notes = [f"You are {report.result.player}."] * (role is None)
-    if score:
-        notes.append(f"The starter is {report.starter or 'not known'}.")
-        notes.append("The score is taken to include what has been pegged so far.")
     columns = advice_columns(scored=bool(score))
     if explain:
         columns.insert(columns.index("theirs") + 1, "replies")
@@ -68,7 +64,7 @@ def command(
         click.echo(compared, err=True)
     output.write(
         table=lambda: (
-            as_lines(peg_blocks(report.facts, notes))
+            as_lines(peg_blocks(report.facts, report.assumed))
             + (["", *str(compared).splitlines()] if compared else [])
         ),
         csv=lambda: [peg_columns(report.result, bool(score))],

@@ -62,9 +62,10 @@ class Explanation(NamedTuple):
     cuts: list[CutWorth]
 
 
-def explain(ranked: RankedThrows) -> Explanation:
+def explain(ranked: RankedThrows, with_lead: bool = True) -> Explanation:
+    """The lead takes a search of the play, which is most of the time."""
     verdict, position = verdict_on(ranked, ranked.best), ranked.position
-    leads = ranked.best.role == "pone" and ranked.values.opponent.rules.players == 2
+    leads = with_lead and ranked.best.role == "pone" and ranked.values.opponent.rules.players == 2
     return Explanation(
         verdict,
         pegging=None if position else _pegging_effect(ranked),

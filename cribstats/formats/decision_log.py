@@ -4,7 +4,7 @@ import csv
 import datetime
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,6 +19,30 @@ from cribstats.notation import card_name
 # Users keep these files: add columns if need be, but never rename or redefine one.
 COLUMNS = ("cards", "role", "discard", "score", "starter", "variant", "source", "date")
 LATER_COLUMNS = ("game", "play", "shown", "after", "opponent", "by")  # an older log gains these
+
+
+def cells_of(entry: Entry) -> dict[str, str]:
+    """What the log says of a throw."""
+    assert entry.throw and entry.role
+    return {
+        "cards": str(entry.hand),
+        "role": entry.role,
+        "discard": entry.hand.text(entry.throw),
+        "score": entry.position.text(entry.role) if entry.position else "",
+        "starter": card_name(entry.starter) if entry.starter else "",
+        "variant": entry.rules.name,
+        "source": entry.source,
+        "date": datetime.date.today().isoformat(),
+        "opponent": as_text_cell(entry.opponent),
+        "by": entry.by.replace("_", "-") if entry.position else "",
+    }
+
+
+def log_text(rows: Iterable[Mapping[str, str]]) -> str:
+    """A whole log, with these rows."""
+    names = [*COLUMNS, *LATER_COLUMNS]
+    lines = [names, *([row.get(name, "") for name in names] for row in rows)]
+    return "".join(",".join(cells) + "\n" for cells in lines)
 
 
 @dataclass
@@ -48,20 +72,7 @@ class DecisionLog:
 
     def append(self, entry: Entry, play: str | None = None) -> None:
         """`play` is as far as it has gone, or None if there will be none."""
-        assert entry.throw and entry.role
-        cells = {
-            "cards": str(entry.hand),
-            "role": entry.role,
-            "discard": entry.hand.text(entry.throw),
-            "score": entry.position.text(entry.role) if entry.position else "",
-            "starter": card_name(entry.starter) if entry.starter else "",
-            "variant": entry.rules.name,
-            "source": entry.source,
-            "date": datetime.date.today().isoformat(),
-            "game": str(self._game) * (not entry.is_practice),
-            "opponent": as_text_cell(entry.opponent),
-            "by": entry.by.replace("_", "-") if entry.position else "",
-        }
+        cells = cells_of(entry) | {"game": str(self._game) * (not entry.is_practice)}
         self._rows.append(_Row(cells | ({} if play is None else {"play": play})))
 
     def amend(self, play: str, shown: Sequence[str], after: Sequence[int]) -> None:
@@ -82,9 +93,7 @@ class DecisionLog:
 
     def unsaved(self) -> str:
         """The rows that are still waiting, as a log of their own."""
-        names = [*COLUMNS, *LATER_COLUMNS]
-        rows = [[row.cells.get(name, "") for name in names] for row in self._rows if not row.saved]
-        return "".join(",".join(cells) + "\n" for cells in [names, *rows])
+        return log_text(row.cells for row in self._rows if not row.saved)
 
     def _has_rows(self) -> bool:
         return is_ordinary(self.path) and self.path.exists() and self.path.stat().st_size > 0

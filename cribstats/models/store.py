@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from cribstats.errors import ModelError
+from cribstats.errors import MissingModel, ModelError
 from cribstats.models.inflating import inflated
 
 FORMAT_VERSION = 3
@@ -52,7 +52,9 @@ def load_model(path: Path) -> dict[str, np.ndarray]:
         index, body = _checked_parts(data, path)
         return dict(_array(body, *line.split()) for line in index)
     except FileNotFoundError:
-        raise ModelError(f"The model {path} is missing. {MEND}") from None
+        missing = MissingModel(f"The model {path} is missing. {MEND}")
+        missing.name = path.name
+        raise missing from None
     except OSError as error:
         raise ModelError(f"Cannot read the model {path}: {error.strerror}. {MEND}") from None
     except (ValueError, TypeError, zlib.error):

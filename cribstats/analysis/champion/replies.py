@@ -53,7 +53,8 @@ def hand_tables() -> HandTables:
         hands = slice(FIRST[size], FIRST[size + 1])
         copies[hands, :GO], ranks[:size, hands] = rank_counts(size), rank_sets(size).T
         shows[hands] = hand_points(size)
-    keys = copies @ np.append(8 ** np.arange(13), 0) + copies.sum(axis=1, dtype=np.int64) * 8**13
+    digits = 8 ** np.arange(13, dtype=np.int64)  # in a browser, a plain integer has 32 bits
+    keys = copies @ np.append(digits, 0) + copies.sum(axis=1, dtype=np.int64) * 8**13
     return HandTables(copies, ranks, copies.sum(axis=1, dtype=np.intp), shows, keys)
 
 

@@ -22,14 +22,14 @@ _GOALS = {
 
 def discard_lines(advice: ThrowAdvice, top: int | None) -> list[str]:
     lines = [line for ranked in advice.roles for line in wrapped(headline(ranked), hang="  ")]
-    lines += ["", *wrapped(_setting(advice))]
+    lines += ["", *wrapped(setting_of(advice))]
     for ranked in map(RankedThrows.distinct, advice.roles):
         lines += [
             "",
             role_phrase(ranked.best.role),
             *option_table(ranked, ranked.options[:top]).lines(),
         ]
-    return [*lines, "", *wrapped(_key(advice))]
+    return [*lines, "", *wrapped(key_to(advice))]
 
 
 def option_table(ranked: RankedThrows, shown: Sequence[Option]) -> Table:
@@ -92,7 +92,7 @@ def headline(ranked: RankedThrows) -> str:
     return f"{opening}: {advice}"
 
 
-def _setting(advice: ThrowAdvice) -> str:
+def setting_of(advice: ThrowAdvice) -> str:
     text, opponent = f"Hand {advice.hand}", advice.opponent
     if opponent.rules.name != "standard":
         text += f", {opponent.rules.name} game"
@@ -103,7 +103,7 @@ def _setting(advice: ThrowAdvice) -> str:
     return text
 
 
-def _key(advice: ThrowAdvice) -> str:
+def key_to(advice: ThrowAdvice) -> str:
     half = "half " * (advice.opponent.rules.sides == 3)
     text = (
         f"Average points. Net is hand plus your crib, or less {half}theirs; pegging is yours less "

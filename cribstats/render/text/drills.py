@@ -1,25 +1,35 @@
 """What a coach asks, and says of the answer, for a terminal."""
 
-from cribstats.analysis.throw_advice import Option, RankedThrows
+from collections.abc import Sequence
+
+from cribstats.analysis.throw_advice import RankedThrows
 from cribstats.coaching.card_drills import CardDrill
 from cribstats.coaching.card_grades import GradedCard
-from cribstats.coaching.explanation import Verdict
+from cribstats.coaching.explanation import verdict_on
 from cribstats.coaching.grades import GradedThrow
 from cribstats.coaching.play_explanation import PlayExplanation
+from cribstats.formats.reading.entries import Entry
 from cribstats.notation import card_name
+from cribstats.render.blocks import Table
 from cribstats.render.card_words import card_cost, card_reason, why_better
 from cribstats.render.terminal import role_phrase, wrapped
 from cribstats.render.text.discard import option_table
 from cribstats.render.text.explanation import why_best
 from cribstats.render.text.peg import card_table, plays_table
 from cribstats.render.throw_words import reason_for
-from cribstats.words import counted, loss_with_unit
+from cribstats.words import counted, listed, loss_with_unit
 
 
-def throw_verdict_lines(
-    ranked: RankedThrows, choice: Option, verdict: Verdict | None, reason: str | None
-) -> list[str]:
-    """A best throw has a `verdict`, and a mistake has a `reason`."""
+def throw_question(entry: Entry) -> str:
+    assert entry.role
+    at = f" at {entry.position.text(entry.role)}" if entry.position else ""
+    return f"{role_phrase(entry.role)}{at} you hold {entry.hand}."
+
+
+def throw_verdict(ranked: RankedThrows, graded: GradedThrow) -> tuple[str, Table]:
+    """How good a throw was, and the best few beside it."""
+    choice, reason = graded.standing.choice, reason_for(graded)
+    verdict = verdict_on(ranked, choice) if choice.rank == 1 else None
     ranked = ranked.distinct()
     choice = next(option for option in ranked.options if option.discard == choice.discard)
     if verdict:
@@ -29,7 +39,7 @@ def throw_verdict_lines(
         why = reason or "That is next to nothing."
         text = f"Rank {rank}, which costs {loss_with_unit(cost, ranked.by)}. {why}"
     shown = [option for at, option in enumerate(ranked.options) if at < 3 or option == choice]
-    return [*wrapped(text), *option_table(ranked, shown).lines()]
+    return text, option_table(ranked, shown)
 
 
 def throw_warning_lines(graded: GradedThrow) -> list[str]:
@@ -76,10 +86,19 @@ def card_verdict_lines(
 
 def card_drill_summary(graded: list[GradedCard]) -> list[str]:
     mistakes = [card for card in graded if card.is_mistake]
-    text = f"{counted(len(graded), 'card')}, with {counted(len(mistakes), 'mistake')}."
-    for measure in dict.fromkeys(card.measure for card in graded):
-        lost = sum(card.grade.by_loss for card in graded if card.measure == measure)
-        text += f" Your choices cost {loss_with_unit(lost, measure)}."
+    text = drill_summary(
+        "card", [(card.measure, card.grade.by_loss) for card in graded], len(mistakes)
+    )
     if mistakes:
         text += f" Watch for {', '.join(dict.fromkeys(str(card.kind) for card in mistakes))}."
     return wrapped(text)
+
+
+def drill_summary(noun: str, costs: Sequence[tuple[str, float]], mistakes: int) -> str:
+    """From the measure and the loss of each choice."""
+    text = f"{counted(len(costs), noun)}, with {counted(mistakes, 'mistake')}."
+    totals = [
+        loss_with_unit(sum(loss for each, loss in costs if each == measure), measure)
+        for measure in dict.fromkeys(measure for measure, _ in costs)
+    ]
+    return f"{text} Your choices cost {listed(totals)}."

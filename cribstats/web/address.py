@@ -1,0 +1,34 @@
+"""Checks the question in the page's address, which anybody may have written."""
+
+from typing import Any
+
+from cribstats.errors import InputError, one_of, quoted
+from cribstats.rules import DEFAULT_OPPONENT, OPPONENTS, plain_name
+
+Address = list[list[str]]  # each name with its value, in order
+
+_SHARED = {
+    "role": None,
+    "score": None,
+    "by": None,
+    "opponent": DEFAULT_OPPONENT,
+    "variant": "standard",
+}
+_LONGEST = 1000  # characters in a value
+
+
+def question_in(address: Address, **own: str | None) -> dict[str, Any]:
+    """The shared options and a screen's `own`, each as the address gives it or else as usual."""
+    usual, given = own | _SHARED, dict[str, str]()
+    for name, value in address:
+        if name not in usual:
+            raise InputError(f"The address has {quoted(name)}: choose from {one_of([*usual])}.")
+        if name in given:
+            raise InputError(f"The address has {quoted(name)} twice.")
+        if len(value) > _LONGEST:
+            raise InputError(f"The address has over {_LONGEST:,} characters for {quoted(name)}.")
+        given[name] = value.strip()
+    # A player of the user's own is code to run, which a link must not name.
+    if plain_name(opponent := given.get("opponent") or DEFAULT_OPPONENT) not in OPPONENTS:
+        raise InputError(f"Unknown opponent {quoted(opponent)}: choose {one_of([*OPPONENTS])}.")
+    return usual | {name: value for name, value in given.items() if value}

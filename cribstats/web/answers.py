@@ -1,0 +1,34 @@
+"""The one way in from the page: a question by its name, with JSON going in and coming out."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from cribstats.errors import ON_COMMAND_LINE, InputError, MissingModel
+from cribstats.web import play, practice, throws
+
+QUESTIONS: dict[str, Callable[..., object]] = {
+    "throws": throws.throws,
+    "why": throws.why,
+    "why not": throws.why_not,
+    "card": play.card,
+    "deal": practice.deal,
+    "grade": practice.grade,
+    "record": practice.record,
+}
+
+
+def answer(name: str, arguments: str) -> str:
+    """An object with the `answer`; or the `error` in the question; or the model that is `missing`,
+    for the page to fetch before it asks again."""
+    reply: dict[str, Any]
+    as_before = ON_COMMAND_LINE.set(True)  # the address has the command line's names
+    try:
+        reply = {"answer": QUESTIONS[name](*json.loads(arguments))}
+    except InputError as error:
+        reply = {"error": str(error)}
+    except MissingModel as missing:
+        reply = {"missing": missing.name}
+    finally:
+        ON_COMMAND_LINE.reset(as_before)
+    return json.dumps(reply)

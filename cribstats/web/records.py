@@ -1,0 +1,22 @@
+"""Blocks of a document, as JSON for the page."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from cribstats.cards import RANKS
+from cribstats.render.blocks import Block, Remarks, Table
+
+Record = dict[str, Any]
+
+
+def records_of(blocks: Iterable[Block]) -> list[Record]:
+    return list(map(_record, blocks))
+
+
+def _record(block: Block) -> Record:
+    if isinstance(block, Table):
+        header, *rows = [list(map(str, row)) for row in (block.header, *block.rows)]
+        if len(header) > len(RANKS):  # a column for each rank is too wide for a phone
+            header, *rows = map(list, zip(header, *rows, strict=True))
+        return block._asdict() | {"header": header, "rows": rows}
+    return block._asdict() if isinstance(block, Remarks) else {"text": block}

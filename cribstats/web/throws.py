@@ -1,0 +1,62 @@
+"""The screen for the throw: every throw with its picture, why the best, and why not another."""
+
+from functools import lru_cache
+from typing import Any
+
+from cribstats.analysis.throw_advice import RankedThrows, ThrowAdvice
+from cribstats.api.discard import advice_of, analyse
+from cribstats.coaching.explanation import explain
+from cribstats.coaching.why_not import why_not_throw
+from cribstats.notation import parse_throw
+from cribstats.render.html.throw_bars import picture_of
+from cribstats.render.text.discard import headline, key_to, option_table, setting_of
+from cribstats.render.text.explanation import explanation_blocks
+from cribstats.render.text.why_not import why_not_throw_blocks
+from cribstats.web.address import Address, question_in
+from cribstats.web.records import Record, records_of
+
+
+def throws(address: Address) -> Record:
+    """The reasons take longer, and so are asked for apart."""
+    advice = _advice_at(address)
+    return {
+        "cards": str(advice.hand).split(),
+        "roles": [_listed(ranked.distinct()) for ranked in advice.roles],
+        "key": f"{setting_of(advice)} {key_to(advice)}",
+    }
+
+
+def why(address: Address, role: str) -> list[Record]:
+    """Without the best lead, which would need the model of the play. That has its own screen."""
+    return records_of(explanation_blocks(explain(_ranked_at(address, role), with_lead=False)))
+
+
+def why_not(address: Address, role: str, throw: str) -> list[Record]:
+    ranked = _ranked_at(address, role)
+    other = ranked.option_for(parse_throw(throw, ranked.values.hand, ranked.values.opponent.rules))
+    return records_of(why_not_throw_blocks(why_not_throw(ranked, other)))
+
+
+def _listed(ranked: RankedThrows) -> Record:
+    table, picture = option_table(ranked, ranked.options), picture_of(ranked)
+    return {
+        "role": ranked.best.role,
+        "headline": headline(ranked),
+        "table": records_of([table])[0],
+        "picture": picture._asdict(),
+    }
+
+
+def _ranked_at(address: Address, role: str) -> RankedThrows:
+    return next(ranked for ranked in _advice_at(address).roles if ranked.best.role == role)
+
+
+def _advice_at(address: Address) -> ThrowAdvice:
+    question = question_in(address, cards="", compare=None)
+    del question["compare"]  # the page asks `why_not` for it
+    return _advice(**question)
+
+
+@lru_cache(1)  # each reason asks again
+def _advice(**question: Any) -> ThrowAdvice:
+    return advice_of(analyse(**question))

@@ -1,0 +1,35 @@
+// The address is the one record of what is being asked. Controls write to it, and screens read it.
+
+/** @type {() => void} */
+let onChange = () => {};
+
+export function address() {
+  return new URLSearchParams(location.hash.slice(1));
+}
+
+/** Whether the cards are still being picked, so that it is too soon to find fault with them. */
+export function isDraft() {
+  return history.state?.draft === true;
+}
+
+/**
+ * Back passes over drafts, and goes from one question to the one before.
+ * @param {Record<string, string | null>} changes null takes a name out
+ */
+export function change(changes, draft = isDraft()) {
+  const next = address();
+  for (const [name, value] of Object.entries(changes)) {
+    if (value === null) next.delete(name);
+    else next.set(name, value);
+  }
+  const isSame = String(next) === String(address());
+  history[isDraft() || isSame ? "replaceState" : "pushState"]({ draft }, "", `#${next}`);
+  onChange();
+}
+
+/** @param {() => void} show is called now, and whenever the address changes */
+export function follow(show) {
+  onChange = show;
+  addEventListener("popstate", show);
+  show();
+}

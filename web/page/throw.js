@@ -1,0 +1,136 @@
+// The screen for the throw.
+
+import { address, change, isDraft } from "./address.js";
+import { ask, freshPlace } from "./asking.js";
+import { folded, headline, shown, withCards } from "./blocks.js";
+import { board } from "./board.js";
+import { isCard, pack, toggled, wordsOf } from "./pack.js";
+import { find, make, sizesIn } from "./page.js";
+
+const screen = find("#throw", HTMLElement);
+const typed = find("[name=cards]", HTMLInputElement, screen);
+const picker = find(".picker", HTMLDetailsElement, screen);
+const answer = find(".answer", HTMLElement, screen);
+const showBoard = board(screen);
+const markPack = pack(screen, tap);
+
+/** @type {string[]} */
+let held = [];
+let answered = "";
+/** @type {(throwToCompare: string | null) => void} */
+let showComparison = () => {};
+
+function tap(/** @type {string} */ card) {
+  const { dealt } = sizesIn(address().get("variant"));
+  const cards = toggled(held, card);
+  if (cards.length > dealt) cards.splice(-2, 1); // it takes the place of the last one
+  change({ cards: cards.join(""), compare: null }, cards.length < dealt);
+}
+
+typed.onchange = () => change({ cards: typed.value.trim(), compare: null }, false);
+find(".clear", HTMLElement, screen).onclick = () => change({ cards: "", compare: null }, true);
+
+export function showThrow() {
+  const asked = address();
+  const cards = asked.get("cards") ?? "";
+  const compare = asked.get("compare");
+  asked.delete("compare");
+  const isWhole = Boolean(cards) && !isDraft();
+  if (answered === `${isWhole} ${asked}`) return showComparison(compare);
+  answered = `${isWhole} ${asked}`;
+
+  const words = wordsOf(cards);
+  hold(words.filter(isCard));
+  typed.value = words.every(isCard) ? words.join(" ") : cards;
+  showBoard();
+  if (isWhole && picker.contains(document.activeElement))
+    find("summary", HTMLElement, picker).focus();
+  picker.open = !isWhole;
+  showComparison = () => {};
+  const place = freshPlace(answer);
+  if (isWhole) advise(place, [...asked]);
+}
+
+function hold(/** @type {string[]} */ cards) {
+  held = cards;
+  markPack(held);
+}
+
+/** @type {(place: HTMLElement, question: string[][]) => Promise<void>} */
+async function advise(place, question) {
+  const { cards, roles, key } = await ask(place, "throws", question);
+  hold(cards.filter(isCard));
+  if (roles.length === 1) showBoard(roles[0].role);
+  const parts = roles.map((ranked) => forOneRole(ranked, question, key));
+  place.replaceChildren(...parts.map((part) => part.section));
+  for (const part of parts) part.explain();
+  showComparison = (compare) => {
+    for (const part of parts) part.compareWith(compare);
+  };
+  showComparison(address().get("compare"));
+}
+
+/**
+ * @param {RankedThrows} ranked
+ * @param {string[][]} question
+ * @param {string} key
+ */
+function forOneRole(ranked, question, key) {
+  const why = make("div", "why");
+  const comparison = make("div", "comparison");
+  const buttons = ranked.table.rows.map((_, at) => throwButton(ranked, at));
+  const legend = ranked.picture.parts.map((part, at) => make("span", `part-${at}`, part));
+  const list = make("ol", "throws", ...buttons.map((button) => make("li", "", button)));
+  const section = make(
+    "section",
+    "",
+    headline(ranked.headline),
+    why,
+    make("h3", "", "Every throw"),
+    make("p", "note", `Tap one to see why it is worse. ${ranked.picture.caption}`),
+    make("p", "legend note", ...legend),
+    list,
+    folded("All the figures", [ranked.table, { text: key }]),
+  );
+
+  async function explain() {
+    const [reasons, ...tables] = await ask(why, "why", question, ranked.role);
+    why.replaceChildren(shown(reasons), folded("Where it comes from", tables));
+  }
+
+  /** @param {string | null} other */
+  async function compareWith(other) {
+    const name = String(wordsOf(other ?? "").sort());
+    const chosen = buttons.find((button) => String(wordsOf(button.value).sort()) === name);
+    for (const button of buttons) button.ariaExpanded = String(button === chosen);
+    if (!other) return comparison.remove();
+    (chosen ?? why).after(comparison);
+    const place = freshPlace(comparison);
+    place.replaceChildren(
+      ...(await ask(place, "why not", question, ranked.role, other)).map(shown),
+    );
+  }
+  return { section, explain, compareWith };
+}
+
+/** @type {(ranked: RankedThrows, at: number) => HTMLButtonElement} */
+function throwButton({ table, picture }, at) {
+  const [rank, thrown, kept] = table.rows[at];
+  const pieces = picture.bars[at].map(([start, width], part) => {
+    const piece = make("span", `part-${part}`);
+    Object.assign(piece.style, { left: `${start}%`, width: `${width}%` });
+    return piece;
+  });
+  const button = make(
+    "button",
+    "",
+    make("span", "rank", `${rank} `),
+    make("b", "", ...withCards(`${thrown} `)),
+    make("span", "kept", ...withCards(`${table.header[2]} ${kept} `)),
+    make("span", "figure", picture.figures[at]),
+    make("span", "bar", ...pieces),
+  );
+  button.value = thrown;
+  button.onclick = () => change({ compare: button.ariaExpanded === "true" ? null : thrown }, false);
+  return button;
+}

@@ -1,0 +1,235 @@
+"""The built site, in a real browser, on a phone's screen. `make test-site` runs these."""
+
+import json
+import re
+import shutil
+from random import Random
+from urllib.parse import urlencode
+
+import pytest
+from browsing import PATIENCE, PHONE, SITE, chromium, serving, settled, tap, visit
+from click.testing import CliRunner
+from playwright.sync_api import expect
+
+import cribstats
+from cribstats.cli.main import main
+
+HAND = "5H 5S JD 6C 7C 9D"
+LINK = "cards=5H5SJD6C7C9D&role=dealer"
+# The page's text, with each card as the command line writes it.
+PLAIN_TEXT = """element => element.textContent.replaceAll("\\ufe0e", "")
+    .replace(/(10|.)([♣♦♥♠])/g, (_, rank, suit) =>
+        rank.replace("10", "T") + "CDHS"["♣♦♥♠".indexOf(suit)])"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def server():
+    with serving() as server:
+        yield server
+
+
+def opened(browser, url):
+    page = browser.new_context(**PHONE).new_page()
+    page.set_default_timeout(PATIENCE)
+    page.requested = []
+    page.context.on("request", lambda request: page.requested.append(request.url))
+    page.goto(url)
+    return page
+
+
+@pytest.fixture(scope="module")
+def page(browser):
+    """One that several tests share, since Python takes seconds to start."""
+    with serving() as server:
+        page, faults = opened(browser, server.url), []
+        page.on("pageerror", lambda fault: faults.append(fault))
+        yield page
+        assert not faults
+        assert all(url.removeprefix("blob:").startswith(server.url[:-5]) for url in page.requested)
+
+
+def text_of(locator):
+    """Without its spaces, which a terminal sets otherwise."""
+    return "".join(locator.evaluate(PLAIN_TEXT).split())
+
+
+def printed(command, question):
+    words = [question.get("cards") or question.get("played", "")]
+    for name, value in question.items():
+        if name not in ("cards", "played"):
+            words += [f"--{value}"] if name == "role" else [f"--{name}", value]
+    result = CliRunner().invoke(main, [command, *words, "--explain"])
+    return "".join(result.output.split())
+
+
+def fits_the_screen(page):
+    return page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
+
+
+def test_a_throw_is_tapped_and_another_is_asked_about(page):
+    page.get_by_role("radio", name="My crib").check()
+    tap(page, HAND)
+    assert "throw9DJDandkeep5H5S6C7C" in text_of(settled(page).locator(".headline"))
+    assert "Itbeats5HJDby1.58points" in text_of(page.locator(".why"))
+    page.locator(".throws button").nth(3).click()
+    assert "9DJDagainst6C9D" in text_of(settled(page).locator(".comparison"))
+    assert page.url.endswith("#role=dealer&cards=5H5SJD6C7C9D&compare=6C+9D")
+    assert fits_the_screen(page)
+
+    page.locator("#throw .score summary").click()
+    page.get_by_role("textbox", name="Mine").fill("84")
+    page.get_by_role("textbox", name="Theirs").fill("112")
+    page.get_by_role("combobox").select_option("net-games")
+    assert "at84*-112,fornetgames" in text_of(settled(page).locator(".headline"))
+    while "score" in page.url:
+        page.go_back()
+    assert "against6C9D" in text_of(settled(page))
+    expect(page.get_by_role("textbox", name="Mine")).to_have_value("")
+
+
+def test_it_works_by_keyboard(page):
+    page.get_by_role("button", name="Clear").click()
+    page.get_by_role("button", name="ace of spades").focus()
+    for key in ["ArrowRight"] * 3 + ["ArrowDown"] * 3:
+        page.keyboard.press(key)
+        page.keyboard.press("Space")
+    expect(page).to_have_url(re.compile("2S3S4SJS4HJH"))
+    expect(page.locator(".picker summary")).to_be_focused()
+    page.get_by_role("textbox", name="My 6 cards").fill("a-2-7-9-j-q")
+    page.keyboard.press("Enter")
+    assert "Suitsareunknown" in text_of(settled(page))
+
+
+def seeded_question(seed):
+    random = Random(seed)
+    late = f"{random.randint(100, 120)}-{random.randint(100, 120)}"
+    score = [None, "55-61", late, late, f"{random.randint(80, 90)}-{random.randint(108, 118)}"]
+    question = {"role": random.choice(["dealer", "pone"]), "score": score[seed % 5]}
+    question["by"] = "net-games" if seed % 10 == 4 else None
+    cards = cribstats.card_text(random.sample(range(52), 8)).split()
+    return cards, {name: value for name, value in question.items() if value}
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_throw_has_the_command_lines_figures_and_words(page, seed):
+    cards, question = seeded_question(seed)
+    question["cards"] = "".join(cards[:6])
+    answer, expected = visit(page, urlencode(question)), printed("discard", question)
+    shown = answer.locator(".headline, .why li, section > details table").all()
+    assert len(shown) > 3 and all(text_of(part) in expected for part in shown)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_so_has_a_card(page, seed):
+    cards, question = seeded_question(seed)
+    question |= {"hand": "".join(cards[:4]), "seen": "".join(cards[4:7])}
+    question["played"] = cards[7] * (question["role"] == "dealer")
+    answer, expected = visit(page, urlencode(question)), printed("peg", question)
+    shown = [*answer.locator(".headline, li").all(), answer.locator("table").first]
+    assert len(shown) > 2 and all(text_of(part) in expected for part in shown)
+
+
+def test_a_play_is_tapped_card_by_card(page):
+    visit(page, "hand=2345")
+    page.get_by_role("button", name="Clear").click()
+    tap(page, "3H 5S 7D 9C KH")
+    assert text_of(settled(page).locator(".headline")) == "Lay3H."
+    expect(page.locator("#play .headline")).to_be_in_viewport()
+    tap(page, "3H QD")
+    assert text_of(settled(page).locator(".headline")) == "Lay7D." and fits_the_screen(page)
+    page.get_by_role("button", name="Take back").click()
+    assert "pone'sturn" in text_of(settled(page))
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        {"cards": "5H5H JD6C7C9D"},
+        {"cards": "<img src=x onerror=alert(1)>"},
+        {"cards": "5H5SJD6C7C9D", "score": "<b>130-4"},
+        {"cards": "5H5SJD6C7C9D", "by": "net-games"},
+        {"hand": "3579", "played": "K K K K"},
+    ],
+)
+def test_a_bad_address_gets_the_command_lines_message(page, question):
+    answer = visit(page, urlencode(question))
+    command = "peg" if "hand" in question else "discard"
+    assert f"Error:{text_of(answer)}" == printed(command, question)
+    assert answer.locator("img, b, button").count() == 0 and fits_the_screen(page)
+
+
+def test_practice_is_kept_and_can_be_reviewed(page, tmp_path):
+    page.get_by_role("link", name="Practice").click()
+    for late in (False, True):
+        page.get_by_role("checkbox").set_checked(late)
+        expect(page.locator(".dealt p")).to_contain_text(" at " if late else "you hold")
+        for at in (0, 1):
+            page.locator(".hand button").nth(at).click()
+        page.get_by_role("button", name="Throw these").click()
+        assert text_of(settled(page)).startswith(("Best!", "Rank")) and fits_the_screen(page)
+    page.reload()
+    expect(page.locator(".record")).to_contain_text("2 throws")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download the log").click()
+    download.value.save_as(tmp_path / "log.csv")
+    kept = json.loads(page.evaluate("localStorage['cribstats practice 1']"))["entries"]
+    losses = cribstats.review(tmp_path / "log.csv")["by_loss"].tolist()
+    assert losses == pytest.approx([entry["loss"] for entry in kept], abs=1e-5)
+
+
+def test_it_loads_in_steps_and_gets_over_a_failed_download(browser, server):
+    server.gate.clear()
+    server.refused, server.cut_short = ["numpy"], ["champion"]
+    page = opened(browser, server.url + "#role=dealer")
+    tap(page, HAND)  # before any of Python has come
+    expect(page).to_have_url(re.compile("cards=5H5SJD6C7C9D$"))
+    server.gate.set()
+    expect(settled(page)).to_contain_text("A download failed")
+    server.refused = []
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator(".why li").first).to_be_visible()
+    fetched = [path for path, _ in server.sent if path.endswith(".bin")]
+    assert len(set(fetched)) == len(fetched) and not any("play" in path for path in fetched)
+
+    expect(visit(page, LINK + "&score=116-114")).to_contain_text("A download failed")
+    server.cut_short = []
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator(".headline")).to_contain_text("Your chance of winning")
+
+
+def test_a_link_works_offline_and_a_new_build_replaces_the_old(browser, tmp_path):
+    site = shutil.copytree(SITE, tmp_path / "site")
+    (old,) = (path.parent.name for path in site.glob("*/start.js"))
+    with serving(site) as server:
+        page = opened(browser, f"{server.url}#{LINK}")
+        assert "throw9DJD" in text_of(settled(page))
+        page.get_by_role("button", name="Keep everything for use offline").click()
+        expect(page.locator("#offline")).to_contain_text("now works offline")
+        page.evaluate("navigator.serviceWorker.ready")
+        page.evaluate("localStorage.kept = 'yes'")
+        installable = page.context.new_cdp_session(page).send("Page.getAppManifest")
+        assert not installable["errors"] and '"standalone"' in installable["data"]
+
+        (site / old).rename(site / "newer")
+        for name in ("index.html", "offline.js", "manifest.json"):
+            (site / name).write_text(
+                (site / name).read_text("utf-8").replace(old, "newer"), "utf-8"
+            )
+        server.sent.clear()
+        page.reload()
+        page.evaluate("navigator.serviceWorker.ready.then(ready => { ready.update(); })")
+        expect(page.locator("script[src='newer/start.js']")).to_be_attached()
+        assert not [path for path, _ in server.sent if path.endswith(".bin")]
+        assert [name.split()[-1] for name in page.evaluate("caches.keys()")] == ["newer"]
+
+    page.context.set_offline(True)
+    page = page.context.new_page()
+    page.goto(f"{server.url}#{LINK}&score=96-104")
+    assert "Yourchanceofwinning" in text_of(settled(page))
+    assert page.evaluate("localStorage.kept") == "yes"
