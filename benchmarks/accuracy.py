@@ -170,6 +170,13 @@ def champion():
 if __name__ == "__main__":
     for_points = [cribs, suits, whole_pack, book_keeps, pegging, keeps, ladder]
     solved = [endgames.exact, last_deals.last_deals, last_deals.leads]
-    late = [*solved, endgames.seats, endgames.best_reply, tails.tails, tails.own_games]
+    late = [
+        *solved,
+        endgames.seats,
+        endgames.best_reply,
+        tails.tails,
+        tails.skunk_tails,
+        tails.own_games,
+    ]
     games = [matches.stakes, matches.calibration, matches.expert_calibration]
     measuring.main([*for_points, *late, champion, *games])

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 from endgames import on_every_core
+from matches import CHANCES, ends_of
 from measuring import report
 
 import cribstats
@@ -47,6 +48,7 @@ class Case(NamedTuple):
     lead: int | None = None
     win: float = 0
     plain: float = 0  # the same forecast against an expert
+    chance: str = "win"  # or skunk, or skunked: which of them `win` and `plain` are
     off_its_neighbours: float = 0  # how far it is outside the forecasts a hole to either side
 
     def __str__(self):
@@ -64,6 +66,13 @@ def late_hand(rules, seed):
     return Case(rules, tuple(cards.tolist()), TWO_SEATS[seed % 2], position)
 
 
+def near_the_skunk_line(case):
+    """The same hand, with one of the two as far from the skunk line as it was from the last hole."""
+    if sum(case.cards) % 2:
+        return case._replace(position=case.position.before(30, 0), chance="skunked")
+    return case._replace(position=case.position.before(0, 30), chance="skunk")
+
+
 def judged_throws(case):
     """The case for each throw of its hand."""
     champion, expert = (current_library().opponent(n, case.rules) for n in ("champion", "expert"))
@@ -72,7 +81,7 @@ def judged_throws(case):
     def wins(opponent, gained=0):
         own = min(case.position.own + gained, case.rules.target - 1)
         asked = values._replace(opponent=opponent), case.position._replace(own=own)
-        return Forecaster(opponent, LONG_RUN).after_throw(*asked).win
+        return getattr(Forecaster(opponent, LONG_RUN).after_throw(*asked), case.chance)
 
     here, beside = wins(champion), np.array([wins(champion, -1), wins(champion, 1)])
     outside = abs(here - np.clip(here, beside.min(axis=0), beside.max(axis=0)))
@@ -116,9 +125,10 @@ def rolled_out(case):
         while state.phase not in ("deal", "over"):
             state.apply(mine.pop(0) if mine and state.player == 0 else referee.next_move())
         if state.phase == "over":
-            results.append(state.result().winner == 0)
+            chances = ends_of(state.result(), 0)
         else:
-            results.append(forecaster.before_deal(Position(*state.scores), TWO_SEATS[1 - seat]).win)
+            chances = forecaster.before_deal(Position(*state.scores), TWO_SEATS[1 - seat])[1:]
+        results.append(chances[CHANCES.index(case.chance)])
     return np.mean(results), np.std(results) / GAMES**0.5
 
 
@@ -128,13 +138,14 @@ def one_a_hand(cases, oddness, most):
     return sorted(by_hand.values(), key=oddness)[::-1][:most]
 
 
+def off_the_lines(case):
+    return abs(case.win - case.plain)
+
+
 def audit(rules):
     hands, leads, worst = SIZES[rules]
     dealt = [late_hand(rules, seed) for seed in range(hands)]
     throws = [case for cases in on_every_core(judged_throws, dealt) for case in cases]
-
-    def off_the_lines(case):
-        return abs(case.win - case.plain)
 
     too_sure = [c for c in throws if not 1 - SURE <= c.win <= SURE and off_the_lines(c) > FAR]
     groups = {
@@ -148,6 +159,19 @@ def audit(rules):
         "sure, and far from the sum": one_a_hand(too_sure, off_the_lines, worst),
     }
     print(f"{rules.name}: {len(too_sure)} of {len(throws):,} throws are sure, and far from the sum")
+    roll_out(groups)
+
+
+def audit_skunks(rules):
+    hands, _, worst = SIZES[rules]
+    dealt = [near_the_skunk_line(late_hand(rules, seed)) for seed in range(hands // 4)]
+    throws = [case for cases in on_every_core(judged_throws, dealt) for case in cases]
+    roll_out(
+        {f"{rules.name} skunks far from the sum": one_a_hand(throws, off_the_lines, worst // 4)}
+    )
+
+
+def roll_out(groups):
     for name, cases in groups.items():
         if cases:
             means, errors = 100 * np.array(on_every_core(rolled_out, cases, at_once=1)).T
@@ -160,13 +184,22 @@ def audit(rules):
                 "%",
                 most=5,
             )
-            print(f"  {cases[at]}: {cases[at].win:.1%}, rolls out at {means[at]:.1f}%", flush=True)
+            print(
+                f"  {cases[at]}: {cases[at].chance} {cases[at].win:.1%}, rolls out at {means[at]:.1f}%",
+                flush=True,
+            )
 
 
 def tails():
     """the forecasts that differ most from a plainer method, against rollouts"""
     for rules in SIZES:
         audit(rules)
+
+
+def skunk_tails():
+    """the same for the chances of a skunk"""
+    for rules in SIZES:
+        audit_skunks(rules)
 
 
 def reviewed_late(path):
