@@ -67,7 +67,7 @@ def late_hand(rules, seed):
 
 
 def near_the_skunk_line(case):
-    """The same hand, with one of the two as far from the skunk line as it was from the last hole."""
+    """The same hand, with one player as far from the skunk line as it was from the last hole."""
     if sum(case.cards) % 2:
         return case._replace(position=case.position.before(30, 0), chance="skunked")
     return case._replace(position=case.position.before(0, 30), chance="skunk")
@@ -166,9 +166,8 @@ def audit_skunks(rules):
     hands, _, worst = SIZES[rules]
     dealt = [near_the_skunk_line(late_hand(rules, seed)) for seed in range(hands // 4)]
     throws = [case for cases in on_every_core(judged_throws, dealt) for case in cases]
-    roll_out(
-        {f"{rules.name} skunks far from the sum": one_a_hand(throws, off_the_lines, worst // 4)}
-    )
+    cases = one_a_hand(throws, off_the_lines, worst // 4)
+    roll_out({f"{rules.name} skunks far from the sum": cases})
 
 
 def roll_out(groups):
@@ -184,10 +183,8 @@ def roll_out(groups):
                 "%",
                 most=5,
             )
-            print(
-                f"  {cases[at]}: {cases[at].chance} {cases[at].win:.1%}, rolls out at {means[at]:.1f}%",
-                flush=True,
-            )
+            told = f"{cases[at].chance} {cases[at].win:.1%}"
+            print(f"  {cases[at]}: {told}, rolls out at {means[at]:.1f}%", flush=True)
 
 
 def tails():

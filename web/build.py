@@ -22,6 +22,7 @@ from matplotlib.figure import Figure
 from cribstats.cards import RANKS, SUITS
 from cribstats.render.terminal import SUIT_SYMBOLS
 from cribstats.rules import STAKES, VARIANTS
+from cribstats.web.address import SHARED
 
 HERE = Path(__file__).resolve().parent
 PACKAGE, PAGE, PYODIDE = HERE.parent / "cribstats", HERE / "page", HERE / "node_modules" / "pyodide"
@@ -124,7 +125,12 @@ def facts() -> dict[str, object]:
         name: {"dealt": rules.dealt, "kept": rules.kept, "thrown": rules.thrown}
         for name, rules in VARIANTS.items()
     }
-    return {"cards": cards, "cardPattern": rf"\b([{RANKS}][{SUITS}])\b", "sizes": sizes}
+    return {
+        "cards": cards,
+        "cardPattern": rf"\b([{RANKS}][{SUITS}])\b",
+        "sizes": sizes,
+        "shared": list(SHARED),
+    }
 
 
 def page(template: str, record: dict[str, object]) -> str:

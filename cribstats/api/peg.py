@@ -142,6 +142,16 @@ def peg_report(
     return _answer(question, explain)
 
 
+def pegged_in(
+    played: Cards, hand: Cards, role: str | None, seen: Cards, rules: Rules
+) -> tuple[int, ...]:
+    """My points so far, and theirs."""
+    written = follow_play(
+        read_moves(played), _own_cards(hand, seen, rules), rules.roles_for(role), rules
+    )
+    return written.moment().pegged
+
+
 def _answer(question: _Question, explain: bool) -> PegReport:
     moves, own, roles, position, opponent, rules, by = question
     if not own.keep and (position is not None or explain):

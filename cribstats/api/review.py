@@ -62,7 +62,6 @@ class Reviewed(NamedTuple):
         habits = [tuple(habit) for habit in self.review.habits]
         frame.attrs = {"table": "review", "opponent": self.review.opponent}
         frame.attrs |= {"faults": [], "habits": habits}
-        frame.attrs["measures"] = [deal.throw.measure for deal in self.deals]
         if self.review.drills:  # which the chart leaves out
             frame.attrs["drills"] = [at for at, d in enumerate(self.deals) if d.entry.is_practice]
         return frame

@@ -23,7 +23,7 @@ _WITH_SCORE = ("score", "win", "game_points", "win_best", "win_loss")
 _WITH_STARTER = ("starter", "luck")
 _OF_PLAYS = ("line", "laid", "card", "best", "loss", "win_loss", "reason", "kind", "score")
 _MORE_WITH_SCORE = ("skunk", "skunked", "net_games")
-_AT_THE_STAKES = ("by_best", "by_loss")
+_AT_THE_STAKES = ("by_best", "by_loss", "measure")
 _OF_GROUPS = ("deals", "mistakes", "loss", "win_loss")
 
 
@@ -51,6 +51,7 @@ def deal_row(deal: ReviewedDeal) -> Row:
     choice, best, _ = graded.for_points
     row = {"line": entry.line, "file": entry.file, "cards": str(entry.hand)} | choice._asdict()
     row |= {"best": best.discard, "kind": graded.kind, "reason": reason_for(graded)}
+    row["measure"] = graded.measure
     row["by_best"], row["by_loss"] = graded.standing.best.discard, graded.standing.loss
     if entry.position and graded.for_wins:
         row["score"] = entry.position.text(choice.role)
@@ -70,6 +71,7 @@ def play_columns(deals: Sequence[ReviewedDeal], several_files: bool) -> Columns:
         card.graded.grade._asdict()
         | {"line": deal.entry.line, "file": deal.entry.file, "laid": card.laid, "score": card.score}
         | {"reason": card_reason(card.graded), "kind": card.graded.kind}
+        | {"measure": card.graded.measure}
         for deal in deals
         for card in deal.cards
     ]

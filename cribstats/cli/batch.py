@@ -40,4 +40,4 @@ def command(
     with bad_rows_reported() as listener, progress_bar("hands") as progress:
         hands = HandFile(source_of(source), VARIANTS[variant], role, False, listener)
         chunks = batch_chunks(hands, opponent, by, every, progress, check_rows)
-        output.write(lambda: batch_lines(chunks), lambda: chunks, lambda: json_rows(chunks))
+        output.write(lambda: batch_lines(chunks, by), lambda: chunks, lambda: json_rows(chunks))

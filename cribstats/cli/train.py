@@ -54,6 +54,8 @@ def command(
     rules, position, random = VARIANTS[variant], None, Random(seed)
     if source and (close or instructive or endgames or score):
         raise InputError("--from drills your own hands, so it cannot choose other hands or scores.")
+    if by and not (source or endgames or score):
+        raise InputError(f"Playing for {by} needs the score: add --endgames or --score.")
     if pegging and rules.players > 2:
         raise InputError("Pegging is solved only for two players, so only they can drill it.")
     if endgames:
@@ -71,7 +73,7 @@ def command(
     def positions() -> Position | None:
         return late_position(random, rules) if endgames else position
 
-    by = by and stakes_for(by, scored=bool(source or endgames or score))
+    by = by and stakes_for(by)
     coach = CardCoach(log) if pegging else Coach(opponent, by, log, "train")
     if source:
         drills = _own_mistakes(source, rules, role, opponent, by, pegging)

@@ -5,6 +5,7 @@ points. Different measures are never added, so a log that has several gets a fig
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby, islice
 from statistics import fmean
 from typing import Literal, NamedTuple
 
@@ -86,6 +87,19 @@ class Review(NamedTuple):
     @property
     def all_mistakes(self) -> list[Decision]:
         return _costliest_first(self.mistakes + (self.drills.mistakes if self.drills else []))
+
+    @property
+    def has_several_measures(self) -> bool:
+        return len({rate.measure for rate in self.rates}) > 1
+
+    def worst(self, top: int) -> list[Decision]:
+        """So many of the costliest mistakes in each measure."""
+        alike = groupby(self.mistakes, lambda mistake: mistake.measure)
+        return [mistake for _, mistakes in alike for mistake in islice(mistakes, top)]
+
+    def games_in(self, measure: Measure) -> int:
+        """How many scored games began at those stakes."""
+        return sum(game.deals[0].throw.measure == measure for game in self.games if game.shares)
 
     @property
     def scored_games(self) -> int:

@@ -79,6 +79,12 @@ def skunks_shown(choices: Sequence[Option | Advice], by: str) -> list[str]:
     ]
 
 
+def figure_at_issue(choices: Sequence[Option | Advice], by: str) -> str:
+    """The column of the stakes, unless the game is all but decided and a skunk is not."""
+    skunks = skunks_shown(choices, by)
+    return skunks[0] if skunks and not in_doubt(choices[0].win or 0) else by
+
+
 def weigh(
     best: Option | Advice, other: Option | Advice, by: str, position: Position, rules: Rules
 ) -> Weighing:

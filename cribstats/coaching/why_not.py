@@ -12,13 +12,15 @@ from cribstats.cards import RANKS, cards_of_rank
 from cribstats.coaching.card_grades import CardFacts, card_facts
 from cribstats.coaching.comparison import Comparison, compare
 from cribstats.coaching.last_deal import ThrowReason, throw_reason
+from cribstats.coaching.skunks import figure_at_issue
 from cribstats.errors import CardError
 from cribstats.notation import Cards, card_name, read_cards
 from cribstats.rules import WIN_COLUMNS
 
 
 class ByStarter(NamedTuple):
-    """What each of two throws comes to on one rank of starter: the figure that orders them."""
+    """What each of two throws comes to on one rank of starter: the figure that orders them, or
+    the chance of a skunk if the game is all but decided."""
 
     rank: str
     cards: int  # left in the pack
@@ -41,6 +43,7 @@ class WhyNotThrow(NamedTuple):
     best: Option
     other: Option
     by: str
+    figure: str  # that the starters give
     reason: ThrowReason | Comparison
     starters: list[ByStarter]
 
@@ -57,15 +60,18 @@ def why_not_throw(ranked: RankedThrows, other: Option) -> WhyNotThrow:
     """A throw that is best is itself set against the runner-up."""
     best, other = (other, ranked.runner_up or other) if other.rank == 1 else (ranked.best, other)
     reason = (throw_reason if ranked.by in WIN_COLUMNS else compare)(ranked, best, other)
-    values = ranked.values
+    values, scored = ranked.values, ranked.by in WIN_COLUMNS
+    figure = figure_at_issue([best, other], ranked.by) if scored else ranked.by
     starters = [
         ByStarter(
-            RANKS[rank], int(cards), *(_on_a_cut(ranked, each, rank) for each in (best, other))
+            RANKS[rank],
+            int(cards),
+            *(_on_a_cut(ranked, each, rank, figure) for each in (best, other)),
         )
         for rank, cards in enumerate(values.unseen)
         if cards
     ]
-    return WhyNotThrow(best, other, ranked.by, reason, starters)
+    return WhyNotThrow(best, other, ranked.by, figure, reason, starters)
 
 
 def why_not_card(ranked: RankedCards, card: Cards) -> WhyNotCard:
@@ -108,11 +114,11 @@ def why_not_card(ranked: RankedCards, card: Cards) -> WhyNotCard:
     return WhyNotCard(best, other, ties, figure, replies)
 
 
-def _on_a_cut(ranked: RankedThrows, option: Option, rank: int) -> float:
+def _on_a_cut(ranked: RankedThrows, option: Option, rank: int, figure: str) -> float:
     values, place, cut = ranked.values, ranked.place_of(option), list(cards_of_rank(rank))
     if ranked.position and ranked.by in WIN_COLUMNS:
         outcome = Forecaster(values.opponent).after_cut(values, place, ranked.position, cut)
-        return float(outcome.figures()[ranked.by])
+        return float(outcome.figures()[figure])
     share = values.opponent.rules.crib_share(values.role) * (ranked.by != "hand")
     nets = values.hands[place] + share * crib_by_starter(values, place)
     pegging = option.pegging if ranked.by == "total" else 0

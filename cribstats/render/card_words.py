@@ -16,7 +16,7 @@ from cribstats.render.last_deal_words import (
     what_decides,
     what_my_hand_leaves,
 )
-from cribstats.render.stakes_words import in_all, plays_for, with_skunks
+from cribstats.render.stakes_words import in_all, instead_of_points, with_skunks
 from cribstats.words import listed, loss_with_unit, percent
 
 _SEEN = 0.05  # points: a smaller difference is not worth a word
@@ -31,7 +31,7 @@ def card_cost(graded: GradedCard) -> str:
 def card_reason(graded: GradedCard) -> str | None:
     """Why another card was better. Of a sound one there is nothing to say, but for a skunk."""
     if graded.skunk_play:
-        return f"{graded.grade.card} {plays_for(graded.skunk_play)}."
+        return instead_of_points(graded.grade.card, graded.skunk_play)
     return why_better(graded.best, graded.chosen) if graded.is_mistake else None
 
 

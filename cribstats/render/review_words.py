@@ -18,9 +18,10 @@ def cost_text(loss: float, measure: Measure, digits: int = 1) -> str:
 
 
 def habit_cost(habit: Habit, review: Review) -> str:
-    if habit.measure != "points" and review.scored_games > 1:
-        return f"{loss_text(habit.loss / review.scored_games, habit.measure)} a game"
-    return loss_text(habit.loss, habit.measure) + " points" * (habit.measure == "points")
+    games = review.games_in(habit.measure)
+    named = habit.measure != "win" and (habit.measure == "points" or review.has_several_measures)
+    cost = (loss_with_unit if named else loss_text)(habit.loss / max(games, 1), habit.measure)
+    return f"{cost} a game" if games > 1 else cost
 
 
 def game_cost(game: ReviewedGame) -> str:
@@ -45,7 +46,7 @@ def signed(change: float) -> str:
 
 def rate_name(rate: Rate, review: Review) -> str:
     """Says which measure, only if the review has several."""
-    mixed = len({each.measure for each in review.rates}) > 1
+    mixed = review.has_several_measures
     which = "no score" if rate.measure == "points" else unit_of(rate.measure)
     return _PART_NAMES[rate.part] + (f", {which}" if mixed and rate.measure != "win" else "")
 
@@ -78,9 +79,10 @@ def _cost(review: Review) -> str:
         lost = sum(r.mean_loss * r.decisions for r in review.rates if r.measure == measure)
         cost, whose = f"{lost:.1f} points", "Where there was no score, they"
         if measure != "points":
-            games = sum(g.deals[0].throw.measure == measure for g in review.games if g.shares)
+            games = review.games_in(measure)
             each = f" a game, over {games:,} games" if games > 1 else ""
-            cost, whose = loss_with_unit(lost / max(games, 1), measure) + each, "Elsewhere they"
+            cost = loss_with_unit(lost / max(games, 1), measure) + each
+            whose = f"In deals played for {unit_of(measure)}, they"
         sentences.append(f"{whose if sentences else 'Your choices'} cost {cost}.")
     return " ".join(sentences)
 
@@ -104,10 +106,10 @@ def luck_and_skill(games: Sequence[ReviewedGame]) -> str:
             ending = f"The records of all {unknown} games stop before the end"
         elif unknown:
             ending += f", and the record of {unknown} more stops before the end"
-        text = f"{ending}. On average you started at {percent(shares.start)}"
+        text = f"{ending}. On average you started at {percent(shares.start)} to win"
     else:
         told = f"You {games[0].result}, having" if games[0].result else "You"
-        text = f"{told} started at {percent(shares.start)}"
+        text = f"{told} started at {percent(shares.start)} to win"
     luck = [
         f"the deal {signed(shares.deal)}",
         f"the cut {signed(shares.cut)}",

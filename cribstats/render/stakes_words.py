@@ -5,9 +5,16 @@ from collections.abc import Sequence
 from cribstats.analysis.card_advice import Advice
 from cribstats.analysis.throw_advice import Option
 from cribstats.coaching.skunks import SkunkPlay, SkunkRace, Weighing
+from cribstats.stakes import COLUMNS
 from cribstats.words import counted, percent, unit_of
 
-_SKUNKS = {"skunk": "of giving a skunk", "skunked": "of being skunked"}
+FIGURES = {
+    "win": "chance of winning",
+    "skunk": "chance of giving a skunk",
+    "skunked": "chance of being skunked",
+    "game_points": "game points",
+    "net_games": "net games",
+}
 _HEADINGS = {"game_points": "game pts", "net_games": "games"}
 _KEYS = {
     "win": "A skunk weighs a hundredth of a win.",
@@ -16,10 +23,14 @@ _KEYS = {
 }
 
 
+def figure_text(value: float, name: str) -> str:
+    return f"{value:z.3f}" if name in _HEADINGS else percent(value)
+
+
 def chance_cells(choice: Option | Advice, by: str, skunks: Sequence[str]) -> dict[str, str]:
     """A row's chances, by heading. `skunks` are those that matter."""
-    cells = {name: percent(getattr(choice, name) or 0) for name in ("win", *skunks)}
-    return cells | ({_HEADINGS[by]: f"{getattr(choice, by):z.3f}"} if by in _HEADINGS else {})
+    names = ["win", *skunks, *([by] if by in _HEADINGS else [])]
+    return {_HEADINGS.get(name, name): figure_text(getattr(choice, name), name) for name in names}
 
 
 def chances_key(by: str, skunks: Sequence[str]) -> list[str]:
@@ -29,7 +40,10 @@ def chances_key(by: str, skunks: Sequence[str]) -> list[str]:
 
 
 def your_chances(choice: Option | Advice, skunks: Sequence[str]) -> str:
-    told = [f", and {_SKUNKS[name]} {percent(getattr(choice, name))}" for name in skunks]
+    told = [
+        f", and {FIGURES[name].removeprefix('chance ')} {percent(getattr(choice, name))}"
+        for name in skunks
+    ]
     return f"Your chance of winning is {percent(choice.win or 0)}{''.join(told)}."
 
 
@@ -59,6 +73,17 @@ def plays_for(play: SkunkPlay) -> str:
     return f"plays {aim} the skunk: {what} {chance} of the time rather than {otherwise}"
 
 
+def weight_of(play: SkunkPlay, by: str) -> str:
+    """A sentence to follow, where a cost has a weight for that skunk which no column shows."""
+    _, for_a_skunk, for_escaping = COLUMNS[by].prizes
+    in_the_column = for_a_skunk if play.to_give else for_escaping
+    return "" if in_the_column else " The cost counts a skunk as a hundredth of a win."
+
+
+def instead_of_points(name: str, play: SkunkPlay) -> str:
+    return f"{name} {plays_for(play)} with the best for points."
+
+
 def in_all(weighing: Weighing) -> str:
     """What the best comes to beside the other, as a phrase that follows its name. It is empty
     if the two would be written alike."""
@@ -75,8 +100,9 @@ def in_all(weighing: Weighing) -> str:
 def with_skunks(weighing: Weighing, best: str, other: str, usual_reason: str) -> str:
     """Why the choice named `best` is better. Where a skunk decides, that is the whole reason."""
     if play := weighing.decides:
-        told = f"{skunk_at_stake(play)} {best} {plays_for(play)}."
+        told = f"{skunk_at_stake(play)} {best} {plays_for(play)}.{weight_of(play, weighing.by)}"
         return f"{told} It {in_all(weighing)}." if in_all(weighing) else told
     if play := weighing.tempts:
-        return f"{other} {plays_for(play)}. But it gives up too much for that. {usual_reason}"
+        told = f"{other} {plays_for(play)}.{weight_of(play, weighing.by)}"
+        return f"{told} It gives up too much for that. {usual_reason}"
     return usual_reason

@@ -4,14 +4,14 @@ from cribstats.coaching.comparison import Comparison
 from cribstats.coaching.grades import GradedThrow
 from cribstats.coaching.last_deal import LastThrow, ThrowReason
 from cribstats.render.last_deal_words import finish_words, why_this_keep
-from cribstats.render.stakes_words import in_all, plays_for, with_skunks
+from cribstats.render.stakes_words import in_all, instead_of_points, with_skunks
 from cribstats.words import UNSEEN_GAIN, listed
 
 
 def reason_for(graded: GradedThrow) -> str | None:
     """Why another throw was better. Of a sound one there is nothing to say, but for a skunk."""
     if graded.skunk_play:
-        return f"{graded.standing.choice.discard} {plays_for(graded.skunk_play)}."
+        return instead_of_points(graded.standing.choice.discard, graded.skunk_play)
     if graded.kind is None:
         return None
     if graded.at_this_score is None:

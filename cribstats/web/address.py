@@ -7,7 +7,7 @@ from cribstats.rules import DEFAULT_OPPONENT, OPPONENTS, plain_name
 
 Address = list[list[str]]  # each name with its value, in order
 
-_SHARED = {
+SHARED = {
     "role": None,
     "score": None,
     "by": None,
@@ -19,7 +19,7 @@ _LONGEST = 1000  # characters in a value
 
 def question_in(address: Address, **own: str | None) -> dict[str, Any]:
     """The shared options and a screen's `own`, each as the address gives it or else as usual."""
-    usual, given = own | _SHARED, dict[str, str]()
+    usual, given = own | SHARED, dict[str, str]()
     for name, value in address:
         if name not in usual:
             raise InputError(f"The address has {quoted(name)}: choose from {one_of([*usual])}.")

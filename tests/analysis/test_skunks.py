@@ -112,7 +112,7 @@ def test_skunks_are_shown_only_when_they_matter(cli):
         ("odds 112*-84", "play to hold them under 91"),
         ("odds 26-57* --variant five-card", "get past 30"),
         ("odds 60-119*", "all but decided"),
-        ("odds 0*-0", "to par 10 past 6 short"),
+        ("odds 0*-0", "to par 10 past 6 short of 6"),
     ],
 )
 def test_odds_says_what_is_left_to_play_for(cli, line, words):

@@ -27,6 +27,19 @@ export function change(changes, draft = isDraft()) {
   onChange();
 }
 
+/** Makes the address say what the page already shows. */
+export function correct(/** @type {string} */ name, /** @type {string} */ value) {
+  const next = address();
+  next.set(name, value);
+  history.replaceState(history.state, "", `#${next}`);
+}
+
+/** Goes to a whole other address. */
+export function goTo(/** @type {string} */ hash, /** @type {boolean} */ draft) {
+  history.pushState({ draft }, "", hash);
+  onChange();
+}
+
 /** @param {() => void} show is called now, and whenever the address changes */
 export function follow(show) {
   onChange = show;

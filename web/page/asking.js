@@ -104,5 +104,6 @@ function tryAllAgain() {
 export function freshPlace(/** @type {HTMLElement} */ parent) {
   const place = make("div");
   parent.replaceChildren(place);
+  if (parent.matches(".answer")) find("#said", HTMLElement).replaceChildren();
   return place;
 }

@@ -1,6 +1,6 @@
 // Sets Python's sentences and tables on the page.
 
-import { facts, make } from "./page.js";
+import { facts, find, make } from "./page.js";
 
 /** A card's face, which a screen reader says in words. */
 export function face(/** @type {string} */ name) {
@@ -30,7 +30,9 @@ export function folded(/** @type {string} */ title, /** @type {Block[]} */ block
   return make("details", "", make("summary", "", title), ...blocks.map(shown));
 }
 
+/** A screen reader says it at once. */
 export function headline(/** @type {string} */ text) {
+  find("#said", HTMLElement).append(make("p", "", ...withCards(text)));
   return make("h2", "headline", ...withCards(text));
 }
 

@@ -24,9 +24,18 @@ export function board(screen) {
   }
   for (const control of [...roles, stakes]) control.onchange = write;
   for (const half of [own, theirs]) {
+    half.oninput = () => {
+      half.value = half.value.replace(/\D/g, "");
+      showHint();
+    };
     half.onchange = () => {
       if (address().has("score") || (own.value && theirs.value)) write();
     };
+  }
+
+  function showHint() {
+    const isHalf = Boolean(own.value) !== Boolean(theirs.value) || (stakes.value && !own.value);
+    find(".half", HTMLElement, screen).textContent = isHalf ? "Enter both scores to use them." : "";
   }
 
   let scoreShown = "";
@@ -41,5 +50,6 @@ export function board(screen) {
     scoreShown = score;
     if (score) stakes.value = asked.get("by")?.replace(/^win$/, "") ?? "";
     fold.open ||= Boolean(score);
+    showHint();
   };
 }

@@ -47,6 +47,7 @@ export function pack(screen, onTap) {
     for (const button of buttons) {
       button.ariaPressed = String(chosen.includes(button.value));
       button.classList.toggle("mine", mine.includes(button.value));
+      button.ariaDescription = mine.includes(button.value) ? "in my hand" : null;
     }
   };
 }

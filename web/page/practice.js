@@ -16,6 +16,7 @@ late.onchange = deal;
 
 export function showPractice() {
   const { dealt } = stored();
+  if (table.hasChildNodes()) return; // it is as it was left
   if (dealt) {
     late.checked = Boolean(dealt.score);
     layOut(dealt);
@@ -57,7 +58,12 @@ function layOut(/** @type {Dealt} */ dealt) {
   choose([]);
   answer.replaceChildren();
   const question = make("p", "", ...withCards(dealt.question));
-  table.replaceChildren(question, make("div", "hand", ...buttons), confirm);
+  table.replaceChildren(
+    question,
+    make("p", "note", "Tap the cards to throw."),
+    make("div", "hand", ...buttons),
+    confirm,
+  );
 }
 
 /** @type {(dealt: Dealt, thrown: string) => Promise<void>} */

@@ -23,6 +23,8 @@ interface Facts {
   /** By name, as in "5H": how it is shown, and how it is said. */
   cards: Record<string, { face: string; spoken: string; red: boolean }>;
   cardPattern: string;
+  /** The names in an address that the throw and the play both take. */
+  shared: string[];
   /** By variant: how many cards. */
   sizes: Record<string, { dealt: number; kept: number; thrown: number }>;
 }
@@ -39,6 +41,7 @@ type Block = { text: string } | { heading: string; remarks: string[] } | TableBl
 interface RankedThrows {
   role: string;
   headline: string;
+  keep: string;
   table: TableBlock;
   picture: { parts: string[]; caption: string; figures: string[]; bars: number[][][] };
 }
@@ -54,7 +57,7 @@ interface Answers {
   throws: { cards: string[]; roles: RankedThrows[]; key: string };
   why: Block[];
   "why not": Block[];
-  card: { headline: string; role: string | null; first: Block[]; more: Block[] };
+  card: { headline: string; score: string | null; first: Block[]; more: Block[] };
   deal: Dealt;
   grade: { verdict: string; table: TableBlock; entry: object };
   record: { summary: string; log: string };

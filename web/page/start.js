@@ -1,6 +1,6 @@
 // Shows the screen that the address names, loads Python, and makes the site work offline.
 
-import { address, follow } from "./address.js";
+import { address, follow, goTo, isDraft } from "./address.js";
 import { ask, freshPlace } from "./asking.js";
 import { build, find } from "./page.js";
 import { showPlay } from "./play.js";
@@ -19,13 +19,27 @@ function screenNamed() {
 function show() {
   const current = screenNamed();
   for (const name of Object.keys(SCREENS)) {
-    const tab = find(`#to-${name}`, HTMLAnchorElement);
     find(`#${name}`, HTMLElement).hidden = name !== current;
-    tab.ariaCurrent = name === current ? "page" : null;
-    // So that a screen is as it was left.
-    if (name === current && !history.state?.draft) tab.hash = String(address()) || "cards=";
+    find(`#to-${name}`, HTMLElement).ariaCurrent = name === current ? "page" : null;
   }
+  document.title = `cribstats: ${current}`;
+  if (document.activeElement?.closest(".screen[hidden]")) find(`#${current}`, HTMLElement).focus();
   SCREENS[current]();
+}
+
+/** A tab goes back to its screen as it was left. */
+function setUpTabs() {
+  /** @type {Record<string, [string, boolean]>} */
+  const left = {};
+  for (const name of Object.keys(SCREENS)) {
+    const tab = find(`#to-${name}`, HTMLAnchorElement);
+    tab.onclick = (event) => {
+      event.preventDefault();
+      left[screenNamed()] = [location.hash || "#cards=", isDraft()];
+      if (name !== screenNamed()) goTo(...(left[name] ?? [tab.hash, false]));
+      scrollTo(0, 0);
+    };
+  }
 }
 
 function workOffline() {
@@ -48,6 +62,7 @@ function workOffline() {
 
 for (const form of document.forms) form.onsubmit = (event) => event.preventDefault();
 const loaded = ask(find("#loading", HTMLElement), "start");
+setUpTabs();
 follow(show);
 // A first visit waits for Python's files, so that they are fetched only once.
 if (navigator.serviceWorker?.controller) workOffline();

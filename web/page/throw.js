@@ -5,7 +5,7 @@ import { ask, freshPlace } from "./asking.js";
 import { folded, headline, shown, withCards } from "./blocks.js";
 import { board } from "./board.js";
 import { isCard, pack, toggled, wordsOf } from "./pack.js";
-import { find, make, sizesIn } from "./page.js";
+import { facts, find, make, sizesIn } from "./page.js";
 
 const screen = find("#throw", HTMLElement);
 const typed = find("[name=cards]", HTMLInputElement, screen);
@@ -16,18 +16,26 @@ const markPack = pack(screen, tap);
 
 /** @type {string[]} */
 let held = [];
+const dealt = () => sizesIn(address().get("variant")).dealt;
 let answered = "";
 /** @type {(throwToCompare: string | null) => void} */
 let showComparison = () => {};
 
 function tap(/** @type {string} */ card) {
-  const { dealt } = sizesIn(address().get("variant"));
   const cards = toggled(held, card);
-  if (cards.length > dealt) cards.splice(-2, 1); // it takes the place of the last one
-  change({ cards: cards.join(""), compare: null }, cards.length < dealt);
+  if (cards.length > dealt()) cards.splice(-2, 1); // it takes the place of the last one
+  change({ cards: cards.join(""), compare: null }, cards.length < dealt());
 }
 
-typed.onchange = () => change({ cards: typed.value.trim(), compare: null }, false);
+// A few typed cards are a draft, which taps may finish. Enter asks about them as they are.
+typed.onchange = () => {
+  const cards = typed.value.trim();
+  if (cards !== address().get("cards"))
+    change({ cards, compare: null }, wordsOf(cards).length < dealt());
+};
+typed.onkeydown = ({ key }) => {
+  if (key === "Enter") change({ cards: typed.value.trim(), compare: null }, false);
+};
 find(".clear", HTMLElement, screen).onclick = () => change({ cards: "", compare: null }, true);
 
 export function showThrow() {
@@ -35,12 +43,13 @@ export function showThrow() {
   const cards = asked.get("cards") ?? "";
   const compare = asked.get("compare");
   asked.delete("compare");
-  const isWhole = Boolean(cards) && !isDraft();
+  const isStrange = [...asked.keys()].some((name) => ![...facts.shared, "cards"].includes(name));
+  const isWhole = (Boolean(cards) || isStrange) && !isDraft();
   if (answered === `${isWhole} ${asked}`) return showComparison(compare);
   answered = `${isWhole} ${asked}`;
 
   const words = wordsOf(cards);
-  hold(words.filter(isCard));
+  hold(words);
   typed.value = words.every(isCard) ? words.join(" ") : cards;
   showBoard();
   if (isWhole && picker.contains(document.activeElement))
@@ -59,23 +68,24 @@ function hold(/** @type {string[]} */ cards) {
 /** @type {(place: HTMLElement, question: string[][]) => Promise<void>} */
 async function advise(place, question) {
   const { cards, roles, key } = await ask(place, "throws", question);
-  hold(cards.filter(isCard));
-  if (roles.length === 1) showBoard(roles[0].role);
-  const parts = roles.map((ranked) => forOneRole(ranked, question, key));
-  place.replaceChildren(...parts.map((part) => part.section));
-  for (const part of parts) part.explain();
-  showComparison = (compare) => {
-    for (const part of parts) part.compareWith(compare);
-  };
+  hold(cards);
+  if (roles.length > 1) {
+    const prompt = make("p", "", "Choose whose crib it is, to see why.");
+    return place.replaceChildren(...roles.map((ranked) => headline(ranked.headline)), prompt);
+  }
+  showBoard(roles[0].role);
+  showComparison = showRanked(place, roles[0], question, key);
   showComparison(address().get("compare"));
 }
 
 /**
+ * Returns what shows a comparison.
+ * @param {HTMLElement} place
  * @param {RankedThrows} ranked
  * @param {string[][]} question
  * @param {string} key
  */
-function forOneRole(ranked, question, key) {
+function showRanked(place, ranked, question, key) {
   const why = make("div", "why");
   const comparison = make("div", "comparison");
   const buttons = ranked.table.rows.map((_, at) => throwButton(ranked, at));
@@ -86,6 +96,7 @@ function forOneRole(ranked, question, key) {
     "",
     headline(ranked.headline),
     why,
+    linkToThePlay(ranked, question),
     make("h3", "", "Every throw"),
     make("p", "note", `Tap one to see why it is worse. ${ranked.picture.caption}`),
     make("p", "legend note", ...legend),
@@ -105,12 +116,20 @@ function forOneRole(ranked, question, key) {
     for (const button of buttons) button.ariaExpanded = String(button === chosen);
     if (!other) return comparison.remove();
     (chosen ?? why).after(comparison);
-    const place = freshPlace(comparison);
-    place.replaceChildren(
-      ...(await ask(place, "why not", question, ranked.role, other)).map(shown),
-    );
+    const told = freshPlace(comparison);
+    told.replaceChildren(...(await ask(told, "why not", question, ranked.role, other)).map(shown));
   }
-  return { section, explain, compareWith };
+  place.replaceChildren(section);
+  explain();
+  return compareWith;
+}
+
+/** @type {(ranked: RankedThrows, question: string[][]) => HTMLElement} */
+function linkToThePlay({ keep, role }, question) {
+  const shared = question.filter(([name]) => facts.shared.includes(name));
+  const link = make("a", "", "Play this hand");
+  link.href = `#${new URLSearchParams({ ...Object.fromEntries(shared), role, hand: keep })}`;
+  return make("p", "", link);
 }
 
 /** @type {(ranked: RankedThrows, at: number) => HTMLButtonElement} */
@@ -124,7 +143,7 @@ function throwButton({ table, picture }, at) {
   const button = make(
     "button",
     "",
-    make("span", "rank", `${rank} `),
+    make("span", "rank", make("span", "unseen", "rank "), `${rank} `),
     make("b", "", ...withCards(`${thrown} `)),
     make("span", "kept", ...withCards(`${table.header[2]} ${kept} `)),
     make("span", "figure", picture.figures[at]),

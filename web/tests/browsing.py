@@ -11,7 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 
 SITE = Path(__file__).parents[2] / "site"
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
-PATIENCE = 120_000  # milliseconds: Python takes a while to start on a busy machine
+PATIENCE = 60_000  # milliseconds: Python takes a while to start on a busy machine
 
 expect.set_options(timeout=PATIENCE)
 

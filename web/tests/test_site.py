@@ -147,6 +147,38 @@ def test_a_play_is_tapped_card_by_card(page):
     assert "pone'sturn" in text_of(settled(page))
 
 
+def test_the_score_follows_the_pegging_and_each_line_takes_its_own_taps(page):
+    page.evaluate("location.hash = 'hand=&role=dealer&score=60-70'")
+    expect(page.get_by_role("textbox", name="My hand")).to_have_value("")
+    page.get_by_role("textbox", name="My hand").fill("5h 5s 6c 7c")
+    page.keyboard.press("Enter")
+    tap(page, "KD 5H 5D")
+    settled(page)
+    expect(page).to_have_url(re.compile(r"hand=5h\+5s\+6c\+7c&role=dealer&score=62-72&played=KD"))
+    page.get_by_role("button", name="Take back").click()
+    expect(page.get_by_role("textbox", name="Theirs")).to_have_value("70")
+    page.get_by_role("textbox", name="Cut, throw").click()
+    tap(page, "JD")
+    assert "seen=JD" in settled(page).page.url
+    page.get_by_role("button", name="Go", exact=True).click()
+    expect(page.locator("#play .trouble")).to_be_in_viewport()
+
+
+def test_a_hand_is_part_typed_and_left_and_finished(page):
+    page.get_by_role("link", name="Throw", exact=True).click()
+    page.get_by_role("button", name="Clear").click()
+    page.get_by_role("textbox", name="My 6 cards").fill("5h 5s")
+    tap(page, "JD")
+    for screen in ("Play", "Throw"):
+        page.get_by_role("link", name=screen, exact=True).click()
+    tap(page, "6C 7C 9D")
+    expect(page).to_have_url(re.compile("cards=5H5SJD6C7C9D"))
+    assert "Choosewhosecrib" in text_of(visit(page, "cards=5H5SJD6C7C9D"))
+    assert "Theaddresshas'card'" in text_of(visit(page, "card=5H5SJD6C7C9D"))
+    visit(page, LINK).get_by_role("link", name="Play this hand").click()
+    expect(page.get_by_role("textbox", name="My hand")).to_have_value("5H 5S 6C 7C")
+
+
 @pytest.mark.parametrize(
     "question",
     [
@@ -168,7 +200,7 @@ def test_practice_is_kept_and_can_be_reviewed(page, tmp_path):
     page.get_by_role("link", name="Practice").click()
     for late in (False, True):
         page.get_by_role("checkbox").set_checked(late)
-        expect(page.locator(".dealt p")).to_contain_text(" at " if late else "you hold")
+        expect(page.locator(".dealt p").first).to_contain_text(" at " if late else "you hold")
         for at in (0, 1):
             page.locator(".hand button").nth(at).click()
         page.get_by_role("button", name="Throw these").click()

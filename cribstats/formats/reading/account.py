@@ -9,7 +9,7 @@ from cribstats.formats.reading.tables import FoundTable
 from cribstats.words import listed
 
 # The log's own columns, which need no mention.
-_EXPECTED = ("source", "date", "shown")
+_EXPECTED = ("source", "date", "shown", "opponent", "by")
 _FACTS = {"discard": "throw", "after": "score after the deal"}
 _WHOSE = {
     "own score": "yours",

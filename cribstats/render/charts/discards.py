@@ -6,9 +6,11 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from cribstats.analysis.throw_advice import Option, RankedThrows, ThrowAdvice
+from cribstats.coaching.skunks import figure_at_issue, skunks_shown
 from cribstats.render.charts import style
+from cribstats.render.stakes_words import FIGURES, figure_text
 from cribstats.rules import WIN_COLUMNS
-from cribstats.words import percent, unit_of
+from cribstats.words import percent
 
 _ROW = 0.24  # inches
 # Throws have colours of their own, since blue, orange and green are hand, crib and pegging.
@@ -30,8 +32,9 @@ def discard_chart(advice: ThrowAdvice, where: str, top: int | None) -> Figure:
         role = ranked.values.role
         at = f", at {advice.position.text(role)}" if advice.position else ""
         if for_game:
-            measure = "chance of winning (%)" if advice.by == "win" else unit_of(advice.by)
-            _chances(left, ranked)
+            name = figure_at_issue(ranked.options, ranked.by)
+            measure = FIGURES[name] + (" (%)" if "chance" in FIGURES[name] else "")
+            _chances(left, ranked, name)
             _parts(right, ranked)
             style.label(right, "For points", "average points")
         else:
@@ -42,18 +45,20 @@ def discard_chart(advice: ThrowAdvice, where: str, top: int | None) -> Figure:
     return figure
 
 
-def _chances(panel: Axes, ranked: RankedThrows) -> None:
+def _chances(panel: Axes, ranked: RankedThrows, name: str) -> None:
     """Dots, not bars: the differences are small, so the axis cannot start from nothing."""
-    by_win, rows = ranked.by == "win", np.arange(len(ranked.options))
-    figures = [getattr(option, ranked.by) for option in ranked.options]
-    places = np.array(figures) * (100 if by_win else 1)
+    is_chance, rows = "chance" in FIGURES[name], np.arange(len(ranked.options))
+    figures = [getattr(option, name) for option in ranked.options]
+    places = np.array(figures) * (100 if is_chance else 1)
     panel.scatter(places, rows, 40, style.INK, zorder=3)
-    for row, (figure, place) in enumerate(zip(figures, places, strict=True)):
-        text = percent(figure) if by_win else f"{figure:.3f}"
+    skunks = [each for each in skunks_shown(ranked.options, ranked.by) if each != name]
+    for row, (option, place) in enumerate(zip(ranked.options, places, strict=True)):
+        beside = (f"{each} {percent(getattr(option, each), 0)}" for each in skunks)
+        text = ", ".join([figure_text(figures[row], name), *beside])
         panel.annotate(text, (place, row), (7, -3), textcoords="offset points", fontsize=8)
-    width = max(np.ptp(places), 1 if by_win else 0.02)
-    low, high = places.min() - 0.08 * width, places.max() + 0.18 * width
-    least = -2 if ranked.by == "net_games" else 0
+    width = max(np.ptp(places), 1 if is_chance else 0.02)
+    low, high = places.min() - 0.08 * width, places.max() + (0.45 if skunks else 0.18) * width
+    least = -2 if name == "net_games" else 0
     panel.set_xticks(
         [tick for tick in MaxNLocator(6).tick_values(low, high) if least <= tick <= 100]
     )

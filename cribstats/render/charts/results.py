@@ -15,14 +15,15 @@ from cribstats.words import unit_of
 def review_chart(frame: pd.DataFrame) -> Figure:
     """In the measure of the first deal that has a score, or else in points. Deals in any other are
     left out, and so are drills beside real deals."""
-    measures = pd.Series(frame.attrs["measures"]).drop(frame.attrs.get("drills", []))
-    measure = next((each for each in measures if each != "points"), "points")
+    frame, loss = frame.drop(frame.attrs.get("drills", []), errors="ignore"), "by_loss"
+    measure = next((each for each in frame["measure"] if each != "points"), "points")
     scale, unit = (
         (100, "win chance lost (%)") if measure == "win" else (1, f"{unit_of(measure)} lost")
     )
-    frame, loss = frame[frame.index.isin(measures.index)], "by_loss"
-    deals = frame[frame.index.isin(measures.index[measures == measure])]
-    title = f"Review of {len(deals):,} deals{' with a score' * (len(deals) < len(frame))}"
+    deals = frame[frame["measure"] == measure]
+    title = f"Review of {len(deals):,} deals"
+    if len(deals) < len(frame):
+        title = f"Review of the {len(deals):,} of {len(frame):,} deals graded in {unit_of(measure)}"
     title += f", {style.setting(frame.attrs)}"
     figure, (each, kinds) = style.new_chart(title, (11, 4.6), 1, 2, width_ratios=(3, 2))
 
@@ -37,7 +38,7 @@ def review_chart(frame: pd.DataFrame) -> Figure:
             lost = scale * deals[column].fillna(0).to_numpy(float)
             each.bar(places, lost, 0.8, below, color=colour, label=f"lost in the {name}")
             below = below + lost
-    each.set_ylim(0, 1.1 * below.max(initial=0.5))
+    each.set_ylim(0, 1.1 * below.max(initial=0.5 if measure in ("win", "points") else 0.01))
     each.locator_params(axis="x", integer=True)
     # Framed, and away from the bars, whose shape its patches have.
     figure.legend(loc="outside lower center", ncols=2, fontsize=9, edgecolor=style.GREY)

@@ -5,13 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from cribstats.analysis.throw_advice import RankedThrows
-from cribstats.coaching.skunks import in_doubt, skunks_shown
-from cribstats.render.stakes_words import chance_cells
+from cribstats.coaching.skunks import figure_at_issue
+from cribstats.render.stakes_words import FIGURES, figure_text
 from cribstats.stakes import PLAYED_FOR
-from cribstats.words import unit_of
 
 _PARTS = ("hand", "crib", "pegging")
-_SKUNKS = {"skunk": "giving a skunk", "skunked": "being skunked"}
 
 
 class Picture(NamedTuple):
@@ -36,24 +34,13 @@ def _points(ranked: RankedThrows) -> Picture:
 
 
 def _chances(ranked: RankedThrows) -> Picture:
-    """Of a skunk, if the game is all but decided."""
-    name, skunks = ranked.by, skunks_shown(ranked.options, ranked.by)
-    if name == "win" and skunks and not in_doubt(ranked.best.win or 0):
-        name = skunks[0]
-    what = (
-        f"chance of {_SKUNKS.get(name, 'winning')}"
-        if name == "win" or name in _SKUNKS
-        else unit_of(name)
-    )
-    cells = [
-        chance_cells(option, ranked.by, [name] * (name in _SKUNKS)) for option in ranked.options
-    ]
+    name = figure_at_issue(ranked.options, ranked.by)
     values = np.array([[getattr(option, name)] for option in ranked.options])
     # The differences are small, so a bar starts a little short of the least of them.
     lengths = values - values.min() + 0.1 * np.ptp(values) + 1e-3
-    figures = [list(each.values())[-1] for each in cells]
+    figures = [figure_text(value, name) for value in values[:, 0]]
     caption = "The bars show the differences, and do not start from nothing."
-    return Picture([what], caption, figures, _scaled(0 * lengths, lengths))
+    return Picture([FIGURES[name]], caption, figures, _scaled(0 * lengths, lengths))
 
 
 def _scaled(starts: np.ndarray, widths: np.ndarray) -> list[list[tuple[float, float]]]:

@@ -33,7 +33,7 @@ def throw_verdict(ranked: RankedThrows, graded: GradedThrow) -> tuple[str, Table
     ranked = ranked.distinct()
     choice = next(option for option in ranked.options if option.discard == choice.discard)
     if verdict:
-        text = f"Best! {why_best(verdict)}"
+        text = f"Best! {reason or why_best(verdict)}"
     else:
         rank, cost = f"{choice.rank} of {len(ranked.options)}", ranked.cost_of(choice)
         why = reason or "That is next to nothing."

@@ -81,11 +81,13 @@ def _on_the_board(facts: BoardFacts, verdict: Verdict) -> Iterator[str]:
         yield all_but_decided(facts.for_the_skunk)
     if facts.decisive:
         yield _what_decides(facts.endings[0][1], dealing)
-    yield why_best(verdict._replace(points_explain=verdict.points_explain and not late))
-    if weighing and weighing.decides:
+    if weighing and weighing.decides and verdict.runner_up:
         stake = "" if facts.for_the_skunk else f"{skunk_at_stake(weighing.decides)} "
-        yield f"{stake}{best.discard} {plays_for(weighing.decides)}."
-    elif late:
+        other = verdict.runner_up.discard
+        yield f"{stake}{best.discard} {plays_for(weighing.decides)} with {other}."
+    else:
+        yield why_best(verdict._replace(points_explain=verdict.points_explain and not late))
+    if late:
         yield why_late(late)
     if facts.out_on_hand:
         yield _out_on_hand(facts.out_on_hand, dealing)

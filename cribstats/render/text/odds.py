@@ -28,6 +28,11 @@ _LAST_DEAL = (
     "This should be the last deal, so your own cards decide how to play: give them to discard with "
     "this score."
 )
+# By whether I am to give the skunk, where the stance seems at odds with the aim.
+_SUREST_WAY = {
+    (True, "offence"): " The surest way is to go out soon.",
+    (False, "defence"): " The surest way is to slow them down.",
+}
 _ON_AVERAGE = "Take what is best on average."
 _DECIDED = "The game is all but decided, whichever way you play."
 _LAST_HOLES = 6  # if either needs no more than this, there is no later deal to be at par for
@@ -48,7 +53,11 @@ def odds_lines(odds: Odds) -> list[str]:
         else None
     )
     if decided:
-        advice = f"{all_but_decided(race)} {how}" if race else _DECIDED
+        advice = (
+            f"{all_but_decided(race)}{_SUREST_WAY.get((race.to_give, odds.stance), '')} {how}"
+            if race
+            else _DECIDED
+        )
     else:
         advice = f"{_STANCES[odds.stance]} {how}"
         advice += f" A skunk is at stake too, so try to {aim_in(race)}" if race else ""
@@ -68,7 +77,7 @@ def odds_lines(odds: Odds) -> list[str]:
         f"You can expect {odds.game_points:.2f} game points, and {odds.net_games:+z.2f} net games."
     ]
     if not last_deal:
-        rows.append(["to par", _to_par(odds.own_to_par), _to_par(odds.their_to_par)])
+        rows.append(["to par", *map(_to_par, position, (odds.own_to_par, odds.their_to_par))])
         key.append(
             "With average cards, a player who is at par goes out just in time to count first. "
             f"The par holes are {_holes(odds.par_holes)} for a dealer, and "
@@ -98,5 +107,9 @@ def _holes(holes: tuple[int, ...]) -> str:
     return ", ".join(map(str, holes))
 
 
-def _to_par(holes: int) -> str:
-    return f"{abs(holes)} {'past' if holes > 0 else 'short'}" if holes else "level"
+def _to_par(score: int, holes: int) -> str:
+    """With the par hole, if it is on the board: the two players' may be whole deals apart."""
+    par = score - holes
+    if holes < 0:
+        return f"{-holes} short of {par}"
+    return f"{holes} past {par if par > 0 else ''}".strip() if holes else f"level at {par}"

@@ -19,7 +19,8 @@ def card_explanation_blocks(explanation: PlayExplanation) -> list[Block]:
     reasons = [
         f"Not {rival.advice.card}: {why_better(best, rival)}" for rival in explanation.rivals
     ]
-    why = Remarks(f"Why {best.advice.card}", reasons or ["No other card is any better or worse."])
+    alike = "No other card is any better or worse." if explanation.cards[1:] else "No other fits."
+    why = Remarks(f"Why {best.advice.card}", reasons or [alike])
     rows = [
         [
             card.advice.card,

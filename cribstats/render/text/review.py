@@ -21,7 +21,7 @@ def review_lines(review: Review, top: int, cut: Luck | None) -> list[str]:
         *wrapped(words.rates_key(review)),
     ]
     for measure in MEASURES:
-        worst = [mistake for mistake in review.mistakes if mistake.measure == measure][:top]
+        worst = [mistake for mistake in review.worst(top) if mistake.measure == measure]
         lines += ["", f"Costliest in {unit_of(measure)}"] * bool(worst)
         lines += [line for mistake in worst for line in _decision(mistake, "Line")]
     sound = [one for one in decisions_in(review.deals) if one.played_for_a_skunk][-top:]

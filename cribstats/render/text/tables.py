@@ -8,7 +8,7 @@ from cribstats.cards import RANKS
 from cribstats.formats.records import Columns
 from cribstats.render.terminal import aligned, role_phrase, wrapped
 from cribstats.rules import rules_for
-from cribstats.words import loss_with_unit, percent
+from cribstats.words import loss_with_unit, percent, unit_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,8 +43,9 @@ def map_lines(frame: "pd.DataFrame") -> list[str]:
     gains = others.max().sort_values(ascending=False)
     marks = dict(zip(gains.index, ascii_lowercase, strict=False))
     best = frame["discard"].map(marks).fillna(".").to_numpy().reshape(target, target)
+    aim = "wins most often" if attrs["by"] == "win" else f"is worth most {unit_of(attrs['by'])}"
     lines = wrapped(
-        f"{role_phrase(attrs['role'])}, the throw from {attrs['cards']} that wins most often "
+        f"{role_phrase(attrs['role'])}, the throw from {attrs['cards']} that {aim} "
         f"(modelled). Opponent: {attrs['opponent']}. Your score runs across, and theirs up."
     )
     street, (across, down) = range(target - 31, target), (2, 5) if target > 61 else (1, 3)
@@ -63,12 +64,15 @@ def map_lines(frame: "pd.DataFrame") -> list[str]:
     ]
 
 
-def batch_lines(chunks: Iterable[Columns]) -> Iterator[str]:
+def batch_lines(chunks: Iterable[Columns], by: str | None) -> Iterator[str]:
     """The widths are fixed, since the rows are written as they come."""
     for at, columns in enumerate(chunks):
         last = ["total", "win"] if "win" in columns else ["pegging", "total"]
         names = ["line", "cards", "role", "discard", "hand", "crib", "net", *last]
         row = "{:>7}  {:<17}  {:<7}  {:<7}{:>7}{:>7}{:>7}{:>8}{:>7}".format
+        if by in ("game-points", "net-games"):
+            names[4:] = ["net", "total", "win", by.replace("-", "_")]
+            row = "{:>7}  {:<17}  {:<7}  {:<7}{:>7}{:>7}{:>8}{:>13}".format
         if not at:
             yield row(*names)
         rows = zip(*(columns[name] for name in names), strict=True)

@@ -7,6 +7,7 @@ from cribstats.coaching.why_not import WhyNotCard, WhyNotThrow
 from cribstats.errors import one_of
 from cribstats.render.blocks import Block, Remarks, Table
 from cribstats.render.card_words import why_better
+from cribstats.render.stakes_words import FIGURES
 from cribstats.render.terminal import role_phrase
 from cribstats.render.throw_words import advantage, why_it_wins
 from cribstats.rules import WIN_COLUMNS
@@ -17,7 +18,7 @@ _SELDOM = 0.02  # nor is a reply that is rarer after both cards
 
 
 def why_not_throw_blocks(facts: WhyNotThrow) -> list[Block]:
-    best, other, by, reason, starters = facts
+    best, other, by, name, reason, starters = facts
     scored = by in WIN_COLUMNS
     heading = f"{role_phrase(best.role)}: {best.discard} against {other.discard}"
     if other.rank == 1:
@@ -27,11 +28,12 @@ def why_not_throw_blocks(facts: WhyNotThrow) -> list[Block]:
     else:
         gain = loss_text(other.loss, by)
         why = f"{best.discard} is better by {gain} points: it {advantage(reason)}."
-    gains = {cut.rank: cut.best - cut.other for cut in starters}
+    is_chance, sign = "chance" in FIGURES.get(name, ""), -1 if name == "skunked" else 1
+    gains = {cut.rank: sign * (cut.best - cut.other) for cut in starters}
     where = _where_better(best.discard, other.discard, gains, scored, "on a cut of", "on any cut")
 
     def figure(value: float) -> str:
-        return percent(value, 0).rstrip("%") if by == "win" else f"{value:z.{1 + scored}f}"
+        return percent(value, 0).rstrip("%") if is_chance else f"{value:z.{1 + scored}f}"
 
     rows = [
         ["cards", *(str(cut.cards) for cut in starters)],
@@ -39,7 +41,7 @@ def why_not_throw_blocks(facts: WhyNotThrow) -> list[Block]:
         [other.discard, *(figure(cut.other) for cut in starters)],
     ]
     key = f"The {unit_of(by) if scored else by} of each throw,"
-    key = "Your chance of winning, in per cent," if by == "win" else key
+    key = f"Your {FIGURES[name]}, in per cent," if is_chance else key
     table = Table(["cut", *gains], rows, footnote=f"{key} once the starter is cut.")
     return [Remarks(heading, [why, *where]), table]
 
