@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.card_advice import Advice
 from cribstats.analysis.discard.point_sources import crib_by_starter
 from cribstats.analysis.discard.values import ThrowValues
 from cribstats.analysis.forecaster import Forecaster
@@ -14,7 +13,7 @@ from cribstats.analysis.throw_advice import Option, RankedThrows
 from cribstats.cards import Card
 from cribstats.coaching.comparison import Comparison, compare, is_to_the_point
 from cribstats.coaching.last_deal import ThrowReason, throw_reason
-from cribstats.coaching.skunks import SkunkPlay, skunk_play
+from cribstats.coaching.skunks import SkunkPlay, Valued, skunk_play
 from cribstats.models.opponents import Opponent
 from cribstats.notation import Written, starters_meant
 from cribstats.position import Position
@@ -52,7 +51,7 @@ class GradedThrow(NamedTuple):
 
 
 def least_mistake(
-    opponent: Opponent, position: Position, by: str, choices: Sequence[Option | Advice],
+    opponent: Opponent, position: Position, by: str, choices: Sequence[Valued],
     slack: float = 0,
 ) -> float:  # fmt: skip
     """The least difference between two `choices`, at these stakes, that is called a mistake.

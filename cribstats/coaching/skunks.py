@@ -1,10 +1,8 @@
 """When a skunk is worth a word, and what it has to do with one choice beating another."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from cribstats.analysis.card_advice import Advice
-from cribstats.analysis.throw_advice import Option
 from cribstats.position import Position
 from cribstats.rules import Rules
 from cribstats.stakes import PLAYED_FOR, USUAL_BY
@@ -14,6 +12,17 @@ from cribstats.stakes import PLAYED_FOR, USUAL_BY
 _NEWS, _AT_STAKE = 0.15, 0.005
 _SURE = 0.002  # a chance that is nearer than this to a certainty leaves nothing to play for
 _CLEAR_GAIN = 0.02  # in the chance of a skunk: a smaller one is not what a choice is played for
+
+
+class Valued(Protocol):
+    """A throw or a card, with its chances if there is a score."""
+
+    @property
+    def win(self) -> float | None: ...
+    @property
+    def skunk(self) -> float | None: ...
+    @property
+    def skunked(self) -> float | None: ...
 
 
 class SkunkPlay(NamedTuple):
@@ -39,8 +48,8 @@ class Weighing(NamedTuple):
     """The better of two choices at a score, and the other."""
 
     by: str
-    best: Option | Advice
-    other: Option | Advice
+    best: Valued
+    other: Valued
     decides: SkunkPlay | None  # the best one's, if that is most of what it gains
     tempts: SkunkPlay | None  # the other one's
 
@@ -70,7 +79,7 @@ def is_worth_showing(chances: Sequence[float], by: str) -> bool:
     return max(chances) >= (_NEWS if by == USUAL_BY else _AT_STAKE)
 
 
-def skunks_shown(choices: Sequence[Option | Advice], by: str) -> list[str]:
+def skunks_shown(choices: Sequence[Valued], by: str) -> list[str]:
     """Which of `skunk` and `skunked` matter."""
     return [
         name
@@ -79,15 +88,13 @@ def skunks_shown(choices: Sequence[Option | Advice], by: str) -> list[str]:
     ]
 
 
-def figure_at_issue(choices: Sequence[Option | Advice], by: str) -> str:
+def figure_at_issue(choices: Sequence[Valued], by: str) -> str:
     """The column of the stakes, unless the game is all but decided and a skunk is not."""
     skunks = skunks_shown(choices, by)
     return skunks[0] if skunks and not in_doubt(choices[0].win or 0) else by
 
 
-def weigh(
-    best: Option | Advice, other: Option | Advice, by: str, position: Position, rules: Rules
-) -> Weighing:
+def weigh(best: Valued, other: Valued, by: str, position: Position, rules: Rules) -> Weighing:
     for_a_win, for_a_skunk, for_escaping = PLAYED_FOR[by].prizes
     decides = skunk_play(best, other, position, rules)
     if decides:
@@ -97,9 +104,7 @@ def weigh(
     return Weighing(by, best, other, decides, skunk_play(other, best, position, rules))
 
 
-def skunk_play(
-    one: Option | Advice, other: Option | Advice, position: Position, rules: Rules
-) -> SkunkPlay | None:
+def skunk_play(one: Valued, other: Valued, position: Position, rules: Rules) -> SkunkPlay | None:
     """None unless the `one` clearly does better about a skunk."""
     to_give, line = position.own > position.opponent, rules.skunk_line
     chance, otherwise = ((each.skunk if to_give else each.skunked) or 0 for each in (one, other))

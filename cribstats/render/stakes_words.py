@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-from cribstats.analysis.card_advice import Advice
-from cribstats.analysis.throw_advice import Option
-from cribstats.coaching.skunks import SkunkPlay, SkunkRace, Weighing
+from cribstats.coaching.skunks import SkunkPlay, SkunkRace, Valued, Weighing
 from cribstats.stakes import COLUMNS
 from cribstats.words import counted, percent, unit_of
 
@@ -27,7 +25,7 @@ def figure_text(value: float, name: str) -> str:
     return f"{value:z.3f}" if name in _HEADINGS else percent(value)
 
 
-def chance_cells(choice: Option | Advice, by: str, skunks: Sequence[str]) -> dict[str, str]:
+def chance_cells(choice: Valued, by: str, skunks: Sequence[str]) -> dict[str, str]:
     """A row's chances, by heading. `skunks` are those that matter."""
     names = ["win", *skunks, *([by] if by in _HEADINGS else [])]
     return {_HEADINGS.get(name, name): figure_text(getattr(choice, name), name) for name in names}
@@ -39,7 +37,7 @@ def chances_key(by: str, skunks: Sequence[str]) -> list[str]:
     return giving + ([_KEYS[by]] if by in _HEADINGS or (skunks and by in _KEYS) else [])
 
 
-def your_chances(choice: Option | Advice, skunks: Sequence[str]) -> str:
+def your_chances(choice: Valued, skunks: Sequence[str]) -> str:
     told = [
         f", and {FIGURES[name].removeprefix('chance ')} {percent(getattr(choice, name))}"
         for name in skunks

@@ -28,6 +28,7 @@ def card(address: Address, scored_at: str | None = None) -> Record:
     more = [block for block in blocks if block not in table + reasons]
     return {
         "headline": opening,
+        "role": report.result.player,
         "score": question["score"],
         "first": records_of([*report.notes, *reasons[:1], *table, *reasons[1:]]),
         "more": records_of(more),

@@ -194,6 +194,7 @@ def test_a_terminal_without_unicode():
         ("--help", "numpy"),
         ("score 5H 5S 5C JD 5D", "numpy"),
         (f"discard {HAND} --score 100-100 --explain", "numba pandas matplotlib tqdm"),
+        (f"discard {HAND}", "cribstats.analysis.forecaster cribstats.analysis.card_advice"),
         ("odds 96*-104", "numba pandas matplotlib tqdm"),
         ("peg 4 --hand 5,6,7,8 --score 115*-115", "numba pandas matplotlib tqdm"),
         ("peg 4 --hand 5,6,7,8 --dealer", "numba pandas matplotlib tqdm"),

@@ -87,8 +87,8 @@ export async function showPlay() {
   scored = undefined;
   if (advice.score && address().get("score") === asked.get("score")) {
     correct("score", advice.score);
-    showBoard();
   }
+  showBoard(advice.role);
   const more = folded("More about the play", advice.more);
   place.replaceChildren(headline(advice.headline), ...advice.first.map(shown), more);
 }

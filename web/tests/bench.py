@@ -4,6 +4,7 @@ import os
 import re
 import sys
 import time
+from itertools import islice
 from pathlib import Path
 from statistics import median
 
@@ -45,9 +46,10 @@ def loading(page, server):
 
 
 def throws(page):
+    hands = iter(deal_texts(45))  # all different, since each keep's lines are remembered
     for name, score in (("no score", None), ("early", "50-55"), ("late", "110-113")):
         times = []
-        for hand in deal_texts(9):
+        for hand in islice(hands, 15):
             here = seconds(
                 lambda hand=hand, score=score: cribstats.analyse(hand, "pone", score=score)
             )
