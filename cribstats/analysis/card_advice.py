@@ -120,9 +120,8 @@ def rank_cards(
         )
         for at in order
     ]
-    alike = ties_with(
-        order[0], [figures[name] for name in (*WIN_COLUMNS, "value") if name in figures]
-    )
+    told = [figures[name] for name in (*WIN_COLUMNS, "value") if name in figures]
+    alike = ties_with(order[0], told)
     win_losses = by_losses = None
     if position:
         win_losses = losses(figures["win"]).take(order).tolist()

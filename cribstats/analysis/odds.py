@@ -61,10 +61,8 @@ def odds_at(position: Position, role: Role, opponent: Opponent, by: str) -> Odds
 
     (own, theirs), their_role = position, rules.others(role)[0]
     figures = forecaster.before_deal(position, role).figures()
-    now, at_stakes = (
-        {name: float(figure) for name, figure in figures.items()},
-        points(PLAYED_FOR[by]),
-    )
+    now = {name: float(figure) for name, figure in figures.items()}
+    at_stakes = points(PLAYED_FOR[by])
     return Odds(
         position.text(role), role, opponent.name, rules.name,
         now["win"], now["game_points"], now["skunk"], now["skunked"],

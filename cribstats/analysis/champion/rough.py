@@ -54,9 +54,8 @@ def point_by_contest(champion: Champion, rules: Rules) -> np.ndarray:
     point = np.abs(rough_chances(champion).point)
     by_contest = np.zeros((3, *point.shape), point.dtype)
     for contest, (own, theirs) in enumerate(rules.head_starts):
-        by_contest[contest, :, : rules.target - own, : rules.target - theirs] = point[
-            :, own:, theirs:
-        ]
+        open_scores = point[:, own:, theirs:]
+        by_contest[contest, :, : rules.target - own, : rules.target - theirs] = open_scores
     return by_contest
 
 
