@@ -4,13 +4,16 @@ NEW_ENOUGH := import sys; sys.exit(None if sys.version_info >= (3, 11) else \
 	'cribstats needs Python 3.11 or later, and this is %d.%d. Name another, as in: \
 	make run PYTHON=python3.12' % tuple(sys.version_info[:2]))
 
-.PHONY: run test lint bench accuracy data notebooks refresh-notebooks site serve test-site bench-site browser
+.PHONY: run test test-solves lint bench accuracy data notebooks refresh-notebooks site serve test-site bench-site browser
 
 run: .venv/run.done
 	$(BIN)/cribstats discard 5H 5S JD 6C 7C 9D
 
 test: lint
-	$(BIN)/pytest -n auto --maxprocesses 4
+	$(BIN)/pytest -n auto --maxprocesses 4 -m "not whole_solve"
+
+test-solves: .venv/dev.done
+	$(BIN)/pytest -n auto --maxprocesses 4 -m whole_solve tests/solver
 
 lint: .venv/dev.done
 	$(BIN)/ruff check
@@ -62,6 +65,6 @@ web/node_modules/.done: web/package-lock.json web/numpy.txt
 .venv/%.done: pyproject.toml
 	@$(BIN)/python -c "import pip; $(NEW_ENOUGH)" 2>/dev/null || \
 		($(PYTHON) -c "$(NEW_ENOUGH)" && $(PYTHON) -m venv --clear .venv)
-	$(BIN)/python -m pip install --quiet --editable ".$(if $(filter-out run,$*),[$*])"
+	$(BIN)/python -m pip install --quiet --no-compile --editable ".$(if $(filter-out run,$*),[$*])"
 	$(BIN)/python -m compileall -q cribstats
 	$(BIN)/python -c "open('$@', 'w')"

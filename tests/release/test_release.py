@@ -114,7 +114,7 @@ def test_released_model_files_open(release, line):
     check_same(release.pinned("answers")[line], json.loads(result.stdout))
 
 
-@pytest.mark.parametrize(("release", "rows"), zip(record.RELEASES, (8, 12), strict=True))
+@pytest.mark.parametrize(("release", "rows"), [*zip(record.RELEASES, (8, 12), strict=True)])
 def test_a_released_log_opens_whole_and_can_be_added_to(cli, tmp_path, release, rows):
     log = shutil.copy(release.folder / "log.csv", tmp_path)
     before = cribstats.review(log)
