@@ -19,7 +19,7 @@ from cribstats.analysis.champion.estimate import Hands, chance_of, first_estimat
 from cribstats.analysis.champion.knowledge import Knowledge
 from cribstats.analysis.champion.last_deals import nearest_solved, with_solved_wins
 from cribstats.analysis.champion.ranges import keeps_at
-from cribstats.analysis.champion.rough import point_by_contest
+from cribstats.analysis.champion.rough import attention_by_contest
 from cribstats.analysis.champion.throws import Judgement, judge_throws, one_hand
 from cribstats.analysis.discard.values import ThrowValues
 from cribstats.analysis.engine import PLAIN, Engine
@@ -38,7 +38,7 @@ from cribstats.models.opponents import Opponent
 from cribstats.models.play_machine import PONE, seat_of
 from cribstats.position import Position, by_seat
 from cribstats.rules import Role
-from cribstats.stakes import USUAL_STAKES, Stakes
+from cribstats.stakes import Stakes
 
 Scores = np.ndarray | int  # one, or one for each deal
 
@@ -101,7 +101,7 @@ class Forecaster(NamedTuple):
             return self._champions_view(values, own, theirs).take(chosen, axis=1)
 
         summed = self._summed(values, position, chosen).contests()[:, None]
-        chances = self._with_endgames(summed, np.array([position]), view)
+        chances = self._with_endgames(summed, np.array([position]), values.role, view)
         return Outcome.of_contests(values.role, chances[:, 0])
 
     def after_throw_everywhere(self, values: ThrowValues) -> Iterator[Outcome]:
@@ -124,7 +124,8 @@ class Forecaster(NamedTuple):
             results = np.array([race_result(races, onward, *each, rules) for each in seats])
             summed = Outcome.of_dealer(results).seen_by(values.role).contests()
             scores = np.column_stack([np.full_like(holes, own), holes])
-            yield Outcome.of_contests(values.role, self._with_endgames(summed, scores, view))
+            chances = self._with_endgames(summed, scores, values.role, view)
+            yield Outcome.of_contests(values.role, chances)
 
     def after_cut(
         self, values: ThrowValues, place: int, position: Position, cut: Sequence[Card]
@@ -182,8 +183,7 @@ class Forecaster(NamedTuple):
         """Which of `Rules.head_starts` a champion fights: that in which a point is worth most."""
         if not self.opponent.plays_to_score:
             return 0
-        points = point_by_contest(self.champion, self.opponent.rules)[:, seat_of(role), *position]
-        return int((points * USUAL_STAKES.prizes).argmax())
+        return int(self.attention()[:, seat_of(role), *position].argmax())
 
     def is_late(self, position: Position, role: Role) -> bool:
         """Whether that contest is in its endgame."""
@@ -259,13 +259,23 @@ class Forecaster(NamedTuple):
         assert champion, "only an opponent who plays to the score has an endgame"
         return champion
 
-    def champion_shares(self, own: Scores, theirs: Scores) -> np.ndarray:
-        """[contest, ...]: `Source.champion` at these scores, or 0 where the contest is over."""
+    def champion_shares(self, own: Scores, theirs: Scores, role: Role) -> np.ndarray:
+        """[contest, ...]: how much the champion's models count in each, at these scores.
+
+        They take a contest to be fought for. So in one for a skunk they count only as far as it is.
+        """
         rules = self.opponent.rules
         scores = [(own + mine, theirs + other) for mine, other in rules.head_starts]
-        return np.array(
+        shares = np.array(
             [self._endgame_weight(*at) * (np.maximum(*at) < rules.target) for at in scores]
         )
+        if shares[1:].any():
+            shares[1:] *= self.attention()[1:, seat_of(role), own, theirs]
+        return np.asarray(shares)
+
+    def attention(self) -> np.ndarray:
+        """[contest, seat, my score, theirs]: its share of what a point is worth to a champion."""
+        return attention_by_contest(self.champion, self.opponent.rules)
 
     def endgame_scores(self) -> tuple[np.ndarray, ...]:
         """One player's score and the other's, wherever the champion's models bear on a win."""
@@ -282,22 +292,22 @@ class Forecaster(NamedTuple):
     def blended(
         self, summed: np.ndarray, wins: np.ndarray, own: Scores, theirs: Scores
     ) -> np.ndarray:
-        """A sum over lines, moved toward the champion's `wins`. A certainty stays certain."""
-        weight = np.where((summed == 0) | (summed == 1), 0, self._endgame_weight(own, theirs))
-        return np.asarray(summed + weight * (wins - summed))
+        """A sum over lines, moved toward the champion's `wins` as far as it is in the endgame."""
+        return _moved(summed, wins, self._endgame_weight(own, theirs))
 
     def _with_endgames(
         self,
         summed: np.ndarray,
         scores: np.ndarray,
+        role: Role,
         view: Callable[[np.ndarray, np.ndarray], np.ndarray],
     ) -> np.ndarray:
-        """[contest, place, throw]: the sums over lines at some `scores[place]`, each blended with
-        the champion's `view` of that contest where it is in its endgame."""
-        if (late := self.champion_shares(*scores.T) > 0).any():
+        """[contest, place, throw]: the sums over lines at some `scores[place]`, each moved by its
+        share toward the champion's `view` of that contest."""
+        shares = self.champion_shares(scores[:, 0], scores[:, 1], role)
+        if (late := shares > 0).any():
             own, theirs = (scores + np.array(self.opponent.rules.head_starts)[:, None])[late].T
-            wins = view(own, theirs)
-            summed[late] = self.blended(summed[late], wins, own[:, None], theirs[:, None])
+            summed[late] = _moved(summed[late], view(own, theirs), shares[late, None])
         return summed
 
     def _summed(self, values: ThrowValues, position: Position, places: list[int]) -> Outcome:
@@ -351,6 +361,11 @@ def levelled(wins: np.ndarray, level: float, weight: float) -> np.ndarray:
     level = best + weight * (1 - NO_CHAMPION) * (level - best)
     raised = wins * (level / (1 - level)) / (best / (1 - best))
     return np.asarray(raised / (raised + (1 - wins)))
+
+
+def _moved(summed: np.ndarray, wins: np.ndarray, weight: np.ndarray) -> np.ndarray:
+    """A certainty stays certain."""
+    return np.asarray(summed + np.where((summed == 0) | (summed == 1), 0, weight) * (wins - summed))
 
 
 def _solved_weight(holes: np.ndarray) -> np.ndarray:

@@ -38,7 +38,8 @@ def throw_map(values: ThrowValues, by: str, progress: Progress) -> ThrowMap:
         best[own] = rank_choices(figures, by, THROW_TIE_BREAKS).order[:, 0]
         progress(own + 1, target)
 
-    shares = forecaster.champion_shares(*np.indices(best.shape))
+    own_scores, their_scores = np.indices(best.shape)
+    shares = forecaster.champion_shares(own_scores, their_scores, values.role)
     margins = NEAR_TIE * np.tensordot(PLAYED_FOR[by].prizes, shares, 1)[..., None]
     places = like_their_neighbours(best, losses(worths) < margins)
     for_points = int(rank_choices(values.figures, "total", ()).order[0])

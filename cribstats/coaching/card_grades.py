@@ -125,7 +125,10 @@ def grade_card(ranked: RankedCards, card: str) -> GradedCard:
             ranked.opponent.rules,
         )
         both, for_points = (ranked.advice[best], ranked.advice[at]), ranked.point_losses.index(0)
-        least = least_mistake(ranked.opponent, ranked.position, ranked.by, both, _SLIGHT_CHANCE)
+        role = rules.role_at(ranked.turn.seat)
+        least = least_mistake(
+            ranked.opponent, ranked.position, role, ranked.by, both, _SLIGHT_CHANCE
+        )
         play = skunk_play(ranked.advice[at], ranked.advice[for_points], ranked.position, rules)
     name, is_mistake = ranked.advice[best].card, by_loss >= least
     grade = CardGrade(card, name, loss, win_loss).with_extras(by_best=name, by_loss=by_loss)

@@ -17,6 +17,7 @@ from cribstats.coaching.skunks import SkunkPlay, Valued, skunk_play
 from cribstats.models.opponents import Opponent
 from cribstats.notation import Written, starters_meant
 from cribstats.position import Position
+from cribstats.rules import Role
 from cribstats.stakes import PLAYED_FOR
 
 _SLIGHT = 0.0005  # a loss of winning chances that would print as none
@@ -51,7 +52,7 @@ class GradedThrow(NamedTuple):
 
 
 def least_mistake(
-    opponent: Opponent, position: Position, by: str, choices: Sequence[Valued],
+    opponent: Opponent, position: Position, role: Role, by: str, choices: Sequence[Valued],
     slack: float = 0,
 ) -> float:  # fmt: skip
     """The least difference between two `choices`, at these stakes, that is called a mistake.
@@ -59,7 +60,7 @@ def least_mistake(
     Each contest that is still open allows for the network's error in it, and for `slack`.
     """
     prizes = np.array(PLAYED_FOR[by].prizes)
-    errors = slack + _ROUGH * Forecaster(opponent).champion_shares(*position)
+    errors = slack + _ROUGH * Forecaster(opponent).champion_shares(*position, role)
     chances = np.array([(one.win, one.skunk, one.skunked) for one in choices], float)
     how_open = np.minimum(np.minimum(chances, 1 - chances).max(axis=0) / _OPEN, 1)
     return float(_SLIGHT * prizes[0] + prizes @ (errors * how_open))
@@ -84,7 +85,7 @@ def _at_a_score(
     choice, best, loss = for_game = _standing(ranked, throw)
     for_wins = _standing(ranked.ordered_by(WINS_ALONE), throw)
     graded = on_points._replace(for_game=for_game, measure=ranked.by, for_wins=for_wins)
-    if loss < least_mistake(opponent, position, ranked.by, (best, choice)):
+    if loss < least_mistake(opponent, position, choice.role, ranked.by, (best, choice)):
         play = skunk_play(choice, for_points.best, position, opponent.rules)
         return graded._replace(kind=None, comparison=None, skunk_play=play)
     reason = throw_reason(ranked, best, choice)

@@ -7,12 +7,13 @@ import numpy as np
 from cribstats.analysis.bulk.deals import number_deals, sort_cards
 from cribstats.analysis.bulk.tables import DiscardTables
 from cribstats.analysis.forecaster import Forecaster
+from cribstats.analysis.outcome import Outcome
 from cribstats.analysis.pegging.lines import play_out
 from cribstats.analysis.ranking import best_of
 from cribstats.analysis.winning.race import SPAN, Flows, Race, race_result, spread
 from cribstats.cards import JACK, rank_of
 from cribstats.combinatorics import set_numbers, splits
-from cribstats.models.board import DEALER_SKUNKS, PONE_SKUNKS, WIN, Board, after_the_deal
+from cribstats.models.board import WIN, Board, after_the_deal
 from cribstats.models.opponents import Opponent
 from cribstats.models.play_policy import PlayPolicy
 from cribstats.rules import HEELS, Rules
@@ -94,11 +95,18 @@ def board_chances(race: Race, rules: Rules, endgame: Endgame | None = None) -> n
     return chances
 
 
-def with_skunks(dealer_wins: np.ndarray, rules: Rules) -> np.ndarray:
-    """A board's chances, when both sides fight for the skunk line as they do for the last hole."""
-    _, (_, holes), _ = rules.head_starts
-    chances = np.zeros((*dealer_wins.shape, 3))
-    chances[..., WIN] = dealer_wins
-    chances[:-holes, :, DEALER_SKUNKS] = dealer_wins[holes:]
-    chances[:, :-holes, PONE_SKUNKS] = 1 - dealer_wins[:, holes:]
-    return chances
+def with_skunks(forecaster: Forecaster) -> np.ndarray:
+    """The chances of a trainee's board, from its wins.
+
+    A skunk is as likely as between experts, or as far as it is fought for, as a win 30 holes on.
+    """
+    wins, experts = forecaster.champion.board.chances[..., WIN], forecaster.opponent.board.chances
+    dealer, pone = np.indices(wins.shape)[::-1]
+    last = len(wins) - 1
+    chances = Outcome.of_dealer(experts).contests()
+    chances[0] = wins
+    shares = forecaster.champion_shares(dealer, pone, "dealer")
+    for contest, (own, theirs) in enumerate(forecaster.opponent.rules.head_starts):
+        fought = wins[np.minimum(pone + theirs, last), np.minimum(dealer + own, last)]
+        chances[contest] += shares[contest] * (fought - chances[contest])
+    return np.stack(Outcome.of_contests("dealer", chances)[1:], axis=-1)

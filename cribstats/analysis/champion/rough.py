@@ -16,7 +16,7 @@ from cribstats.models.memory import kept_with_model
 from cribstats.models.play_machine import DEALER, PONE
 from cribstats.rules import TWO_SEATS, Rules
 from cribstats.scoring.tables import SCORES
-from cribstats.stakes import Stakes
+from cribstats.stakes import USUAL_STAKES, Stakes
 
 _NEED_STEPS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 18, 22, 26, 32, 40)
 _MOST_NEED = 64
@@ -57,6 +57,13 @@ def point_by_contest(champion: Champion, rules: Rules) -> np.ndarray:
         open_scores = point[:, own:, theirs:]
         by_contest[contest, :, : rules.target - own, : rules.target - theirs] = open_scores
     return by_contest
+
+
+@kept_with_model()
+def attention_by_contest(champion: Champion, rules: Rules) -> np.ndarray:
+    """[contest, seat, my score, their score]: its share of a point's worth at the usual stakes."""
+    worth = point_by_contest(champion, rules) * np.reshape(USUAL_STAKES.prizes, (3, 1, 1, 1))
+    return np.asarray(worth / np.maximum(worth.sum(axis=0), 1e-300))
 
 
 @kept_with_model()

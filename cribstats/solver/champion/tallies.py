@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from concurrent.futures import Executor
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -80,7 +81,10 @@ def chances_before_deal(
     wins, scores = np.zeros((rules.target,) * 2), forecaster.endgame_scores()
     wins[scores] = list(pool.map(dealer_wins, *scores))
     chances = board_chances(race, rules, Endgame(forecaster, wins))
-    return with_skunks(_never_worse_for_a_point(chances[..., WIN]), rules)
+    chances[..., WIN] = _never_worse_for_a_point(chances[..., WIN])
+    return with_skunks(
+        game.forecaster(replace(champion, board=replace(champion.board, chances=chances)))
+    )
 
 
 def ranges_of(
