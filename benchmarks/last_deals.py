@@ -15,9 +15,10 @@ from cribstats.analysis.pegging.lines import hands_on_turn, moved
 from cribstats.cards import RANKS, rank_of
 from cribstats.combinatorics import set_number
 from cribstats.models.last_deals import LastDeals, Needs, kinds_of
+from cribstats.models.library import current_library
 from cribstats.models.network import draw_from
 from cribstats.models.play_machine import DEALER, PONE
-from cribstats.rules import STANDARD
+from cribstats.rules import FIVE_CARD, STANDARD
 from cribstats.scoring.tables import hand_points
 from cribstats.solver.champion.self_play import SelfPlay
 
@@ -28,7 +29,7 @@ def forecasts(champion, game, deals, seat):
     """[deal, throw]: its chance of winning, and how often it is made."""
     hands, scores = game.hands(deals.cards[seat], seat), deals.own_first(seat)
     wins = game.forecaster(champion).endgame_wins(hands, *scores)
-    return wins, throw_chances(champion, STANDARD, hands, *scores, wins)
+    return wins, throw_chances(champion, game.rules, hands, *scores, wins)
 
 
 def dealer_wins(champions, places, game, deals):
@@ -37,7 +38,7 @@ def dealer_wins(champions, places, game, deals):
     front = leads_at(game.policy, thrown.known)
     for seat in (PONE, DEALER):
         chances = ChampionPlay(champions[seat], game.policy, thrown.known).chances(front)
-        option = draw_from(chances, deals.draws[:, seat, STANDARD.kept])
+        option = draw_from(chances, deals.draws[:, seat, game.rules.kept])
         front = moved(game.policy, front, hands_on_turn(game.policy, front), option).front
     return game.finish(champions[PONE], deals, thrown, front).dealer_wins
 
@@ -46,7 +47,7 @@ def tried(solved, game, needs, random):
     """[seat, figure, deal]: what the solution gains on the networks in that seat, the outcome
     less its forecast, and by its own reckoning what the networks' throw loses and is out by."""
     both = solved, replace(solved, last_deals=LastDeals.none())
-    deals, rows, found = game.deal(STANDARD.target - needs, random), np.arange(DEALS), []
+    deals, rows, found = game.deal(game.rules.target - needs, random), np.arange(DEALS), []
     seen = [[forecasts(each, game, deals, seat) for each in both] for seat in (PONE, DEALER)]
     places = [
         [draw_from(made, deals.draws[:, seat, 0]) for _, made in seen[seat]] for seat in (0, 1)
@@ -69,7 +70,13 @@ def tried(solved, game, needs, random):
 
 def last_deals():
     """at every solved score, on real cards: against the networks alone, and against forecasts"""
-    solved, game = opponent("champion").champion, SelfPlay(opponent("expert"))
+    for rules in (STANDARD, FIVE_CARD):
+        try_solutions(rules)
+
+
+def try_solutions(rules):
+    library = current_library()
+    solved, game = library.champion(rules), SelfPlay(library.opponent("expert", rules))
     random, (most_dealer, most_pone) = np.random.default_rng(0), solved.last_deals.sizes.shape
     for least in range(1, most_dealer, 2):
         limits = (1, most_pone + 1), (least, least + 2)
@@ -81,7 +88,7 @@ def last_deals():
         ]
         found = 100 * np.concatenate(rounds, axis=2)
         means, errors = found.mean(axis=2), found.std(axis=2) / (DEALS * ROUNDS) ** 0.5
-        print(f"The dealer needs {least} or {least + 1}:")
+        print(f"In the {rules.name} game, the dealer needs {least} or {least + 1}:")
         names = "gain on the networks", "outcome less forecast", "networks lose", "and are out by"
         for at, name in enumerate(names):
             for seat, role in enumerate(("pone", "dealer")):

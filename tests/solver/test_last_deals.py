@@ -67,14 +67,12 @@ def test_a_reduced_pack_matches_linear_programming(needs, shorts):
 
 @pytest.mark.filterwarnings("ignore::cribstats.errors.ModelNote")
 @pytest.mark.whole_solve
-def test_an_interrupted_solve_of_last_deals_resumes_to_the_same_champion(tmp_path, monkeypatch):
+def test_an_interrupted_solve_of_last_deals_resumes_to_the_same_champion(tmp_path):
     def interrupt(done, total):
         if done == total:
             raise KeyboardInterrupt
 
-    # The five-card game has no use for them, but is the quicker to solve.
-    monkeypatch.setattr(Course, "for_game", lambda course, rules: course)
-    course = Course(stages=0, sample=10, pone_needs=1, dealer_needs=3, iterations=2)
+    course = Course(stages=0, sample=10, pone_needs=1, dealer_needs=6, iterations=1)
     effort = Effort(board_deals=5000, champion=course)
     whole, broken = whole_and_broken(tmp_path, effort, interrupt)
     steps = []

@@ -7,6 +7,7 @@ Each round has its own seed, so the result does not depend on the cores or on in
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import replace
+from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -67,12 +68,18 @@ class Course(NamedTuple):
 
     def for_game(self, rules: Rules) -> "Course":
         """A game with three cards to lay has less to learn, but three of a kind is a whole keep
-        and pegs like no other. With so few points in its hands, the dealer is never sure to count
-        out."""
+        and pegs like no other. Its hands are worth half as much, so the dealer is sure to count out
+        from only half as far. Those last deals are small enough to solve more finely."""
         if rules.kept == 4:
             return self
-        rich = RichHands(0.3, (*self.rich.kinds, *RANKS, "A", "2", "A2", "23"))
-        return self._replace(rounds=-(-self.rounds // 2), dealer_needs=0, rich=rich)
+        return self._replace(
+            rounds=ceil(self.rounds / 2),
+            pone_needs=ceil(self.pone_needs / 2),
+            dealer_needs=ceil(self.dealer_needs / 2),
+            exploitability=self.exploitability / 4,
+            iterations=self.iterations * 2,
+            rich=RichHands(0.3, (*self.rich.kinds, *RANKS, "A", "2", "A2", "23")),
+        )
 
 
 def train_champion(

@@ -1,3 +1,5 @@
+from functools import cache
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -15,7 +17,7 @@ from cribstats.models.last_deals import KINDS, SHORT_BY, LastDeal, LastDeals, Ne
 from cribstats.models.library import current_library
 from cribstats.models.network import draw_from
 from cribstats.models.play_hands import FIRST, play_hands
-from cribstats.rules import STANDARD, TWO_SEATS
+from cribstats.rules import FIVE_CARD, STANDARD, TWO_SEATS
 from cribstats.solver.champion.self_play import SelfPlay
 from cribstats.stakes import WINS
 from tests import oracle
@@ -26,13 +28,19 @@ def champion():
     return current_library().champion(STANDARD)
 
 
-@pytest.fixture(scope="module")
+@cache
+def self_play(rules):
+    return SelfPlay(current_library().opponent("expert", rules))
+
+
+@pytest.fixture
 def game():
-    return SelfPlay(current_library().opponent("expert", STANDARD))
+    return self_play(STANDARD)
 
 
 def dealt_at(game, needs, deals):
-    return game.deal(np.tile(121 - np.array(needs), (deals, 1)).T, np.random.default_rng(0))
+    scores = game.rules.target - np.array(needs)
+    return game.deal(np.tile(scores, (deals, 1)).T, np.random.default_rng(0))
 
 
 @pytest.mark.parametrize(
@@ -66,8 +74,25 @@ def test_a_throw_is_worth_its_keep_on_each_starter(champion, seed, need, dealer_
     assert -1e-6 < analysis.best.win - total / 46 < 0.002
 
 
-@pytest.mark.parametrize("needs", [(3, 2), (9, 4), (7, 8)])
-def test_the_forecasts_come_true_with_real_cards(champion, game, needs):
+@pytest.mark.parametrize(
+    ("cards", "score", "throw", "rolled_out"),
+    [
+        ("AC AD AS 6D QD", "59*-57", "6D QD", 0.38),
+        ("5C 5D 5H 5S TH", "55-58*", "5S TH", 0.38),
+        ("AS 4S 7C 9H JH", "59-58*", "9H JH", 0.67),
+    ],
+)
+def test_an_odd_five_card_keep_is_worth_what_it_rolls_out_at(cards, score, throw, rolled_out):
+    option = cribstats.analyse(cards, score=score, variant="five-card").option(throw)
+    assert option.win == pytest.approx(rolled_out, abs=0.06)
+
+
+@pytest.mark.parametrize(
+    ("rules", "needs"),
+    [(STANDARD, (3, 2)), (STANDARD, (9, 4)), (STANDARD, (7, 8)), (FIVE_CARD, (5, 4))],
+)
+def test_the_forecasts_come_true_with_real_cards(rules, needs):
+    champion, game = current_library().champion(rules), self_play(rules)
     deals, forecasts, places = dealt_at(game, needs, 8000), [], []
     for seat in (0, 1):
         asked = game.hands(deals.cards[seat], seat), *deals.own_first(seat)

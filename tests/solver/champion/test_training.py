@@ -11,7 +11,7 @@ from cribstats.solver.champion.training import Course
 from cribstats.solver.rebuild import Effort, Part, parts_left, rebuild_champion
 from tests.solver.resuming import whole_and_broken
 
-QUICK = Effort(board_deals=20_000, champion=Course(stages=2, rounds=8, sample=20))
+QUICK = Effort(board_deals=20_000, champion=Course(stages=2, rounds=8, sample=20, dealer_needs=0))
 
 
 def some_inputs(random, decisions):
@@ -77,7 +77,7 @@ def test_only_two_players_have_a_champion(cli):
 
 
 def test_the_command_trains_a_champion_from_the_shipped_expert(cli, monkeypatch):
-    brief = QUICK._replace(champion=Course(stages=1, rounds=1, sample=10))
+    brief = QUICK._replace(champion=Course(stages=1, rounds=1, sample=10, dealer_needs=0))
     monkeypatch.setattr("cribstats.solver.rebuild.Effort", lambda: brief)
     monkeypatch.setattr("cribstats.solver.check.check_models", lambda rules, library: [])
     cli("solve --champion --variant five-card --models mine --format csv")
