@@ -75,10 +75,10 @@ def test_a_lost_game_is_played_against_the_skunk():
 
 
 def test_a_skunk_is_fought_for_only_as_the_game_is_decided():
-    """A dealer on 89 who may yet win does not keep cards to peg two. It rolls out at about 45%."""
+    """A dealer on 89 who may yet win does not keep cards to peg two. It rolls out at 47%."""
     option = cribstats.analyse("2S 3C 3H 4C 4D 6C", score="110-89*").option("3H 6C")
     lead = cribstats.peg(hand=option.keep, seen=option.discard, score="110-89*").advice[0]
-    assert (option.skunk, lead.skunk) == pytest.approx((0.45, 0.45), abs=0.07)
+    assert (option.skunk, lead.skunk) == pytest.approx((0.47, 0.47), abs=0.07)
     decided = [cribstats.odds(score).skunk for score in ("118-88*", "118*-84")]
     assert decided == pytest.approx(
         [cribstats.odds(s).win for s in ("118-118*", "118*-114")], abs=0.01

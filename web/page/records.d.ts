@@ -57,7 +57,13 @@ interface Answers {
   throws: { cards: string[]; roles: RankedThrows[]; key: string };
   why: Block[];
   "why not": Block[];
-  card: { headline: string; role: string | null; score: string | null; first: Block[]; more: Block[] };
+  card: {
+    headline: string;
+    role: string | null;
+    score: string | null;
+    first: Block[];
+    more: Block[];
+  };
   deal: Dealt;
   grade: { verdict: string; table: TableBlock; entry: object };
   record: { summary: string; log: string };
