@@ -10,10 +10,10 @@ run: .venv/run.done
 	$(BIN)/cribstats discard 5H 5S JD 6C 7C 9D
 
 test: lint
-	$(BIN)/pytest -n auto --maxprocesses 4 -m "not whole_solve"
+	$(BIN)/pytest -n auto --maxprocesses 4 --ignore tests/solver
 
 test-solves: .venv/dev.done
-	$(BIN)/pytest -n auto --maxprocesses 4 -m whole_solve tests/solver
+	$(BIN)/pytest -n auto --maxprocesses 4 tests/solver
 
 lint: .venv/dev.done
 	$(BIN)/ruff check

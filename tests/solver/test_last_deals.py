@@ -66,7 +66,6 @@ def test_a_reduced_pack_matches_linear_programming(needs, shorts):
 
 
 @pytest.mark.filterwarnings("ignore::cribstats.errors.ModelNote")
-@pytest.mark.whole_solve
 def test_an_interrupted_solve_of_last_deals_resumes_to_the_same_champion(tmp_path):
     def interrupt(done, total):
         if done == total:

@@ -57,7 +57,6 @@ def test_the_shipped_machine_is_the_rules_of_the_play(rules):
     np.testing.assert_equal(build_machine(rules), current_library().play_policy(rules).machine)
 
 
-@pytest.mark.whole_solve
 def test_an_interrupted_solve_resumes_to_the_same_models(tmp_path, monkeypatch):
     def interrupt(done, total):
         if done > total * 0.8:
@@ -92,7 +91,6 @@ def test_the_check_passes_the_shipped_models(cli):
     assert len(rows) == 7 and "five-card,expert,pegging,dealer,0.00" in rows[5]
 
 
-@pytest.mark.whole_solve
 def test_the_check_notices_a_poor_solve(tmp_path):
     rebuild(FIVE_CARD, tmp_path, QUICK._replace(throw_rounds=0, deal=Schedule(1, 2, 0)))
     assert Library(tmp_path).play_policy(FIVE_CARD).thresholds.any()
@@ -103,7 +101,6 @@ def test_the_check_notices_a_poor_solve(tmp_path):
     )
 
 
-@pytest.mark.whole_solve
 def test_a_three_player_game_is_rebuilt(tmp_path, monkeypatch):
     shipped = cribstats.analyse("4 5 6 J K", "pone", variant="three-player", opponent="book").best
     rebuild(THREE_PLAYER, tmp_path, QUICK._replace(throw_rounds=1))

@@ -48,7 +48,6 @@ def test_a_learner_finds_a_known_rule():
 
 
 @pytest.mark.filterwarnings("ignore::cribstats.errors.ModelNote")
-@pytest.mark.whole_solve
 def test_an_interrupted_training_resumes_to_the_same_champion(tmp_path, monkeypatch):
     def interrupt(done, total):
         if done > total * 0.7:
