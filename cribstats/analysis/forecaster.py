@@ -269,7 +269,7 @@ class Forecaster(NamedTuple):
         shares = np.array(
             [self._endgame_weight(*at) * (np.maximum(*at) < rules.target) for at in scores]
         )
-        if shares[1:].any():
+        if shares[1:].any():  # never for an opponent who plays for points, and has no champion
             shares[1:] *= self.attention()[1:, seat_of(role), own, theirs]
         return np.asarray(shares)
 

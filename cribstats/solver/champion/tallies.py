@@ -82,9 +82,12 @@ def chances_before_deal(
     wins[scores] = list(pool.map(dealer_wins, *scores))
     chances = board_chances(race, rules, Endgame(forecaster, wins))
     chances[..., WIN] = _never_worse_for_a_point(chances[..., WIN])
-    return with_skunks(
-        game.forecaster(replace(champion, board=replace(champion.board, chances=chances)))
-    )
+    return with_skunks(game.forecaster(with_chances(champion, chances)))
+
+
+def with_chances(champion: Champion, chances: np.ndarray) -> Champion:
+    """The same champion, with these on its board."""
+    return replace(champion, board=replace(champion.board, chances=chances))
 
 
 def ranges_of(

@@ -32,7 +32,12 @@ from cribstats.solver.cfr import Solved, Stop
 from cribstats.solver.champion.card_examples import card_examples, card_loss_gradient
 from cribstats.solver.champion.learning import Examples, Learner, untrained
 from cribstats.solver.champion.self_play import RichHands, SelfPlay
-from cribstats.solver.champion.tallies import averages_of, chances_before_deal, ranges_of
+from cribstats.solver.champion.tallies import (
+    averages_of,
+    chances_before_deal,
+    ranges_of,
+    with_chances,
+)
 from cribstats.solver.champion.throw_examples import throw_examples, throw_loss_gradient
 from cribstats.solver.checkpoints import Checkpoint
 from cribstats.solver.last_deals.scores import LastDealSolver
@@ -100,7 +105,7 @@ def train_champion(
     )
     done, solves = 0, []
     if saved := checkpoint.load(cards=cards.state, throws=throws.state):
-        done, champion = int(saved["done"]), _with_board(champion, saved["chances"])
+        done, champion = int(saved["done"]), with_chances(champion, saved["chances"])
         champion = replace(champion, last_deals=LastDeals(saved["sizes"], saved["data"]))
     advance(done * course.rounds + _STEPS_A_SCORE * champion.last_deals.sizes.size)
 
@@ -118,7 +123,7 @@ def train_champion(
             sample = course.sample if stage + 1 == course.stages else 1 + course.sample // 10
             random = np.random.default_rng([seed, 2, stage])
             chances = chances_before_deal(champion, game, race, sample, random, pool)
-            champion = _with_board(champion, chances)
+            champion = with_chances(champion, chances)
             save(champion, stage + 1)
 
         _take_weights(champion, cards, throws)
@@ -139,7 +144,7 @@ def train_champion(
                 champion = replace(champion, last_deals=champion.last_deals.with_row(row))
                 save(champion, course.stages)
             chances = chances_before_deal(champion, game, race, course.sample, random, pool)
-            champion = _with_board(champion, chances)
+            champion = with_chances(champion, chances)
 
         random = np.random.default_rng([seed, 3])
         ranges = ranges_of(champion, game, max(Course().sample // course.sample, 1), random, pool)
@@ -186,10 +191,6 @@ def _take_weights(champion: Champion, cards: Learner, throws: Learner) -> None:
     for network, learner in ((champion.cards, cards), (champion.throws, throws)):
         for part, learnt in zip(network, learner.average, strict=True):
             part[...] = learnt
-
-
-def _with_board(champion: Champion, chances: np.ndarray) -> Champion:
-    return replace(champion, board=replace(champion.board, chances=chances))
 
 
 def _novice(
