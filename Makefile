@@ -23,7 +23,7 @@ lint: .venv/dev.done
 
 # Either takes ONLY="part ..." to run some of its parts.
 bench: .venv/dev.done
-	$(BIN)/python -m compileall -q cribstats
+	$(BIN)/python -m compileall -q cribstats .venv/lib/*/site-packages/numpy .venv/lib/*/site-packages/click
 	$(BIN)/python benchmarks/speed.py $(ONLY)
 
 accuracy: .venv/dev.done

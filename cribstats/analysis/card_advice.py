@@ -1,6 +1,7 @@
 """Every card that I may lay, best first: for points, or with a score for the game."""
 
 from collections.abc import Mapping, Sequence
+from operator import call
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,6 +27,7 @@ from cribstats.analysis.search.rivals import rival_for
 from cribstats.analysis.search.search import Search
 from cribstats.analysis.search.settings import FOR_POINTS, FOR_THE_GAME
 from cribstats.cards import RANKS, Rank
+from cribstats.cores import side_by_side
 from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent
 from cribstats.models.play_machine import GO
@@ -167,7 +169,9 @@ def _best_reply_figures(
     """My best reply to one rival: for points in `value`, and at the stakes in `worth`."""
     forecaster, policy, stakes = Forecaster(opponent), opponent.play_policy, PLAYED_FOR[by]
     search = Search(forecaster, turn, position, FOR_THE_GAME if position else FOR_POINTS, stakes)
-    points, by_expert = search.for_points(), policy.strategy(turn.moves(policy), turn.held)
+    searches = [search.for_points, search.for_the_game] if position else [search.for_points]
+    points, *for_the_game = side_by_side(call, searches)
+    by_expert = policy.strategy(turn.moves(policy), turn.held)
     ends = points.ends
     figures = {"value": points.values, "own": ends.mean(ends.own), "theirs": ends.mean(ends.theirs)}
     figures["probability"] = np.array(list(by_expert.values()))
@@ -175,7 +179,7 @@ def _best_reply_figures(
         results = [results_by_reply(ends, ends.own - ends.theirs)]
         return figures, _prospects(points, results, [None] * len(points.values))
 
-    game, payoff = search.for_the_game(), search.payoff
+    (game,), payoff = for_the_game, search.payoff
     ends, by_line = game.ends, payoff.chances(game.ends.lines)
     outcome = search.outcome(game, by_line)
     figures |= outcome.figures()

@@ -23,6 +23,8 @@ from cribstats.stakes import PLAYED_FOR
 needs = st.one_of(st.integers(1, 5), st.integers(1, 35), st.integers(31, 35), st.integers(1, 61))
 games = st.sampled_from([STANDARD, STANDARD, FIVE_CARD])
 ENGINES = PLAIN, LONG_RUN
+# Or code that fails to compile would give way to its twin, and agree with it.
+pytestmark = pytest.mark.filterwarnings("error:numba failed")
 
 
 @given(games, st.integers(0, 10**6), needs, needs, st.sampled_from(["dealer", "pone"]))

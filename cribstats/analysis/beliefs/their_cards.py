@@ -89,7 +89,12 @@ def their_keeps_from(opponent: Opponent, role: Role, unseen: np.ndarray) -> np.n
 
 def their_cards(opponent: Opponent, role: Role, unseen: np.ndarray) -> TheirCards:
     """What the opponent holds in that role, when dealt from the unseen cards."""
-    rules = opponent.rules
+    return _their_cards(opponent, role, tuple(np.asarray(unseen).tolist()))
+
+
+@kept_with_model(most=1)  # a throw's points and its chances both ask
+def _their_cards(opponent: Opponent, role: Role, counts: tuple[int, ...]) -> TheirCards:
+    rules, unseen = opponent.rules, np.array(counts)
     if not opponent.throws:
         return TheirCards(rules, unseen, None)
     shape, cells = (set_count(rules.kept), set_count(rules.thrown)), _entries(opponent, role).cells

@@ -10,13 +10,15 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from cribstats.analysis.pegging.lines import Front, Lines, step, trembling
+from cribstats.analysis.pegging.lines import Front, Lines, Step, join_lines, step, trembling
 from cribstats.analysis.ranking import TIE
-from cribstats.models.play_hands import MOST_CHOICES
+from cribstats.models.play_hands import FIRST, MOST_CHOICES
 from cribstats.models.play_machine import GO, MOVES, OVER, seat_of
 from cribstats.models.play_policy import PlayPolicy
 from cribstats.position import own_first
 from cribstats.rules import TWO_SEATS, Role
+
+_MOVES_TOLD = 3  # my card, their reply and my answer
 
 
 class Payoff(Protocol):
@@ -168,28 +170,44 @@ class BestReply:
 def _search_down(policy: PlayPolicy, beliefs: Beliefs, role: Role, payoff: Payoff) -> list[_Level]:
     front, levels = beliefs.front, list[_Level]()
     node, nodes = np.zeros(len(front.state), np.intp), 1
-    while len(front.state):
-        state, chance = np.zeros(nodes, np.intp), np.bincount(node, front.lines.chance, nodes)
-        state[node] = front.state
 
+    def stop(front: Front, node: np.ndarray) -> tuple[Lines, np.ndarray, np.ndarray]:
+        """The lines that end here, their nodes, and the numbers of the others."""
         stops = (policy.machine.turn.take(front.state) == OVER) | payoff.is_decided(front.lines)
-        ends, at, going = (
-            front.lines.pick(np.flatnonzero(stops)),
-            node[stops],
-            np.flatnonzero(~stops),
-        )
-        values = np.zeros(nodes)
-        if len(at):
-            values += np.bincount(at, ends.chance * payoff(ends), nodes)
-            front, node = front.pick(going), node.take(going)
+        ending = np.flatnonzero(stops)
+        return front.lines.pick(ending), node.take(ending), np.flatnonzero(~stops)
 
+    def go_on(front: Front, going: np.ndarray) -> Step:
+        """Its `parent` is among all the lines, and not just those that are `going`."""
         chances = None
         if len(levels) == 1 and beliefs.replies.size:  # the lines are in its order
             chances = beliefs.replies.reshape(-1, MOST_CHOICES).take(going, axis=0)
+        front = front.pick(going) if len(going) < len(front.state) else front
         if beliefs.tremble:
             chances = trembling(policy, front, chances, beliefs.tremble)
-        front, parent, move, _ = step(policy, front, chances, free=seat_of(role))
-        edges, node = _numbered(node.take(parent) * MOVES + move, nodes * MOVES)
+        onward = step(policy, front, chances, free=seat_of(role))
+        return onward._replace(parent=going.take(onward.parent))
+
+    while len(front.state):
+        state, chance = np.zeros(nodes, np.intp), np.bincount(node, front.lines.chance, nodes)
+        state[node] = front.state
+        # Once I have no choice left there is no need to tell lines apart, so they all end here.
+        my_hands, _ = own_first(front.pone_hand, front.dealer_hand, role)
+        last_level = len(levels) >= _MOVES_TOLD and my_hands.max() < FIRST[2]
+        stopped = []
+        while len(front.state):
+            *ended, going = stop(front, node)
+            stopped.append(ended)
+            front, parent, move, _ = go_on(front, going)
+            node = node.take(parent)
+            if not last_level:
+                break
+        lines, their_nodes = zip(*stopped, strict=True)
+        ends, at = join_lines(lines), np.concatenate(their_nodes)
+        values = np.zeros(nodes)
+        if len(at):
+            values += np.bincount(at, ends.chance * payoff(ends), nodes)
+        edges, node = _numbered(node * MOVES + move, nodes * MOVES)
         nodes = len(edges)
         levels.append(_Level(state, chance, values, ends, at, edges))
     return levels

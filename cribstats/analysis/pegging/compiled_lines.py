@@ -12,12 +12,10 @@ from cribstats.analysis.pegging.lines import PEGGED_OUT
 from cribstats.compiling import inlined, stored_lean
 from cribstats.models.memory import kept_with_model
 from cribstats.models.play_hands import FIRST, MOST_CHOICES, play_hands
-from cribstats.models.play_machine import GO, MOVES, OVER
+from cribstats.models.play_machine import DEALER, GO, MOVES, OVER
 from cribstats.models.play_policy import STEPS, PlayPolicy
 
-# A line is a row of integers, with the option that it is about to take.
-# Its hands, and what has been pegged, take a column for each seat.
-_STATE, _OFFSET, _HANDS, _PEGGED, _SCORED, _NODE, _OPTION, _COLUMNS = 0, 1, 2, 4, 6, 7, 8, 9
+_NO_OPTION = -1  # for a line before its first move
 _DEEPEST = 64  # lines that can be waiting at once: under four for each move of a play
 _TWO_CARDS = FIRST[2]  # the first hand that has so many
 _MOST_NODES = 4 * 24 * 14**3  # my orders, by their three moves before my last choice, and to spare
@@ -54,10 +52,21 @@ def play_arrays(policy: PlayPolicy) -> PlayArrays:
     return PlayArrays(*views)
 
 
+class Line(NamedTuple):
+    """A moment in the play. As a tuple it stays in the processor's registers."""
+
+    state: int
+    offset: int
+    pone_hand: int
+    dealer_hand: int
+    pone: int  # points pegged so far
+    dealer: int
+
+
 class Scratch(NamedTuple):
     """Arrays to work in, since the loops are quicker for making none of their own."""
 
-    lines: np.ndarray  # [line, column]: those that wait to be followed, the next one last
+    lines: np.ndarray  # those that wait, the next one last: each `Line`, its node and its option
     odds: np.ndarray  # [line]: its chance
     shares: np.ndarray  # [option]
     # In a search, lines that look alike to me share a node.
@@ -74,7 +83,8 @@ def scratch() -> Scratch:
     """Each thread has its own. Only the part that is used takes memory."""
     if not hasattr(_THREAD, "scratch"):
         _THREAD.scratch = Scratch(
-            *(np.empty((_DEEPEST, _COLUMNS), np.int64), np.empty(_DEEPEST), np.empty(MOST_CHOICES)),
+            *(np.empty((_DEEPEST, len(Line._fields) + 2), np.int64), np.empty(_DEEPEST)),
+            np.empty(MOST_CHOICES),
             *(np.empty((_MOST_NODES, MOVES), np.int32), np.empty(_MOST_NODES, np.int32)),
             *(np.empty(_MOST_NODES, bool), np.empty(_MOST_NODES)),
             *(np.empty((_MOST_ROWS, 4), np.int16), np.empty(_MOST_ROWS)),
@@ -84,10 +94,22 @@ def scratch() -> Scratch:
 
 
 @inlined
-def _solved_share(play: PlayArrays, state: int, offset: int, hand: int, option: int) -> float:
+def _hand_on_turn(play: PlayArrays, line: Line) -> int:
+    return line.dealer_hand if play.turn[line.state] == DEALER else line.pone_hand
+
+
+@inlined
+def _options(play: PlayArrays, line: Line) -> int:
+    """How many ranks the player on turn may choose from. Under two, option 0 is forced."""
+    hand = _hand_on_turn(play, line)
+    return int(play.choices[play.limit[line.state], hand]) if hand >= _TWO_CARDS else 1
+
+
+@inlined
+def _solved_share(play: PlayArrays, line: Line, option: int) -> float:
     """How often the solved strategy takes the option, where there are several."""
-    fits, low, high = play.limit[state], 0, STEPS
-    at = offset + play.slots[play.floor[state], fits, hand] + option
+    fits, hand, low, high = play.limit[line.state], _hand_on_turn(play, line), 0, STEPS
+    at = line.offset + play.slots[play.floor[line.state], fits, hand] + option
     if option:
         low = play.thresholds[at - 1 >> 1] >> (at - 1 & 1) * 4 & 15
     if option < play.choices[fits, hand] - 1:
@@ -96,35 +118,39 @@ def _solved_share(play: PlayArrays, state: int, offset: int, hand: int, option: 
 
 
 @inlined
-def _branch(
-    lines: np.ndarray, odds: np.ndarray, line: int, shares: np.ndarray, options: int
-) -> int:
-    """Makes the last of the lines into one for each option that has a share, and notes which in
-    its `_OPTION`. Returns how many lines there then are."""
-    chance, waiting = odds[line], line
-    for option in range(options):
-        if shares[option]:
-            for column in range(_COLUMNS * (waiting > line)):
-                lines[waiting, column] = lines[line, column]
-            lines[waiting, _OPTION], odds[waiting] = option, chance * shares[option]
-            waiting += 1
-    return waiting
+def _laid(play: PlayArrays, line: Line, option: int) -> tuple[Line, int, int]:
+    """The line once the option is taken, the move, and its points: the dealer's positive."""
+    state, offset, pone_hand, dealer_hand, pone, dealer = line
+    hand, move = _hand_on_turn(play, line), GO
+    if play.ranks[hand, option] < play.limit[state]:
+        move, hand = play.ranks[hand, option], play.after[hand, option]
+    if play.turn[state] == DEALER:
+        dealer_hand = hand
+    else:
+        pone_hand = hand
+    if state < len(play.skips):
+        offset += play.skips[state, move]
+    state, points = play.following[state, move] + 0, play.points[state, move] + 0  # as wide numbers
+    pone, dealer = pone + max(-points, 0), dealer + max(points, 0)
+    return Line(state, offset, pone_hand, dealer_hand, pone, dealer), move, points
 
 
 @inlined
-def _lay(play: PlayArrays, lines: np.ndarray, line: int) -> int:
-    """Takes the line's option, and returns the move."""
-    state, option = lines[line, _STATE], lines[line, _OPTION]
-    held, move = _HANDS + play.turn[state], GO
-    hand = lines[line, held]
-    if play.ranks[hand, option] < play.limit[state]:
-        move, lines[line, held] = play.ranks[hand, option], play.after[hand, option]
-    points = lines[line, _SCORED] = play.points[state, move]
-    lines[line, _PEGGED + (points > 0)] += abs(points)
-    lines[line, _STATE] = play.following[state, move]
-    if state < len(play.skips):
-        lines[line, _OFFSET] += play.skips[state, move]
-    return move
+def _put_by(
+    scratch: Scratch, waiting: int, line: Line, node: int, option: int, chance: float
+) -> int:
+    """Leaves a line to be followed later, from that option. Returns how many then wait."""
+    row = scratch.lines[waiting]
+    row[0], row[1], row[2], row[3], row[4], row[5] = line
+    row[6], row[7], scratch.odds[waiting] = node, option, chance
+    return waiting + 1
+
+
+@inlined
+def _taken_up(scratch: Scratch, place: int) -> tuple[Line, int, int, float]:
+    """What `_put_by` left there."""
+    row = scratch.lines[place]
+    return Line(row[0], row[1], row[2], row[3], row[4], row[5]), row[6], row[7], scratch.odds[place]
 
 
 @stored_lean
@@ -147,59 +173,56 @@ def best_reply(
     `to_safety`. `hands` and `chances` are theirs, by [holding]. `replies` and `tremble` are as in
     `Beliefs`, and `shows` and `worths` as `GameWorth.as_tables` gives them.
     """
-    lines, odds, shares, children, parents, mine, values, _, _ = scratch
-    seat, nodes = start[0], 1
-    children[0], values[0] = 0, 0
-    for holding in range(len(hands)):
-        lines[0], odds[0], waiting = 0, chances[holding], 1
-        lines[0, _STATE], lines[0, _OFFSET], lines[0, _OPTION] = start[2], start[3], -1
-        lines[0, _HANDS + seat], lines[0, _HANDS + 1 - seat] = start[1], hands[holding]
+    _, _, _, children, parents, mine, values, _, _ = scratch
+    (seat, my_hand, state, offset), nodes = start, 1
+    children[0], values[0], dealing = 0, 0, seat == DEALER
+    for holding, their_hand in enumerate(hands):
+        pone_hand, dealer_hand = (their_hand, my_hand) if dealing else (my_hand, their_hand)
+        line = Line(state, offset, pone_hand, dealer_hand, 0, 0)
+        waiting = _put_by(scratch, 0, line, 0, _NO_OPTION, chances[holding])
         while waiting:
-            line = waiting - 1
-            node, my_first = lines[line, _NODE], -1
-            if lines[line, _OPTION] >= 0:
-                # Once I have no choice left, there is no need to tell lines apart.
-                choosing = node == 0 or lines[line, _HANDS + seat] >= _TWO_CARDS
-                my_first = -1 if node else lines[line, _OPTION]
-                my_turn, move = play.turn[lines[line, _STATE]] == seat, _lay(play, lines, line)
-                if choosing and not children[node, move]:
-                    assert nodes < _MOST_NODES
-                    children[node, move], parents[nodes], values[nodes] = nodes, node, 0
-                    for later in range(MOVES):
-                        children[nodes, later] = 0
-                    mine[node], mine[nodes], nodes = my_turn, False, nodes + 1
-                if choosing:
-                    node = lines[line, _NODE] = children[node, move]
+            waiting -= 1
+            line, node, option, chance = _taken_up(scratch, waiting)
+            while True:  # through the forced moves, as far as an end or a choice
+                my_first = _NO_OPTION if node else option
+                if option != _NO_OPTION:
+                    # Once I have no choice left, there is no need to tell lines apart.
+                    held = line.dealer_hand if dealing else line.pone_hand
+                    my_turn = play.turn[line.state] == seat
+                    line, move, _ = _laid(play, line, option)
+                    if node == 0 or held >= _TWO_CARDS:
+                        if not children[node, move]:
+                            assert nodes < _MOST_NODES
+                            children[node, move], parents[nodes], values[nodes] = nodes, node, 0
+                            for later in range(MOVES):
+                                children[nodes, later] = 0
+                            mine[node], mine[nodes], nodes = my_turn, False, nodes + 1
+                        node = children[node, move] + 0
+                own, theirs = (line.dealer, line.pone) if dealing else (line.pone, line.dealer)
+                pegged_out = own >= needs[0] or theirs >= needs[1]
+                ended = pegged_out or play.turn[line.state] == OVER
+                if ended or _options(play, line) > 1:
+                    break
+                option = 0
 
-            own, theirs = lines[line, _PEGGED + seat], lines[line, _PEGGED + 1 - seat]
-            state, turn = lines[line, _STATE], play.turn[lines[line, _STATE]]
-            if turn == OVER or own >= needs[0] or theirs >= needs[1]:
-                worth, safe = 0.0, int(lines[line, _PEGGED + 1] >= needs[2])
-                if own >= needs[0] or theirs >= needs[1]:
-                    worth = worths[PEGGED_OUT, own, theirs]
-                else:
-                    for way in range(shows.shape[1]):
-                        shown = theirs + int(shows[holding, way, 0])
-                        worth += shows[holding, way, 1] * worths[safe, own, shown]
-                values[node] += odds[line] * (worth + for_points * (own - theirs))
-                waiting = line
+            if ended:
+                worth = worths[PEGGED_OUT, own, theirs] if pegged_out else 0.0
+                for way in range(0 if pegged_out else shows.shape[1]):
+                    safe, shown = int(line.dealer >= needs[2]), theirs + int(shows[holding, way, 0])
+                    worth += shows[holding, way, 1] * worths[safe, own, shown]
+                values[node] += chance * (worth + for_points * (own - theirs))
                 continue
-
-            hand = lines[line, _HANDS + turn]
-            options = play.choices[play.limit[state], hand] if hand >= _TWO_CARDS else 1
-            if options <= 1:
-                lines[line, _OPTION] = 0
-                continue
+            options = _options(play, line)
             for option in range(options):
-                if turn == seat:
-                    shares[option] = 1
-                elif 0 <= my_first < len(replies):
-                    shares[option] = replies[my_first, holding, option]
-                else:
-                    shares[option] = _solved_share(play, state, lines[line, _OFFSET], hand, option)
-                if turn != seat:
-                    shares[option] += tremble * (1 - options * shares[option])
-            waiting = _branch(lines, odds, line, shares, options)
+                share = 1.0
+                if play.turn[line.state] != seat:
+                    if 0 <= my_first < len(replies):
+                        share = replies[my_first, holding, option]
+                    else:
+                        share = _solved_share(play, line, option)
+                    share += tremble * (1 - options * share)
+                if share:
+                    waiting = _put_by(scratch, waiting, line, node, option, chance * share)
     return _backed_up(scratch, nodes)
 
 
@@ -231,40 +254,33 @@ def lines_against(
     A row is the place of their hand, pone's points, the dealer's, and the move's signed points,
     which are 0 at an end.
     """
-    lines, odds, shares, _, _, _, _, rows, chances = scratch
-    found = 0
+    rows, chances, found = scratch.rows, scratch.chances, 0
     for place, their_hand in enumerate(their_hands):
         assert found + 24 * 24 * 10 < _MOST_ROWS  # every order of the cards, with each score in it
-        lines[0], odds[0], waiting, first = 0, 1, 1, found
-        lines[0, _HANDS + seat], lines[0, _HANDS + 1 - seat] = my_hand, their_hand
-        lines[0, _OPTION] = -1
+        pone_hand, dealer_hand = (their_hand, my_hand) if seat == DEALER else (my_hand, their_hand)
+        line, first = Line(0, 0, pone_hand, dealer_hand, 0, 0), found
+        waiting = _put_by(scratch, 0, line, 0, _NO_OPTION, 1.0)
         while waiting:
-            line = waiting - 1
-            if lines[line, _OPTION] >= 0:
-                _lay(play, lines, line)
-            pone, dealer, scored = (
-                lines[line, _PEGGED],
-                lines[line, _PEGGED + 1],
-                lines[line, _SCORED],
-            )
-            state, turn = lines[line, _STATE], play.turn[lines[line, _STATE]]
-            if scored:
-                found = _noted(
-                    rows, chances, first, found, (place, pone, dealer, scored), odds[line]
-                )
-            if turn == OVER:
-                found = _noted(rows, chances, first, found, (place, pone, dealer, 0), odds[line])
-                waiting = line
-                continue
+            waiting -= 1
+            line, _, option, chance = _taken_up(scratch, waiting)
+            while True:  # through the forced moves, as far as an end or a choice
+                if option != _NO_OPTION:
+                    line, _, scored = _laid(play, line, option)
+                    if scored:
+                        row = place, line.pone, line.dealer, scored
+                        found = _noted(rows, chances, first, found, row, chance)
+                if play.turn[line.state] == OVER or _options(play, line) > 1:
+                    break
+                option = 0
 
-            hand = lines[line, _HANDS + turn]
-            options = play.choices[play.limit[state], hand] if hand >= _TWO_CARDS else 1
-            if options <= 1:
-                lines[line, _OPTION] = 0
+            if play.turn[line.state] == OVER:
+                row = place, line.pone, line.dealer, 0
+                found = _noted(rows, chances, first, found, row, chance)
                 continue
-            for option in range(options):
-                shares[option] = _solved_share(play, state, lines[line, _OFFSET], hand, option)
-            waiting = _branch(lines, odds, line, shares, options)
+            for option in range(_options(play, line)):
+                share = _solved_share(play, line, option)
+                if share:
+                    waiting = _put_by(scratch, waiting, line, 0, option, chance * share)
     return found
 
 

@@ -80,7 +80,7 @@ def play_out(policy: PlayPolicy, pone_keeps: np.ndarray, dealer_keeps: np.ndarra
         scoring = np.flatnonzero(points)
         scores.append(front.lines.pick(scoring))
         scored.append(points.take(scoring))
-    return PlayedOut(_join(ends), _join(scores), np.concatenate(scored))
+    return PlayedOut(join_lines(ends), join_lines(scores), np.concatenate(scored))
 
 
 @kept_with_model(most=1200)  # about 250 MB when full
@@ -162,7 +162,7 @@ def hands_on_turn(policy: PlayPolicy, front: Front) -> np.ndarray:
 
 def join_fronts(fronts: Sequence[Front]) -> Front:
     lines, *columns = zip(*fronts, strict=True)
-    return Front(_join(lines), *map(np.concatenate, columns))
+    return Front(join_lines(lines), *map(np.concatenate, columns))
 
 
 def moved(
@@ -198,5 +198,5 @@ def _merged(ends: Lines) -> Lines:
     return ends.pick(first)._replace(chance=np.bincount(same, ends.chance))
 
 
-def _join(parts: Sequence[Lines]) -> Lines:
+def join_lines(parts: Sequence[Lines]) -> Lines:
     return Lines(*map(np.concatenate, zip(*parts, strict=True)))

@@ -87,7 +87,7 @@ class Turn:
         hidden = len(self.keep) - len(laid)
         return np.asarray(unions(len(laid), hidden)[set_number(laid)])
 
-    @property
+    @cached_property
     def playable(self) -> list[Rank]:
         """The different ranks that I may lay, lowest first."""
         return sorted({rank for rank in self.held if rank < playable_ranks(self.count)})
