@@ -157,8 +157,9 @@ def exact():
 def advised_wins(cards):
     """[seat, own score, their score] on the grid: the best `win` from one hand."""
     values = [value_throws(Hand(cards), role, opponent("champion")) for role in TWO_SEATS]
+    after_throw = forecaster("champion").after_throw
     return [
-        [row.win.max(axis=1) for row in forecaster("champion").after_throw_at(each, GRID)]
+        [[after_throw(each, Position(own, theirs)).win.max() for theirs in GRID] for own in GRID]
         for each in values
     ]
 
@@ -166,7 +167,7 @@ def advised_wins(cards):
 def seats():
     """the best win of both seats, added up, at every other score of the last 25 holes"""
     # Advice on a few hands corrects the network's own mean over many, which is far quicker.
-    few, cards = 120, np.sort(random_deals(6000)).astype(np.uint8)
+    few, cards = 30, np.sort(random_deals(3000)).astype(np.uint8)
     advised = np.mean(on_every_core(advised_wins, map(tuple, cards[:few].tolist())), axis=0)
     game = SelfPlay(opponent("expert"))
     for seat in range(2):
