@@ -174,6 +174,7 @@ if __name__ == "__main__":
         *solved,
         endgames.seats,
         endgames.best_reply,
+        tails.second_look,
         tails.tails,
         tails.skunk_tails,
         tails.own_games,

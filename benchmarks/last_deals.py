@@ -28,7 +28,7 @@ DEALS, ROUNDS = 10_000, 10
 def forecasts(champion, game, deals, seat):
     """[deal, throw]: its chance of winning, and how often it is made."""
     hands, scores = game.hands(deals.cards[seat], seat), deals.own_first(seat)
-    wins = game.forecaster(champion).endgame_wins(hands, *scores)
+    wins = game.forecaster(champion).first_look(hands, *scores).wins
     return wins, throw_chances(champion, game.rules, hands, *scores, wins)
 
 

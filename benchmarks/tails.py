@@ -2,6 +2,8 @@
 
 import runpy
 import tempfile
+from functools import cache
+from itertools import count, islice
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -20,8 +22,10 @@ from cribstats.game.moves import Deal, Lay, Throw
 from cribstats.game.referee import Referee
 from cribstats.game.state import GameState
 from cribstats.models.library import current_library
-from cribstats.position import Position, parse_position
+from cribstats.position import Position, by_seat, parse_position
 from cribstats.rules import FIVE_CARD, STANDARD, TWO_SEATS, Rules
+from cribstats.solver.champion.second_examples import played_out
+from cribstats.solver.champion.self_play import SelfPlay
 
 # Each kind of hand is drawn from a pack in which these cards are eight times as likely as others.
 RICH_IN = {
@@ -197,6 +201,42 @@ def skunk_tails():
     """the same for the chances of a skunk"""
     for rules in SIZES:
         audit_skunks(rules)
+
+
+@cache
+def self_play(rules):
+    return SelfPlay(current_library().opponent("expert", rules))
+
+
+def both_looks(case):
+    """For its best throw and the one furthest from the sum over lines: [throw; first look, second
+    look, played out]. The networks lay the cards, which is quick enough for thousands of deals."""
+    game, seat, throws = self_play(case.rules), TWO_SEATS.index(case.role), judged_throws(case)
+    champion, cards = current_library().champion(case.rules), np.array([case.cards], np.uint8)
+    asked = game.hands(cards, seat), *np.array(case.position)[:, None]
+    (first,) = game.forecaster(champion).first_look(*asked).wins
+    (second,) = game.forecaster(champion).endgame_wins(*asked)
+    places = np.array([first.argmax(), abs(first - [each.plain for each in throws]).argmax()])
+    scores, random = np.array(by_seat(*case.position, case.role)), np.random.default_rng(case.cards)
+    wins, *_ = played_out(
+        champion, game, seat, cards, scores[:, None], places[:, None], random, 4000
+    )
+    return np.column_stack([first[places], second[places], wins[0].mean(axis=1)])
+
+
+def second_look():
+    """what it does to the errors of late throws, each against 4,000 deals that the networks play"""
+    for rules in SIZES:
+        forecaster = Forecaster(current_library().opponent("champion", rules))
+        dealt = (late_hand(rules, seed) for seed in count(10**6))
+        late = (case for case in dealt if not forecaster.source(case.position, case.role).lines)
+        found = np.concatenate(on_every_core(both_looks, islice(late, 400)))
+        found = found[abs(found[:, 0] - 0.5) < 0.47]
+        for name, told in zip(("first", "second"), found.T, strict=False):
+            errors = 100 * abs(told - found[:, -1])
+            what = f"{len(found)} {rules.name} throws in doubt, {name} look"
+            report(f"{what}: root mean square", np.sqrt(np.mean(errors**2)), "%")
+            report(f"  the worst, and {(errors > 5).sum()} over 5", errors.max(), "%")
 
 
 def reviewed_late(path):

@@ -20,6 +20,7 @@ from cribstats.analysis.champion.knowledge import Knowledge
 from cribstats.analysis.champion.last_deals import nearest_solved, with_solved_wins
 from cribstats.analysis.champion.ranges import keeps_at
 from cribstats.analysis.champion.rough import attention_by_contest
+from cribstats.analysis.champion.second_look import second_look
 from cribstats.analysis.champion.throws import Judgement, judge_throws, one_hand
 from cribstats.analysis.discard.values import ThrowValues
 from cribstats.analysis.engine import PLAIN, Engine
@@ -232,24 +233,30 @@ class Forecaster(NamedTuple):
 
     def endgame_wins(self, hands: Hands, own: np.ndarray, theirs: np.ndarray) -> np.ndarray:
         """[deal, throw]: my chance by the networks and solved deals alone. It needs an endgame."""
+        return self._looked_at_again(hands, own, theirs, self.first_look(hands, own, theirs))
+
+    def first_look(self, hands: Hands, own: np.ndarray, theirs: np.ndarray) -> Judgement:
+        """The throw network's judgement, or the solved deals' where they have a say."""
         judged = judge_throws(self.champion, self.opponent.rules, hands, own, theirs)
-        return self._heeding_solutions(hands, own, theirs, judged.wins)
+        return judged._replace(wins=self._heeding_solutions(hands, own, theirs, judged.wins))
 
     def wins_to_throw_by(
-        self, hands: Hands, own: np.ndarray, theirs: np.ndarray, judged: Judgement | None = None
+        self, hands: Hands, own: np.ndarray, theirs: np.ndarray, first: Judgement | None = None
     ) -> np.ndarray:
         """[deal, throw]: my chance at any score, as the champion reckons it in choosing a throw.
 
         In place of the sum over lines it has the first estimate, which is far quicker and before
-        the endgame is all but as good. `judged` spares asking the network again.
+        the endgame is all but as good. `first` spares a `first_look`.
         """
-        asked = self.champion, self.opponent.rules, hands, own, theirs
         weight = self._endgame_weight(own, theirs)[:, None]
         if not weight.any():
-            return chance_of(first_estimate(*asked).log_odds)
-        estimate, _, learnt = judged or judge_throws(*asked)
-        usual = chance_of(estimate.log_odds)
-        return self._heeding_solutions(hands, own, theirs, usual + weight * (learnt - usual))
+            estimate = first_estimate(self.champion, self.opponent.rules, hands, own, theirs)
+            return chance_of(estimate.log_odds)
+        first = first or self.first_look(hands, own, theirs)
+        usual = chance_of(first.estimate.log_odds)
+        return np.asarray(
+            usual + weight * (self._looked_at_again(hands, own, theirs, first) - usual)
+        )
 
     # The blends.
 
@@ -330,6 +337,13 @@ class Forecaster(NamedTuple):
         """[score, throw]: `endgame_wins` for one hand."""
         wins = self.endgame_wins(one_hand(values).part(np.zeros_like(own)), own, theirs)
         return np.asarray(np.clip(wins, SUREST_THROW, 1 - SUREST_THROW))
+
+    def _looked_at_again(
+        self, hands: Hands, own: np.ndarray, theirs: np.ndarray, first: Judgement
+    ) -> np.ndarray:
+        if not self.champion.looks_twice:
+            return first.wins
+        return second_look(self.champion, self.opponent.rules, hands, own, theirs, first)
 
     def _heeding_solutions(
         self, hands: Hands, own: np.ndarray, theirs: np.ndarray, wins: np.ndarray

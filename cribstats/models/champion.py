@@ -9,6 +9,8 @@ from cribstats.models.board import Board
 from cribstats.models.last_deals import LastDeals
 from cribstats.models.network import Network
 
+PEGGED = 13  # `keep_pegging` tells apart so many amounts, from 0. The last stands for any more
+
 
 class Averages(NamedTuple):
     """Of a deal between experts. The networks start from the estimates that these give."""
@@ -28,6 +30,7 @@ class Ranges(NamedTuple):
 _PARTS: dict[str, Any] = {
     "cards": Network,
     "throws": Network,
+    "second_look": Network,
     "board": Board,
     "averages": Averages,
     "ranges": Ranges,
@@ -36,7 +39,14 @@ _PARTS: dict[str, Any] = {
 CHAMPION_ARRAYS = [
     *(f"{part}.{name}" for part, kind in _PARTS.items() for name in kind._fields),
     "endgame",
+    "keep_pegging",
 ]
+# A champion of model format 2 takes no second look at its throws.
+NO_SECOND_LOOK = {
+    name: np.zeros(0)
+    for name in CHAMPION_ARRAYS
+    if name.startswith(("second_look", "keep_pegging"))
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +59,13 @@ class Champion:
     last_deals: LastDeals  # where one is solved, it takes the place of the networks
     # [leader, trailer; in full, not at all]: the points needed at which the networks take over.
     endgame: np.ndarray
+    second_look: Network  # what it adds to the log odds that `throws` or `last_deals` give
+    # [seat, keep, my pegging and theirs]: the chance between experts, with his heels.
+    keep_pegging: np.ndarray
+
+    @property
+    def looks_twice(self) -> bool:
+        return bool(self.keep_pegging.size)
 
     @classmethod
     def from_arrays(cls, arrays: dict[str, np.ndarray]) -> "Champion":
@@ -56,11 +73,11 @@ class Champion:
             part: kind(*(arrays[f"{part}.{name}"] for name in kind._fields))
             for part, kind in _PARTS.items()
         }
-        return cls(**parts, endgame=arrays["endgame"])
+        return cls(**parts, endgame=arrays["endgame"], keep_pegging=arrays["keep_pegging"])
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         return {
             f"{part}.{name}": array
             for part in _PARTS
             for name, array in getattr(self, part)._asdict().items()
-        } | {"endgame": self.endgame}
+        } | {"endgame": self.endgame, "keep_pegging": self.keep_pegging}

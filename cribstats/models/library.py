@@ -12,7 +12,7 @@ import numpy as np
 from cribstats.combinatorics import set_count
 from cribstats.errors import InputError, ModelError, ModelNote, one_of, quoted
 from cribstats.models.board import Board
-from cribstats.models.champion import CHAMPION_ARRAYS, Champion
+from cribstats.models.champion import CHAMPION_ARRAYS, NO_SECOND_LOOK, Champion
 from cribstats.models.memory import kept_with_model
 from cribstats.models.network_inputs import NETWORK_INPUTS
 from cribstats.models.opponents import Opponent
@@ -71,7 +71,7 @@ class Library:
     @kept_with_model()
     def champion(self, rules: Rules) -> Champion:
         path = self._found_path(rules, "champion")
-        arrays = load_model(path)
+        arrays = NO_SECOND_LOOK | load_model(path)
         for name, inputs in NETWORK_INPUTS.items():
             if not inputs.fit(arrays.pop(name, None)):
                 raise ModelError(

@@ -49,6 +49,12 @@ THROW_INPUTS = InputNames(
     option="ranks_kept pairs_kept gain_by_starter least_show jacks_kept crib_at_least "
     "short_by_at_most estimated_log_odds estimated_win hidden_points",
 )
+SECOND_LOOK_INPUTS = InputNames(
+    version=1,
+    situation="holes_from_solved first_situation",
+    option="first_option log_odds doubt beyond_the_estimate leads pairs_thrown i_peg_at_least "
+    "they_peg_at_least pegging_out by_its_pegging beyond_usual_pegging",
+)
 CARD_INPUTS = InputNames(
     version=1,
     situation="own_laid their_laid unseen own_cards_down their_cards_down need their_need "
@@ -59,5 +65,6 @@ CARD_INPUTS = InputNames(
 )
 NETWORK_INPUTS = {
     "throws.inputs": THROW_INPUTS,
+    "second_look.inputs": SECOND_LOOK_INPUTS,
     "cards.inputs": CARD_INPUTS,
 }  # as a file names them

@@ -13,6 +13,7 @@ from cribstats.progress import Progress, quietly
 from cribstats.rules import THROWS_FOR, Role, Rules
 from cribstats.solver.board import sample_race, solve_board
 from cribstats.solver.cfr import Solved
+from cribstats.solver.champion.second_training import SecondCourse, train_second_look
 from cribstats.solver.champion.training import Course, train_champion
 from cribstats.solver.keep_values import keep_values
 from cribstats.solver.play_states import build_machine
@@ -31,6 +32,7 @@ class Effort(NamedTuple):
     tables: int = 8_000  # of rivals that each keep meets, with three or four players
     board_deals: int = 4_000_000
     champion: Course = Course()
+    second_look: SecondCourse = SecondCourse()
 
 
 def rebuild(
@@ -76,17 +78,23 @@ def rebuild_champion(
     rules: Rules, library: Library, effort: Effort, progress: Progress = quietly
 ) -> list[Solved]:
     """Trains the champion of a two-player game, from the expert that the library holds."""
-    course = effort.champion.for_game(rules)
-    expert, checkpoint = (
-        library.opponent("expert", rules),
-        _checkpoint(library.folder, rules, "champion"),
+    course, second_course = effort.champion.for_game(rules), effort.second_look.for_game(rules)
+    first, second = (
+        _checkpoint(library.folder, rules, part) for part in ("champion", "second-look")
     )
-    race, _ = sample_race(expert, expert.play_policy, effort.board_deals, SEED)
-    champion, solves = train_champion(
-        expert, race, course, SEED, checkpoint, _counting(progress, course.steps)
-    )
+    expert, solves = library.opponent("expert", rules), list[Solved]()
+    advance = _counting(progress, course.steps + second_course.steps)
+    if second.exists() and _is_solved(Part(rules, True), library.folder):
+        champion = library.champion(rules)
+        advance(course.steps)
+    else:
+        race, _ = sample_race(expert, expert.play_policy, effort.board_deals, SEED)
+        champion, solves = train_champion(expert, race, course, SEED, first, advance)
+        library.save_champion(champion, rules)
+    champion = train_second_look(champion, expert, second_course, SEED, second, advance)
     library.save_champion(champion, rules)
-    checkpoint.unlink()
+    for checkpoint in (second, first):
+        checkpoint.unlink(missing_ok=True)
     return solves
 
 

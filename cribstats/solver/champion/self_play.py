@@ -15,6 +15,7 @@ from cribstats.cards import RANKS, rank_of
 from cribstats.models.champion import Champion
 from cribstats.models.opponents import Opponent
 from cribstats.models.play_machine import DEALER, PONE
+from cribstats.position import by_seat
 from cribstats.rules import TWO_SEATS
 
 _RICHNESS = 8  # how many times as likely a card is to be drawn, for a hand that is rich in it
@@ -74,6 +75,17 @@ class SelfPlay:
         cards = np.array([sort_cards(packs[:, at : at + dealt]) for at in (0, dealt)])
         cards = np.where(rich[DEALER, :, None], cards[::-1], cards)
         return Deals(cards, packs[:, -1], scores, random.random((count, 2, 5), np.float32), rich)
+
+    def deal_beside(
+        self, held: np.ndarray, seat: int, scores: np.ndarray, random: np.random.Generator
+    ) -> Deals:
+        """Fresh cards for the other player and the starter, where `seat` has `held[deal]`."""
+        count, order = len(held), random.random((len(held), 52), np.float32)
+        np.put_along_axis(order, held, 1, axis=1)  # so that they come last
+        starters, *others = order.argsort(axis=1)[:, : 1 + self.rules.dealt].astype(np.uint8).T
+        cards = np.array(by_seat(held, sort_cards(np.column_stack(others)), TWO_SEATS[seat]))
+        draws = random.random((count, 2, 5), np.float32)
+        return Deals(cards, starters, scores, draws, np.zeros((2, count), bool))
 
     def hands(self, cards: np.ndarray, seat: int) -> Hands:
         totals = self._tables[seat].standings(number_deals(cards, self.rules))

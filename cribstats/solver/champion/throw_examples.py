@@ -12,7 +12,7 @@ from cribstats.analysis.champion.estimate import (
     chance_of,
     log_odds_of,
 )
-from cribstats.analysis.champion.throws import MOST_ADDED, judge_throws, shortfall_of, throw_chances
+from cribstats.analysis.champion.throws import MOST_ADDED, shortfall_of, throw_chances
 from cribstats.models.champion import Champion
 from cribstats.models.network import Inputs, draw_from, softmax
 from cribstats.models.play_machine import DEALER, PONE
@@ -82,15 +82,14 @@ def _weigh(
     champion: Champion, game: SelfPlay, deals: Deals, seat: int, random: np.random.Generator
 ) -> _Weighed:
     hands, scores = game.hands(deals.cards[seat], seat), deals.own_first(seat)
-    estimate, inputs, _ = judged = judge_throws(champion, game.rules, hands, *scores)
-    wins = game.forecaster(champion).wins_to_throw_by(hands, *scores, judged)
+    forecaster = game.forecaster(champion)
+    estimate, inputs, _ = first = forecaster.first_look(hands, *scores)
+    wins = forecaster.wins_to_throw_by(hands, *scores, first)
     chances = throw_chances(champion, game.rules, hands, *scores, wins)
-    return _Weighed(hands, estimate, inputs, chances, _throws_to_try(chances, wins, random))
+    return _Weighed(hands, estimate, inputs, chances, throws_to_try(chances, wins, random))
 
 
-def _throws_to_try(
-    chances: np.ndarray, wins: np.ndarray, random: np.random.Generator
-) -> np.ndarray:
+def throws_to_try(chances: np.ndarray, wins: np.ndarray, random: np.random.Generator) -> np.ndarray:
     """[try, deal]: the throw made, then different ones, the better of them the more often."""
     made = draw_from(chances, random.random(len(chances)))
     spread = wins.max(axis=1, keepdims=True) - wins.mean(axis=1, keepdims=True) + 1e-6

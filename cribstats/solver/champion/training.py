@@ -203,7 +203,9 @@ def _novice(
     averages = averages_of(expert, game, 40 * course.sample, random)
     ranges = Ranges(needs, np.zeros(0))
     blank = Network(*[np.zeros(0)] * len(Network._fields))
-    champion = Champion(blank, blank, board, averages, ranges, LastDeals.none(), endgame)
+    champion = Champion(
+        blank, blank, board, averages, ranges, LastDeals.none(), endgame, blank, np.zeros(0)
+    )
 
     # One deal shows how many features each network has.
     deal = game.deal(np.zeros((2, 1), np.intp), random)

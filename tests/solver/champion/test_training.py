@@ -9,9 +9,13 @@ from cribstats.rules import FIVE_CARD
 from cribstats.solver.champion.learning import Examples, Learner, gradient, untrained
 from cribstats.solver.champion.training import Course
 from cribstats.solver.rebuild import Effort, Part, parts_left, rebuild_champion
-from tests.solver.resuming import whole_and_broken
+from tests.solver.resuming import BRIEF_SECOND_LOOK, whole_and_broken
 
-QUICK = Effort(board_deals=20_000, champion=Course(stages=2, rounds=8, sample=20, dealer_needs=0))
+QUICK = Effort(
+    board_deals=20_000,
+    champion=Course(stages=2, rounds=8, sample=20, dealer_needs=0),
+    second_look=BRIEF_SECOND_LOOK,
+)
 
 
 def some_inputs(random, decisions):
@@ -50,7 +54,7 @@ def test_a_learner_finds_a_known_rule():
 @pytest.mark.filterwarnings("ignore::cribstats.errors.ModelNote")
 def test_an_interrupted_training_resumes_to_the_same_champion(tmp_path, monkeypatch):
     def interrupt(done, total):
-        if done > total * 0.7:
+        if done > 5:
             raise KeyboardInterrupt
 
     whole, broken = whole_and_broken(tmp_path, QUICK, interrupt)
@@ -60,7 +64,7 @@ def test_an_interrupted_training_resumes_to_the_same_champion(tmp_path, monkeypa
     (broken.folder / "five-card-openings.model").unlink()
     steps = []
     rebuild_champion(FIVE_CARD, broken, QUICK, lambda done, total: steps.append(done))
-    assert steps[0] == steps[-1] / 2
+    assert steps[0] == 4
     assert {p.name: p.read_bytes() for p in broken.folder.iterdir()} == {
         p.name: p.read_bytes() for p in whole.folder.iterdir()
     }
