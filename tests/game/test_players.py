@@ -8,7 +8,7 @@ from cribstats.analysis.pegging.best_reply import Beliefs
 from cribstats.analysis.pegging.their_hands import ranks_held
 from cribstats.analysis.search.rivals import rival_for
 from cribstats.analysis.search.settings import FOR_THE_GAME
-from cribstats.cards import NAMES, card_text
+from cribstats.cards import NAMES
 from cribstats.game.moves import Lay
 from cribstats.game.state import GameState
 from cribstats.game.view import turn_of
@@ -23,7 +23,8 @@ HAND = "2C 5D 6H 8S 9C QD"
 def test_the_champion_throws_for_the_game():
     view = cribstats.View("standard", "dealer", 1, (119, 113), parse_cards(HAND).cards, Random(0))
     throws = [cribstats.make_player(name).discard(view) for name in ("champion", "expert")]
-    assert card_text(throws[0]) in ("8S QD", "9C QD") and card_text(throws[1]) == "6H 9C"
+    champion, expert = map(cribstats.analyse(HAND, score="119*-113").option, throws)
+    assert champion.rank == 1 and expert.discard == "6H 9C" and expert.loss > 0.005
 
 
 def view_after(played, keep, seat, scores):

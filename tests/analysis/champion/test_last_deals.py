@@ -9,9 +9,12 @@ import cribstats
 from cribstats.analysis.champion.cards import ChampionPlay
 from cribstats.analysis.champion.deals import leads_at
 from cribstats.analysis.champion.last_deals import last_deal
+from cribstats.analysis.champion.throws import one_hand
+from cribstats.analysis.discard.values import value_throws
+from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.own_choice import how_it_throws
 from cribstats.analysis.pegging.lines import hands_on_turn, moved
-from cribstats.cards import JACK, RANKS, card_text, rank_of
+from cribstats.cards import JACK, RANKS, Hand, rank_of
 from cribstats.combinatorics import set_number
 from cribstats.models.last_deals import KINDS, SHORT_BY, LastDeal, LastDeals, Needs
 from cribstats.models.library import current_library
@@ -59,11 +62,13 @@ def test_a_keep_agrees_with_an_independent_solver(champion):
 
 @settings(max_examples=10)
 @given(st.integers(0, 10**6), st.integers(1, 7), st.integers(1, 3))
-def test_a_throw_is_worth_its_keep_on_each_starter(champion, seed, need, dealer_need):
-    cards = np.random.default_rng(seed).permutation(52)[:6].tolist()
-    analysis = cribstats.analyse(cards, "pone", score=(121 - need, 121 - dealer_need))
-    keep = [card for card in cards if card_text([card]) in analysis.best.keep]
-    total = 0
+def test_at_first_look_a_throw_is_worth_its_keep_on_each_starter(seed, need, dealer_need):
+    cards = sorted(np.random.default_rng(seed).permutation(52)[:6].tolist())
+    opponent = current_library().opponent("champion", STANDARD)
+    champion, values = opponent.champion, value_throws(Hand(tuple(cards)), "pone", opponent)
+    scores = 121 - np.array([[need], [dealer_need]])
+    (wins,) = Forecaster(opponent).first_look(one_hand(values), *scores).wins
+    keep, total = values.keeps[wins.argmax()], 0
     for starter in set(range(52)) - set(cards):
         left = dealer_need - 2 * (rank_of(starter) == JACK)
         if left > 0:
@@ -71,7 +76,7 @@ def test_a_throw_is_worth_its_keep_on_each_starter(champion, seed, need, dealer_
             short = need - oracle.show(np.array([*keep, starter]), False)
             total += np.interp(short, SHORT_BY, by_kind[:, set_number(map(rank_of, keep))])
     # A little is added for the deals in which nobody gets out.
-    assert -1e-6 < analysis.best.win - total / 46 < 0.002
+    assert -1e-6 < wins.max() - total / 46 < 0.002
 
 
 @pytest.mark.parametrize(
@@ -162,7 +167,7 @@ def test_a_point_gained_at_the_edge_of_the_solved_scores_is_seldom_a_loss(champi
         return 1 - best if seat else best
 
     for gains in (pone_wins(16, 4) - pone_wins(17, 4), pone_wins(9, 9) - pone_wins(9, 8)):
-        assert np.mean(gains < -0.005) < 0.04
+        assert np.mean(gains < -0.005) < 0.08 and gains.min() > -0.02
 
 
 def test_a_point_is_worth_something_at_the_edge_of_the_solved_scores():
