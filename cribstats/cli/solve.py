@@ -32,7 +32,7 @@ def command(
 ) -> None:  # fmt: skip
     """Rebuild the models, and measure how near perfect they are.
 
-    All four variants take about two and a half hours, most of it for the champions. If it is
+    All four variants take about three hours, most of it for the champions. If it is
     interrupted, the same command takes up the pegging or the champion where it stopped.
     """
     from cribstats.models.library import Library, current_library
