@@ -188,26 +188,33 @@ def _search_down(policy: PlayPolicy, beliefs: Beliefs, role: Role, payoff: Payof
         onward = step(policy, front, chances, free=seat_of(role))
         return onward._replace(parent=going.take(onward.parent))
 
+    def play_to_the_end(front: Front, node: np.ndarray) -> tuple[Lines, np.ndarray]:
+        """Every end of these lines, and the node that each came from."""
+        ends, nodes = [], []
+        while len(front.state):
+            ended, at, going = stop(front, node)
+            front, parent, _, _ = go_on(front, going)
+            node = node.take(parent)
+            ends.append(ended)
+            nodes.append(at)
+        return join_lines(ends), np.concatenate(nodes)
+
     while len(front.state):
         state, chance = np.zeros(nodes, np.intp), np.bincount(node, front.lines.chance, nodes)
         state[node] = front.state
-        # Once I have no choice left there is no need to tell lines apart, so they all end here.
         my_hands, _ = own_first(front.pone_hand, front.dealer_hand, role)
-        last_level = len(levels) >= _MOVES_TOLD and my_hands.max() < FIRST[2]
-        stopped = []
-        while len(front.state):
-            *ended, going = stop(front, node)
-            stopped.append(ended)
+        if len(levels) >= _MOVES_TOLD and my_hands.max() < FIRST[2]:
+            # I have no choice left, so there is no need to tell lines apart.
+            ends, at = play_to_the_end(front, node)
+            front, keys = front.pick(node[:0]), node[:0]
+        else:
+            ends, at, going = stop(front, node)
             front, parent, move, _ = go_on(front, going)
-            node = node.take(parent)
-            if not last_level:
-                break
-        lines, their_nodes = zip(*stopped, strict=True)
-        ends, at = join_lines(lines), np.concatenate(their_nodes)
+            keys = node.take(parent) * MOVES + move
         values = np.zeros(nodes)
         if len(at):
             values += np.bincount(at, ends.chance * payoff(ends), nodes)
-        edges, node = _numbered(node * MOVES + move, nodes * MOVES)
+        edges, node = _numbered(keys, nodes * MOVES)
         nodes = len(edges)
         levels.append(_Level(state, chance, values, ends, at, edges))
     return levels

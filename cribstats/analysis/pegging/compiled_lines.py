@@ -173,9 +173,8 @@ def best_reply(
     `to_safety`. `hands` and `chances` are theirs, by [holding]. `replies` and `tremble` are as in
     `Beliefs`, and `shows` and `worths` as `GameWorth.as_tables` gives them.
     """
-    _, _, _, children, parents, mine, values, _, _ = scratch
     (seat, my_hand, state, offset), nodes = start, 1
-    children[0], values[0], dealing = 0, 0, seat == DEALER
+    scratch.children[0], scratch.values[0], dealing = 0, 0, seat == DEALER
     for holding, their_hand in enumerate(hands):
         pone_hand, dealer_hand = (their_hand, my_hand) if dealing else (my_hand, their_hand)
         line = Line(state, offset, pone_hand, dealer_hand, 0, 0)
@@ -191,13 +190,7 @@ def best_reply(
                     my_turn = play.turn[line.state] == seat
                     line, move, _ = _laid(play, line, option)
                     if node == 0 or held >= _TWO_CARDS:
-                        if not children[node, move]:
-                            assert nodes < _MOST_NODES
-                            children[node, move], parents[nodes], values[nodes] = nodes, node, 0
-                            for later in range(MOVES):
-                                children[nodes, later] = 0
-                            mine[node], mine[nodes], nodes = my_turn, False, nodes + 1
-                        node = children[node, move] + 0
+                        node, nodes = _child(scratch, node, move, my_turn, nodes)
                 own, theirs = (line.dealer, line.pone) if dealing else (line.pone, line.dealer)
                 pegged_out = own >= needs[0] or theirs >= needs[1]
                 ended = pegged_out or play.turn[line.state] == OVER
@@ -210,7 +203,7 @@ def best_reply(
                 for way in range(0 if pegged_out else shows.shape[1]):
                     safe, shown = int(line.dealer >= needs[2]), theirs + int(shows[holding, way, 0])
                     worth += shows[holding, way, 1] * worths[safe, own, shown]
-                values[node] += chance * (worth + for_points * (own - theirs))
+                scratch.values[node] += chance * (worth + for_points * (own - theirs))
                 continue
             options = _options(play, line)
             for option in range(options):
@@ -224,6 +217,19 @@ def best_reply(
                 if share:
                     waiting = _put_by(scratch, waiting, line, node, option, chance * share)
     return _backed_up(scratch, nodes)
+
+
+@inlined
+def _child(scratch: Scratch, node: int, move: int, my_turn: bool, nodes: int) -> tuple[int, int]:
+    """The node that a move leads to, and how many there are now that it has been made."""
+    if scratch.children[node, move]:
+        return scratch.children[node, move] + 0, nodes  # as a wide number
+    assert nodes < _MOST_NODES
+    scratch.children[node, move], scratch.parents[nodes], scratch.values[nodes] = nodes, node, 0
+    for later in range(MOVES):
+        scratch.children[nodes, later] = 0
+    scratch.mine[node], scratch.mine[nodes] = my_turn, False
+    return nodes, nodes + 1
 
 
 @inlined
