@@ -1,6 +1,6 @@
 """Champions who play for different stakes on the same cards, and how well games are forecast."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from random import Random
 
 import numpy as np
@@ -17,7 +17,7 @@ from cribstats.game.referee import Referee
 from cribstats.game.state import GameState
 from cribstats.position import Position
 from cribstats.rules import STANDARD
-from cribstats.stakes import GAME_POINTS, NET_GAMES, PLAYED_FOR, USUAL_STAKES, WINS
+from cribstats.stakes import GAME_POINTS, NET_GAMES, PLAYED_FOR, WINS
 
 SEEDS = 10_000  # each is a pair of duplicate games, for each of the stakes
 CHANCES = ("win", "skunk", "skunked")
@@ -48,10 +48,9 @@ def ends_of(game, player):
 
 
 def games_of_a_seed(seed):
-    """[stakes, seat, end] against a champion who plays for wins alone, and `forecasts` of a game
-    between two usual champions. The games go a deal at a time, and so share most searches."""
+    """[stakes, seat, end] against a champion who plays for wins alone. The games go a deal at a
+    time, and so share most searches."""
     pairs = [pair for stakes in PLAYED_FOR.values() for pair in ((stakes, WINS), (WINS, stakes))]
-    pairs.append((USUAL_STAKES, USUAL_STAKES))
     states = [GameState(STANDARD) for _ in pairs]
     referees = [
         Referee(state, list(map(Remembering, pair)), seed)
@@ -63,19 +62,13 @@ def games_of_a_seed(seed):
                 state.apply(referee.next_move())
                 if state.phase == "deal":
                     break
-    *games, usual = (state.result() for state in states)
-    ends = [ends_of(game, at % 2) for at, game in enumerate(games)]
-    return np.reshape(ends, (len(PLAYED_FOR), 2, 3)), forecasts(usual, "champion", seed)
-
-
-@cache
-def champions_games():
-    return on_every_core(games_of_a_seed, range(SEEDS))
+    ends = [ends_of(state.result(), at % 2) for at, state in enumerate(states)]
+    return np.reshape(ends, (len(PLAYED_FOR), 2, 3))
 
 
 def stakes():
     """each of the stakes against a champion who gives skunks no weight, with 95% intervals"""
-    ends = np.array([ends for ends, _ in champions_games()], float).mean(axis=2)
+    ends = np.array(on_every_core(games_of_a_seed, range(SEEDS)), float).mean(axis=2)
     targets = {"win": "fewer skunks taken", "game_points": "game points", "net_games": "net games"}
     for by, (win, skunk, skunked) in zip(PLAYED_FOR, ends.transpose(1, 2, 0), strict=True):
         mine, theirs = (win, skunk, skunked), (1 - win, skunked, skunk)
@@ -127,28 +120,28 @@ def calibrate(title, chances, happened, games):
     print(" ", *gaps[:5], "\n ", *gaps[5:], flush=True)
 
 
+def forecasts_of_a_game(job):
+    name, seed, with_cards = job
+    return forecasts(cribstats.play_game([name] * 2, seed=seed), name, seed, with_cards)
+
+
 def calibrate_games(name, games, stages):
-    rows = np.concatenate(games)
+    jobs = ((name, seed, stages == 2) for seed in range(games))
+    rows = np.concatenate(on_every_core(forecasts_of_a_game, jobs))
     late = rows[rows[:, -2] >= 105]
     for stage, when in enumerate(["before the deal", "after the throw"][:stages]):
         for at, chance in enumerate(CHANCES):
             for part, chosen in [("all", rows), ("from 105 on", late)][: 2 if at == 0 else 1]:
-                title = f"{len(games):,} {name} games, {chance}, {when}, {part}"
+                title = f"{games:,} {name} games, {chance}, {when}, {part}"
                 calibrate(title, *chosen[:, [3 * stage + at, 6 + at, -1]].T)
 
 
 def calibration():
     """forecast against outcome in champions' games, for each tenth of the range"""
-    calibrate_games("champion", [rows for _, rows in champions_games()], stages=2)
-
-
-def experts_game(job):
-    seed, with_cards = job
-    return forecasts(cribstats.play_game(["expert"] * 2, seed=seed), "expert", seed, with_cards)
+    calibrate_games("champion", 10_000, stages=2)
 
 
 def expert_calibration():
     """the same in experts' games, for `--opponent expert`"""
-    for games, stages in ((100_000, 1), (10_000, 2)):
-        jobs = ((seed, stages == 2) for seed in range(games))
-        calibrate_games("expert", on_every_core(experts_game, jobs), stages)
+    calibrate_games("expert", 100_000, stages=1)
+    calibrate_games("expert", 10_000, stages=2)
