@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cribstats.analysis.champion.estimate import odds_times
 from cribstats.analysis.pegging.best_reply import Ends
 from cribstats.analysis.pegging.turn import Turn
 from cribstats.analysis.winning.after_play import LineChances, my_hand_scores, possible_starters
@@ -69,6 +70,4 @@ def results_by_reply(ends: Ends, figure: np.ndarray, told: np.ndarray | None = N
     if told is None:
         return np.asarray(results)
     odds_told, odds = (n / (1 - n) for n in np.clip([told, ends.mean(figure)], 1e-6, 1 - 1e-6))
-    results = results.round(4).clip(0, 1)
-    raised = results * (odds_told / odds)[:, None]
-    return np.asarray(raised / (raised + 1 - results))
+    return odds_times(results.round(4).clip(0, 1), (odds_told / odds)[:, None])

@@ -14,19 +14,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.champion.cards import ChampionPlay
-from cribstats.analysis.champion.estimate import Hands, chance_of, first_estimate, log_odds_of
-from cribstats.analysis.champion.knowledge import Knowledge
+from cribstats.analysis.champion.estimate import (
+    Hands,
+    chance_of,
+    first_estimate,
+    log_odds_of,
+    odds_times,
+)
 from cribstats.analysis.champion.last_deals import nearest_solved, with_solved_wins
-from cribstats.analysis.champion.ranges import keeps_at
+from cribstats.analysis.champion.ranges import keeps_to_score
 from cribstats.analysis.champion.rough import attention_by_contest
 from cribstats.analysis.champion.second_look import second_look
 from cribstats.analysis.champion.throws import Judgement, judge_throws, one_hand
 from cribstats.analysis.discard.values import ThrowValues
 from cribstats.analysis.engine import PLAIN, Engine
 from cribstats.analysis.outcome import Outcome
-from cribstats.analysis.pegging.lines import Front, Strategy, solved_chances
-from cribstats.analysis.pegging.their_hands import thrown_for
 from cribstats.analysis.pegging.turn import Turn
 from cribstats.analysis.winning.after_play import GameWorth, Worlds
 from cribstats.analysis.winning.endings import Endings, summed_endings
@@ -36,7 +38,7 @@ from cribstats.cards import Card
 from cribstats.models.board import Board
 from cribstats.models.champion import Champion
 from cribstats.models.opponents import Opponent
-from cribstats.models.play_machine import PONE, seat_of
+from cribstats.models.play_machine import seat_of
 from cribstats.position import Position, by_seat
 from cribstats.rules import Role
 from cribstats.stakes import Stakes
@@ -155,13 +157,14 @@ class Forecaster(NamedTuple):
 
     def endings(self, values: ThrowValues, place: int, position: Position, win: float) -> Endings:
         """How the game may end after one throw. The ways to win add up to its chance, `win`."""
-        weight = self._endgame_weight(*position)
+        weight = float(self._endgame_weight(*position))
         chances = summed_endings(values, place, position) if weight < 1 else np.zeros((2, 3))
         if weight:
             # Imported here so that a discard with no explanation starts sooner.
             from cribstats.analysis.champion.endings import sampled_endings
 
-            keeps = self.their_keeps(position, values.role, values.unseen)
+            unseen = tuple(values.unseen.tolist())
+            keeps = keeps_to_score(self.opponent, position, values.role, unseen, weight)
             sampled = sampled_endings(self.champion, values, place, position, keeps)
             chances += weight * (sampled - chances)
         by_side = np.maximum(chances.sum(axis=1, keepdims=True), 1e-12)
@@ -174,11 +177,14 @@ class Forecaster(NamedTuple):
 
     def source(self, position: Position, role: Role) -> Source:
         """Where the forecasts for a deal that starts at this score come from."""
-        weight, solved = float(self._endgame_weight(*position)), 0.0
-        if weight:
-            _, holes = nearest_solved(self.champion, seat_of(role), *np.array(position)[:, None])
-            solved = weight * _solved_weight(holes).item()
+        weight = float(self._endgame_weight(*position))
+        solved = weight and weight * self.nearest_solution(position, role)[1]
         return Source(1 - weight, weight - solved, solved)
+
+    def nearest_solution(self, position: Position, role: Role) -> tuple[Position, float]:
+        """The nearest score whose last deal is solved, and how much it counts at this one."""
+        nearest, holes = nearest_solved(self.champion, seat_of(role), *np.array(position)[:, None])
+        return Position(*(score.item() for score in nearest)), _solved_weight(holes).item()
 
     def contest(self, position: Position, role: Role) -> int:
         """Which of `Rules.head_starts` a champion fights: that in which a point is worth most."""
@@ -190,44 +196,6 @@ class Forecaster(NamedTuple):
         """Whether that contest is in its endgame."""
         head_start = self.opponent.rules.head_starts[self.contest(position, role)]
         return bool(self._endgame_weight(*position.after(*head_start)))
-
-    # What a champion across the table does, at the score before the deal with any head start.
-
-    def their_keeps(self, position: Position, role: Role, unseen: np.ndarray) -> np.ndarray:
-        """[keep]: the chance that they hold it, when dealt from the `unseen` cards."""
-        opponent, seat, weight = self.opponent, 1 - seat_of(role), self._endgame_weight(*position)
-        as_expert = thrown_for(opponent, seat, tuple(unseen.tolist()))
-        to_score = keeps_at(self.champion, opponent.rules, seat, by_seat(*position, role), unseen)
-        return np.asarray((1 - weight) * as_expert + weight * to_score)
-
-    def their_cards(
-        self, position: Position, known: Knowledge, is_champion: np.ndarray | float = 1
-    ) -> Strategy:
-        """How they peg. `is_champion` is, for each deal, the chance that they are no expert.
-
-        The deals are all at one score. Near the solved ones, the nearest's first cards count too.
-        """
-        champion, policy = self.champion, self.opponent.play_policy
-        weights = np.broadcast_to(
-            self._endgame_weight(*position) * is_champion, known.starters.shape
-        )
-        nearest, holes = nearest_solved(champion, PONE, *known.scores[:, :1])
-        solved_weight = _solved_weight(holes).item()
-
-        def strategy(front: Front, wanted: np.ndarray) -> np.ndarray:
-            chances, asked = solved_chances(policy, front), np.flatnonzero(wanted)
-            if not len(asked):
-                return chances
-            front = front.pick(asked)
-            to_score = ChampionPlay(champion, policy, known).chances_on_every_core(front)
-            if 0 < solved_weight < 1:
-                there = ChampionPlay(champion, policy, known.moved_to(np.array(nearest)))
-                lines, solved = there.solved_first_cards(front)
-                to_score[lines] += solved_weight * (solved - to_score[lines])
-            chances[asked] += weights.take(front.lines.pair)[:, None] * (to_score - chances[asked])
-            return chances
-
-        return strategy
 
     # The champion's own view of many hands at once. Each has its scores, `own` and `theirs`.
 
@@ -373,8 +341,7 @@ def levelled(wins: np.ndarray, level: float, weight: float) -> np.ndarray:
     if not 0 < best < 1:
         return wins
     level = best + weight * (1 - NO_CHAMPION) * (level - best)
-    raised = wins * (level / (1 - level)) / (best / (1 - best))
-    return np.asarray(raised / (raised + (1 - wins)))
+    return odds_times(wins, (level / (1 - level)) / (best / (1 - best)))
 
 
 def _moved(summed: np.ndarray, wins: np.ndarray, weight: np.ndarray) -> np.ndarray:

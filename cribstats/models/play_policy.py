@@ -48,16 +48,6 @@ class PlayPolicy:
             cuts[option, live] = self.thresholds.take(at >> 1) >> ((at & 1) << 2) & 15
         return np.diff(cuts, axis=0).T
 
-    def chance_of(
-        self, option: np.ndarray, state: int, offset: int, hand: np.ndarray
-    ) -> np.ndarray:
-        """[hand]: how often each takes its `option`, after one history."""
-        last = self._hands.choices.take(self._first_choice.item(state) + hand) - 1
-        slot = offset + option + self._hands.slots.take(self._first_slot.item(state) + hand)
-        at = slot - np.array([[1], [0]])
-        low, high = self.thresholds.take(at >> 1, mode="clip") >> ((at & 1) << 2) & 15
-        return np.asarray((np.where(option < last, high, STEPS) - low * (option > 0)) / STEPS)
-
     def advance(
         self, state: np.ndarray, offset: np.ndarray, move: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -1,12 +1,13 @@
 """How the champion pegs: by the score, its own hand's points and every card that it has seen."""
 
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 
 from cribstats.analysis.champion.knowledge import Knowledge
 from cribstats.analysis.champion.last_deals import last_deal, solved_among
-from cribstats.analysis.champion.replies import hand_tables, laid_from, replies_in
+from cribstats.analysis.champion.replies import best_answers, hand_tables, laid_from, replies_in
 from cribstats.analysis.champion.rough import need_levels, rough_chances
 from cribstats.analysis.pegging.lines import Front, hands_on_turn
 from cribstats.cores import side_by_side
@@ -99,7 +100,7 @@ class ChampionPlay:
 
     def chances_on_every_core(self, front: Front) -> np.ndarray:
         lines = np.arange(len(front.state))
-        parts = np.array_split(lines, -(-len(lines) // _LINES_AT_ONCE))
+        parts = np.array_split(lines, ceil(len(lines) / _LINES_AT_ONCE))
         return np.concatenate(side_by_side(lambda part: self.chances(front.pick(part)), parts))
 
     def chances_at(self, choices: Choices, lines: int) -> np.ndarray:
@@ -248,7 +249,7 @@ class ChampionPlay:
         # If the turn stays with me they make no move, and state 0, where none scores, stands in.
         theirs, my_ranks = after * passes, hand_tables().ranks[:3].take(left, axis=1)
         unseen = moment.unseen.take(decision, axis=0) * passes[:, None]
-        answers = replies.answers.take(theirs * MOVES + my_ranks, axis=0).max(axis=0)
+        answers = best_answers(self._expert, theirs, my_ranks)
         return _Laid(
             rank,
             left,

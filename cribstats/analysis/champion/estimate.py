@@ -64,6 +64,17 @@ def log_odds_of(chances: np.ndarray) -> np.ndarray:
     return np.asarray(np.log(chances / (1 - chances)))
 
 
+def open_log_odds(chances: np.ndarray) -> np.ndarray:
+    """Finite even for a certainty."""
+    return log_odds_of(np.clip(chances, SUREST_ESTIMATE, 1 - SUREST_ESTIMATE))
+
+
+def odds_times(chances: np.ndarray, factor: np.ndarray | float) -> np.ndarray:
+    """The chances, once their odds are multiplied by the factor. A certainty stays certain."""
+    raised = chances * factor
+    return np.asarray(raised / (raised + (1 - chances)))
+
+
 def chance_of(log_odds: np.ndarray) -> np.ndarray:
     return np.asarray(1 / (1 + np.exp(-np.clip(log_odds, -30, 30))))
 

@@ -1,28 +1,34 @@
 """The champion's range: how often it holds each keep at a score in the endgame."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
+from cribstats.analysis.pegging.their_hands import thrown_for
 from cribstats.combinatorics import FULL_PACK, ways
-from cribstats.models.champion import Champion
-from cribstats.rules import Rules
+from cribstats.models.memory import kept_with_model
+from cribstats.models.opponents import Opponent
+from cribstats.models.play_machine import seat_of
+from cribstats.position import Position, by_seat
+from cribstats.rules import Role
 
 
-def keeps_at(
-    champion: Champion, rules: Rules, seat: int, scores: Sequence[int], unseen: np.ndarray
+@kept_with_model(most=4)  # each card of a deal asks again
+def keeps_to_score(
+    opponent: Opponent, position: Position, role: Role, unseen: tuple[int, ...], share: float
 ) -> np.ndarray:
-    """[keep]: the chance that `seat` holds it, when dealt from the `unseen` cards.
+    """[keep]: the chance that they hold it, when dealt from the `unseen` cards.
 
-    `scores` is pone's and the dealer's. Ranges are stored for some scores, and this lies between.
+    They throw as a champion with that `share` of the chance, and otherwise as an expert.
     """
-    needs, keeps = champion.ranges
+    assert opponent.champion
+    rules, seat, (needs, keeps) = opponent.rules, 1 - seat_of(role), opponent.champion.ranges
+    # Ranges are stored for some scores, and this one lies between them.
     pone, dealer = (
-        np.array([np.interp(rules.target - score, needs, step) for step in np.eye(len(needs))])
-        for score in scores
+        np.array([np.interp(need, needs, step) for step in np.eye(len(needs))])
+        for need in by_seat(*position.needs(rules), role)
     )
     rows, columns = np.flatnonzero(pone), np.flatnonzero(dealer)
     nearby = keeps[seat][np.ix_(rows, columns)].astype(float)
     chances = np.einsum("p,d,pdk->k", pone[rows], dealer[columns], nearby)
     chances *= ways(rules.kept, unseen) / ways(rules.kept, FULL_PACK)
-    return np.asarray(chances / chances.sum())
+    as_expert = thrown_for(opponent, seat, unseen)
+    return np.asarray((1 - share) * as_expert + share * chances / chances.sum())

@@ -19,7 +19,6 @@ class Replies(NamedTuple):
     counts: np.ndarray  # [state]. Where states that play alike were merged, the count of one
     fits: np.ndarray  # [state, move]: 1 if the player on turn may make it
     points: np.ndarray  # [state, move]: what it scores for that player
-    answers: np.ndarray  # [state * MOVES + rank, move]: what the other's rank scores after it
 
 
 class HandTables(NamedTuple):
@@ -39,10 +38,17 @@ def replies_in(policy: PlayPolicy) -> Replies:
     sign = np.where(machine.turn == DEALER, 1, -1).astype(np.int8)
     points = np.maximum(machine.points * sign[:, None], 0).astype(np.uint8)
     points[:, GO] = 0
-    passes = fits & (machine.turn.take(machine.following) != machine.turn[:, None])
-    answers = points.take(machine.following, axis=0) * passes[..., None]
+    return Replies(_counts(policy), fits.view(np.uint8), points)
+
+
+def best_answers(policy: PlayPolicy, states: np.ndarray, my_ranks: np.ndarray) -> np.ndarray:
+    """[row, their move]: the most that one of `my_ranks[position, row]` scores after it."""
+    machine, (states, place) = policy.machine, np.unique(states, return_inverse=True)
+    after = machine.following.take(states, axis=0)
+    passes = (after != NO_MOVE) & (machine.turn.take(after) != machine.turn[states, None])
+    answers = replies_in(policy).points.take(after, axis=0) * passes[..., None]
     by_my_rank = answers.transpose(0, 2, 1).reshape(-1, MOVES)
-    return Replies(_counts(policy), fits.astype(np.uint8), points, by_my_rank)
+    return np.asarray(by_my_rank.take(place * MOVES + my_ranks, axis=0).max(axis=0))
 
 
 @cache
@@ -66,12 +72,13 @@ def laid_from(keep: np.ndarray, hand: np.ndarray) -> np.ndarray:
 
 def _counts(policy: PlayPolicy) -> np.ndarray:
     machine = policy.machine
-    counts, states = np.zeros(len(machine.turn), np.intp), np.zeros(1, np.intp)
+    counts, states = np.zeros(len(machine.turn), np.int8), np.zeros(1, np.intp)
+    pips = np.array([*PIPS, 0], np.int8)
     while len(states):
-        parent, move = np.nonzero(machine.following[states] != NO_MOVE)
-        after = machine.following[states[parent], move]
-        count = counts[states[parent]] + np.append(PIPS, 0)[move]
-        restarted = (count > MAX_COUNT - max(PIPS)) & (machine.limit[after] == 13)
-        counts[after] = np.where(restarted, 0, np.minimum(count, MAX_COUNT))
+        following = machine.following.take(states, axis=0)
+        edges = np.flatnonzero(following != NO_MOVE)
+        after, count = following.take(edges), (counts[states, None] + pips).take(edges)
+        restarted = (count > MAX_COUNT - max(PIPS)) & (machine.limit.take(after) == 13)
+        counts.put(after, np.minimum(count, MAX_COUNT) * ~restarted)
         states = np.flatnonzero(np.bincount(after))
     return counts

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from cribstats.analysis.champion.estimate import SUREST_ESTIMATE, Hands, log_odds_of
+from cribstats.analysis.champion.estimate import Hands, odds_times, open_log_odds
 from cribstats.analysis.champion.last_deals import last_deal, nearest_solved, solved_among
 from cribstats.analysis.champion.rough import rough_chances
 from cribstats.analysis.champion.throws import MOST_ADDED, Judgement
@@ -65,8 +65,8 @@ def second_look(
         second_inputs(champion, rules, hands, own, theirs, first, throws)
     )
     added = added_by(numbers, taken_from_them(throws, rules).reshape(len(numbers), -1))
-    raised = first.wins * np.exp(np.clip(added, -MOST_ADDED, MOST_ADDED)).reshape(first.wins.shape)
-    return np.asarray(raised / (raised + (1 - first.wins)))
+    factors = np.exp(np.clip(added, -MOST_ADDED, MOST_ADDED))
+    return odds_times(first.wins, factors.reshape(first.wins.shape))
 
 
 def added_by(numbers: np.ndarray, taken: np.ndarray) -> np.ndarray:
@@ -85,11 +85,6 @@ def taken_from_them(throws: Throws, rules: Rules) -> np.ndarray:
     return np.asarray(
         dealt_to_them(throws.kept, rules) - dealt_to_them(throws.kept + throws.thrown, rules)
     )
-
-
-def open_log_odds(chances: np.ndarray) -> np.ndarray:
-    """Finite even for a certainty."""
-    return log_odds_of(np.clip(chances, SUREST_ESTIMATE, 1 - SUREST_ESTIMATE))
 
 
 def second_inputs(

@@ -12,6 +12,7 @@ from cribstats.analysis.champion.estimate import (
     average_cribs,
     chance_of,
     first_estimate,
+    odds_times,
 )
 from cribstats.analysis.champion.rough import need_levels, point_worth
 from cribstats.analysis.discard.values import ThrowValues
@@ -58,8 +59,8 @@ def judge_throws(
     factors = np.exp(added.reshape(*hands.totals.shape, -1) + estimate.hidden_log_odds[..., None])
     shortfalls = shortfall_of((rules.target - own)[:, None, None], np.arange(SCORES))
     usual = np.clip(estimate.by_show, SUREST_ESTIMATE, 1 - SUREST_ESTIMATE)
-    raised = usual * np.take_along_axis(factors, shortfalls, axis=2)
-    wins = np.einsum("dts,dts->dt", hands.shows, raised / (raised + 1 - usual))
+    by_show = odds_times(usual, np.take_along_axis(factors, shortfalls, axis=2))
+    wins = np.einsum("dts,dts->dt", hands.shows, by_show)
     return Judgement(estimate, inputs, np.clip(wins, SUREST_ESTIMATE, 1 - SUREST_ESTIMATE))
 
 

@@ -1,6 +1,6 @@
 """Plays pairs of keeps against each other, down every line that the solved strategy takes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -43,10 +43,6 @@ class Front(NamedTuple):
 
     def with_chances(self, chances: np.ndarray) -> "Front":
         return self._replace(lines=self.lines._replace(chance=chances))
-
-
-# The chance of each [line, option], for the lines that a mask picks. Any will do for the others.
-Strategy = Callable[[Front, np.ndarray], np.ndarray]
 
 
 class Step(NamedTuple):

@@ -7,7 +7,7 @@ import numpy as np
 
 from cribstats.analysis.beliefs.their_cards import their_keeps_from
 from cribstats.analysis.pegging.best_reply import Beliefs
-from cribstats.analysis.pegging.lines import Front, Lines, Strategy
+from cribstats.analysis.pegging.lines import Front, Lines, hands_on_turn, solved_chances
 from cribstats.analysis.pegging.turn import Turn
 from cribstats.cards import ranks_of
 from cribstats.combinatorics import rank_counts, ways
@@ -37,8 +37,12 @@ def their_hands(turn: Turn, opponent: Opponent, evidence: np.ndarray | float = 1
 
     `evidence` is how much likelier each keep has been made by anything besides their play.
     """
-    before, keeps = expert_keeps(turn, opponent) * evidence, turn.their_possible_keeps
-    front = after_moves(opponent.play_policy, turn, keeps, before[keeps]).front
+    policy, before = opponent.play_policy, expert_keeps(turn, opponent) * evidence
+    keeps = turn.their_possible_keeps
+    keeps = keeps[before.take(keeps) > 0]
+    holdings = holdings_left(policy, turn, keeps)
+    usual = solved_chances(policy, holdings.then)
+    front = holdings.believed(policy, before.take(keeps), usual, TREMBLE).front
     by_keep = front._replace(lines=front.lines._replace(pair=keeps.take(front.lines.pair)))
     return Beliefs(with_any_holding(by_keep, turn, any_keep(turn)))
 
@@ -84,68 +88,60 @@ def _any_of(kept: int, unseen: tuple[int, ...]) -> np.ndarray:
     return np.asarray(keeps / keeps.sum())
 
 
-def after_moves(
-    policy: PlayPolicy,
-    turn: Turn,
-    keeps: np.ndarray,
-    before: np.ndarray,
-    strategy: Strategy | None = None,
-    tremble: float = TREMBLE,
-) -> Beliefs:
-    """Weighs each of their possible `keeps` by how likely it was to make their moves so far.
+class Holdings(NamedTuple):
+    """What they may have left. A line's `pair` is its place among the keeps that were tried."""
 
-    `before` is the chance of each before the play. A line's `pair` is its place in `keeps`.
-    """
-    front = _holdings_after(policy, turn, keeps, strategy, tremble)
-    chance = front.lines.chance * before.take(front.lines.pair)
-    possible = np.flatnonzero(chance)
-    if not len(possible):
-        raise PlayError("No cards that the opponent could hold fit this play.")
-    likelihood = float(chance.sum())
-    pair, chance = front.lines.pair.take(possible), chance.take(possible) / likelihood
-    nothing = np.zeros(len(pair), np.int8)
-    front = front.pick(possible)._replace(lines=Lines(pair, chance, nothing, nothing))
-    return Beliefs(front, likelihood)
+    now: Front
+    then: Front  # the same lines again for each card of theirs, as it was about to be laid
+    taken: np.ndarray  # [line of `then`]: the option that the card was
+
+    def believed(
+        self, policy: PlayPolicy, before: np.ndarray, usual: np.ndarray, tremble: float
+    ) -> Beliefs:
+        """Weighs each by how likely it was to lay those cards.
+
+        `before` is each keep's chance before the play, and `usual` is [line of `then`, option].
+        """
+        options = policy.choices(self.then.state, hands_on_turn(policy, self.then))
+        by_card = usual[np.arange(len(options)), self.taken] * (1 - tremble * options) + tremble
+        chances = before.take(self.now.lines.pair)
+        chances *= by_card.reshape(-1, len(chances)).prod(axis=0)
+        likelihood = float(chances.sum())
+        return Beliefs(self.now.with_chances(chances / likelihood), likelihood)
 
 
-def _holdings_after(
-    policy: PlayPolicy,
-    turn: Turn,
-    keeps: np.ndarray,
-    strategy: Strategy | None,
-    tremble: float,
-) -> Front:
-    """A line for each keep that allows the moves, with the chance that it would make them."""
-    machine, hands, role = policy.machine, play_hands(), TWO_SEATS[turn.seat]
-    pair, chance, theirs = np.arange(len(keeps)), np.ones(len(keeps)), keeps + FIRST[len(turn.keep)]
+def holdings_left(policy: PlayPolicy, turn: Turn, keeps: np.ndarray) -> Holdings:
+    """Of these `keeps`, each of which has every card that they have laid, those that their gos
+    allow too."""
+    hands, role = play_hands(), TWO_SEATS[turn.seat]
     mine, moves = ranks_of(turn.keep), turn.moves(policy)
-
-    def front_after(done: int) -> Front:
-        so_far = moves[:done]
-        shared = np.array([*policy.history(so_far), hand_number(mine), *policy.pegged(so_far)])
-        state, offset, own, pone, dealer = shared[:, None].repeat(len(pair), axis=1)
-        lines = Lines(pair, chance, pone.astype(np.int8), dealer.astype(np.int8))
-        return Front(lines, state, offset, *by_seat(own, theirs, role))
-
-    state = 0
+    theirs, allowed = keeps + FIRST[len(turn.keep)], np.ones(len(keeps), bool)
+    seen, held, taken = [], [], []  # at each card of theirs
     for done, move in enumerate(moves):
-        if machine.turn.item(state) != turn.seat:
-            options = hands.choices[machine.limit.item(state)].take(theirs)
-            holds = hands.ranks.take(theirs, axis=0) == move
-            able, option = np.nonzero(options[:, None] == 0 if move == GO else holds)
-            pair, chance, theirs = pair.take(able), chance.take(able), theirs.take(able)
+        state, offset = policy.history(moves[:done])
+        if policy.machine.turn.item(state) == turn.seat:
             if move != GO:
-                options = options.take(able)
-                if strategy is None:
-                    usual = policy.chance_of(option, *policy.history(moves[:done]), theirs)
-                else:
-                    usual = strategy(front_after(done), options > 1)[np.arange(len(able)), option]
-                chance *= usual * (1 - tremble * options) + tremble
-                theirs = hands.after[theirs, option]
-        elif move != GO:
-            mine.remove(move)
-        state = machine.following.item(state, move)
-    return front_after(len(moves))
+                mine.remove(move)
+        elif move == GO:
+            allowed &= hands.choices[policy.machine.limit.item(state)].take(theirs) == 0
+        else:
+            seen.append((state, offset, hand_number(mine), *policy.pegged(moves[:done])))
+            held.append(theirs)
+            taken.append((hands.ranks.take(theirs, axis=0) == move).argmax(axis=1))
+            theirs = hands.after[theirs, taken[-1]]
+    if not len(pair := np.flatnonzero(allowed)):
+        raise PlayError("No cards that the opponent could hold fit this play.")
+
+    def of_allowed(by_card: list[np.ndarray]) -> np.ndarray:
+        return np.array([each.take(pair) for each in by_card], np.intp).ravel()
+
+    def front(seen: list[tuple[int, int, int, int, int]], held: list[np.ndarray]) -> Front:
+        state, offset, own, *pegged = np.array(seen, np.intp).reshape(-1, 5).T.repeat(len(pair), 1)
+        lines = Lines(np.tile(pair, len(seen)), np.ones(len(state)), *np.array(pegged, np.int8))
+        return Front(lines, state, offset, *by_seat(own, of_allowed(held), role))
+
+    now = front([(*policy.history(moves), hand_number(mine), 0, 0)], [theirs])
+    return Holdings(now, front(seen, held), of_allowed(taken))
 
 
 @kept_with_model(most=4)  # each card of a deal asks again

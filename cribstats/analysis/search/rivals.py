@@ -6,13 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from cribstats.analysis.beliefs.their_suits import suit_evidence
+from cribstats.analysis.champion.cards import ChampionPlay
+from cribstats.analysis.champion.ranges import keeps_to_score
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.pegging.best_reply import Beliefs
-from cribstats.analysis.pegging.lines import Front, Strategy, hands_on_turn, moved
+from cribstats.analysis.pegging.lines import Front, hands_on_turn, moved, solved_chances
 from cribstats.analysis.pegging.their_hands import (
-    after_moves,
     any_keep,
     expert_keeps,
+    holdings_left,
     their_hands,
     with_any_holding,
 )
@@ -23,7 +25,7 @@ from cribstats.analysis.winning.after_play import Worlds, each_keep
 from cribstats.cards import JACK, rank_of
 from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent
-from cribstats.position import Position, own_first
+from cribstats.position import Position, by_seat, own_first
 from cribstats.rules import HEELS, TWO_SEATS
 
 REMEMBERED_RIVALS = 24  # the same one serves every search of a turn, and its reasons
@@ -44,23 +46,28 @@ class Stranger:
 
     def __init__(self, forecaster: Forecaster, turn: Turn, position: Position) -> None:
         opponent, policy = forecaster.opponent, forecaster.opponent.play_policy
-        self._forecaster, self._turn, role = forecaster, turn, TWO_SEATS[turn.seat]
+        role = TWO_SEATS[turn.seat]
+        self._forecaster, self._turn, self._role = forecaster, turn, role
         self.contest = forecaster.contest(position, role)
-        position, at_lead, self._before_deal = _scores_in_contest(forecaster, turn, position)
-        self.network_share = forecaster.source(self._before_deal, role).champion
+        position, at_lead, before_deal = _scores_in_contest(forecaster, turn, position)
+        self.network_share = forecaster.source(before_deal, role).champion
         hidden = hidden_from_me(forecaster.champion, opponent, turn)
-        self.worlds, self._known = hidden.worlds, hidden.known_at(position)
+        self.worlds, self._hidden, self._position = hidden.worlds, hidden, position
 
-        def after_the_play(keeps: np.ndarray, strategy: Strategy | None = None) -> Beliefs:
+        holdings = holdings_left(policy, turn, hidden.worlds.keeps)
+
+        def after_the_play(keeps: np.ndarray, cards: np.ndarray) -> Beliefs:
             before = hidden.spread(keeps * turn.their_suits(opponent).evidence)
-            return after_moves(policy, turn, hidden.worlds.keeps, before, strategy, TREMBLE)
+            return holdings.believed(policy, before, cards, TREMBLE)
 
-        to_score = forecaster.their_keeps(self._before_deal, role, turn.unseen)
-        so_far = forecaster.their_cards(self._before_deal, hidden.known_at(at_lead))
-        as_champion = after_the_play(to_score + TREMBLE * any_keep(turn), so_far)
-        as_expert = after_the_play(expert_keeps(turn, opponent))
+        unseen = tuple(turn.unseen.tolist())
+        keeps = keeps_to_score(opponent, before_deal, role, unseen, self.network_share)
+        cards = self._to_score(at_lead, holdings.then, np.ones(len(holdings.taken)))
+        as_champion = after_the_play(keeps + TREMBLE * any_keep(turn), cards)
+        as_expert = after_the_play(
+            expert_keeps(turn, opponent), solved_chances(policy, holdings.then)
+        )
 
-        # Neither rules out a holding that the cards allow, so their lines are the same.
         front, anything = as_champion.front, hidden.spread(any_keep(turn))
         champion, expert = (b.front.lines.chance * b.likelihood for b in (as_champion, as_expert))
         either = front.with_chances((champion + expert) / (champion + expert).sum())
@@ -84,11 +91,33 @@ class Stranger:
 
     def cards(self, front: Front, wanted: np.ndarray, is_champion: np.ndarray) -> np.ndarray:
         """[line, option]: how either side goes on, if a champion with these chances, by [world]."""
-        bearing = self.network_share * is_champion.take(front.lines.pair) * front.lines.chance
-        strategy = self._forecaster.their_cards(self._before_deal, self._known, is_champion)
-        chances = strategy(front, wanted & (bearing > LIGHT_LINE))
+        is_champion = is_champion.take(front.lines.pair)
+        bears = self.network_share * is_champion * front.lines.chance > LIGHT_LINE
+        chances = self._to_score(self._position, front, is_champion * (wanted & bears))
         chances[chances < RARE_CARD] = 0
         return np.ascontiguousarray(chances / chances.sum(axis=1, keepdims=True))
+
+    def _to_score(self, position: Position, front: Front, is_champion: np.ndarray) -> np.ndarray:
+        """The same with a chance for each line, whose pegging is counted from this score.
+
+        Near the solved scores, the first cards of the nearest count too.
+        """
+        champion, policy = self._forecaster.champion, self._forecaster.opponent.play_policy
+        chances = solved_chances(policy, front)
+        has_a_choice = policy.choices(front.state, hands_on_turn(policy, front)) > 1
+        asked = np.flatnonzero(is_champion * has_a_choice)
+        if not len(asked):
+            return chances
+        front, known, role = front.pick(asked), self._hidden.known_at(position), self._role
+        to_score = ChampionPlay(champion, policy, known).chances_on_every_core(front)
+        nearest, solved_share = self._forecaster.nearest_solution(position, role)
+        if 0 < solved_share < 1:
+            there = known.moved_to(np.array(by_seat(*nearest, role))[:, None])
+            lines, solved = ChampionPlay(champion, policy, there).solved_first_cards(front)
+            to_score[lines] += solved_share * (solved - to_score[lines])
+        shares = self.network_share * is_champion.take(asked)
+        chances[asked] += shares[:, None] * (to_score - chances[asked])
+        return chances
 
 
 def rival_for(

@@ -9,12 +9,11 @@ import numpy as np
 
 from cribstats.analysis.beliefs.their_cards import their_keeps_from
 from cribstats.analysis.champion.deals import leads_at
-from cribstats.analysis.champion.estimate import Hands, chance_of
+from cribstats.analysis.champion.estimate import Hands, chance_of, open_log_odds
 from cribstats.analysis.champion.second_look import (
     Throws,
     added_by,
     dealt_to_them,
-    open_log_odds,
     second_inputs,
     taken_from_them,
 )

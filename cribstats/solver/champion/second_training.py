@@ -8,6 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
+from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,7 +52,7 @@ class SecondCourse(NamedTuple):
 
     def for_game(self, rules: Rules) -> "SecondCourse":
         """A game with three cards to lay has a quarter as many keeps."""
-        return self if rules.kept == 4 else self._replace(stages=-(-self.stages // 2))
+        return self if rules.kept == 4 else self._replace(stages=ceil(self.stages / 2))
 
 
 def train_second_look(
@@ -89,7 +90,7 @@ def _table(champion: Champion, game: SelfPlay, seed: int, number: int, table: in
 
 
 def _learn(learner: Learner, rounds: list[Examples], stage: int, stages: int) -> None:
-    steps = -(-len(rounds[0].about) // _ROWS_A_STEP)
+    steps = ceil(len(rounds[0].about) / _ROWS_A_STEP)
     for done, examples in enumerate(rounds, stage * len(rounds)):
         rate = _LAST_RATE + (_FIRST_RATE - _LAST_RATE) * (1 - done / (stages * len(rounds)))
         learner.learn(examples, steps, rate, round(20 + _MEMORY * steps * done))

@@ -5,13 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cribstats.analysis.champion.deals import leads_at
-from cribstats.analysis.champion.estimate import (
-    SUREST_ESTIMATE,
-    Estimate,
-    Hands,
-    chance_of,
-    log_odds_of,
-)
+from cribstats.analysis.champion.estimate import Estimate, Hands, chance_of, open_log_odds
 from cribstats.analysis.champion.throws import MOST_ADDED, shortfall_of, throw_chances
 from cribstats.models.champion import Champion
 from cribstats.models.network import Inputs, draw_from, softmax
@@ -108,8 +102,8 @@ def _examples(
     """
     hands, estimate, (situations, options, decision), _, tried = weighed
     deals = np.arange(len(hands.ranks))
-    usual = np.clip(estimate.by_show[deals, tried, shows], SUREST_ESTIMATE, 1 - SUREST_ESTIMATE)
-    log_odds = log_odds_of(usual) + estimate.hidden_log_odds[deals, tried]
+    usual = estimate.by_show[deals, tried, shows]
+    log_odds = open_log_odds(usual) + estimate.hidden_log_odds[deals, tried]
     about = np.array(
         np.broadcast_arrays(log_odds, shortfall_of(needs, shows), wins, weights)
     ).T.reshape(-1, 4)

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import cribstats
 from cribstats.analysis.champion.estimate import log_odds_of
+from cribstats.analysis.champion.ranges import keeps_to_score
 from cribstats.analysis.champion.throws import judge_throws, one_hand
 from cribstats.analysis.discard.values import value_throws
 from cribstats.analysis.forecaster import Forecaster
@@ -71,8 +72,8 @@ def test_throws_that_differ_only_in_name_tie():
 def test_a_champion_who_must_peg_keeps_low_cards():
     rival = current_library().opponent("champion", STANDARD)
     early, late = (
-        Forecaster(rival).their_keeps(Position(*scores), "dealer", FULL_PACK)
-        for scores in ((0, 0), (119, 119))
+        keeps_to_score(rival, Position(119, 119), "dealer", tuple(FULL_PACK), share)
+        for share in (0, 1)
     )
     assert early.sum() == pytest.approx(1) == late.sum()
     fives, spread = set_number([4, 4, 10, 11]), set_number([0, 2, 5, 7])

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cribstats.analysis.champion.deals import hands_of, leads_at, play_on, throw_and_cut
-from cribstats.analysis.champion.replies import laid_from, replies_in
+from cribstats.analysis.champion.replies import best_answers, laid_from, replies_in
 from cribstats.analysis.discard.values import value_throws
 from cribstats.cards import Hand
 from cribstats.game.moves import Deal, Go, Lay, Throw
@@ -17,7 +17,6 @@ from cribstats.game.state import GameState
 from cribstats.models.last_deals import LastDeals
 from cribstats.models.library import current_library
 from cribstats.models.play_hands import hand_number
-from cribstats.models.play_machine import MOVES
 from cribstats.rules import FIVE_CARD, STANDARD
 from tests import oracle
 
@@ -41,7 +40,8 @@ def test_replies_and_answers_agree_with_the_plain_scorer(lead, reply, answer):
     replies, state = replies_in(policy), policy.machine.following[0, lead]
     assert replies.counts[state] == oracle.pips(lead)
     assert replies.points[state, reply] == oracle.pegged([lead, reply])
-    assert replies.answers[state * MOVES + answer, reply] == oracle.pegged([lead, reply, answer])
+    (answers,) = best_answers(policy, np.array([state]), np.array([[answer]]))
+    assert answers[reply] == oracle.pegged([lead, reply, answer])
 
 
 @given(st.lists(ranks, min_size=4, max_size=4), st.integers(0, 4))
