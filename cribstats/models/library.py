@@ -71,7 +71,9 @@ class Library:
     @kept_with_model()
     def champion(self, rules: Rules) -> Champion:
         path = self._found_path(rules, "champion")
-        arrays = NO_SECOND_LOOK | load_model(path)
+        arrays = load_model(path)
+        if not arrays.keys() & NETWORK_INPUTS.keys():  # format 2
+            arrays |= NO_SECOND_LOOK
         for name, inputs in NETWORK_INPUTS.items():
             if not inputs.fit(arrays.pop(name, None)):
                 raise ModelError(

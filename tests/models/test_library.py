@@ -5,10 +5,12 @@ import pytest
 
 import cribstats
 from cribstats.errors import ModelNote
+from cribstats.models.champion import NO_SECOND_LOOK
 from cribstats.models.library import SHIPPED, Library, current_library
 from cribstats.models.network_inputs import NETWORK_INPUTS
+from cribstats.models.store import load_model, save_model
 from cribstats.rules import FIVE_CARD, STANDARD
-from tests.release.record import FIRST
+from tests.release.record import FIRST, SECOND
 
 FORMAT_1 = FIRST.folder / "models"
 HAND = "5H 5S JD 6C 7C 9D"
@@ -100,3 +102,14 @@ def test_a_network_that_takes_other_inputs_is_refused(monkeypatch, network, chan
     )
     with pytest.raises(cribstats.ModelError, match="take other inputs"):
         Library(SHIPPED).champion(STANDARD)
+
+
+def test_only_format_2_may_lack_the_second_look(folder):
+    arrays = load_model(SHIPPED / "five-card-champion.model")
+    save_model(
+        folder / "five-card-champion.model",
+        {n: arrays[n] for n in arrays.keys() - NO_SECOND_LOOK.keys()},
+    )
+    with pytest.raises(cribstats.ModelError, match="another model"):
+        Library(folder).champion(FIVE_CARD)
+    assert not Library(SECOND.folder / "models").champion(FIVE_CARD).looks_twice
