@@ -2,7 +2,7 @@
 
 One card thrown changes their hand only a little, so its effect would be lost in the luck of the
 results. But each result also shows what the cards that they did hold were worth, and from those
-the network learns it hundreds of times as fast.
+the network learns it far sooner.
 """
 
 import numpy as np

@@ -16,7 +16,6 @@ import numpy as np
 
 from cribstats.analysis.champion.second_look import NUMBERS
 from cribstats.cores import usable_cores
-from cribstats.models.board import WIN
 from cribstats.models.champion import Champion
 from cribstats.models.opponents import Opponent
 from cribstats.models.play_machine import PONE
@@ -84,7 +83,7 @@ def train_second_look(
 def _table(champion: Champion, game: SelfPlay, seed: int, number: int, table: int) -> Examples:
     """The seats take turns, table by table."""
     random = np.random.default_rng([seed, 5, number, table])
-    scores = _scores_to_learn(champion, game, random).repeat(_HANDS, axis=1)
+    scores = game.late_scores(champion, _SCORES, _weight, random).repeat(_HANDS, axis=1)
     cards = game.deal(scores, random, _RICH).cards[PONE]
     return second_examples(champion, game, table % 2, cards, scores, random)
 
@@ -96,12 +95,6 @@ def _learn(learner: Learner, rounds: list[Examples], stage: int, stages: int) ->
         learner.learn(examples, steps, rate, round(20 + _MEMORY * steps * done))
 
 
-def _scores_to_learn(champion: Champion, game: SelfPlay, random: np.random.Generator) -> np.ndarray:
-    """[seat, score]. Close games have the largest errors, and the last holes the oddest."""
-    scores = np.array(game.forecaster(champion).endgame_scores())
-    wins, (pone_need, dealer_need) = (
-        champion.board.chances[*scores, WIN],
-        game.rules.target - scores,
-    )
-    weights = (wins * (1 - wins) + 0.01) / ((pone_need + 3) * (dealer_need + 3))
-    return scores[:, random.choice(len(weights), _SCORES, p=weights / weights.sum())]
+def _weight(doubt: np.ndarray, pone_need: np.ndarray, dealer_need: np.ndarray) -> np.ndarray:
+    """Close games have the largest errors, and the last holes the oddest."""
+    return np.asarray((doubt + 0.01) / ((pone_need + 3) * (dealer_need + 3)))

@@ -1,5 +1,6 @@
 """Deals cards at chosen scores, for champions to play against each other."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.pegging.lines import Front
 from cribstats.analysis.winning.race import win_after_show
 from cribstats.cards import RANKS, rank_of
+from cribstats.models.board import WIN
 from cribstats.models.champion import Champion
 from cribstats.models.opponents import Opponent
 from cribstats.models.play_machine import DEALER, PONE
@@ -19,6 +21,9 @@ from cribstats.position import by_seat
 from cribstats.rules import TWO_SEATS
 
 _RICHNESS = 8  # how many times as likely a card is to be drawn, for a hand that is rich in it
+
+# From how far the game is in doubt (up to a quarter), pone's need and the dealer's.
+ScoreWeight = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 
 
 class RichHands(NamedTuple):
@@ -62,6 +67,15 @@ class SelfPlay:
 
     def forecaster(self, champion: Champion) -> Forecaster:
         return Forecaster(self._expert, trainee=champion)
+
+    def late_scores(
+        self, champion: Champion, count: int, weight: ScoreWeight, random: np.random.Generator
+    ) -> np.ndarray:
+        """[seat, deal]: drawn from the scores at which the champion's models have a say."""
+        scores = np.array(self.forecaster(champion).endgame_scores())
+        wins = champion.board.chances[*scores, WIN]
+        weights = weight(wins * (1 - wins), *(self.rules.target - scores))
+        return scores[:, random.choice(len(weights), count, p=weights / weights.sum())]
 
     def deal(self, scores: np.ndarray, random: np.random.Generator, mix: RichHands = FAIR) -> Deals:
         """Fresh cards at each of `scores[seat, deal]`."""

@@ -17,11 +17,10 @@ from cribstats.analysis.champion.cards import ChampionPlay
 from cribstats.analysis.champion.deals import leads_at
 from cribstats.analysis.champion.estimate import first_estimate
 from cribstats.analysis.champion.throws import SHORTFALLS, throw_inputs
-from cribstats.analysis.forecaster import Forecaster, endgame_needs
+from cribstats.analysis.forecaster import endgame_needs
 from cribstats.analysis.winning.race import Race
 from cribstats.cards import RANKS
 from cribstats.cores import usable_cores
-from cribstats.models.board import WIN
 from cribstats.models.champion import Champion, Ranges
 from cribstats.models.last_deals import LastDeal, LastDeals, Needs
 from cribstats.models.network import Network
@@ -164,7 +163,7 @@ def _round(
 
     def play(table: int) -> tuple[Examples, Examples]:
         random = np.random.default_rng([seed, 1, number, table])
-        deals = game.deal(_scores_to_learn(game.forecaster(champion), random), random, course.rich)
+        deals = game.deal(game.late_scores(champion, _DEALS, _weight, random), random, course.rich)
         about_throws, throws = throw_examples(champion, game, deals, random)
         return card_examples(champion, game, deals, throws, random), about_throws
 
@@ -177,13 +176,10 @@ def _round(
     list(pool.map(learn, learners, by_network))
 
 
-def _scores_to_learn(forecaster: Forecaster, random: np.random.Generator) -> np.ndarray:
-    """[seat, deal]. Close games get more deals, and so do scores near the last hole, where each is
-    a game of its own."""
-    scores, board = np.array(forecaster.endgame_scores()), forecaster.champion.board
-    wins, (pone_need, dealer_need) = board.chances[*scores, WIN], len(board.chances) - scores
-    weights = (np.sqrt(wins * (1 - wins)) + 0.08) / ((pone_need + 4) * (dealer_need + 1))
-    return scores[:, random.choice(len(weights), _DEALS, p=weights / weights.sum())]
+def _weight(doubt: np.ndarray, pone_need: np.ndarray, dealer_need: np.ndarray) -> np.ndarray:
+    """Close games get more deals, and so do scores near the last hole, where each is a game of its
+    own."""
+    return np.asarray((np.sqrt(doubt) + 0.08) / ((pone_need + 4) * (dealer_need + 1)))
 
 
 def _take_weights(champion: Champion, cards: Learner, throws: Learner) -> None:
