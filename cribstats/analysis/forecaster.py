@@ -158,15 +158,16 @@ class Forecaster(NamedTuple):
     def endings(self, values: ThrowValues, place: int, position: Position, win: float) -> Endings:
         """How the game may end after one throw. The ways to win add up to its chance, `win`."""
         weight = float(self._endgame_weight(*position))
-        chances = summed_endings(values, place, position) if weight < 1 else np.zeros((2, 3))
+        chances = summed_endings(values, place, position)
         if weight:
             # Imported here so that a discard with no explanation starts sooner.
-            from cribstats.analysis.champion.endings import sampled_endings
+            from cribstats.analysis.champion.endings import SAMPLED_DEALS, sampled_endings
 
             unseen = tuple(values.unseen.tolist())
             keeps = keeps_to_score(self.opponent, position, values.role, unseen, weight)
             sampled = sampled_endings(self.champion, values, place, position, keeps)
-            chances += weight * (sampled - chances)
+            # The sum counts as one deal at least, lest a rare ending be called impossible.
+            chances += min(weight, 1 - 1 / SAMPLED_DEALS) * (sampled - chances)
         by_side = np.maximum(chances.sum(axis=1, keepdims=True), 1e-12)
         return Endings(*(chances / by_side * [[win], [1 - win]]).ravel().round(11).tolist())
 

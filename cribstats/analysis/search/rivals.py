@@ -56,17 +56,15 @@ class Stranger:
 
         holdings = holdings_left(policy, turn, hidden.worlds.keeps)
 
-        def after_the_play(keeps: np.ndarray, cards: np.ndarray) -> Beliefs:
+        def believed(keeps: np.ndarray, cards: np.ndarray) -> Beliefs:
             before = hidden.spread(keeps * turn.their_suits(opponent).evidence)
             return holdings.believed(policy, before, cards, TREMBLE)
 
         unseen = tuple(turn.unseen.tolist())
         keeps = keeps_to_score(opponent, before_deal, role, unseen, self.network_share)
         cards = self._to_score(at_lead, holdings.then, np.ones(len(holdings.taken)))
-        as_champion = after_the_play(keeps + TREMBLE * any_keep(turn), cards)
-        as_expert = after_the_play(
-            expert_keeps(turn, opponent), solved_chances(policy, holdings.then)
-        )
+        as_champion = believed(keeps + TREMBLE * any_keep(turn), cards)
+        as_expert = believed(expert_keeps(turn, opponent), solved_chances(policy, holdings.then))
 
         front, anything = as_champion.front, hidden.spread(any_keep(turn))
         champion, expert = (b.front.lines.chance * b.likelihood for b in (as_champion, as_expert))
@@ -98,9 +96,10 @@ class Stranger:
         return np.ascontiguousarray(chances / chances.sum(axis=1, keepdims=True))
 
     def _to_score(self, position: Position, front: Front, is_champion: np.ndarray) -> np.ndarray:
-        """The same with a chance for each line, whose pegging is counted from this score.
+        """[line, option]: an expert's chances, moved toward a champion's by `is_champion[line]`.
 
-        Near the solved scores, the first cards of the nearest count too.
+        The lines count their pegging from this score. Near the solved scores, the first cards of
+        the nearest count too.
         """
         champion, policy = self._forecaster.champion, self._forecaster.opponent.play_policy
         chances = solved_chances(policy, front)
