@@ -10,12 +10,21 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from cribstats.analysis.pegging.lines import Front, Lines, Step, join_lines, step, trembling
+from cribstats.analysis.pegging.lines import (
+    Front,
+    Lines,
+    Step,
+    join_lines,
+    solved_chances,
+    step,
+    trembling,
+    ways_out,
+)
 from cribstats.analysis.ranking import TIE
 from cribstats.models.play_hands import FIRST, MOST_CHOICES
 from cribstats.models.play_machine import GO, MOVES, OVER, seat_of
 from cribstats.models.play_policy import PlayPolicy
-from cribstats.position import own_first
+from cribstats.position import by_seat, own_first
 from cribstats.rules import TWO_SEATS, Role
 
 _MOVES_TOLD = 3  # my card, their reply and my answer
@@ -51,6 +60,7 @@ class Beliefs(NamedTuple):
     # this is empty, they peg by the solved strategy.
     replies: np.ndarray = np.zeros((0, 0, 0))
     tremble: float = 0  # the least chance of each card that they may lay
+    their_need: int = 0  # if it is given, they never pass up a card that pegs them out
 
 
 class Reply(NamedTuple):
@@ -183,7 +193,10 @@ def _search_down(policy: PlayPolicy, beliefs: Beliefs, role: Role, payoff: Payof
         if len(levels) == 1 and beliefs.replies.size:  # the lines are in its order
             chances = beliefs.replies.reshape(-1, MOST_CHOICES).take(going, axis=0)
         front = front.pick(going) if len(going) < len(front.state) else front
-        if beliefs.tremble:
+        able, out = ways_out(policy, front, *by_seat(0, beliefs.their_need, role))
+        if len(able) or beliefs.tremble:
+            chances = solved_chances(policy, front) if chances is None else chances
+            chances[able] = out
             chances = trembling(policy, front, chances, beliefs.tremble)
         onward = step(policy, front, chances, free=seat_of(role))
         return onward._replace(parent=going.take(onward.parent))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.pegging.lines import PEGGED_OUT
+from cribstats.analysis.pegging.lines import MOST_FOR_A_CARD, PEGGED_OUT
 from cribstats.compiling import inlined, stored_lean
 from cribstats.models.memory import kept_with_model
 from cribstats.models.play_hands import FIRST, MOST_CHOICES, play_hands
@@ -118,6 +118,22 @@ def _solved_share(play: PlayArrays, line: Line, option: int) -> float:
 
 
 @inlined
+def _points_for(play: PlayArrays, line: Line, option: int) -> int:
+    """What a card that fits scores for the player on turn."""
+    points = play.points[line.state, play.ranks[_hand_on_turn(play, line), option]]
+    return int(points if play.turn[line.state] == DEALER else -points)
+
+
+@inlined
+def _ways_out(play: PlayArrays, line: Line, need: int) -> int:
+    """How many options peg out."""
+    ways = 0
+    for option in range(_options(play, line) if 0 < need <= MOST_FOR_A_CARD else 0):
+        ways += _points_for(play, line, option) >= need
+    return ways
+
+
+@inlined
 def _laid(play: PlayArrays, line: Line, option: int) -> tuple[Line, int, int]:
     """The line once the option is taken, the move, and its points: the dealer's positive."""
     state, offset, pone_hand, dealer_hand, pone, dealer = line
@@ -163,6 +179,7 @@ def best_reply(
     chances: np.ndarray,
     replies: np.ndarray,
     tremble: float,
+    their_need: int,
     shows: np.ndarray,
     worths: np.ndarray,
     for_points: float,
@@ -170,7 +187,7 @@ def best_reply(
     """Puts what each of my cards is worth in `scratch.shares`, and returns how many there are.
 
     `start` is my seat, my hand, the state and the offset. `needs` is mine, theirs and the dealer's
-    `to_safety`. `hands` and `chances` are theirs, by [holding]. `replies` and `tremble` are as in
+    `to_safety`. `hands` and `chances` are theirs, by [holding]. The next three are as in
     `Beliefs`, and `shows` and `worths` as `GameWorth.as_tables` gives them.
     """
     (seat, my_hand, state, offset), nodes = start, 1
@@ -205,11 +222,14 @@ def best_reply(
                     worth += shows[holding, way, 1] * worths[safe, own, shown]
                 scratch.values[node] += chance * (worth + for_points * (own - theirs))
                 continue
-            options = _options(play, line)
+            options, their_turn = _options(play, line), play.turn[line.state] != seat
+            ways_out = _ways_out(play, line, their_need - theirs) if their_turn else 0
             for option in range(options):
                 share = 1.0
-                if play.turn[line.state] != seat:
-                    if 0 <= my_first < len(replies):
+                if their_turn:
+                    if ways_out:
+                        share = (_points_for(play, line, option) >= their_need - theirs) / ways_out
+                    elif 0 <= my_first < len(replies):
                         share = replies[my_first, holding, option]
                     else:
                         share = _solved_share(play, line, option)

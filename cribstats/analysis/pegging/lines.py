@@ -8,13 +8,14 @@ import numpy as np
 from cribstats.combinatorics import rank_counts
 from cribstats.models.memory import kept_with_model
 from cribstats.models.play_hands import FIRST, MOST_CHOICES, play_hands
-from cribstats.models.play_machine import DEALER, GO, OVER
+from cribstats.models.play_machine import DEALER, GO, MOVES, OVER
 from cribstats.models.play_policy import STEPS, PlayPolicy
 from cribstats.position import by_seat
 from cribstats.rules import Role
 
 # A line ends with the dealer short of the skunk line (0), or past it (1), or with somebody out.
 PEGGED_OUT = 2
+MOST_FOR_A_CARD = 14  # four of a kind, with 15 or 31
 
 
 class Lines(NamedTuple):
@@ -140,11 +141,25 @@ def solved_chances(policy: PlayPolicy, front: Front) -> np.ndarray:
     return np.asarray(steps / STEPS)
 
 
-def trembling(
-    policy: PlayPolicy, front: Front, chances: np.ndarray | None, tremble: float
-) -> np.ndarray:
-    """[line, option]: these chances, or the solved ones, with at least `tremble` for every card."""
-    chances = solved_chances(policy, front) if chances is None else chances
+def ways_out(
+    policy: PlayPolicy, front: Front, pone_need: int, dealer_need: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The lines in which the player on turn may choose to peg out, and the chance of each option
+    for one who does. A need of 0 is passed over."""
+    machine, hands = policy.machine, hands_on_turn(policy, front)
+    dealing = machine.turn.take(front.state) == DEALER
+    need = np.where(dealing, dealer_need - front.lines.dealer, pone_need - front.lines.pone)
+    near = np.flatnonzero((need > 0) & (need <= MOST_FOR_A_CARD) & (hands >= FIRST[2]))
+    state, ranks = front.state[near, None], play_hands().ranks.take(hands.take(near), axis=0)
+    points = machine.points.take(state * MOVES + ranks) * np.where(dealing[near, None], 1, -1)
+    goes_out = (ranks < machine.limit.take(state)) & (points >= need[near, None])
+    ways = goes_out.sum(axis=1)
+    able = np.flatnonzero(ways)
+    return near.take(able), goes_out[able] / ways[able, None]
+
+
+def trembling(policy: PlayPolicy, front: Front, chances: np.ndarray, tremble: float) -> np.ndarray:
+    """[line, option]: these chances, with at least `tremble` for every card."""
     options = policy.choices(front.state, hands_on_turn(policy, front))[:, None]
     legal = np.arange(MOST_CHOICES) < options
     return np.asarray(chances * (1 - tremble * options) + tremble * legal)

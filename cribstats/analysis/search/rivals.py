@@ -10,7 +10,7 @@ from cribstats.analysis.champion.cards import ChampionPlay
 from cribstats.analysis.champion.ranges import keeps_to_score
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.pegging.best_reply import Beliefs
-from cribstats.analysis.pegging.lines import Front, hands_on_turn, moved, solved_chances
+from cribstats.analysis.pegging.lines import Front, hands_on_turn, moved, solved_chances, ways_out
 from cribstats.analysis.pegging.their_hands import (
     any_keep,
     expert_keeps,
@@ -41,7 +41,8 @@ class Expert(NamedTuple):
 class Stranger:
     """A rival in the endgame, who may be an expert or a champion. It has an `Expert`'s fields.
 
-    As a champion it fights one `contest`, and so sees every score with that head start.
+    As a champion it fights one `contest`, and so sees every score with that head start. As either,
+    it pegs out when it can, as any person would.
     """
 
     def __init__(self, forecaster: Forecaster, turn: Turn, position: Position) -> None:
@@ -49,15 +50,19 @@ class Stranger:
         role = TWO_SEATS[turn.seat]
         self._forecaster, self._turn, self._role = forecaster, turn, role
         self.contest = forecaster.contest(position, role)
+        self._needs = by_seat(*position.needs(opponent.rules), role)
         position, at_lead, before_deal = _scores_in_contest(forecaster, turn, position)
         self.network_share = forecaster.source(before_deal, role).champion
         hidden = hidden_from_me(forecaster.champion, opponent, turn)
         self.worlds, self._hidden, self._position = hidden.worlds, hidden, position
 
         holdings = holdings_left(policy, turn, hidden.worlds.keeps)
+        needs_at_lead = np.add(self._needs, policy.pegged(turn.moves(policy)))
+        able, out = ways_out(policy, holdings.then, *needs_at_lead)
 
         def believed(keeps: np.ndarray, cards: np.ndarray) -> Beliefs:
             before = hidden.spread(keeps * turn.their_suits(opponent).evidence)
+            cards[able] = out
             return holdings.believed(policy, before, cards, TREMBLE)
 
         unseen = tuple(turn.unseen.tolist())
@@ -72,7 +77,8 @@ class Stranger:
         self._is_champion = np.bincount(
             front.lines.pair, champion / (champion + expert), len(anything)
         )
-        self.beliefs = Beliefs(with_any_holding(either, turn, anything))
+        their_need = self._needs[1 - turn.seat]
+        self.beliefs = Beliefs(with_any_holding(either, turn, anything), their_need=their_need)
         self.as_champion = with_any_holding(front, turn, anything)
 
     @cached_property
@@ -92,6 +98,8 @@ class Stranger:
         is_champion = is_champion.take(front.lines.pair)
         bears = self.network_share * is_champion * front.lines.chance > LIGHT_LINE
         chances = self._to_score(self._position, front, is_champion * (wanted & bears))
+        able, out = ways_out(self._forecaster.opponent.play_policy, front, *self._needs)
+        chances[able] = out
         chances[chances < RARE_CARD] = 0
         return np.ascontiguousarray(chances / chances.sum(axis=1, keepdims=True))
 

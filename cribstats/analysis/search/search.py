@@ -96,6 +96,7 @@ class Search:
             front.lines.chance,
             self._beliefs.replies,
             float(self._beliefs.tremble),
+            self._beliefs.their_need,
             *payoff.as_tables(front.lines.pair),
             payoff.for_points,
         )
@@ -122,9 +123,8 @@ class Search:
             )
             ends.append(front.pick(np.flatnonzero(stops)))
             front = front.pick(np.flatnonzero(~stops))
-            front = step(
-                policy, front, rival.cards(front, np.ones(len(front.state), bool), champions)
-            ).front
+            chances = rival.cards(front, np.ones(len(front.state), bool), champions)
+            front = step(policy, front, chances).front
         lines = join_fronts(ends).lines
         chances = Outcome(self._role, *self.payoff.chances(lines)[:3]).contests()
         return float(lines.chance @ chances[rival.contest])
