@@ -106,11 +106,13 @@ def _same_game(earlier: ReviewedDeal, later: ReviewedDeal) -> bool:
         return False
     if one.position is None or other.position is None:
         return one.position == other.position and bool(one.game) >= bool(other.game)
-    # Without a name, a game goes on for as long as neither score falls and the deal passes.
+    # Without a name, a game goes on until it is won, a score falls or the deal does not pass.
+    is_won = earlier.chances is not None and earlier.chances.outcome is not None
+    passes = one.role != other.role and not is_won
     goes_on = (
         one.position.own <= other.position.own and one.position.opponent <= other.position.opponent
     )
-    return goes_on and one.rules == other.rules and (bool(other.game) or one.role != other.role)
+    return goes_on and one.rules == other.rules and (bool(other.game) or passes)
 
 
 def _game(name: str, deals: list[ReviewedDeal]) -> ReviewedGame:

@@ -194,3 +194,10 @@ def test_bars_in_a_plain_list_are_not_taken_for_columns():
     line = "96*-104 5H 5S 6C 7C (9D JD) KD: K 7 Q | 5 8 6 9 5"
     assert review_of(f"{line}\n{line}")["play_loss"].notna().sum() == 2
     assert review_of("6-7-9-J (3-Q): 5", role="pone")["starter"][0] == "5"
+
+
+def test_a_game_that_was_pegged_out_is_not_joined_to_the_next(cli):
+    Path("two.txt").write_text(
+        "119*-120 kept 7-8-9-K threw 2-3, cut 4: 7 9 8\n120-120* kept 5-5-J-K threw 5-5, cut 2: 5 T"
+    )
+    assert "You won 0 of 2 games" in cli("review two.txt").stdout
