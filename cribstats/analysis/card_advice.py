@@ -126,6 +126,9 @@ def rank_cards(
     alike = ties_with(order[0], told)
     win_losses = by_losses = None
     if position:
+        need, _ = position.needs(opponent.rules)
+        pegs_out = np.array([turn.points_for(rank) >= need for rank, _ in cards])
+        alike |= pegs_out & pegs_out[order[0]]  # no later points count
         win_losses = losses(figures["win"]).take(order).tolist()
         by_losses = behind(measure(figures, by), order[0]).take(order).tolist()
     return RankedCards(

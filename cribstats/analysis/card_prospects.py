@@ -11,6 +11,7 @@ from cribstats.analysis.winning.after_play import LineChances, my_hand_scores, p
 from cribstats.models.play_machine import MOVES
 
 _HOLES = range(1, 6)
+_LEAST = 1e-6
 
 
 class CardEndings(NamedTuple):
@@ -48,7 +49,9 @@ def card_endings(
         np.minimum(ends.mean(way) / (1 - searched), 1) * (1 - wins)
         for way in (they_peg_out, they_are_out)
     ]
-    deciding = np.column_stack(mine + theirs).round(5).tolist()
+    # While the game is in doubt, no way to end it is told as a certainty either.
+    doubt = _LEAST * ((wins > 0) & (wins < 1))[:, None]
+    deciding = np.column_stack(mine + theirs).round(5).clip(doubt, 1 - doubt).tolist()
     i_peg, they_peg = (
         np.column_stack([ends.mean(pegged >= holes) for holes in _HOLES]).round(5).tolist()
         for pegged in (ends.own, ends.theirs)

@@ -49,7 +49,9 @@ def _aim(best: Ways, other: Ways, role: Role) -> Aim:
     by_holding = (denied - swapped) * win_later + swapped * (role == "dealer")
     if may_go_on and by_getting_out + by_holding < half_the_gain:
         return "next deal"
-    if role == "dealer" and (best.peg_out - other.peg_out) * (1 - other.win) >= half_the_gain:
+    # Pegging out gains only in the games that would have been lost without it.
+    pegged = best.peg_out - other.peg_out
+    if role == "dealer" and pegged * (1 - other.win) >= half_the_gain * (1 - other.peg_out):
         return "peg out"
     stopped = other.they_peg_out - best.they_peg_out
     if stopped * best.win >= half_the_gain * (1 - best.they_peg_out):

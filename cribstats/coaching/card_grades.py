@@ -39,6 +39,12 @@ class CardFacts(NamedTuple):
         by, position, rules = self.ranked.by, self.ranked.position, self.ranked.opponent.rules
         return position and weigh(self.advice, other.advice, by, position, rules)
 
+    def is_set_back_by(self, reply: TheirReply) -> bool:
+        """It scores more than my answer, and with a score it lowers my chance too."""
+        results = self.ranked.prospects[self.ranked.advice.index(self.advice)].results
+        lowers = self.advice.win is None or results[reply.card][0] < self.advice.win
+        return reply.points > reply.answer_points and lowers
+
     @property
     def risk(self) -> float:
         """The points that their next card scores, on average."""

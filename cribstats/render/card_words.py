@@ -44,8 +44,9 @@ def why_better(best: CardFacts, other: CardFacts) -> str:
         return " ".join(on_points) or f"{name} is ahead by a hair."
     if weighing.decides:
         return " ".join([with_skunks(weighing, name, other.advice.card, ""), *on_points])
-    sentences = on_points
-    if best.last_deal and (best.advice.win or 0) > (other.advice.win or 0):
+    wins_more = (best.advice.win or 0) > (other.advice.win or 0)
+    sentences = on_points if wins_more or best.advice.value > other.advice.value else []
+    if best.last_deal and wins_more:
         sentences = _in_a_late_deal(best, other, best.last_deal)
     if total := in_all(weighing):
         sentences.append(f"In all, {name} {total}.")

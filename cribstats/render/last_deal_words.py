@@ -43,7 +43,7 @@ def why_this_keep(facts: LastThrow, on_points: str) -> str:
     if edge and edge.aim == "next deal":
         return f"{what_decides(edge, finish, '')} {_toward_the_next_deal(facts, edge, on_points)}"
     if best.out_on_hand == other.out_on_hand == 1:
-        counts = "Either keep counts enough."
+        counts = f"{best.option.keep} and {other.option.keep} both count enough."
     else:
         counts = f"{_keep_count(best, finish)}, and {_keep_count(other, finish)}."
     if edge is None:
@@ -83,8 +83,8 @@ def _keep_count(keep: KeepCounts, finish: Finish) -> str:
     name, short = keep.option.keep, finish.need - keep.usual
     if keep.out_on_hand == 1:
         return f"{name} is enough on any cut"
-    usually = f"{name} usually counts {keep.usual}" + (f", {short} short" if short > 0 else "")
-    return usually + (
+    about = f"{name} counts about {keep.usual}" + (f", {short} short" if short > 0 else "")
+    return about + (
         f" (enough on {percent(keep.out_on_hand, 0)} of cuts)" if keep.out_on_hand else ""
     )
 

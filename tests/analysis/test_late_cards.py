@@ -13,7 +13,7 @@ from cribstats.analysis.card_advice import rank_cards, what_they_hold
 from cribstats.analysis.engine import LONG_RUN
 from cribstats.analysis.forecaster import Forecaster, levelled
 from cribstats.analysis.own_choice import how_it_lays
-from cribstats.cards import rank_of
+from cribstats.cards import RANKS, rank_of
 from cribstats.game.referee import Referee
 from cribstats.game.state import GameState
 from cribstats.game.view import turn_of
@@ -87,6 +87,44 @@ def test_whatever_a_player_holds_keeps_some_chance(rules, seed, need, their_need
         assert np.array_equal(believed == 1, by_the_cards == 1)
         if turn.their_cards_left <= rules.kept - 2:
             assert (believed >= by_the_cards / 100).all()
+
+
+@settings(max_examples=15)
+@given(st.sampled_from([STANDARD, FIVE_CARD]), st.integers(0, 10**6), st.integers(1, 4))
+def test_they_never_pass_up_a_card_that_pegs_out(rules, seed, need):
+    for turn, position, _ in choices_in_a_deal(rules, seed, need, need, "random"):
+        ranked = ranked_at(rules, turn, position)
+        holds = what_they_hold(turn, ranked.opponent, position).believed
+        for card in ranked.advice:
+            fatal = [r for r in card.replies if r.points >= rules.target - position.opponent]
+            for reply in fatal:
+                assert sum(r.chance for r in fatal) >= 0.98 * holds[RANKS.index(reply.card)]
+
+
+def test_one_who_did_not_pair_to_win_is_taken_to_have_had_no_pair():
+    known = {"hand": "5 5 J K", "seen": "2 5 5", "score": "120-120*", "explain": True}
+    assert 0 < peg("K 9", **known).holds["K"] < 0.01
+
+
+def test_cards_that_peg_out_tie(cli):
+    told = cli("peg 7 --hand 7-8-9-K --score 119*-120 --explain").stdout
+    assert told.startswith("Lay 8 or 7. They tie.") and "Not 7" not in told
+
+
+def test_a_reply_is_a_danger_only_if_it_lowers_my_chance(cli):
+    told = cli("peg 4 8 K 9 3 7 --hand 4-K-3-5 --seen 2-Q-Q --score 118-119* --explain").stdout
+    assert "danger" not in told and told.count("they are out") == 2
+
+
+def test_the_only_way_to_lose_is_not_called_impossible(cli):
+    line = "peg 4S 4H --hand 2H,4S,JD,8C --seen KD,QC,9C --score 120-112* --explain"
+    told = " ".join(cli(line).stdout.split())
+    assert "they peg out <0.1% of the time" in told and "wins >99.9%" in told
+
+
+def test_cards_that_win_alike_are_given_no_reason_from_the_score(cli):
+    told = cli("peg --hand 2H,4S,JD,8C --seen KD,QC,9C --score 120-110* --explain").stdout
+    assert "ahead by a hair" in told and "matter more" not in told
 
 
 def test_a_rank_that_the_model_is_sure_of_is_only_likely(cli):

@@ -21,6 +21,8 @@ CORRECTED = {
     r"^/peg('s explain)?/advice/2/replies": None,  # two rare ones have changed places
     r"^/peg('s explain)?/(advice|holds)": 0.02,
     r"^/advice/\d/win": 0.002,
+    # A champion no longer tells apart throws that differ only in a chance of a flush in the crib.
+    r"^champion/discards/\d/(win|game_points|skunk|skunked|loss)$": 1e-4,
     r"^/summary": None,  # drills are kept apart
     r"/reason$": None,  # a reason at a score speaks of the score
 }
@@ -111,7 +113,8 @@ def test_released_model_files_open(release, line):
     models = release.folder / "models"
     result = record.ask(release, line, "json", CRIBSTATS_MODELS=str(models))
     assert not any(path.name in result.stderr for path in models.iterdir())  # none was passed over
-    check_same(release.pinned("answers")[line], json.loads(result.stdout))
+    late_throw = line.startswith("discard") and "--score" in line and "--opponent" not in line
+    check_same(release.pinned("answers")[line], json.loads(result.stdout), "champion" * late_throw)
 
 
 @pytest.mark.parametrize(("release", "rows"), [*zip(record.RELEASES, (8, 12), strict=True)])

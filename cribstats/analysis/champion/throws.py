@@ -79,9 +79,15 @@ def throw_chances(
 
 
 def one_hand(values: ThrowValues) -> Hands:
-    """A deal that has been valued, in double precision, so that throws which are alike tie."""
+    """A deal that has been valued, in double precision, so that throws which are alike tie.
+
+    Those of the same ranks are given the same crib. The networks would make more of its chance of a
+    flush than there is, and as likely the wrong way. So they tie too, and points decide.
+    """
     dealt, jacks = np.array([set_number(ranks_of(values.hand.cards))]), cards_of_rank(JACK)
-    shows, totals = values.joint.sum(axis=2), values.figures["total"]
+    shows, hand = values.joint.sum(axis=2), values.figures["hand"]
+    same_ranks = np.equal.outer(values.keep_sets, values.keep_sets)
+    totals = hand + same_ranks @ (values.figures["total"] - hand) / same_ranks.sum(axis=1)
     on_heels = values.starters[jacks] @ np.eye(SCORES)[values.hands[:, jacks]]
     return Hands(seat_of(values.role), dealt, shows[None], on_heels[None], totals[None])
 

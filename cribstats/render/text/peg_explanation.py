@@ -69,15 +69,15 @@ def _grade(card: GradedCard) -> str:
 
 
 def _reply_rows(card: CardFacts) -> list[list[object]]:
-    """The likeliest replies, and then any others that score."""
+    """The likeliest replies, and then any others that put them out, or score."""
     likely = (card.advice.replies or ())[:_LIKELY]
-    shown = dict.fromkeys([*likely, *card.dangers[:_DANGEROUS]])
+    shown = dict.fromkeys([*likely, *card.fatal[:_DANGEROUS], *card.dangers[:_DANGEROUS]])
     return [[card.advice.card * (at == 0), *_reply(card, reply)] for at, reply in enumerate(shown)]
 
 
 def _reply(card: CardFacts, reply: TheirReply) -> list[object]:
     warning = "they are out" if reply in card.fatal else ""
-    if not warning and reply.points > reply.answer_points:
+    if not warning and card.is_set_back_by(reply):
         warning = "danger"
     chance, answer = percent(reply.chance, 0), reply.answer or ""
     return [reply.card, chance, reply.points or "", answer, reply.answer_points or "", warning]

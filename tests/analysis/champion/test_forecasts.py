@@ -69,6 +69,24 @@ def test_throws_that_differ_only_in_name_tie():
     )
 
 
+@pytest.mark.parametrize(
+    ("hand", "score", "better", "worse"),
+    [
+        ("5H 5S 5C JD KS QS", "108-112*", "5C QS", "5S QS"),
+        ("3C 4S 6S 9H TD TH", "111-114*", "9H TD", "9H TH"),
+    ],
+)
+def test_a_chance_of_a_flush_in_their_crib_is_never_a_gain(hand, score, better, worse):
+    throws = [option.discard for option in cribstats.analyse(hand, score=score).options]
+    assert throws.index(better) < throws.index(worse)
+
+
+def test_suits_that_cannot_matter_split_no_tie(cli):
+    told = " ".join(cli("discard AH AS AC AD 2S 2H --score 119*-119 --explain").stdout.split())
+    assert "8 throws tie" in told
+    assert "AC AD AS 2S and AH AS 2H 2S both count enough. What decides it is pegging out" in told
+
+
 def test_a_champion_who_must_peg_keeps_low_cards():
     rival = current_library().opponent("champion", STANDARD)
     early, late = (
