@@ -6,9 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.card_prospects import CardEndings, card_endings, results_by_reply
+from cribstats.analysis.card_prospects import (
+    CardEndings,
+    card_endings,
+)
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.named_extras import NamedExtras
+from cribstats.analysis.outcome import unproven
 from cribstats.analysis.own_choice import card_chances
 from cribstats.analysis.pegging.best_reply import BestReply, Reply
 from cribstats.analysis.pegging.one_reply import card_worth
@@ -23,6 +27,7 @@ from cribstats.analysis.ranking import (
     ties_for_best,
     ties_with,
 )
+from cribstats.analysis.search.levelling import ByReply
 from cribstats.analysis.search.rivals import rival_for
 from cribstats.analysis.search.search import Search
 from cribstats.analysis.search.settings import FOR_POINTS, FOR_THE_GAME
@@ -30,7 +35,7 @@ from cribstats.cards import RANKS, Rank
 from cribstats.cores import side_by_side
 from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent
-from cribstats.models.play_machine import GO
+from cribstats.models.play_machine import GO, MOVES
 from cribstats.notation import Written, card_name
 from cribstats.position import Position
 from cribstats.rules import TWO_SEATS, WIN_COLUMNS, Rules
@@ -179,7 +184,7 @@ def _best_reply_figures(
     figures = {"value": points.values, "own": ends.mean(ends.own), "theirs": ends.mean(ends.theirs)}
     figures["probability"] = np.array(list(by_expert.values()))
     if position is None:
-        results = [results_by_reply(ends, ends.own - ends.theirs)]
+        results = [ends.mean_by_reply(ends.own - ends.theirs)]
         return figures, _prospects(points, results, [None] * len(points.values))
 
     (game,), payoff = for_the_game, search.payoff
@@ -189,9 +194,25 @@ def _best_reply_figures(
     figures["worth"] = outcome.worth(stakes) + payoff.for_points * ends.mean(ends.own - ends.theirs)
     if opponent.plays_to_score:
         figures["probability"] = card_chances(forecaster, turn, position, game.values, stakes)
-    results = [results_by_reply(ends, *each) for each in zip(by_line[:3], outcome[1:], strict=True)]
+    results = [
+        ByReply.of(ends, chances).adding_up_to(told)
+        for chances, told in zip(by_line[:3], outcome[1:], strict=True)
+    ]
+    if not search.is_complete:
+        settled = _ends_at_once(game, turn, payoff.needs)
+        results = [np.where(settled, each, unproven(each)) for each in results]
     endings = card_endings(ends, by_line, outcome.win, turn, payoff.needs)
     return figures, _prospects(game, results, endings)
+
+
+def _ends_at_once(tree: BestReply, turn: Turn, needs: tuple[int, int]) -> np.ndarray:
+    """[rank that I may lay, their move]: whether that reply pegs out, or my answer to it."""
+    ends = np.zeros((len(tree.replies), MOVES + 1), bool)
+    for card, (rank, replies) in enumerate(zip(turn.playable, tree.replies, strict=True)):
+        need = needs[0] - turn.points_for(rank)
+        for reply in replies:
+            ends[card, reply.move] = reply.points >= needs[1] or reply.answer_points >= need
+    return ends
 
 
 def _prospects(

@@ -1,17 +1,15 @@
-"""What the search expects after each card: how the play may end, and what each reply leaves."""
+"""What the search expects after each card: how the play may end."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.champion.estimate import odds_times
+from cribstats.analysis.outcome import unproven
 from cribstats.analysis.pegging.best_reply import Ends
 from cribstats.analysis.pegging.turn import Turn
 from cribstats.analysis.winning.after_play import LineChances, my_hand_scores, possible_starters
-from cribstats.models.play_machine import MOVES
 
 _HOLES = range(1, 6)
-_LEAST = 1e-6
 
 
 class CardEndings(NamedTuple):
@@ -50,27 +48,10 @@ def card_endings(
         for way in (they_peg_out, they_are_out)
     ]
     # While the game is in doubt, no way to end it is told as a certainty either.
-    doubt = _LEAST * ((wins > 0) & (wins < 1))[:, None]
-    deciding = np.column_stack(mine + theirs).round(5).clip(doubt, 1 - doubt).tolist()
+    ways, in_doubt = np.column_stack(mine + theirs).round(5), (wins > 0) & (wins < 1)
+    deciding = np.where(in_doubt[:, None], unproven(ways), ways).tolist()
     i_peg, they_peg = (
         np.column_stack([ends.mean(pegged >= holes) for holes in _HOLES]).round(5).tolist()
         for pegged in (ends.own, ends.theirs)
     )
     return [CardEndings._make([*each, i_peg[at], they_peg[at]]) for at, each in enumerate(deciding)]
-
-
-def results_by_reply(ends: Ends, figure: np.ndarray, told: np.ndarray | None = None) -> np.ndarray:
-    """[rank that I may lay, their move]: the mean of a figure of each line, after that reply.
-
-    If it is a chance, its odds are scaled as the card's own were for the one that is `told`.
-    """
-    cells, cards = ends.card * (MOVES + 1) + ends.reply, ends.card.max() + 1
-    summed, chances = (
-        np.bincount(cells, weights, cards * (MOVES + 1)).reshape(cards, -1)
-        for weights in (ends.chance * figure, ends.chance)
-    )
-    results = summed / np.maximum(chances, 1e-300)
-    if told is None:
-        return np.asarray(results)
-    odds_told, odds = (n / (1 - n) for n in np.clip([told, ends.mean(figure)], 1e-6, 1 - 1e-6))
-    return odds_times(results.round(4).clip(0, 1), (odds_told / odds)[:, None])

@@ -1,4 +1,4 @@
-"""The one owner of the chance of winning, and of every blend and fade that goes into it.
+"""The one owner of the chance of winning, and of every blend and fade that goes into a forecast.
 
 A forecast has up to three sources. The sum over every line of a deal between experts (`winning/`)
 serves for most of a game, and for all of it against an opponent who plays for points. Against a
@@ -19,7 +19,6 @@ from cribstats.analysis.champion.estimate import (
     chance_of,
     first_estimate,
     log_odds_of,
-    odds_times,
 )
 from cribstats.analysis.champion.last_deals import nearest_solved, with_solved_wins
 from cribstats.analysis.champion.ranges import keeps_to_score
@@ -59,9 +58,6 @@ SUREST_ERROR = 1e-3
 # The champion cannot tell apart chances that are nearer than this to a certainty. So they tie, and
 # points decide.
 SUREST_THROW = 2e-4
-# The share of a card's chance that is left to the search, and not to how it turns out between
-# champions. A line that no champion takes may still win, or lose, against a person.
-NO_CHAMPION = 0.05
 
 
 class Source(NamedTuple):
@@ -333,16 +329,6 @@ class Forecaster(NamedTuple):
             error = weight[beside, None] * (learnt - solved)
             wins[beside] = chance_of(log_odds_of(wins[beside]) - error)
         return with_solved_wins(champion, rules, hands, own, theirs, wins)
-
-
-def levelled(wins: np.ndarray, level: float, weight: float) -> np.ndarray:
-    """The chances of some cards, with their odds all scaled so that the best goes to `level`, or
-    by that `weight` toward it. Their order and their certainties stay."""
-    best = wins.max()
-    if not 0 < best < 1:
-        return wins
-    level = best + weight * (1 - NO_CHAMPION) * (level - best)
-    return odds_times(wins, (level / (1 - level)) / (best / (1 - best)))
 
 
 def _moved(summed: np.ndarray, wins: np.ndarray, weight: np.ndarray) -> np.ndarray:

@@ -47,3 +47,8 @@ class Outcome(NamedTuple):
         """By column name: what it is worth at each of the stakes, then `skunk` and `skunked`."""
         worth = {name: self.worth(stakes) for name, stakes in COLUMNS.items()}
         return worth | {"skunk": self.skunk, "skunked": self.skunked}
+
+
+def unproven(chances: np.ndarray) -> np.ndarray:
+    """Kept just short of a certainty, which nothing has proved."""
+    return np.asarray(np.clip(chances, 1e-6, 1 - 1e-6))

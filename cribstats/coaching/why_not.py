@@ -91,7 +91,9 @@ def why_not_card(ranked: RankedCards, card: Cards) -> WhyNotCard:
         {reply.card: reply.chance for reply in ranked.advice[n].replies or ()} for n in (0, at)
     ]
     best, other = card_facts(ranked, 0), card_facts(ranked, at)
-    figure, weighing = "win" if ranked.position else "value", best.weighed_against(other)
+    figure, weighing = "value", best.weighed_against(other)
+    if weighing:
+        figure = figure_at_issue([best.advice, other.advice], "win")
     if weighing and weighing.decides:
         figure = "skunk" if weighing.decides.to_give else "skunked"
     place = {"skunk": 1, "skunked": 2}.get(figure, 0)

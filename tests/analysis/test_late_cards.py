@@ -1,5 +1,6 @@
 """Late in a game, the chances of a card can be believed, and every command has one opinion."""
 
+import re
 from random import Random
 
 import numpy as np
@@ -11,8 +12,9 @@ import cribstats
 from cribstats import peg
 from cribstats.analysis.card_advice import rank_cards, what_they_hold
 from cribstats.analysis.engine import LONG_RUN
-from cribstats.analysis.forecaster import Forecaster, levelled
+from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.own_choice import how_it_lays
+from cribstats.analysis.search.levelling import ByReply
 from cribstats.cards import RANKS, rank_of
 from cribstats.game.referee import Referee
 from cribstats.game.state import GameState
@@ -101,6 +103,33 @@ def test_they_never_pass_up_a_card_that_pegs_out(rules, seed, need):
                 assert sum(r.chance for r in fatal) >= 0.98 * holds[RANKS.index(reply.card)]
 
 
+@settings(max_examples=15)
+@late_deals
+def test_the_replies_add_up_to_the_chance_that_is_told(rules, seed, need, their_need):
+    for turn, position, _ in choices_in_a_deal(rules, seed, need, their_need, "book"):
+        ranked = ranked_at(rules, turn, position)
+        for card, prospects in zip(ranked.advice, ranked.prospects, strict=True):
+            wins = [reply.chance * prospects.results[reply.card][0] for reply in card.replies]
+            assert not wins or sum(wins) == pytest.approx(card.win, abs=0.001)
+
+
+def test_with_one_card_to_come_the_chance_is_that_of_what_they_hold():
+    """The king pegs 6 and my hand is then out, unless an ace makes 31."""
+    known = {"hand": "KH KD 5C", "seen": "8D 2S QC", "score": "52-59*", "variant": "five-card"}
+    told = peg("KH KS", **known, explain=True)
+    assert told.advice[0].win == pytest.approx(1 - told.holds["A"], abs=0.01)
+
+
+def test_a_reply_that_can_still_be_survived_is_not_called_hopeless(cli):
+    told = cli("peg 9H 9S --hand 9H,9D,6C,6D --seen KD,2S,QC --score 108-119* --compare 9").stdout
+    assert re.search(r"^A .* <1%$", told, re.MULTILINE)
+
+
+def test_cards_are_compared_by_the_skunk_once_the_game_is_lost(cli):
+    line = "peg KH 5S --hand KH,5D,QC,JC --seen 8D,2S,3C --score 82-119* --compare Q"
+    assert re.search(r"they lay +after QC +skunked", cli(line).stdout)
+
+
 def test_one_who_did_not_pair_to_win_is_taken_to_have_had_no_pair():
     known = {"hand": "5 5 J K", "seen": "2 5 5", "score": "120-120*", "explain": True}
     assert 0 < peg("K 9", **known).holds["K"] < 0.01
@@ -158,10 +187,18 @@ def test_it_says_when_an_expert_would_call_for_another_card(cli):
 
 
 def test_levelling_keeps_the_order_and_the_certainties():
-    wins = levelled(np.array([0.6, 0.5, 0.0]), level=0.4, weight=1)
-    assert wins[0] == pytest.approx(0.41) and 0.3 < wins[1] < 0.35 and wins[2] == 0
-    assert levelled(np.array([1.0, 0.5]), level=0.4, weight=1).tolist() == [1, 0.5]
-    assert levelled(np.array([0.6, 0.5]), level=0.4, weight=0) == pytest.approx([0.6, 0.5])
+    shares = np.full((3, 2), 0.5)
+    open_play = ByReply(shares, np.array([[0.7, 0.5], [0.5, 0.5], [0, 0]]))
+    assert open_play.levelled(0.54) == pytest.approx([0.54, 0.45, 0])
+    assert open_play.levelled(0.01)[0] > 0.3
+    for sure in ([[1, 1], [0.5, 0.5], [0, 0]], [[1, 0], [0.2, 0.2], [0, 0]]):
+        assert ByReply(shares, np.array(sure)).levelled(0.1) == pytest.approx(np.mean(sure, axis=1))
+
+
+def test_a_fumble_of_the_networks_does_not_drag_the_other_cards_down():
+    """Only pone's pegging 6 before I peg 1 can beat me."""
+    advice = peg("9", hand="A 4 T K", seen="A", score="120*-115").advice
+    assert advice[0].win > 0.99 and advice[-1].win > 0.9
 
 
 def test_a_lead_has_no_step_at_the_edge_of_the_solved_scores():

@@ -87,6 +87,14 @@ class Ends(NamedTuple):
         """[card]: the average of a figure, or the chance of a condition."""
         return np.bincount(self.card, self.chance * figure)
 
+    def by_reply(self, figure: np.ndarray | int) -> np.ndarray:
+        """[card, their move]: the part of that `mean` which follows each."""
+        cells, cards = self.card * (MOVES + 1) + self.reply, self.card.max() + 1
+        return np.bincount(cells, self.chance * figure, cards * (MOVES + 1)).reshape(cards, -1)
+
+    def mean_by_reply(self, figure: np.ndarray) -> np.ndarray:
+        return np.asarray(self.by_reply(figure) / np.maximum(self.by_reply(1), 1e-300))
+
 
 class _Level(NamedTuple):
     """All the nodes that lie the same number of moves ahead."""

@@ -79,7 +79,9 @@ class Stranger:
         )
         their_need = self._needs[1 - turn.seat]
         self.beliefs = Beliefs(with_any_holding(either, turn, anything), their_need=their_need)
-        self.as_champion = with_any_holding(front, turn, anything)
+        # What a champion in their place would hold. It reads too much into the cards that they have
+        # laid, so once there are any it is given the stranger's holdings.
+        self.as_champion = self.beliefs.front if len(holdings.taken) else front
 
     @cached_property
     def replies(self) -> np.ndarray:

@@ -5,11 +5,12 @@ from functools import cached_property
 import numpy as np
 
 from cribstats.analysis.engine import PLAIN
-from cribstats.analysis.forecaster import Forecaster, levelled
-from cribstats.analysis.outcome import Outcome
+from cribstats.analysis.forecaster import Forecaster
+from cribstats.analysis.outcome import Outcome, unproven
 from cribstats.analysis.pegging.best_reply import Beliefs, BestReply, NetPoints
 from cribstats.analysis.pegging.lines import hands_on_turn, join_fronts, moved, step
 from cribstats.analysis.pegging.turn import Turn
+from cribstats.analysis.search.levelling import ByReply
 from cribstats.analysis.search.rivals import Stranger, rival_for
 from cribstats.analysis.search.settings import TREMBLES_WITH, SearchSettings
 from cribstats.analysis.winning.after_play import GameWorth, LineChances
@@ -18,8 +19,6 @@ from cribstats.models.play_machine import OVER
 from cribstats.position import Position, own_first
 from cribstats.rules import TWO_SEATS
 from cribstats.stakes import USUAL_STAKES, Stakes
-
-_UNPROVEN = 1e-6  # how far from a certainty is a chance that the search cannot prove to be one
 
 
 class Search:
@@ -61,21 +60,27 @@ class Search:
     def outcome(self, tree: BestReply, by_line: LineChances) -> Outcome:
         """The chances that are to be told, from the search `for_the_game` and those at its ends.
 
-        A best reply makes too much of its rival's quirks. So in a contest's endgame they keep its
-        order, but are put level with how the best card turns out between champions.
+        In a contest's endgame, with much of the play to come, they are levelled.
         """
         rival, turn = self._rival, self._turn
         chances = rounded_off(Outcome(self._role, *map(tree.ends.mean, by_line[:3])).contests())
+        if self.is_complete:
+            return Outcome.of_contests(self._role, chances)
         if isinstance(rival, Stranger):
-            fought = chances[rival.contest]
-            played_out = self._between_champions(rival, int(fought.argmax()))
-            chances[rival.contest] = levelled(fought, played_out, rival.network_share)
-        if not self._beliefs.tremble and turn.their_cards_left:  # so some lines were left out
-            scored = np.array([turn.points_for(rank) for rank in turn.playable])
-            needs = self.payoff.needs - np.array(self._forecaster.opponent.rules.head_starts)
-            settled = (scored >= needs[:, :1]) | (needs[:, 1:] <= 0)
-            chances = np.where(settled, chances, np.clip(chances, _UNPROVEN, 1 - _UNPROVEN))
-        return Outcome.of_contests(self._role, chances)
+            fought = Outcome(self._role, *by_line[:3]).contests()[rival.contest]
+            best = chances[rival.contest].max()
+            played_out = self._between_champions(rival, int(chances[rival.contest].argmax()))
+            level = best + rival.network_share * (played_out - best)
+            chances[rival.contest] = ByReply.of(tree.ends, fought).levelled(level)
+        scored = np.array([turn.points_for(rank) for rank in turn.playable])
+        needs = self.payoff.needs - np.array(self._forecaster.opponent.rules.head_starts)
+        settled = (scored >= needs[:, :1]) | (needs[:, 1:] <= 0)
+        return Outcome.of_contests(self._role, np.where(settled, chances, unproven(chances)))
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether it follows every card that they may lay, and so can prove a certainty."""
+        return bool(self._beliefs.tremble) or not self._turn.their_cards_left
 
     def worths(self) -> np.ndarray:
         """The values of the search `for_the_game` alone, by the forecaster's engine."""

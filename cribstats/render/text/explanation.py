@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cribstats.analysis.throw_advice import Option
 from cribstats.analysis.winning.endings import Endings
-from cribstats.cards import RANKS
+from cribstats.cards import JACK, RANKS
 from cribstats.coaching.board_facts import BoardFacts, OutOnHand, WinningCut
 from cribstats.coaching.explanation import CutWorth, Explanation, PeggingEffect, Verdict
 from cribstats.coaching.skunks import Weighing
@@ -134,7 +134,8 @@ def _out_on_hand(out: OutOnHand, dealing: bool) -> str:
     if not out.cuts:
         more = f"{out.short} more from {'pegging or the crib' if dealing else 'pegging'}"
         return f"No cut puts you out on the hand alone: at best you need {more}."
-    outcome = "puts you out on the hand alone"
+    heels = dealing and any(cut.rank == JACK for cut in out.cuts) and not out.certain
+    outcome = "puts you out on the hand alone" + " or with his heels" * heels
     proviso = f"if they have not {'gone' if dealing else 'pegged'} out first"
     if out.certain:
         return f"Any cut {outcome}, {proviso}."

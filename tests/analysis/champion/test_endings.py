@@ -37,3 +37,8 @@ def test_only_an_impossible_ending_has_no_chance(cli):
     assert re.search(r"held short, and you lose later +<1% +<1%", rare)
     sure_to_peg = cli("discard 3-T-K-Q-7-A --score 119-120* --explain").stdout
     assert re.search(r"held short, and you lose later +0% +0%", sure_to_peg)
+
+
+def test_his_heels_is_not_called_the_hand(cli):
+    told = cli("discard AH 2S 4D 9C KC --variant five-card --score 59*-55 --explain").stdout
+    assert "on the hand alone or with his heels" in " ".join(told.split())
