@@ -27,19 +27,19 @@ from cribstats.analysis.champion.second_look import second_look
 from cribstats.analysis.champion.throws import Judgement, judge_throws, one_hand
 from cribstats.analysis.discard.values import ThrowValues
 from cribstats.analysis.engine import PLAIN, Engine
-from cribstats.analysis.outcome import Outcome
+from cribstats.analysis.outcome import Outcome, unproven
 from cribstats.analysis.pegging.turn import Turn
 from cribstats.analysis.winning.after_play import GameWorth, Worlds
 from cribstats.analysis.winning.endings import Endings, summed_endings
 from cribstats.analysis.winning.race import race_result
 from cribstats.analysis.winning.throw_races import throw_races
-from cribstats.cards import Card
+from cribstats.cards import JACK, Card, rank_of
 from cribstats.models.board import Board
 from cribstats.models.champion import Champion
 from cribstats.models.opponents import Opponent
 from cribstats.models.play_machine import seat_of
 from cribstats.position import Position, by_seat
-from cribstats.rules import Role
+from cribstats.rules import HEELS, Role
 from cribstats.stakes import Stakes
 
 Scores = np.ndarray | int  # one, or one for each deal
@@ -131,7 +131,8 @@ class Forecaster(NamedTuple):
     ) -> Outcome:
         """For one of the throws whose chances `values` has, once the starter is among the `cut`.
 
-        Each chance goes as far toward certain victory, or defeat, as the sum over lines does.
+        Each chance goes as far toward certain victory, or defeat, as the sum over lines does. But
+        that has only experts' lines, so against a champion just his heels can settle a doubt.
         """
         starters = np.zeros(52)
         starters[cut] = values.starters[cut]
@@ -142,6 +143,10 @@ class Forecaster(NamedTuple):
         )
         certainty = (after > before).astype(float)
         moved = np.divide(after - before, certainty - before, out=0 * after, where=after != before)
+        _, dealer_need = by_seat(*position.needs(self.opponent.rules), values.role)
+        heels_win = dealer_need <= HEELS and all(rank_of(card) == JACK for card in cut)
+        if self.opponent.plays_to_score and not heels_win:
+            moved = np.minimum(moved, unproven(moved))
         chances = told.contests()
         return Outcome.of_contests(values.role, chances + moved * (certainty - chances))
 
@@ -154,16 +159,15 @@ class Forecaster(NamedTuple):
     def endings(self, values: ThrowValues, place: int, position: Position, win: float) -> Endings:
         """How the game may end after one throw. The ways to win add up to its chance, `win`."""
         weight = float(self._endgame_weight(*position))
-        chances = summed_endings(values, place, position)
+        chances = summed_endings(values, place, position) if weight < 1 else np.zeros((2, 3))
         if weight:
             # Imported here so that a discard with no explanation starts sooner.
-            from cribstats.analysis.champion.endings import SAMPLED_DEALS, sampled_endings
+            from cribstats.analysis.champion.endings import sampled_endings
 
             unseen = tuple(values.unseen.tolist())
             keeps = keeps_to_score(self.opponent, position, values.role, unseen, weight)
             sampled = sampled_endings(self.champion, values, place, position, keeps)
-            # The sum counts as one deal at least, lest a rare ending be called impossible.
-            chances += min(weight, 1 - 1 / SAMPLED_DEALS) * (sampled - chances)
+            chances += weight * (unproven(sampled) - chances)
         by_side = np.maximum(chances.sum(axis=1, keepdims=True), 1e-12)
         return Endings(*(chances / by_side * [[win], [1 - win]]).ravel().round(11).tolist())
 
@@ -301,7 +305,7 @@ class Forecaster(NamedTuple):
     ) -> np.ndarray:
         """[score, throw]: `endgame_wins` for one hand."""
         wins = self.endgame_wins(one_hand(values).part(np.zeros_like(own)), own, theirs)
-        return np.asarray(np.clip(wins, SUREST_THROW, 1 - SUREST_THROW))
+        return unproven(np.where(abs(wins - 0.5) > 0.5 - SUREST_THROW, wins.round(), wins))
 
     def _looked_at_again(
         self, hands: Hands, own: np.ndarray, theirs: np.ndarray, first: Judgement

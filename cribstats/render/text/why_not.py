@@ -15,6 +15,7 @@ from cribstats.words import UNSEEN_GAIN, loss_text, percent, unit_of
 
 _SEEN_CHANCE = 0.005  # a smaller difference in the chance of winning is not told
 _SELDOM = 0.02  # nor is a reply that is rarer after both cards
+_LOOKING_AHEAD = "These look a move ahead, so ask again once they have laid: it may differ."
 
 
 def why_not_throw_blocks(facts: WhyNotThrow) -> list[Block]:
@@ -22,7 +23,7 @@ def why_not_throw_blocks(facts: WhyNotThrow) -> list[Block]:
     scored = by in WIN_COLUMNS
     heading = f"{role_phrase(best.role)}: {best.discard} against {other.discard}"
     if other.rank == 1:
-        return [Remarks(heading, ["Every throw comes to the same."])]
+        return [Remarks(role_phrase(best.role), ["Every throw comes to the same."])]
     if isinstance(reason, ThrowReason):
         why = why_it_wins(reason)
     else:
@@ -66,7 +67,8 @@ def why_not_card_blocks(facts: WhyNotCard) -> list[Block]:
 
     measure = "you win" if facts.figure == "win" else facts.figure
     rows = [[row.reply, *cells(*row[1:3]), *cells(*row[3:])] for row in replies]
-    table = Table(["they lay", f"after {best}", measure, f"after {other}", measure], rows)
+    header = ["they lay", f"after {best}", measure, f"after {other}", measure]
+    table = Table(header, rows, footnote=_LOOKING_AHEAD * scored)
     remarks = Remarks(f"{best} against {other}", [why_better(facts.best, facts.other), *where])
     return [remarks, table] if rows else [remarks]
 

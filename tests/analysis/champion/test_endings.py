@@ -32,11 +32,17 @@ def test_deals_that_are_spread_evenly_end_as_shuffled_ones_do(role, scores):
     assert 0.1 < mine.sum() == pytest.approx(wins.mean(), abs=0.02)
 
 
-def test_only_an_impossible_ending_has_no_chance(cli):
-    rare = cli("discard 3-T-K-Q-7-A --score 111-119* --explain").stdout
-    assert re.search(r"held short, and you lose later +<1% +<1%", rare)
-    sure_to_peg = cli("discard 3-T-K-Q-7-A --score 119-120* --explain").stdout
-    assert re.search(r"held short, and you lose later +0% +0%", sure_to_peg)
+def test_an_ending_that_no_sampled_deal_met_is_not_called_impossible(cli):
+    told = cli("discard 3-T-K-Q-7-A --score 111-119* --explain").stdout
+    assert re.search(r"held short, and you lose later +<1% +<1%", told)
+
+
+def test_only_his_heels_settles_a_game_on_the_cut(cli):
+    """After a jack, 9 3 3 9 7 would still peg pone out."""
+    line = "discard 3H 7S 9D QH KD --variant five-card --compare 3H,9D --score"
+    for score, on_a_jack in (("56-58*", "<1"), ("56-59*", "0")):
+        rows = [row.split() for row in cli(f"{line} {score}").stdout.splitlines()]
+        assert [row[-3] for row in rows if row[:2] == ["3H", "9D"]] == [on_a_jack]
 
 
 def test_his_heels_is_not_called_the_hand(cli):

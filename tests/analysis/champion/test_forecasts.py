@@ -81,6 +81,11 @@ def test_a_chance_of_a_flush_in_their_crib_is_never_a_gain(hand, score, better, 
     assert throws.index(better) < throws.index(worse)
 
 
+def test_a_token_chance_of_winning_does_not_outweigh_a_skunk():
+    options = cribstats.analyse("AH 4S 5D 7C JH KD", score="88-119*").options
+    assert options[0].skunked == pytest.approx(min(each.skunked for each in options), abs=0.002)
+
+
 def test_suits_that_cannot_matter_split_no_tie(cli):
     told = " ".join(cli("discard AH AS AC AD 2S 2H --score 119*-119 --explain").stdout.split())
     assert "8 throws tie" in told
