@@ -86,7 +86,7 @@ def test_a_view_that_is_out_of_turn_is_an_error(name, wrong):
 
 def test_in_an_endgame_the_champion_allows_for_either_kind_of_opponent():
     """What it expects them to hold lies between what an expert and a champion would hold."""
-    turn, position = turn_of(view_after("4S", "4H 7H 8C 8S", 1, (0, 0))), Position(118, 118)
+    turn, position = turn_of(view_after("", "4H 7H 8C 8S", 0, (0, 0))), Position(118, 118)
     expert, champion = (current_library().opponent(n, STANDARD) for n in ("expert", "champion"))
     stranger, for_points = (
         rival_for(rival, turn, position, FOR_THE_GAME) for rival in (champion, expert)

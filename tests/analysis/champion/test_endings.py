@@ -42,7 +42,7 @@ def test_only_his_heels_settles_a_game_on_the_cut(cli):
     line = "discard 3H 7S 9D QH KD --variant five-card --compare 3H,9D --score"
     for score, on_a_jack in (("56-58*", "<1"), ("56-59*", "0")):
         rows = [row.split() for row in cli(f"{line} {score}").stdout.splitlines()]
-        assert [row[-3] for row in rows if row[:2] == ["3H", "9D"]] == [on_a_jack]
+        assert [row[-3] for row in rows if row[:2] == ["QH", "KD"]] == [on_a_jack]
 
 
 def test_his_heels_is_not_called_the_hand(cli):
