@@ -6,10 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.card_prospects import (
-    CardEndings,
-    card_endings,
-)
+from cribstats.analysis.card_prospects import CardEndings, card_endings
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.named_extras import NamedExtras
 from cribstats.analysis.outcome import unproven

@@ -14,12 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.champion.estimate import (
-    Hands,
-    chance_of,
-    first_estimate,
-    log_odds_of,
-)
+from cribstats.analysis.champion.estimate import Hands, chance_of, first_estimate, log_odds_of
 from cribstats.analysis.champion.last_deals import nearest_solved, with_solved_wins
 from cribstats.analysis.champion.ranges import keeps_to_score
 from cribstats.analysis.champion.rough import attention_by_contest
