@@ -61,7 +61,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once the block has ended well."""
     check_writable(path)
     if not is_ordinary(path):
-        with open_to_add(path) as stream:
+        with _open_to_add(path) as stream:
             yield stream
         return
     target = path.resolve()  # write through a link, not over it
@@ -80,23 +80,10 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         draft.unlink(missing_ok=True)
 
 
-def open_to_add(path: Path) -> BinaryIO:
+def _open_to_add(path: Path) -> BinaryIO:
     """/dev/stdout and its kin go on from where the shell has put them."""
     number = _descriptor(path)
     return path.open("ab") if number is None else os.fdopen(os.dup(number), "wb")
-
-
-def append_whole(path: Path, data: bytes) -> None:
-    """Adds all of it to the end of the file, or none."""
-    size = path.stat().st_size if is_ordinary(path) and path.exists() else 0
-    try:
-        with open_to_add(path) as stream:
-            stream.write(data)
-    except BaseException:
-        if is_ordinary(path):
-            with suppress(OSError):
-                os.truncate(path, size)
-        raise
 
 
 def _descriptor(path: Path) -> int | None:

@@ -71,7 +71,7 @@ class Coach:
         def warning(throw: tuple[Card, ...]) -> list[str]:
             return throw_warning_lines(grade_throw(throws_of(entry), throw))
 
-        first = self._first_throw(entry, ask, play="")
+        first = self._first_throw(entry, ask)
         throw = on_second_thoughts(first, warning, ask) if self.warns else first
         self._final_play = None if throw == first else ""
         return throw
@@ -79,7 +79,7 @@ class Coach:
     def drill(self, entry: Entry) -> None:
         """Takes a throw, and says at once how good it was."""
         entry = self._as_graded(entry)
-        self._first_throw(entry, lambda: ask_throw(entry.hand, entry.rules), play=None)
+        self._first_throw(entry, lambda: ask_throw(entry.hand, entry.rules))
         self.review_deal()
         text, table = throw_verdict(throws_of(entry), self._deals[-1].throw)
         say([*wrapped(text), *table.lines()])
@@ -120,14 +120,12 @@ class Coach:
         opponent, by = self.opponent or entry.opponent, self.by or entry.by
         return entry._replace(opponent=opponent or DEFAULT_OPPONENT, by=by or USUAL_BY)
 
-    def _first_throw(
-        self, entry: Entry, ask: Callable[[], tuple[Card, ...]], play: str | None
-    ) -> tuple[Card, ...]:
+    def _first_throw(self, entry: Entry, ask: Callable[[], tuple[Card, ...]]) -> tuple[Card, ...]:
         say([throw_question(entry)])
         throw = ask()
         self._in_hand = entry._replace(throw=throw, source=self._source)
         if self._keeper:
-            self._keeper.log.append(self._in_hand, play)
+            self._keeper.log.append(self._in_hand)
             self._keeper.save()
         return throw
 

@@ -1,15 +1,20 @@
-"""The log that `train` and `play` add to, and `review` reads."""
+"""The log that `train` and `play` add to, and `review` reads.
+
+While a game goes on, a spreadsheet may save the log again, and another game may add to it. So each
+save reads the file afresh, finds the game's rows by their cards, and changes only their cells.
+"""
 
 import csv
 import datetime
-import os
+import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 from cribstats.errors import InputError
-from cribstats.files import append_whole, check_writable, is_ordinary, replacing
+from cribstats.files import check_writable, is_ordinary, replacing
 from cribstats.formats.reading.cells import DELIMITERS, split_rows
 from cribstats.formats.reading.entries import Entry
 from cribstats.formats.reading.fields import whole_number
@@ -17,8 +22,12 @@ from cribstats.formats.records import as_text_cell
 from cribstats.notation import card_name
 
 # Users keep these files: add columns if need be, but never rename or redefine one.
-COLUMNS = ("cards", "role", "discard", "score", "starter", "variant", "source", "date")
-LATER_COLUMNS = ("game", "play", "shown", "after", "opponent", "by")  # an older log gains these
+NEEDED = ("cards", "role", "discard", "score", "starter", "variant", "source", "date")
+COLUMNS = (*NEEDED, "game", "play", "shown", "after", "opponent", "by")  # a log gains any it lacks
+# A spreadsheet leaves these cells as they are, where it may rewrite a score or a date.
+_KNOWN_BY = ("cards", "discard", "source", "game")
+_FILLED_IN = ("play", "shown", "after")  # as the deal goes on
+_LONGEST_WAIT = 5  # seconds, for another game to finish writing
 
 
 def cells_of(entry: Entry) -> dict[str, str]:
@@ -40,116 +49,175 @@ def cells_of(entry: Entry) -> dict[str, str]:
 
 def log_text(rows: Iterable[Mapping[str, str]]) -> str:
     """A whole log, with these rows."""
-    names = [*COLUMNS, *LATER_COLUMNS]
-    lines = [names, *([row.get(name, "") for name in names] for row in rows)]
+    lines = [COLUMNS, *([row.get(name, "") for name in COLUMNS] for row in rows)]
     return "".join(",".join(cells) + "\n" for cells in lines)
 
 
 @dataclass
-class _Row:
+class _Deal:
+    """One row of this session's."""
+
     cells: dict[str, str]
-    on_disk: bytes = b""  # as it was last written
-    saved: bool = False  # whether that is up to date
+    written: list[dict[str, str]] = field(default_factory=list)  # its cells at each save so far
+
+    @property
+    def is_saved(self) -> bool:
+        return self.written[-1:] == [self.cells]
 
 
 class DecisionLog:
-    """Follows the order of columns and the separator of a log that a spreadsheet has saved.
-
-    Rows wait until `save`, and go on waiting if that fails.
-    """
+    """One session's rows. They wait until `save`, and go on waiting if that fails."""
 
     def __init__(self, path: Path) -> None:
         check_writable(path)
         if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".json"):
             raise InputError(f"A log is a CSV file: name it {path.stem}.csv.")
         self.path = path
-        self._columns, self._delimiter = [*COLUMNS, *LATER_COLUMNS], ","
-        self._rows: list[_Row] = []
-        self._game = 1
-        if self._has_rows():
-            self._follow_header()
-            self._game += self._last_game()
+        self._deals: list[_Deal] = []
+        self._game = _LogFile(path).next_game() if is_ordinary(path) else "1"
 
-    def append(self, entry: Entry, play: str | None = None) -> None:
-        """`play` is as far as it has gone, or None if there will be none."""
-        cells = cells_of(entry) | {"game": str(self._game) * (not entry.is_practice)}
-        self._rows.append(_Row(cells | ({} if play is None else {"play": play})))
+    def append(self, entry: Entry, play: str = "") -> None:
+        """Starts the row of a deal. `play` is as far as it has gone."""
+        game = "" if entry.is_practice else self._game
+        self._deals.append(_Deal(cells_of(entry) | {"game": game, "play": play}))
 
     def amend(self, play: str, shown: Sequence[str], after: Sequence[int]) -> None:
         """Adds what has happened since to the last row."""
-        row = self._rows[-1]
-        news = {"play": play, "shown": " / ".join(shown), "after": " to ".join(map(str, after))}
-        if any(row.cells.get(name, "") != text for name, text in news.items()):
-            row.cells, row.saved = row.cells | news, False
+        news = play, " / ".join(shown), " to ".join(map(str, after))
+        self._deals[-1].cells.update(zip(_FILLED_IN, news, strict=True))
 
     def save(self) -> None:
-        """Each row reaches the disk whole or not at all. Raises OSError or InputError."""
-        for row in self._rows:
-            if not row.saved:
-                if self._has_rows():
-                    self._follow_header()  # a spreadsheet may have saved it meanwhile
-                (self._rewrite if row.on_disk else self._add)(row)
-                row.saved = True
+        """The file is brought up to date, or left as it was. Raises OSError or InputError."""
+        if all(deal.is_saved for deal in self._deals):
+            return
+        if is_ordinary(self.path):
+            self._save_to_file()
+        else:
+            self._send_to_stream()
+        for deal in self._deals:
+            if not deal.is_saved:
+                deal.written.append(dict(deal.cells))
 
     def unsaved(self) -> str:
         """The rows that are still waiting, as a log of their own."""
-        return log_text(row.cells for row in self._rows if not row.saved)
+        return log_text(deal.cells for deal in self._deals if not deal.is_saved)
 
-    def _has_rows(self) -> bool:
-        return is_ordinary(self.path) and self.path.exists() and self.path.stat().st_size > 0
+    def _save_to_file(self) -> None:
+        from filelock import SoftFileLock
 
-    def _add(self, row: _Row) -> None:
-        start = b""
-        if self._has_rows():
-            if missing := [name for name in LATER_COLUMNS if name not in self._columns]:
-                self._add_columns(missing)
-            with self.path.open("rb") as stream:
-                stream.seek(-1, os.SEEK_END)
-                start = b"" if stream.read(1) in b"\r\n" else b"\n"
-        elif is_ordinary(self.path) or row is self._rows[0]:
-            start = self._line(self._columns) + b"\n"
-        append_whole(self.path, start + self._text(row) + b"\n")
-        row.on_disk = self._text(row)
+        target = self.path.resolve()
+        with SoftFileLock(target.with_name(f".{target.name}.lock"), timeout=_LONGEST_WAIT):
+            file = _LogFile(self.path)
+            if not self._deals[0].written:  # another game may have taken the number meanwhile
+                self._number_the_game(file.next_game())
+            above = None
+            for deal in self._deals:
+                # A spreadsheet that was opened earlier saves an earlier row, or none at all.
+                row = file.find(deal.written[::-1]) or file.add(deal.cells, above)
+                file.change(row, {name: deal.cells.get(name, "") for name in _FILLED_IN})
+                above = row
+            file.save()
 
-    def _rewrite(self, row: _Row) -> None:
-        if self._has_rows():
-            before, found, rest = self.path.read_bytes().rpartition(row.on_disk)
-            if found:  # or else somebody has edited the row meanwhile, and it is theirs
-                with replacing(self.path) as stream:
-                    stream.write(before + self._text(row) + rest)
-                row.on_disk = self._text(row)
+    def _number_the_game(self, number: str) -> None:
+        self._game = number
+        for deal in self._deals:
+            if deal.cells["game"]:
+                deal.cells["game"] = number
 
-    def _text(self, row: _Row) -> bytes:
-        return self._line([row.cells.get(name, "") for name in self._columns])
-
-    def _line(self, cells: Sequence[str]) -> bytes:
-        return self._delimiter.join(cells).encode()
-
-    def _add_columns(self, names: list[str]) -> None:
-        """Only the header changes. The older rows stay as they are, without the new cells."""
-        header, *rest = re.split(rb"(\r\n|\r|\n)", self.path.read_bytes(), maxsplit=1)
+    def _send_to_stream(self) -> None:
+        """A stream cannot be rewritten, so it gets each row once, as it starts."""
+        header, *rows = log_text(deal.cells for deal in self._deals).splitlines(keepends=True)
+        sent = sum(bool(deal.written) for deal in self._deals)
         with replacing(self.path) as stream:
-            stream.write(b"".join([header, self._line(["", *names]), *rest]))
-        self._columns += names
+            stream.write("".join(rows[sent:] if sent else [header, *rows]).encode())
 
-    def _follow_header(self) -> None:
-        with self.path.open(encoding="utf-8-sig", errors="replace") as stream:
-            header = stream.readline(10_000).replace("\0", "?")
-            for delimiter in DELIMITERS:
-                cells = next(csv.reader([header], delimiter=delimiter))
-                if set(COLUMNS) <= set(names := [name.strip().lower() for name in cells]):
-                    self._columns, self._delimiter = names, delimiter
-                    return
+
+@dataclass(eq=False)
+class _Row:
+    text: str  # as it stands in the file, with its line end
+    cells: list[str]
+
+
+class _LogFile:
+    """A log as it is on the disk now. Rows that are not changed are saved byte for byte."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        # Whatever the encoding of the user's own notes, this gives back the same bytes.
+        text = path.read_bytes().decode(errors="surrogateescape") if path.exists() else ""
+        lines = io.StringIO(text or log_text([]), newline="").readlines()
+        header = lines[0].rstrip("\r\n")
+        self._line_end = lines[0][len(header) :] or "\n"
+        if not lines[-1].endswith(("\r", "\n")):
+            lines[-1] += self._line_end
+
+        self._delimiter, names = self._columns_in(header)
+        missing = [name for name in COLUMNS if name not in names]
+        self._header = self._delimiter.join([header, *missing]) + self._line_end
+        self._names = names + missing
+
+        numbered = [(at, line.rstrip("\r\n")) for at, line in enumerate(lines)]
+        rows = list(split_rows(numbered[1:], self._delimiter))
+        spans = pairwise([*(row.line for row in rows), len(lines)])
+        self._rows = [
+            _Row("".join(lines[start:end]), row.cells)
+            for row, (start, end) in zip(rows, spans, strict=True)
+        ]
+
+    def next_game(self) -> str:
+        games = (self._cell(row, "game") for row in self._rows)
+        numbers = [int(game) for game in games if re.fullmatch("[0-9]{1,9}", game)]
+        return str(max(numbers, default=0) + 1)
+
+    def find(self, versions: Sequence[Mapping[str, str]]) -> _Row | None:
+        """The row that holds one of these versions of a deal, which are tried in order.
+
+        The play must match too, since the same position may have been played before.
+        """
+        if not versions:
+            return None
+        rows = [row for row in reversed(self._rows) if versions[0]["cards"] in row.text]
+        for cells in versions:
+            for row in rows:
+                if all(self._cell(row, name) == cells[name] for name in (*_KNOWN_BY, "play")):
+                    return row
+        return None
+
+    def add(self, cells: Mapping[str, str], above: _Row | None) -> _Row:
+        """A new row, at the end or under the one `above`, so that a game's rows stay together."""
+        row = _Row("", [])
+        self._rows.insert(self._rows.index(above) + 1 if above else len(self._rows), row)
+        self.change(row, cells)
+        return row
+
+    def change(self, row: _Row, cells: Mapping[str, str]) -> None:
+        """Puts each of these cells under the column of its name."""
+        if all(self._cell(row, name) == text for name, text in cells.items()):
+            return
+        row.cells += [""] * (len(self._names) - len(row.cells))
+        for name, text in cells.items():
+            row.cells[self._names.index(name)] = text
+        line = io.StringIO(newline="")
+        csv.writer(line, delimiter=self._delimiter).writerow(row.cells)
+        row.text = line.getvalue().removesuffix("\r\n") + self._line_end
+
+    def save(self) -> None:
+        text = self._header + "".join(row.text for row in self._rows)
+        with replacing(self._path) as stream:
+            stream.write(text.encode(errors="surrogateescape"))
+
+    def _cell(self, row: _Row, name: str) -> str:
+        at = self._names.index(name)
+        return whole_number(row.cells[at]) if at < len(row.cells) else ""
+
+    def _columns_in(self, header: str) -> tuple[str, list[str]]:
+        """The separator, and the names of the columns in lower case."""
+        for delimiter in DELIMITERS:
+            (row,) = split_rows([(1, header.removeprefix("\ufeff"))], delimiter)
+            names = [name.strip().lower() for name in row.cells]
+            if set(NEEDED) <= set(names):
+                return delimiter, names
         raise InputError(
-            f"{self.path} is not a log that can be added to: its first line must name the columns "
-            f"{','.join(COLUMNS)}, in plain CSV. Choose another file."
+            f"{self._path} is not a log that can be added to: its first line must name the columns "
+            f"{','.join(NEEDED)}, in plain CSV. Choose another file."
         )
-
-    def _last_game(self) -> int:
-        if "game" not in self._columns:
-            return 0
-        at = self._columns.index("game")
-        with self.path.open(encoding="utf-8-sig", errors="replace") as stream:
-            rows = split_rows(enumerate(line.rstrip("\n") for line in stream), self._delimiter)
-            cells = [whole_number(row.cells[at]) for row in rows if at < len(row.cells)]
-        return max((int(cell) for cell in cells if re.fullmatch("[0-9]{1,9}", cell)), default=0)

@@ -70,15 +70,14 @@ def test_the_input_is_known_by_any_name(cli, words):
 
 
 @posix
-def test_a_failed_append_leaves_no_half_row(cli):
-    Path("log").write_bytes(b"x" * 500)
-    code = (
-        "import resource, pathlib; from cribstats.files import append_whole;"
-        "resource.setrlimit(resource.RLIMIT_FSIZE, (512, 512));"
-        "append_whole(pathlib.Path('log'), b'y' * 50)"
+def test_a_full_disk_leaves_no_half_row_in_the_log(cli):
+    saved = "cards,role,discard,score,starter,variant,source,date\n" + "555J79,pone,7 9\n" * 28
+    Path("log.csv").write_text(saved)
+    result = shell(
+        f"ulimit -f 1; echo 5H 5S | {COMMAND} play --pone --cards '{HAND}' --log log.csv"
     )
-    assert b"File too large" in process(code=code).stderr
-    assert Path("log").read_bytes() == b"x" * 500
+    assert "File too large" in result.stderr
+    assert Path("log.csv").read_text() == saved
 
 
 @pytest.fixture
