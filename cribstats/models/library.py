@@ -34,7 +34,7 @@ def current_library() -> "Library":
 
 @lru_cache(maxsize=4)
 def _library_of(folder: str | None) -> "Library":
-    return Library(SHIPPED) if folder is None else Library(Path(folder), fall_back=True)
+    return Library(Path(folder or SHIPPED), fall_back=folder is not None, mapped=True)
 
 
 class Library:
@@ -42,10 +42,13 @@ class Library:
 
     Everything that is worked out from a model is kept with that model, and the models are kept
     here. So a new library shares nothing with an old one.
+
+    Files that are `mapped` load sooner, but Windows will not replace them. So only the library
+    that answers questions maps its files, and the solver's never do.
     """
 
-    def __init__(self, folder: Path, fall_back: bool = False) -> None:
-        self.folder, self._fall_back = folder, fall_back
+    def __init__(self, folder: Path, fall_back: bool = False, mapped: bool = False) -> None:
+        self.folder, self._fall_back, self._mapped = folder, fall_back, mapped
         self.borrowed: set[str] = set()  # the shipped files that have stood in
 
     def opponent(self, name: str, rules: Rules) -> Opponent:
@@ -71,7 +74,7 @@ class Library:
     @kept_with_model()
     def champion(self, rules: Rules) -> Champion:
         path = self._found_path(rules, "champion")
-        arrays = load_model(path)
+        arrays = load_model(path, self._mapped)
         if not arrays.keys() & NETWORK_INPUTS.keys():  # format 2
             arrays |= NO_SECOND_LOOK
         for name, inputs in NETWORK_INPUTS.items():
@@ -154,7 +157,7 @@ class Library:
         return arrays
 
     def _load(self, rules: Rules, kind: str, names: Sequence[str]) -> dict[str, np.ndarray]:
-        arrays = load_model(self._found_path(rules, kind))
+        arrays = load_model(self._found_path(rules, kind), self._mapped)
         self._require(arrays.keys() == set(names), rules, kind)
         return arrays
 

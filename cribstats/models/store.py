@@ -44,12 +44,16 @@ def save_model(path: Path, arrays: Mapping[str, np.ndarray], deflate: Collection
         stream.write(first.ljust(_FIRST_LINE - 1) + b"\n" + header + body)
 
 
-def load_model(path: Path) -> dict[str, np.ndarray]:
-    """The arrays by name, read-only. Raises ModelError unless the whole file is sound."""
+def load_model(path: Path, mapped: bool = True) -> dict[str, np.ndarray]:
+    """The arrays by name, read-only. Raises ModelError unless the whole file is sound.
+
+    Windows refuses to replace a file while it is `mapped` into memory.
+    """
     try:
         with path.open("rb") as stream:
-            data = memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
-        index, body = _checked_parts(data, path)
+            number = stream.fileno()
+            data = mmap.mmap(number, 0, access=mmap.ACCESS_READ) if mapped else stream.read()
+        index, body = _checked_parts(memoryview(data), path)
         return dict(_array(body, *line.split()) for line in index)
     except FileNotFoundError:
         missing = MissingModel(f"The model {path} is missing. {MEND}")

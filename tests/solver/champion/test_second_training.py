@@ -46,7 +46,7 @@ def test_the_shipped_table_of_how_keeps_peg_is_the_one_that_is_made():
 
 
 @pytest.mark.filterwarnings("ignore::cribstats.errors.ModelNote")
-def test_an_interrupted_second_look_resumes_to_the_same_champion(tmp_path):
+def test_an_interrupted_second_look_resumes_to_the_same_champion(tmp_path, monkeypatch):
     def interrupt(done, total):
         if done == total:
             raise KeyboardInterrupt
@@ -57,6 +57,7 @@ def test_an_interrupted_second_look_resumes_to_the_same_champion(tmp_path):
     )
     whole, broken = whole_and_broken(tmp_path, effort, interrupt)
     steps = []
+    monkeypatch.delattr("mmap.mmap")  # Windows would not replace the champion that this reads
     rebuild_champion(FIVE_CARD, broken, effort, lambda done, total: steps.append(done))
     assert steps == [1, 3, 5]  # the rest of the champion, the stage that was saved, and the last
     assert {p.name: p.read_bytes() for p in broken.folder.iterdir()} == {
