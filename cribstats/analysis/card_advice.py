@@ -8,7 +8,6 @@ import numpy as np
 
 from cribstats.analysis.card_prospects import CardEndings, card_endings
 from cribstats.analysis.forecaster import Forecaster
-from cribstats.analysis.named_extras import NamedExtras
 from cribstats.analysis.outcome import unproven
 from cribstats.analysis.own_choice import card_chances
 from cribstats.analysis.pegging.best_reply import BestReply, Reply
@@ -54,21 +53,20 @@ class TheirReply(NamedTuple):
     answer_points: int
 
 
-class _AdviceItems(NamedTuple):
+class Advice(NamedTuple):
+    """One card that I may lay."""
+
     card: str
     value: float  # own pegging less the opponent's, from this card to the end of the play
     probability: float  # how often the champion lays this card, or else an expert, for points
     win: float | None  # with a score
-
-
-class Advice(NamedExtras, _AdviceItems):
-    own: float | None = None  # the two parts of `value`, with two players
-    theirs: float | None = None
-    replies: tuple[TheirReply, ...] | None = None  # the likeliest first
-    game_points: float | None = None  # these four come with `win`
-    skunk: float | None = None
-    skunked: float | None = None
-    net_games: float | None = None
+    own: float | None  # the two parts of `value`, with two players
+    theirs: float | None
+    replies: tuple[TheirReply, ...] | None  # the likeliest first
+    game_points: float | None  # these four come with `win`
+    skunk: float | None
+    skunked: float | None
+    net_games: float | None
 
 
 class Prospects(NamedTuple):
@@ -239,15 +237,9 @@ def _one_reply_figures(turn: Turn, rules: Rules) -> Figures:
 
 
 def _advice(card: str, figures: Figures, at: int, replies: Sequence[Reply] | None) -> Advice:
-    def figure(name: str) -> Any:
-        return figures[name].item(at) if name in figures else None
-
-    return Advice(card, figure("value"), figure("probability"), figure("win")).with_extras(
-        own=figure("own"),
-        theirs=figure("theirs"),
-        replies=None if replies is None else _named(replies),
-        **{name: figure(name) for name in WIN_COLUMNS[1:]},
-    )
+    known: dict[str, Any] = {name: values.item(at) for name, values in figures.items()}
+    known |= {"card": card, "replies": None if replies is None else _named(replies)}
+    return Advice._make(map(known.get, Advice._fields))
 
 
 def _named(replies: Sequence[Reply]) -> tuple[TheirReply, ...]:

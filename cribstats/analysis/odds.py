@@ -3,12 +3,11 @@
 from typing import Literal, NamedTuple
 
 from cribstats.analysis.forecaster import Forecaster
-from cribstats.analysis.named_extras import NamedExtras
 from cribstats.analysis.winning.par import par_holes, skunk_holes, to_par
 from cribstats.models.opponents import Opponent
 from cribstats.position import Position
 from cribstats.rules import Role
-from cribstats.stakes import PLAYED_FOR, USUAL_BY, WINS, Stakes
+from cribstats.stakes import PLAYED_FOR, WINS, Stakes
 
 Stance = Literal["offence", "defence", "balanced"]
 
@@ -16,7 +15,9 @@ LEANS = 1.08  # one side's point must be worth this many of the other's to chang
 LEAST_POINT_WORTH = 5e-5  # a point worth less than this cannot be told from one worth nothing
 
 
-class _OddsItems(NamedTuple):
+class Odds(NamedTuple):
+    """The result of `odds`. Chances run from 0 to 1."""
+
     score: str
     role: Role
     opponent: str
@@ -33,17 +34,12 @@ class _OddsItems(NamedTuple):
     own_to_par: int  # holes past the nearest par for my role, or if negative short of it
     their_to_par: int
     par_holes: tuple[int, ...]  # the dealer's
-
-
-class Odds(NamedExtras, _OddsItems):
-    """The result of `odds`. Chances run from 0 to 1."""
-
-    net_games: float = 0
-    by: str = USUAL_BY
-    by_own_point: float = 0  # as `own_point` and `their_point`, but at the stakes
-    by_their_point: float = 0
-    pone_par_holes: tuple[int, ...] = ()
-    skunk_holes: tuple[int, ...] = ()  # a trailing dealer's, and pone's
+    net_games: float
+    by: str  # the stakes
+    by_own_point: float  # as `own_point` and `their_point`, but at the stakes
+    by_their_point: float
+    pone_par_holes: tuple[int, ...]
+    skunk_holes: tuple[int, ...]  # a trailing dealer's, and pone's
 
 
 def odds_at(position: Position, role: Role, opponent: Opponent, by: str) -> Odds:
@@ -62,17 +58,29 @@ def odds_at(position: Position, role: Role, opponent: Opponent, by: str) -> Odds
     (own, theirs), their_role = position, rules.others(role)[0]
     figures = forecaster.before_deal(position, role).figures()
     now = {name: float(figure) for name, figure in figures.items()}
-    at_stakes = points(PLAYED_FOR[by])
+    own_point, their_point = points(WINS)
+    by_own_point, by_their_point = points(PLAYED_FOR[by])
+    own_need, their_need = position.needs(rules)
     return Odds(
-        position.text(role), role, opponent.name, rules.name,
-        now["win"], now["game_points"], now["skunk"], now["skunked"],
-        *points(WINS), _stance(*at_stakes), *position.needs(rules),
-        to_par(board, role, own), to_par(board, their_role, theirs), tuple(par_holes(board)),
-    ).with_extras(
-        net_games=now["net_games"], by=by, by_own_point=at_stakes[0], by_their_point=at_stakes[1],
+        score=position.text(role),
+        role=role,
+        opponent=opponent.name,
+        variant=rules.name,
+        own_point=own_point,
+        their_point=their_point,
+        stance=_stance(by_own_point, by_their_point),
+        own_need=own_need,
+        their_need=their_need,
+        own_to_par=to_par(board, role, own),
+        their_to_par=to_par(board, their_role, theirs),
+        par_holes=tuple(par_holes(board)),
+        by=by,
+        by_own_point=by_own_point,
+        by_their_point=by_their_point,
         pone_par_holes=tuple(par_holes(board, "pone")),
         skunk_holes=skunk_holes(board, max(position)),
-    )  # fmt: skip
+        **now,
+    )
 
 
 def _stance(own_point: float, their_point: float) -> Stance:

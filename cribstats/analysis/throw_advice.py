@@ -18,10 +18,15 @@ from cribstats.cards import Card, Hand
 from cribstats.models.opponents import Opponent
 from cribstats.position import Position
 from cribstats.rules import WIN_COLUMNS, Role
-from cribstats.stakes import NET_GAMES, USUAL_BY
+from cribstats.stakes import USUAL_BY
 
 
-class _OptionItems(NamedTuple):
+class Option(NamedTuple):
+    """One discard. The fields are the columns of `cribstats discard`.
+
+    Without a score, the five that need one are None.
+    """
+
     role: Role
     rank: int
     discard: str
@@ -43,26 +48,7 @@ class _OptionItems(NamedTuple):
     skunk: float | None
     skunked: float | None
     loss: float
-
-
-class Option(_OptionItems):
-    """One discard. The fields, and then `net_games`, are the columns of `cribstats discard`.
-    Without a score, the five that need one are None."""
-
-    __slots__ = ()
-
-    @property
-    def net_games(self) -> float | None:
-        """By name alone, since programs unpack the tuple."""
-        if self.win is None or self.skunk is None or self.skunked is None:
-            return None
-        return NET_GAMES.worth(self.win, self.skunk, self.skunked)
-
-    def _asdict(self) -> dict[str, Any]:
-        return super()._asdict() | {"net_games": self.net_games}
-
-
-_FIGURES = Option._fields[Option._fields.index("hand") : Option._fields.index("loss")]
+    net_games: float | None
 
 
 class RankedThrows(NamedTuple):
@@ -124,8 +110,7 @@ class ThrowAdvice(NamedTuple):
     @property
     def columns(self) -> list[str]:
         """The fields of an Option that have values."""
-        names = *Option._fields, "net_games"
-        return [name for name in names if self.position or name not in WIN_COLUMNS]
+        return [name for name in Option._fields if self.position or name not in WIN_COLUMNS]
 
     @property
     def basis(self) -> dict[str, str]:
@@ -180,13 +165,14 @@ def _ranked(values: ThrowValues, position: Position | None, by: str) -> RankedTh
     figures, count = values.figures, len(values.throws)
     ranking = rank_choices(figures, by, THROW_TIE_BREAKS)
     names, rules = list(map(values.hand.name, values.hand.cards)), values.opponent.rules
-    columns = [
-        [values.role] * count,
-        ranking.ranks.tolist(),
-        list(map(" ".join, combinations(names, rules.thrown))),
-        list(map(" ".join, combinations(names, rules.kept)))[::-1],
-        *[figures[name].tolist() if name in figures else [None] * count for name in _FIGURES],
-        behind(column(figures, by), ranking.order[0]).tolist(),
-    ]
-    rows, places = list(zip(*columns, strict=True)), ranking.order.tolist()
+    columns: dict[str, list[Any]] = {name: cells.tolist() for name, cells in figures.items()} | {
+        "role": [values.role] * count,
+        "rank": ranking.ranks.tolist(),
+        "discard": list(map(" ".join, combinations(names, rules.thrown))),
+        "keep": list(map(" ".join, combinations(names, rules.kept)))[::-1],
+        "loss": behind(column(figures, by), ranking.order[0]).tolist(),
+    }
+    unknown = [None] * count
+    rows = list(zip(*(columns.get(name, unknown) for name in Option._fields), strict=True))
+    places = ranking.order.tolist()
     return RankedThrows(values, position, by, [Option._make(rows[at]) for at in places], places)

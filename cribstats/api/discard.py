@@ -132,7 +132,7 @@ class Analysis:
     def _frame(options: list[Option]) -> "pd.DataFrame":
         import pandas as pd
 
-        return pd.DataFrame([option._asdict() for option in options])
+        return pd.DataFrame(options)
 
     def _only_role(self) -> RankedThrows:
         if len(self.roles) > 1:

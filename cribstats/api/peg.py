@@ -4,7 +4,6 @@ from operator import gt
 from typing import TYPE_CHECKING, NamedTuple
 
 from cribstats.analysis.card_advice import Advice, rank_cards, what_they_hold, with_other_opinion
-from cribstats.analysis.named_extras import NamedExtras
 from cribstats.api.arguments import Score, position_and_roles, stakes_for
 from cribstats.api.opponents import OpponentGiven, opponent_from
 from cribstats.cards import RANKS
@@ -28,19 +27,31 @@ if TYPE_CHECKING:
     from cribstats.api.explanations import CardComparison, CardExplanation
 
 
-class _PeggingItems(NamedTuple):
+class Question(NamedTuple):
+    """The arguments of `peg`, once they have been read and checked."""
+
+    moves: list[Move]
+    own: OwnCards
+    roles: tuple[Role, ...]
+    position: Position | None
+    opponent: OpponentGiven
+    rules: Rules
+    by: str
+
+
+class Pegging(NamedTuple):
+    """The result of `peg`."""
+
     plays: list[Laid]
     points: dict[str, int]
     count: int  # type: ignore[assignment]
     turn: str | None  # None once the play is over
     player: str | None  # whose hand was given
     advice: list[Advice] | None  # on that player's turn, best first; empty if they must say go
-
-
-class Pegging(NamedExtras, _PeggingItems):
-    graded: list[CardGrade] | None = None  # with a hand: each choice that has been made
-    holds: dict[str, float] | None = None  # with `explain`: the chance that they hold each rank
-    against_an_expert: str | None = None  # the card to lay instead, where that makes a difference
+    graded: list[CardGrade] | None  # with a hand: each choice that has been made
+    holds: dict[str, float] | None  # with `explain`: the chance that they hold each rank
+    against_an_expert: str | None  # the card to lay instead, where that makes a difference
+    question: Question  # what was asked, which `explain` asks again
 
     def explain(self, other: Cards | None = None) -> "CardExplanation | CardComparison":
         """Their replies, what they seem to hold, and why the best card is best, as a record.
@@ -49,9 +60,7 @@ class Pegging(NamedExtras, _PeggingItems):
         """
         from cribstats.api.explanations import CardExplanation, card_comparison
 
-        if "question" not in vars(self):
-            raise InputError("This result has been changed. Explain the one that peg returned.")
-        result, facts, *_ = _answer(vars(self)["question"], explain=True)
+        result, facts, *_ = _answer(self.question, explain=True)
         if other is not None:
             return card_comparison(facts.cards, other)
         return CardExplanation(result.advice or [], result.holds, result.graded or [], facts)
@@ -63,11 +72,10 @@ class Pegging(NamedExtras, _PeggingItems):
         )
 
 
-def advice_columns(scored: bool) -> list[str]:
-    win, *stakes = WIN_COLUMNS
-    if scored:
-        return ["card", "value", "probability", win, "own", "theirs", *stakes]
-    return ["card", "value", "probability", "own", "theirs"]
+def advice_columns(scored: bool, replies: bool = False) -> list[str]:
+    """The fields of an Advice that have values."""
+    empty = (*WIN_COLUMNS * (not scored), *["replies"] * (not replies))
+    return [name for name in Advice._fields if name not in empty]
 
 
 def peg_columns(result: Pegging, scored: bool) -> Columns:
@@ -75,16 +83,6 @@ def peg_columns(result: Pegging, scored: bool) -> Columns:
         return columns_of([card._asdict() for card in result.advice], advice_columns(scored))
     rows = [laid._asdict() | {"combinations": calls(laid.combinations)} for laid in result.plays]
     return columns_of(rows, ["player", "card", "count", "points", "combinations"])
-
-
-class _Question(NamedTuple):
-    moves: list[Move]
-    own: OwnCards
-    roles: tuple[Role, ...]
-    position: Position | None
-    opponent: OpponentGiven
-    rules: Rules
-    by: str
 
 
 class PegReport(NamedTuple):
@@ -138,7 +136,7 @@ def peg_report(
     rules = rules_for(variant)
     position, roles = position_and_roles(score, role, rules)
     own, by = _own_cards(hand, seen, rules), stakes_for(by, scored=position is not None)
-    question = _Question(read_moves(played), own, roles, position, opponent, rules, by)
+    question = Question(read_moves(played), own, roles, position, opponent, rules, by)
     return _answer(question, explain)
 
 
@@ -152,7 +150,7 @@ def pegged_in(
     return written.moment().pegged
 
 
-def _answer(question: _Question, explain: bool) -> PegReport:
+def _answer(question: Question, explain: bool) -> PegReport:
     moves, own, roles, position, opponent, rules, by = question
     if not own.keep and (position is not None or explain):
         cause = "A score is used only for advice" if position else "Only advice can be explained"
@@ -186,10 +184,9 @@ def _answer(question: _Question, explain: bool) -> PegReport:
         written.state.play.count,
         turn=written.turn,
         player=written.player,
-        advice=[card if explain else card.with_extras(replies=None) for card in advice]
+        advice=[card if explain else card._replace(replies=None) for card in advice]
         if written.is_my_turn and not written.cards_left_out
         else None,
-    ).with_extras(
         question=question,
         against_an_expert=cards.against_an_expert if cards else None,
         graded=[card.grade for card in graded] if own.keep else None,

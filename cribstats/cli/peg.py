@@ -55,9 +55,7 @@ def command(
     report = peg_report(played, hand, role, seen, score, opponent, variant, explain, by)
     for remark in report.notes:
         note(remark)
-    columns = advice_columns(scored=bool(score))
-    if explain:
-        columns.insert(columns.index("theirs") + 1, "replies")
+    columns = advice_columns(scored=bool(score), replies=explain)
     compared = None if compare is None else report.result.explain(compare)
     told = {} if compared is None else {"explanation": str(compared)}
     if compared and output.form in ("csv", "xlsx"):

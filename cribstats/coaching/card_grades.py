@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from cribstats.analysis.card_advice import Advice, RankedCards, TheirReply, rank_cards
 from cribstats.analysis.card_prospects import CardEndings
-from cribstats.analysis.named_extras import NamedExtras
 from cribstats.cards import FIVE, PIPS, Rank
 from cribstats.coaching.aims import Ways
 from cribstats.coaching.grades import least_mistake
@@ -62,18 +61,15 @@ class CardFacts(NamedTuple):
         return sum(reply.chance for reply in self.fatal)
 
 
-class _GradeItems(NamedTuple):
+class CardGrade(NamedTuple):
+    """The public part of a grade."""
+
     card: str
     best: str  # the advice: for the game if there is a score. The card itself, if it is as good
     loss: float  # the points by which `best` pegs better, if it does
     win_loss: float | None  # with a score: behind the card that wins most
-
-
-class CardGrade(NamedExtras, _GradeItems):
-    """The public part of a grade."""
-
-    by_best: str = ""  # the same as `best`
-    by_loss: float = 0  # behind it at the stakes, or with no score in points
+    by_best: str  # the same as `best`
+    by_loss: float  # behind it at the stakes, or with no score in points
 
 
 class GradedCard(NamedTuple):
@@ -137,7 +133,7 @@ def grade_card(ranked: RankedCards, card: str) -> GradedCard:
         )
         play = skunk_play(ranked.advice[at], ranked.advice[for_points], ranked.position, rules)
     name, is_mistake = ranked.advice[best].card, by_loss >= least
-    grade = CardGrade(card, name, loss, win_loss).with_extras(by_best=name, by_loss=by_loss)
+    grade = CardGrade(card, name, loss, win_loss, name, by_loss)
     facts = card_facts(ranked, at), card_facts(ranked, best)
     return GradedCard(grade, *facts, is_mistake, None if is_mistake else play)
 

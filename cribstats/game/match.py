@@ -81,7 +81,7 @@ def play_match(
                     on_deal(row)
             progress(tally.games, match.games)
     start = match.start.told() if any(match.start) else None
-    return tally.summary(match.names, match.stakes, match.seed).with_extras(start=start)
+    return tally.summary(match.names, match.stakes, match.seed)._replace(start=start)
 
 
 def _play(job: _Job) -> _Done:

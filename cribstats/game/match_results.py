@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from math import sqrt
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from cribstats.analysis.named_extras import NamedExtras
 from cribstats.game.deal_records import DealRecord
 from cribstats.game.events import Game
 from cribstats.rules import Rules
-from cribstats.stakes import NET_GAMES, USUAL_BY
+from cribstats.stakes import NET_GAMES
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,21 +18,22 @@ _Z = 1.959964  # 95%
 _FIRST_DEALER = "first dealer"
 
 
-class _StandingItems(NamedTuple):
+class Standing(NamedTuple):
+    """How one player did in a match."""
+
     name: str
     win_rate: float
     win_rate_interval: tuple[float, float]
     skunk_rate: float  # games won by a skunk, as a share of all games
     game_points: float  # a game
+    skunked_rate: float
+    net_games: float  # a game
+    by: str  # what it plays for, if it is a champion
 
 
-class Standing(NamedExtras, _StandingItems):
-    skunked_rate: float = 0
-    net_games: float = 0  # a game
-    by: str = USUAL_BY  # what it plays for, if it is a champion
+class Simulation(NamedTuple):
+    """The result of `simulate`."""
 
-
-class _SimulationItems(NamedTuple):
     variant: str
     games: int
     seed: int
@@ -41,9 +41,6 @@ class _SimulationItems(NamedTuple):
     first_dealer_win_rate_interval: tuple[float, float]
     per_deal: dict[str, float]  # means over completed deals
     players: list[Standing]
-
-
-class Simulation(NamedExtras, _SimulationItems):
     start: dict[str, str | None] | None = None  # of a rollout: score, role, cards and discard
 
     def to_frame(self) -> "pd.DataFrame":
@@ -54,12 +51,23 @@ class Simulation(NamedExtras, _SimulationItems):
 
 
 def standing_columns(result: Simulation) -> dict[str, list[Any]]:
-    names, wins, intervals, skunks, points = map(list, zip(*result.players, strict=True))
-    lows, highs = map(list, zip(*intervals, strict=True))
-    rates = {"win_rate": wins, "win_rate_low": lows, "win_rate_high": highs, "skunk_rate": skunks}
-    columns = {"name": names, "games": [result.games] * len(names), **rates, "game_points": points}
-    later = Standing.__annotations__
-    return columns | {name: [getattr(player, name) for player in result.players] for name in later}
+    """A row for each player, with the ends of the interval in columns of their own."""
+    rows = [
+        {
+            "name": player.name,
+            "games": result.games,
+            "win_rate": player.win_rate,
+            "win_rate_low": player.win_rate_interval[0],
+            "win_rate_high": player.win_rate_interval[1],
+            "skunk_rate": player.skunk_rate,
+            "game_points": player.game_points,
+            "skunked_rate": player.skunked_rate,
+            "net_games": player.net_games,
+            "by": player.by,
+        }
+        for player in result.players
+    ]
+    return {name: [row[name] for row in rows] for name in rows[0]}
 
 
 class Tally:
@@ -118,12 +126,9 @@ class Tally:
             wins, skunks = counts[side] / self.games, counts[f"{side} skunks"] / self.games
             points = counts[f"{side} game points"] / self.games
             skunked = counts[f"{side} skunked"] / self.games
+            net_games, interval = NET_GAMES.worth(wins, skunks, skunked), self._interval(side)
             standings.append(
-                Standing(name, wins, self._interval(side), skunks, points).with_extras(
-                    skunked_rate=skunked,
-                    net_games=NET_GAMES.worth(wins, skunks, skunked),
-                    by=stakes[at],
-                )
+                Standing(name, wins, interval, skunks, points, skunked, net_games, stakes[at])
             )
         first = counts[_FIRST_DEALER] / self.games, self._interval(_FIRST_DEALER)
         return Simulation(rules.name, self.games, seed, *first, per_deal, standings)

@@ -10,9 +10,9 @@ from cribstats.models.library import SHIPPED, Library, current_library
 from cribstats.models.network_inputs import NETWORK_INPUTS
 from cribstats.models.store import load_model, save_model
 from cribstats.rules import FIVE_CARD, STANDARD
-from tests.release.record import FIRST, SECOND
+from tests.release.test_stored import FIRST, SECOND
 
-FORMAT_1 = FIRST.folder / "models"
+FORMAT_1 = FIRST / "models"
 HAND = "5H 5S JD 6C 7C 9D"
 
 
@@ -112,4 +112,4 @@ def test_only_format_2_may_lack_the_second_look(folder):
     )
     with pytest.raises(cribstats.ModelError, match="another model"):
         Library(folder).champion(FIVE_CARD)
-    assert not Library(SECOND.folder / "models").champion(FIVE_CARD).looks_twice
+    assert not Library(SECOND / "models").champion(FIVE_CARD).looks_twice

@@ -66,8 +66,8 @@ def card_table(ranked: RankedCards) -> Table:
     skunks = skunks_shown(ranked.advice, ranked.by)
     chances = [chance_cells(card, ranked.by, skunks) if scored else {} for card in ranked.advice]
     rows = [
-        [card, *cells.values(), f"{value:+z.2f}", percent(probability, 0)]
-        for (card, value, probability, _), cells in zip(ranked.advice, chances, strict=True)
+        [advice.card, *cells.values(), f"{advice.value:+z.2f}", percent(advice.probability, 0)]
+        for advice, cells in zip(ranked.advice, chances, strict=True)
     ]
     who = "an expert lays it" + " for points" * scored
     if scored and ranked.opponent.plays_to_score:
