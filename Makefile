@@ -4,13 +4,16 @@ NEW_ENOUGH := import sys; sys.exit(None if sys.version_info >= (3, 11) else \
 	'cribstats needs Python 3.11 or later, and this is %d.%d. Name another, as in: \
 	make run PYTHON=python3.12' % tuple(sys.version_info[:2]))
 
-.PHONY: run test test-solves lint bench accuracy data notebooks refresh-notebooks site serve test-site bench-site browser
+.PHONY: run test test-slow test-solves lint bench accuracy data notebooks refresh-notebooks site serve test-site bench-site browser
 
 run: .venv/run.done
 	$(BIN)/cribstats discard 5H 5S JD 6C 7C 9D
 
 test: lint
-	$(BIN)/pytest -n auto --maxprocesses 4 --ignore tests/solver
+	$(BIN)/pytest -n auto --maxprocesses 4 --ignore tests/solver -m "not slow"
+
+test-slow: .venv/dev.done
+	$(BIN)/pytest -n auto --maxprocesses 4 --ignore tests/solver -m slow
 
 test-solves: .venv/dev.done
 	$(BIN)/pytest -n auto --maxprocesses 4 tests/solver

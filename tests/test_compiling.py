@@ -39,6 +39,7 @@ def installed(tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_a_constant_from_another_file_reaches_the_compiled_code(installed, tmp_path):
     assert installed(RACE).stdout == "0.0\n"
     stored = set(tmp_path.rglob("*.nb[ci]"))
@@ -49,6 +50,7 @@ def test_a_constant_from_another_file_reaches_the_compiled_code(installed, tmp_p
 
 
 @pytest.mark.parametrize("ending", ["nbi", "nbc"])
+@pytest.mark.slow
 def test_a_damaged_store_is_rebuilt(installed, tmp_path, ending):
     before = installed(RACE)
     for path in tmp_path.rglob(f"*.{ending}"):

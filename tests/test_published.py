@@ -16,9 +16,10 @@ import pandas as pd
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
+@pytest.mark.slow
 def test_the_data_is_fresh(tmp_path):
     script = runpy.run_path(str(ROOT / "data" / "regenerate.py"))
     script["regenerate"](tmp_path, charts=False)
@@ -32,6 +33,7 @@ def test_the_data_is_fresh(tmp_path):
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.stem)
+@pytest.mark.slow
 def test_a_notebook_runs_and_its_saved_outputs_are_fresh(path):
     def texts(notebook):
         outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
@@ -60,6 +62,7 @@ def test_the_examples_in_the_docs_run(cli, page):
         assert (page.parent / link).exists()
 
 
+@pytest.mark.slow
 def test_the_wheel_runs_away_from_the_checkout(tmp_path):
     build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", tmp_path, ROOT]
     subprocess.run(build, check=True, capture_output=True)

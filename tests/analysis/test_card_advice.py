@@ -79,6 +79,7 @@ def test_a_card_that_can_only_lose_is_not_advised(opponent):
 
 
 @pytest.mark.parametrize("opponent", ["champion", "expert"])
+@pytest.mark.slow
 def test_no_advised_card_is_beaten_or_equalled_against_every_holding(opponent):
     """My hand will put me out if pone does not get there first, and pone has one card left."""
     random, tried = Random(1), 0

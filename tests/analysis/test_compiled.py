@@ -28,6 +28,7 @@ pytestmark = pytest.mark.filterwarnings("error:numba failed")
 
 
 @given(games, st.integers(0, 10**6), needs, needs, st.sampled_from(["dealer", "pone"]))
+@pytest.mark.slow
 def test_scored_throws(rules, seed, need, their_need, role):
     hand = Hand(tuple(sorted(Random(seed).sample(range(52), rules.dealt))), suited=seed % 3 > 0)
     expert = current_library().opponent("expert", rules)
@@ -40,6 +41,7 @@ def test_scored_throws(rules, seed, need, their_need, role):
 
 
 @given(games, st.integers(0, 10**6), needs, needs, st.sampled_from(list(PLAYED_FOR)))
+@pytest.mark.slow
 def test_the_champions_search(rules, seed, need, their_need, by):
     state = GameState(
         rules, first_dealer=0, scores=(rules.target - need, rules.target - their_need)

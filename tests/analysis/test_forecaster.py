@@ -102,6 +102,7 @@ def play_one_deal(cards, throw, role, scores, rules, seed, name):
         ("champion", "five-card", "pone", (58, 59)),
     ],
 )
+@pytest.mark.slow
 def test_chances_agree_with_the_engine(name, variant, role, scores):
     rules, (deals, slack) = VARIANTS[variant], (3000, 0.003) if name == "expert" else (300, 0.01)
     cards = parse_cards("2C 5C 6C JC 9D QD").cards[: rules.dealt]

@@ -201,6 +201,7 @@ def test_a_fumble_of_the_networks_does_not_drag_the_other_cards_down():
     assert advice[0].win > 0.99 and advice[-1].win > 0.9
 
 
+@pytest.mark.slow
 def test_a_lead_has_no_step_at_the_edge_of_the_solved_scores():
     """The dealer's need goes from inside them, at 7, to outside, at 10."""
     wins = np.zeros((8, 4))

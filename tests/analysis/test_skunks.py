@@ -85,6 +85,7 @@ def test_a_skunk_is_fought_for_only_as_the_game_is_decided():
     )
 
 
+@pytest.mark.slow
 def test_game_points_take_a_risk_that_wins_do_not(cli):
     for_wins, for_points = (
         cribstats.analyse("2-3-7-8-J-Q", score="112-80*", by=by) for by in ("win", "game-points")

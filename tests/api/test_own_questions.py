@@ -191,6 +191,7 @@ def test_an_own_opponent_on_the_command_line(cli):
 
 
 @pytest.mark.parametrize(("score", "throw"), [("119*-113", "6 9"), ("112-116*", "2 Q")])
+@pytest.mark.slow
 def test_a_rollout_bears_out_the_forecast(score, throw):
     cards, rows = "2-5-6-8-9-Q", []
     asked = {"score": score, "cards": cards, "discard": throw, "games": 3000, "seed": 1}

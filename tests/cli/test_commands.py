@@ -67,6 +67,7 @@ def test_every_combination_works_or_says_why_not(cli, variant, opponent):
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
+@pytest.mark.slow
 def test_every_table_and_match_works_or_says_why_not(cli, variant):
     rules = VARIANTS[variant]
     for name, form in product(["scores", "crib", "keeps", "hands --ranks", "win"], FORMATS):

@@ -38,6 +38,7 @@ def test_duplicate_deals_cancel_the_cards():
     ]
 
 
+@pytest.mark.slow
 def test_self_play_agrees_with_published_experience():
     result = simulate(["expert", "expert"], games=2000, seed=1)
     means = result.per_deal

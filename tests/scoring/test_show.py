@@ -47,6 +47,7 @@ def plain_table(hands, crib):
 
 
 @pytest.mark.parametrize(("crib", "zeros"), [(False, 1_009_008), (True, 1_022_208)])
+@pytest.mark.slow
 def test_the_whole_table_agrees_with_the_plain_scorer(crib, zeros):
     table = cribstats.score_table(crib=crib)
     assert (table.dtype, table.shape) == (np.uint8, (270_725, 52))

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from pathlib import Path
 from random import Random
 from urllib.parse import urlencode
 
@@ -213,6 +214,15 @@ def test_practice_is_kept_and_can_be_reviewed(page, tmp_path):
     kept = json.loads(page.evaluate("localStorage['cribstats practice 1']"))["entries"]
     losses = cribstats.review(tmp_path / "log.csv")["by_loss"].tolist()
     assert losses == pytest.approx([entry["loss"] for entry in kept], abs=1e-5)
+
+
+def test_a_released_record_of_practice_opens(page):
+    stored = Path(__file__).parents[2] / "tests/release/8bb4b62/practice.json"
+    page.evaluate("(text) => localStorage['cribstats practice 1'] = text", stored.read_text())
+    page.get_by_role("link", name="Practice").click()
+    page.reload()
+    expect(page.locator(".record")).to_contain_text("3 throws")
+    expect(page.locator(".dealt p").first).to_contain_text("114*-109")
 
 
 def test_it_loads_in_steps_and_gets_over_a_failed_download(browser, server):

@@ -46,6 +46,7 @@ def test_their_throws_agree_with_a_plain_sum_over_their_hands():
         ("four-player", "expert", "partner", "5H 9S JD QC KC"),
     ],
 )
+@pytest.mark.slow
 def test_values_agree_with_dealing_real_cards(variant, name, role, cards):
     opponent, deals = current_library().opponent(name, VARIANTS[variant]), 150_000
     analysis = cribstats.analyse(cards, role, opponent=name, variant=variant)

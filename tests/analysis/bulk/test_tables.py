@@ -39,6 +39,7 @@ def some_hands(size):
         ("four-player", "random", "pone"),
     ],
 )
+@pytest.mark.slow
 def test_the_tables_agree_with_one_hand_at_a_time(variant, opponent, role):
     hands, setting = some_hands(VARIANTS[variant].dealt), {"opponent": opponent, "variant": variant}
     assert len(hands) > MANY_DEALS

@@ -16,6 +16,7 @@ from cribstats.solver.champion.self_play import SelfPlay
 
 
 @pytest.mark.parametrize(("role", "scores"), [("pone", (55, 55)), ("dealer", (52, 56))])
+@pytest.mark.slow
 def test_deals_that_are_spread_evenly_end_as_shuffled_ones_do(role, scores):
     rival, position = current_library().opponent("champion", FIVE_CARD), Position(*scores)
     hand = parse_deal("2C 4D 5H 9S JD", FIVE_CARD)

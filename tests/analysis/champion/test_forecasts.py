@@ -23,6 +23,7 @@ HAND = "2C 5D 6H 8S 9C QD"
 
 
 @pytest.mark.parametrize("rules", [STANDARD, FIVE_CARD], ids=lambda rules: rules.name)
+@pytest.mark.slow
 def test_the_two_seats_forecasts_add_up(rules):
     champion = current_library().champion(rules)
     game = SelfPlay(current_library().opponent("expert", rules))
@@ -50,6 +51,7 @@ def test_the_champion_is_the_default_with_a_score_and_an_expert_without():
 
 
 @pytest.mark.parametrize("role", ["dealer", "pone"])
+@pytest.mark.slow
 def test_there_is_no_step_where_the_endgame_begins(role):
     def gap(score):
         champion, expert = (
@@ -132,6 +134,7 @@ def test_a_keep_that_is_out_is_ranked_above_one_that_is_a_point_short():
 
 
 @given(st.integers(0, 10**6), st.integers(1, 20), st.integers(9, 25), st.sampled_from([52, 20]))
+@pytest.mark.slow
 def test_no_throw_is_surer_than_the_sum_over_lines_allows(seed, need, their_need, pack):
     cards = Random(seed).sample(range(52 - pack, 52), 6)  # the last 20 are nines and ten-cards
     champion, expert = (

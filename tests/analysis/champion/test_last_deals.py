@@ -96,6 +96,7 @@ def test_an_odd_five_card_keep_is_worth_what_it_rolls_out_at(cards, score, throw
     ("rules", "needs"),
     [(STANDARD, (3, 2)), (STANDARD, (9, 4)), (STANDARD, (7, 8)), (FIVE_CARD, (5, 4))],
 )
+@pytest.mark.slow
 def test_the_forecasts_come_true_with_real_cards(rules, needs):
     champion, game = current_library().champion(rules), self_play(rules)
     deals, forecasts, places = dealt_at(game, needs, 8000), [], []

@@ -44,6 +44,7 @@ def dealt(text):
         ("AD AH AS 2S 3S TS", "dealer", (112, 115), "2S 3S"),  # three aces peg like no other keep
     ],
 )
+@pytest.mark.slow
 def test_an_odd_throw_is_worth_what_it_plays_out_at(champion, game, cards, role, score, throw):
     place = np.flatnonzero([f"{a} {b}" == throw for a, b in combinations(cards.split(), 2)])
     scores, random = np.array(by_seat(*score, role))[:, None], np.random.default_rng(0)

@@ -35,6 +35,7 @@ def test_the_example():
         ("four-player", "AD 2D 3H KS QS", 4),
     ],
 )
+@pytest.mark.slow
 def test_every_column_agrees_with_plain_enumeration(variant, cards, every):
     analysis = cribstats.analyse(cards, "pone", opponent="random", variant=variant)
     hand, crib = np.indices((30, 30))
