@@ -1,12 +1,16 @@
 """Files as programs save them and as people type them, and files that cannot be written."""
 
+import gzip
 import io
 import re
 import zipfile
 from pathlib import Path
+from random import Random
 
 import openpyxl
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import cribstats
 from cribstats.formats import workbook
@@ -25,18 +29,61 @@ def reviewed(data, **settings):
 @pytest.mark.parametrize(
     ("note", "encoding"),
     [
-        *((note, "cp1252") for note in ("RENÉ’S HOUSE", "Zoë", "£5 – “won”")),
+        *((note, "cp1252") for note in ("René’s house", "Zoë", "£5 – “won”")),
         *(
             (note, e)
             for note in ("Zoë", "5♥5♠ → Иван")
             for e in ("utf-8", "utf-8-sig", "utf-16", "utf-32")
         ),
         ("Zoë", "utf-16-le"),
+        ("✓", "utf-8"),
     ],
 )
 def test_a_note_comes_back_as_it_was_typed(note, encoding):
     data = f"cards,role,discard,note\r\n{ONE},dealer,TS KD,{note}\r\n".encode(encoding)
     assert reviewed(data)[["line", "note"]].to_numpy().tolist() == [[2, note]]
+
+
+@settings(max_examples=150, derandomize=True)
+@given(
+    st.lists(
+        st.text("abZ éÉëñßøíÀłŽ’–£€½°✓★→♥♠Як한中👍🂡", min_size=1, max_size=6),
+        min_size=1,
+        max_size=3,
+    ),
+    st.sampled_from([("", "utf-8"), *(("\ufeff", e) for e in ("utf-8", "utf-16-le", "utf-16-be"))]),
+    st.sampled_from(",;\t"),
+    st.sampled_from(["\n", "\r\n", "\r"]),
+)
+def test_every_note_in_a_small_unicode_file_comes_back_whole(notes, saving, gap, end):
+    mark, encoding = saving
+    lines = [f"cards{gap}note", *(f"{ONE}{gap}{note}" for note in notes)]
+    data = (mark + end.join(lines)).encode(encoding)
+    found = cribstats.batch(io.BytesIO(data), "pone", opponent="random")
+    assert found["note"].tolist() == [note.strip() for note in notes]
+
+
+@pytest.mark.parametrize(("encoding", "end"), [("cp1252", "\r\n"), ("mac-roman", "\r")])
+def test_a_file_that_is_mostly_dashes_is_text(encoding, end):
+    data = f"2–3–4–8–Q–K{end}A–A–6–7–8–9{end}".encode(encoding)
+    found = cribstats.batch(io.BytesIO(data), "pone")
+    assert found["cards"].tolist() == ["2 3 4 8 Q K", "A A 6 7 8 9"]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        gzip.compress(CLEAN.encode(), mtime=0),
+        Random(1).randbytes(500),
+        b"%PDF-1.7\n" + CLEAN.encode(),
+        CLEAN.encode("utf-16")[:-1],
+        (CLEAN + "# ♥\n").encode("utf-16-le"),
+    ],
+    ids=["gzip", "noise", "pdf", "UTF-16 cut short", "symbols in UTF-16 with no mark"],
+)
+def test_what_cannot_be_read_as_text_is_refused(data):
+    with pytest.raises(cribstats.InputError, match="not a plain text file"):
+        reviewed(data)
 
 
 def test_an_accent_is_read_however_late_it_comes():

@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, TypeAlias
 
-from charset_normalizer import from_bytes
-
 from cribstats.errors import InputError, quoted
 
 File: TypeAlias = str | os.PathLike[str] | IO[bytes]
@@ -16,8 +14,8 @@ LONGEST_LINE = 100_000
 LARGEST_FILE = 1 << 30
 RESAVE = "Save it as CSV or .xlsx."
 _BLOCK = 1 << 20
-_NARROW, _WIDE = ["utf_8", "cp1252"], ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-_ODDITY = 0.4  # twice what the library allows of prose, since cards are full of symbols
+_CONTROL_CODE = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1f]")
+_MOST_CONTROL_CODES = 0.01  # of the characters. About a tenth of a binary file's bytes are such
 
 
 def contents_of(file: File) -> bytes:
@@ -53,11 +51,30 @@ def is_workbook(data: bytes | bytearray) -> bool:
 
 
 def text_in(data: bytes) -> str:
-    encodings = _NARROW + _WIDE if b"\0" in data else _NARROW
-    found = from_bytes(data, cp_isolation=encodings, threshold=_ODDITY).best()
-    if found is None or data.startswith((b"%PDF", b"{\\rtf")):
-        raise InputError(f"This is not a plain text file. {RESAVE}")
-    return str(found).replace("\0", "")
+    """Goes by a byte-order mark, then by valid UTF-8, and otherwise takes it as Windows-1252, or
+    as Mac Roman if it has an old Mac's line ends."""
+    from ftfy import guess_bytes
+
+    refusal = InputError(f"This is not a plain text file. {RESAVE}")
+    try:
+        text, _ = guess_bytes(data)
+    except UnicodeDecodeError:  # it starts with the mark of UTF-16, and does not go on as that
+        raise refusal from None
+    if _is_binary(text[:_BLOCK]):
+        raise refusal
+    return text.replace("\0", "").removeprefix("\ufeff")
+
+
+def _is_binary(text: str) -> bool:
+    """Text may have a stray control code or NUL. It may also have a NUL beside every letter, as
+    Western letters do in UTF-16 with no mark; other letters cannot be read from such a file."""
+    few = max(1, _MOST_CONTROL_CODES * len(text))
+    text = text.rstrip("\0")  # some programs pad a file with them
+    nuls_are_harmless = text.count("\0") <= few or not (
+        text[::2].strip("\0") and text[1::2].strip("\0")
+    )
+    has_control_codes = len(_CONTROL_CODE.findall(text)) > few
+    return text.startswith(("%PDF", "{\\rtf")) or has_control_codes or not nuls_are_harmless
 
 
 def text_lines(text: str) -> Iterator[tuple[int, str]]:
