@@ -21,6 +21,7 @@ from cribstats.cards import (
 from cribstats.errors import CardError, argument, one_of, quoted
 from cribstats.labels import LABEL, labelled_parts
 from cribstats.rules import VARIANTS, Rules
+from cribstats.spelling import card_words, check_suits_are_not_lost, without_articles
 
 Cards: TypeAlias = str | Iterable[str] | Iterable[int]
 Written: TypeAlias = tuple[Rank, Suit | None]  # a card as written: the suit may be missing
@@ -32,16 +33,6 @@ _RANK_OF = {name: rank for rank, name in enumerate(RANKS)} | {"1": 0, "10": 9, "
 _CLEAN: dict[str, Written] = {
     name: (rank_of(card), suit_of(card)) for card, name in enumerate(NAMES)
 }
-_SEPARATORS = str.maketrans(dict.fromkeys(",;-_|/[](){}'\"", " "))
-_SYMBOLS = dict(zip("♣♦♥♠♧♢♡♤❤", "CDHSCDHSH", strict=True))
-_GLYPH_BLOCK = 0x1F0A0
-_GLYPH_RANKS = "?A23456789TJ?QK?"  # Unicode puts a knight between jack and queen
-_RANK_NAMES = "ACE TWO THREE FOUR FIVE SIX SEVEN EIGHT NINE TEN JACK QUEEN KING DEUCE KNAVE"
-_RANK_WORDS = dict(zip(_RANK_NAMES.split(), [*RANKS, "2", "J"], strict=True))
-_SUIT_WORDS = [name + end for name in ("CLUB", "DIAMOND", "HEART", "SPADE") for end in ("S", "")]
-_SPELT = frozenset([*_RANK_WORDS, *_SUIT_WORDS, "OF"])
-_IN_WORDS = r"\b(10|[1-9ATJQK]) (?:OF ({0}|[CDHS])|({0})|([CDHS]))\b".format("|".join(_SUIT_WORDS))
-COMMENT = r"(?<=[^\s,;?!(-])[?!]+"  # a columnist's mark, joined to a card
 _HOW = "Write a rank (A 2-9 T J Q K) and a suit (C D H S), as in 5H or TD."
 
 
@@ -188,52 +179,23 @@ def _card_integer(item: object) -> Card:
     return operator.index(item)
 
 
-def card_words(text: str) -> list[str]:
-    """The words of a text in capitals, with "jack of hearts" and the like as JH."""
-    if not text.isascii():
-        text = "".join(map(_in_ascii, text))
-    if "?" in text or "!" in text:
-        text = re.sub(COMMENT, " ", text)
-    words = text.upper().translate(_SEPARATORS).split()
-    if _SPELT.isdisjoint(words):
-        return words
-    short = " ".join(_RANK_WORDS.get(word, word) for word in words if word not in ("AND", "THE"))
-    return re.sub(
-        _IN_WORDS, lambda card: card[1] + (card[2] or card[3] or card[4])[0], short
-    ).split()
-
-
 def _read_text(text: str) -> list[Written]:
-    words, written = card_words(text), []
-    if not all(word in _CLEAN for word in words) and LABEL.search(text):
+    if all(word in _CLEAN for word in text.split()):  # as most are, and as output writes them
+        return [_CLEAN[word] for word in text.split()]
+    if LABEL.search(text):
         parts = list(labelled_parts(text).values())
         if len(parts) > 1:
             raise CardError(f"{quoted(text)} names several sets of cards, where one is wanted.")
-        words = card_words("".join(parts))
-    for word in words:
-        if word in _CLEAN:
-            written.append(_CLEAN[word])
-        else:
-            written += _read_word(word)
-    return written
-
-
-def _in_ascii(character: str) -> str:
-    import unicodedata
-
-    row, column = divmod(ord(character) - _GLYPH_BLOCK, 16)
-    if 0 <= row < 4 and _GLYPH_RANKS[column] != "?":
-        return f" {_GLYPH_RANKS[column]}{'SHDC'[row]} "
-    category = unicodedata.category(character)
-    if character in "\ufe0e\ufe0f" or category == "Cf":  # emoji selectors, zero-width marks
-        return ""
-    if category in ("Pd", "Pi", "Pf") or character in "−、":  # dashes and curly quotes
-        return " "
-    return _SYMBOLS.get(character) or unicodedata.normalize("NFKC", character)
+        text = "".join(parts)
+    words = card_words(without_articles(text))
+    check_suits_are_not_lost(text, len(re.findall("10|[0-9ATJQK]", " ".join(words))))
+    return [card for word in words for card in _read_word(word)]
 
 
 def _read_word(word: str) -> list[Written]:
     """One card, or several run together."""
+    if word in _CLEAN:
+        return [_CLEAN[word]]
     if word in ("?", "..."):
         raise CardError(f"Only the starter and the play can do without a forgotten card ({word}).")
     if re.fullmatch("1[1-3][CDHS]?|[CDHS]1[1-3]", word):

@@ -9,7 +9,7 @@ from cribstats.rules import Role, Rules
 
 _ONE = r"(\*?) *([0-9]{1,4})(?:\.0+)? *(\*?)"
 _WRITTEN = rf"{_ONE} *(?:[-‐‑‒–—―−:,/ ]|to) *{_ONE}"
-_QUOTES = " \t\r\n\xa0'\"‘’“”`"  # cmd.exe passes single ones on
+_WRAPPING = " \t\r\n\xa0'\"‘’“”`()[]"  # brackets, and the quotes that cmd.exe passes on
 
 Thing = TypeVar("Thing")
 
@@ -60,7 +60,7 @@ def require_two_players(rules: Rules) -> None:
 
 def read_scores(text: str) -> tuple[tuple[int, int], tuple[bool, bool]]:
     """Two scores as they are written, and whether each has a star."""
-    match = re.fullmatch(_WRITTEN, text.strip(_QUOTES)) if len(text) < 40 else None
+    match = re.fullmatch(_WRITTEN, text.strip(_WRAPPING)) if len(text) < 40 else None
     if not match:
         raise InputError(
             f"Cannot read the score {quoted(text)}. Write your own score first and a star on "
@@ -78,7 +78,7 @@ def parse_position(
     pair = isinstance(score, Iterable) and not isinstance(score, str | bytes | Mapping | Set)
     text = "-".join(map(str, score)) if pair else str(score)
     scores, (own_star, their_star) = read_scores(text)
-    position, text = Position(*scores), text.strip(_QUOTES)
+    position, text = Position(*scores), text.strip(_WRAPPING)
     role = None if role is None else rules.checked_role(role)
     if max(position) >= rules.target:
         raise InputError(f'At "{text}" the game is over: scores run from 0 to {rules.target - 1}.')

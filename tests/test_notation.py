@@ -107,6 +107,7 @@ def test_a_choice_may_leave_out_suits_that_are_not_in_doubt():
         ("96-104*", None, "pone"),
         ("*96 – 104", "dealer", "dealer"),
         ("96-104", "pone", "pone"),
+        ("(96-104*)", None, "pone"),
         ((96, 104), None, None),
     ],
 )

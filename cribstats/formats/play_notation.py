@@ -1,20 +1,26 @@
-"""Reads a play as books and logs write it: "7 8 (15-2) K 4 (29-1) | 9 go ?"."""
+"""Reads a play as books and logs write it: "7 8 (15-2) K 4 (29-1) | 9 go ?".
+
+It may also be told in words, as in "Me 7, her 8 for 2 points", or as a sum: "7 + 8 = 15".
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, Literal, NamedTuple, TypeAlias
+from contextlib import suppress
+from typing import Any, Literal, NamedTuple, TypeAlias, TypeGuard
 from unicodedata import normalize
 
 from cribstats.cards import NAMES
 from cribstats.errors import CardError, InputError, quoted
+from cribstats.formats.speakers import Speaker, turns_in
 from cribstats.game.events import CardLaid, Event, SaidGo
-from cribstats.notation import COMMENT, LONGEST_TEXT, Cards, Written, card_words, read_cards
+from cribstats.notation import LONGEST_TEXT, Cards, Written, read_cards
+from cribstats.spelling import COMMENT, card_words, check_suits_are_not_lost, without_articles
 
 
 class Call(NamedTuple):
-    """What was written in brackets after a card. It is checked, and never read as cards."""
+    """A count or points that are written after a card. They are checked, never read as cards."""
 
-    total: int  # the count
+    total: int | None  # the count
     points: int | None
 
 
@@ -25,13 +31,19 @@ class Forgotten(NamedTuple):
 
 
 # "end" is a bar or a slash between two counts.
-Move: TypeAlias = Written | Call | Forgotten | Literal["go", "end"]
+Move: TypeAlias = Written | Call | Forgotten | Speaker | Literal["go", "end"]
 
+_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_NUMBER, _UNIT = rf"(?:\d\d?|{'|'.join(_NUMBER_WORDS)})", r"\s*(?:points?|pts?|holes?)"
+_POINTS = rf"\b(?:(?:for|scores|scoring|pegs)\s+{_NUMBER}(?:{_UNIT})?|{_NUMBER}{_UNIT})\b"
 _PARTS = re.compile(
-    r"(?P<bracket>[(\[{][^()\[\]{}]*[)\]}])|(?P<go>go)|(?P<end>\|+|\s/+|/+\s)", re.I
+    r"(?P<bracket>[(\[{][^()\[\]{}]*[)\]}])"
+    r"|(?P<count>=\s*\d\d?(?:[-–]\d\d?)?\b|\b(?:1[1-9]|2\d|3[01])(?=\s+for\b))"
+    rf"|(?P<points>{_POINTS})"
+    r"|(?P<forgotten>\?+|\.{2,})|(?P<go>go)|(?P<end>\|+|\s/+|/+\s)",
+    re.I,
 )
 _CALL = re.compile(r"(\d\d?)(?:\s*(?:[-‐-―−,:/ ]|for)\s*(\d\d?))?(?:[ ,+]*(?:and )?(go))?", re.I)
-_FORGOTTEN = re.compile(r"\?+|\.{2,}")
 _BARE_COUNT = re.compile(r"(?<=\s)(1[1-9]|2\d|3[01])(?=$|[\s,;]|-\d)")
 _CARD_LIKE = re.compile(r"(?:[0-9atjqk]|10)[cdhs♣♦♥♠]?|go|[cdhs]\d+|[0-9atjqkcdhs]{6,}", re.I)
 
@@ -54,14 +66,17 @@ def play_text(events: Sequence[Event]) -> str:
 
 def looks_like_a_play(text: str) -> bool:
     """As against a remark. A play with a slip in it still looks like one, and is then refused."""
+    with suppress(InputError):
+        if sum(map(is_card, read_moves(text))) > 1:
+            return True
     words = re.findall(r"[^\W_]+[♣♦♥♠]?|[\U0001f0a0-\U0001f0df]", " ".join(card_words(text)))
     return 2 * sum(bool(_CARD_LIKE.fullmatch(word)) or not word.isalpha() for word in words) > len(
         words
     )
 
 
-def is_card(move: Move) -> bool:
-    return not isinstance(move, Call | Forgotten | str)
+def is_card(move: Move) -> TypeGuard[Written]:
+    return not isinstance(move, Call | Forgotten | Speaker | str)
 
 
 def _read_item(item: Any) -> Sequence[Move]:
@@ -71,17 +86,21 @@ def _read_item(item: Any) -> Sequence[Move]:
 def _read_text(text: str) -> list[Move]:
     if len(text) > LONGEST_TEXT:
         raise CardError(f"A play takes at most {LONGEST_TEXT} characters, not {len(text):,}.")
-    known, *later = _FORGOTTEN.split(re.sub(COMMENT, "", normalize("NFKC", text)))
-    if later:
-        cards = sum(map(is_card, _moves_in(re.sub(r"\([^()]*\)", " ", " ".join(later)))))
-        return [*_read_text(known), Forgotten(cards)]
-    text = re.sub(r"[.\s]+$", "", known)
-    if re.fullmatch(r"\s*[(\[{].*[)\]}]", text) and len(re.findall(r"[(\[{]", text)) == 1:
-        text = text.strip()[1:-1]  # a pasted list
-    moves = list(_moves_in(text))
+    plain = re.sub(COMMENT, "", normalize("NFKC", text))
+    plain = re.sub(r"(?<!\.)\.$", "", plain.strip())
+    if re.fullmatch(r"[(\[{].*[)\]}]", plain) and len(re.findall(r"[(\[{]", plain)) == 1:
+        plain = plain[1:-1]  # a pasted list
+    moves: list[Move] = []
+    for speaker, said in turns_in(without_articles(plain)):
+        moves += [speaker, *_moves_in(said)] if speaker else _moves_in(said)
+    cards = sum(map(is_card, moves))
+    check_suits_are_not_lost(text, cards)
     # Where a bar stands between every two cards, it is only a space.
-    if moves.count("end") >= sum(map(is_card, moves)) - 1:
-        return [move for move in moves if move != "end"]
+    if moves.count("end") >= cards - 1:
+        moves = [move for move in moves if move != "end"]
+    for at, move in enumerate(moves):
+        if isinstance(move, Forgotten):
+            return [*moves[:at], Forgotten(sum(map(is_card, moves[at:])))]
     return moves
 
 
@@ -90,14 +109,20 @@ def _moves_in(text: str) -> Iterator[Move]:
     for part in _PARTS.finditer(text):
         cards = _cards_in(text[start : part.start()])
         yield from cards
-        start, inside = part.end(), part[0][1:-1].strip()
-        if part.lastgroup != "bracket":
-            yield "go" if part.lastgroup == "go" else "end"
-        elif (cards or may_be_called) and inside[:1].isdigit():
-            yield from _call(inside)
+        start, kind, inside = part.end(), part.lastgroup, part[0][1:-1].strip()
+        if kind == "bracket":
+            is_call = inside[:1].isdigit() and not re.search(_UNIT, inside, re.I)
+            yield from _call(inside) if is_call and (cards or may_be_called) else _moves_in(inside)
+        elif kind == "count":
+            yield from _call(part[0].lstrip("=").strip())
+        elif kind == "points":
+            number = re.findall(_NUMBER, part[0].lower())[0]
+            yield Call(None, int(number) if number.isdigit() else _NUMBER_WORDS.index(number))
+        elif kind == "forgotten":
+            yield Forgotten(0)
         else:
-            yield from _moves_in(inside)
-        may_be_called = part.lastgroup == "go"
+            yield "go" if kind == "go" else "end"
+        may_be_called = kind not in ("bracket", "end")
     yield from _cards_in(text[start:])
 
 
@@ -108,7 +133,13 @@ def _cards_in(text: str) -> list[Written]:
         raise CardError(
             f"{count[0]} is no card. Put a count in brackets, as in ({count[0]}) or ({count[0]}-2)."
         )
-    return read_cards(text)
+    terms = [read_cards(term) for term in text.split("+")]
+    if len(terms) > 1 and (max(map(len, terms)) > 1 or re.search(r"\s\+\d", text)):
+        raise CardError(
+            f"A plus sign in {quoted(text.strip())} may stand before a card or before points. "
+            'Write cards as in "7 + 8 = 15", and points as in "8 for 2".'
+        )
+    return [card for term in terms for card in term]
 
 
 def _call(text: str) -> Iterator[Move]:

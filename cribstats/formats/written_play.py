@@ -14,7 +14,8 @@ from cribstats.analysis.pegging.turn import Turn
 from cribstats.cards import RANKS, Card, card_of
 from cribstats.errors import PlayError
 from cribstats.formats.own_cards import OwnCards
-from cribstats.formats.play_notation import Call, Forgotten, Move
+from cribstats.formats.play_notation import Call, Forgotten, Move, is_card
+from cribstats.formats.speakers import Speaker, Speakers
 from cribstats.game.events import Event, GoPoint
 from cribstats.game.moves import Go, Lay
 from cribstats.game.state import GameState
@@ -69,6 +70,7 @@ class WrittenPlay:
         self._my_laid: list[Written] = []  # with any suit that the hand or the play gives
         self._shown: list[Card] = []  # by the others, with their suits
         self._said_go_at = [0] * rules.players  # the lowest such count, or 0
+        self._speakers = Speakers(rules, seat)
 
     def follow(self, moves: Sequence[Move], otherwise: Collection[int] = ()) -> None:
         """`otherwise` has the places of the doubtful moves that are not to be read plainly."""
@@ -78,7 +80,9 @@ class WrittenPlay:
             if isinstance(move, Forgotten):
                 self.breaks_off, self.cards_left_out = not self.state.play.over, move.later
             elif isinstance(move, Call):
-                self._check(move, after_go=moves[at - 1] == "go")
+                self._check(move, moves[at - 1])
+            elif isinstance(move, Speaker):
+                self._speakers.speaking = move
             elif move == "end":
                 self._end_the_count()
             elif move == "go":
@@ -125,16 +129,13 @@ class WrittenPlay:
     def _is_doubtful(self, move: Move) -> bool:
         """A go may be one said again. A card may follow a go that was not written."""
         play = self.state.play
-        if (
-            play.over
-            or playable_ranks(play.count) == 13
-            or isinstance(move, Call | Forgotten)
-            or move == "end"
-        ):
+        if play.over or playable_ranks(play.count) == 13:
             return False
         if move == "go":
             return play.live != play.left and self.plays[-1].card != "go"
-        return not self.is_my_turn and play.fits(move[0]) and sum(map(bool, play.live)) > 1
+        if not is_card(move) or self.is_my_turn:
+            return False
+        return play.fits(move[0]) and sum(map(bool, play.live)) > 1
 
     def _go_is_news(self) -> bool:
         """People also write go after 31, or for a player with no cards, which changes nothing."""
@@ -154,13 +155,17 @@ class WrittenPlay:
         while playable_ranks(self.state.play.count) < 13:
             self._go(" (the count is written as ending there)")
 
-    def _check(self, call: Call, after_go: bool) -> None:
+    def _check(self, call: Call, before: Move) -> None:
         """The points may include the one for the go, which then shows that the count has ended."""
+        if not self.plays:
+            raise PlayError("A count or some points are written before any card.")
         laid = self.plays[self._last_card()]
         card = laid.card
-        if after_go and call == (1, None):
+        if isinstance(before, Speaker):
+            self._speakers.check(self._names.index(laid.player), card)
+        if before == "go" and call in ((1, None), (None, 1)):
             call = Call(laid.count, laid.points + (self.state.play.count > 0))
-        if call.total != laid.count:
+        if call.total not in (None, laid.count):
             raise PlayError(f"{card} makes a count of {laid.count}, but {call.total} is written.")
         could_be_go = playable_ranks(self.state.play.count) < 13
         if could_be_go and call.points == laid.points + 1:
@@ -193,6 +198,7 @@ class WrittenPlay:
             if any(play.left):
                 reason = "in the five-card game it ends at the first 31 or go"
             raise PlayError(f"{name} comes after the play is over: {reason}.")
+        self._speakers.check(self.state.seat, name)
         if self.is_my_turn:
             card = self._from_my_hand(written)
             name = card_name(self._my_laid[-1])

@@ -9,6 +9,7 @@ from cribstats.cards import JACK, PIPS, Card, Hand, Rank, card_of, ranks_of, sui
 from cribstats.errors import CardError, argument
 from cribstats.notation import Cards, as_hand, parts_of, read_cards
 from cribstats.rules import CRIB_SIZE, rules_for
+from cribstats.spelling import without_its_article
 
 
 class Combination(NamedTuple):
@@ -43,7 +44,8 @@ def score(
     if starter is not None and "starter" in parts:
         raise CardError("The starter is given twice. Give it once.")
     if starter is not None:
-        parts["starter"] = read_cards(starter if isinstance(starter, str) else [starter])
+        named = without_its_article(starter) if isinstance(starter, str) else [starter]
+        parts["starter"] = read_cards(named)
     held, cut = parts.get("keep") or parts.get("cards", []), parts.get("starter")
     if cut is not None and len(cut) != 1:
         raise CardError(f"The starter is one card, not {len(cut)}.")

@@ -13,6 +13,15 @@ from cribstats import CardError
         "hand: 4-4-5-6 starter: K",
         "cut K, kept 4 4 5 6",
         "Held 4-4-5-6; Starter K",
+        "4-4-5-6, cut a K",
+        "4 4 5 6 and a king",
+        "a 4, a 4, a 5, a 6, a K",
+        "4 4 5 6 with K on the cut",
+        "4-4-5-6 with a king as the starter",
+        "K cut, my hand was 4 4 5 6",
+        "Starter card: KS Cards in hand: 4H, 4C, 5D, 6S",
+        "Hand: 4 4 5 6\nThe cut was a K",
+        "4hearts,4clubs,fivediamonds,6ofspades,Kspades",
     ],
 )
 def test_a_hand_may_name_its_parts(cards):
@@ -22,6 +31,36 @@ def test_a_hand_may_name_its_parts(cards):
 def test_the_card_named_as_the_cut_is_the_starter_wherever_it_stands():
     assert cribstats.score("cut 2H, kept JH 4C 6S 8D").total == 1
     assert cribstats.score("cut JH, kept 2H 4C 6S 8D").total == 0
+
+
+def test_an_a_is_an_ace_unless_it_is_the_article_of_the_starter():
+    assert cribstats.score("2 3 4 a 9 cut")[:2] == ("A 2 3 4", "9")
+    assert cribstats.score("2 3 4 9 cut a")[:2] == ("2 3 4 9", "A")
+    assert cribstats.score("2 3 4 9", starter="a 6").starter == "6"
+
+
+@pytest.mark.parametrize(
+    "cards",
+    [
+        "3? 5? 7? 9? 10? K?",
+        "3?5?7?9?10?K?",
+        "3?? 5?? 7?? 9?? T?? K??",
+        "?3 ?5 ?7 ?9 ?T ?K",
+        "3? 5? 7? 9? T? K",
+        "3_ 5_ 7_ 9_ T_ K_",
+        "3\ufffd 5\ufffd 7\ufffd 9\ufffd T\ufffd K\ufffd",
+        "?? ?? ?? ?? ?? ??",
+        "kept 3? 5? 7? 9? threw T? K?",
+    ],
+)
+def test_suits_that_were_lost_in_saving_are_not_read_as_ranks(cards):
+    with pytest.raises(CardError, match="CSV UTF-8"):
+        cribstats.analyse(cards)
+
+
+@pytest.mark.parametrize("cards", ["3 5 7 9 T? K?", "3_5_7_9_T_K", "kept 3 5 7 9! threw T-K?"])
+def test_marks_on_a_few_cards_are_not_lost_suits(cards):
+    assert cribstats.analyse(cards, "pone").cards == "3 5 7 9 T K"
 
 
 def test_four_cards_are_counted_before_the_cut(cli):

@@ -31,6 +31,21 @@ from cribstats.rules import VARIANTS
         ("['4♠', '6♥', '5♦']", 15, 5, 0),
         ("(K Q 9) (7 4 T 6) (8)", 0, 2, 1),
         ("4 6 (10) 5 (15-5) 7 (22-4) 8 (30-6) 5 T (15-2) 5 (20-1)", 0, 13, 5),
+        ("a 4, a 6, a 5", 15, 5, 0),
+        ("A 4 - a 6 - a 5", 15, 5, 0),
+        ("a 7 (7), an 8 (15-2) and a king", 25, 0, 2),
+        ("a 9 of clubs", 9, 0, 0),
+        ("a 4 a 6", 12, 0, 0),
+        ("a 4, 6 9", 20, 0, 0),
+        ("A, 4, A", 6, 0, 0),
+        ("Me 3, Him 4, Me 5 for 3 points", 12, 3, 0),
+        ("Her: 9\nMe: 6 (2 points)\nHer: 6 for two", 21, 2, 2),
+        ("I led a 7. She played an 8, 15 for 2.", 15, 0, 2),
+        ("Gordon K, Margo Q, Gordon 5, Gordon 3 for 1, Margo 9", 9, 1, 0),
+        ("Jack: 6, Ann: 7", 13, 0, 0),
+        ("Pone K, Dealer Q, Pone 9, Dealer go, Pone 1 point", 0, 1, 0),
+        ("8 + 2 + 5 + 5 = 20", 20, 2, 2),
+        ("7+8=15-2+6=21 for 3", 21, 3, 2),
     ],
 )
 def test_the_ways_to_write_a_play(written, count, pone, dealer):
@@ -51,11 +66,29 @@ def test_the_ways_to_write_a_play(written, count, pone, dealer):
         ("7 8 (15-2-2)", "Brackets hold the count"),
         ("7 8 (15-2", "has no partner"),
         ("7 8 (fifteen two)", "Unknown card"),
+        ("a 4, 6", "an ace\\?"),
+        ("a 4, a 6, 9 2", "an ace\\?"),
+        ("Me 3, Him 4, Me 5 for 2 points", "5 scores 3"),
+        ("Me 3, Me 4", "4 is written under 'me', but it falls to dealer"),
+        ("Dealer 3, Pone 4", "3 is written under 'dealer'"),
+        ("Ann 3, Bob 4, Cy 5", "5 is written under 'cy'"),
+        ("Me 7, Her 8, Me 2 points", "8 is written under 'me'"),
+        ("7, 8, Pair 2", "Unknown card"),
+        ("for 2", "before any card"),
+        ("8 + 2 + 5 = 16", "makes a count of 15"),
+        ("7 8 +2", "plus sign"),
+        ("7? 8? (15-2) 6?", "suits .* have been lost"),
     ],
 )
 def test_a_mismatch_names_the_card(written, message):
     with pytest.raises(InputError, match=message):
         peg(written)
+
+
+def test_who_laid_a_card_is_checked_against_my_hand():
+    assert peg("Her 4, Me 4", hand="4 9 J K").player == "dealer"
+    with pytest.raises(InputError, match="under 'her', but it falls to pone"):
+        peg("Her 4", hand="4 9 J K", role="pone")
 
 
 def test_a_go_that_was_left_out_is_found_from_my_hand():

@@ -4,16 +4,17 @@ import re
 from collections.abc import Sequence
 
 from cribstats.formats.reading.fields import cards_in, is_date
-from cribstats.formats.reading.plain_lines import plain_cards
-from cribstats.notation import card_words
+from cribstats.formats.reading.plain_lines import ROLE, plain_cards
+from cribstats.spelling import card_words
 
 _CARD = re.compile(r"(1\d?|[02-9ATJQK])([A-Z]?)|[CDHS](10|[2-9ATJQK])")
 _SUITED = re.compile(r"(10|[2-9TJQK])[CDHS]")
 _RUN_TOGETHER = re.compile(r"(?=.*[0-9JQK].*[0-9JQK])[0-9ATJQKCDHSX]{3,}\w?")
 _YEAR = re.compile(r"\b(19|20)\d\d\b")
 _SUMS_UP = re.compile(r"\W*(grand |sub-?|game )?(totals?|sum|average|avg|mean|final)\b", re.I)
-_ROLE_HEADING = re.compile(
-    r"(hands |as )*(?P<role>dealer|pone|non[- ]?dealer|(my|own|their) crib)( hands?)?", re.I
+# A heading may have these words beside its role. Any other might reverse it, as "not" does.
+_BESIDE_A_ROLE = re.compile(
+    r"['’]s\b|\b(hands?|deals|cards|as|the|when|i|am|was|in)\b|[^\w?\ufffd🂠-🃟]", re.I
 )
 _HEADS = re.compile(r"\b(game|match|round|leg|week|night|set|session|home|away)s?\b", re.I)
 
@@ -29,6 +30,11 @@ def holds_a_hand(cells: Sequence[str]) -> bool:
     return len(singles) >= 5 and not numbers and "C1" not in map(str.upper, singles)
 
 
+def may_hold_a_hand(cells: Sequence[str]) -> bool:
+    """The same, or a cell has a deal's worth of cards among its other words."""
+    return holds_a_hand(cells) or any(_cards_buried_in(cell) >= 5 for cell in cells)
+
+
 def looks_like_cards(text: str) -> bool:
     """Whether it was meant for cards, however badly it was typed."""
     if is_date(text) or (text.strip().isdigit() and _YEAR.search(text)):
@@ -36,30 +42,48 @@ def looks_like_cards(text: str) -> bool:
     words = card_words(text)
     if len(words) == 1 and words[0].isdigit():
         return len(words[0]) > 2
-    cards = sum(bool(_CARD.fullmatch(word) and word != "AT") for word in words)
+    cards = _cards_among(words)
     return (
         text.lstrip().startswith("#")  # a spreadsheet's error
         or _has_suits(words)
-        or cards >= 4
+        or _cards_buried_in(text) >= 4
         or 2 * cards > len(words)
         or any(_is_run_together(word, alone=len(words) == 1) for word in words)
     )
 
 
 def sums_up(cells: Sequence[str]) -> bool:
-    return any(map(_SUMS_UP.match, cells)) and not _has_suits(card_words(" ".join(cells)))
+    has_cards = may_hold_a_hand(cells) or _has_suits(card_words(" ".join(cells)))
+    return any(map(_SUMS_UP.match, cells)) and not has_cards
 
 
 def role_headed(cells: Sequence[str]) -> str:
     """The role of a heading such as "Dealer hands", or else nothing."""
-    match = _ROLE_HEADING.fullmatch(" ".join(cells).strip(" \t,;:"))
-    return match["role"] if match else ""
+    text = " ".join(cells).replace("_", " ")
+    match = re.search(ROLE, text, re.I)
+    if not match or _BESIDE_A_ROLE.sub("", text.replace(match[0], " ", 1)):
+        return ""
+    return match["role"]
+
+
+def names_a_role(cells: Sequence[str]) -> bool:
+    return bool(re.search("dealer|pone|crib", " ".join(cells), re.I))
 
 
 def stands_out(text: str) -> bool:
     """As a heading does. Plain small words in the place of a hand may be a slip."""
     small_words = re.fullmatch(r"[a-z ?']+", text.strip())
     return not small_words or bool(_HEADS.search(text) or _SUMS_UP.match(text))
+
+
+def _cards_buried_in(text: str) -> int:
+    """How many there are, whatever signs cling to them. "??" is a card's character, lost."""
+    words = re.findall("[A-Z0-9]+", " ".join(card_words(text)))
+    return _cards_among(words) + text.split().count("??")
+
+
+def _cards_among(words: list[str]) -> int:
+    return sum(bool(_CARD.fullmatch(word) and word != "AT") for word in words)
 
 
 def _has_suits(words: list[str]) -> bool:

@@ -17,6 +17,7 @@ from cribstats.formats.written_play import WrittenPlay, follow_play
 from cribstats.notation import Written, as_hand, as_written, parse_choice, parse_deal, read_cards
 from cribstats.position import Position, parse_position, read_scores
 from cribstats.rules import Role, Rules, rules_for
+from cribstats.spelling import check_suits_are_not_lost, without_its_article
 
 Value = TypeVar("Value")
 
@@ -202,7 +203,9 @@ def _throw(fields: Fields, hand: Hand, rules: Rules) -> tuple[Card, ...]:
 
 
 def _starter(hand: Hand, text: str) -> Written | None:
-    cut = read_cards(text)
+    cut = read_cards(without_its_article(text))
+    if hand.suited:  # nobody chooses the starter, so its question mark is not a columnist's
+        check_suits_are_not_lost(text, len(cut), fewest=1)
     if len(cut) > 1:
         raise CardError(f"The starter is one card, not {len(cut)}.")
     if not cut:

@@ -7,21 +7,28 @@ from cribstats.errors import CardError, InputError
 from cribstats.formats.reading.fields import Fields, Said, cards_in, cell_text
 from cribstats.labels import LABEL, labelled_parts
 from cribstats.notation import card_name, dealt_among, parts_of
+from cribstats.spelling import SUIT_SYMBOLS
 
-_ROLE = r"\b(?P<role>non[- ]?dealer|dealer|pone|partner|(my|own|their) crib)\b:?"
+ROLE = r"\b(?P<role>non[- ]?dealer|dealer|pone|partner|(my|own|their|his|her) crib)\b:?"
 # Without a star a score looks like two cards, so it counts only after the role, ending the line.
-_ROLE_AND_SCORE = re.compile(_ROLE + r"([ ,;\t]+(?P<score>\d+ ?[-–] ?\d+)$)?", re.IGNORECASE)
+_ROLE_AND_SCORE = re.compile(ROLE + r"([ ,;\t]+(?P<score>\d+ ?[-–] ?\d+)$)?", re.IGNORECASE)
 _STARRED = re.compile(r"(?P<score>\*\d+ ?[-–] ?\d+|\d+\* ?[-–] ?\d+|\d+ ?[-–] ?\d+\*)(?!\w):?")
 _LABEL_OR_COLON = re.compile(rf"\([^()]+\)|{LABEL.pattern}|:", re.IGNORECASE)
 _TWO_NUMBERS = re.compile(r"\d\*? ?[-–] ?\d")
 _BRACKETS = re.compile(r"([^()]*)\(([^()]+)\)([^()]*)")
+# A bullet or an emoji is any sign beyond ASCII that is not a card, a suit or a mark for a lost one.
+# It is taken off only at the ends of a line, since between cards it may stand for a suit.
+_SIGN = rf"[^\x00-\x7f\w{''.join(SUIT_SYMBOLS)}🂠-🃟\ufffd…]"
+_BULLETS = re.compile(rf"^(?:\s|{_SIGN}|[-*+>] |\[[ xX]\]|\d\ufe0f?\u20e3)+")
+_EMOJI = re.compile(rf"(?:(?<=\s)|(?<=[a-z]{{2}})|(?<=\))){_SIGN}(?:\s|{_SIGN})*$")
+_NUMBERING = re.compile(r"^(?:(?:hand |deal )?(?:#\d+\W?|\d+[.):])|[a-z][.)])\s|^#\d+[,;]", re.I)
 
 
 def plain_fields(line: str) -> Fields:
     """A line with no header: cards, and perhaps a role, a score, a play and a remark."""
-    line = re.sub(r"^#\d+\W? (?=.*[-(]|.*\d[CDHScdhs])", "", line)  # not a hand that is put aside
+    line = _NUMBERING.sub("", _BULLETS.sub("", line.strip(' \t,;"')))
     text = line if line.startswith("#") else line.partition("#")[0]
-    text = re.sub(r"(?i)^(\d+[.):]|(hand|deal) #?\d+[.):]) ", "", cell_text(text.strip(' \t,;"')))
+    text = _undecorated(cell_text(text.strip(' \t,;"')))
     text, play = _split_off_play(text)
     fields = {"play": [Said(play)]} if play else {}
     for pattern in (_STARRED, _ROLE_AND_SCORE):
@@ -30,7 +37,12 @@ def plain_fields(line: str) -> Fields:
                 if found:
                     fields.setdefault(name, []).append(Said(found))
             text = f"{text[: match.start()]} {text[match.end() :]}".rstrip()
-    return fields | {"cards": [Said(text)]}
+    text = re.sub(r"\( +\)", " ", text)  # they held the role or the score
+    return fields | {"cards": [Said(_undecorated(text))]}
+
+
+def _undecorated(text: str) -> str:
+    return _EMOJI.sub("", _BULLETS.sub("", text)).rstrip()
 
 
 def plain_cards(line: str) -> str:
@@ -57,7 +69,7 @@ def unnumbered(cards: str, dealt: int) -> str:
 
 
 def has_a_score(line: str) -> bool:
-    if not _TWO_NUMBERS.search(line) or not ("*" in line or re.search(_ROLE, line, re.I)):
+    if not _TWO_NUMBERS.search(line) or not ("*" in line or re.search(ROLE, line, re.I)):
         return False
     with suppress(InputError):
         return "score" in plain_fields(line)
