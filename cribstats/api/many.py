@@ -150,11 +150,25 @@ def read_deals(hands: Iterable[Cards] | np.ndarray, rules: Rules) -> Deals:
             )
         return _integer_deals(hands, rules)
     given: list[Any] = hands.tolist() if hasattr(hands, "tolist") else list(hands)
-    texts = given if set(map(type, given)) == {str} else [""] * len(given)
+    texts = given if set(map(type, given)) == {str} else list(map(_as_text, given))
     cards, suited, read = read_card_texts(texts, rules.dealt)
     for at in np.flatnonzero(~read).tolist():
         cards[at], suited[at] = _parsed(given[at], at, rules)
     return number_deals(cards, rules, suited)
+
+
+def _as_text(hand: Any) -> str:
+    """A hand that is a text or a list of texts, as one text. Any other is left to `parse_deal`."""
+    try:
+        return (
+            hand
+            if isinstance(hand, str)
+            else " ".join(hand)
+            if isinstance(hand, list | tuple)
+            else ""
+        )
+    except TypeError:
+        return ""
 
 
 def _integer_deals(hands: np.ndarray, rules: Rules) -> Deals:

@@ -8,6 +8,7 @@ import numpy as np
 
 from cribstats.analysis.bulk.deals import sort_cards
 from cribstats.cards import NAMES, RANKS, SUITS, card_of, rank_of
+from cribstats.spelling import SUIT_SYMBOLS
 
 _WORTH_SHARING = 15_000  # cards. Fewer do not pay for making the text of every hand
 # Three bytes a card. The second half is for unknown suits, and is padded with a zero.
@@ -59,19 +60,21 @@ def read_card_texts(texts: Sequence[str], dealt: int) -> tuple[np.ndarray, np.nd
     Only sound hands in the usual notations can be. The rest are left to `parse_deal`.
     """
     cards, (suited, read) = np.zeros((len(texts), dealt), np.uint8), np.zeros((2, len(texts)), bool)
-    text = "\n".join(texts).encode("ascii", "replace").upper().replace(b"10", b"T") + b"\n"
+    if not texts:
+        return cards, suited, read
+    text = _in_letters(texts)
     letters = np.frombuffer(text.translate(_CODES), np.uint8)
     ends = np.flatnonzero(letters == _END)
-    if len(ends) != len(texts) or np.diff(ends, prepend=0).max() > 6 * dealt:
-        return cards, suited, read
-    if ((letters[:-1] == _GAP) & (letters[1:] >> 2 == _SUIT >> 2)).any():
-        return cards, suited, read  # a suit that stands apart from its rank
+    usual = np.diff(ends, prepend=0) <= 6 * dealt
+    # A suit that stands apart from its rank may be the next card's.
+    apart = np.flatnonzero((letters[:-1] == _GAP) & (letters[1:] >> 2 == _SUIT >> 2))
+    usual[np.searchsorted(ends, apart)] = False
 
     letters = np.frombuffer(text.translate(_CODES, _GAPS), np.uint8)
     ends = np.flatnonzero(letters == _END)
     lengths = np.diff(ends, prepend=-1) - 1
     for width in (1, 2):  # letters a card
-        rows = np.flatnonzero(lengths == width * dealt)
+        rows = np.flatnonzero(usual & (lengths == width * dealt))
         places = [ends[rows] - width * (dealt - at) for at in range(dealt)]
         ranks = np.array([letters.take(place) for place in places])
         suits = np.array([letters.take(place + 1) ^ _SUIT for place in places]) * (width == 2)
@@ -84,3 +87,16 @@ def read_card_texts(texts: Sequence[str], dealt: int) -> tuple[np.ndarray, np.nd
             found[:, at] = card
         cards[rows], suited[rows], read[rows] = found, width == 2, sound
     return cards, suited, read
+
+
+def _in_letters(texts: Sequence[str]) -> bytes:
+    """A line for each text, in capitals, with one letter for a rank and one for a suit."""
+    text = "\n".join(texts)
+    if text.count("\n") >= len(texts):
+        text = "\n".join([each.replace("\n", "?") for each in texts])
+    if "," in text:  # where commas part the cards, "a" may be the English word
+        text = text.replace("a ", "?")
+    if not text.isascii():
+        for sign, letter in (SUIT_SYMBOLS | {"\ufe0f": "", "–": "-"}).items():
+            text = text.replace(sign, letter)
+    return text.encode("ascii", "replace").upper().replace(b"10", b"T") + b"\n"

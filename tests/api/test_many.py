@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
@@ -55,10 +56,28 @@ _WORDS = st.sampled_from([*"A5TJK01x", "10", "5H", "5s", "AC", "10D", "KH", "2C"
 @settings(max_examples=500)
 @given(st.lists(_WORDS, min_size=5, max_size=7), st.sampled_from([" ", ",", "-", "", " , ", "\n"]))
 @example([*"555555"], " ")
+@example(["a 5", "a T", "a K"], ", ")
 @example([*"K5KKK4"], "-")
 @example(["5s", "10D", "AC", "KH", "2C", "5H"], "")
 def test_the_quick_reader_agrees_with_the_plain_one_or_gives_way(words, gap):
     cards, suited, read = read_card_texts([gap.join(words), "A 2 3 4 5 6"], 6)
     if read[0]:
         assert parse_deal(gap.join(words), STANDARD) == (tuple(cards[0]), suited[0])
-    assert read[1] or gap == "\n" or any(word[0] == "H" for word in words)
+    assert read[1]  # one odd hand does not slow the others
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        lambda texts: texts,
+        lambda texts: [text.translate(str.maketrans("CDHS", "♣♦♥♠")) for text in texts],
+        lambda texts: [text.split() for text in texts],
+        lambda texts: pd.DataFrame([text.split() for text in texts]),
+        lambda texts: pd.DataFrame({"cards": texts}),
+    ],
+    ids=["texts", "symbols", "lists", "a card a column", "one column"],
+)
+def test_clean_texts_are_read_at_once_in_any_container(form, monkeypatch):
+    monkeypatch.setattr("cribstats.api.many.parse_deal", None)
+    frame = cribstats.analyse_many(form(["KD 2C 10H 4S 4D 9C", "AS 3S 5S 7S 9S JS"]), "pone")
+    assert frame["cards"].tolist() == ["2C 4D 4S 9C TH KD", "AS 3S 5S 7S 9S JS"]
