@@ -57,6 +57,11 @@ for part in (log[:4000], log[4000:]):
         getattr(cribstats, sys.argv[2])(part)
     print((time.process_time() - start) / len(part))
 """
+WITH_PANDAS = """
+import sys, pandas, cribstats
+rows = pandas.read_csv(sys.argv[1])
+cribstats.analyse_many(rows["cards"], rows.get("role")).to_csv(sys.argv[2], index=False)
+"""
 GAMES = """
 import time, cribstats
 for games in (30, 200):
@@ -163,6 +168,32 @@ def defaults():
     report(f"speed-up on 0.1.0's {float(before):.1f} s", float(before) / float(taken), "x", least=3)
 
 
+def reading():
+    """what reading cards adds to a job of 100,000 clean rows, with the default options"""
+    numbers, texts = random_deals(100_000), deal_texts(100_000)
+    cribstats.analyse_many(numbers)  # builds the tables, which both then share
+    floor = seconds(lambda: cribstats.analyse_many(numbers), 5)
+    in_symbols = str.maketrans("CDHS", "♣♦♥♠")
+    for name, hands in (
+        ("text", texts),
+        ("suit symbols", [text.translate(in_symbols) for text in texts]),
+        ("a card a column", pd.DataFrame([text.split() for text in texts])),
+    ):
+        taken = seconds(lambda hands=hands: cribstats.analyse_many(hands), 5)
+        report(f"analyse_many: {name} against integers", taken / floor, "x", 5)
+
+    source, out = FOLDER / "in.csv", FOLDER / "out.csv"
+    rows = pd.DataFrame({"cards": texts, "role": ["dealer", "pone"] * 50_000})
+    for name, columns in (("cards", ["cards"]), ("cards and roles", ["cards", "role"])):
+        rows[columns].to_csv(source, index=False)
+        ratios = [
+            measuring.cribstats(f"batch {source} -o {out}")[0]
+            / run(sys.executable, "-c", WITH_PANDAS, source, out)[0]
+            for _ in range(3)
+        ]
+        report(f"batch against pandas: {name}", np.median(ratios), "x", 1.3)
+
+
 def scored():
     """processor time in enumerations, at the scores of real games"""
     deals = []
@@ -244,4 +275,6 @@ def games():
 
 
 if __name__ == "__main__":
-    measuring.main([start_up, one_hand, many_hands, defaults, scored, files, reviews, games])
+    measuring.main(
+        [start_up, one_hand, many_hands, defaults, reading, scored, files, reviews, games]
+    )

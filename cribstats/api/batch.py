@@ -73,8 +73,6 @@ def batch_chunks(
         columns, sources = entry_rows(chunk, hands.scored, opponent, by, every, engine, report)
         for at, name in enumerate(unclashing(hands.other_names, columns)):
             columns[name] = [entry.others[at] for entry in sources]
-        if hands.scored:
-            columns["net_games"] = columns.pop("net_games")  # the user's keep their places
         yield columns
         done, chunk = done + len(chunk), list(islice(entries, _CHUNK))
 

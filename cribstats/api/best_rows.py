@@ -75,7 +75,6 @@ def entry_rows(
     if scored:
         scores = zip(sources, columns["role"], strict=True)
         columns["score"] = [e.position.text(role) if e.position else None for e, role in scores]
-        columns["net_games"] = columns.pop("net_games")  # the others keep their places
     return columns, sources
 
 

@@ -21,7 +21,7 @@ _WHOSE = {
     "score, pone first": "pone's first",
     "their role": "theirs",
 }
-MOST_LISTED = 5  # rows that were passed over
+_MOST_LISTED = 5  # rows that were passed over
 
 
 def what_was_read(table: FoundTable, layout: Layout, read: Sequence[FieldSource]) -> str:
@@ -61,11 +61,23 @@ def doubts_about(table: FoundTable) -> list[str]:
     return list(dict.fromkeys(notes))
 
 
-def passed_over(first: Sequence[Row], count: int) -> str:
-    """`first` is the first few of so many rows."""
-    shown = [f"{line} ({quoted(' '.join(filter(None, cells)), 20)})" for line, cells, _ in first]
-    more = [f"{count - len(shown):,} more"] * (count > len(shown))
-    return f"Passed over as no hand: line{'s' * (count > 1)} {listed(shown + more)}."
+class PassedOver:
+    """Counts the rows that are passed over for one reason, and keeps the first few to show."""
+
+    def __init__(self, reason: str) -> None:
+        self._reason = reason
+        self._shown: list[str] = []
+        self.count = 0
+
+    def add(self, row: Row) -> None:
+        self.count += 1
+        if self.count <= _MOST_LISTED:
+            self._shown.append(f"{row.line} ({quoted(' '.join(filter(None, row.cells)), 20)})")
+
+    def __str__(self) -> str:
+        more = [f"{self.count - _MOST_LISTED:,} more"] * (self.count > _MOST_LISTED)
+        lines = f"line{'s' * (self.count > 1)} {listed(self._shown + more)}"
+        return f"Passed over as {self._reason}: {lines}."
 
 
 def _named(source: FieldSource) -> str:

@@ -4,15 +4,19 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from cribstats.errors import InputError
-from cribstats.formats.reading.account import MOST_LISTED, doubts_about, passed_over, what_was_read
+from cribstats.formats.reading.account import PassedOver, doubts_about, what_was_read
 from cribstats.formats.reading.cells import Row
+from cribstats.formats.reading.clutter import looks_like_cards, may_hold_a_hand, names_a_role
 from cribstats.formats.reading.entries import Entry, checked_entry
 from cribstats.formats.reading.fields import Said
 from cribstats.formats.reading.layout import Layout
+from cribstats.formats.reading.quick_rows import QuickRows
 from cribstats.formats.reading.rows import RowReader
 from cribstats.formats.reading.tables import Source, table_in
 from cribstats.formats.reading.unheaded import no_cards
 from cribstats.rules import FOUR_PLAYER, Rules
+
+_BLOCK = 2000  # rows whose cards are read at once
 
 
 class Fault(NamedTuple):
@@ -54,6 +58,9 @@ class HandFile:
         self._rules, self._choices, self.listener = rules, choices, listener
         self.other_names: list[str] = []  # of the columns that pass through
         self._readers: dict[int, RowReader] = {}  # by the line of the header
+        self._heading: Said | None = None  # the role that a heading gives the rows below it
+        self._clutter, self._put_aside = PassedOver("no hand"), PassedOver("a comment")
+        self._heading_line = self._last_hand = 0  # the lines of the latest of each
         if table.first.names[1:] and not any(layout.gives_cards for layout in table.layouts):
             raise InputError(no_cards(table.first.line, table.first.names))
         for layout in table.layouts:
@@ -93,34 +100,82 @@ class HandFile:
         return self._readers[layout.line]
 
     def _read(self) -> Iterator[Entry | Fault]:
-        headers, reader = self._table.headers, self._reader(self._table.first)
-        clutter: list[Row] = []
-        heading = None
-        skipped, last_hand, first_header = 0, 0, min(headers, default=0)
-        for row in self._table.rows:
-            if row.line in headers:
-                reader = self._reader(headers[row.line])
-            elif not reader.is_padding(row.cells):
-                if role := reader.role_heading(row):
-                    heading = Said(role, f"the heading on line {row.line}")
-                    self.listener.account(f"Read: role from {heading.source}, from there on.")
-                    continue
-                found = self._entry_or_fault(reader, row, heading)
-                above, among = row.line < first_header, 0 < last_hand == row.line - 1
-                if (above or isinstance(found, Fault)) and reader.is_clutter(row, above, among):
-                    skipped += 1
-                    clutter = [*clutter, row][:MOST_LISTED]
-                else:
-                    last_hand = row.line
+        first_header = min(self._table.headers, default=0)
+        for reader, rows in self._blocks():
+            above = rows[0].line < first_header
+            # A throw or a play must be checked against each hand, so then no row is like another.
+            quick = None if self._choices or above else QuickRows(reader, rows, self._rules)
+            for row in rows:
+                found: Entry | Fault | None
+                found = quick.entry(row, self._heading) if quick else None
+                if not found:
+                    found = self._read_row(reader, row, above)
+                    if quick and isinstance(found, Entry):
+                        quick.learn(row, self._heading, found)
+                if found:
+                    self._last_hand = row.line
                     yield found
-        if skipped:
-            self.listener.account(passed_over(clutter, skipped))
+        for passed in (self._clutter, self._put_aside):
+            if passed.count:
+                self.listener.account(str(passed))
 
-    def _entry_or_fault(self, reader: RowReader, row: Row, heading: Said | None) -> Entry | Fault:
+    def _blocks(self) -> Iterator[tuple[RowReader, list[Row]]]:
+        """The rows but for the headers, some at a time, with the reader for their header."""
+        headers, reader = self._table.headers, self._reader(self._table.first)
+        rows: list[Row] = []
+        for row in self._table.rows:
+            if rows and (row.line in headers or len(rows) == _BLOCK):
+                yield reader, rows
+                rows = []
+            if row.line not in headers:
+                rows.append(row)
+                continue
+            reader = self._reader(headers[row.line])
+            # A header of one name, such as "My hands", is also a heading if it follows hands.
+            if len(headers[row.line].names) == 1 and self._last_hand > self._heading_line:
+                self._end_the_heading(row)
+        if rows:
+            yield reader, rows
+
+    def _read_row(self, reader: RowReader, row: Row, above: bool) -> Entry | Fault | None:
+        """Nothing comes of a row that is no hand. `above` is whether it is above every header."""
+        if reader.is_padding(row.cells, self._rules.dealt):
+            if may_hold_a_hand([cell.lstrip('#/ "') for cell in row.cells]):
+                self._put_aside.add(row)
+            elif names_a_role(row.cells):
+                self._end_the_heading(row)
+            return None
+        if role := reader.role_heading(row):
+            self._heading = Said(role, f"the heading on line {row.line}")
+            self._heading_line = row.line
+            self.listener.account(f"Read: role from {self._heading.source}, from there on.")
+            return None
+
+        found = self._entry_or_fault(reader, row)
+        is_bad, among = isinstance(found, Fault), 0 < self._last_hand == row.line - 1
+        if (above or is_bad) and reader.is_clutter(row, above, among):
+            self._clutter.add(row)
+            self._end_the_heading(row)
+            return None
+        if is_bad and (names_a_role(row.cells) or not looks_like_cards(" ".join(row.cells))):
+            self._end_the_heading(row)
+        return found
+
+    def _end_the_heading(self, row: Row) -> None:
+        """The row may be a heading that is not understood, so the role below it is not known."""
+        if self._heading:
+            self.listener.doubt(
+                f"The role from {self._heading.source} ends at line {row.line}, which may be "
+                "another heading. To give the hands below it a role, write 'Dealer hands' or "
+                "'Pone hands' over them."
+            )
+        self._heading = None
+
+    def _entry_or_fault(self, reader: RowReader, row: Row) -> Entry | Fault:
         try:
             fields, others = reader.read(row)
-            if heading:
-                fields.setdefault("role", []).append(heading)
+            if self._heading:
+                fields.setdefault("role", []).append(self._heading)
             entry = checked_entry(row.line, fields, self._rules, self._role, self._choices)
         except InputError as error:
             return Fault(row.line, str(error))

@@ -17,6 +17,7 @@ from cribstats.formats.reading.fields import (
     Fields,
     Said,
     Uncomputed,
+    cards_in,
     cell_text,
     is_blank,
     is_ditto,
@@ -24,7 +25,7 @@ from cribstats.formats.reading.fields import (
 )
 from cribstats.formats.reading.headers import CARD_FIELDS, OF_A_GAME, players_named
 from cribstats.formats.reading.layout import FieldSource, Layout, fits
-from cribstats.formats.reading.plain_lines import plain_fields
+from cribstats.formats.reading.plain_lines import plain_cards, plain_fields
 from cribstats.formats.reading.unheaded import no_cards
 
 
@@ -48,6 +49,9 @@ class RowReader:
             if at not in self._used:
                 self._places[at] = self._place(name or f"column_{at + 1}")
         self._players = players_named(layout.names)
+        cards = [source.columns for source in self.sources if source.field == "cards"]
+        self._card_columns = cards[0] if len(cards) == 1 else []
+        self._beside_cards = sorted({*self._used, *self._players} - set(self._card_columns))
         self._above: list[str] = []  # the last row's cells, for ditto marks
         self._told: set[str] = set()
 
@@ -72,13 +76,43 @@ class RowReader:
                 others[place] = cells[at].strip()
         return fields, others
 
-    def is_padding(self, cells: list[str]) -> bool:
+    def cards_of(self, row: Row) -> str:
+        """The text where the deal should be, if there is one such place."""
+        if self._is_plain:
+            return " ".join(row.cells)
+        if len(row.cells) != len(self._layout.names):
+            return ""
+        return " ".join([row.cells[at] for at in self._card_columns])
+
+    def kind_of(self, row: Row) -> tuple[str, ...] | None:
+        """The cells that are read besides the cards: rows that share them differ only in their
+        hands. It is None for a row that has anything unusual, such as a ditto mark or a comment."""
+        cells = row.cells
+        if row.fault or is_comment(cells[0]):
+            return None
+        for cell in cells:
+            if isinstance(cell, Uncomputed) or is_ditto(cell):
+                return None
+        return tuple([cells[at] for at in self._beside_cards])
+
+    def others_of(self, row: Row) -> list[str]:
+        """What `read` would pass through, for a row that has nothing unusual."""
+        self._above = row.cells  # for any ditto mark in the next row
+        others = [""] * len(self._other_names)
+        for at, place in self._places.items():
+            others[place] = row.cells[at].strip()
+        return others
+
+    def is_padding(self, cells: list[str], dealt: int) -> bool:
         """An empty row, a rule or a comment."""
         text = "".join(cells).strip(' \t,;"\xa0')
         if not is_comment(text):
             return not text.strip("-=|: ")
-        if self._is_plain and re.match(r"#\d+\W? ", text):  # perhaps a numbered hand
-            return not holds_a_hand([text])
+        line = " ".join(cells).strip(' \t,;"')
+        if self._is_plain and (numbered := re.match(r"#\d+(?:\W?\s|[,;])(.*)", line)):
+            # A number starts a hand, unless it is the first card of one that has been put aside.
+            put_aside = cards_in(plain_cards(line)) < dealt == cards_in(plain_cards(line[1:]))
+            return put_aside or not looks_like_cards(numbered[1])
         # In a first column of the user's own, "#12" starts a row and "# 12" a comment.
         labelled = 0 in self._places and cells[0].strip()[1:2].strip()
         return not (labelled and any(cells[at].strip() for at in self._used if at < len(cells)))

@@ -28,10 +28,13 @@ class Section:
     samples: list[list[str]] = field(default_factory=list)  # [column]: some filled cells
     hands: int = 0  # rows that look like one. The count stops once the samples are full
     scored: bool = False  # in a plain list: whether any line has a score
+    _full: int = 0  # how many columns, from the first, need no more samples
 
     def note(self, cells: Sequence[str]) -> None:
         if len(self.names) <= 1 and not self.scored:
             self.scored = has_a_score(" ".join(cells))
+        if len(cells) <= self._full:
+            return
         self.samples += [[] for _ in cells[len(self.samples) :]]
         wanted = [
             (sample, cell)
@@ -42,6 +45,8 @@ class Section:
             self.hands += 1
             for sample, cell in wanted:
                 sample.append(cell)
+            while len(self.sample(self._full)) == _SAMPLE:
+                self._full += 1
 
     def sample(self, column: int) -> list[str]:
         return self.samples[column] if column < len(self.samples) else []
