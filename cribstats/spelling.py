@@ -28,7 +28,7 @@ _LAST_OF_A_PHRASE = rf"(?={ONE_CARD}{_PHRASE_END})"
 # The word before a card is surely an article in "an 8", "a king", "a 7 of clubs" and "and a 6".
 _SURE_ARTICLE = (
     rf"\ban +(?={ONE_CARD})"
-    rf"|(?<![\w-])a +(?={_RANK_WORD}|\w+ (?:of|{_SUIT_WORD})\b)"
+    rf"|(?:^a|(?<![\w-])(?-i:a)) +(?={_RANK_WORD}|\w+ (?:of|{_SUIT_WORD})\b)"
     rf"(?={ONE_CARD}(?:{_PHRASE_END}| an? ))"
     rf"|(?:(?<=\band )|(?<=\bthen )|(?<=\bwith ))(?-i:a) +{_LAST_OF_A_PHRASE}"
 )

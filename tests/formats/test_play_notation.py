@@ -37,6 +37,7 @@ from cribstats.rules import VARIANTS
         ("a 9 of clubs", 9, 0, 0),
         ("a 4 a 6", 12, 0, 0),
         ("a 4, 6 9", 20, 0, 0),
+        ("4 A nine", 14, 0, 0),
         ("A, 4, A", 6, 0, 0),
         ("Me 3, Him 4, Me 5 for 3 points", 12, 3, 0),
         ("Her: 9\nMe: 6 (2 points)\nHer: 6 for two", 21, 2, 2),
