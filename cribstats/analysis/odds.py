@@ -68,7 +68,7 @@ def odds_at(position: Position, role: Role, opponent: Opponent, by: str) -> Odds
         variant=rules.name,
         own_point=own_point,
         their_point=their_point,
-        stance=_stance(by_own_point, by_their_point),
+        stance=stance_of(by_own_point, by_their_point),
         own_need=own_need,
         their_need=their_need,
         own_to_par=to_par(board, role, own),
@@ -83,7 +83,7 @@ def odds_at(position: Position, role: Role, opponent: Opponent, by: str) -> Odds
     )
 
 
-def _stance(own_point: float, their_point: float) -> Stance:
+def stance_of(own_point: float, their_point: float) -> Stance:
     if own_point > LEANS * their_point + LEAST_POINT_WORTH:
         return "offence"
     return "defence" if their_point > LEANS * own_point + LEAST_POINT_WORTH else "balanced"

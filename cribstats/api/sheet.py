@@ -10,7 +10,7 @@ from cribstats.coaching.sheet import SheetFacts, sheet_facts
 from cribstats.errors import InputError
 from cribstats.formats.records import Columns, columns_of, frame_of
 from cribstats.render.blocks import as_html, as_lines
-from cribstats.render.text.sheet import rule_words, sheet_blocks
+from cribstats.render.text.sheet import STANCE_WORDS, rule_words, sheet_blocks
 from cribstats.rules import rules_for
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class Sheet:
 
 
 def sheet(*, variant: str = "standard") -> Sheet:
-    """The crib's value for each throw, the par holes, the best leads, and rules of thumb."""
+    """The crib's value for each throw, how to play the board, the best leads, and rules of thumb."""
     return Sheet(facts_for(variant))
 
 
@@ -66,7 +66,10 @@ def _figures(facts: SheetFacts) -> Iterator[tuple[Any, ...]]:
     for rule, role, applies, right, cost in facts.rules:
         yield "rule", role, rule_words(rule, role), cost, applies, right
     for role, holes in facts.par_holes.items():
-        yield from (("par", role, None, hole) for hole in holes if hole >= 0)
+        yield from (("par", role, None, hole) for hole in holes)
+    for role, stance, first, last, right in facts.board_rule:
+        yield "board from", role, STANCE_WORDS[stance], first, None, right
+        yield "board to", role, STANCE_WORDS[stance], last, None, right
     for lead, best, cost in facts.leads:
         yield "lead", "pone", lead, cost, None, best
     for keep, lead in facts.common_leads.items():

@@ -13,8 +13,8 @@ from cribstats.formats.records import json_rows
 def command(variant: str, form: str | None, file: Path | None) -> None:
     """Make one page to print and take to the club.
 
-    It has the crib's value for each throw, rules of thumb and what they cost, the par holes and
-    the best leads.
+    It has the crib's value for each throw, rules of thumb and what they cost, when to play on or
+    play off, the par holes and the best leads.
     """
     from cribstats.api.sheet import Sheet, facts_for, sheet_columns
 

@@ -9,6 +9,7 @@ from cribstats.analysis.opening_book import book_losses, book_values
 from cribstats.analysis.reference_tables import average_cribs
 from cribstats.analysis.winning.par import par_holes
 from cribstats.cards import RANKS, rank_text
+from cribstats.coaching.board_rule import Stretch, board_rule
 from cribstats.coaching.rules_of_thumb import RuleOfThumb, rules_of_thumb
 from cribstats.combinatorics import FULL_PACK, rank_sets
 from cribstats.models.opponents import Opponent
@@ -30,6 +31,7 @@ class SheetFacts(NamedTuple):
     variant: str
     cribs: dict[Role, np.ndarray]  # [rank, rank]
     par_holes: dict[Role, list[int]]
+    board_rule: list[Stretch]
     leads: list[Lead]  # the soundest first
     common_leads: dict[str, str]  # the best lead from each of pone's commonest keeps
     rules: list[RuleOfThumb]
@@ -42,7 +44,8 @@ def sheet_facts(expert: Opponent, champion: Opponent) -> SheetFacts:
     # Rounded, since a player has only the printed figures to go by.
     rules = [one for role in roles for one in rules_of_thumb(expert, role, cribs[role].round(1))]
     pars = {role: par_holes(champion.board, role) for role in roles}
-    return SheetFacts(expert.rules.name, cribs, pars, *_leads(expert), rules)
+    board = [stretch for role in roles for stretch in board_rule(champion, role)]
+    return SheetFacts(expert.rules.name, cribs, pars, board, *_leads(expert), rules)
 
 
 def _crib_table(opponent: Opponent, role: Role) -> np.ndarray:

@@ -1,16 +1,25 @@
 import json
+import re
+from functools import cache
+from itertools import product
 from random import Random
 from statistics import fmean
 
 import pytest
 
 import cribstats
+from cribstats.analysis.winning import par
 from cribstats.cards import RANKS
+
+
+@cache
+def sheet_of(variant):
+    return cribstats.sheet(variant=variant)
 
 
 @pytest.fixture(scope="module")
 def figures():
-    return cribstats.sheet().to_frame()
+    return sheet_of("standard").to_frame()
 
 
 def test_the_sheet_agrees_with_the_other_commands(figures):
@@ -25,6 +34,25 @@ def test_the_sheet_agrees_with_the_other_commands(figures):
         lead, keep = name.split(" from ")
         values = {one.card: one.value for one in cribstats.peg(hand=keep, role="pone").advice}
         assert values[lead] == pytest.approx(max(values.values()), abs=0.002)
+
+
+@pytest.mark.parametrize("role", ["dealer", "pone"])
+@pytest.mark.parametrize(("variant", "target"), [("standard", 121), ("five-card", 61)])
+def test_the_printed_board_rule_agrees_with_odds(monkeypatch, variant, target, role):
+    monkeypatch.setattr(par, "_pars", cache(vars(par)["_pars"]))  # most of the time of `odds`
+    text, rule = str(sheet_of(variant)), {}
+    for first, last, *seats in re.findall(r"(\d+) to (\d+) +play (\w+) +play (\w+)", text):
+        stance = {"on": "offence", "off": "defence"}[seats[role == "pone"]]
+        rule |= dict.fromkeys(range(int(first), int(last) + 1), stance)
+    assert "lead is 20 or less and each of you needs more than 6" in " ".join(text.split())
+    said = [
+        (rule.get(sum(score)), cribstats.odds(score, role, variant=variant).stance)
+        for score in product(range(target - 6), repeat=2)
+        if abs(score[0] - score[1]) <= 20
+    ]
+    assert {odds for sheet, odds in said if sheet and sheet != odds} <= {"balanced"}
+    assert fmean(sheet == odds for sheet, odds in said if sheet) > 0.9
+    assert fmean(sheet == odds for sheet, odds in said if odds != "balanced") > 0.8
 
 
 def test_a_rule_costs_what_following_it_deal_by_deal_does(figures):

@@ -1,6 +1,7 @@
 """The position before a deal, for a terminal."""
 
 from cribstats.analysis.odds import Odds
+from cribstats.coaching.board_rule import LAST_HOLES
 from cribstats.coaching.skunks import in_doubt, is_worth_showing, skunk_race
 from cribstats.position import Position
 from cribstats.render.stakes_words import aim_in, all_but_decided
@@ -35,11 +36,10 @@ _SUREST_WAY = {
 }
 _ON_AVERAGE = "Take what is best on average."
 _DECIDED = "The game is all but decided, whichever way you play."
-_LAST_HOLES = 6  # if either needs no more than this, there is no later deal to be at par for
 
 
 def odds_lines(odds: Odds) -> list[str]:
-    last_deal = min(odds.own_need, odds.their_need) <= _LAST_HOLES
+    last_deal = min(odds.own_need, odds.their_need) <= LAST_HOLES
     how = _LAST_DEAL if last_deal else _HOW.get((odds.stance, odds.role), _ON_AVERAGE)
     rules, skunk, decided = (
         rules_for(odds.variant),

@@ -1,6 +1,7 @@
 """The sheet to take to the club, as titled sections of blocks."""
 
 from cribstats.cards import RANKS
+from cribstats.coaching.board_rule import LAST_HOLES, WIDEST_LEAD
 from cribstats.coaching.sheet import SheetFacts
 from cribstats.render.blocks import Block, Table
 from cribstats.rules import Role
@@ -14,6 +15,7 @@ RULE_WORDS = {
     "no_five": "Never throw a five",
     "no_points": "Never throw a pair or a fifteen",
 }
+STANCE_WORDS = {"offence": "play on", "defence": "play off"}
 _CRIBS = {"dealer": "Your crib", "pone": "Their crib"}
 _KEEPS_ACROSS = 3
 
@@ -33,7 +35,7 @@ def sheet_sections(facts: SheetFacts) -> dict[str, list[Block]]:
     }
     return cribs | {
         "Rules of thumb for the throw": [_rules(facts)],
-        "Par holes": _par(facts),
+        "Playing the board": [*_board_rule(facts), _par(facts)],
         "Leads": [_leads(facts)],
         "Best leads from the commonest keeps": [_common_leads(facts)],
     }
@@ -65,16 +67,30 @@ def _rules(facts: SheetFacts) -> Table:
     return Table(["as", "rule", "applies", "right", "cost"], rows, (0, 1), key)
 
 
-def _par(facts: SheetFacts) -> list[Block]:
+def _board_rule(facts: SheetFacts) -> list[Block]:
+    """A row for each stretch of totals, with what each seat should do there."""
+    words: dict[str, dict[Role, str]] = {}
+    for role, stance, first, last, _ in facts.board_rule:
+        words.setdefault(f"{first} to {last}", {})[role] = STANCE_WORDS[stance]
+    rows = [[totals, seats["dealer"], seats["pone"]] for totals, seats in words.items()]
+    key = (
+        "To play on, take points even if they can score back. To play off, give up a little to "
+        "hold them back. At other totals it is close, or it depends on the lead. The rule holds "
+        f"while the lead is {WIDEST_LEAD} or less and each of you needs more than {LAST_HOLES}."
+    )
+    return [
+        "Before the deal, add the two scores together.",
+        Table(["total", "as dealer", "as pone"], rows, (0, 1, 2), key),
+    ]
+
+
+def _par(facts: SheetFacts) -> str:
     holes = [
-        f"As {role}: {listed([str(hole) for hole in holes if hole >= 0])}."
+        f"As {role}: {listed([str(hole) for hole in holes])}."
         for role, holes in facts.par_holes.items()
     ]
-    return [
-        *holes,
-        "From a par hole, average cards take you out just in time to count first. If both of you "
-        "are past par, hold them back. If both are short of it, play for points.",
-    ]
+    meaning = "From a par hole, average cards take you out just in time to count first."
+    return " ".join([meaning, *holes])
 
 
 def _leads(facts: SheetFacts) -> Table:
