@@ -43,7 +43,7 @@ class Sheet:
 
 
 def sheet(*, variant: str = "standard") -> Sheet:
-    """The crib's value for each throw, how to play the board, the best leads, and rules of thumb."""
+    """The crib's value for each throw, the board rule, the best leads, and rules of thumb."""
     return Sheet(facts_for(variant))
 
 

@@ -83,7 +83,7 @@ def verdict_on(ranked: RankedThrows, best: Option) -> Verdict:
         return Verdict(best, ranked.by, None, None)
     better, worse = (other, best) if beats(other.total, best.total) else (best, other)
     on_points = compare(ranked, better, worse)
-    explains = ranked.by not in PLAYED_FOR or is_to_the_point(on_points.habit, ranked)
+    explains = ranked.by not in PLAYED_FOR or is_to_the_point(on_points, ranked)
     return Verdict(best, ranked.by, other, on_points, explains, ranked.cost_of(other))
 
 

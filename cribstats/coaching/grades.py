@@ -38,7 +38,7 @@ class GradedThrow(NamedTuple):
     for_points: Standing
     for_game: Standing | None  # with a score: at the stakes
     kind: str | None  # the habit behind a mistake. Points given up to win more often are none
-    comparison: Comparison | None  # with the best for points, if that is what explains it
+    comparison: Comparison | None  # for a mistake with no score: with the best for points
     luck: float | None  # with a starter
     measure: str = "points"  # or the stakes
     for_wins: Standing | None = None  # with a score: by `win` alone
@@ -89,21 +89,21 @@ def _at_a_score(
         play = skunk_play(choice, for_points.best, position, opponent.rules)
         return graded._replace(kind=None, comparison=None, skunk_play=play)
     reason = throw_reason(ranked, best, choice)
-    kind = reason.weighing.habit or _kind_at_a_score(ranked, for_points, for_game, on_points.kind)
-    comparison = on_points.comparison if kind == on_points.kind else None
-    return graded._replace(kind=kind, comparison=comparison, at_this_score=reason)
+    kind = reason.weighing.habit or _kind_at_a_score(ranked, for_points, reason.on_points)
+    return graded._replace(kind=kind, comparison=None, at_this_score=reason)
 
 
-def _kind_at_a_score(
-    ranked: RankedThrows, for_points: Standing, for_game: Standing, habit: str | None
-) -> str | None:
-    """Points explain a mistake only where the game was to be won on them."""
-    choice, best, _ = for_game
+def _kind_at_a_score(ranked: RankedThrows, for_points: Standing, with_best: Comparison) -> str:
+    """Points explain a mistake only where the game was to be won on them.
+
+    The habit comes from the throw that is best for the game, since the reason names that one.
+    """
+    best, choice = with_best.better, with_best.worse
     if for_points.choice.rank == 1:
         return "ignoring the board"
     on_points = for_points.best.total - best.total < _MUCH_THE_SAME and best.total > choice.total
-    if on_points and is_to_the_point(habit, ranked):
-        return habit
+    if on_points and is_to_the_point(with_best, ranked):
+        return with_best.habit
     # A player who gave up most of the points that the board called for was not ignoring it.
     given_up, held_on_to = for_points.choice.loss, choice.total - best.total
     ignored = held_on_to > max(given_up, _MUCH_THE_SAME)
