@@ -2,6 +2,7 @@
 
 UNSEEN_GAIN = 0.005  # fewer points than this would be written as 0.00
 _UNITS = {"win": "winning chances", "game_points": "game points", "net_games": "net games"}
+_IN_PART = {"net": " in hand and crib", "hand": " in hand"}
 
 
 def percent(chance: float, digits: int = 1) -> str:
@@ -29,7 +30,7 @@ def loss_text(loss: float, by: str, finer: int = 0) -> str:
 
 def loss_with_unit(loss: float, by: str) -> str:
     """Such as "1.2% in winning chances" or "0.35 points"."""
-    return f"{loss_text(loss, by)} {'in ' if by == 'win' else ''}{unit_of(by)}"
+    return f"{loss_text(loss, by)} {'in ' * (by == 'win')}{unit_of(by)}{_IN_PART.get(by, '')}"
 
 
 def unit_of(by: str) -> str:

@@ -131,8 +131,8 @@ def throw_explanation(ranked: RankedThrows) -> ThrowExplanation:
         },
         facts.best_lead,
         [
-            Source(discard, part, *map(float, points))
-            for discard, hand, crib in facts.sources
+            Source(option.discard, part, *map(float, points))
+            for option, hand, crib, _ in facts.sources
             for part, points in (("hand", hand), ("crib", crib))
         ],
         [

@@ -24,6 +24,7 @@ class Comparison(NamedTuple):
 
     better: Option
     worse: Option
+    by: str  # the figure that orders the throws
     hand: float
     crib: float
     pegging: float
@@ -52,6 +53,7 @@ def compare(ranked: RankedThrows, better: Option, worse: Option) -> Comparison:
     return Comparison(
         better,
         worse,
+        ranked.by,
         hand=better.hand - worse.hand,
         crib=values.opponent.rules.crib_share(values.role) * (better.crib - worse.crib),
         pegging=better.pegging - worse.pegging,

@@ -30,7 +30,6 @@ class Verdict(NamedTuple):
     runner_up: Option | None  # None if every throw comes to the same
     on_points: Comparison | None  # of the two. The runner-up may be the better there
     points_explain: bool = False  # which they seldom do when the dealer is nearly out
-    margin: float = 0
 
 
 class PeggingEffect(NamedTuple):
@@ -39,9 +38,10 @@ class PeggingEffect(NamedTuple):
 
 
 class PointSources(NamedTuple):
-    discard: str
+    option: Option
     hand: Sources
     crib: Sources
+    crib_share: float  # mine: negative if the crib is theirs
 
 
 class CutWorth(NamedTuple):
@@ -84,7 +84,7 @@ def verdict_on(ranked: RankedThrows, best: Option) -> Verdict:
     better, worse = (other, best) if beats(other.total, best.total) else (best, other)
     on_points = compare(ranked, better, worse)
     explains = ranked.by not in PLAYED_FOR or is_to_the_point(on_points, ranked)
-    return Verdict(best, ranked.by, other, on_points, explains, ranked.cost_of(other))
+    return Verdict(best, ranked.by, other, on_points, explains)
 
 
 def _pegging_effect(ranked: RankedThrows) -> PeggingEffect:
@@ -103,7 +103,8 @@ def _best_lead(ranked: RankedThrows) -> str:
 
 def _sources(ranked: RankedThrows, option: Option) -> PointSources:
     values, place = ranked.values, ranked.place_of(option)
-    return PointSources(option.discard, hand_sources(values, place), crib_sources(values, place))
+    share = values.opponent.rules.crib_share(values.role)
+    return PointSources(option, hand_sources(values, place), crib_sources(values, place), share)
 
 
 def _cuts(ranked: RankedThrows) -> list[CutWorth]:

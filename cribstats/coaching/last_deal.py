@@ -36,7 +36,6 @@ class KeepCounts(NamedTuple):
     """What one keep's hand does toward going out, over the starters."""
 
     option: Option
-    usual: int  # the median count
     out_on_hand: float  # the chance, with his heels
 
 
@@ -123,6 +122,5 @@ def _finish(opponent: Opponent, position: Position, role: Role) -> Finish | None
 
 def _keep_counts(ranked: RankedThrows, option: Option, need: int) -> KeepCounts:
     values, place = ranked.values, ranked.place_of(option)
-    usual = np.searchsorted(values.joint[place].sum(axis=1).cumsum(), 0.5)
     out = values.starters @ (hand_with_heels(values, place) >= need)
-    return KeepCounts(option, int(usual), round(float(out), 9))
+    return KeepCounts(option, round(float(out), 9))

@@ -51,6 +51,7 @@ class Weighing(NamedTuple):
     best: Valued
     other: Valued
     decides: SkunkPlay | None  # the best one's, if that is most of what it gains
+    helps: SkunkPlay | None  # the best one's, if it is a lesser part
     tempts: SkunkPlay | None  # the other one's
 
     @property
@@ -96,12 +97,13 @@ def figure_at_issue(choices: Sequence[Valued], by: str) -> str:
 
 def weigh(best: Valued, other: Valued, by: str, position: Position, rules: Rules) -> Weighing:
     for_a_win, for_a_skunk, for_escaping = PLAYED_FOR[by].prizes
-    decides = skunk_play(best, other, position, rules)
-    if decides:
-        prize = for_a_skunk if decides.to_give else for_escaping
+    decides, helps = None, skunk_play(best, other, position, rules)
+    if helps:
+        prize = for_a_skunk if helps.to_give else for_escaping
         by_wins = for_a_win * ((best.win or 0) - (other.win or 0))
-        decides = decides if prize * abs(decides.chance - decides.otherwise) > by_wins else None
-    return Weighing(by, best, other, decides, skunk_play(other, best, position, rules))
+        if prize * abs(helps.chance - helps.otherwise) > by_wins:
+            decides, helps = helps, None
+    return Weighing(by, best, other, decides, helps, skunk_play(other, best, position, rules))
 
 
 def skunk_play(one: Valued, other: Valued, position: Position, rules: Rules) -> SkunkPlay | None:

@@ -8,6 +8,7 @@ from cribstats.coaching.aims import edge_of
 from cribstats.coaching.card_grades import RARE_REPLY, CardFacts, GradedCard
 from cribstats.coaching.last_deal import LastCard
 from cribstats.errors import one_of
+from cribstats.render.figures import PrintedCost, cost_of, gap
 from cribstats.render.last_deal_words import (
     MY_OWN_HOLES,
     finish_words,
@@ -17,15 +18,15 @@ from cribstats.render.last_deal_words import (
     what_my_hand_leaves,
 )
 from cribstats.render.stakes_words import in_all, instead_of_points, with_skunks
-from cribstats.words import listed, loss_with_unit, percent
+from cribstats.words import listed, percent
 
 _SEEN = 0.05  # points: a smaller difference is not worth a word
 _MORE_OFTEN = 0.05  # nor is a smaller one in the chance of setting up a score
 
 
-def card_cost(graded: GradedCard) -> str:
-    """What a card lost, with its unit."""
-    return loss_with_unit(graded.grade.by_loss, graded.measure)
+def card_cost(graded: GradedCard) -> PrintedCost:
+    by = "value" if graded.measure == "points" else graded.measure
+    return cost_of(graded.best.advice, graded.chosen.advice, by)
 
 
 def card_reason(graded: GradedCard) -> str | None:
@@ -112,8 +113,8 @@ def _my_answers(best: CardFacts, other: CardFacts) -> list[str]:
 
 def _over_the_play(best: CardFacts, other: CardFacts) -> list[str]:
     """What favours the best card comes first. Without that, nothing is said against it."""
-    own = (best.advice.own or 0) - (other.advice.own or 0)
-    theirs = (best.advice.theirs or 0) - (other.advice.theirs or 0)
+    own = gap(best.advice.own or 0, other.advice.own or 0)
+    theirs = gap(own, gap(best.advice.value, other.advice.value))
     changes = [
         (gain, f"{who} peg {abs(change):.2f} {'more' if change > 0 else 'less'}")
         for who, change, gain in (("you", own, own), ("they", theirs, -theirs))

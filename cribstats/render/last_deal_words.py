@@ -3,6 +3,7 @@
 from cribstats.coaching.aims import Aim, Edge
 from cribstats.coaching.card_grades import CardFacts
 from cribstats.coaching.last_deal import CLEAR, Finish, KeepCounts, LastCard, LastThrow
+from cribstats.render.figures import gains_of, gap
 from cribstats.words import counted, listed, percent
 
 # What decides the deal, the field of `Ways` that shows it, and that field in words.
@@ -51,7 +52,7 @@ def why_this_keep(facts: LastThrow, on_points: str) -> str:
     if (best.option.win or 0) - (other.option.win or 0) < _ALL_ONE:
         return f"{counts} There is next to nothing between them."
     decides = what_decides(edge, finish, "keeping the first", _how_the_keep_helps(facts, edge.aim))
-    smaller = best.usual < other.usual and best.out_on_hand < 1
+    smaller = _more_in_hand(facts) < 0 and best.out_on_hand < 1
     if smaller or other.out_on_hand - best.out_on_hand >= CLEAR:
         too_late = finish.role == "dealer" and edge.aim != "get out"
         why = ", which is no use if they are out first" * too_late
@@ -60,11 +61,11 @@ def why_this_keep(facts: LastThrow, on_points: str) -> str:
 
 
 def _toward_the_next_deal(facts: LastThrow, edge: Edge, on_points: str) -> str:
-    gains, dealing = facts.on_points, facts.finish.role == "dealer"
+    gains = gains_of(facts.best.option, facts.other.option, facts.on_points.by)
+    dealing = facts.finish.role == "dealer"
     told = f"On average, keeping {facts.best.option.keep} rather than {facts.other.option.keep}"
-    net = gains.hand + gains.crib + gains.pegging
-    if net >= 0:
-        told = f"{told} {on_points}: you are {net:.2f} better off in all."
+    if gains.total >= 0:
+        told = f"{told} {on_points}: you are {gains.total:z.2f} better off in all."
     else:
         parts = {
             "getting near with your hand": gains.hand,
@@ -72,7 +73,8 @@ def _toward_the_next_deal(facts: LastThrow, edge: Edge, on_points: str) -> str:
             "winning the play": gains.pegging,
         }
         most = max(parts, key=parts.__getitem__)
-        told += f" {on_points}. That is {-net:.2f} less in all, but here {most} matters most."
+        less = f"That is {-gains.total:.2f} less in all"
+        told += f" {on_points}. {less}, but here {most} matters most."
     threats = edge.best.they_are_out, edge.other.they_are_out
     if threats[1] - threats[0] >= CLEAR:
         told += f" It also holds them short: {_more_often('they are out in this deal', *threats)}."
@@ -80,20 +82,23 @@ def _toward_the_next_deal(facts: LastThrow, edge: Edge, on_points: str) -> str:
 
 
 def _keep_count(keep: KeepCounts, finish: Finish) -> str:
-    name, short = keep.option.keep, finish.need - keep.usual
+    name, average = keep.option.keep, keep.option.hand
     if keep.out_on_hand == 1:
         return f"{name} is enough on any cut"
-    about = f"{name} counts about {keep.usual}" + (f", {short} short" if short > 0 else "")
-    return about + (
-        f" (enough on {percent(keep.out_on_hand, 0)} of cuts)" if keep.out_on_hand else ""
-    )
+    short = gap(finish.need, average, 1)
+    told = f"{name} averages {average:.1f}" + f", {short:.1f} short" * (short > 0)
+    return told + f" (enough on {percent(keep.out_on_hand, 0)} of cuts)" * bool(keep.out_on_hand)
+
+
+def _more_in_hand(facts: LastThrow) -> float:
+    return gap(facts.best.option.hand, facts.other.option.hand, 1)
 
 
 def _how_the_keep_helps(facts: LastThrow, aim: Aim) -> str:
     """The hand and the crib, where they bear on the aim. All else can only be in the play."""
     gains, dealing, ways = facts.on_points, facts.finish.role == "dealer", []
-    if aim == "get out" and gains.hand >= _SEEN:
-        ways.append(f"it counts {gains.hand:.1f} more on average")
+    if aim == "get out" and _more_in_hand(facts) > 0:
+        ways.append(f"it counts {_more_in_hand(facts):.1f} more on average")
     crib_bears = aim == ("get out" if dealing else "hold them short") and facts.crib_matters
     if crib_bears and gains.crib >= _SEEN:
         ways.append(

@@ -1,11 +1,13 @@
 """The phrases of a review that the terminal and the page share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from cribstats.coaching.games import ReviewedGame, mean_shares, score_card
 from cribstats.coaching.review import Decision, Habit, Measure, Rate, Review, decisions_in
-from cribstats.render.card_words import card_reason
-from cribstats.render.throw_words import reason_for
+from cribstats.render.card_words import card_cost, card_reason
+from cribstats.render.figures import PrintedCost, gap, parts_of, total_cost
+from cribstats.render.stakes_words import SKUNKS_WEIGHT
+from cribstats.render.throw_words import reason_for, throw_cost
 from cribstats.words import counted, listed, loss_text, loss_with_unit, percent, unit_of
 
 PARTS = {"throw": "throw", "card": "play"}  # where each kind of decision is made
@@ -17,17 +19,34 @@ def cost_text(loss: float, measure: Measure, digits: int = 1) -> str:
     return loss_text(loss, measure, finer=digits - 1)
 
 
+def printed_cost(decision: Decision) -> PrintedCost:
+    return card_cost(decision.card.graded) if decision.card else throw_cost(decision.deal.throw)
+
+
+def _total(decisions: Iterable[Decision], measure: Measure, games: int = 1) -> PrintedCost:
+    """What those that are in this measure cost together."""
+    costs = [printed_cost(one) for one in decisions if one.measure == measure]
+    return total_cost(costs, measure, max(games, 1))
+
+
 def habit_cost(habit: Habit, review: Review) -> str:
     games = review.games_in(habit.measure)
+    alike = [one for one in review.mistakes if (one.kind, one.part) == (habit.kind, habit.part)]
     named = habit.measure != "win" and (habit.measure == "points" or review.has_several_measures)
-    cost = (loss_with_unit if named else loss_text)(habit.loss / max(games, 1), habit.measure)
-    return f"{cost} a game" if games > 1 else cost
+    lost = _total(alike, habit.measure, games).in_all
+    return (loss_with_unit if named else loss_text)(lost, habit.measure) + " a game" * (games > 1)
+
+
+def skunks_included(decisions: Iterable[Decision]) -> str:
+    """A note for a table that has one figure for each cost, if skunks are part of any."""
+    weighed = any(printed_cost(one).names_skunks for one in decisions)
+    return f"These losses include skunks. {SKUNKS_WEIGHT}" * weighed
 
 
 def game_cost(game: ReviewedGame) -> str:
     measure = game.deals[0].throw.measure
-    lost = sum(one.cost.loss for one in decisions_in(game.deals) if one.measure == measure)
-    return f"{lost:.1f} points" if measure == "points" else loss_text(lost, measure)
+    lost = _total(decisions_in(game.deals), measure).in_all
+    return (loss_with_unit if measure == "points" else loss_text)(lost, measure)
 
 
 def score_card_words(games: Sequence[ReviewedGame]) -> str | None:
@@ -76,23 +95,23 @@ def _graded(review: Review) -> str:
 def _cost(review: Review) -> str:
     sentences: list[str] = []
     for measure in dict.fromkeys(rate.measure for rate in review.rates):
-        lost = sum(r.mean_loss * r.decisions for r in review.rates if r.measure == measure)
-        cost, whose = f"{lost:.1f} points", "Where there was no score, they"
-        if measure != "points":
-            games = review.games_in(measure)
-            each = f" a game, over {games:,} games" if games > 1 else ""
-            cost = loss_with_unit(lost / max(games, 1), measure) + each
-            whose = f"In deals played for {unit_of(measure)}, they"
-        sentences.append(f"{whose if sentences else 'Your choices'} cost {cost}.")
+        games = review.games_in(measure)
+        cost, whose = _total(decisions_in(review.deals), measure, games), "Your choices"
+        if sentences:
+            where = f"In deals played for {unit_of(measure)}"
+            whose = f"{'Where there was no score' if measure == 'points' else where}, they"
+        each = f", on average over {games:,} games" * (games > 1)
+        sentences.append(f"{whose} cost {cost}{each}.")
     return " ".join(sentences)
 
 
 def rates_key(review: Review) -> str:
     measures = dict.fromkeys(unit_of(rate.measure) for rate in review.rates)
+    skunks = skunks_included(decisions_in(review.deals))
     return (
         f"The average loss a decision, in {' or '.join(measures)}: yours, and what each built-in "
-        "player would have lost in your place (modelled)."
-    )
+        f"player would have lost in your place (modelled). {skunks}"
+    ).strip()
 
 
 def luck_and_skill(games: Sequence[ReviewedGame]) -> str:
@@ -110,14 +129,20 @@ def luck_and_skill(games: Sequence[ReviewedGame]) -> str:
     else:
         told = f"You {games[0].result}, having" if games[0].result else "You"
         text = f"{told} started at {percent(shares.start)} to win"
-    luck = [
-        f"the deal {signed(shares.deal)}",
-        f"the cut {signed(shares.cut)}",
-        f"the rest {signed(shares.rest)}",
-    ]
-    skill = [f"throws {signed(shares.throws)}", f"cards {signed(shares.cards)}"]
-    end = percent(min(max(shares.end, 0), 1))
-    return f"{text}. Luck: {listed(luck)}. Skill: {listed(skill)}. That makes {end}."
+    end = min(max(shares.end, 0), 1)
+    throws, cards = parts_of((-_wins_lost(games, part) for part in PARTS), 3)
+    with_luck_alone = gap(end, throws + cards, 3)
+    _, deal, cut, rest = parts_of(shares[:4], 3, total=with_luck_alone)
+    luck = [f"the deal {signed(deal)}", f"the cut {signed(cut)}", f"the rest {signed(rest)}"]
+    skill = [f"throws {signed(throws)}", f"cards {signed(cards)}"]
+    return f"{text}. Luck: {listed(luck)}. Skill: {listed(skill)}. That makes {percent(end)}."
+
+
+def _wins_lost(games: Sequence[ReviewedGame], part: str) -> float:
+    """By the throws or by the cards, in the average game. Printed costs count as printed."""
+    decisions = [one for game in games for one in decisions_in(game.deals) if one.part == part]
+    at_other_stakes = sum(one.cost.win_loss for one in decisions if one.measure != "win")
+    return (_total(decisions, "win").lost + at_other_stakes) / len(games)
 
 
 def situation(mistake: Decision) -> str:
@@ -135,9 +160,8 @@ def reason(mistake: Decision) -> str | None:
 
 
 def what_it_cost(mistake: Decision) -> str:
-    cost = cost_text(mistake.cost.loss, mistake.measure)
-    cost += "" if mistake.measure in ("win", "points") else f" {unit_of(mistake.measure)}"
-    return f"{'Laying' if mistake.card else 'Throwing'} {mistake.choice} cost {cost}."
+    doing = "Laying" if mistake.card else "Throwing"
+    return f"{doing} {mistake.choice} cost {printed_cost(mistake)}."
 
 
 def not_graded(review: Review, place: str = "line") -> list[str]:

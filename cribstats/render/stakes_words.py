@@ -1,9 +1,9 @@
 """Puts the stakes into a player's words: skunks, game points and net games."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from cribstats.coaching.skunks import SkunkPlay, SkunkRace, Valued, Weighing
-from cribstats.stakes import COLUMNS
+from cribstats.render.figures import PrintedCost, cost_of
 from cribstats.words import counted, percent, unit_of
 
 FIGURES = {
@@ -14,8 +14,9 @@ FIGURES = {
     "net_games": "net games",
 }
 _HEADINGS = {"game_points": "game pts", "net_games": "games"}
+SKUNKS_WEIGHT = "A skunk weighs a hundredth of a win."
 _KEYS = {
-    "win": "A skunk weighs a hundredth of a win.",
+    "win": SKUNKS_WEIGHT,
     "game_points": "Game pts are a tournament's: 2 for a win, and 3 for a skunk.",
     "net_games": "Games are those won less those lost, with a skunk counting double.",
 }
@@ -71,11 +72,9 @@ def plays_for(play: SkunkPlay) -> str:
     return f"plays {aim} the skunk: {what} {chance} of the time rather than {otherwise}"
 
 
-def weight_of(play: SkunkPlay, by: str) -> str:
-    """A sentence to follow, where a cost has a weight for that skunk which no column shows."""
-    _, for_a_skunk, for_escaping = COLUMNS[by].prizes
-    in_the_column = for_a_skunk if play.to_give else for_escaping
-    return "" if in_the_column else " The cost counts a skunk as a hundredth of a win."
+def skunks_key(costs: Iterable[PrintedCost]) -> list[str]:
+    """The sentence that explains what "for skunks" means, if any of these costs says so."""
+    return [SKUNKS_WEIGHT] * any(cost.names_skunks for cost in costs)
 
 
 def instead_of_points(name: str, play: SkunkPlay) -> str:
@@ -97,10 +96,14 @@ def in_all(weighing: Weighing) -> str:
 
 def with_skunks(weighing: Weighing, best: str, other: str, usual_reason: str) -> str:
     """Why the choice named `best` is better. Where a skunk decides, that is the whole reason."""
+    weight = skunks_key([cost_of(weighing.best, weighing.other, weighing.by)])
     if play := weighing.decides:
-        told = f"{skunk_at_stake(play)} {best} {plays_for(play)}.{weight_of(play, weighing.by)}"
-        return f"{told} It {in_all(weighing)}." if in_all(weighing) else told
-    if play := weighing.tempts:
-        told = f"{other} {plays_for(play)}.{weight_of(play, weighing.by)}"
-        return f"{told} It gives up too much for that. {usual_reason}"
-    return usual_reason
+        told = [f"{skunk_at_stake(play)} {best} {plays_for(play)}."]
+        told += [f"It {in_all(weighing)}."] * bool(in_all(weighing))
+    elif play := weighing.tempts:
+        told = [f"{other} {plays_for(play)}. It gives up too much for that.", usual_reason]
+    elif weight and weighing.helps:
+        told = [usual_reason, f"{best} also {plays_for(weighing.helps)}."]
+    else:
+        told = [usual_reason]
+    return " ".join(told + weight)

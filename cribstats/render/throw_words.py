@@ -3,9 +3,15 @@
 from cribstats.coaching.comparison import Comparison
 from cribstats.coaching.grades import GradedThrow
 from cribstats.coaching.last_deal import LastThrow, ThrowReason
+from cribstats.render.figures import PrintedCost, cost_of, gains_of
 from cribstats.render.last_deal_words import finish_words, why_this_keep
 from cribstats.render.stakes_words import in_all, instead_of_points, with_skunks
-from cribstats.words import UNSEEN_GAIN, listed
+from cribstats.words import listed
+
+
+def throw_cost(graded: GradedThrow) -> PrintedCost:
+    choice, best, _ = graded.standing
+    return cost_of(best, choice, graded.measure if graded.for_game else "total")
 
 
 def reason_for(graded: GradedThrow) -> str | None:
@@ -27,7 +33,7 @@ def why_it_wins(reason: ThrowReason) -> str:
     if late:
         why, verdict = f"{finish_words(late.finish)} {why_late(late)}", f"So throwing {best}"
     else:
-        for_fewer_points = on_points.hand + on_points.crib + on_points.pegging < 0
+        for_fewer_points = on_points.better.total < on_points.worse.total
         verdict = "At this score the gain matters more, and it" if for_fewer_points else "So it"
         why = f"{best} {advantage(on_points)}."
     why += f" {verdict} {in_all(weighing)}." if in_all(weighing) else ""
@@ -40,10 +46,11 @@ def why_late(facts: LastThrow) -> str:
 
 def advantage(comparison: Comparison) -> str:
     """What the better throw does, as a phrase that follows "it"."""
-    gains = {"hand": comparison.hand, "crib": comparison.crib, "pegging": comparison.pegging}
+    hand, crib, _, pegging, _ = gains_of(comparison.better, comparison.worse, comparison.by)
+    gains = {"hand": hand, "crib": crib, "pegging": pegging}
     parts = sorted(gains, key=lambda part: -abs(gains[part]))
-    good = [_phrase(comparison, part, gains[part]) for part in parts if gains[part] >= UNSEEN_GAIN]
-    bad = [_phrase(comparison, part, gains[part]) for part in parts if gains[part] <= -UNSEEN_GAIN]
+    good = [_phrase(comparison, part, gains[part]) for part in parts if gains[part] > 0]
+    bad = [_phrase(comparison, part, gains[part]) for part in parts if gains[part] < 0]
     return (listed(good) or ("suits the score better" if bad else "is ahead by a hair")) + (
         f", though it {listed(bad)}" if bad else ""
     )

@@ -38,6 +38,7 @@ def grade(dealt: Record, throw: str) -> Record:
     from cribstats.formats.decision_log import cells_of
     from cribstats.formats.reading.entries import Entry
     from cribstats.render.text.drills import throw_verdict
+    from cribstats.render.throw_words import throw_cost
 
     hand, role, score = parse_deal(dealt["cards"], STANDARD), dealt["role"], dealt["score"]
     position = parse_position(score, role, STANDARD)[0] if score else None
@@ -50,15 +51,18 @@ def grade(dealt: Record, throw: str) -> Record:
     header, *rows = [[*cells[:3], *cells[-2:]] for cells in (table.header, *table.rows)]
     table = table._replace(header=list(map(str, header)), rows=rows)
     row = cells_of(entry._replace(source="train", opponent=DEFAULT_OPPONENT, by=ranked.by))
-    cost = {"measure": graded.measure, "loss": graded.standing.loss, "mistake": bool(graded.kind)}
+    _, lost, for_skunks = throw_cost(graded)
+    cost = {"measure": graded.measure, "loss": lost, "for_skunks": for_skunks}
+    cost["mistake"] = bool(graded.kind)
     return {"verdict": verdict, "table": records_of([table])[0], "entry": {"row": row} | cost}
 
 
 def record(entries: list[Record]) -> Record:
     """A sentence on all that `grade` has given, and the log of it."""
     from cribstats.formats.decision_log import log_text
+    from cribstats.render.figures import PrintedCost
     from cribstats.render.text.drills import drill_summary
 
-    costs = [(entry["measure"], entry["loss"]) for entry in entries]
+    costs = [PrintedCost(one["measure"], one["loss"], one.get("for_skunks", 0)) for one in entries]
     summary = drill_summary("throw", costs, sum(entry["mistake"] for entry in entries))
     return {"summary": summary, "log": log_text(entry["row"] for entry in entries)}

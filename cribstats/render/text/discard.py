@@ -7,6 +7,7 @@ from cribstats.analysis.throw_advice import Option, RankedThrows, ThrowAdvice
 from cribstats.coaching.skunks import skunks_shown
 from cribstats.errors import one_of
 from cribstats.render.blocks import Table
+from cribstats.render.figures import cost_of, points_of
 from cribstats.render.stakes_words import chance_cells, chances_key, your_chances
 from cribstats.render.terminal import role_phrase, wrapped
 from cribstats.stakes import PLAYED_FOR, USUAL_BY
@@ -42,31 +43,39 @@ def option_table(ranked: RankedThrows, shown: Sequence[Option]) -> Table:
             **(
                 _figures_for_game(option, ranked)
                 if ranked.position
-                else _figures_for_points(option)
+                else _figures_for_points(option, ranked)
             ),
-            "loss": loss_text(option.loss, ranked.by) if option.rank > 1 else "-",
+            "loss": _loss(option, ranked),
         }
         for option in shown
     ]
     return Table(list(rows[0]), [list(row.values()) for row in rows], left=(1, 2))
 
 
-def _figures_for_points(option: Option) -> dict[str, str]:
+def _loss(option: Option, ranked: RankedThrows) -> str:
+    """How far it is behind in the column that orders the throws, if it is."""
+    lost = cost_of(ranked.best, option, ranked.by).lost
+    return loss_text(max(lost, 0), ranked.by) if option.rank > 1 else "-"
+
+
+def _figures_for_points(option: Option, ranked: RankedThrows) -> dict[str, str]:
+    points = points_of(option, ranked.by)
     return {
-        "hand": f"{option.hand:.2f}",
+        "hand": f"{points.hand:.2f}",
         "range": f"{option.hand_min}-{option.hand_max}",
-        "crib": f"{option.crib:.2f}",
-        "net": f"{option.net:z.2f}",
-        "pegging": f"{option.pegging:+z.2f}",
-        "total": f"{option.total:z.2f}",
+        "crib": f"{points.crib / ranked.values.opponent.rules.crib_share(option.role):z.2f}",
+        "net": f"{points.net:z.2f}",
+        "pegging": f"{points.pegging:+z.2f}",
+        "total": f"{points.total:z.2f}",
     }
 
 
 def _figures_for_game(option: Option, ranked: RankedThrows) -> dict[str, str]:
+    points = points_of(option, ranked.by)
     return {
-        "net": f"{option.net:z.2f}",
-        "peg": f"{option.pegging:+z.2f}",
-        "total": f"{option.total:z.2f}",
+        "net": f"{points.net:z.2f}",
+        "peg": f"{points.pegging:+z.2f}",
+        "total": f"{points.total:z.2f}",
         **chance_cells(option, ranked.by, _skunks(ranked)),
     }
 

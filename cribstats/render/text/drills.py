@@ -12,12 +12,13 @@ from cribstats.formats.reading.entries import Entry
 from cribstats.notation import card_name
 from cribstats.render.blocks import Table
 from cribstats.render.card_words import card_cost, card_reason, why_better
+from cribstats.render.figures import PrintedCost, total_cost
 from cribstats.render.terminal import role_phrase, wrapped
 from cribstats.render.text.discard import option_table
 from cribstats.render.text.explanation import why_best
 from cribstats.render.text.peg import card_table, plays_table
-from cribstats.render.throw_words import reason_for
-from cribstats.words import counted, listed, loss_with_unit
+from cribstats.render.throw_words import reason_for, throw_cost
+from cribstats.words import counted, listed
 
 
 def throw_question(entry: Entry) -> str:
@@ -35,17 +36,16 @@ def throw_verdict(ranked: RankedThrows, graded: GradedThrow) -> tuple[str, Table
     if verdict:
         text = f"Best! {reason or why_best(verdict)}"
     else:
-        rank, cost = f"{choice.rank} of {len(ranked.options)}", ranked.cost_of(choice)
+        rank, cost = f"{choice.rank} of {len(ranked.options)}", throw_cost(graded)
         why = reason or "That is next to nothing."
-        text = f"Rank {rank}, which costs {loss_with_unit(cost, ranked.by)}. {why}"
+        text = f"Rank {rank}, which costs {cost}. {why}"
     shown = [option for at, option in enumerate(ranked.options) if at < 3 or option == choice]
     return text, option_table(ranked, shown)
 
 
 def throw_warning_lines(graded: GradedThrow) -> list[str]:
     """None, unless it is a mistake."""
-    cost = loss_with_unit(graded.standing.loss, graded.measure)
-    return _warning(cost, reason_for(graded)) if graded.kind else []
+    return _warning(throw_cost(graded), reason_for(graded)) if graded.kind else []
 
 
 def card_warning_lines(graded: GradedCard) -> list[str]:
@@ -53,7 +53,7 @@ def card_warning_lines(graded: GradedCard) -> list[str]:
     return _warning(card_cost(graded), card_reason(graded)) if graded.is_mistake else []
 
 
-def _warning(cost: str, reason: str | None) -> list[str]:
+def _warning(cost: PrintedCost, reason: str | None) -> list[str]:
     return wrapped(f"That is a mistake: it costs {cost}. {reason}", "  ", "  ")
 
 
@@ -86,19 +86,17 @@ def card_verdict_lines(
 
 def card_drill_summary(graded: list[GradedCard]) -> list[str]:
     mistakes = [card for card in graded if card.is_mistake]
-    text = drill_summary(
-        "card", [(card.measure, card.grade.by_loss) for card in graded], len(mistakes)
-    )
+    text = drill_summary("card", list(map(card_cost, graded)), len(mistakes))
     if mistakes:
         text += f" Watch for {', '.join(dict.fromkeys(str(card.kind) for card in mistakes))}."
     return wrapped(text)
 
 
-def drill_summary(noun: str, costs: Sequence[tuple[str, float]], mistakes: int) -> str:
-    """From the measure and the loss of each choice."""
+def drill_summary(noun: str, costs: Sequence[PrintedCost], mistakes: int) -> str:
+    """From the cost of each choice."""
     text = f"{counted(len(costs), noun)}, with {counted(mistakes, 'mistake')}."
     totals = [
-        loss_with_unit(sum(loss for each, loss in costs if each == measure), measure)
-        for measure in dict.fromkeys(measure for measure, _ in costs)
+        str(total_cost([cost for cost in costs if cost.by == by], by))
+        for by in dict.fromkeys(cost.by for cost in costs)
     ]
     return f"{text} Your choices cost {listed(totals)}."

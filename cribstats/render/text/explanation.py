@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from cribstats.analysis.discard.point_sources import Sources
 from cribstats.analysis.throw_advice import Option
 from cribstats.analysis.winning.endings import Endings
 from cribstats.cards import JACK, RANKS
@@ -10,20 +11,27 @@ from cribstats.coaching.explanation import CutWorth, Explanation, PeggingEffect,
 from cribstats.coaching.skunks import Weighing
 from cribstats.errors import one_of
 from cribstats.render.blocks import Block, Remarks, Table
+from cribstats.render.figures import cost_of, gains_of, gap, parts_of, percents_of, points_of
 from cribstats.render.last_deal_words import finish_words
-from cribstats.render.stakes_words import all_but_decided, in_all, plays_for, skunk_at_stake
+from cribstats.render.stakes_words import (
+    all_but_decided,
+    in_all,
+    plays_for,
+    skunk_at_stake,
+    skunks_key,
+)
 from cribstats.render.terminal import role_phrase
 from cribstats.render.throw_words import advantage, why_late
-from cribstats.words import listed, loss_text, loss_with_unit, percent
+from cribstats.words import listed, percent
 
-_ENDINGS = {
-    "you peg out": "peg_out",
-    "you count out first": "count_out",
-    "they peg out": "they_peg_out",
-    "they count out first": "they_count_out",
-    "both are held short, and you win later": "win_later",
-    "both are held short, and you lose later": "lose_later",
-}
+_ENDINGS = (  # in the order of the fields of `Endings`
+    "you peg out",
+    "you count out first",
+    "both are held short, and you win later",
+    "they peg out",
+    "they count out first",
+    "both are held short, and you lose later",
+)
 
 
 def explanation_blocks(explanation: Explanation) -> list[Block]:
@@ -38,15 +46,16 @@ def explanation_blocks(explanation: Explanation) -> list[Block]:
 
 
 def why_best(verdict: Verdict) -> str:
-    _, by, other, on_points, points_explain, margin = verdict
+    best, by, other, on_points, points_explain = verdict
     if other is None or on_points is None:
         return "Every throw comes to the same."
-    text = f"It beats {other.discard} by {loss_with_unit(margin, by)}"
-    if not points_explain:
-        return f"{text}."
-    if on_points.better == other:
-        return f"{text}, though for points {other.discard} {advantage(on_points)}."
-    return f"{text}: it {advantage(on_points)}."
+    margin = cost_of(best, other, by)
+    text = f"It beats {other.discard} by {margin}"
+    if points_explain and on_points.better == other:
+        text += f", though for points {other.discard} {advantage(on_points)}"
+    elif points_explain:
+        text += f": it {advantage(on_points)}"
+    return " ".join([f"{text}.", *skunks_key([margin])])
 
 
 def _remarks(explanation: Explanation) -> Iterator[str]:
@@ -54,7 +63,7 @@ def _remarks(explanation: Explanation) -> Iterator[str]:
         yield from _on_the_board(explanation.board, explanation.verdict)
     elif explanation.pegging:
         yield why_best(explanation.verdict)
-        yield _pegging_effect(explanation.pegging)
+        yield _pegging_effect(explanation.pegging, explanation.verdict.by)
     if explanation.best_lead:
         # In a last deal the cut says how much pone must peg, and the lead often changes with it.
         last_deal = explanation.board is not None and explanation.board.decisive
@@ -62,14 +71,15 @@ def _remarks(explanation: Explanation) -> Iterator[str]:
         yield f"The best lead is {explanation.best_lead}{proviso}."
 
 
-def _pegging_effect(effect: PeggingEffect) -> str:
+def _pegging_effect(effect: PeggingEffect, by: str) -> str:
     overall, plain = effect
     if plain is None:
         return f"Pegging does not change the choice: {overall.discard} is best with it or without."
+    gains = gains_of(overall, plain, by)
+    margin = f"{-gains.net:.2f}" if gains.net < 0 else "a hair"
     return (
         f"Pegging changes the choice. For hand and crib alone {plain.discard} is the throw, by "
-        f"{loss_text(plain.net - overall.net, 'net')}, but keeping {overall.keep} pegs "
-        f"{loss_text(overall.pegging - plain.pegging, 'pegging')} better."
+        f"{margin}, but keeping {overall.keep} pegs {gains.pegging:.2f} better."
     )
 
 
@@ -98,7 +108,7 @@ def _for_points(instead: Weighing | None, best: Option) -> str:
     if instead is None:
         return "No throw is worth more for points, either."
     assert isinstance(instead.other, Option)
-    gain = instead.other.total - best.total
+    gain = gap(instead.other.total, best.total)
     better = plays_for(instead.decides) if instead.decides else in_all(instead)
     return (
         f"For points alone you would throw {instead.other.discard}, which is worth {gain:.2f} "
@@ -107,25 +117,28 @@ def _for_points(instead: Weighing | None, best: Option) -> str:
 
 
 def _what_decides(endings: Endings, dealing: bool) -> str:
-    chances = {
-        "pegging out" + ", his heels included," * dealing: endings.peg_out,
-        "counting out first": endings.count_out,
-        "holding them short and winning later": endings.win_later,
-    }
-    ways = [way for way in sorted(chances, key=chances.__getitem__)[::-1] if chances[way] >= 0.005]
-    if not ways:
+    names = (
+        "pegging out" + ", his heels included," * dealing,
+        "counting out first",
+        "holding them short and winning later",
+    )
+    ways = sorted(zip(endings, _ending_percents(endings), names, strict=False), reverse=True)
+    told = [f"by {name} {chance}" for _, chance, name in ways if chance not in ("0%", "<1%")]
+    if not told:
         return "They are all but sure to get out first, whatever you keep."
-    told = [f"by {way} {percent(chances[way], 0)} of the time" for way in ways[:1]]
-    told += [f"by {way} {percent(chances[way], 0)}" for way in ways[1:]]
+    told[0] += " of the time"
     return f"You win {listed(told)}."
+
+
+def _ending_percents(endings: Endings) -> list[str]:
+    """The ways to win add up to the chance of winning, and the ways to lose to the rest."""
+    wins, losses = endings[:3], endings[3:]
+    return percents_of(wins) + percents_of(losses, total=gap(1, sum(wins)))
 
 
 def _endings(facts: BoardFacts) -> Table:
     throws, endings = zip(*facts.endings, strict=True)
-    rows = [
-        [name, *(percent(getattr(each, field), 0) for each in endings)]
-        for name, field in _ENDINGS.items()
-    ]
+    rows = list(zip(_ENDINGS, *map(_ending_percents, endings), strict=True))
     title = f"how it ends ({'sampled' if facts.sampled else 'modelled'}), throwing"
     return Table([title, *throws], rows)
 
@@ -157,13 +170,19 @@ def _cut_names(cuts: list[WinningCut]) -> list[str]:
 
 
 def _sources(explanation: Explanation) -> Table:
-    rows = [
-        [throw, name, *(f"{part:.2f}" for part in (*points, sum(points)))]
-        for discard, hand, crib in explanation.sources
-        for throw, name, points in ((discard, "hand", hand), ("", "crib", crib))
-    ]
+    rows = []
+    for option, hand, crib, crib_share in explanation.sources:
+        points = points_of(option, explanation.verdict.by)
+        rows.append([option.discard, "hand", *_source_cells(hand, points.hand)])
+        rows.append(["", "crib", *_source_cells(crib, points.crib / crib_share)])
     kinds = explanation.sources[0].hand._fields
     return Table(["throw", "", *kinds, "in all"], rows, left=(0, 1))
+
+
+def _source_cells(sources: Sources, total: float) -> list[str]:
+    """They are rounded from the right, so that the fifteens take up what is left over."""
+    parts = parts_of(reversed(sources), total=total)[::-1]
+    return [f"{points:z.2f}" for points in (*parts, total)]
 
 
 def _cuts(cuts: list[CutWorth], with_crib: bool) -> Table:

@@ -6,6 +6,7 @@ from cribstats.coaching.review import MEASURES, Decision, Group, Rate, Review, d
 from cribstats.coaching.throw_summary import Luck
 from cribstats.coaching.yardsticks import YARDSTICKS
 from cribstats.render import review_words as words
+from cribstats.render.blocks import Table
 from cribstats.render.terminal import aligned, printable, wrapped
 from cribstats.words import counted, unit_of
 
@@ -38,6 +39,7 @@ def review_lines(review: Review, top: int, cut: Luck | None) -> list[str]:
             for habit in review.habits
         ]
         lines += ["", *aligned(["kind of error", "in the", "times", "lost"], rows, left=(0, 1))]
+        lines += wrapped(words.skunks_included(review.mistakes))
     for closing in _closing(review, cut, "line"):
         lines += ["", *wrapped(closing)]
     if review.drills and review.drills.rates:
@@ -87,14 +89,15 @@ def play_lines(decisions: Sequence[Decision]) -> list[str]:
             one.card.laid[-32:],
             one.choice,
             one.best,
-            words.cost_text(one.cost.loss, one.measure) if one.cost.loss else "-",
+            words.cost_text(words.printed_cost(one).in_all, one.measure) if one.cost.loss else "-",
         ]
         for one in decisions
         if one.card
     ]
     if not rows:
         return ["No card was graded. Add a play column, or write each play after a colon."]
-    return aligned(["line", "laid before", "card", "best", "loss"], rows, left=(1, 2, 3))
+    key = words.skunks_included(one for one in decisions if one.card)
+    return Table(["line", "laid before", "card", "best", "loss"], rows, (1, 2, 3), key).lines()
 
 
 def _rates(review: Review) -> list[str]:

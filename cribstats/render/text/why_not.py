@@ -7,11 +7,12 @@ from cribstats.coaching.why_not import WhyNotCard, WhyNotThrow
 from cribstats.errors import one_of
 from cribstats.render.blocks import Block, Remarks, Table
 from cribstats.render.card_words import why_better
+from cribstats.render.figures import cost_of
 from cribstats.render.stakes_words import FIGURES
 from cribstats.render.terminal import role_phrase
 from cribstats.render.throw_words import advantage, why_it_wins
 from cribstats.rules import WIN_COLUMNS
-from cribstats.words import UNSEEN_GAIN, loss_text, percent, unit_of
+from cribstats.words import UNSEEN_GAIN, percent, unit_of
 
 _SEEN_CHANCE = 0.005  # a smaller difference in the chance of winning is not told
 _SELDOM = 0.02  # nor is a reply that is rarer after both cards
@@ -27,8 +28,7 @@ def why_not_throw_blocks(facts: WhyNotThrow) -> list[Block]:
     if isinstance(reason, ThrowReason):
         why = why_it_wins(reason)
     else:
-        gain = loss_text(other.loss, by)
-        why = f"{best.discard} is better by {gain} points: it {advantage(reason)}."
+        why = f"{best.discard} is better by {cost_of(best, other, by)}: it {advantage(reason)}."
     is_chance, sign = "chance" in FIGURES.get(name, ""), -1 if name == "skunked" else 1
     gains = {cut.rank: sign * (cut.best - cut.other) for cut in starters}
     where = _where_better(best.discard, other.discard, gains, scored, "on a cut of", "on any cut")
