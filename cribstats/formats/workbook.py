@@ -16,9 +16,10 @@ from cribstats.errors import InputError
 from cribstats.formats.records import Columns
 
 MOST_ROWS, _LONGEST_CELL = 1_048_576, 32_767  # Excel's own limits
-# These hold cards, so "5" is no number there.
+# These hold cards, so "5" is no number there. A sheet's `name` may be a lead.
 _OF_CARDS = re.compile(
-    r"(input_)?(cards?|discard|keep|(win_)?best|starter|laid|low|high|lead|reply)"
+    r"((input|win|by|dealer|pone|partner)_)*"
+    r"(cards?|discard|keep|best|starter|play|laid|low|high|lead|reply|answer)|name"
 )
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,8})(\.[0-9]{1,6})?")  # "007" and long codes are text
 _LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")  # as `_x000D_` is for a carriage return
