@@ -1,7 +1,6 @@
 """Reads the files of a review, and finds a deal in them again."""
 
 import os
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeAlias, cast
@@ -15,19 +14,21 @@ from cribstats.formats.reading.entries import Entry
 from cribstats.formats.reading.fields import squeezed, whole_number
 from cribstats.formats.reading.hand_file import Fault, HandFile, Listener
 from cribstats.formats.reading.tables import Source, is_frame
-from cribstats.rules import OPPONENTS, STANDARD, Rules
-from cribstats.stakes import PLAYED_FOR, USUAL_BY
+from cribstats.rules import OPPONENTS, Rules
+from cribstats.stakes import PLAYED_FOR
 
 Files: TypeAlias = "Source | Sequence[Source]"
 
 
 class Logs(NamedTuple):
-    """The good rows of some files."""
+    """The good rows of some files, and what was left out."""
 
     entries: list[Entry]
     columns: dict[str, list[str]]  # by file: the names of the user's own
     paths: dict[str, str]  # by file, for those that can be opened again
     role: str | None  # of the rows that name none
+    faults: list[Fault]
+    doubts: list[str]  # about what was not read, and may have been meant to be
 
     def line_of(self, entry: Entry) -> int:
         """In the rows that `review` wrote, it is the `line` that each was given then."""
@@ -35,31 +36,25 @@ class Logs(NamedTuple):
         given = whole_number(cells.get("line", ""))
         return int(given) if given.isascii() and given.isdigit() else entry.line
 
-    def replay_command(self, deal: ReviewedDeal) -> str:
-        """What plays this deal again."""
-        entry, role = deal.entry, self.role
-        if path := self.paths.get(entry.file):
-            words = ["--from", path, "--line", str(self.line_of(entry))]
-        elif entry.position and entry.role:
-            words, role = ["--score", entry.position.text(entry.role)], None
-        else:
-            words, role = [], entry.role
-        words += [] if path else ["--cards", str(entry.hand)]
-        words += [f"--{role}"] if role else []
-        if entry.position and entry.by not in ("", USUAL_BY):
-            words += ["--by", entry.by.replace("_", "-")]
-        words += ["--variant", entry.rules.name] * (entry.rules != STANDARD)
-        return shlex.join(["cribstats", "play", *words])
-
     def others(self, deal: ReviewedDeal) -> dict[str, str]:
         return dict(zip(self.columns[deal.entry.file], deal.entry.others, strict=True))
 
 
 def read_logs(files: Files, rules: Rules, role: str | None, listener: Listener) -> Logs:
     """Where there are several files, each row, fault and note says which it is from."""
-    logs = Logs([], {}, {}, role)
+    logs = Logs([], {}, {}, role, [], [])
+
+    def on_fault(fault: Fault) -> None:
+        logs.faults.append(fault)
+        listener.fault(fault)
+
+    def on_doubt(doubt: str) -> None:
+        logs.doubts.append(doubt)
+        listener.doubt(doubt)
+
+    noting = listener._replace(fault=on_fault, doubt=on_doubt)
     for name, source in _named(files).items():
-        told = listener.about(name) if name else listener
+        told = noting.about(name) if name else noting
         try:
             hands = HandFile(source, rules, role, True, told)
             logs.entries.extend(
@@ -85,8 +80,7 @@ def _as_logged(entry: Entry, names: Sequence[str]) -> Entry:
 
 def deal_at(file: Source, line: int, rules: Rules, role: str | None) -> Entry:
     """The deal on that line. What is wrong with any other is of no account."""
-    faults: list[Fault] = []
-    logs = read_logs(file, rules, role, Listener(faults.append, lambda _: None, lambda _: None))
+    logs = read_logs(file, rules, role, Listener(lambda _: None, lambda _: None, lambda _: None))
     found = [entry for entry in logs.entries if logs.line_of(entry) == line]
     if len(found) == 1:
         return found[0]
@@ -96,7 +90,7 @@ def deal_at(file: Source, line: int, rules: Rules, role: str | None) -> Entry:
         )
     lines = [logs.line_of(entry) for entry in logs.entries]
     nothing = f"There is no deal on line {line}: they are on lines {min(lines)} to {max(lines)}."
-    raise InputError(next((str(fault) for fault in faults if fault.line == line), nothing))
+    raise InputError(next((str(fault) for fault in logs.faults if fault.line == line), nothing))
 
 
 def _named(files: Files) -> dict[str, Source]:

@@ -10,6 +10,7 @@ from cribstats.api.best_rows import engine_for_entries
 from cribstats.api.hearing import Heard, with_own_types
 from cribstats.api.logs import Files, Logs, read_logs
 from cribstats.api.opponents import OpponentGiven, opponent_from, opponent_name
+from cribstats.api.replay import replay_commands
 from cribstats.api.review_rows import deal_columns, group_columns, group_namer, play_columns
 from cribstats.coaching.deal_review import ReviewedDeal, review_deal
 from cribstats.coaching.review import Group, Review, groups_of, review_of
@@ -32,6 +33,7 @@ class Reviewed(NamedTuple):
     group: str | None  # the column
     groups: list[Group]
     sampling: str  # as in Opponent
+    opponent: "OpponentGiven | None"  # if one was given for every deal
 
     def deal_columns(self) -> Columns:
         return deal_columns(self.deals, self.logs.others, len(self.logs.columns) > 1)
@@ -51,9 +53,10 @@ class Reviewed(NamedTuple):
     def page(self, top: int = 5) -> str:
         from cribstats.render.html.page import page_of
 
+        logs = self.logs
         return page_of(
-            self.review, self.logs.others, self.logs.replay_command, self.group, self.groups,
-            self.sampling, top,
+            self.review, logs.others, replay_commands(logs, self.opponent), self.group,
+            self.groups, self.sampling, top, logs.faults, logs.doubts,
         )  # fmt: skip
 
     def frame(self) -> "pd.DataFrame":
@@ -153,7 +156,7 @@ def review_logs(
         progress(len(deals), len(entries))
     groups = groups_of(deals, namer) if namer else []
     review = review_of(deals, opponents_of(entries, opponent))
-    return Reviewed(deals, review, logs, group, groups, sampling)
+    return Reviewed(deals, review, logs, group, groups, sampling, opponent)
 
 
 def throws_of(

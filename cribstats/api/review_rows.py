@@ -14,35 +14,34 @@ from cribstats.formats.records import Columns, columns_of
 from cribstats.notation import card_name
 from cribstats.render.card_words import card_reason
 from cribstats.render.throw_words import reason_for
+from cribstats.rules import WIN_COLUMNS
 
 Row = dict[str, Any]
 Others = Callable[[ReviewedDeal], dict[str, str]]  # the user's own cells of a deal, by column
 
-_ALWAYS = (*FIRST_COLUMNS, "best", "loss", "kind", "reason")
-_WITH_SCORE = ("score", "win", "game_points", "win_best", "win_loss")
+_ON_POINTS = (*FIRST_COLUMNS, "best", "loss")
+_WITH_SCORE = ("score", *WIN_COLUMNS, "win_best", "win_loss")
+_VERDICT = ("measure", "by_best", "by_loss", "kind", "reason")
 _WITH_STARTER = ("starter", "luck")
-_OF_PLAYS = ("line", "laid", "card", "best", "loss", "win_loss", "reason", "kind", "score")
-_MORE_WITH_SCORE = ("skunk", "skunked", "net_games")
-_AT_THE_STAKES = ("by_best", "by_loss", "measure")
-_OF_GROUPS = ("deals", "mistakes", "loss", "win_loss")
+_OF_PLAYS = ("line", "score", "laid", "card", "best", "loss", "win_loss", *_VERDICT)
+_OF_GROUPS = ("mistakes", "loss", "win_loss", "by_loss")
 
 
 def deal_columns(deals: Sequence[ReviewedDeal], others: Others, several_files: bool) -> Columns:
-    """The user's own columns come after those of the throw, and then those of the play."""
+    """The throw, the cut, the play, and then the user's own columns."""
     rows, entries = [deal_row(deal) for deal in deals], [deal.entry for deal in deals]
     scored, played = any(e.position for e in entries), any(e.play for e in entries)
-    first = [*_ALWAYS, *_WITH_SCORE * scored, *_WITH_STARTER * any(e.starter for e in entries)]
-    last = ["play_loss"] * played + ["play_win_loss"] * (played and scored)
-    last += ["file"] * several_files
-    last += [*_MORE_WITH_SCORE * scored, *_AT_THE_STAKES, *["play_by_loss"] * played]
+    names = [*["file"] * several_files, *_ON_POINTS, *_WITH_SCORE * scored, *_VERDICT]
+    names += _WITH_STARTER * any(e.starter for e in entries)
+    names += ["play_loss", *["play_win_loss"] * scored, "play_by_loss"] * played
 
     cells = [others(deal) for deal in deals]
     own = list(dict.fromkeys(name for row in cells for name in row))
-    renamed = unclashing(own, [*_ALWAYS, *_WITH_SCORE, *_WITH_STARTER, *last])
+    renamed = unclashing(own, [*names, *_WITH_SCORE, *_WITH_STARTER])
     passed = {
         new: [row.get(name, "") for row in cells] for name, new in zip(own, renamed, strict=True)
     }
-    return columns_of(rows, first) | passed | columns_of(rows, last)
+    return columns_of(rows, names) | passed
 
 
 def deal_row(deal: ReviewedDeal) -> Row:
@@ -75,7 +74,7 @@ def play_columns(deals: Sequence[ReviewedDeal], several_files: bool) -> Columns:
         for deal in deals
         for card in deal.cards
     ]
-    return columns_of(rows, [*_OF_PLAYS, *["file"] * several_files, *_AT_THE_STAKES])
+    return columns_of(rows, [*["file"] * several_files, *_OF_PLAYS])
 
 
 def group_columns(column: str, groups: Sequence[Group]) -> Columns:
@@ -87,8 +86,7 @@ def group_columns(column: str, groups: Sequence[Group]) -> Columns:
             own = [rate for rate in rates if rate.part == part]
             row |= {prefix + name: figure for name, figure in _summed_up(own).items()}
         rows.append(row | {"cards": sum(r.decisions for r in rates if r.part == "card")})
-    names = [*_OF_GROUPS, "cards", *(f"play_{name}" for name in _OF_GROUPS[1:])]
-    names += ["by_loss", "play_by_loss"]
+    names = ["deals", *_OF_GROUPS, "cards", *(f"play_{name}" for name in _OF_GROUPS)]
     return {unclashing([column], names)[0]: [row["group"] for row in rows]} | columns_of(
         rows, names
     )

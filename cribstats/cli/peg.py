@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 @click.command(
     "peg",
     epilog=options.examples(
-        "peg 4H 6S --hand 4H,5C,JD,KS --pone",
+        "peg 4H 6S --hand 4H-5C-JD-KS --pone",
         "peg K --hand 3-5-7-9 --explain",
         'peg "7 8 (15-2) K 4 (29-1) 9"',
         'peg 7 --hand 2-5-8-9 --seen K-6-Q --score "119*-113"',

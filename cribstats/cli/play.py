@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     epilog=options.examples(
         "play --log games.csv",
         "play --opponent champion --coach",
-        'play --score "96*-104" --cards 5H,5S,JD,6C,7C,9D',
+        'play --score "96*-104" --cards 5H-5S-JD-6C-7C-9D',
         "play --from games.csv --line 20",
     ),
 )

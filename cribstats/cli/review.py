@@ -1,11 +1,11 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from cribstats.cli import options
 from cribstats.cli.output import Output, chart_option, page_options
-from cribstats.formats.records import json_text, rows_of
+from cribstats.formats.records import json_text
 from cribstats.progress import progress_bar
 from cribstats.rules import VARIANTS
 
@@ -44,6 +44,7 @@ def command(
     """
     from cribstats.api.logs import read_logs
     from cribstats.api.review import check_one_form, review_logs
+    from cribstats.api.review_json import review_record
     from cribstats.cli.user_file import bad_rows_reported, source_of
 
     check_one_form(plays, group)
@@ -56,7 +57,7 @@ def command(
         output.write(
             table=lambda: _lines(reviewed, top or 5, plays),
             csv=lambda: [reviewed.columns(plays)],
-            json=lambda: json_text(_json(reviewed, top or 5, plays)),
+            json=lambda: json_text(review_record(reviewed, top or 5, plays)),
             html=lambda: [reviewed.page(top or 5)],
         )
         if chart:
@@ -65,53 +66,12 @@ def command(
 
 def _lines(reviewed: "Reviewed", top: int, plays: bool) -> list[str]:
     from cribstats.coaching.review import decisions_in
-    from cribstats.coaching.throw_summary import luck_of_cuts
     from cribstats.render.text.review import group_lines, play_lines, review_lines
 
     review = reviewed.review
     if plays:
         return play_lines(list(decisions_in(reviewed.deals)))
-    throws = [deal.throw for deal in review.deals if not deal.entry.is_card_drill]
-    cuts = luck_of_cuts((throw.luck, throw.for_points.choice.loss) for throw in throws)
-    lines = review_lines(review, top, cuts)
+    lines = review_lines(review, top)
     if reviewed.group is not None:
         lines += group_lines(reviewed.group, reviewed.groups, review)
     return lines
-
-
-def _json(reviewed: "Reviewed", top: int, plays: bool) -> dict[str, Any]:
-    from cribstats.coaching.games import score_card
-    from cribstats.coaching.throw_summary import costliest_lines, summarise
-    from cribstats.render.review_words import reason
-
-    review, rows = reviewed.review, rows_of(reviewed.deal_columns())
-    summed = {id(deal) for deal in review.deals if not deal.entry.is_card_drill}
-    throws = [row for row, deal in zip(rows, reviewed.deals, strict=True) if id(deal) in summed]
-    summary = summarise(throws)._asdict() if throws else {}
-    report = {
-        "opponent": review.opponent,
-        "summary": summary | {"costliest_lines": costliest_lines(throws, top)},
-        "decisions": rows,
-        "rates": review.rates,
-        "mistakes": [
-            {"file": one.deal.entry.file or None, "line": one.deal.entry.line, "part": one.part}
-            | {"choice": one.choice, "best": one.best, "measure": one.measure}
-            | {"loss": one.cost.loss, "kind": one.kind, "reason": reason(one)}
-            for one in review.mistakes[:top]
-        ],
-        "habits": review.habits,
-        "games": [
-            {"game": game.name, "deals": len(game.deals), "result": game.result}
-            | game.shares._asdict()
-            | {"game_points": game.game_points, "spread": game.spread}
-            for game in review.games
-            if game.shares
-        ],
-    }
-    if drills := review.drills:
-        report["drills"] = {"deals": len(drills.deals), "rates": drills.rates}
-    if plays:
-        report["plays"] = rows_of(reviewed.play_columns())
-    if reviewed.group is not None:
-        report["groups"] = rows_of(reviewed.group_columns())
-    return report | {"score_card": score_card(review.games)}

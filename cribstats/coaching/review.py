@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 
 from cribstats.coaching.deal_review import ReviewedCard, ReviewedDeal
 from cribstats.coaching.games import ReviewedGame, games_of
+from cribstats.coaching.grades import GradedThrow
 from cribstats.coaching.yardsticks import YARDSTICKS, Cost, Losses
 from cribstats.stakes import PLAYED_FOR
 
@@ -73,6 +74,14 @@ class Group(NamedTuple):
         return next((rate.mean_loss for rate in alike), None)
 
 
+class Luck(NamedTuple):
+    """In points, over the throws whose starter is known."""
+
+    decisions: int
+    luck: float
+    loss: float
+
+
 class Review(NamedTuple):
     """Of real deals, with any practice apart in `drills`; or of practice, if there is no other."""
 
@@ -87,6 +96,16 @@ class Review(NamedTuple):
     @property
     def all_mistakes(self) -> list[Decision]:
         return _costliest_first(self.mistakes + (self.drills.mistakes if self.drills else []))
+
+    @property
+    def throws(self) -> list[GradedThrow]:
+        """Those that the player chose."""
+        return [one.deal.throw for one in decisions_in(self.deals) if one.part == "throw"]
+
+    @property
+    def luck(self) -> Luck | None:
+        cut = [(one.luck, one.for_points.loss) for one in self.throws if one.luck is not None]
+        return Luck(len(cut), *map(sum, zip(*cut, strict=True))) if cut else None
 
     @property
     def has_several_measures(self) -> bool:

@@ -42,6 +42,27 @@ def test_an_experts_log_costs_nothing_and_planted_mistakes_stand_out(cli):
     assert summary["roles"]["pone"]["mean_loss"] == pytest.approx(losses[12] / 149)
 
 
+def test_the_summary_has_the_mistakes_and_habits_of_the_review(cli):
+    # The first costs more points, and the second more games.
+    notes = "10-40* kept 2C 8D TS QH threw 5H 5S\n60*-60 kept 6C 7D 7H KD threw 8S QC\n"
+    report = json.loads(cli("review - --format json", stdin=notes).stdout)
+    summary, (rate,) = report["summary"], report["rates"]
+    assert report["decisions"][0]["loss"] > report["decisions"][1]["loss"]
+    assert summary["costliest_lines"] == [one["line"] for one in report["mistakes"]] == [2, 1]
+    assert [(one["kind"], one["times"]) for one in summary["kinds"]] == [
+        (one["kind"], one["times"]) for one in report["habits"]
+    ]
+    assert summary["overall"]["mean_win_loss"] == rate["mean_win_loss"]
+
+
+def test_related_columns_are_together_and_the_users_own_come_last():
+    frame = review_of("note,cards,discard,score,starter,play\nx,555J79,7 9,0-0*,K,5 ...\n")
+    assert " ".join(frame.columns).endswith(
+        "best loss score win game_points skunk skunked net_games win_best win_loss measure by_best "
+        "by_loss kind reason starter luck play_loss play_win_loss play_by_loss note play"
+    )
+
+
 def test_the_ways_to_write_a_choice():
     expected = review_of("cards,role,discard\n3 6 7 9 J Q,pone,3 Q\n").drop(columns="line")
     for text in (

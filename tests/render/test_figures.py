@@ -24,7 +24,7 @@ def flat(text):
 
 
 def table_rows(text):
-    return [re.split(r"  +", row.strip()) for row in re.findall(r"(?m)^ ?=?\d+  .*", text)]
+    return [re.split(r"  +", row.strip()) for row in re.findall(r"(?m)^ *=?\d+  .*", text)]
 
 
 def sum_of_gains(text):
@@ -90,7 +90,7 @@ def test_two_keeps_are_compared_by_one_kind_of_average():
 def test_a_review_adds_up_and_names_skunks_apart(cli):
     Path("notes.txt").write_text(
         "20-25* kept 2C 8D TS QH threw 5H 5S\n"
-        "62*-96 kept 2D 7H 9S KC threw 5C 5D\n"
+        "62*-70 kept 2D 7H 9S KC threw 5C 5D\n"
         "72-104* kept 3C 8D 9H KS threw 5D JH\n"
     )
     text = flat(cli("review notes.txt").stdout)

@@ -52,6 +52,24 @@ def test_the_page_stands_alone_and_a_users_markup_stays_text(page):
     assert marks == sum(found.get("class") == "mistake" for _, found in parsed.tags) >= 2
 
 
+def test_the_page_says_which_rows_were_left_out_and_why(cli):
+    good = "cards,role,discard\n555J79,pone,7 9\n"
+    Path("good.csv").write_text(good)
+    Path("<b>.csv" if os.name != "nt" else "b.csv").write_text(
+        good + "555J79,<i>x</i>,7 9\n555J79,pone,5 K\n"
+    )
+    (bad,) = {path.name for path in Path().iterdir()} - {"good.csv"}
+    said = cli("review good.csv -o page.html", bad, status=2).stderr.splitlines()
+    with pytest.warns(UserWarning, match="2 bad row"):
+        page = cribstats.review_page(["good.csv", bad])
+    assert page == Path("page.html").read_text(encoding="utf-8")
+    parsed = Parsed(page)
+    faults = [line for line in said if line.startswith(f"{bad}, line")]
+    assert len(faults) == 2 and all(fault in parsed.text for fault in faults)
+    assert "leaves out 2 bad rows" in parsed.text and "<i>x</i>" in parsed.text
+    assert "leaves out" not in cribstats.review_page("good.csv")
+
+
 @pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on the PATH")
 def test_a_browser_finds_no_error_and_makes_no_request(page, tmp_path):
     flags = [

@@ -10,12 +10,13 @@ from cribstats.coaching.deal_review import ReviewedDeal
 from cribstats.coaching.games import ReviewedGame
 from cribstats.coaching.review import MEASURES, Group, Review, decisions_in, rates_of
 from cribstats.coaching.yardsticks import YARDSTICKS
+from cribstats.formats.reading.hand_file import Fault
 from cribstats.notation import card_name
 from cribstats.render import review_words
 from cribstats.render.html.graphs import bar_widths, game_graph, trend_bars
 from cribstats.render.html.templates import templates
 from cribstats.render.terminal import CARD_PATTERN, SUIT_SYMBOLS
-from cribstats.words import percent
+from cribstats.words import counted, percent
 
 _MOST_STRETCHES = 10
 _TOLD = (
@@ -30,12 +31,14 @@ _TOLD = (
 
 def page_of(
     review: Review, own_cells: Callable[[ReviewedDeal], dict[str, str]],
-    replay_command: Callable[[ReviewedDeal], str], group: str | None,
-    groups: list[Group], sampling: str, top: int,
+    replay_command: Callable[[ReviewedDeal], str | None], group: str | None,
+    groups: list[Group], sampling: str, top: int, faults: list[Fault], doubts: list[str],
 ) -> str:  # fmt: skip
-    """`own_cells` gives the user's own columns of a deal, and `group` is the one to sum up by."""
+    """`own_cells` gives the user's own columns of a deal, and `group` is the one to sum up by.
+    `faults` and `doubts` are what the reader said of all that it left out."""
     environment = templates()
     environment.filters |= {"cards": _with_suit_symbols, "percent": percent, "name": card_name}
+    environment.globals["counted"] = counted
     drills = review.drills.deals if review.drills else []
     ids = {id(deal): f"deal-{number}" for number, deal in enumerate(review.deals + drills, 1)}
     environment.filters["id_of"] = lambda deal: ids[id(deal)]
@@ -51,6 +54,8 @@ def page_of(
         group=group,
         groups=groups,
         top=top,
+        faults=faults,
+        doubts=doubts,
         measures=MEASURES,
         words=review_words,
         yardsticks=YARDSTICKS,

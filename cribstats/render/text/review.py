@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from cribstats.coaching.review import MEASURES, Decision, Group, Rate, Review, decisions_in
-from cribstats.coaching.throw_summary import Luck
+from cribstats.coaching.review import MEASURES, Decision, Group, Luck, Rate, Review, decisions_in
 from cribstats.coaching.yardsticks import YARDSTICKS
 from cribstats.render import review_words as words
 from cribstats.render.blocks import Table
@@ -13,8 +12,7 @@ from cribstats.words import counted, unit_of
 _WIDEST_NAME = 24
 
 
-def review_lines(review: Review, top: int, cut: Luck | None) -> list[str]:
-    """`cut` is the luck of the starters in points, for a log that has no scores."""
+def review_lines(review: Review, top: int) -> list[str]:
     lines = [
         *wrapped(words.headline(review)),
         "",
@@ -40,7 +38,7 @@ def review_lines(review: Review, top: int, cut: Luck | None) -> list[str]:
         ]
         lines += ["", *aligned(["kind of error", "in the", "times", "lost"], rows, left=(0, 1))]
         lines += wrapped(words.skunks_included(review.mistakes))
-    for closing in _closing(review, cut, "line"):
+    for closing in _closing(review, review.luck, "line"):
         lines += ["", *wrapped(closing)]
     if review.drills and review.drills.rates:
         lines += ["", f"Apart: {words.practice(review.drills)}", *_rates(review.drills)]
@@ -121,6 +119,7 @@ def _decision(one: Decision, place: str) -> list[str]:
 
 
 def _closing(review: Review, cut: Luck | None, place: str) -> list[str]:
+    """`cut` is the luck of the starters, which is told only if there are no scores."""
     texts = []
     if review.scored_games:
         texts.append(words.luck_and_skill(review.games))
