@@ -7,14 +7,16 @@ costs is the sum of the printed ones. Files and Python get every figure unrounde
 
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
+from math import fsum
 from typing import NamedTuple
 
+from cribstats.analysis.ranking import TIE
 from cribstats.analysis.throw_advice import Option
 from cribstats.coaching.skunks import Valued
 from cribstats.stakes import COLUMNS, PLAYED_FOR
 from cribstats.words import loss_text, loss_with_unit, percent
 
-_TRACE = 1e-9  # stands for an amount that is too small to print, and yet is not nothing
+_TRACE = 1e-7  # stands for an amount that is too small to print, and yet is not nothing
 
 
 def gap(figure: float, other: float, digits: int = 2) -> float:
@@ -98,27 +100,30 @@ class PrintedCost(NamedTuple):
 def cost_of(best: Valued, other: Valued, by: str) -> PrintedCost:
     """Of two throws or two cards. `by` names their figure: stakes, or points such as `total` for
     throws and `value` for cards."""
-    ahead, behind, digits = getattr(best, by), getattr(other, by), _digits(by)
-    lost = gap(ahead, behind, digits) or _trace_of(ahead - behind)
+    ahead, behind = getattr(best, by), getattr(other, by)
+    lost = gap(ahead, behind, _digits(by)) or _trace_of(ahead - behind)
     if by not in PLAYED_FOR:
         return PrintedCost(by, lost)
     weights = [
         PLAYED_FOR[by].worth(*chances) - COLUMNS[by].worth(*chances)
         for chances in ((one.win or 0, one.skunk or 0, one.skunked or 0) for one in (best, other))
     ]
-    for_skunks = weights[0] - weights[1]
-    return PrintedCost(by, lost, round(for_skunks, digits) or _trace_of(for_skunks))
+    return PrintedCost(by, lost, _rounded(weights[0] - weights[1], by))
 
 
 def total_cost(costs: Sequence[PrintedCost], by: str, games: int = 1) -> PrintedCost:
     """Their sum, or its average over so many games."""
-    lost, for_skunks = sum(cost.lost for cost in costs), sum(cost.for_skunks for cost in costs)
-    return PrintedCost(by, lost / games, for_skunks / games)
+    lost, for_skunks = fsum(cost.lost for cost in costs), fsum(cost.for_skunks for cost in costs)
+    return PrintedCost(by, _rounded(lost / games, by), _rounded(for_skunks / games, by))
+
+
+def _rounded(loss: float, by: str) -> float:
+    return round(loss, _digits(by)) or _trace_of(loss)
 
 
 def _trace_of(loss: float) -> float:
     """For a loss that rounds to nothing: it is printed as "<0.01" if there is any."""
-    return _TRACE if loss > _TRACE else 0
+    return _TRACE if loss > TIE else 0
 
 
 def _digits(by: str) -> int:

@@ -130,19 +130,20 @@ def luck_and_skill(games: Sequence[ReviewedGame]) -> str:
         told = f"You {games[0].result}, having" if games[0].result else "You"
         text = f"{told} started at {percent(shares.start)} to win"
     end = min(max(shares.end, 0), 1)
-    throws, cards = parts_of((-_wins_lost(games, part) for part in PARTS), 3)
-    with_luck_alone = gap(end, throws + cards, 3)
+    decisions = [one for game in games for one in decisions_in(game.deals)]
+    lost = _wins_lost(decisions, len(games))
+    throws = -_wins_lost([one for one in decisions if one.part == "throw"], len(games))
+    cards, with_luck_alone = gap(-lost, throws, 3), gap(end, -lost, 3)
     _, deal, cut, rest = parts_of(shares[:4], 3, total=with_luck_alone)
     luck = [f"the deal {signed(deal)}", f"the cut {signed(cut)}", f"the rest {signed(rest)}"]
     skill = [f"throws {signed(throws)}", f"cards {signed(cards)}"]
     return f"{text}. Luck: {listed(luck)}. Skill: {listed(skill)}. That makes {percent(end)}."
 
 
-def _wins_lost(games: Sequence[ReviewedGame], part: str) -> float:
-    """By the throws or by the cards, in the average game. Printed costs count as printed."""
-    decisions = [one for game in games for one in decisions_in(game.deals) if one.part == part]
+def _wins_lost(decisions: Sequence[Decision], games: int) -> float:
+    """In the average game. Costs that are printed in winning chances count as printed."""
     at_other_stakes = sum(one.cost.win_loss for one in decisions if one.measure != "win")
-    return (_total(decisions, "win").lost + at_other_stakes) / len(games)
+    return round(_total(decisions, "win", games).lost + at_other_stakes / games, 3)
 
 
 def situation(mistake: Decision) -> str:

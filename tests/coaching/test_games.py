@@ -73,7 +73,7 @@ def test_a_log_of_the_advice_costs_nothing(cli, scored):
         assert (frame[["by_loss", "play_by_loss", "play_loss"]] == 0).all().all()
         told = cli(f"review - --variant {variant}", stdin=log).stdout
         assert "Costliest" not in told
-        assert ("cost 0.0% in" if scored else "cost 0.0 points") in " ".join(told.split())
+        assert ("cost 0.0% in" if scored else "cost 0.00 points") in " ".join(told.split())
 
 
 def test_planted_errors_come_out_on_top_at_their_sizes(cli):
@@ -107,7 +107,7 @@ def test_a_card_is_graded_only_by_what_was_known_then():
 def test_the_rows_of_the_plays_add_up_to_the_deals():
     text, _ = five_card_log(cribstats.make_player("random"), [3])
     deals, plays = (review_of(text, variant="five-card", plays=each) for each in (False, True))
-    assert list(plays)[:7] == ["line", "laid", "card", "best", "loss", "win_loss", "reason"]
+    assert list(plays)[:7] == ["line", "score", "laid", "card", "best", "loss", "win_loss"]
     sums = plays.groupby("line")[["loss", "win_loss"]].sum().reindex(deals["line"], fill_value=0)
     assert sums.to_numpy() == pytest.approx(deals[["play_loss", "play_win_loss"]].to_numpy())
     assert sums["loss"].sum() > 0 and " game play play_loss play_win_loss skunk " in " ".join(deals)

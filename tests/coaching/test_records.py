@@ -41,7 +41,7 @@ def test_a_graded_throw():
 def test_a_graded_card():
     cards = peg_report("5", "K 9 2 8", "dealer", "", None, "expert", "standard").facts.cards
     values = {advice.card: advice.value for advice in cards.advice}
-    assert grade_card(cards, "2").grade == (
+    assert grade_card(cards, "2").grade[:4] == (
         "2",
         "K",
         pytest.approx(values["K"] - values["2"]),

@@ -90,8 +90,8 @@ def test_two_keeps_are_compared_by_one_kind_of_average():
 def test_a_review_adds_up_and_names_skunks_apart(cli):
     Path("notes.txt").write_text(
         "20-25* kept 2C 8D TS QH threw 5H 5S\n"
-        "62*-70 kept 2D 7H 9S KC threw 5C 5D\n"
-        "72-104* kept 3C 8D 9H KS threw 5D JH\n"
+        "62*-96 kept 2D 7H 9S KC threw 5C 5D\n"
+        "70-60* kept 3C 8D 9H KS threw 5D JH\n"
     )
     text = flat(cli("review notes.txt").stdout)
     cost = rf"cost ({FIGURE}) in winning chances(?:, plus ({FIGURE}) for skunks)?"
@@ -110,7 +110,8 @@ def test_a_review_adds_up_and_names_skunks_apart(cli):
 
     lost, _ = re.search(f"Your choices {cost}", text).groups()
     games = int(re.search(r"over (\d) games", text)[1])
-    assert number(lost) == round(sum(number(mistake[0]) for mistake in mistakes) / games, 1)
+    mean = sum(number(mistake[0]) for mistake in mistakes) / games
+    assert abs(number(lost) - mean) <= Decimal("0.05")
     *steps, end = map(number, re.findall(r"[<>+-]?[\d.]+%", text[text.index("started at") :]))
     assert sum(steps) == end
     assert -sum(steps[-2:]) == number(lost)

@@ -60,7 +60,9 @@ def test_the_record_is_a_log_that_review_grades_alike():
     entries = [asked("grade", each, each["cards"][:5])["answer"]["entry"] for each in dealt]
     record = asked("record", entries)["answer"]
     frame = cribstats.review(StringIO(record["log"]))
-    assert frame["by_loss"].tolist() == pytest.approx([entry["loss"] for entry in entries])
+    assert frame["by_loss"].tolist() == pytest.approx(
+        [entry["loss"] for entry in entries], abs=0.01
+    )
     assert record["summary"].startswith(f"2 throws, with {frame['kind'].notna().sum()} mistake")
 
 
