@@ -110,7 +110,7 @@ def test_the_rows_of_the_plays_add_up_to_the_deals():
     assert list(plays)[:7] == ["line", "score", "laid", "card", "best", "loss", "win_loss"]
     sums = plays.groupby("line")[["loss", "win_loss"]].sum().reindex(deals["line"], fill_value=0)
     assert sums.to_numpy() == pytest.approx(deals[["play_loss", "play_win_loss"]].to_numpy())
-    assert sums["loss"].sum() > 0 and " game play play_loss play_win_loss skunk " in " ".join(deals)
+    assert sums["loss"].sum() > 0 and list(deals)[-3:] == ["play_by_loss", "game", "play"]
 
 
 def test_luck_and_skill_add_up_to_the_result(cli):
