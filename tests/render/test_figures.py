@@ -123,7 +123,17 @@ def test_a_drill_costs_what_its_table_shows_and_its_summary_is_the_sum(cli):
     costs = []
     for drill in text.split("\nHand ")[1:]:
         values = [number(value) for value in re.findall(r"(?m)^\w\w +([+-]\d+\.\d\d) ", drill)]
-        if cost := re.search(rf"(?:That costs|by only) ({FIGURE}) points", flat(drill)):
+        if cost := re.search(rf"(?:That costs|better by(?: only)?) ({FIGURE}) points", flat(drill)):
             costs.append(number(cost[1]))
             assert costs[-1] in [values[0] - value for value in values]
     assert f"Your choices cost {sum(costs)} points." in flat(text)
+
+
+def test_the_rows_of_a_batch_add_up_and_agree_with_discard(cli):
+    hands = [cribstats.card_text(Random(seed).sample(range(52), 6)) for seed in range(20)]
+    rows = cli("batch - --pone", stdin="\n".join(hands)).stdout.splitlines()[1:]
+    for cards, row in zip(hands, rows, strict=True):
+        hand, crib, net, pegging, total = map(number, row.split()[-5:])
+        assert (hand - crib, net + pegging) == (net, total)
+        best = cli(f"discard {cards} --pone --top 1").stdout
+        assert re.search(rf" {hand} .* {crib} +{net} ", best)

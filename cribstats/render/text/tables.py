@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from string import ascii_lowercase
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from cribstats.analysis.throw_advice import Option
 from cribstats.cards import RANKS
-from cribstats.formats.records import Columns
+from cribstats.formats.records import Columns, rows_of
+from cribstats.render.figures import points_of
 from cribstats.render.terminal import aligned, role_phrase, wrapped
 from cribstats.rules import rules_for
 from cribstats.words import loss_with_unit, percent, unit_of
@@ -75,17 +77,22 @@ def batch_lines(chunks: Iterable[Columns], by: str | None) -> Iterator[str]:
             row = "{:>7}  {:<17}  {:<7}  {:<7}{:>7}{:>7}{:>8}{:>13}".format
         if not at:
             yield row(*names)
-        rows = zip(*(columns[name] for name in names), strict=True)
         # With suits unknown, several throws are written alike.
-        for cells in {cells[:4]: cells for cells in rows}.values():
-            numbers = zip(names[4:], cells[4:], strict=True)
-            yield row(
-                *cells[:4],
-                *(
-                    "" if value is None else percent(value) if name == "win" else f"{value:z.2f}"
-                    for name, value in numbers
-                ),
-            ).rstrip()
+        rows = {tuple(map(each.get, names[:4])): each for each in rows_of(columns)}
+        for first, each in rows.items():
+            figures = each | _printed_points(each, by)
+            yield row(*first, *(_figure(figures[name], name) for name in names[4:])).rstrip()
+
+
+def _printed_points(row: dict[str, Any], by: str | None) -> dict[str, float]:
+    """Rounded as `discard` rounds them, so that they add up."""
+    points = points_of(Option._make(map(row.get, Option._fields)), by or "total")
+    share = (row["net"] - row["hand"]) / row["crib"]  # what a point in the crib is worth to me
+    return points._asdict() | {"crib": points.crib / share}
+
+
+def _figure(value: float | None, name: str) -> str:
+    return "" if value is None else percent(value) if name == "win" else f"{value:z.2f}"
 
 
 def _crib(frame: "pd.DataFrame") -> list[str]:
