@@ -26,7 +26,7 @@ lint: .venv/dev.done
 
 # Either takes ONLY="part ..." to run some of its parts.
 bench: .venv/dev.done
-	$(BIN)/python -m compileall -q cribstats .venv/lib/*/site-packages/numpy .venv/lib/*/site-packages/click
+	$(BIN)/python -m compileall -q cribstats
 	$(BIN)/python benchmarks/speed.py $(ONLY)
 
 accuracy: .venv/dev.done
@@ -68,6 +68,6 @@ web/node_modules/.done: web/package-lock.json web/numpy.txt
 .venv/%.done: pyproject.toml
 	@$(BIN)/python -c "import pip; $(NEW_ENOUGH)" 2>/dev/null || \
 		($(PYTHON) -c "$(NEW_ENOUGH)" && $(PYTHON) -m venv --clear .venv)
-	$(BIN)/python -m pip install --quiet --no-compile --editable ".$(if $(filter-out run,$*),[$*])"
+	$(BIN)/python -m pip install --quiet --editable ".$(if $(filter-out run,$*),[$*])"
 	$(BIN)/python -m compileall -q cribstats
 	$(BIN)/python -c "open('$@', 'w')"
