@@ -7,6 +7,7 @@ from pathlib import Path
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 sys.path.append(str(Path(__file__).parents[1]))
 
+import card_advice
 import endgames
 import last_deals
 import matches
@@ -126,9 +127,8 @@ def pegging():
         best, cut = cribstats.analyse(cards, "pone").best, (set(range(52)) - set(cards))
         starter = np.random.default_rng(cards).choice(sorted(cut))
         seen = f"{NAMES[starter]} {best.discard}"
-        gains.append(
-            cribstats.peg(hand=best.keep, role="pone", seen=seen).advice[0].value - best.pegging
-        )
+        lead = cribstats.peg(hand=best.keep, role="pone", seen=seen, opponent="expert").advice[0]
+        gains.append(lead.value - best.pegging)
     report("pone's gain from heeding starter and throw", np.mean(gains))
     report("  its standard error", np.std(gains) / len(gains) ** 0.5)
 
@@ -159,7 +159,12 @@ def ladder():
 
 def champion():
     """the same for the champion, and against a best reply to an expert"""
-    for other, games, least in (("endgames:Exploiter", 24_000, 52), ("expert", 20_000, 54)):
+    for other, games, least in (
+        ("expert", 4000, 52.5),
+        ("book", 3000, None),
+        ("casual", 3000, None),
+        ("endgames:Exploiter", 4000, 52),
+    ):
         result = cribstats.simulate(
             ["champion", other], games=games, seed=1, workers=usable_cores()
         )
@@ -180,4 +185,5 @@ if __name__ == "__main__":
         tails.own_games,
     ]
     games = [matches.stakes, matches.calibration, matches.expert_calibration]
-    measuring.main([*for_points, *late, champion, *games])
+    on_cards = [card_advice.people, card_advice.mixtures, card_advice.afresh]
+    measuring.main([*for_points, *on_cards, *late, champion, *games])

@@ -18,8 +18,8 @@ from cribstats.analysis.engine import LONG_RUN
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.pegging.lines import Front, Lines
 from cribstats.analysis.ranking import THROW_TIE_BREAKS, WINS_ALONE, losses, rank_choices
+from cribstats.analysis.search.beliefs import Beliefs
 from cribstats.analysis.search.search import Search
-from cribstats.analysis.search.settings import SearchSettings
 from cribstats.analysis.winning.after_play import my_hand_scores
 from cribstats.cards import JACK, RANKS, Hand, rank_of, ranks_of
 from cribstats.combinatorics import set_number
@@ -57,7 +57,6 @@ class Exploiter(ExpertPlayer):
 
     # If somebody needs this many or fewer, it weighs the throws within so many points.
     WINDOWS = ((12, 99.0), (20, 3.0), (35, 1.5), (121, 0.6))
-    SEARCH = SearchSettings(rival="expert", suits="averaged")
 
     def discard(self, view):
         need = STANDARD.target - max(view.scores)
@@ -74,11 +73,8 @@ class Exploiter(ExpertPlayer):
         if STANDARD.target - max(view.scores) > 20 or len(set(ranks_of(view.legal))) == 1:
             return super().play(view)
         turn = turn_of(view)
-        best = (
-            Search(forecaster("expert"), turn, Position(*view.scores), self.SEARCH, WINS)
-            .worths()
-            .argmax()
-        )
+        beliefs = Beliefs(opponent("expert"), turn, Position(*view.scores))
+        best = Search(beliefs, WINS).for_the_game.values.argmax()
         return next(card for card in view.legal if rank_of(card) == turn.playable[best])
 
 

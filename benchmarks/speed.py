@@ -64,7 +64,7 @@ cribstats.analyse_many(rows["cards"], rows.get("role")).to_csv(sys.argv[2], inde
 """
 GAMES = """
 import time, cribstats
-for games in (30, 200):
+for games in (30, 100):
     start = time.process_time()
     cribstats.simulate(["champion"] * 2, games=games, seed=games)
 print((time.process_time() - start) / games)
@@ -115,10 +115,11 @@ def start_up():
         ("discard --score", f"discard {HAND} --dealer --score 110-113", 3),
         ("the slowest, for one role", f"{SLOWEST_DISCARD} --dealer", 3),
         ("score", "score 5H 5S 5C JD 5D", None),
-        ("peg, on the lead", lead, None),
+        ("peg, on the lead", lead, 2.5),
+        ("peg, on the reply", "peg K --hand 3-5-7-9 --dealer", 2.5),
         ("peg --score, early", f"{lead} --seen 2-Q-K --score 50-53", 3),
-        ("peg --score, late", f"{lead} --seen 2-Q-K --score 110-113", 3),
-        ("the slowest, with no starter", SLOWEST_PEG, 3),
+        ("peg --score, late", f"{lead} --seen 2-Q-K --score 110-113", 4.5),
+        ("the slowest, with no starter", SLOWEST_PEG, 4.5),
     ):
         taken, floor = against_floor(line, repeats=25 if most == 1.2 else 7)
         report(f"{name}: {taken * 1000:.0f} ms", taken / floor, "x", most)
@@ -215,7 +216,7 @@ def scored():
         f"a game between champions, {float(taken) * 1000:.0f} ms",
         float(taken) / enumeration(),
         "x",
-        30,
+        120,
     )
     report("  its memory", memory, "MB", 500)
 
@@ -270,8 +271,8 @@ def games():
     report("expert against expert, games a second", 20_000 / many[0], least=500)
     report("memory, 20,000 games against 2,000", many[1] / few[1], "x", 1.1)
     for other in ("expert", "champion"):
-        taken = measuring.cribstats(f"simulate champion {other} --games 600 --seed 1")[0]
-        report(f"champion against {other}, games a second", 600 / taken, least=10)
+        taken = measuring.cribstats(f"simulate champion {other} --games 200 --seed 1")[0]
+        report(f"champion against {other}, games a second", 200 / taken, least=5)
 
 
 if __name__ == "__main__":

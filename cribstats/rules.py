@@ -126,10 +126,11 @@ OPPONENTS = {
     "book": "throws for hand and crib",
     "expert": "throws for hand, crib and pegging",
     "champion": "throws and pegs to win the game",
+    "stranger": "throws as a champion does, and may peg in any style",
 }
 THROWS_FOR = {"casual": "hand", "book": "net", "expert": "total"}
-PLAYERS = tuple(OPPONENTS)
-DEFAULT_OPPONENT = "champion"  # who is an expert wherever there is no score
+DEFAULT_OPPONENT = "stranger"
+PLAYERS = tuple(name for name in OPPONENTS if name != DEFAULT_OPPONENT)  # from the weakest up
 STAKES = ("win", "game-points", "net-games")
 MEASURES = ("total", "net", "hand", *STAKES)
 WIN_COLUMNS = ("win", "game_points", "skunk", "skunked", "net_games")  # they need a score
@@ -140,6 +141,13 @@ TABLES = ("scores", "crib", "keeps", "hands", "win", "leads", "replies")
 def plain_name(name: object) -> str:
     """A role, variant or other name as the tables here have it, whatever its letter case."""
     return name.strip().lower() if isinstance(name, str) else repr(name)
+
+
+def throws_as(opponent: str, scored: bool) -> str:
+    """The player who throws as this opponent does. With no score, a champion is an expert."""
+    if plain_name(opponent) in ("stranger", "champion"):
+        return "champion" if scored else "expert"
+    return plain_name(opponent)
 
 
 def player_name(given: object) -> str:

@@ -10,7 +10,7 @@ FOLDER = Path(__file__).parent
 
 def executed(path):
     notebook = nbformat.read(path, as_version=4)
-    NotebookClient(notebook, record_timing=False, timeout=120).execute()
+    NotebookClient(notebook, record_timing=False, timeout=600).execute()
     for part in ("language_info", "widgets"):
         notebook.metadata.pop(part, None)
     return notebook

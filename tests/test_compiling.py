@@ -60,6 +60,7 @@ def test_a_damaged_store_is_rebuilt(installed, tmp_path, ending):
     assert "compiled afresh" in damaged.stderr and not mended.stderr
 
 
+@pytest.mark.slow
 def test_with_nowhere_to_store_it_the_code_is_still_compiled(installed, tmp_path):
     # A file in the place of each folder stops even the superuser from writing.
     (tmp_path / "cribstats" / "analysis" / "winning" / "__pycache__").touch()
@@ -70,6 +71,7 @@ def test_with_nowhere_to_store_it_the_code_is_still_compiled(installed, tmp_path
 
 
 @pytest.mark.parametrize(("fault", "notes"), [("ImportError", 0), ("OSError", 1)])
+@pytest.mark.slow
 def test_without_a_working_numba_the_answers_are_the_same(cli, tmp_path, fault, notes):
     Path("in.txt").write_text("".join(f"2-5-6-8-9 {own}*-50\n" for own in range(30, 60)))
     line = "batch in.txt --variant five-card"

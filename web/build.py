@@ -28,7 +28,11 @@ HERE = Path(__file__).resolve().parent
 PACKAGE, PAGE, PYODIDE = HERE.parent / "cribstats", HERE / "page", HERE / "node_modules" / "pyodide"
 PYODIDE_FILES = "pyodide.mjs pyodide.asm.mjs pyodide.asm.wasm python_stdlib.zip pyodide-lock.json"
 FOR_POINTS = ["standard-expert.model", "standard-pegging.model"]
-FOR_THE_REST = ["standard-play.model", "standard-champion.model"]
+FOR_THE_REST = [
+    "standard-play.model",
+    "standard-champion.model",
+    "standard-stranger-openings.model",
+]
 COLOUR, DESCRIPTION = "#17603f", "Which cards to throw in cribbage, and why."
 
 RANK_WORDS = "ace two three four five six seven eight nine ten jack queen king".split()  # noqa: SIM905
@@ -95,7 +99,7 @@ def large_files(numpy: dict[str, bytes]) -> dict[str, bytes]:
     return (
         {name: (PYODIDE / name).read_bytes() for name in PYODIDE_FILES.split()}
         | {"numpy.tar": tar_of(used), "cribstats.tar": tar_of(source)}
-        | {path.name: path.read_bytes() for path in models if "openings" not in path.name}
+        | {path.name: path.read_bytes() for path in models if "expert-openings" not in path.name}
     )
 
 

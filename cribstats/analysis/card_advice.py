@@ -1,18 +1,14 @@
 """Every card that I may lay, best first: for points, or with a score for the game."""
 
 from collections.abc import Mapping, Sequence
-from operator import call
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from cribstats.analysis.card_prospects import CardEndings, card_endings
-from cribstats.analysis.forecaster import Forecaster
-from cribstats.analysis.outcome import unproven
-from cribstats.analysis.own_choice import card_chances
-from cribstats.analysis.pegging.best_reply import BestReply, Reply
+from cribstats.analysis.outcome import Outcome
+from cribstats.analysis.own_choice import how_it_lays
 from cribstats.analysis.pegging.one_reply import card_worth
-from cribstats.analysis.pegging.their_hands import Holds, ranks_held
 from cribstats.analysis.pegging.turn import Turn
 from cribstats.analysis.ranking import (
     CARD_TIE_BREAKS,
@@ -23,22 +19,16 @@ from cribstats.analysis.ranking import (
     ties_for_best,
     ties_with,
 )
-from cribstats.analysis.search.levelling import ByReply
-from cribstats.analysis.search.rivals import rival_for
-from cribstats.analysis.search.search import Search
-from cribstats.analysis.search.settings import FOR_POINTS, FOR_THE_GAME
+from cribstats.analysis.search.beliefs import Beliefs
+from cribstats.analysis.search.search import Reply, Search
 from cribstats.cards import RANKS, Rank
-from cribstats.cores import side_by_side
 from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent
-from cribstats.models.play_machine import GO, MOVES
+from cribstats.models.play_machine import GO
 from cribstats.notation import Written, card_name
 from cribstats.position import Position
 from cribstats.rules import TWO_SEATS, WIN_COLUMNS, Rules
 from cribstats.stakes import PLAYED_FOR, USUAL_BY
-
-# An expert would call for another card, if it wins so much more often against one.
-WORTH_NAMING = 0.01
 
 _MOVE_NAMES = dict(enumerate(RANKS)) | {GO: "go"}
 
@@ -92,7 +82,6 @@ class RankedCards(NamedTuple):
     by_losses: list[float] | None  # and behind the first, at the stakes
     tied_for_best: list[str]  # the cards that no figure but `probability` tells from the first
     prospects: list[Prospects]
-    against_an_expert: str | None = None  # the card to lay instead, if that makes a difference
 
 
 def rank_cards(
@@ -107,7 +96,7 @@ def rank_cards(
     if opponent.rules.players > 2:
         by_rank = _one_reply_figures(turn, opponent.rules)
     else:
-        by_rank, prospects = _best_reply_figures(opponent, turn, position, by)
+        by_rank, prospects = _searched_figures(opponent, turn, position, by)
     cards = list(dict.fromkeys(sorted(legal, key=lambda card: (card[0], card[1] or 0))))
     places = [turn.playable.index(rank) for rank, _ in cards]
     figures = {name: values.take(places) for name, values in by_rank.items()}
@@ -146,77 +135,55 @@ def rank_cards(
     )
 
 
-def with_other_opinion(ranked: RankedCards) -> RankedCards:
-    """With `against_an_expert`, which takes another search."""
-    turn, position, forecaster = ranked.turn, ranked.position, Forecaster(ranked.opponent)
-    if not position or not forecaster.is_late(position, TWO_SEATS[turn.seat]):
-        return ranked
-    settings, stakes = FOR_THE_GAME._replace(rival="expert"), PLAYED_FOR[ranked.by]
-    worths = Search(forecaster, turn, position, settings, stakes).worths()
-    worths = worths.take([turn.playable.index(rank) for rank in ranked.ranks])
-    if worths.max() - worths[0] < WORTH_NAMING * stakes.prizes[0]:
-        return ranked
-    return ranked._replace(against_an_expert=ranked.advice[worths.argmax()].card)
-
-
-def what_they_hold(turn: Turn, opponent: Opponent, position: Position | None) -> Holds:
-    """From how they throw and how they have played. It need not be my turn."""
-    rival = rival_for(opponent, turn, position, FOR_THE_GAME if position else FOR_POINTS)
-    return ranks_held(rival.beliefs, turn)
+def losses_against(name: str, ranked: RankedCards) -> list[float]:
+    """How far each of the cards is behind the best against another built-in opponent."""
+    turn, position = ranked.turn, ranked.position
+    worths = _worths(
+        ranked.opponent.built_in(name, position is not None), turn, position, ranked.by
+    )
+    return [losses(worths).item(turn.playable.index(rank)) for rank in ranked.ranks]
 
 
 @kept_with_model(most=32)  # a play is graded afresh as each card is added to it
-def _best_reply_figures(
+def _worths(opponent: Opponent, turn: Turn, position: Position | None, by: str) -> np.ndarray:
+    return Search(Beliefs(opponent, turn, position), PLAYED_FOR[by]).best.values
+
+
+@kept_with_model(most=32)
+def _searched_figures(
     opponent: Opponent, turn: Turn, position: Position | None, by: str
 ) -> tuple[Figures, list[Prospects]]:
-    """My best reply to one rival: for points in `value`, and at the stakes in `worth`."""
-    forecaster, policy, stakes = Forecaster(opponent), opponent.play_policy, PLAYED_FOR[by]
-    search = Search(forecaster, turn, position, FOR_THE_GAME if position else FOR_POINTS, stakes)
-    searches = [search.for_points, search.for_the_game] if position else [search.for_points]
-    points, *for_the_game = side_by_side(call, searches)
-    by_expert = policy.strategy(turn.moves(policy), turn.held)
-    ends = points.ends
-    figures = {"value": points.values, "own": ends.mean(ends.own), "theirs": ends.mean(ends.theirs)}
-    figures["probability"] = np.array(list(by_expert.values()))
+    """My best response: for points in `value`, and at the stakes in `worth`."""
+    policy, stakes = opponent.play_policy, PLAYED_FOR[by]
+    search = Search(Beliefs(opponent, turn, position), stakes)
+    plan, ends = search.for_points, search.for_points.ends
+    figures = {"value": plan.values, "own": ends.mean(ends.own), "theirs": ends.mean(ends.theirs)}
+    figures["probability"] = np.array([*policy.strategy(turn.moves(policy), turn.held).values()])
     if position is None:
-        results = [ends.mean_by_reply(ends.own - ends.theirs)]
-        return figures, _prospects(points, results, [None] * len(points.values))
+        results = [ends.by_reply(ends.own - ends.theirs) / np.maximum(ends.by_reply(1), 1e-300)]
+        return figures, _prospects(plan.replies(), results, [None] * len(plan.values))
 
-    (game,), payoff = for_the_game, search.payoff
-    ends, by_line = game.ends, payoff.chances(game.ends.lines)
-    outcome = search.outcome(game, by_line)
-    figures |= outcome.figures()
-    figures["worth"] = outcome.worth(stakes) + payoff.for_points * ends.mean(ends.own - ends.theirs)
+    plan, ends, by_line = search.for_the_game, search.for_the_game.ends, search.chances()
+    chances = by_line.win, by_line.skunk, by_line.skunked
+    figures |= Outcome(TWO_SEATS[turn.seat], *map(ends.chance_of, chances)).figures()
+    figures["worth"] = plan.values
     if opponent.plays_to_score:
-        figures["probability"] = card_chances(forecaster, turn, position, game.values, stakes)
-    results = [
-        ByReply.of(ends, chances).adding_up_to(told)
-        for chances, told in zip(by_line[:3], outcome[1:], strict=True)
-    ]
-    if not search.is_complete:
-        settled = _ends_at_once(game, turn, payoff.needs)
-        results = [np.where(settled, each, unproven(each)) for each in results]
-    endings = card_endings(ends, by_line, outcome.win, turn, payoff.needs)
-    return figures, _prospects(game, results, endings)
-
-
-def _ends_at_once(tree: BestReply, turn: Turn, needs: tuple[int, int]) -> np.ndarray:
-    """[rank that I may lay, their move]: whether that reply pegs out, or my answer to it."""
-    ends = np.zeros((len(tree.replies), MOVES + 1), bool)
-    for card, (rank, replies) in enumerate(zip(turn.playable, tree.replies, strict=True)):
-        need = needs[0] - turn.points_for(rank)
-        for reply in replies:
-            ends[card, reply.move] = reply.points >= needs[1] or reply.answer_points >= need
-    return ends
+        figures["probability"] = how_it_lays(opponent, turn, position, stakes, search)
+    needs = position.needs(opponent.rules)
+    results = [ends.chance_of(each, by_reply=True) for each in chances]
+    endings = card_endings(ends, by_line, turn, needs)
+    return figures, _prospects(plan.replies(needs), results, endings)
 
 
 def _prospects(
-    tree: BestReply, results: Sequence[np.ndarray], endings: Sequence[CardEndings | None]
+    replies: Sequence[list[Reply]],
+    results: Sequence[np.ndarray],
+    endings: Sequence[CardEndings | None],
 ) -> list[Prospects]:
     by_card = np.stack(results, axis=-1).tolist()
     return [
-        Prospects(replies, {_MOVE_NAMES[move]: after[move] for move, *_ in replies}, ending)
-        for replies, after, ending in zip(tree.replies, by_card, endings, strict=True)
+        Prospects(moves, {_MOVE_NAMES[move]: after[move] for move, *_ in moves}, ending)
+        for moves, after, ending in zip(replies, by_card, endings, strict=True)
     ]
 
 

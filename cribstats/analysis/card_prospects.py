@@ -4,17 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.outcome import unproven
-from cribstats.analysis.pegging.best_reply import Ends
 from cribstats.analysis.pegging.turn import Turn
+from cribstats.analysis.search.search import Ends
 from cribstats.analysis.winning.after_play import LineChances, my_hand_scores, possible_starters
 
 _HOLES = range(1, 6)
 
 
 class CardEndings(NamedTuple):
-    """Chances after one card. Like its `win`, those that decide the game are put level with play
-    between champions."""
+    """Chances after one card."""
 
     peg_out: float
     peg_enough: float  # to be out with the least that my hand can count, or on the pegging alone
@@ -32,24 +30,14 @@ def hand_counts(turn: Turn) -> tuple[int, int]:
 
 
 def card_endings(
-    ends: Ends, by_line: LineChances, wins: np.ndarray, turn: Turn, needs: tuple[int, int]
+    ends: Ends, by_line: LineChances, turn: Turn, needs: tuple[int, int]
 ) -> list[CardEndings]:
-    """For each rank that I may lay, from a search for the game and the `wins` that are told."""
-    (need, their_need), (*_, i_am_out, they_are_out) = needs, by_line
-    own, they_peg_out = ends.own.astype(int), ends.theirs.astype(int) >= their_need
+    """For each rank that I may lay, from the ends of the plan for the game."""
+    (need, their_need), own = needs, ends.own.astype(int)
+    they_peg_out = ends.theirs >= their_need
     enough = (own >= need - hand_counts(turn)[0]) & ~they_peg_out
-
-    searched = np.clip(ends.mean(by_line.win), 1e-9, 1 - 1e-9)
-    mine = [
-        ends.mean(way) * np.minimum(wins / searched, 1) for way in (own >= need, enough, i_am_out)
-    ]
-    theirs = [
-        np.minimum(ends.mean(way) / (1 - searched), 1) * (1 - wins)
-        for way in (they_peg_out, they_are_out)
-    ]
-    # While the game is in doubt, no way to end it is told as a certainty either.
-    ways, in_doubt = np.column_stack(mine + theirs).round(5), (wins > 0) & (wins < 1)
-    deciding = np.where(in_doubt[:, None], unproven(ways), ways).tolist()
+    ways = own >= need, enough, by_line.i_am_out, they_peg_out, by_line.they_are_out
+    deciding = np.column_stack([ends.chance_of(way) for way in ways]).tolist()
     i_peg, they_peg = (
         np.column_stack([ends.mean(pegged >= holes) for holes in _HOLES]).round(5).tolist()
         for pegged in (ends.own, ends.theirs)

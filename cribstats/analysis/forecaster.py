@@ -23,8 +23,6 @@ from cribstats.analysis.champion.throws import Judgement, judge_throws, one_hand
 from cribstats.analysis.discard.values import ThrowValues
 from cribstats.analysis.engine import PLAIN, Engine
 from cribstats.analysis.outcome import Outcome, unproven
-from cribstats.analysis.pegging.turn import Turn
-from cribstats.analysis.winning.after_play import GameWorth, Worlds
 from cribstats.analysis.winning.endings import Endings, summed_endings
 from cribstats.analysis.winning.race import race_result
 from cribstats.analysis.winning.throw_races import throw_races
@@ -35,7 +33,6 @@ from cribstats.models.opponents import Opponent
 from cribstats.models.play_machine import seat_of
 from cribstats.position import Position, by_seat
 from cribstats.rules import HEELS, Role
-from cribstats.stakes import Stakes
 
 Scores = np.ndarray | int  # one, or one for each deal
 
@@ -145,12 +142,6 @@ class Forecaster(NamedTuple):
         chances = told.contests()
         return Outcome.of_contests(values.role, chances + moved * (certainty - chances))
 
-    def after_play(
-        self, turn: Turn, position: Position, worlds: Worlds, averaged: bool, stakes: Stakes
-    ) -> GameWorth:
-        """What any line of play from this turn is worth at its end, as the payoff of a search."""
-        return GameWorth(turn, self.opponent, position, worlds, averaged, stakes)
-
     def endings(self, values: ThrowValues, place: int, position: Position, win: float) -> Endings:
         """How the game may end after one throw. The ways to win add up to its chance, `win`."""
         weight = float(self._endgame_weight(*position))
@@ -187,11 +178,6 @@ class Forecaster(NamedTuple):
         if not self.opponent.plays_to_score:
             return 0
         return int(self.attention()[:, seat_of(role), *position].argmax())
-
-    def is_late(self, position: Position, role: Role) -> bool:
-        """Whether that contest is in its endgame."""
-        head_start = self.opponent.rules.head_starts[self.contest(position, role)]
-        return bool(self._endgame_weight(*position.after(*head_start)))
 
     # The champion's own view of many hands at once. Each has its scores, `own` and `theirs`.
 

@@ -6,11 +6,10 @@ These are the values that `peg` gives when it is told nothing but the keep.
 import numpy as np
 
 from cribstats.analysis.beliefs.their_cards import their_cards
-from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.pegging.turn import Turn
 from cribstats.analysis.ranking import losses
+from cribstats.analysis.search.beliefs import Beliefs
 from cribstats.analysis.search.search import Search
-from cribstats.analysis.search.settings import FOR_POINTS
 from cribstats.cards import Rank
 from cribstats.combinatorics import FULL_PACK, rank_counts, rank_sets
 from cribstats.models.opponents import Opponent
@@ -25,7 +24,8 @@ BOOKS = ("leads", "replies")
 def book_values(opponent: Opponent, name: str, progress: Progress) -> np.ndarray:
     """My pegging less theirs: [keep, lead] as pone, or [keep, lead, reply] as the dealer.
 
-    It is NaN where that cannot happen. The search takes minutes, so the expert's is shipped.
+    It is NaN where that cannot happen. The search takes minutes, so the books against a stranger
+    and an expert are shipped.
     """
     solved = opponent.opening_book()
     return solved[name].astype(float) if solved else search_book(opponent, name, progress)
@@ -61,7 +61,7 @@ def _average(opponent: Opponent, seat: int, lost: np.ndarray, ways: np.ndarray) 
 
 
 def _search(opponent: Opponent, leads: list[Rank | None], progress: Progress) -> np.ndarray:
-    keeps, forecaster = rank_sets(opponent.rules.kept).tolist(), Forecaster(opponent)
+    keeps = rank_sets(opponent.rules.kept).tolist()
     values = np.full((len(keeps), len(leads), 13), np.nan)
     for number, ranks in enumerate(keeps):
         keep = as_hand([(rank, None) for rank in ranks]).cards
@@ -73,8 +73,7 @@ def _search(opponent: Opponent, leads: list[Rank | None], progress: Progress) ->
                 turn = Turn(DEALER, keep, ((PONE, lead),), (lead,), live, (), None, ())
             else:
                 continue
-            values[number, at, turn.playable] = (
-                Search(forecaster, turn, None, FOR_POINTS).for_points().values
-            )
+            search = Search(Beliefs(opponent, turn, None))
+            values[number, at, turn.playable] = search.for_points.values
         progress(number + 1, len(keeps))
     return values

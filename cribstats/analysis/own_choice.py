@@ -7,12 +7,15 @@ from cribstats.analysis.champion.rough import point_worth
 from cribstats.analysis.champion.throws import throw_chances
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.pegging.turn import Turn
+from cribstats.analysis.search.beliefs import Beliefs
+from cribstats.analysis.search.endgame_style import endgame_of
 from cribstats.analysis.search.search import Search
-from cribstats.analysis.search.settings import EARLY_PLAYER, FOR_THE_GAME
 from cribstats.analysis.winning.after_play import FOR_A_POINT
+from cribstats.combinatorics import set_number
 from cribstats.models.network import softmax
+from cribstats.models.opponents import Opponent
 from cribstats.position import Position
-from cribstats.rules import TWO_SEATS
+from cribstats.rules import DEFAULT_OPPONENT
 from cribstats.stakes import Stakes
 
 # A card that is behind by this many points' worth of winning is laid 1/e times as often. It is
@@ -34,20 +37,20 @@ def how_it_throws(
 
 
 def how_it_lays(
-    forecaster: Forecaster, turn: Turn, position: Position, stakes: Stakes
+    opponent: Opponent, turn: Turn, position: Position, stakes: Stakes, search: Search | None = None
 ) -> np.ndarray:
-    """[rank that I may lay, lowest first]: its chance."""
-    if len(turn.playable) == 1:
-        return np.ones(1)
-    settings = FOR_THE_GAME if forecaster.is_late(position, TWO_SEATS[turn.seat]) else EARLY_PLAYER
-    worths = Search(forecaster, turn, position, settings, stakes).worths()
-    return card_chances(forecaster, turn, position, worths, stakes)
+    """[rank that I may lay, lowest first]: its chance. `search` spares making the same one again.
 
-
-def card_chances(
-    forecaster: Forecaster, turn: Turn, position: Position, worths: np.ndarray, stakes: Stakes
-) -> np.ndarray:
-    """The same, from what a search has found each card to be worth."""
-    points = point_worth(forecaster.champion, forecaster.opponent.rules, stakes)
+    A lead's search takes longer than all the others of a deal together. So before the endgame the
+    champion leads from the opening book.
+    """
+    forecaster = Forecaster(opponent)
+    if not turn.laid and not endgame_of(forecaster, turn, position):
+        book = opponent.built_in(DEFAULT_OPPONENT, scored=False).opening_book()
+        assert book
+        leads = book["leads"][set_number(turn.held), turn.playable].astype(float)
+        return softmax(leads / SEARCH_TEMPERATURE)
+    worths = (search or Search(Beliefs(opponent, turn, position), stakes)).for_the_game.values
+    points = point_worth(forecaster.champion, opponent.rules, stakes)
     point = points.item(turn.seat, *position) + FOR_A_POINT
     return softmax(worths / (SEARCH_TEMPERATURE * point))

@@ -111,6 +111,7 @@ class CardExplanation(_Shown):
     advice: list[Advice]  # best first, with their replies. Empty unless I have a card to lay
     holds: dict[str, float] | None  # the chance that they hold each rank, with two players
     graded: list[CardGrade]
+    styles: dict[str, float] | None  # and that they are playing in each style
     _facts: PlayFacts = field(compare=False)
 
     def _blocks(self) -> list[Block]:
@@ -129,7 +130,7 @@ def throw_explanation(ranked: RankedThrows) -> ThrowExplanation:
             name: weight * (getattr(best, name) - getattr(other or best, name))
             for name, weight in weights.items()
         },
-        facts.best_lead,
+        next(iter(facts.leads), None),
         [
             Source(option.discard, part, *map(float, points))
             for option, hand, crib, _ in facts.sources

@@ -7,7 +7,7 @@ from cribstats.models.library import Library, current_library
 from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent
 from cribstats.progress import Progress, progress_bar, quietly
-from cribstats.rules import OPPONENTS, Rules, player_name
+from cribstats.rules import OPPONENTS, Rules, player_name, throws_as
 
 if TYPE_CHECKING:
     from cribstats.game.view import Player
@@ -18,9 +18,9 @@ _MOST_REMEMBERED = 6  # players of the user's own
 
 
 def opponent_name(opponent: OpponentGiven, scored: bool) -> str:
-    """With no score to play to, a champion is an expert."""
+    """Its own name, but that with no score to play to a champion is an expert."""
     name = opponent.name if isinstance(opponent, Opponent) else player_name(opponent)
-    return "expert" if name == "champion" and isinstance(opponent, str) and not scored else name
+    return throws_as(name, scored) if name == "champion" and isinstance(opponent, str) else name
 
 
 def opponent_from(
@@ -28,7 +28,7 @@ def opponent_from(
 ) -> Opponent:
     """`progress` is for tabulating a player of the user's own, which is done once."""
     if isinstance(opponent, str) and ":" not in opponent:
-        return current_library().opponent(opponent_name(opponent, scored), rules)
+        return current_library().opponent(opponent, rules, scored)
     if not isinstance(opponent, Opponent | str | type) and not hasattr(opponent, "discard"):
         choices = one_of([*OPPONENTS, "a player of your own"])
         raise InputError(f"Unknown opponent {quoted(opponent)}: choose {choices}.")

@@ -3,12 +3,13 @@
 from operator import gt
 from typing import TYPE_CHECKING, NamedTuple
 
-from cribstats.analysis.card_advice import Advice, rank_cards, what_they_hold, with_other_opinion
+from cribstats.analysis.card_advice import Advice, rank_cards
+from cribstats.analysis.search.beliefs import Beliefs
 from cribstats.api.arguments import Score, position_and_roles, stakes_for
 from cribstats.api.opponents import OpponentGiven, opponent_from
 from cribstats.cards import RANKS
 from cribstats.coaching.card_grades import CardGrade, grade_choices
-from cribstats.coaching.play_explanation import PlayFacts, read_their_hand
+from cribstats.coaching.play_explanation import PlayFacts, against_an_expert, read_their_hand
 from cribstats.errors import CardError, InputError, argument
 from cribstats.formats.own_cards import OwnCards
 from cribstats.formats.play_notation import Move, read_moves
@@ -51,6 +52,7 @@ class Pegging(NamedTuple):
     graded: list[CardGrade] | None  # with a hand: each choice that has been made
     holds: dict[str, float] | None  # with `explain`: the chance that they hold each rank
     against_an_expert: str | None  # the card to lay instead, where that makes a difference
+    styles: dict[str, float] | None  # with `explain`: the chance that they play in each style
     question: Question  # what was asked, which `explain` asks again
 
     def explain(self, other: Cards | None = None) -> "CardExplanation | CardComparison":
@@ -63,7 +65,9 @@ class Pegging(NamedTuple):
         result, facts, *_ = _answer(self.question, explain=True)
         if other is not None:
             return card_comparison(facts.cards, other)
-        return CardExplanation(result.advice or [], result.holds, result.graded or [], facts)
+        return CardExplanation(
+            result.advice or [], result.holds, result.graded or [], result.styles, facts
+        )
 
     def to_frame(self) -> "pd.DataFrame":
         """As in CSV: a row for each card that I may lay, or if it is not my turn, for each laid."""
@@ -109,8 +113,8 @@ def peg(
     """`played` is every card so far, pone's lead first, with "go" where one was said.
 
     `hand` is the cards kept, played or not; `seen` is the starter, then the throw; `score` is
-    the board as it stands now, and `by` what is played for. `explain` adds `holds`, and the
-    `replies` to each card. An impossible play raises PlayError.
+    the board as it stands now, and `by` what is played for. `explain` adds `holds`, `styles`,
+    and the `replies` to each card. An impossible play raises PlayError.
     A player's `View` gives the cards, role, score and variant.
     """
     if isinstance(played, View):
@@ -157,11 +161,12 @@ def _answer(question: Question, explain: bool) -> PegReport:
         raise InputError(f"{cause}: add the cards you kept, with {argument('hand')}.")
     written = follow_play(moves, own, roles, rules)
 
-    cards, graded, reading, notes = None, [], None, []
+    cards, instead, graded, reading, notes = None, None, [], None, []
     if own.keep:
         rival, now = opponent_from(opponent, rules, scored=position is not None), written.moment()
         if now.playable and not written.cards_left_out:
-            cards = with_other_opinion(rank_cards(now.turn, now.playable, rival, position, by))
+            cards = rank_cards(now.turn, now.playable, rival, position, by)
+            instead = against_an_expert(cards)
         if position and any(map(gt, now.pegged, position)):
             notes.append(
                 f"You have pegged {now.pegged[0]} and they {now.pegged[1]}, which is more than "
@@ -170,7 +175,7 @@ def _answer(question: Question, explain: bool) -> PegReport:
         at_lead = position and position.before(*now.pegged)
         graded = [choice.graded for choice in grade_choices(written, rival, at_lead, by)]
         if explain and rules.players == 2:
-            reading = read_their_hand(what_they_hold(now.turn, rival, position))
+            reading = read_their_hand(Beliefs(rival, now.turn, position))
 
     advice = cards.advice if cards else []
     if written.cards_left_out:
@@ -188,7 +193,8 @@ def _answer(question: Question, explain: bool) -> PegReport:
         if written.is_my_turn and not written.cards_left_out
         else None,
         question=question,
-        against_an_expert=cards.against_an_expert if cards else None,
+        against_an_expert=instead,
+        styles=reading.styles if reading else None,
         graded=[card.grade for card in graded] if own.keep else None,
         holds=dict(zip(RANKS, reading.holds.believed, strict=True)) if reading else None,
     )
@@ -196,7 +202,7 @@ def _answer(question: Question, explain: bool) -> PegReport:
     if position:
         assumed.append(f"The starter is {card_name(own.starter) if own.starter else 'not known'}.")
         assumed.append("The score is taken to include what has been pegged so far.")
-    return PegReport(result, PlayFacts(written, cards, graded, reading), assumed, notes)
+    return PegReport(result, PlayFacts(written, cards, graded, reading, instead), assumed, notes)
 
 
 def _own_cards(hand: Cards | None, seen: Cards, rules: Rules) -> OwnCards:

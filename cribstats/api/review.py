@@ -18,7 +18,7 @@ from cribstats.errors import InputError, quoted
 from cribstats.formats.reading.entries import Entry
 from cribstats.formats.records import Columns, frame_of
 from cribstats.progress import Progress, ProgressGiven, reporting
-from cribstats.rules import DEFAULT_OPPONENT, rules_for
+from cribstats.rules import DEFAULT_OPPONENT, rules_for, throws_as
 from cribstats.stakes import USUAL_BY
 from cribstats.words import listed
 
@@ -85,7 +85,7 @@ def review(
 
     There is a row for each deal; with `plays` for each card that was a choice; or with `group`
     for each value in that column. Bad rows are treated as in `batch`. Without an `opponent`, or
-    stakes to grade `by`, a log's row has its own, and any other has champion and win.
+    stakes to grade `by`, a log's row has its own, and any other has stranger and win.
     """
     check_one_form(plays, group)
     reviewed, heard = _reviewed_with_warnings(file, role, opponent, by, variant, group, progress)
@@ -173,6 +173,8 @@ def opponents_of(entries: Sequence[Entry], opponent: "OpponentGiven | None" = No
     """Whom they are graded against, in words."""
     scored = any(entry.position for entry in entries)
     names = (opponent_name(_opponent_of(entry, opponent), scored) for entry in entries)
+    if not any(entry.play for entry in entries):  # a stranger differs only in the play
+        names = (throws_as(name, scored) if name == DEFAULT_OPPONENT else name for name in names)
     return listed(list(dict.fromkeys(names)))
 
 

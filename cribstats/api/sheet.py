@@ -51,7 +51,7 @@ def facts_for(variant: str) -> SheetFacts:
     rules = rules_for(variant)
     if rules.players > 2:
         raise InputError("Par holes and leads are solved only for two players, so is the sheet.")
-    return sheet_facts(opponent_from("expert", rules), opponent_from("champion", rules, True))
+    return sheet_facts(opponent_from("stranger", rules), opponent_from("champion", rules, True))
 
 
 def sheet_columns(facts: SheetFacts) -> Columns:

@@ -129,4 +129,5 @@ def _book(opponent: Opponent, name: str, progress: Progress) -> pd.DataFrame:
     figures = {"value": values[order][cells], "loss": book_losses(values)[order][cells]}
     frame = pd.DataFrame({"keep": keeps[keep], **columns, **figures})
     frame.attrs["losses"] = average_losses(opponent, values).tolist()
+    frame.attrs["opponent"] = opponent.mixture.name
     return frame

@@ -25,7 +25,7 @@ class CardCoach:
         if self._keeper:
             ranked = drill.ranked
             entry = drill.entry._replace(
-                source="train", opponent=ranked.opponent.name, by=ranked.by
+                source="train", opponent=ranked.opponent.mixture.name, by=ranked.by
             )
             self._keeper.log.append(entry, drill.play_with(card_name(card)))
             self._keeper.save()

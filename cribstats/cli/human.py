@@ -1,16 +1,16 @@
 """The person at the keyboard, who makes the moves of player 0."""
 
 from collections.abc import Sequence
-from functools import cache
 from random import Random
 
-from cribstats.analysis.card_advice import RankedCards, rank_cards, with_other_opinion
+from cribstats.analysis.card_advice import RankedCards, rank_cards
 from cribstats.api.opponents import opponent_from
 from cribstats.cards import NAMES, Hand, card_text
 from cribstats.cli.asking import ask, ask_card, on_second_thoughts
 from cribstats.cli.coach import Coach
 from cribstats.cli.output import say
 from cribstats.coaching.card_grades import grade_card
+from cribstats.coaching.play_explanation import against_an_expert
 from cribstats.errors import InputError, quoted
 from cribstats.formats.play_notation import play_text
 from cribstats.formats.reading.entries import Entry
@@ -29,7 +29,10 @@ YOU = 0
 
 
 class Human:
-    def __init__(self, state: GameState, names: Sequence[str], coach: Coach) -> None:
+    def __init__(
+        self, state: GameState, names: Sequence[str], coach: Coach, hints_against: str
+    ) -> None:
+        self._hints_against = hints_against
         self._state, self._names, self._coach = state, names, coach
         self._claimed = 0
         self._last_to_lay: int | None = None
@@ -73,17 +76,17 @@ class Human:
 
         coach, rules = self._coach, self._state.rules
 
-        @cache
-        def ranked() -> RankedCards:
-            assert coach.opponent and coach.by  # a game has them
-            opponent = opponent_from(coach.opponent, rules, scored=True)
+        def ranked(against: str | None) -> RankedCards:
+            assert against and coach.by  # a game has them
+            opponent = opponent_from(against, rules, scored=True)
             return rank_cards(turn_of(view), legal, opponent, self._position(view), coach.by)
 
         def hint() -> list[str]:
-            return as_lines(advice_blocks(with_other_opinion(ranked())))
+            cards = ranked(self._hints_against)
+            return as_lines(advice_blocks(cards, against_an_expert(cards)))
 
         def warning(card: Written) -> list[str]:
-            return card_warning_lines(grade_card(ranked(), card_name(card)))
+            return card_warning_lines(grade_card(ranked(coach.opponent), card_name(card)))
 
         def ask_for_one() -> Written:
             return ask_card(held, legal, view.count, hint)

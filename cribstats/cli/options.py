@@ -93,10 +93,10 @@ variant = click.option(
     "--variant", type=choice(*VARIANTS), default="standard", help="The game. [default: standard]"
 )
 opponent = opponent_option(
-    DEFAULT_OPPONENT, "How the others play. [default: champion, who with no score is expert]"
+    DEFAULT_OPPONENT, "How the others play. [default: stranger, who throws as a champion]"
 )
 opponent_of_rows = opponent_option(
-    None, "How the others play. [default: as a log's row says, or else champion]"
+    None, "How the others play. [default: as a log's row says, or else stranger]"
 )
 score = click.option(
     "--score",

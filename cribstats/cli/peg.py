@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 @options.score
 @options.stakes
 @click.option(
-    "--explain", is_flag=True, help="Show their replies, what they seem to hold, and why."
+    "--explain", is_flag=True, help="Show why, their replies, and how they seem to be playing."
 )
 @click.option("--compare", metavar="CARD", help="Set the best card against this one.")
 @options.opponent
@@ -85,4 +85,6 @@ def _json(result: "Pegging", columns: list[str]) -> dict[str, Any]:
     if result.graded is not None:
         names = ["card", "best", "loss"] + ["win_loss", "by_loss"] * ("win" in columns)
         report["graded"] = [{name: getattr(card, name) for name in names} for card in result.graded]
-    return report if result.holds is None else report | {"holds": result.holds}
+    if result.holds is not None:
+        report |= {"holds": result.holds, "styles": result.styles}
+    return report

@@ -8,7 +8,7 @@ from cribstats.cli import options
 from cribstats.cli.output import say
 from cribstats.errors import InputError
 from cribstats.render.terminal import wrapped
-from cribstats.rules import VARIANTS, Rules
+from cribstats.rules import DEFAULT_OPPONENT, VARIANTS, Rules, throws_as
 from cribstats.stakes import PLAYED_FOR, USUAL_BY
 from cribstats.words import unit_of
 
@@ -61,18 +61,19 @@ def command(
 
     start, rules, row = _start(score, role, cards, source, line, VARIANTS[variant])
     is_replay = bool(start.position or start.hand)
-    # Whoever a review judges a position against is who defends it.
-    opponent = opponent or (row and row.opponent)
-    opponent = opponent or ("champion" if is_replay and rules.players == 2 else "expert")
+    named = opponent or (row and row.opponent)
+    # Whoever a review judges a position against is who defends it. A champion acts the stranger.
+    opponent = named or (DEFAULT_OPPONENT if is_replay else "expert")
+    player = throws_as(opponent, rules.players == 2) if opponent == DEFAULT_OPPONENT else opponent
     by = stakes_for(by, scored=rules.players == 2) if by else (row and row.by) or USUAL_BY
-    names = player_names(rules, opponent)
+    names = player_names(rules, player)
     coach = Coach(opponent, by, log, "replay" if is_replay else "play", warns)
     state = state_at(start, rules, claimers=[YOU] if muggins else [])
-    human = Human(state, names, coach)
-    players = [None, *(player_from(opponent, PLAIN, PLAYED_FOR[by]) for _ in names[1:])]
+    human = Human(state, names, coach, hints_against=named or DEFAULT_OPPONENT)
+    players = [None, *(player_from(player, PLAIN, PLAYED_FOR[by]) for _ in names[1:])]
     referee = Referee(state, players, seed, first_deal(start, rules, Random(seed))[0])
     stakes = "" if by == USUAL_BY else f", for {unit_of(by)}"
-    opening = f"A {rules.name} game to {rules.target} against {opponent}{stakes}."
+    opening = f"A {rules.name} game to {rules.target} against {player}{stakes}."
     say([*wrapped(f"{opening} Type cards, hint or quit."), ""])
     with session(coach.sum_up):
         while state.phase != "over":

@@ -8,6 +8,7 @@ from cribstats.analysis.card_advice import RankedCards, rank_cards
 from cribstats.analysis.engine import PLAIN
 from cribstats.cards import Hand, rank_of
 from cribstats.coaching.drills import CLOSE, INSTRUCTIVE, Wanted
+from cribstats.coaching.play_explanation import POINT
 from cribstats.coaching.review import Decision
 from cribstats.formats.own_cards import OwnCards
 from cribstats.formats.play_notation import play_text, read_moves
@@ -24,7 +25,6 @@ from cribstats.rules import Role
 from cribstats.stakes import PLAYED_FOR
 
 _WORTH_ASKING = 0.25  # points between the best card and the worst
-_POINT = 0.02  # about what a point is worth in the chance of winning, in a close game
 _MOST_TRIES = 60  # after so many dull deals, any choice will do
 
 
@@ -98,7 +98,7 @@ def _drill_at(
 
 def _is_wanted(drill: CardDrill, wanted: Wanted) -> bool:
     ranked = drill.ranked
-    point = _POINT * PLAYED_FOR[ranked.by].prizes[0]
+    point = POINT * PLAYED_FOR[ranked.by].prizes[0]
     lost = [loss / point for loss in ranked.by_losses] if ranked.by_losses else ranked.point_losses
     greedy = rank_of(CasualPlayer().play(drill.moment.view))
     if wanted.instructive and lost[ranked.ranks.index(greedy)] < INSTRUCTIVE:

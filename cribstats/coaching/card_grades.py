@@ -2,7 +2,13 @@
 
 from typing import NamedTuple
 
-from cribstats.analysis.card_advice import Advice, RankedCards, TheirReply, rank_cards
+from cribstats.analysis.card_advice import (
+    Advice,
+    RankedCards,
+    TheirReply,
+    losses_against,
+    rank_cards,
+)
 from cribstats.analysis.card_prospects import CardEndings
 from cribstats.cards import FIVE, PIPS, Rank
 from cribstats.coaching.aims import Ways
@@ -16,6 +22,7 @@ from cribstats.position import Position
 
 _SLIGHT = 0.1  # points: expert players mix cards that are closer than this
 _SLIGHT_CHANCE = 0.002  # about the same, in the chance of winning
+_MAY_BE_STRONG = "stranger", "expert", "champion"
 RARE_REPLY = 0.02  # a reply that is less likely is no danger to speak of
 
 
@@ -78,6 +85,7 @@ class GradedCard(NamedTuple):
     best: CardFacts
     is_mistake: bool  # by `by_loss`
     skunk_play: SkunkPlay | None = None  # for a sound card that gives up points for one
+    right_against: str | None = None  # another opponent, if only that makes the card sound
 
     @property
     def measure(self) -> str:
@@ -119,23 +127,35 @@ def grade_card(ranked: RankedCards, card: str) -> GradedCard:
     at = [advice.card for advice in ranked.advice].index(card)
     best = at if card in ranked.tied_for_best else 0
     loss = max(ranked.point_losses[at] - ranked.point_losses[best], 0)
-    win_loss, by_loss, least, play = None, loss, _SLIGHT, None
+    win_loss, by_loss, play = None, loss, None
     if ranked.position and ranked.win_losses and ranked.by_losses:
-        win_loss, by_loss, rules = (
-            ranked.win_losses[at],
-            ranked.by_losses[at],
-            ranked.opponent.rules,
-        )
-        both, for_points = (ranked.advice[best], ranked.advice[at]), ranked.point_losses.index(0)
-        role = rules.role_at(ranked.turn.seat)
-        least = least_mistake(
-            ranked.opponent, ranked.position, role, ranked.by, both, _SLIGHT_CHANCE
-        )
-        play = skunk_play(ranked.advice[at], ranked.advice[for_points], ranked.position, rules)
-    name, is_mistake = ranked.advice[best].card, by_loss >= least
+        win_loss, by_loss = ranked.win_losses[at], ranked.by_losses[at]
+        for_points = ranked.advice[ranked.point_losses.index(0)]
+        play = skunk_play(ranked.advice[at], for_points, ranked.position, ranked.opponent.rules)
+    name, least = ranked.advice[best].card, least_card_mistake(ranked, best, at)
     grade = CardGrade(card, name, loss, win_loss, name, by_loss)
     facts = card_facts(ranked, at), card_facts(ranked, best)
-    return GradedCard(grade, *facts, is_mistake, None if is_mistake else play)
+    if by_loss < least:
+        return GradedCard(grade, *facts, is_mistake=False, skunk_play=play)
+    others = (o for o in other_opponents(ranked.opponent) if losses_against(o, ranked)[at] < least)
+    right_against = next(others, None)
+    return GradedCard(grade, *facts, is_mistake=not right_against, right_against=right_against)
+
+
+def least_card_mistake(ranked: RankedCards, one: int, other: int) -> float:
+    """The least difference between the cards at these two places that is called a mistake."""
+    if not ranked.position:
+        return _SLIGHT
+    role = ranked.opponent.rules.role_at(ranked.turn.seat)
+    both = ranked.advice[one], ranked.advice[other]
+    return least_mistake(ranked.opponent, ranked.position, role, ranked.by, both, _SLIGHT_CHANCE)
+
+
+def other_opponents(opponent: Opponent) -> list[str]:
+    """Whom else a player may reasonably take this opponent for, unless it is known to be weak."""
+    if opponent.rules.players > 2 or opponent.mixture.name not in _MAY_BE_STRONG:
+        return []
+    return [name for name in ("expert", "stranger") if name != opponent.mixture.name]
 
 
 def card_facts(ranked: RankedCards, at: int) -> CardFacts:

@@ -17,6 +17,7 @@ from cribstats.analysis.throw_advice import Option, RankedThrows
 from cribstats.cards import Rank, cards_of_rank
 from cribstats.coaching.board_facts import BoardFacts, board_facts
 from cribstats.coaching.comparison import Comparison, compare, is_to_the_point
+from cribstats.coaching.play_explanation import all_but_tied
 from cribstats.models.play_machine import PONE
 from cribstats.notation import as_written
 from cribstats.stakes import PLAYED_FOR, USUAL_BY
@@ -57,7 +58,7 @@ class Explanation(NamedTuple):
     verdict: Verdict
     pegging: PeggingEffect | None  # without a score
     board: BoardFacts | None  # with one
-    best_lead: str | None  # for pone in a two-player game
+    leads: list[str]  # for pone in a two-player game: the best, and any that tie or all but tie
     sources: list[PointSources]  # of the best throw, and the runner-up
     cuts: list[CutWorth]
 
@@ -70,7 +71,7 @@ def explain(ranked: RankedThrows, with_lead: bool = True) -> Explanation:
         verdict,
         pegging=None if position else _pegging_effect(ranked),
         board=board_facts(ranked, position) if position else None,
-        best_lead=_best_lead(ranked) if leads else None,
+        leads=_best_leads(ranked) if leads else [],
         sources=[_sources(ranked, option) for option in (ranked.best, ranked.runner_up) if option],
         cuts=_cuts(ranked),
     )
@@ -92,13 +93,14 @@ def _pegging_effect(ranked: RankedThrows) -> PeggingEffect:
     return PeggingEffect(overall, plain if beats(plain.net, overall.net) else None)
 
 
-def _best_lead(ranked: RankedThrows) -> str:
+def _best_leads(ranked: RankedThrows) -> list[str]:
     values, place = ranked.values, ranked.places[0]
     keep, suited = values.keeps[place], values.hand.suited
     turn = Turn.before_the_play(PONE, keep, values.throws[place], suited)
     legal = [as_written(card, suited) for card in keep]
     by = ranked.by if ranked.by in PLAYED_FOR else USUAL_BY
-    return rank_cards(turn, legal, values.opponent, ranked.position, by).advice[0].card
+    cards = rank_cards(turn, legal, values.opponent, ranked.position, by)
+    return cards.tied_for_best + all_but_tied(cards)
 
 
 def _sources(ranked: RankedThrows, option: Option) -> PointSources:

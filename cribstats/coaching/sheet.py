@@ -37,15 +37,15 @@ class SheetFacts(NamedTuple):
     rules: list[RuleOfThumb]
 
 
-def sheet_facts(expert: Opponent, champion: Opponent) -> SheetFacts:
+def sheet_facts(stranger: Opponent, champion: Opponent) -> SheetFacts:
     """Points are against the first, and the board is played by the second, as in every command."""
-    roles = expert.rules.roles
-    cribs = {role: _crib_table(expert, role) for role in roles}
+    roles = stranger.rules.roles
+    cribs = {role: _crib_table(stranger, role) for role in roles}
     # Rounded, since a player has only the printed figures to go by.
-    rules = [one for role in roles for one in rules_of_thumb(expert, role, cribs[role].round(1))]
+    rules = [one for role in roles for one in rules_of_thumb(stranger, role, cribs[role].round(1))]
     pars = {role: par_holes(champion.board, role) for role in roles}
     board = [stretch for role in roles for stretch in board_rule(champion, role)]
-    return SheetFacts(expert.rules.name, cribs, pars, board, *_leads(expert), rules)
+    return SheetFacts(stranger.rules.name, cribs, pars, board, *_leads(stranger), rules)
 
 
 def _crib_table(opponent: Opponent, role: Role) -> np.ndarray:

@@ -8,6 +8,7 @@ import numpy as np
 from cribstats.analysis.bulk.deals import every_rank_deal, suited_at_random
 from cribstats.cards import suit_of
 from cribstats.combinatorics import set_count, splits
+from cribstats.game.own_styles import WatchedPlayer
 from cribstats.game.players import faults_blamed_on_players
 from cribstats.game.referee import throw_by
 from cribstats.game.view import Player, View
@@ -19,8 +20,7 @@ from cribstats.rules import Role, Rules
 DEALS = 50_000  # for each role, shared out by how common each set of ranks is
 SAMPLING = (
     "Its throws are sampled, at the start of a game: for each role, every set of ranks with suits "
-    f"at random, and the common sets more often, in about {DEALS:,} deals. The analysis takes it "
-    "to peg as an expert does."
+    f"at random, and the common sets more often, in about {DEALS:,} deals."
 )
 _BETWEEN_REPORTS = 500  # deals
 
@@ -45,7 +45,8 @@ def tabulated(player: Player, name: str, expert: Opponent, progress: Progress) -
         np.add.at(flushes, cells, shares * (suits == suits[:, :1]).all(axis=1))
         throws[role] = Throws(chances, flushes).policy(rules)
     progress(len(rules.roles) * len(cards), len(rules.roles) * len(cards))
-    return replace(expert, name=name, throws=throws, habit="", sampling=SAMPLING)
+    lays = WatchedPlayer(player, name, expert)
+    return replace(expert, name=name, throws=throws, habit="", sampling=SAMPLING, lays=lays)
 
 
 def _places(player: Player, rules: Rules, role: Role, cards: np.ndarray, seed: int) -> list[int]:

@@ -17,13 +17,15 @@ from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.own_choice import how_it_lays, how_it_throws
 from cribstats.analysis.pegging.one_reply import look_ahead
 from cribstats.analysis.ranking import TIE, ties_for_best
-from cribstats.cards import CARD_PIPS, Card, Rank, rank_of, ranks_of, unseen_by_rank
+from cribstats.analysis.search.styles import LIKINGS, preferences
+from cribstats.cards import PIPS, Card, Rank, rank_of, ranks_of, unseen_by_rank
 from cribstats.errors import CardError, InputError, ModelError, PlayError, one_of, quoted
 from cribstats.game.view import Player, View, ranks_laid, turn_of
 from cribstats.models.library import current_library
 from cribstats.models.network import draw_from
 from cribstats.models.opponents import Opponent
 from cribstats.models.play_machine import seat_of
+from cribstats.models.play_policy import PlayPolicy
 from cribstats.position import Position
 from cribstats.rules import PLAYERS, THROWS_FOR, VARIANTS, plain_name
 from cribstats.scoring.play import play_points
@@ -59,12 +61,27 @@ class CasualPlayer:
         return _one_of_the_best(view, self._standings(view))
 
     def play(self, view: View) -> Card:
+        if _is_forced(view):
+            return view.legal[0]
+        if len(view.live) > 2:
+            return _of_rank(view, self._at_a_larger_table(view))
+        policy = self._library.play_policy(VARIANTS[view.variant])
+        moves = policy.moves(ranks_laid(view), view.seat, rank_of(view.hand[0]))
+        return _of_rank(view, self._between_two(view, policy, moves))
+
+    def _between_two(self, view: View, policy: PlayPolicy, moves: list[int]) -> Rank:
+        """By its style, just as the search expects it to."""
+        state, _ = policy.history(moves)
+        (liked,) = preferences(policy, LIKINGS[self.name], np.array([state])).tolist()
+        return max(ranks_of(view.legal), key=liked.__getitem__)
+
+    def _at_a_larger_table(self, view: View) -> Rank:
         pile = ranks_of(view.pile)
 
-        def points(card: Card) -> tuple[int, Card]:
-            return play_points(pile, len(pile), rank_of(card), view.count + CARD_PIPS[card]), card
+        def points(rank: Rank) -> tuple[int, Rank]:
+            return play_points(pile, len(pile), rank, view.count + PIPS[rank]), rank
 
-        return max(view.legal, key=points)
+        return max(ranks_of(view.legal), key=points)
 
     def _opponent(self, view: View) -> Opponent:
         """Each player expects the others to play as it does itself."""
@@ -80,15 +97,14 @@ class BookPlayer(CasualPlayer):
 
     name = "book"
 
-    def play(self, view: View) -> Card:
+    def _at_a_larger_table(self, view: View) -> Rank:
         pile = ranks_of(view.pile)
         fitting = [4 - left for left in unseen_by_rank(view.legal)]
         unseen = unseen_by_rank([*view.hand, *(card for _, card in view.laid)])
         sides = VARIANTS[view.variant].sides
-        rank = look_ahead(
+        return look_ahead(
             [*pile, 0], len(pile), view.count, fitting, unseen, view.live, view.seat, sides
         )
-        return _of_rank(view, rank)
 
 
 class ExpertPlayer(BookPlayer):
@@ -96,19 +112,13 @@ class ExpertPlayer(BookPlayer):
 
     name = "expert"
 
-    def play(self, view: View) -> Card:
-        if len(view.live) > 2:
-            return super().play(view)
+    def _between_two(self, view: View, policy: PlayPolicy, moves: list[int]) -> Rank:
         draw = view.random.random()
-        if _is_forced(view):
-            return view.legal[0]
-        policy, held = self._library.play_policy(VARIANTS[view.variant]), ranks_of(view.hand)
-        moves = policy.moves(ranks_laid(view), view.seat, held[0])
-        for rank, chance in policy.strategy(moves, held).items():
+        for rank, chance in policy.strategy(moves, ranks_of(view.hand)).items():
             draw -= chance
             if draw < TIE and chance:
-                return _of_rank(view, rank)
-        return view.legal[-1]
+                return rank
+        return rank_of(view.legal[-1])
 
 
 class ChampionPlayer(ExpertPlayer):
@@ -126,19 +136,15 @@ class ChampionPlayer(ExpertPlayer):
             np.array([view.hand], np.uint8), seat_of(view.role), self._standings(view)[None], rules
         )
         own, theirs = np.array(view.scores)[:, None]
-        (chances,) = how_it_throws(self._forecaster(view), hands, own, theirs, self._stakes)
+        forecaster = Forecaster(self._library.opponent("champion", rules), self._engine)
+        (chances,) = how_it_throws(forecaster, hands, own, theirs, self._stakes)
         return list(combinations(view.hand, rules.thrown))[_drawn(view, chances)]
 
-    def play(self, view: View) -> Card:
-        rules = VARIANTS[view.variant]
-        if rules.players > 2 or _is_forced(view):
-            return super().play(view)
-        turn = turn_of(view)
-        chances = how_it_lays(self._forecaster(view), turn, Position(*view.scores), self._stakes)
-        return _of_rank(view, turn.playable[_drawn(view, chances)])
-
-    def _forecaster(self, view: View) -> Forecaster:
-        return Forecaster(self._library.opponent("champion", VARIANTS[view.variant]), self._engine)
+    def _between_two(self, view: View, policy: PlayPolicy, moves: list[int]) -> Rank:
+        """It takes whomever it plays for a stranger."""
+        stranger, turn = self._library.opponent("stranger", VARIANTS[view.variant]), turn_of(view)
+        chances = how_it_lays(stranger, turn, Position(*view.scores), self._stakes)
+        return turn.playable[_drawn(view, chances)]
 
 
 def class_named(name: str) -> Callable[[], Player]:

@@ -15,15 +15,16 @@ from cribstats.models.board import Board
 from cribstats.models.champion import CHAMPION_ARRAYS, NO_SECOND_LOOK, Champion
 from cribstats.models.memory import kept_with_model
 from cribstats.models.network_inputs import NETWORK_INPUTS
-from cribstats.models.opponents import Opponent
+from cribstats.models.opponents import STRANGER, Mixture, Opponent
 from cribstats.models.play_machine import PlayMachine
 from cribstats.models.play_policy import PlayPolicy
 from cribstats.models.store import MEND, load_model, save_model
 from cribstats.models.throw_policy import ThrowPolicy
-from cribstats.rules import OPPONENTS, THROWS_FOR, Role, Rules, plain_name
+from cribstats.rules import OPPONENTS, THROWS_FOR, Role, Rules, plain_name, throws_as
 
 FOLDER_VARIABLE = "CRIBSTATS_MODELS"
 SHIPPED = Path(__file__).parent
+BOOKED = ("stranger", "expert")  # the opponents whose opening books are solved and stored
 
 
 def current_library() -> "Library":
@@ -51,12 +52,14 @@ class Library:
         self.folder, self._fall_back, self._mapped = folder, fall_back, mapped
         self.borrowed: set[str] = set()  # the shipped files that have stood in
 
-    def opponent(self, name: str, rules: Rules) -> Opponent:
-        """A built-in opponent. An unknown name is an InputError."""
+    def opponent(self, name: str, rules: Rules, scored: bool = True) -> Opponent:
+        """A built-in opponent, in a game with a score or none. An unknown name is an InputError."""
         if plain_name(name) not in OPPONENTS:
             choices = one_of([*OPPONENTS, "module:Class"])
             raise InputError(f"Unknown opponent {quoted(name)}: choose {choices}.")
-        return self._opponent(plain_name(name), rules)
+        if plain_name(name) == "stranger" and rules.players == 2:
+            return self._stranger(rules, scored)
+        return self._opponent(throws_as(name, scored and rules.players == 2), rules)
 
     @kept_with_model()
     def play_policy(self, rules: Rules) -> PlayPolicy:
@@ -86,10 +89,11 @@ class Library:
         return Champion.from_arrays(arrays)
 
     def opening_book(self, opponent: Opponent) -> dict[str, np.ndarray] | None:
-        """There is one only for this library's own expert."""
-        if opponent is not self._opponent("expert", opponent.rules):
-            return None
-        return self._load(opponent.rules, "openings", ["leads", "replies"])
+        """There is one only for this library's own stranger and expert, with no score."""
+        for name in BOOKED:
+            if opponent is self.opponent(name, opponent.rules, scored=False):
+                return self._opening_book(name, opponent.rules)
+        return None
 
     def note_borrowed(self, name: str) -> None:
         """Says, once, that the shipped file of this name is in use."""
@@ -119,9 +123,9 @@ class Library:
     def save_board(self, board: Board, rules: Rules) -> None:
         save_model(self._own_path(rules, "board"), board._asdict())
 
-    def save_opening_book(self, book: dict[str, np.ndarray], rules: Rules) -> None:
+    def save_opening_book(self, book: dict[str, np.ndarray], against: str, rules: Rules) -> None:
         arrays = {name: values.astype(np.float32) for name, values in book.items()}
-        save_model(self._own_path(rules, "openings"), arrays, deflate=arrays)
+        save_model(self._own_path(rules, f"{against}-openings"), arrays, deflate=arrays)
 
     def save_champion(self, champion: Champion, rules: Rules) -> None:
         records = {name: inputs.record() for name, inputs in NETWORK_INPUTS.items()}
@@ -129,13 +133,21 @@ class Library:
 
     @kept_with_model()
     def _opponent(self, name: str, rules: Rules) -> Opponent:
+        habit, lays = OPPONENTS[name], Mixture.of_one(name)
         if name == "champion":
             expert = self._opponent("expert", rules)
-            to_score = replace(expert, name=name, habit=OPPONENTS[name], plays_to_score=True)
-            return to_score if rules.players == 2 else expert
+            return replace(expert, name=name, habit=habit, plays_to_score=True, lays=lays)
         throws = {} if name == "random" else self._throws(name, rules)
         pegging = self._pegging(rules)[_pegging_name(name, rules)]
-        return Opponent(name, rules, throws, pegging, OPPONENTS[name], self)
+        return Opponent(name, rules, throws, pegging, habit, self, lays=lays)
+
+    @kept_with_model()
+    def _stranger(self, rules: Rules, scored: bool) -> Opponent:
+        return replace(self._opponent(throws_as("stranger", scored), rules), lays=STRANGER)
+
+    @kept_with_model()
+    def _opening_book(self, against: str, rules: Rules) -> dict[str, np.ndarray]:
+        return self._load(rules, f"{against}-openings", ["leads", "replies"])
 
     def _throws(self, name: str, rules: Rules) -> dict[Role, ThrowPolicy]:
         parts = {role: [f"{role}.{part}" for part in ThrowPolicy._fields] for role in rules.roles}

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -14,6 +14,33 @@ from cribstats.models.throw_policy import ThrowPolicy
 from cribstats.rules import Role, Rules
 
 PEGGING_UNIT = 1 / 1024
+# A built-in player never slips. But a person who is called by its name may, and whatever they lay
+# must still leave something to believe.
+LEAST_SLIPS = 0.005
+
+
+class Mixture(NamedTuple):
+    """How an opponent pegs in a two-player game: in one of some styles, for a whole deal."""
+
+    name: str
+    weights: Mapping[str, float]  # by style: its chance before any card is seen
+    slips: float  # how often a card, the throw or the whole deal is at random. It is never 0
+    fit: str = ""  # for a player of the user's own: how well this describes it, in a sentence
+
+    @classmethod
+    def of_one(cls, style: str) -> "Mixture":
+        return cls(style, {style: 1}, LEAST_SLIPS)
+
+
+# Chosen with `make accuracy ONLY=mixtures`. The opening books must be solved again after a change.
+STRANGER = Mixture("stranger", {"casual": 0.2, "book": 0.2, "expert": 0.3, "champion": 0.3}, 0.05)
+
+
+class Unfitted(Protocol):
+    """A player of the user's own, whose play is watched only when advice on a card needs it."""
+
+    @property
+    def mixture(self) -> Mixture: ...
 
 
 class LargeModels(Protocol):
@@ -24,6 +51,8 @@ class LargeModels(Protocol):
     def board(self, rules: Rules) -> Board: ...
 
     def champion(self, rules: Rules) -> Champion: ...
+
+    def opponent(self, name: str, rules: Rules, scored: bool = True) -> "Opponent": ...
 
     def opening_book(self, opponent: "Opponent") -> dict[str, np.ndarray] | None: ...
 
@@ -46,6 +75,11 @@ class Opponent:
     # If so, `throws` and `pegging` serve only for points, and chances of winning allow for it.
     plays_to_score: bool = False
     sampling: str = ""  # how its throws were sampled, in a sentence or two, if they were
+    lays: Mixture | Unfitted = field(default_factory=lambda: Mixture.of_one("expert"))
+
+    @property
+    def mixture(self) -> Mixture:
+        return self.lays if isinstance(self.lays, Mixture) else self.lays.mixture
 
     @property
     def crib_basis(self) -> str:
@@ -64,6 +98,10 @@ class Opponent:
     @property
     def champion(self) -> Champion | None:
         return self._large_models().champion(self.rules) if self.plays_to_score else None
+
+    def built_in(self, name: str, scored: bool) -> "Opponent":
+        """Another opponent in the same game, from the same models."""
+        return self._large_models().opponent(name, self.rules, scored)
 
     def opening_book(self) -> dict[str, np.ndarray] | None:
         """The values of every lead and reply against this opponent, if they have been solved."""

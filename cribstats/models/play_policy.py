@@ -12,13 +12,10 @@ import numpy as np
 
 from cribstats.cards import Rank
 from cribstats.errors import PlayError
-from cribstats.models.play_hands import MOST_CHOICES, hand_number, play_hands
+from cribstats.models.play_hands import FIRST, MOST_CHOICES, hand_number, play_hands
 from cribstats.models.play_machine import GO, MOVES, NO_MOVE, PlayMachine
 
 STEPS = 15
-# Each player allows this chance for any card that the other "never" lays, so that every
-# history has beliefs and a sound reply.
-TREMBLE = 0.001
 
 
 class PlayPolicy:
@@ -47,6 +44,25 @@ class PlayPolicy:
             at = slot.take(live) + (option - 1)
             cuts[option, live] = self.thresholds.take(at >> 1) >> ((at & 1) << 2) & 15
         return np.diff(cuts, axis=0).T
+
+    def chances_of_every_hand(
+        self, state: np.ndarray, offset: np.ndarray, cards: int
+    ) -> np.ndarray:
+        """[option, history, hand of so many cards]: its chance, from 0 to 1.
+
+        A hand that an earlier go has ruled out has no thresholds, and gets meaningless figures.
+        """
+        hands, of_size = self._hands, slice(FIRST[cards], FIRST[cards + 1])
+        floor, limit = self.machine.floor.take(state), self.machine.limit.take(state)
+        choices = hands.choices[limit, of_size]
+        slots = offset.astype(np.int32)[:, None] + hands.slots[floor, limit, of_size]
+        cuts = np.full((cards + 1, *slots.shape), STEPS, np.int8)
+        cuts[0] = 0
+        for option in range(1, cards):
+            at = slots + (option - 1)
+            byte, shift = self.thresholds.take(at >> 1, mode="clip"), (at.astype(np.uint8) & 1) * 4
+            cuts[option] = np.where(choices > option, (byte >> shift) & 15, STEPS)
+        return np.asarray(np.diff(cuts, axis=0) * (1 / STEPS))
 
     def advance(
         self, state: np.ndarray, offset: np.ndarray, move: np.ndarray

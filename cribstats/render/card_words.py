@@ -30,10 +30,27 @@ def card_cost(graded: GradedCard) -> PrintedCost:
 
 
 def card_reason(graded: GradedCard) -> str | None:
-    """Why another card was better. Of a sound one there is nothing to say, but for a skunk."""
+    """Why another card was better. A sound one has a reason only if it needs an excuse."""
+    if graded.right_against:
+        return f"{graded.grade.card} was sound: {why_sound(graded)}"
     if graded.skunk_play:
         return instead_of_points(graded.grade.card, graded.skunk_play)
     return why_better(graded.best, graded.chosen) if graded.is_mistake else None
+
+
+def why_sound(graded: GradedCard) -> str:
+    """The end of a sentence, for a card that is not the best and yet is no mistake."""
+    best, cost = graded.grade.best, card_cost(graded)
+    if graded.right_against is None:
+        return f"{best} is better by only {cost}."
+    other, asked = map(
+        _with_article, (graded.right_against, graded.best.ranked.opponent.mixture.name)
+    )
+    return f"it is right against {other}. Against {asked}, {best} is better by {cost}."
+
+
+def _with_article(opponent: str) -> str:
+    return f"an {opponent}" if opponent == "expert" else f"a {opponent}"
 
 
 def why_better(best: CardFacts, other: CardFacts) -> str:

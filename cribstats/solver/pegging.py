@@ -8,12 +8,14 @@ import numpy as np
 from cribstats.combinatorics import FULL_PACK, rank_counts, rank_sets, set_count, unions, ways
 from cribstats.cores import side_by_side, usable_cores
 from cribstats.models.play_machine import DEALER, GO, MOVES, NO_MOVE, OVER, PONE, PlayMachine
-from cribstats.models.play_policy import TREMBLE
 from cribstats.solver.cfr import Discounting, Discounts
 from cribstats.solver.pegging_pass import Scratch, Task, Tree, settle, walk, weigh
 
 Ranges = tuple[np.ndarray, np.ndarray]  # pone's and the dealer's chance of each keep
 
+# Each player allows this chance for any card that the other "never" lays, so that every
+# history has beliefs and a sound reply.
+TREMBLE = 0.001
 DISCOUNTING = Discounting(alpha=1.5, beta=0.5, gamma=2)
 
 _DEPTH = 20

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cribstats.analysis.opening_book import BOOKS, search_book
-from cribstats.models.library import Library
+from cribstats.combinatorics import set_count
+from cribstats.models.library import BOOKED, Library
 from cribstats.models.opponents import Opponent, pegging_units
 from cribstats.models.throw_policy import Throws
 from cribstats.progress import Progress, quietly
@@ -69,9 +70,12 @@ def rebuild(
 
 
 def rebuild_opening_book(rules: Rules, library: Library, progress: Progress = quietly) -> None:
-    """Searches every lead and reply of a two-player game, against the library's expert."""
-    expert = library.opponent("expert", rules)
-    library.save_opening_book({name: search_book(expert, name, progress) for name in BOOKS}, rules)
+    """Searches every lead and reply of a two-player game, against each opponent that has a book."""
+    advance = _counting(progress, len(BOOKED) * len(BOOKS) * set_count(rules.kept))
+    for against in BOOKED:
+        opponent = library.opponent(against, rules, scored=False)
+        book = {name: search_book(opponent, name, lambda *_: advance(1)) for name in BOOKS}
+        library.save_opening_book(book, against, rules)
 
 
 def rebuild_champion(
@@ -117,7 +121,8 @@ def parts_left(variants: Sequence[Rules], folder: Path, champions_only: bool) ->
 
 
 def _is_solved(part: Part, folder: Path) -> bool:
-    last = "champion" if part.champion else "openings" if part.rules.players == 2 else "pegging"
+    last = f"{BOOKED[-1]}-openings" if part.rules.players == 2 else "pegging"
+    last = "champion" if part.champion else last
     return (folder / f"{part.rules.name}-{last}.model").exists()
 
 

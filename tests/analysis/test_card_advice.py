@@ -16,7 +16,7 @@ from cribstats.rules import STANDARD
 @pytest.mark.parametrize("cards", ["3 4 5 6 K K", "A 2 9 T J Q", "5 5 5 5 2 8"])
 def test_every_keep_pegs_soundly_even_one_that_no_expert_holds(cards):
     for option in cribstats.analyse(cards, "pone").options[::4]:
-        advice = peg(hand=option.keep, role="pone", seen=option.discard).advice
+        advice = peg(hand=option.keep, role="pone", seen=option.discard, opponent="expert").advice
         assert option.pegging - 0.01 < advice[0].value < option.pegging + 0.3
         assert sum(card.probability for card in advice) == pytest.approx(1)
 
@@ -48,7 +48,7 @@ def test_json(cli):
     assert "advice" not in json.loads(cli("peg 4H --hand 4H,5C,JD,KS --pone --format json").stdout)
 
 
-@pytest.mark.parametrize("opponent", ["champion", "expert"])
+@pytest.mark.parametrize("opponent", ["stranger", "champion", "expert"])
 def test_a_nobs_that_is_shown_is_certain(opponent):
     known = {"hand": "9C QC KC KD", "score": "112*-120", "opponent": opponent}
     play = "JH 9C 2D KC 4S QC 6C"
@@ -56,7 +56,7 @@ def test_a_nobs_that_is_shown_is_certain(opponent):
     assert peg(play, seen="8S 3D 7S", **known).advice[0].win > 0.3
 
 
-@pytest.mark.parametrize("opponent", ["champion", "expert"])
+@pytest.mark.parametrize("opponent", ["stranger", "champion", "expert"])
 def test_a_flush_is_certain_once_shown_and_impossible_once_broken(opponent):
     def win(play):
         known = {"hand": "9C QC KC KD", "seen": "8S 3D 7S", "score": "112*-118"}
@@ -72,13 +72,13 @@ def test_my_own_flush_counts_though_other_cards_lack_their_suits():
     assert peg("", hand="2 4 8 Q", seen="K", **known).advice[0].win < 0.9
 
 
-@pytest.mark.parametrize("opponent", ["champion", "expert"])
+@pytest.mark.parametrize("opponent", ["stranger", "champion", "expert"])
 def test_a_card_that_can_only_lose_is_not_advised(opponent):
     advice = peg("4 8 K 9 Q", hand="A 8 9 T", seen="J", score="113*-114", opponent=opponent).advice
     assert [card.card for card in advice] == ["T", "A"]
 
 
-@pytest.mark.parametrize("opponent", ["champion", "expert"])
+@pytest.mark.parametrize("opponent", ["stranger", "champion", "expert"])
 @pytest.mark.slow
 def test_no_advised_card_is_beaten_or_equalled_against_every_holding(opponent):
     """My hand will put me out if pone does not get there first, and pone has one card left."""
@@ -137,7 +137,7 @@ def test_with_a_score_the_probability_is_the_champions():
 
 
 def test_an_explanation_shows_why_a_fifteen_is_declined(cli):
-    told = " ".join(cli("peg K --hand 3-5-7-9 --explain").stdout.split())
+    told = " ".join(cli("peg K --hand 3-5-7-9 --explain --opponent expert").stdout.split())
     assert "Not 5: 5 scores 2 at once, but lets them score with a 5" in told
     result = json.loads(cli("peg K --hand 3-5-7-9 --explain --format json").stdout)
     assert list(result["holds"]) == list(RANKS) and 2 < sum(result["holds"].values()) < 3

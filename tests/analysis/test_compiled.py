@@ -6,19 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import cribstats
 from cribstats.analysis.discard.values import value_throws
 from cribstats.analysis.engine import LONG_RUN, PLAIN, Engine, engine_for
 from cribstats.analysis.forecaster import Forecaster
-from cribstats.analysis.own_choice import how_it_lays
 from cribstats.cards import Hand
-from cribstats.game.referee import Referee
-from cribstats.game.state import GameState
-from cribstats.game.view import turn_of
 from cribstats.models.library import current_library
 from cribstats.position import Position
 from cribstats.rules import FIVE_CARD, STANDARD
-from cribstats.stakes import PLAYED_FOR
 
 needs = st.one_of(st.integers(1, 5), st.integers(1, 35), st.integers(31, 35), st.integers(1, 61))
 games = st.sampled_from([STANDARD, STANDARD, FIVE_CARD])
@@ -38,23 +32,6 @@ def test_scored_throws(rules, seed, need, their_need, role):
     )
     plain, compiled = (Forecaster(expert, each).after_throw(*asked).contests() for each in ENGINES)
     assert compiled == pytest.approx(plain, abs=1e-9)
-
-
-@given(games, st.integers(0, 10**6), needs, needs, st.sampled_from(list(PLAYED_FOR)))
-@pytest.mark.slow
-def test_the_champions_search(rules, seed, need, their_need, by):
-    state = GameState(
-        rules, first_dealer=0, scores=(rules.target - need, rules.target - their_need)
-    )
-    referee = Referee(state, [cribstats.make_player("book")] * 2, seed)
-    opponent = current_library().opponent("champion", rules)
-    while state.deal < 2 and state.phase != "over":
-        if state.phase == "play" and state.legal:
-            view = state.view(Random(0))
-            asked = turn_of(view), Position(*view.scores), PLAYED_FOR[by]
-            plain, compiled = (how_it_lays(Forecaster(opponent, each), *asked) for each in ENGINES)
-            assert compiled == pytest.approx(plain, abs=1e-4)
-        state.apply(referee.next_move())
 
 
 def test_a_job_has_the_engine_that_its_size_pays_for():

@@ -23,6 +23,7 @@ def worth(choice, by):
 
 @settings(max_examples=20)
 @given(games, seeds, st.integers(1, 25), st.integers(1, 20), roles, st.sampled_from(list(STAKES)))
+@pytest.mark.slow
 def test_escaping_a_skunk_is_winning_with_thirty_more(rules, seed, need, short, role, by):
     """Between experts, who play alike at every score. A throw's order follows its figures."""
     cards, leader = Random(seed).sample(range(52), rules.dealt), rules.target - need
@@ -44,6 +45,7 @@ def test_escaping_a_skunk_is_winning_with_thirty_more(rules, seed, need, short, 
 
 @settings(max_examples=25)
 @given(games, seeds, st.integers(2, 16), st.integers(2, 9), st.integers(0, 1))
+@pytest.mark.slow
 def test_so_it_is_in_the_play_where_the_count_stops_at_the_last_hole(
     rules, seed, need, short, first
 ):
@@ -65,6 +67,7 @@ def test_so_it_is_in_the_play_where_the_count_stops_at_the_last_hole(
         state.apply(referee.next_move())
 
 
+@pytest.mark.slow
 def test_a_lost_game_is_played_against_the_skunk():
     best = cribstats.analyse("5-5-6-J-Q-K", score="84-112*").best
     assert best.discard in ("6 Q", "6 K") and best.skunked < 0.01
@@ -78,7 +81,8 @@ def test_a_skunk_is_fought_for_only_as_the_game_is_decided():
     """A dealer on 89 who may yet win does not keep cards to peg two. It rolls out at 47%."""
     option = cribstats.analyse("2S 3C 3H 4C 4D 6C", score="110-89*").option("3H 6C")
     lead = cribstats.peg(hand=option.keep, seen=option.discard, score="110-89*").advice[0]
-    assert (option.skunk, lead.skunk) == pytest.approx((0.47, 0.47), abs=0.07)
+    assert option.skunk == pytest.approx(0.47, abs=0.07)
+    assert 0.47 < lead.skunk < 0.6  # the advice gains on a stranger, who is weaker than a champion
     decided = [cribstats.odds(score).skunk for score in ("118-88*", "118*-84")]
     assert decided == pytest.approx(
         [cribstats.odds(s).win for s in ("118-118*", "118*-114")], abs=0.01

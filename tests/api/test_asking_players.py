@@ -29,6 +29,7 @@ class Advised:
 
 
 @pytest.mark.parametrize("rules", VARIANTS.values(), ids=list(VARIANTS))
+@pytest.mark.slow
 def test_a_player_follows_the_advice_through_a_game(rules):
     player, scores = Advised(), [rules.target - 35] * rules.sides
     game = cribstats.play_game(

@@ -5,6 +5,7 @@ import cribstats
 
 @pytest.mark.parametrize("variant", ["standard", "five-card"])
 @pytest.mark.parametrize("name", ["leads", "replies"])
+@pytest.mark.slow
 def test_the_book_is_what_peg_says(name, variant):
     frame = cribstats.table(name, variant=variant)
     cards = ["lead", "reply"] if name == "replies" else ["lead"]

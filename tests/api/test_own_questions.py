@@ -154,6 +154,7 @@ def test_long_work_reports_its_progress(work):
 
 
 @pytest.mark.parametrize("role", ["dealer", "pone"])
+@pytest.mark.slow
 def test_an_own_opponent_agrees_with_deals_of_real_cards(role):
     player, random = Suity(), np.random.default_rng(0)
     analysis = cribstats.analyse(HAND, role, opponent=Suity)

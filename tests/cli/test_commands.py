@@ -36,6 +36,7 @@ def process(*words, code="from cribstats.cli.main import run; run()", **more):
 
 @pytest.mark.parametrize("variant", VARIANTS)
 @pytest.mark.parametrize("opponent", OPPONENTS)
+@pytest.mark.slow
 def test_every_combination_works_or_says_why_not(cli, variant, opponent):
     rules = VARIANTS[variant]
     cards = HAND.split()[: rules.dealt]
@@ -113,13 +114,13 @@ def test_explanations(cli):
     assert "Pegging changes the choice" in cli("discard 3-4-5-9-Q-K --explain").stdout
     text = " ".join(cli(f"discard {HAND} --pone --score 107-115 --explain").stdout.split())
     assert "A cut of any 4, any 5, any 6 or any 7 (26%) puts you out" in text
-    assert "The best lead is" in text
+    assert "Allowing for the cards thrown, the best lead is" in text
 
 
 def test_with_a_score_an_explanation_speaks_of_what_decides_the_game(cli):
     text = cli("discard 2-5-5-7-J-K --score 111-119* --explain").stdout.partition(": why ")[2]
     assert "You win by counting out first" in text and "they peg out" in text
-    assert "crib" not in text and "ask peg once you know the cut" in text
+    assert "crib" not in text and "ask peg once you know the cut" in " ".join(text.split())
 
 
 def test_the_cuts_that_need_nobs_are_named_together(cli):
@@ -128,6 +129,7 @@ def test_the_cuts_that_need_nobs_are_named_together(cli):
 
 
 @pytest.mark.parametrize("score", ["111-119*", "119*-113", "100*-100", "60-60*", "0*-120"])
+@pytest.mark.slow
 def test_an_explanation_never_speaks_of_nothing_as_a_gain(cli, score):
     for cards in ("2-5-5-7-J-K", "3-4-5-9-Q-K", "2C 3D 7H 9S QC KD"):
         text = " ".join(cli(f"discard {cards} --score {score} --explain --top 1").stdout.split())

@@ -122,7 +122,8 @@ def test_a_logged_card_drill_is_graded_on_that_card_alone(cli):
     (rate,) = report["rates"]
     assert (rate["part"], rate["decisions"]) == ("card", 4)
     assert f"4 cards, with {rate['mistakes']} mistake" in told(drilled)
-    assert f"cost {4 * rate['mean_loss']:.1%} in" in told(drilled)
+    printed = float(re.search(r"choices cost ([\d.]+)% in", told(drilled))[1])
+    assert printed == pytest.approx(400 * rate["mean_loss"], abs=0.4)  # four rounded differences
 
 
 def test_the_costliest_mistake_comes_back_first_even_from_a_drill(cli, log):

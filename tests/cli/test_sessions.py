@@ -164,7 +164,7 @@ def test_hints_mistypes_and_the_end_of_input(session):
     for words in (
         "Unknown card 'ZZ'",
         "total    win",
-        "an expert lays it",
+        "a champion lays it",
         "who can play must",
         "1 discard and 1 card, against",
     ):

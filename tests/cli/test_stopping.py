@@ -135,6 +135,7 @@ def test_a_log_that_is_locked_meanwhile_does_not_end_the_session(cli, locks, mon
 @posix
 @pytest.mark.parametrize("workers", [1, 2])
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.slow
 def test_a_signal_stops_a_hung_match_and_leaves_nothing(cli, number, workers):
     Path("odd.py").write_text(PLAYERS)
     line = f"{COMMAND} simulate odd:Hangs book --workers {workers} --deals deals.csv"

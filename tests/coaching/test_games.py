@@ -63,6 +63,7 @@ def review_of(text, **setting):
 
 
 @pytest.mark.parametrize("scored", [True, False])
+@pytest.mark.slow
 def test_a_log_of_the_advice_costs_nothing(cli, scored):
     text, _ = five_card_log(Advised(scored), [1, 2], scored)
     players = [Advised(scored), cribstats.make_player("expert")]

@@ -17,7 +17,8 @@ def ranked(cards, role=None, **more):
 def test_an_explanation_holds_the_facts():
     explanation = explain(ranked("3-4-5-9-Q-K", "pone"))
     best, _, runner_up, on_points, *_ = explanation.verdict
-    assert (best.discard, runner_up.discard, explanation.best_lead) == ("9 Q", "9 K", "K")
+    assert (best.discard, runner_up.discard) == ("9 Q", "9 K")
+    assert explanation.leads[0] == cribstats.peg(hand=best.keep, seen="9 Q").advice[0].card
     assert on_points.hand + on_points.crib + on_points.pegging == pytest.approx(runner_up.loss)
     assert explanation.pegging.without.discard == "9 K" and explanation.board is None
     assert sum(cut.cards * cut.hands[0] for cut in explanation.cuts) / 46 == pytest.approx(

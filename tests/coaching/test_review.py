@@ -14,6 +14,7 @@ def review_of(text, **setting):
     return cribstats.review(io.BytesIO(text.encode()), **setting)
 
 
+@pytest.mark.slow
 def test_an_experts_log_costs_nothing_and_planted_mistakes_stand_out(cli):
     random, expert, rows = Random(2), cribstats.make_player("expert"), []
     for turn in range(300):

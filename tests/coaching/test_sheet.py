@@ -38,6 +38,7 @@ def test_the_sheet_agrees_with_the_other_commands(figures):
 
 @pytest.mark.parametrize("role", ["dealer", "pone"])
 @pytest.mark.parametrize(("variant", "target"), [("standard", 121), ("five-card", 61)])
+@pytest.mark.slow
 def test_the_printed_board_rule_agrees_with_odds(monkeypatch, variant, target, role):
     monkeypatch.setattr(par, "_pars", cache(vars(par)["_pars"]))  # most of the time of `odds`
     text, rule = str(sheet_of(variant)), {}
@@ -55,6 +56,7 @@ def test_the_printed_board_rule_agrees_with_odds(monkeypatch, variant, target, r
     assert fmean(sheet == odds for sheet, odds in said if odds != "balanced") > 0.8
 
 
+@pytest.mark.slow
 def test_a_rule_costs_what_following_it_deal_by_deal_does(figures):
     random, no_five, most_points = Random(1), [], []
     for _ in range(600):

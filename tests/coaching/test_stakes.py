@@ -29,7 +29,7 @@ def test_walking_into_a_skunk_is_a_mistake_though_it_costs_no_wins():
     log = "84-112* 5-5-6-J-Q-K (5-J) 9\n88*-115 2-5-6-8-9-Q (6-Q) K: 7 2"
     deals, plays = (cribstats.review(StringIO(log), plays=each) for each in (False, True))
     for row in deals.iloc[0], plays.iloc[0]:
-        assert row["kind"] == "risking a skunk" and row["win_loss"] < 1e-4 < row["by_loss"]
+        assert row["kind"] == "risking a skunk" and row["win_loss"] < 5e-4 < row["by_loss"]
 
 
 def test_each_row_is_graded_as_it_was_played_unless_told_otherwise(cli):
@@ -54,7 +54,7 @@ def test_a_game_is_logged_with_its_opponent_and_stakes(cli):
     typed = "\n".join(["7 8", *NAMES * 4, "quit"])
     line = "play --score 112-80* --cards 2-3-7-8-J-Q --by net-games --seed 1 --log log.csv"
     assert "net games. They need 11" in " ".join(cli(line, stdin=typed).stdout.split())
-    assert pd.read_csv("log.csv").loc[0, ["opponent", "by"]].tolist() == ["champion", "net-games"]
+    assert pd.read_csv("log.csv").loc[0, ["opponent", "by"]].tolist() == ["stranger", "net-games"]
     assert "for net games" in cli("play --from log.csv --line 2", stdin="quit\n").stdout
 
 

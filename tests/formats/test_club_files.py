@@ -384,6 +384,7 @@ def laid_out(draw):
 
 @settings(max_examples=300)
 @given(laid_out())
+@pytest.mark.slow
 def test_a_log_reads_the_same_in_every_layout(data):
     expected = [
         f"{cards} {role} {throw} "

@@ -10,6 +10,7 @@ from cribstats import simulate
 DECK = "AC 2C 4D 6D 9H KS  AD 2D 7S 8S TC QH "
 
 
+@pytest.mark.slow
 def test_a_seed_gives_one_result_however_many_workers_run():
     def run(workers):
         rows = []

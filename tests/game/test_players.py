@@ -1,20 +1,12 @@
 from random import Random
 
-import numpy as np
 import pytest
 
 import cribstats
-from cribstats.analysis.pegging.best_reply import Beliefs
-from cribstats.analysis.pegging.their_hands import ranks_held
-from cribstats.analysis.search.rivals import rival_for
-from cribstats.analysis.search.settings import FOR_THE_GAME
 from cribstats.cards import NAMES
 from cribstats.game.moves import Lay
 from cribstats.game.state import GameState
-from cribstats.game.view import turn_of
-from cribstats.models.library import current_library
 from cribstats.notation import parse_cards
-from cribstats.position import Position
 from cribstats.rules import STANDARD
 
 HAND = "2C 5D 6H 8S 9C QD"
@@ -84,18 +76,13 @@ def test_a_view_that_is_out_of_turn_is_an_error(name, wrong):
         cribstats.make_player(name).play(view)
 
 
-def test_in_an_endgame_the_champion_allows_for_either_kind_of_opponent():
-    """What it expects them to hold lies between what an expert and a champion would hold."""
-    turn, position = turn_of(view_after("", "4H 7H 8C 8S", 0, (0, 0))), Position(118, 118)
-    expert, champion = (current_library().opponent(n, STANDARD) for n in ("expert", "champion"))
-    stranger, for_points = (
-        rival_for(rival, turn, position, FOR_THE_GAME) for rival in (champion, expert)
-    )
-    by_expert, by_champion, by_either = (
-        np.array(ranks_held(beliefs, turn).believed)
-        for beliefs in (for_points.beliefs, Beliefs(stranger.as_champion), stranger.beliefs)
-    )
-    apart = by_champion - by_expert
-    share = (by_either - by_expert) @ apart / (apart @ apart)
-    assert abs(apart).max() > 0.1 and 0.2 < share < 0.8
-    assert by_either == pytest.approx(by_expert + share * apart, abs=0.002)
+def test_in_an_endgame_a_stranger_may_be_an_expert_or_a_champion():
+    """The two lead otherwise there, so a lead is news. Earlier they lay alike, and it is none."""
+
+    def odds_on_a_champion(lead, score):
+        styles = cribstats.peg(lead, hand="4 7 8 8", score=score, explain=True).styles
+        return styles["champion"] / styles["expert"]
+
+    assert [odds_on_a_champion(lead, "50*-50") for lead in "4K"] == pytest.approx([1, 1])
+    late = [odds_on_a_champion(lead, "118*-118") for lead in "A24689K"]
+    assert min(late) < 0.8 and max(late) > 1.25

@@ -71,6 +71,7 @@ def test_the_page_says_which_rows_were_left_out_and_why(cli):
 
 
 @pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on the PATH")
+@pytest.mark.slow
 def test_a_browser_finds_no_error_and_makes_no_request(page, tmp_path):
     flags = [
         "--headless",

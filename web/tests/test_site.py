@@ -140,7 +140,7 @@ def test_a_play_is_tapped_card_by_card(page):
     visit(page, "hand=2345")
     page.get_by_role("button", name="Clear").click()
     tap(page, "3H 5S 7D 9C KH")
-    assert text_of(settled(page).locator(".headline")) == "Lay3H."
+    assert text_of(settled(page).locator(".headline")) == "Lay5S."
     expect(page.locator("#play .headline")).to_be_in_viewport()
     tap(page, "3H QD")
     assert text_of(settled(page).locator(".headline")) == "Lay7D." and fits_the_screen(page)

@@ -12,7 +12,7 @@ from cribstats.combinatorics import rank_counts, set_count, ways
 from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent
 from cribstats.models.throw_policy import WHOLE, throw_chances
-from cribstats.rules import CRIB_SIZE, Role, Rules
+from cribstats.rules import CRIB_SIZE, TWO_SEATS, Role, Rules
 
 _ROUNDING = 1e-14  # the error that subtraction may leave
 
@@ -77,6 +77,12 @@ def throws_beside(opponent: Opponent, role: Role) -> np.ndarray:
     dealt = opponent.rules.dealt
     chances = throw_chances(opponent.throws[role], opponent.rules) / comb(51 - dealt, dealt)
     return disjoint_sums(chances, dealt, dealt + 1)
+
+
+@kept_with_model(most=4)  # each card of a deal asks again
+def thrown_for(opponent: Opponent, seat: int, counts: tuple[int, ...]) -> np.ndarray:
+    """[keep]: how often the opponent's own throws leave it, in that seat of two."""
+    return their_keeps_from(opponent, TWO_SEATS[seat], np.array(counts))
 
 
 def their_keeps_from(opponent: Opponent, role: Role, unseen: np.ndarray) -> np.ndarray:

@@ -84,19 +84,6 @@ def suits_in_play(
     return TheirSuits(extras, weight / usual)
 
 
-def suit_evidence(
-    opponent: Opponent, role: Role, shown: tuple[Card, ...], elsewhere: tuple[Card, ...]
-) -> np.ndarray | float:
-    """`TheirSuits.evidence` alone, which is far quicker."""
-    if not shown:
-        return 1
-    sought, usual = _seeking_flushes(opponent, role)
-    if len(set(map(suit_of, shown))) > 1:
-        return np.asarray(1 / usual)
-    one_suit = _one_suit(opponent.rules.kept, shown, _in_pack(shown, elsewhere))
-    return np.asarray((1 + (sought - 1) * one_suit[suit_of(shown[0])]) / usual)
-
-
 @kept_with_model()
 def _seeking_flushes(opponent: Opponent, role: Role) -> tuple[np.ndarray, np.ndarray]:
     """[keep]: the weight of a flush, and the mean weight over all the ways to suit the keep.

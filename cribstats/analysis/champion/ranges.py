@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cribstats.analysis.pegging.their_hands import thrown_for
+from cribstats.analysis.beliefs.their_cards import thrown_for
 from cribstats.combinatorics import FULL_PACK, ways
 from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent

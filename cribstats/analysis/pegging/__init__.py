@@ -1,4 +1,4 @@
-"""How the play may go, and my best card in it.
+"""What I know at my turn, and the lines that the solved strategy takes.
 
-Start with `lines.py`, then `best_reply.py`.
+Start with `turn.py`, then `lines.py`.
 """

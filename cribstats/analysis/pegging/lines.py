@@ -8,14 +8,10 @@ import numpy as np
 from cribstats.combinatorics import rank_counts
 from cribstats.models.memory import kept_with_model
 from cribstats.models.play_hands import FIRST, MOST_CHOICES, play_hands
-from cribstats.models.play_machine import DEALER, GO, MOVES, OVER
+from cribstats.models.play_machine import DEALER, GO, OVER
 from cribstats.models.play_policy import STEPS, PlayPolicy
 from cribstats.position import by_seat
 from cribstats.rules import Role
-
-# A line ends with the dealer short of the skunk line (0), or past it (1), or with somebody out.
-PEGGED_OUT = 2
-MOST_FOR_A_CARD = 14  # four of a kind, with 15 or 31
 
 
 class Lines(NamedTuple):
@@ -42,29 +38,19 @@ class Front(NamedTuple):
     def pick(self, chosen: np.ndarray) -> "Front":
         return Front(self.lines.pick(chosen), *(column.take(chosen) for column in self[1:]))
 
-    def with_chances(self, chances: np.ndarray) -> "Front":
-        return self._replace(lines=self.lines._replace(chance=chances))
-
-
-class Step(NamedTuple):
-    """One move on. Each new line has the line that it came from, the move, and its points."""
-
-    front: Front
-    parent: np.ndarray
-    move: np.ndarray
-    points: np.ndarray  # the dealer's positive, pone's negative
-
 
 class Moved(NamedTuple):
+    """One move on."""
+
     front: Front
     move: np.ndarray
-    points: np.ndarray  # signed as in Step
+    points: np.ndarray  # the dealer's positive, pone's negative
 
 
 class PlayedOut(NamedTuple):
     ends: Lines
     scores: Lines  # just after each move that scores
-    scored: np.ndarray  # that move's points, signed as in Step
+    scored: np.ndarray  # that move's points, signed as in Moved
 
 
 def play_out(policy: PlayPolicy, pone_keeps: np.ndarray, dealer_keeps: np.ndarray) -> PlayedOut:
@@ -73,7 +59,7 @@ def play_out(policy: PlayPolicy, pone_keeps: np.ndarray, dealer_keeps: np.ndarra
     ends, scores, scored = [], [], []
     while len(front.state):
         ends.append(front.lines.pick(finished(policy, front)))
-        front, _, _, points = step(policy, front)
+        front, _, points = step(policy, front)
         scoring = np.flatnonzero(points)
         scores.append(front.lines.pick(scoring))
         scored.append(points.take(scoring))
@@ -108,61 +94,17 @@ def finished(policy: PlayPolicy, front: Front) -> np.ndarray:
     return np.flatnonzero(policy.machine.turn.take(front.state) == OVER)
 
 
-def step(
-    policy: PlayPolicy, front: Front, chances: np.ndarray | None = None, free: int | None = None
-) -> Step:
-    """Makes the next move in every unfinished line, branching where the strategy is mixed.
-
-    That is the solved one, unless the `chances` of each [line, option] are given. The `free` seat
-    tries every card, at no cost in chance.
-    """
+def step(policy: PlayPolicy, front: Front) -> Moved:
+    """Makes the next move in every unfinished line, branching where the strategy is mixed."""
     turn = policy.machine.turn.take(front.state)
     hand = hands_on_turn(policy, front)
-    if chances is None:
-        chances = policy.chances(front.state, front.offset, hand * (turn != free)).T
-    else:
-        chances = chances.T * float(STEPS)
-    if free is not None:
-        legal = np.arange(MOST_CHOICES)[:, None] < np.maximum(policy.choices(front.state, hand), 1)
-        chances = np.where(turn == free, legal * np.uint8(STEPS), chances)
+    chances = policy.chances(front.state, front.offset, hand).T
     taken = (chances > 0) & (turn != OVER)
     branches = [np.flatnonzero(option) for option in taken]
     parent = np.concatenate(branches)
     option = np.arange(MOST_CHOICES).repeat([len(branch) for branch in branches])
     chance = chances.take(option * len(turn) + parent) / STEPS
-
-    onward, move, points = moved(policy, front.pick(parent), hand.take(parent), option, chance)
-    return Step(onward, parent, move, points)
-
-
-def solved_chances(policy: PlayPolicy, front: Front) -> np.ndarray:
-    """[line, option]: how often the solved strategy takes it."""
-    steps = policy.chances(front.state, front.offset, hands_on_turn(policy, front))
-    return np.asarray(steps / STEPS)
-
-
-def ways_out(
-    policy: PlayPolicy, front: Front, pone_need: int, dealer_need: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """The lines in which the player on turn may choose to peg out, and the chance of each option
-    for one who does. A need of 0 is passed over."""
-    machine, hands = policy.machine, hands_on_turn(policy, front)
-    dealing = machine.turn.take(front.state) == DEALER
-    need = np.where(dealing, dealer_need - front.lines.dealer, pone_need - front.lines.pone)
-    near = np.flatnonzero((need > 0) & (need <= MOST_FOR_A_CARD) & (hands >= FIRST[2]))
-    state, ranks = front.state[near, None], play_hands().ranks.take(hands.take(near), axis=0)
-    points = machine.points.take(state * MOVES + ranks) * np.where(dealing[near, None], 1, -1)
-    goes_out = (ranks < machine.limit.take(state)) & (points >= need[near, None])
-    ways = goes_out.sum(axis=1)
-    able = np.flatnonzero(ways)
-    return near.take(able), goes_out[able] / ways[able, None]
-
-
-def trembling(policy: PlayPolicy, front: Front, chances: np.ndarray, tremble: float) -> np.ndarray:
-    """[line, option]: these chances, with at least `tremble` for every card."""
-    options = policy.choices(front.state, hands_on_turn(policy, front))[:, None]
-    legal = np.arange(MOST_CHOICES) < options
-    return np.asarray(chances * (1 - tremble * options) + tremble * legal)
+    return moved(policy, front.pick(parent), hand.take(parent), option, chance)
 
 
 def hands_on_turn(policy: PlayPolicy, front: Front) -> np.ndarray:

@@ -1,4 +1,5 @@
-"""The one search for the best card. Its callers differ only in the settings that they name.
+"""The one search for the best card, against any opponent and at any score or none.
 
-Start with `settings.py`, then `search.py`.
+`tree.py` lists every way that the play can go. `styles.py` says how each kind of player lays,
+`beliefs.py` what they are therefore likely to hold, and `search.py` finds my best response.
 """

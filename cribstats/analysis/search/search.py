@@ -1,147 +1,266 @@
-"""What each card that I may lay is worth, if I answer perfectly from here on."""
+"""My best response to an opponent: what each card is worth, if I go on in the best way.
 
-from functools import cached_property
+The reach goes down the tree to its leaves. Each leaf is worth its payoff times its reach, summed
+over their hands. Those values then go back up: their moves add, and I take the best of mine.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.engine import PLAIN
-from cribstats.analysis.forecaster import Forecaster
-from cribstats.analysis.outcome import Outcome, unproven
-from cribstats.analysis.pegging.best_reply import Beliefs, BestReply, NetPoints
-from cribstats.analysis.pegging.lines import hands_on_turn, join_fronts, moved, step
-from cribstats.analysis.pegging.turn import Turn
-from cribstats.analysis.search.levelling import ByReply
-from cribstats.analysis.search.rivals import Stranger, rival_for
-from cribstats.analysis.search.settings import TREMBLES_WITH, SearchSettings
+from cribstats.analysis.outcome import unproven
+from cribstats.analysis.ranking import TIE
+from cribstats.analysis.search.beliefs import Beliefs, after_gos
+from cribstats.analysis.search.tree import (
+    ANSWER,
+    NEVER_OUT,
+    REPLY,
+    TALLY,
+    Level,
+    Nodes,
+    Stage,
+    Table,
+    Tree,
+    pegging_in,
+)
 from cribstats.analysis.winning.after_play import GameWorth, LineChances
-from cribstats.analysis.winning.race import rounded_off
-from cribstats.models.play_machine import OVER
-from cribstats.position import Position, own_first
+from cribstats.combinatorics import set_count, unions
+from cribstats.models.play_machine import GO, MOVES
+from cribstats.position import own_first
 from cribstats.rules import TWO_SEATS
 from cribstats.stakes import USUAL_STAKES, Stakes
 
+NO_REPLY = MOVES  # after my card it is my turn again, or the play is over
+
+
+class Reply(NamedTuple):
+    """One move of theirs after a card of mine."""
+
+    move: int  # a rank, or GO
+    chance: float
+    points: int
+    answer: int | None  # my best move then, if it is my turn and the play goes on
+    answer_points: int
+
+
+class Ends(NamedTuple):
+    """Every way that the play may end after each card, if I follow one plan. Each is [end]."""
+
+    card: np.ndarray  # the place of my card, among those that I may lay
+    reply: np.ndarray  # their move after it, or NO_REPLY
+    chance: np.ndarray  # given that card. It is never 0
+    keep: np.ndarray  # theirs
+    tally: np.ndarray
+    own: np.ndarray  # the points pegged, from that card on
+    theirs: np.ndarray
+
+    def mean(self, figure: np.ndarray) -> np.ndarray:
+        """[card]: the average of a figure."""
+        return np.bincount(self.card, self.chance * figure)
+
+    def by_reply(self, figure: np.ndarray | int) -> np.ndarray:
+        """[card, their move]: the part of that average which follows each."""
+        cells, cards = self.card * (NO_REPLY + 1) + self.reply, self.card.max() + 1
+        return np.bincount(cells, self.chance * figure, cards * (NO_REPLY + 1)).reshape(cards, -1)
+
+    def chance_of(self, event: np.ndarray, by_reply: bool = False) -> np.ndarray:
+        """[card], or [card, their move]: the chance of an event, from its chance at each end.
+
+        It is 0 or 1 only if it is so at every end. The ends leave out nothing that the cards allow,
+        so that is a proof.
+        """
+        add_up = self.by_reply if by_reply else self.mean
+        happens, fails = add_up(event), add_up(1 - event)
+        chance = happens / np.maximum(happens + fails, 1e-300)
+        return np.where((happens > 0) & (fails > 0), unproven(chance), chance)
+
+
+class _Outcomes(NamedTuple):
+    """After the play, the game depends only on their keep and on the tally. So its worth is a
+    table of those two, which has far fewer cells than the tree has ends."""
+
+    keeps: np.ndarray  # that they may have
+    tallies: np.ndarray  # that the play may end with
+    row_starts: np.ndarray  # [keep]: where its row starts in that table
+    columns: np.ndarray  # [tally]: its place in a row
+
 
 class Search:
-    """From one turn of mine: for the game at `position`, the score now, or else for points.
+    """From one turn of mine. Each array that it gives is [rank that I may lay, lowest first]."""
 
-    Each array that it gives is [rank that I may lay, lowest first].
-    """
-
-    def __init__(
-        self,
-        forecaster: Forecaster,
-        turn: Turn,
-        position: Position | None,
-        settings: SearchSettings,
-        stakes: Stakes = USUAL_STAKES,
-    ) -> None:
-        self._stakes = stakes
-        self._forecaster, self._turn, self._position = forecaster, turn, position
-        self._policy, self._role = forecaster.opponent.play_policy, TWO_SEATS[turn.seat]
-        self._rival = rival = rival_for(forecaster.opponent, turn, position, settings)
-        self._averaged, self._beliefs = settings.suits != "counted", rival.beliefs
-        if isinstance(rival, Stranger):
-            self._beliefs = self._beliefs._replace(replies=rival.replies)
-        elif settings.most_holdings:
-            self._beliefs = sample_holdings(
-                self._beliefs, settings.most_holdings, settings.rare_holding
-            )
-        if turn.their_cards_left <= TREMBLES_WITH:
-            self._beliefs = self._beliefs._replace(tremble=settings.tremble)
-
-    def for_points(self) -> BestReply:
-        """The whole search for my pegging less theirs, whatever the score."""
-        return BestReply(self._policy, self._beliefs, self._role, NetPoints(self._role))
-
-    def for_the_game(self) -> BestReply:
-        """The whole search for what the game is worth at the stakes."""
-        return BestReply(self._policy, self._beliefs, self._role, self.payoff)
-
-    def outcome(self, tree: BestReply, by_line: LineChances) -> Outcome:
-        """The chances that are to be told, from the search `for_the_game` and those at its ends.
-
-        In a contest's endgame, with much of the play to come, they are levelled.
-        """
-        rival, turn = self._rival, self._turn
-        chances = rounded_off(Outcome(self._role, *map(tree.ends.mean, by_line[:3])).contests())
-        if self.is_complete:
-            return Outcome.of_contests(self._role, chances)
-        if isinstance(rival, Stranger):
-            fought = Outcome(self._role, *by_line[:3]).contests()[rival.contest]
-            best = chances[rival.contest].max()
-            played_out = self._between_champions(rival, int(chances[rival.contest].argmax()))
-            level = best + rival.network_share * (played_out - best)
-            chances[rival.contest] = ByReply.of(tree.ends, fought).levelled(level)
-        scored = np.array([turn.points_for(rank) for rank in turn.playable])
-        needs = self.payoff.needs - np.array(self._forecaster.opponent.rules.head_starts)
-        settled = (scored >= needs[:, :1]) | (needs[:, 1:] <= 0)
-        return Outcome.of_contests(self._role, np.where(settled, chances, unproven(chances)))
-
-    @property
-    def is_complete(self) -> bool:
-        """Whether it follows every card that they may lay, and so can prove a certainty."""
-        return bool(self._beliefs.tremble) or not self._turn.their_cards_left
-
-    def worths(self) -> np.ndarray:
-        """The values of the search `for_the_game` alone, by the forecaster's engine."""
-        engine = self._forecaster.engine if self.payoff.knows_the_starter else PLAIN
-        return engine.either(self._compiled_worths, lambda: self.for_the_game().values)
-
-    def _compiled_worths(self) -> np.ndarray:
-        from cribstats.analysis.pegging import compiled_lines
-
-        payoff, front, scratch = self.payoff, self._beliefs.front, compiled_lines.scratch()
-        mine, theirs = own_first(front.pone_hand, front.dealer_hand, self._role)
-        options = compiled_lines.best_reply(
-            compiled_lines.play_arrays(self._policy),
-            scratch,
-            (self._turn.seat, int(mine[0]), int(front.state[0]), int(front.offset[0])),
-            (*payoff.needs, payoff.to_safety),
-            theirs,
-            front.lines.chance,
-            self._beliefs.replies,
-            float(self._beliefs.tremble),
-            self._beliefs.their_need,
-            *payoff.as_tables(front.lines.pair),
-            payoff.for_points,
-        )
-        return scratch.shares[:options].copy()
+    def __init__(self, beliefs: Beliefs, stakes: Stakes = USUAL_STAKES) -> None:
+        self.beliefs, self._stakes = beliefs, stakes
+        root = tuple(column.item() for column in beliefs.node)
+        self.tree = _tree_from(beliefs.table, root, beliefs.cards)
+        self.reach = list(self._reach_of_leaves())  # by stage: [leaf, their hand]
 
     @cached_property
-    def payoff(self) -> GameWorth:
-        assert self._position
-        return self._forecaster.after_play(
-            self._turn, self._position, self._rival.worlds, self._averaged, self._stakes
-        )
+    def for_points(self) -> "Plan":
+        """The plan for my pegging less theirs, whatever the score."""
+        tallies = [stage.pegged for stage in self.tree.stages]
+        return Plan(self, tallies, [np.subtract(*self.since_now(each)) for each in tallies])
 
-    def _between_champions(self, rival: Stranger, option: int) -> float:
-        """My chance in their contest after this card, if they are a champion and the network lays
-        all the rest."""
-        policy, front, ends = self._policy, rival.as_champion, []
-        front = moved(
-            policy, front, hands_on_turn(policy, front), np.full_like(front.state, option)
-        ).front
-        champions = np.ones(len(rival.worlds.keeps))
-        while len(front.state):
-            stops = (policy.machine.turn.take(front.state) == OVER) | self.payoff.is_decided(
-                front.lines
+    @cached_property
+    def for_the_game(self) -> "Plan":
+        """The plan for what the game is worth at the stakes. It needs a score."""
+        stages, payoffs = self.tree.stages, []
+        outcomes = self._outcomes([stage.counted for stage in stages])
+        worths = self._game.worths(outcomes.keeps, *self.since_now(outcomes.tallies))
+        for stage in stages:
+            cells = outcomes.row_starts.take(self.keeps_at(stage)).take(
+                stage.leaves.nodes.laid, axis=0
             )
-            ends.append(front.pick(np.flatnonzero(stops)))
-            front = front.pick(np.flatnonzero(~stops))
-            chances = rival.cards(front, np.ones(len(front.state), bool), champions)
-            front = step(policy, front, chances).front
-        lines = join_fronts(ends).lines
-        chances = Outcome(self._role, *self.payoff.chances(lines)[:3]).contests()
-        return float(lines.chance @ chances[rival.contest])
+            cells += outcomes.columns.take(stage.counted)
+            payoffs.append(worths.take(cells))
+        return Plan(self, [stage.counted for stage in stages], payoffs)
+
+    @property
+    def best(self) -> "Plan":
+        """The plan for the game if there is a score, and otherwise for points."""
+        return self.for_the_game if self.beliefs.position else self.for_points
+
+    def chances(self) -> LineChances:
+        """At each of the ends of the plan `for_the_game`."""
+        ends = self.for_the_game.ends
+        outcomes = self._outcomes([ends.tally])
+        tables = self._game.chances(outcomes.keeps, *self.since_now(outcomes.tallies))
+        cells = outcomes.row_starts.take(ends.keep) + outcomes.columns.take(ends.tally)
+        return LineChances(*(table.take(cells) for table in tables))
+
+    def since_now(self, tallies: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """What I peg from here on, and what they do."""
+        return own_first(*pegging_in(tallies - self.tree.root.pegged), TWO_SEATS[self.seat])
+
+    @property
+    def seat(self) -> int:
+        return self.tree.table.seat
+
+    def keeps_at(self, stage: Stage) -> np.ndarray:
+        """[the ranks that they have laid, their hand]: their keep."""
+        return np.asarray(unions(self.tree.table.kept - stage.cards, stage.cards))
+
+    def _reach_of_leaves(self) -> Iterator[np.ndarray]:
+        reach = self.beliefs.reach
+        for stage in self.tree.stages:
+            cards, in_all = stage.cards, reach.sum(axis=0) if len(reach) > 1 else reach[0]
+            yield after_gos(in_all, stage.leaves.entries, stage.leaves.nodes, cards)
+            if len(stage.card_ranks):
+                reach = after_gos(reach, stage.turns.entries, stage.turns.nodes, cards)
+                # Their style matters only while they have a choice to come.
+                reach = self.beliefs.after_cards(
+                    stage.turns.nodes, cards, reach, stage.card_turns, stage.card_ranks, cards > 2
+                )
+
+    @cached_property
+    def _game(self) -> GameWorth:
+        beliefs = self.beliefs
+        assert beliefs.position
+        return GameWorth(beliefs.turn, beliefs.opponent, beliefs.position, self._stakes)
+
+    def _outcomes(self, ending_with: Sequence[np.ndarray]) -> _Outcomes:
+        occurs = np.zeros(TALLY * TALLY, bool)
+        for some in ending_with:
+            occurs[some] = True
+        keeps, tallies = self.beliefs.turn.their_possible_keeps, np.flatnonzero(occurs)
+        rows, columns = np.zeros(set_count(self.tree.table.kept), int), np.zeros(len(occurs), int)
+        rows[keeps], columns[tallies] = np.arange(len(keeps)) * len(tallies), range(len(tallies))
+        return _Outcomes(keeps, tallies, rows, columns)
 
 
-def sample_holdings(beliefs: Beliefs, most: int, rare: float) -> Beliefs:
-    """At most `most` of the hands that they may hold, drawn in proportion to their chances.
+@lru_cache(1)  # the search against an expert comes next, from the same root
+def _tree_from(table: Table, root: tuple[int, ...], cards: int) -> Tree:
+    return Tree(table, Nodes.one(*root), cards)
 
-    Those with less than `rare` times the average chance are left out.
-    """
-    chances = beliefs.front.lines.chance
-    chances = chances * (chances * len(chances) > rare)
-    if np.count_nonzero(chances) > most:  # at even steps, so that no chance is needed
-        chances = np.diff(np.rint(chances.cumsum() * most), prepend=0) / most
-    return beliefs._replace(front=beliefs.front.with_chances(chances).pick(np.flatnonzero(chances)))
+
+class Plan:
+    """My best move at every node, for one payoff. Both lists have [leaf, their hand] by stage."""
+
+    def __init__(
+        self, search: Search, tallies: Sequence[np.ndarray], payoffs: Sequence[np.ndarray]
+    ) -> None:
+        self._search, self._tree, self._tallies = search, search.tree, tallies
+        pairs = zip(search.reach, payoffs, strict=True)
+        self._values = self._backed_up([np.einsum("lh,lh->l", *pair) for pair in pairs])
+        self.values = self._values[self._tree.levels[0].numbers]  # of each card that I may lay
+
+    @cached_property
+    def ends(self) -> Ends:
+        search, (first_cards, their_replies), parts = self._search, self.followed, []
+        for stage, reach, tally in zip(self._tree.stages, search.reach, self._tallies, strict=True):
+            reached = np.flatnonzero(first_cards.take(stage.leaves.numbers) >= 0)
+            at, hand = np.nonzero(reach.take(reached, axis=0))
+            leaf = reached.take(at)
+            node, cell = stage.leaves.numbers.take(leaf), leaf * reach.shape[1] + hand
+            keep = search.keeps_at(stage)[stage.leaves.nodes.laid.take(leaf), hand]
+            parts.append(
+                (first_cards[node], their_replies[node], reach.take(cell), keep, tally.take(cell))
+            )
+        card, reply, chance, keep, tally = map(np.concatenate, zip(*parts, strict=True))
+        return Ends(card, reply, chance, keep, tally, *search.since_now(tally))
+
+    def replies(self, needs: tuple[int, int] = NEVER_OUT) -> list[list[Reply]]:
+        """What they may do after each card. `needs` are mine and theirs, which end the game."""
+        tree, (first_cards, their_replies) = self._tree, self.followed
+        answers = {}
+        for level in tree.levels:
+            chosen = (tree.depths[level.numbers] == ANSWER) & (first_cards[level.numbers] >= 0)
+            for parent, move in zip(level.parent[chosen], level.move[chosen], strict=True):
+                if level.is_mine:
+                    answers[first_cards[parent], their_replies[parent]] = (
+                        int(move),
+                        self._points(parent, move),
+                    )
+
+        first, chances = tree.levels[0], self.ends.by_reply(1)[:, :NO_REPLY]
+        found: list[list[Reply]] = [[] for _ in first.move]
+        for card, move in np.argwhere(chances).tolist():
+            points = self._points(first.numbers.start + card, move)
+            answer = answers.get((card, move), (None, 0)) if points < needs[1] else (None, 0)
+            if self._points(0, first.move[card]) < needs[0]:
+                found[card].append(Reply(move, chances.item(card, move), points, *answer))
+        return found
+
+    def _backed_up(self, by_leaf: Sequence[np.ndarray]) -> np.ndarray:
+        """[node]: the sum over their moves, or the greatest of mine, from each stage's leaves."""
+        values = np.zeros(len(self._tree.states))
+        for stage, leaf_values in zip(self._tree.stages, by_leaf, strict=True):
+            values[stage.leaves.numbers] = leaf_values
+        for level in reversed(self._tree.levels):
+            starts = np.flatnonzero(np.diff(level.parent, prepend=-1))
+            gather = np.maximum if level.is_mine else np.add
+            values[level.parent[starts]] += gather.reduceat(values[level.numbers], starts)
+        return values
+
+    @cached_property
+    def followed(self) -> tuple[np.ndarray, np.ndarray]:
+        """[node]: the card of mine that leads to it, or -1 if I never go there; and their reply."""
+        tree = self._tree
+        masses = self._backed_up([reach.sum(axis=1) for reach in self._search.reach])
+        first_cards, their_replies = np.full(len(masses), -1), np.full(len(masses), NO_REPLY)
+        first, *later = tree.levels
+        first_cards[first.numbers] = np.arange(len(first.move))
+        for level in later:
+            card, reply = first_cards.take(level.parent), their_replies.take(level.parent)
+            if level.is_mine:
+                card = np.where(self._is_chosen(level, masses), card, -1)
+            else:
+                reply = np.where(tree.depths[level.numbers] == REPLY, level.move, reply)
+            first_cards[level.numbers], their_replies[level.numbers] = card, reply
+        return first_cards, their_replies
+
+    def _is_chosen(self, level: Level, masses: np.ndarray) -> np.ndarray:
+        """Of my moves that tie for best, I make the one that scores most, and then the lowest."""
+        values, parent, machine = self._values, level.parent, self._tree.table.policy.machine
+        tied = np.flatnonzero(values[level.numbers] >= values[parent] - TIE * masses[parent])
+        points = np.abs(machine.points[self._tree.states[parent[tied]], level.move[tied]])
+        tied = tied[np.argsort(-points, kind="stable")]
+        chosen = np.zeros(len(parent), bool)
+        chosen[tied[np.unique(parent[tied], return_index=True)[1]]] = True
+        return chosen
+
+    def _points(self, node: int, move: int) -> int:
+        """What the move scores for the player who makes it."""
+        points = self._tree.table.policy.machine.points
+        return 0 if move == GO else abs(points.item(self._tree.states[node], move))

@@ -11,7 +11,7 @@ from cribstats.coaching.play_explanation import PlayExplanation
 from cribstats.formats.reading.entries import Entry
 from cribstats.notation import card_name
 from cribstats.render.blocks import Table
-from cribstats.render.card_words import card_cost, card_reason, why_better
+from cribstats.render.card_words import card_cost, card_reason, why_better, why_sound
 from cribstats.render.figures import PrintedCost, total_cost
 from cribstats.render.terminal import role_phrase, wrapped
 from cribstats.render.text.discard import option_table
@@ -78,7 +78,7 @@ def card_verdict_lines(
     if graded.is_mistake:
         text = f"That costs {cost}. {card_reason(graded)}"
     elif card != best:
-        text = f"Sound: {best} is better by only {cost}."
+        text = f"Sound: {why_sound(graded)}"
     else:
         text = " ".join(["Best!", *(why_better(graded.best, r) for r in explanation.rivals[:1])])
     return [*wrapped(text), *card_table(drill.ranked).lines()]

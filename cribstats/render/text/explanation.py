@@ -64,11 +64,13 @@ def _remarks(explanation: Explanation) -> Iterator[str]:
     elif explanation.pegging:
         yield why_best(explanation.verdict)
         yield _pegging_effect(explanation.pegging, explanation.verdict.by)
-    if explanation.best_lead:
+    if explanation.leads:
+        best, *close = explanation.leads
         # In a last deal the cut says how much pone must peg, and the lead often changes with it.
         last_deal = explanation.board is not None and explanation.board.decisive
         proviso = " on average, but ask peg once you know the cut" * last_deal
-        yield f"The best lead is {explanation.best_lead}{proviso}."
+        ties = f" {listed(close)} would do all but as well." * bool(close)
+        yield f"Allowing for the cards thrown, the best lead is {best}{proviso}.{ties}"
 
 
 def _pegging_effect(effect: PeggingEffect, by: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from cribstats.analysis.card_advice import RankedCards
-from cribstats.coaching.play_explanation import PlayFacts, explain_cards
+from cribstats.coaching.play_explanation import PlayFacts, all_but_tied, explain_cards
 from cribstats.coaching.skunks import skunks_shown
 from cribstats.errors import one_of
 from cribstats.formats.written_play import Laid
@@ -13,15 +13,16 @@ from cribstats.render.text.peg_explanation import (
     card_explanation_blocks,
     graded_remarks,
     reading_blocks,
+    styles_text,
 )
 from cribstats.stakes import USUAL_BY
-from cribstats.words import percent, unit_of
+from cribstats.words import listed, percent, unit_of
 
 
 def peg_blocks(report: PlayFacts, notes: Sequence[str] = ()) -> list[Block]:
     play, count, blocks = report.written, report.written.state.play.count, list[Block]()
     if report.cards:
-        blocks += advice_blocks(report.cards, notes)
+        blocks += advice_blocks(report.cards, report.against_an_expert, notes)
     elif play.cards_left_out:
         blocks.append(f"The count is {count}, and the next card is forgotten.")
     elif play.is_my_turn:
@@ -48,16 +49,18 @@ def plays_table(plays: Sequence[Laid]) -> Table:
     return Table(["player", "card", "count", "points", ""], rows, left=(0, 1, 4))
 
 
-def advice_blocks(ranked: RankedCards, notes: Sequence[str] = ()) -> list[Block]:
+def advice_blocks(
+    ranked: RankedCards, against_an_expert: str | None, notes: Sequence[str] = ()
+) -> list[Block]:
     best, tied = ranked.advice[0], ranked.tied_for_best
     lay = "Lay" if ranked.by == USUAL_BY else f"For {unit_of(ranked.by)}, lay"
     opening = f"{lay} {one_of(tied)}." + " They tie." * (len(tied) > 1)
+    if close := all_but_tied(ranked):
+        opening += f" {listed(close)} all but tie{'s' * (len(close) == 1)}."
     if best.win is not None:
         opening += f" {your_chances(best, skunks_shown(ranked.advice, ranked.by))}"
-    if other := ranked.against_an_expert:
-        opening += (
-            f" It depends on the opponent: against one who only plays for points, lay {other}."
-        )
+    if against_an_expert:
+        opening += f" Against an expert, lay {against_an_expert} instead."
     return [opening, card_table(ranked), " ".join([*_key(ranked), *notes])]
 
 
@@ -76,23 +79,23 @@ def card_table(ranked: RankedCards) -> Table:
 
 
 def _key(ranked: RankedCards) -> Iterator[str]:
-    opponent, to_score = ranked.opponent, ranked.opponent.plays_to_score
+    opponent = ranked.opponent
     if opponent.rules.players > 2:
         yield "Value is an estimate that looks one reply ahead. With three or four players the"
         yield "cards that you have laid are not graded, and there is nothing more to explain."
         return
     yield "Value is your pegging less theirs from here on (modelled)."
     yield from chances_key(ranked.by, skunks_shown(ranked.advice, ranked.by))
-    if to_score:
-        yield f"Opponent: {opponent.name}, who {opponent.habit}."
+    mixture = opponent.mixture
+    if mixture.fit:
+        yield f"Opponent: {mixture.name}. The nearest built-in styles are"
+        yield f"{styles_text(mixture.weights)}. {mixture.fit}"
+    elif len(mixture.weights) > 1:
+        yield f"Opponent: a {mixture.name}, who may peg in any style until their cards say which."
     else:
-        yield f"Opponent: keeps as {opponent.name} does, and pegs as an expert."
-    never_laid = ranked.advice[0].probability < 0.005
-    if never_laid and ranked.win_losses is None and ranked.point_losses[1] > 0.1:
-        yield (
-            "The solved strategy differs here: this advice also uses the cards that you have "
-            "seen, and reads their play so far as an expert's."
-        )
+        yield f"Opponent: keeps and pegs as {mixture.name} does."
+    if ranked.advice[0].probability < 0.005 and not ranked.position:
+        yield "An expert never lays that card, since it plays safe against every opponent."
 
 
 def calls(combinations: Sequence[tuple[str, int]]) -> str:

@@ -1,6 +1,6 @@
 """`peg --explain`, and the grades of the cards that I have laid, for a terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from cribstats.analysis.card_advice import TheirReply
 from cribstats.cards import RANKS
@@ -8,7 +8,8 @@ from cribstats.coaching.card_grades import CardFacts, GradedCard
 from cribstats.coaching.play_explanation import PlayExplanation, Reading
 from cribstats.errors import one_of
 from cribstats.render.blocks import Block, Remarks, Table
-from cribstats.render.card_words import card_cost, card_reason, why_better
+from cribstats.render.card_words import card_cost, card_reason, why_better, why_sound
+from cribstats.render.figures import gap, percents_of
 from cribstats.words import percent
 
 _LIKELY, _DANGEROUS = 3, 3  # how many replies of each kind are listed
@@ -27,7 +28,7 @@ def card_explanation_blocks(explanation: PlayExplanation) -> list[Block]:
             card.total,
             card.points,
             f"{card.advice.own:.2f}",
-            f"{card.advice.theirs:.2f}",
+            f"{gap(card.advice.own or 0, card.advice.value):z.2f}",
         ]
         for card in explanation.cards
     ]
@@ -51,7 +52,16 @@ def reading_blocks(reading: Reading) -> list[Block]:
         )
         if ranks
     ]
+    if reading.styles_told:
+        remarks.append(f"They seem to be playing as {styles_text(reading.styles_told)}.")
     return [Table(["they hold (%)", *RANKS], rows), *[" ".join(remarks)] * bool(remarks)]
+
+
+def styles_text(chances: Mapping[str, float]) -> str:
+    """Such as "book (70%) or casual (30%)", with the likeliest first."""
+    names = sorted(filter(chances.get, chances), key=lambda name: -chances[name])
+    shares = percents_of([chances[name] for name in names])
+    return one_of([f"{name} ({share})" for name, share in zip(names, shares, strict=True)])
 
 
 def graded_remarks(graded: Sequence[GradedCard]) -> Remarks:
@@ -62,7 +72,7 @@ def _grade(card: GradedCard) -> str:
     (laid, best, *_), cost = card.grade, card_cost(card)
     if card.is_mistake:
         return f"{laid} cost {cost}. {card_reason(card)}"
-    told = f"{laid} was sound: {best} is better by only {cost}."
+    told = f"{laid} was sound: {why_sound(card)}"
     if laid == best or not card.grade.by_loss:
         told = f"{laid} was best."
     return f"{told} {card_reason(card)}" if card.skunk_play else told

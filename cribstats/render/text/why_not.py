@@ -16,7 +16,6 @@ from cribstats.words import UNSEEN_GAIN, percent, unit_of
 
 _SEEN_CHANCE = 0.005  # a smaller difference in the chance of winning is not told
 _SELDOM = 0.02  # nor is a reply that is rarer after both cards
-_LOOKING_AHEAD = "These look a move ahead, so ask again once they have laid: it may differ."
 
 
 def why_not_throw_blocks(facts: WhyNotThrow) -> list[Block]:
@@ -68,7 +67,7 @@ def why_not_card_blocks(facts: WhyNotCard) -> list[Block]:
     measure = "you win" if facts.figure == "win" else facts.figure
     rows = [[row.reply, *cells(*row[1:3]), *cells(*row[3:])] for row in replies]
     header = ["they lay", f"after {best}", measure, f"after {other}", measure]
-    table = Table(header, rows, footnote=_LOOKING_AHEAD * scored)
+    table = Table(header, rows)
     remarks = Remarks(f"{best} against {other}", [why_better(facts.best, facts.other), *where])
     return [remarks, table] if rows else [remarks]
 

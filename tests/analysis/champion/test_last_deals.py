@@ -117,6 +117,7 @@ def test_the_forecasts_come_true_with_real_cards(rules, needs):
             assert won[half].mean() == pytest.approx(forecast[half].mean(), abs=0.025)
 
 
+@pytest.mark.slow
 def test_the_first_two_cards_are_the_solutions(champion, game):
     known = game.throw(champion, dealt_at(game, (6, 5), 60), np.zeros((2, 60), int)).known
     strategy, front = ChampionPlay(champion, game.policy, known), leads_at(game.policy, known)
@@ -155,6 +156,7 @@ def test_solutions_are_stored_and_found_again():
 
 
 @pytest.mark.parametrize("seat", [0, 1])
+@pytest.mark.slow
 def test_a_point_gained_at_the_edge_of_the_solved_scores_is_seldom_a_loss(champion, game, seat):
     hands = game.hands(dealt_at(game, (1, 1), 200).cards[seat], seat)
 

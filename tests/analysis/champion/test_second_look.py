@@ -63,6 +63,7 @@ def test_a_four_is_safer_to_lead_with_two_more_thrown():
     assert fours.win > others.win + 0.1
 
 
+@pytest.mark.slow
 def test_a_throw_takes_its_ranks_from_them_and_leaves_more_of_the_rest(game):
     hands = game.hands(dealt("AH 4D 4H 4S 7C 9C"), 0)
     taken = taken_from_them(Throws.at(np.array([5]), hands, STANDARD), STANDARD)[0, 0]
@@ -104,6 +105,7 @@ def test_what_a_keeps_pegging_comes_to_is_the_plain_sum(seat, keep, own, theirs)
 
 
 @pytest.mark.parametrize("seat", [0, 1])
+@pytest.mark.slow
 def test_what_is_all_but_sure_at_a_first_look_moves_little(champion, game, seat):
     random = np.random.default_rng(0)
     deals = game.deal(random.integers(102, 121, (2, 150)), random)

@@ -59,9 +59,11 @@ def test_an_interrupted_training_resumes_to_the_same_champion(tmp_path, monkeypa
 
     whole, broken = whole_and_broken(tmp_path, QUICK, interrupt)
     assert parts_left([FIVE_CARD], broken.folder, False)[0] == Part(FIVE_CARD, champion=False)
-    (broken.folder / "five-card-openings.model").touch()  # as if the rest had been solved there
+    (
+        broken.folder / "five-card-expert-openings.model"
+    ).touch()  # as if the rest had been solved there
     assert parts_left([FIVE_CARD], broken.folder, False) == [Part(FIVE_CARD, champion=True)]
-    (broken.folder / "five-card-openings.model").unlink()
+    (broken.folder / "five-card-expert-openings.model").unlink()
     steps = []
     rebuild_champion(FIVE_CARD, broken, QUICK, lambda done, total: steps.append(done))
     assert steps[0] == 4

@@ -1,0 +1,240 @@
+"""The public tree: every way that the rest of the play can go, as far as both players can see it.
+
+A node is one sequence of cards and gos. It stands for every hand that they may still hold, so a
+figure that depends on their cards is an array of [node, their hand]. Their hands are numbered as
+in `combinatorics.rank_sets`. The tree is the same whoever they are.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cribstats.combinatorics import rank_counts, set_count, unions
+from cribstats.models.play_hands import FIRST, MOST_CHOICES, play_hands
+from cribstats.models.play_machine import GO, MOVES, NO_MOVE, OVER
+from cribstats.models.play_policy import PlayPolicy
+
+# A tally is both players' pegging in one number: pone's points * TALLY + the dealer's.
+TALLY = 128
+NEVER_OUT = TALLY, TALLY  # needs that no pegging reaches, for a play with no score
+_FIRST_OF_TWO_CARDS = FIRST[
+    2
+]  # hands are numbered by size, so any before this has one card at most
+REPLY, ANSWER = 2, 3  # the depths of their reply to my card, and of my answer to it
+
+
+def pegging_in(tallies: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Pone's points and the dealer's."""
+    pone = tallies // TALLY
+    return pone, tallies - pone * TALLY
+
+
+class Nodes(NamedTuple):
+    """Each is [node]."""
+
+    state: np.ndarray  # in the machine
+    offset: np.ndarray  # of this history in the solved strategy
+    hand: np.ndarray  # what I still hold, numbered as in `play_hands`
+    laid: np.ndarray  # the set of ranks that they have laid
+    floor: np.ndarray  # their gos have shown that they hold no rank below this
+    pegged: np.ndarray  # the tally since the lead
+    counted: np.ndarray  # the same, but it stops when somebody is out
+
+    @classmethod
+    def one(cls, *fields: int) -> "Nodes":
+        types = [np.intp] * 5 + [np.int16] * 2  # a tally is small, since the ends have a million
+        return cls(*(np.array([field], kind) for field, kind in zip(fields, types, strict=True)))
+
+    def pick(self, chosen: np.ndarray) -> "Nodes":
+        return Nodes(*(column.take(chosen) for column in self))
+
+
+class Table(NamedTuple):
+    """The rules of one play, from my seat. It makes each move at many nodes at once."""
+
+    policy: PlayPolicy
+    seat: int
+    unseen: tuple[int, ...]  # by rank: the cards that they could have been dealt
+    needs: tuple[int, int]  # pone's and the dealer's, at the lead
+
+    @property
+    def kept(self) -> int:
+        return int(self.policy.machine.left.item(0, 0))
+
+    def is_out(self, tallies: np.ndarray) -> np.ndarray:
+        """Whether either player has pegged out."""
+        pone, dealer = pegging_in(tallies)
+        return np.asarray((pone >= self.needs[0]) | (dealer >= self.needs[1]))
+
+    def after_mine(self, nodes: Nodes, moves: np.ndarray) -> Nodes:
+        hands = play_hands()
+        option = hands.choices[moves, nodes.hand]  # the ranks that I hold below this one
+        left = np.where(moves == GO, nodes.hand, hands.after[nodes.hand, option % MOST_CHOICES])
+        return self._moved(nodes, moves)._replace(hand=left)
+
+    def after_their_go(self, nodes: Nodes) -> Nodes:
+        floor = np.maximum(nodes.floor, self.policy.machine.limit.take(nodes.state))
+        return self._moved(nodes, np.full_like(floor, GO))._replace(floor=floor)
+
+    def after_their_card(self, nodes: Nodes, ranks: np.ndarray, cards: int) -> Nodes:
+        """They held so many `cards` before they laid it."""
+        laid = unions(self.kept - cards, 1).take(nodes.laid * 13 + ranks)
+        return self._moved(nodes, ranks)._replace(laid=laid)
+
+    def last_cards(self, nodes: Nodes, cards: int) -> tuple[np.ndarray, np.ndarray]:
+        """[node, their hand]: `pegged` and `counted` at the end, where nobody has a choice left."""
+        if not len(nodes.state):
+            empty = np.zeros((0, set_count(cards)), np.int16)
+            return empty, empty
+        # Many nodes share a state and my last card, and so end alike.
+        my_rank = play_hands().ranks[:, 0].take(nodes.hand)
+        endings, ending = np.unique(nodes.state * MOVES + my_rank, return_inverse=True)
+        gains = self._forced_gains(endings // MOVES, endings % MOVES, cards)
+        in_all = np.array(gains).sum(axis=0, dtype=np.int16)
+        pegged = nodes.pegged[:, None] + in_all.take(ending, axis=0)
+
+        # Where somebody could be out, the order of those last points matters.
+        pone_most, dealer_most = (points.max(axis=1) for points in pegging_in(in_all))
+        at_most = nodes.pegged + (pone_most * TALLY + dealer_most).take(ending)
+        near_the_end = np.flatnonzero(self.is_out(at_most))
+        counted, tally = pegged.copy(), nodes.counted[near_the_end, None]
+        for gain in gains:
+            tally = tally + gain.take(ending[near_the_end], axis=0) * ~self.is_out(tally)
+        counted[near_the_end] = tally
+        return pegged, counted
+
+    def _forced_gains(
+        self, states: np.ndarray, my_ranks: np.ndarray, cards: int
+    ) -> list[np.ndarray]:
+        """For each move in turn, what it adds to the tally: [place in `states`, their hand]."""
+        machine, theirs = (
+            self.policy.machine,
+            play_hands().ranks[FIRST[cards] : FIRST[cards + 1], 0],
+        )
+        state = states[:, None].repeat(len(theirs), axis=1)
+        gains = [np.zeros(state.shape, np.int16)]
+        while ((turn := machine.turn.take(state)) != OVER).any():
+            rank = np.where(turn == self.seat, my_ranks[:, None], theirs)
+            edge = state * MOVES + np.where(rank < machine.limit.take(state), rank, GO)
+            # An impossible move leads to NO_MOVE, which as an index is the machine's last state.
+            # The play is over there, so such a line stops, and one that has ended stays so.
+            state = machine.following.take(edge)
+            gains.append(_tally_of(machine.points.take(edge)))
+        return gains
+
+    def _moved(self, nodes: Nodes, moves: np.ndarray) -> Nodes:
+        state, offset, points = self.policy.advance(nodes.state, nodes.offset, moves)
+        gain = _tally_of(points)
+        counted = nodes.counted + gain * ~self.is_out(nodes.counted)
+        return nodes._replace(
+            state=state, offset=offset, pegged=nodes.pegged + gain, counted=counted
+        )
+
+
+class Level(NamedTuple):
+    """Some nodes that are numbered in a row, in the order of their parents. Each is [node]."""
+
+    numbers: slice
+    parent: np.ndarray
+    move: np.ndarray
+    is_mine: bool  # whether I make these moves
+
+
+class Part(NamedTuple):
+    """Some nodes of one stage."""
+
+    nodes: Nodes
+    numbers: np.ndarray  # in the whole tree
+    entries: np.ndarray  # which of the stage's first nodes each has come from
+
+    def pick(self, wanted: np.ndarray) -> "Part":
+        at = np.flatnonzero(wanted)
+        return Part(self.nodes.pick(at), self.numbers.take(at), self.entries.take(at))
+
+
+class Stage(NamedTuple):
+    """All the nodes at which they hold so many cards. The first are where they have just laid."""
+
+    cards: int
+    leaves: Part  # the nodes after which nobody has a choice
+    pegged: np.ndarray  # [leaf, their hand]: the tallies that the play ends with
+    counted: np.ndarray
+    turns: Part  # the nodes at which it is their turn
+    # For each card that they may lay, and so each first node of the next stage:
+    card_turns: np.ndarray  # its place among the `turns`
+    card_ranks: np.ndarray
+
+
+class Tree:
+    """From a `root` at which it is my turn, and they hold so many `cards`."""
+
+    def __init__(self, table: Table, root: Nodes, cards: int) -> None:
+        self.table, self.root = table, root
+        self.levels: list[Level] = []  # a parent always comes before its children
+        self.stages: list[Stage] = []
+        self.states = root.state  # [node]
+        self.depths = np.zeros(1, np.intp)  # [node]: the moves since the root
+        nodes, numbers = root, np.zeros(1, np.intp)
+        while len(numbers):
+            nodes, numbers = self._add_stage(nodes, numbers, cards - len(self.stages))
+
+    def _add_stage(self, nodes: Nodes, numbers: np.ndarray, cards: int) -> tuple[Nodes, np.ndarray]:
+        """Follows my moves and their gos, and returns the nodes after their next card."""
+        table, machine = self.table, self.table.policy.machine
+        waiting, leaves, turns = [Part(nodes, numbers, np.arange(len(numbers)))], [], []
+        while waiting:
+            part = _joined(waiting)
+            turn, waiting = machine.turn.take(part.nodes.state), []
+            # Their reply and my answer are told to the player, so they are nodes even if forced.
+            is_forced = (cards < 2) & (part.nodes.hand < _FIRST_OF_TWO_CARDS)
+            stops = (turn == OVER) | (is_forced & (self.depths.take(part.numbers) >= ANSWER))
+            mine, theirs = (part.pick(~stops & (turn == s)) for s in (table.seat, 1 - table.seat))
+            leaves.append(part.pick(stops))
+            turns.append(theirs)
+            if len(mine.numbers):
+                at, moves = self._my_moves(mine.nodes)
+                after = table.after_mine(mine.nodes.pick(at), moves)
+                waiting.append(self._add_level(mine, at, moves, after, is_mine=True))
+            if len(at := np.flatnonzero(machine.following[theirs.nodes.state, GO] != NO_MOVE)):
+                after, gos = table.after_their_go(theirs.nodes.pick(at)), np.full_like(at, GO)
+                waiting.append(self._add_level(theirs, at, gos, after, is_mine=False))
+
+        ending, laying = _joined(leaves), _joined(turns)
+        in_pack = rank_counts(table.kept - cards).take(laying.nodes.laid, axis=0) < table.unseen
+        fits = machine.following[laying.nodes.state, :GO] != NO_MOVE
+        at, ranks = np.nonzero(fits & in_pack)
+        pegged, counted = table.last_cards(ending.nodes, cards)
+        self.stages.append(Stage(cards, ending, pegged, counted, laying, at, ranks))
+        if not len(at):
+            return nodes, at
+        after = table.after_their_card(laying.nodes.pick(at), ranks, cards)
+        return after, self._add_level(laying, at, ranks, after, is_mine=False).numbers
+
+    def _my_moves(self, nodes: Nodes) -> tuple[np.ndarray, np.ndarray]:
+        """Each rank that I may lay, or else a go: its place among the nodes, and the move."""
+        choices = self.table.policy.choices(nodes.state, nodes.hand)
+        at, option = np.nonzero(np.arange(self.table.kept) < np.maximum(choices, 1)[:, None])
+        return at, np.where(choices[at] > 0, play_hands().ranks[nodes.hand[at], option], GO)
+
+    def _add_level(
+        self, parents: Part, at: np.ndarray, moves: np.ndarray, nodes: Nodes, is_mine: bool
+    ) -> Part:
+        first, parent = len(self.states), parents.numbers.take(at)
+        self.levels.append(Level(slice(first, first + len(at)), parent, moves, is_mine))
+        self.states = np.append(self.states, nodes.state)
+        self.depths = np.append(self.depths, self.depths.take(parent) + 1)
+        return Part(nodes, np.arange(first, first + len(at)), parents.entries.take(at))
+
+
+def _joined(parts: Sequence[Part]) -> Part:
+    if len(parts) == 1:
+        return parts[0]
+    nodes, numbers, entries = zip(*parts, strict=True)
+    columns = map(np.concatenate, zip(*nodes, strict=True))
+    return Part(Nodes(*columns), np.concatenate(numbers), np.concatenate(entries))
+
+
+def _tally_of(points: np.ndarray) -> np.ndarray:
+    """From the machine's points, in which the dealer's are positive and pone's negative."""
+    return np.asarray(points * np.where(points < 0, np.int16(-TALLY), np.int16(1)))
