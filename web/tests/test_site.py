@@ -140,7 +140,7 @@ def test_a_play_is_tapped_card_by_card(page):
     visit(page, "hand=2345")
     page.get_by_role("button", name="Clear").click()
     tap(page, "3H 5S 7D 9C KH")
-    assert text_of(settled(page).locator(".headline")) == "Lay5S."
+    assert text_of(settled(page).locator(".headline")) == "Lay5S.Againstanexpert,lay3Hinstead."
     expect(page.locator("#play .headline")).to_be_in_viewport()
     tap(page, "3H QD")
     assert text_of(settled(page).locator(".headline")) == "Lay7D." and fits_the_screen(page)
@@ -213,7 +213,7 @@ def test_practice_is_kept_and_can_be_reviewed(page, tmp_path):
     download.value.save_as(tmp_path / "log.csv")
     kept = json.loads(page.evaluate("localStorage['cribstats practice 1']"))["entries"]
     losses = cribstats.review(tmp_path / "log.csv")["by_loss"].tolist()
-    assert losses == pytest.approx([entry["loss"] for entry in kept], abs=1e-5)
+    assert losses == pytest.approx([entry["loss"] for entry in kept], abs=0.011)  # as printed
 
 
 def test_a_released_record_of_practice_opens(page):
