@@ -20,7 +20,7 @@ _numba_faults: list[Exception] = []  # after one, it is not tried again
 
 class Engine(NamedTuple):
     tables: bool  # points are looked up in tables of every deal
-    compiled: bool  # races and searches run in compiled code, wherever numba works
+    compiled: bool  # races run in compiled code, wherever numba works
 
     def either(self, compiled: Callable[[], Result], plain: Callable[[], Result]) -> Result:
         """The result of one of two twins. The first is to import its compiled code itself."""

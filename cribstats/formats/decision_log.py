@@ -55,7 +55,7 @@ def log_text(rows: Iterable[Mapping[str, str]]) -> str:
 
 @dataclass
 class _Deal:
-    """One row of this session's."""
+    """One row that this game or drill has added."""
 
     cells: dict[str, str]
     written: list[dict[str, str]] = field(default_factory=list)  # its cells at each save so far
@@ -66,7 +66,7 @@ class _Deal:
 
 
 class DecisionLog:
-    """One session's rows. They wait until `save`, and go on waiting if that fails."""
+    """The rows of one game or drill. They wait until `save`, and go on waiting if that fails."""
 
     def __init__(self, path: Path) -> None:
         check_writable(path)

@@ -1,6 +1,5 @@
 """How the champion pegs: by the score, its own hand's points and every card that it has seen."""
 
-from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +9,6 @@ from cribstats.analysis.champion.last_deals import last_deal, solved_among
 from cribstats.analysis.champion.replies import best_answers, hand_tables, laid_from, replies_in
 from cribstats.analysis.champion.rough import need_levels, rough_chances
 from cribstats.analysis.pegging.lines import Front, hands_on_turn
-from cribstats.cores import side_by_side
 from cribstats.models.champion import Champion
 from cribstats.models.last_deals import kinds_of
 from cribstats.models.network import Inputs, softmax
@@ -28,7 +26,6 @@ LEAST_POINT = 5e-4
 
 _AHEAD = np.arange(9)  # the further points whose worth the network is shown
 _LIKELIHOOD = (0.7**_AHEAD / (2 * _AHEAD @ 0.7**_AHEAD)).astype(np.float32)
-_LINES_AT_ONCE = 2500  # few enough for the network's inputs to stay in the processor's cache
 _REPLY_POINTS = range(1, 7)
 _ONE_OF = np.eye(MAX_COUNT + 1, dtype=np.uint8)
 
@@ -97,11 +94,6 @@ class ChampionPlay:
         chances = self.chances_at(self.choices(front, but=solved), len(front.state))
         chances[solved] = first_cards
         return chances
-
-    def chances_on_every_core(self, front: Front) -> np.ndarray:
-        lines = np.arange(len(front.state))
-        parts = np.array_split(lines, ceil(len(lines) / _LINES_AT_ONCE))
-        return np.concatenate(side_by_side(lambda part: self.chances(front.pick(part)), parts))
 
     def chances_at(self, choices: Choices, lines: int) -> np.ndarray:
         """[line, option]: by the network alone, among so many lines in all."""

@@ -38,11 +38,6 @@ class Knowledge(NamedTuple):
         keeps, unseen, shows, cribs = map(np.array, zip(pone, dealer, strict=True))
         return cls(keeps, unseen, shows, cribs, scores + np.zeros_like(starters), starters)
 
-    def moved_to(self, scores: np.ndarray) -> "Knowledge":
-        """At other scores, with hands that leave each player as far short as they do here."""
-        gained = scores - self.scores
-        return self._replace(scores=self.scores + gained, shows=self.shows - gained)
-
 
 def side_that_threw(
     champion: Champion, seat: int, kept: np.ndarray, thrown: np.ndarray, starters: np.ndarray,

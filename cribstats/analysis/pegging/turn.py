@@ -76,11 +76,6 @@ class Turn:
         return ranks
 
     @property
-    def their_cards_left(self) -> int:
-        """In a two-player game."""
-        return len(self.keep) - sum(seat != self.seat for seat, _ in self.laid)
-
-    @property
     def their_possible_keeps(self) -> np.ndarray:
         """The keeps that have every rank which the other player has laid."""
         laid = [rank for seat, rank in self.laid if seat != self.seat]

@@ -86,7 +86,7 @@ class EndgameStyle:
         lines = Lines(keeps, np.ones(len(keeps)), *pegging_in(nodes.pegged))
         hands = by_seat(nodes.hand, FIRST[cards] + hand, TWO_SEATS[self._table.seat])
         front = Front(lines, nodes.state, nodes.offset, *hands)
-        chances = self._network.chances_on_every_core(front).T[:cards].astype(float)
+        chances = self._network.chances(front).T[:cards].astype(float)
         return np.asarray(chances / chances.sum(axis=0))
 
 
