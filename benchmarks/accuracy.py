@@ -8,6 +8,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 sys.path.append(str(Path(__file__).parents[1]))
 
 import card_advice
+import count
 import endgames
 import last_deals
 import matches
@@ -174,16 +175,16 @@ def champion():
 
 if __name__ == "__main__":
     for_points = [cribs, suits, whole_pack, book_keeps, pegging, keeps, ladder]
-    solved = [endgames.exact, last_deals.last_deals, last_deals.leads]
+    solved = [endgames.exact, last_deals.leads]
     late = [
         *solved,
         endgames.seats,
         endgames.best_reply,
-        tails.second_look,
+        tails.late_throws,
         tails.tails,
         tails.skunk_tails,
         tails.own_games,
     ]
     games = [matches.stakes, matches.calibration, matches.expert_calibration]
     on_cards = [card_advice.people, card_advice.mixtures, card_advice.afresh]
-    measuring.main([*for_points, *on_cards, *late, champion, *games])
+    measuring.main([*for_points, *on_cards, count.count, count.match_ups, *late, champion, *games])

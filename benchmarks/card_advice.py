@@ -54,8 +54,8 @@ def advised_against(name):
 def as_they_play(name):
     """A built-in player never slips. An outsider has an expert's keeps, and slips at times."""
     if name in OUTSIDERS:
-        return replace(advised_against("expert"), lays=Mixture(name, {name: 1}, slips=0.05))
-    return replace(advised_against(name), lays=Mixture(name, {name: 1}, slips=0))
+        return replace(advised_against("expert"), mixture=Mixture(name, {name: 1}, slips=0.05))
+    return replace(advised_against(name), mixture=Mixture(name, {name: 1}, slips=0))
 
 
 def first_turns(seed, seat, rivals):
@@ -86,7 +86,7 @@ def net_pegging(job):
     seed, advisers, names = job
     rivals = list(map(as_they_play, names))
     advisers = [
-        replace(advised_against("expert"), lays=each)
+        replace(advised_against("expert"), mixture=each)
         if isinstance(each, Mixture)
         else advised_against(each)
         for each in advisers

@@ -10,17 +10,19 @@ import numpy as np
 from measuring import random_deals, report
 
 import cribstats
+from cribstats.analysis.bulk.deals import even_sample
 from cribstats.analysis.card_advice import rank_cards
 from cribstats.analysis.champion.cards import ChampionPlay
 from cribstats.analysis.champion.knowledge import Knowledge, side_that_threw
 from cribstats.analysis.discard.values import value_throws
-from cribstats.analysis.engine import LONG_RUN
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.pegging.lines import Front, Lines
 from cribstats.analysis.ranking import THROW_TIE_BREAKS, WINS_ALONE, losses, rank_choices
 from cribstats.analysis.search.beliefs import Beliefs
 from cribstats.analysis.search.search import Search
 from cribstats.analysis.winning.after_play import my_hand_scores
+from cribstats.analysis.winning.count import count_deal
+from cribstats.analysis.winning.finishes import Scores
 from cribstats.cards import JACK, RANKS, Hand, rank_of, ranks_of
 from cribstats.combinatorics import set_number
 from cribstats.cores import usable_cores
@@ -32,10 +34,9 @@ from cribstats.models.library import current_library
 from cribstats.models.play_hands import hand_number
 from cribstats.position import Position, by_seat
 from cribstats.rules import HEELS, STANDARD, TWO_SEATS
-from cribstats.solver.champion.self_play import SelfPlay
 from cribstats.stakes import WINS
 
-GRID = range(96, 121, 2)
+GRID = np.arange(96, 121, 2)
 
 
 def opponent(name):
@@ -43,7 +44,7 @@ def opponent(name):
 
 
 def forecaster(name):
-    return Forecaster(opponent(name), LONG_RUN)
+    return Forecaster(opponent(name))
 
 
 def on_every_core(work, jobs, at_once=10):
@@ -151,28 +152,19 @@ def exact():
 
 
 def advised_wins(cards):
-    """[seat, own score, their score] on the grid: the best `win` from one hand."""
-    values = [value_throws(Hand(cards), role, opponent("champion")) for role in TWO_SEATS]
-    after_throw = forecaster("champion").after_throw
-    return [
-        [[after_throw(each, Position(own, theirs)).win.max() for theirs in GRID] for own in GRID]
-        for each in values
-    ]
+    """[seat, pone's score, dealer's score] on the grid: the best `win` from one hand."""
+    found = []
+    for role in TWO_SEATS:
+        count = count_deal(value_throws(Hand(cards), role, opponent("champion")))
+        wins = forecaster("champion").contests(count, Scores(GRID, GRID), role)[0]
+        found.append((wins if role == "dealer" else 1 - wins).max(axis=2))
+    return found
 
 
 def seats():
     """the best win of both seats, added up, at every other score of the last 25 holes"""
-    # Advice on a few hands corrects the network's own mean over many, which is far quicker.
-    few, cards = 30, np.sort(random_deals(3000)).astype(np.uint8)
-    advised = np.mean(on_every_core(advised_wins, map(tuple, cards[:few].tolist())), axis=0)
-    game = SelfPlay(opponent("expert"))
-    for seat in range(2):
-        hands = game.hands(cards, seat)
-        for own, theirs in np.ndindex(len(GRID), len(GRID)):
-            scores = np.full(len(cards), GRID[own]), np.full(len(cards), GRID[theirs])
-            best = forecaster("champion").endgame_wins(hands, *scores).max(axis=1)
-            advised[seat, own, theirs] += best.mean() - best[:few].mean()
-    sums = 100 * (advised[0] + advised[1].T)
+    hands = map(tuple, even_sample(STANDARD, 400).tolist())
+    sums = 100 * np.mean(on_every_core(advised_wins, hands), axis=0).sum(axis=0)
     report("the least sum", sums.min(), "%", least=96)
     report("the greatest", sums.max(), "%", most=104)
 
@@ -182,7 +174,7 @@ def late_scores(games):
     rows, champion = [], forecaster("champion")
     cribstats.simulate(["expert"] * 2, games=games, seed=1, on_deal=rows.append)
     scores = [(row["pone_score"], row["dealer_score"]) for row in rows]
-    return [score for score in scores if champion.source(Position(*score), "pone").champion]
+    return [score for score in scores if champion.endgame_weight(Position(*score))]
 
 
 def network_chances(turn, position):

@@ -9,7 +9,6 @@ from measuring import report
 
 import cribstats
 from cribstats.analysis.discard.values import value_throws
-from cribstats.analysis.engine import LONG_RUN
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.cards import Hand
 from cribstats.game.players import ChampionPlayer
@@ -91,7 +90,7 @@ def forecasts(game, name, seed, with_cards=True):
 
     The player is drawn for each deal, or one's luck would move every error the same way.
     """
-    forecaster, rows = Forecaster(opponent(name), LONG_RUN), []
+    forecaster, rows = Forecaster(opponent(name)), []
     for deal in (event for event in game.events if event.kind == "deal"):
         player = (deal.player + Random(f"{seed}/{deal.deal}").randrange(2)) % 2
         role = "dealer" if player == deal.player else "pone"

@@ -112,8 +112,9 @@ def start_up():
     for name, line, most in (
         ("discard", f"discard {HAND}", 1.2),
         ("discard --opponent random", f"discard {HAND} --opponent random", 1.2),
-        ("discard --score", f"discard {HAND} --dealer --score 110-113", 3),
-        ("the slowest, for one role", f"{SLOWEST_DISCARD} --dealer", 3),
+        ("discard --score", f"discard {HAND} --dealer --score 110-113", 1.7),
+        ("the same, early", f"discard {HAND} --dealer --score 40-43", 1.7),
+        ("the slowest, for one role", f"{SLOWEST_DISCARD} --dealer", 1.7),
         ("score", "score 5H 5S 5C JD 5D", None),
         ("peg, on the lead", lead, 2.5),
         ("peg, on the reply", "peg K --hand 3-5-7-9 --dealer", 2.5),
@@ -209,8 +210,9 @@ def scored():
     for function in ("analyse_many", "batch", "review"):
         _, memory, lines = run(sys.executable, "-c", SCORED, FOLDER / "scored.csv", function)
         first, later = (float(line) / enumeration() for line in lines)
-        report(f"{function}, a discard: the first 4,000", first, "x", 2)
-        report(f"  the next 1,000, in {memory:.0f} MB", later, "x", 2)
+        most = 3 if function == "review" else 1
+        report(f"{function}, a discard: the first 4,000", first, "x", most)
+        report(f"  the next 1,000, in {memory:.0f} MB", later, "x", most)
     _, memory, (taken,) = run(sys.executable, "-c", GAMES)
     report(
         f"a game between champions, {float(taken) * 1000:.0f} ms",

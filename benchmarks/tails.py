@@ -2,8 +2,7 @@
 
 import runpy
 import tempfile
-from functools import cache
-from itertools import count, islice
+from math import comb
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -15,17 +14,16 @@ from measuring import report
 
 import cribstats
 from cribstats.analysis.discard.values import value_throws
-from cribstats.analysis.engine import LONG_RUN
 from cribstats.analysis.forecaster import Forecaster
+from cribstats.analysis.winning.finishes import Scores
 from cribstats.cards import Hand, card_text, rank_of, suit_of
 from cribstats.game.moves import Deal, Lay, Throw
 from cribstats.game.referee import Referee
 from cribstats.game.state import GameState
 from cribstats.models.library import current_library
-from cribstats.position import Position, by_seat, parse_position
+from cribstats.position import Position, parse_position
 from cribstats.rules import FIVE_CARD, STANDARD, TWO_SEATS, Rules
-from cribstats.solver.champion.second_examples import played_out
-from cribstats.solver.champion.self_play import SelfPlay
+from tests.played_out import played_out, rivals_of, some_hands
 
 # Each kind of hand is drawn from a pack in which these cards are eight times as likely as others.
 RICH_IN = {
@@ -36,8 +34,10 @@ RICH_IN = {
     "one suit": lambda card: suit_of(card) == 0,
 }
 SIZES = {STANDARD: (5000, 300, 50), FIVE_CARD: (2000, 150, 25)}  # hands, leads, cases rolled out
+NEEDS = {STANDARD: (20, 13, 9, 6, 4, 2), FIVE_CARD: (13, 9, 6, 4, 3, 2)}  # for `late_throws`
+DEALS = 4000
 GAMES = 400  # in a rollout
-SURE, FAR = 0.997, 0.04  # no throw should be so sure, and so far from the sum over lines
+SURE, FAR = 0.997, 0.04  # no throw should be so sure, and so far from the count
 
 
 class Case(NamedTuple):
@@ -85,7 +85,7 @@ def judged_throws(case):
     def wins(opponent, gained=0):
         own = min(case.position.own + gained, case.rules.target - 1)
         asked = values._replace(opponent=opponent), case.position._replace(own=own)
-        return getattr(Forecaster(opponent, LONG_RUN).after_throw(*asked), case.chance)
+        return getattr(Forecaster(opponent).after_throw(*asked), case.chance)
 
     here, beside = wins(champion), np.array([wins(champion, -1), wins(champion, 1)])
     outside = abs(here - np.clip(here, beside.min(axis=0), beside.max(axis=0)))
@@ -142,7 +142,7 @@ def one_a_hand(cases, oddness, most):
     return sorted(by_hand.values(), key=oddness)[::-1][:most]
 
 
-def off_the_lines(case):
+def off_the_count(case):
     return abs(case.win - case.plain)
 
 
@@ -151,18 +151,20 @@ def audit(rules):
     dealt = [late_hand(rules, seed) for seed in range(hands)]
     throws = [case for cases in on_every_core(judged_throws, dealt) for case in cases]
 
-    too_sure = [c for c in throws if not 1 - SURE <= c.win <= SURE and off_the_lines(c) > FAR]
+    too_sure = [c for c in throws if not 1 - SURE <= c.win <= SURE and off_the_count(c) > FAR]
     groups = {
-        "far from the sum over lines": one_a_hand(throws, off_the_lines, worst * 3 // 5),
+        "far from the count": one_a_hand(throws, off_the_count, worst * 3 // 5),
         "far from the scores next door": one_a_hand(
             throws, lambda c: c.off_its_neighbours, worst // 5
         ),
         "leads far from an expert's": one_a_hand(
-            on_every_core(judged_lead, dealt[:leads]), off_the_lines, worst // 5
+            on_every_core(judged_lead, dealt[:leads]), off_the_count, worst // 5
         ),
-        "sure, and far from the sum": one_a_hand(too_sure, off_the_lines, worst),
+        "sure, and far from the count": one_a_hand(too_sure, off_the_count, worst),
     }
-    print(f"{rules.name}: {len(too_sure)} of {len(throws):,} throws are sure, and far from the sum")
+    print(
+        f"{rules.name}: {len(too_sure)} of {len(throws):,} throws are sure, and far from the count"
+    )
     roll_out(groups)
 
 
@@ -170,8 +172,8 @@ def audit_skunks(rules):
     hands, _, worst = SIZES[rules]
     dealt = [near_the_skunk_line(late_hand(rules, seed)) for seed in range(hands // 4)]
     throws = [case for cases in on_every_core(judged_throws, dealt) for case in cases]
-    cases = one_a_hand(throws, off_the_lines, worst // 4)
-    roll_out({f"{rules.name} skunks far from the sum": cases})
+    cases = one_a_hand(throws, off_the_count, worst // 4)
+    roll_out({f"{rules.name} skunks far from the count": cases})
 
 
 def roll_out(groups):
@@ -203,40 +205,36 @@ def skunk_tails():
         audit_skunks(rules)
 
 
-@cache
-def self_play(rules):
-    return SelfPlay(current_library().opponent("expert", rules))
+def late_errors(job):
+    """For each hand, the network's error on its best throw and on the one furthest from the count.
+
+    Each is [forecast, played out]. The networks lay the cards, which is quick enough for thousands
+    of deals. The rivals throw as the champion does, and all the hands meet the same ones.
+    """
+    rules, role, hands = job
+    holes, random, found = rules.target - np.array(NEEDS[rules]), np.random.default_rng(0), []
+    fits = comb(52 - rules.dealt, rules.dealt) / comb(52, rules.dealt)
+    rivals = rivals_of(rules, role, Scores(holes, holes), some_hands(rules, round(DEALS / fits)))
+    for seed in range(hands):
+        position = Position(*random.choice(holes, 2).tolist())
+        case = late_hand(rules, 10**6 + seed)._replace(role=role, position=position)
+        wins, plain = np.array([(each.win, each.plain) for each in judged_throws(case)]).T
+        for place in (wins.argmax(), abs(wins - plain).argmax()):
+            if abs(wins[place] - 0.5) < 0.47:
+                endings = played_out(rules, case.cards, role, position, place, rivals)
+                found.append((wins[place], endings[:, 0].sum(axis=1).mean()))
+    return found
 
 
-def both_looks(case):
-    """For its best throw and the one furthest from the sum over lines: [throw; first look, second
-    look, played out]. The networks lay the cards, which is quick enough for thousands of deals."""
-    game, seat, throws = self_play(case.rules), TWO_SEATS.index(case.role), judged_throws(case)
-    champion, cards = current_library().champion(case.rules), np.array([case.cards], np.uint8)
-    asked = game.hands(cards, seat), *np.array(case.position)[:, None]
-    (first,) = game.forecaster(champion).first_look(*asked).wins
-    (second,) = game.forecaster(champion).endgame_wins(*asked)
-    places = np.array([first.argmax(), abs(first - [each.plain for each in throws]).argmax()])
-    scores, random = np.array(by_seat(*case.position, case.role)), np.random.default_rng(case.cards)
-    wins, *_ = played_out(
-        champion, game, seat, cards, scores[:, None], places[:, None], random, 4000
-    )
-    return np.column_stack([first[places], second[places], wins[0].mean(axis=1)])
-
-
-def second_look():
-    """what it does to the errors of late throws, each against 4,000 deals that the networks play"""
+def late_throws():
+    """the errors of late throws that are in doubt, each against about 4,000 deals played out"""
     for rules in SIZES:
-        forecaster = Forecaster(current_library().opponent("champion", rules))
-        dealt = (late_hand(rules, seed) for seed in count(10**6))
-        late = (case for case in dealt if not forecaster.source(case.position, case.role).lines)
-        found = np.concatenate(on_every_core(both_looks, islice(late, 400)))
-        found = found[abs(found[:, 0] - 0.5) < 0.47]
-        for name, told in zip(("first", "second"), found.T, strict=False):
-            errors = 100 * abs(told - found[:, -1])
-            what = f"{len(found)} {rules.name} throws in doubt, {name} look"
-            report(f"{what}: root mean square", np.sqrt(np.mean(errors**2)), "%")
-            report(f"  the worst, and {(errors > 5).sum()} over 5", errors.max(), "%")
+        jobs = [(rules, role, 150) for role in TWO_SEATS]
+        told, played = np.concatenate(on_every_core(late_errors, jobs, at_once=1)).T
+        errors = 100 * abs(told - played)
+        what = f"{len(errors)} {rules.name} throws"
+        report(f"{what}: root mean square", np.sqrt(np.mean(errors**2)), "%", most=2)
+        report(f"  the worst, and {(errors > 5).sum()} over 5", errors.max(), "%")
 
 
 def reviewed_late(path):
@@ -244,7 +242,7 @@ def reviewed_late(path):
     forecaster, counts = Forecaster(current_library().opponent("champion", STANDARD)), []
     for frame in (cribstats.review(path), cribstats.review(path, plays=True)):
         places = (parse_position(score, None, STANDARD) for score in frame["score"])
-        late = frame[[forecaster.source(*place).champion > 0 for place in places]]
+        late = frame[[forecaster.endgame_weight(position) > 0 for position, _ in places]]
         counts.append([len(late), late["kind"].notna().sum()])
     return np.array(counts)
 

@@ -31,6 +31,8 @@ FOR_POINTS = ["standard-expert.model", "standard-pegging.model"]
 FOR_THE_REST = [
     "standard-play.model",
     "standard-champion.model",
+    "standard-champion-ranges.model",
+    "standard-expert-races.model",
     "standard-stranger-openings.model",
 ]
 COLOUR, DESCRIPTION = "#17603f", "Which cards to throw in cribbage, and why."

@@ -23,7 +23,7 @@ class Outcome(NamedTuple):
 
     @classmethod
     def of_dealer(cls, results: np.ndarray) -> "Outcome":
-        """From [..., result], as a board stores it and a race sums it."""
+        """From [..., result], as a board stores it."""
         return cls("dealer", *np.moveaxis(results, -1, 0))
 
     @classmethod
@@ -49,6 +49,24 @@ class Outcome(NamedTuple):
         return worth | {"skunk": self.skunk, "skunked": self.skunked}
 
 
-def unproven(chances: np.ndarray) -> np.ndarray:
+class Endings(NamedTuple):
+    """How the game may end. The chances add up to 1.
+
+    Pegging out includes his heels, and counting out includes the crib.
+    """
+
+    peg_out: float
+    count_out: float
+    win_later: float
+    they_peg_out: float
+    they_count_out: float
+    lose_later: float
+
+    @property
+    def another_deal(self) -> float:
+        return self.win_later + self.lose_later
+
+
+def unproven(chances: np.ndarray | float) -> np.ndarray:
     """Kept just short of a certainty, which nothing has proved."""
     return np.asarray(np.clip(chances, 1e-6, 1 - 1e-6))

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from cribstats.analysis.champion.estimate import Hands
 from cribstats.analysis.champion.rough import point_worth
-from cribstats.analysis.champion.throws import throw_chances
+from cribstats.analysis.discard.values import ThrowValues
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.pegging.turn import Turn
 from cribstats.analysis.search.beliefs import Beliefs
@@ -14,26 +13,33 @@ from cribstats.analysis.winning.after_play import FOR_A_POINT
 from cribstats.combinatorics import set_number
 from cribstats.models.network import softmax
 from cribstats.models.opponents import Opponent
+from cribstats.models.play_machine import seat_of
 from cribstats.position import Position
 from cribstats.rules import DEFAULT_OPPONENT
-from cribstats.stakes import Stakes
+from cribstats.stakes import A_POINT, Stakes
 
+# A throw that is behind by this many points' worth of winning is made 1/e times as often.
+# Always making the top throw would tell the opponent too much about the keep.
+THROW_TEMPERATURE = 0.025
 # A card that is behind by this many points' worth of winning is laid 1/e times as often. It is
 # just enough to mix cards that all but tie, so that the keep cannot be read from the play.
 SEARCH_TEMPERATURE = 0.005
 
 
-def how_it_throws(
-    forecaster: Forecaster, hands: Hands, own: np.ndarray, theirs: np.ndarray, stakes: Stakes
-) -> np.ndarray:
-    """[deal, throw]: its chance. Each deal has its scores, `own` and `theirs`."""
-    rules, prizes = forecaster.opponent.rules, np.array(stakes.prizes, np.float32)
-    scores = np.array([own, theirs]) + np.array(rules.head_starts)[..., None]  # [contest, 2, deal]
-    contests, deals = np.nonzero((scores.max(axis=1) < rules.target) & (prizes[:, None] > 0))
-    wins = forecaster.wins_to_throw_by(hands.part(deals), *scores[contests, :, deals].T)
-    worths = np.zeros(hands.totals.shape, wins.dtype)
-    np.add.at(worths, deals, prizes[contests, None] * wins)
-    return throw_chances(forecaster.champion, rules, hands, own, theirs, worths, stakes)
+def how_it_throws(values: ThrowValues, position: Position, stakes: Stakes) -> np.ndarray:
+    """[throw]: its chance."""
+    forecaster = Forecaster(values.opponent)
+    worths = forecaster.after_throw(values, position).worth(stakes)
+    points = point_worth(forecaster.champion, values.opponent.rules, stakes)
+    return throw_chances(worths, values.figures["total"], points[seat_of(values.role), *position])
+
+
+def throw_chances(worths: np.ndarray, totals: np.ndarray, point: np.ndarray) -> np.ndarray:
+    """[..., throw]: how often the champion makes each, from its worth in games and in points.
+
+    `point` is what one point is worth in games.
+    """
+    return softmax((worths + A_POINT * totals) / (THROW_TEMPERATURE * (point[..., None] + A_POINT)))
 
 
 def how_it_lays(

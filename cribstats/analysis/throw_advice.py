@@ -5,7 +5,6 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 from cribstats.analysis.discard.values import ThrowValues, value_throws
-from cribstats.analysis.engine import PLAIN, Engine
 from cribstats.analysis.ranking import (
     THROW_TIE_BREAKS,
     behind,
@@ -133,9 +132,8 @@ def advise_on_throw(
     opponent: Opponent,
     position: Position | None,
     by: str | None,
-    engine: Engine,
 ) -> ThrowAdvice:
-    ranked = [rank_throws(hand, role, opponent, position, by, engine) for role in roles]
+    ranked = [rank_throws(hand, role, opponent, position, by) for role in roles]
     return ThrowAdvice(hand, opponent, position, ranked[0].by, ranked)
 
 
@@ -145,7 +143,6 @@ def rank_throws(
     opponent: Opponent,
     position: Position | None,
     by: str | None = None,
-    engine: Engine = PLAIN,
 ) -> RankedThrows:
     """Values each throw in points, adds its chances if there is a score, and puts them in order.
 
@@ -156,7 +153,7 @@ def rank_throws(
         # Imported here so that a discard without a score starts sooner.
         from cribstats.analysis.forecaster import Forecaster
 
-        outcome = Forecaster(opponent, engine).after_throw(values, position)
+        outcome = Forecaster(opponent).after_throw(values, position)
         values = values._replace(figures=values.figures | outcome.figures())
     return _ranked(values, position, by or leading_figure(position))
 

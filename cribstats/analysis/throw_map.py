@@ -9,7 +9,6 @@ from cribstats.analysis.discard.values import ThrowValues
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.outcome import Outcome
 from cribstats.analysis.ranking import THROW_TIE_BREAKS, losses, measure, rank_choices
-from cribstats.progress import Progress
 from cribstats.stakes import PLAYED_FOR
 
 # The champion's models cannot order throws that are closer than this in the chance of winning, and
@@ -27,18 +26,15 @@ class ThrowMap(NamedTuple):
     for_points: int  # that throw's place
 
 
-def throw_map(values: ThrowValues, by: str, progress: Progress) -> ThrowMap:
-    forecaster, target = Forecaster(values.opponent), values.opponent.rules.target
-    chances = np.zeros((3, target, target, len(values.throws)))
-    worths, best = np.zeros_like(chances[0]), np.zeros((target, target), np.intp)
-    for own, outcome in enumerate(forecaster.after_throw_everywhere(values)):
-        totals = np.broadcast_to(values.figures["total"], outcome.win.shape)
-        figures = outcome.figures() | {"total": totals}
-        chances[:, own], worths[own] = outcome[1:], measure(figures, by)
-        best[own] = rank_choices(figures, by, THROW_TIE_BREAKS).order[:, 0]
-        progress(own + 1, target)
+def throw_map(values: ThrowValues, by: str) -> ThrowMap:
+    forecaster = Forecaster(values.opponent)
+    outcome = forecaster.after_throw_everywhere(values)
+    chances = np.array(outcome[1:])
+    figures = outcome.figures()
+    figures["total"] = np.broadcast_to(values.figures["total"], outcome.win.shape)
+    worths, best = measure(figures, by), rank_choices(figures, by, THROW_TIE_BREAKS).order[..., 0]
 
-    own_scores, their_scores = np.indices(best.shape)
+    own_scores, their_scores = np.ogrid[: len(best), : len(best)]
     shares = forecaster.champion_shares(own_scores, their_scores, values.role)
     margins = NEAR_TIE * np.tensordot(PLAYED_FOR[by].prizes, shares, 1)[..., None]
     places = like_their_neighbours(best, losses(worths) < margins)

@@ -6,21 +6,11 @@ from numbers import Integral
 from typing import Any, TypeAlias
 
 from cribstats.errors import InputError, argument, one_of, quoted
-from cribstats.models.opponents import Opponent
 from cribstats.position import Position, parse_position
 from cribstats.rules import MEASURES, STAKES, WIN_COLUMNS, Role, Rules, plain_name
 from cribstats.stakes import USUAL_BY
 
 Score: TypeAlias = str | Iterable[int]
-
-
-def require_own_board(opponent: Opponent) -> None:
-    """Chances before a deal are those of a player against itself, and only two have them."""
-    if opponent.sampling or not (opponent.plays_to_score or opponent.name == "expert"):
-        raise InputError(
-            "Chances before a deal are known for two champions and for two experts. Leave out "
-            f"{argument('opponent')}, or name one of those."
-        )
 
 
 def position_and_roles(

@@ -5,9 +5,8 @@ from itertools import islice
 from math import comb
 from typing import TYPE_CHECKING
 
-from cribstats.analysis.engine import LONG_RUN
 from cribstats.api.arguments import measure_for
-from cribstats.api.best_rows import engine_for_entries, entry_rows
+from cribstats.api.best_rows import entry_rows, wants_tables
 from cribstats.api.hearing import Heard, with_own_types
 from cribstats.api.opponents import OpponentGiven, about, opponent_from
 from cribstats.formats.reading.entries import Entry
@@ -68,9 +67,9 @@ def batch_chunks(
 
     chunk = list(islice(entries, _CHUNK))
     # A file that fills its first chunk may go on to any number of hands, of either kind.
-    engine = LONG_RUN if len(chunk) == _CHUNK else engine_for_entries(chunk)
+    by_tables = len(chunk) == _CHUNK or wants_tables(chunk)
     while chunk:
-        columns, sources = entry_rows(chunk, hands.scored, opponent, by, every, engine, report)
+        columns, sources = entry_rows(chunk, hands.scored, opponent, by, every, by_tables, report)
         for at, name in enumerate(unclashing(hands.other_names, columns)):
             columns[name] = [entry.others[at] for entry in sources]
         yield columns

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from cribstats.analysis.bulk.deals import Deals, deals_of
-from cribstats.analysis.bulk.valuer import Valuer
-from cribstats.analysis.engine import Engine, engine_for
+from cribstats.analysis.bulk.valuer import MANY_DEALS, Valuer
 from cribstats.analysis.throw_advice import rank_throws
 from cribstats.api.opponents import OpponentGiven, opponent_from
 from cribstats.combinatorics import splits
@@ -45,9 +44,9 @@ def discard_rows(
     }
 
 
-def engine_for_entries(entries: Sequence[Entry]) -> Engine:
-    scored = sum(entry.position is not None for entry in entries)
-    return engine_for(len(entries) - scored, scored)
+def wants_tables(entries: Sequence[Entry]) -> bool:
+    """Whether so many have no score that their points are quicker to look up in tables."""
+    return sum(entry.position is None for entry in entries) > MANY_DEALS
 
 
 def entry_rows(
@@ -56,18 +55,18 @@ def entry_rows(
     opponent: OpponentGiven,
     by: str | None,
     every: bool,
-    engine: Engine,
+    by_tables: bool,
     progress: Progress,
 ) -> tuple[Columns, list[Entry]]:
     """The rows in the order of the entries, and the entry of each row.
 
     With `scored`, there are columns for the score and the chances, empty where it is unknown.
     """
-    parts = list(_by_points(entries, opponent, by, every, engine))
+    parts = list(_by_points(entries, opponent, by, every, by_tables))
     for at, entry in enumerate(entries):
         if entry.position:
             progress(at, len(entries))
-            parts += _by_score(at, entry, opponent, by, every, engine)
+            parts += _by_score(at, entry, opponent, by, every)
     progress(len(entries), len(entries))
     found = _in_file_order(parts, ["entry", *FIRST_COLUMNS[1:], *WIN_COLUMNS * scored, "loss"])
     sources = [entries[at] for at in found.pop("entry")]
@@ -79,7 +78,7 @@ def entry_rows(
 
 
 def _by_points(
-    chunk: Sequence[Entry], opponent: OpponentGiven, by: str | None, every: bool, engine: Engine
+    chunk: Sequence[Entry], opponent: OpponentGiven, by: str | None, every: bool, by_tables: bool
 ) -> Iterator[dict[str, np.ndarray]]:
     groups: defaultdict[tuple[Rules, Role], list[int]] = defaultdict(list)
     for at, entry in enumerate(chunk):
@@ -89,17 +88,19 @@ def _by_points(
     for rules, role in sorted(groups, key=lambda group: group[0].roles.index(group[1])):
         places = groups[rules, role]
         deals = deals_of([chunk[at].hand for at in places], rules)
-        rows = discard_rows(deals, Valuer(opponent_from(opponent, rules), role, engine), by, every)
+        rows = discard_rows(
+            deals, Valuer(opponent_from(opponent, rules), role, by_tables), by, every
+        )
         rows |= {"entry": np.array(places)[:, None], "cards": deal_texts(deals)}
         yield {name: np.broadcast_to(c, rows["rank"].shape).ravel() for name, c in rows.items()}
 
 
 def _by_score(
-    at: int, entry: Entry, opponent: OpponentGiven, by: str | None, every: bool, engine: Engine
+    at: int, entry: Entry, opponent: OpponentGiven, by: str | None, every: bool
 ) -> Iterator[dict[str, np.ndarray]]:
     rival = opponent_from(opponent, entry.rules, scored=True)
     for role in entry.rules.roles_for(entry.role):
-        ranked = rank_throws(entry.hand, role, rival, entry.position, by, engine)
+        ranked = rank_throws(entry.hand, role, rival, entry.position, by)
         rows = [
             option._asdict() | {"entry": at, "cards": str(entry.hand)}
             for option in ranked.options[: None if every else 1]

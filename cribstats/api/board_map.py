@@ -31,7 +31,8 @@ def board_map(
         raise InputError(f"A map is for one role: add {either_role()}.")
     with reporting(progress, "scores") as report:
         values = value_throws(hand, roles[0], opponent_from(opponent, rules, True, report))
-        places, figures, gains, for_points = throw_map(values, by, report)
+        places, figures, gains, for_points = throw_map(values, by)
+        report(places.size, places.size)
     names = np.array([hand.text(throw) for throw in values.throws], object)
     own, theirs = np.indices(places.shape)
     columns = {

@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
-from cribstats.analysis.engine import LONG_RUN, PLAIN
 from cribstats.analysis.throw_advice import Option, RankedThrows, ThrowAdvice, advise_on_throw
 from cribstats.api.arguments import Score, measure_for, position_and_roles
 from cribstats.api.opponents import OpponentGiven, about, opponent_from
@@ -37,11 +36,10 @@ def analyse(
     `opponent` may be a player of your own, and `progress` is for tabulating its throws.
     A player's `View` gives the cards, role, score and variant.
     """
-    engine = PLAIN
     if hasattr(cards, "legal"):  # a View, which is slow to import
         from cribstats.game.view import score_of
 
-        view, engine = cast("View", cards), LONG_RUN  # a player asks again at every deal
+        view = cast("View", cards)
         if view.starter is not None:
             raise InputError("This view is of the play, not of a throw. Give it to peg.")
         cards, role, score, variant = view.hand, view.role, score or score_of(view), view.variant
@@ -51,7 +49,7 @@ def analyse(
     by = measure_for(by, scored=position is not None)
     with reporting(progress, "deals") as report:
         rival = opponent_from(opponent, rules, position is not None, report)
-    return Analysis(advise_on_throw(hand, roles, rival, position, by, engine))
+    return Analysis(advise_on_throw(hand, roles, rival, position, by))
 
 
 class Analysis:

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from cribstats.analysis.card_advice import Advice, RankedCards
+from cribstats.analysis.outcome import Endings
 from cribstats.analysis.throw_advice import Option, RankedThrows
-from cribstats.analysis.winning.endings import Endings
 from cribstats.cards import RANKS
 from cribstats.coaching.card_grades import CardGrade
 from cribstats.coaching.explanation import Explanation, explain

@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from cribstats.analysis.bulk.deals import Deals, number_deals, sort_cards
-from cribstats.analysis.bulk.valuer import Valuer
-from cribstats.analysis.engine import engine_for
+from cribstats.analysis.bulk.valuer import MANY_DEALS, Valuer
 from cribstats.api.arguments import Score, is_a_list, measure_for, position_and_roles
-from cribstats.api.best_rows import deal_texts, discard_rows, engine_for_entries, entry_rows
+from cribstats.api.best_rows import deal_texts, discard_rows, entry_rows, wants_tables
 from cribstats.api.opponents import OpponentGiven, about, opponent_from
 from cribstats.cards import Hand
 from cribstats.combinatorics import splits
@@ -58,8 +57,10 @@ def analyse_many(
         rival = opponent_from(opponent, rules, scored, report)
         if scored or is_a_list(role):
             entries = _entries(deals, role, score, rules, needs_score=by in WIN_COLUMNS)
-            engine = engine_for_entries(entries)
-            frame = frame_of([entry_rows(entries, scored, opponent, by, every, engine, report)[0]])
+            by_tables = wants_tables(entries)
+            frame = frame_of(
+                [entry_rows(entries, scored, opponent, by, every, by_tables, report)[0]]
+            )
         else:
             roles = rules.roles_for(cast(str | None, role))
             frame = pd.DataFrame(_for_points(deals, roles, rival, by, every, report), copy=False)
@@ -79,9 +80,9 @@ def _for_points(
     rules, size = opponent.rules, len(deals.ranks)
     each = len(roles) * (len(splits(rules.dealt, rules.thrown)[0]) if every else 1)
     table = {"line": np.arange(1, size + 1).repeat(each)}
-    engine = engine_for(size, scored_deals=0)
-    valuers = [Valuer(opponent, role, engine) for role in roles]
-    if engine.tables:  # each role's on a core of its own
+    by_tables = size > MANY_DEALS
+    valuers = [Valuer(opponent, role, by_tables) for role in roles]
+    if by_tables:  # each role's on a core of its own
         side_by_side(Valuer.tables, valuers)
     for start in range(0, max(size, 1), _CHUNK):
         part = deals.part(slice(start, start + _CHUNK))

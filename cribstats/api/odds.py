@@ -1,7 +1,7 @@
 """`odds`: my chances before a deal, and whether to play on or play off."""
 
 from cribstats.analysis.odds import Odds, odds_at
-from cribstats.api.arguments import Score, position_and_roles, require_own_board, stakes_for
+from cribstats.api.arguments import Score, position_and_roles, stakes_for
 from cribstats.api.opponents import OpponentGiven, opponent_from
 from cribstats.errors import InputError, either_role
 from cribstats.rules import DEFAULT_OPPONENT, rules_for
@@ -15,7 +15,7 @@ def odds(
     variant: str = "standard",
     by: str | None = None,
 ) -> Odds:
-    """The position before a deal, between two champions or two experts. `by` is the stakes.
+    """The position before a deal, if I follow the advice from now on. `by` is the stakes.
 
     >>> odds("0*-0").stance, odds((0, 0), "pone").win < 0.5
     ('balanced', True)
@@ -30,5 +30,4 @@ def odds(
             f"{either_role()}."
         )
     rival = opponent_from(opponent, rules, scored=True)
-    require_own_board(rival)
     return odds_at(position, roles[0], rival, stakes_for(by))

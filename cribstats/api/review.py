@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from cribstats.analysis.engine import PLAIN, Engine
 from cribstats.analysis.throw_advice import RankedThrows, rank_throws
 from cribstats.api.arguments import stakes_for
-from cribstats.api.best_rows import engine_for_entries
 from cribstats.api.hearing import Heard, with_own_types
 from cribstats.api.logs import Files, Logs, read_logs
 from cribstats.api.opponents import OpponentGiven, opponent_from, opponent_name
@@ -150,23 +148,20 @@ def review_logs(
         entries = [entry._replace(by=by) for entry in entries]
     if opponent is not None:
         sampling = opponent_from(opponent, entries[0].rules, progress=progress).sampling
-    engine = engine_for_entries(entries)
     for entry in entries:
-        deals.append(review_deal(entry, throws_of(entry, opponent, engine), engine))
+        deals.append(review_deal(entry, throws_of(entry, opponent)))
         progress(len(deals), len(entries))
     groups = groups_of(deals, namer) if namer else []
     review = review_of(deals, opponents_of(entries, opponent))
     return Reviewed(deals, review, logs, group, groups, sampling, opponent)
 
 
-def throws_of(
-    entry: Entry, opponent: "OpponentGiven | None" = None, engine: Engine = PLAIN
-) -> RankedThrows:
+def throws_of(entry: Entry, opponent: "OpponentGiven | None" = None) -> RankedThrows:
     """Against that `opponent`, or else the entry's own."""
     assert entry.role  # the reader was asked for choices
     rival = opponent_from(_opponent_of(entry, opponent), entry.rules, entry.position is not None)
     by = (entry.by or USUAL_BY) if entry.position else None
-    return rank_throws(entry.hand, entry.role, rival, entry.position, by, engine)
+    return rank_throws(entry.hand, entry.role, rival, entry.position, by)
 
 
 def opponents_of(entries: Sequence[Entry], opponent: "OpponentGiven | None" = None) -> str:

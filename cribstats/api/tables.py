@@ -5,16 +5,14 @@ import pandas as pd
 
 from cribstats.analysis.bulk.deals import every_deal, every_rank_deal
 from cribstats.analysis.bulk.valuer import Valuer
-from cribstats.analysis.engine import LONG_RUN
 from cribstats.analysis.opening_book import average_losses, book_losses, book_values
 from cribstats.analysis.reference_tables import average_cribs, average_keeps, score_counts
 from cribstats.analysis.winning.par import par_holes
-from cribstats.api.arguments import require_own_board
 from cribstats.api.best_rows import POINT_COLUMNS, deal_texts, discard_rows
 from cribstats.api.opponents import OpponentGiven, about, opponent_from
 from cribstats.cards import RANKS, rank_text
 from cribstats.combinatorics import rank_sets
-from cribstats.errors import InputError, one_of, quoted
+from cribstats.errors import InputError, argument, one_of, quoted
 from cribstats.models.opponents import Opponent
 from cribstats.position import require_two_players
 from cribstats.progress import Progress, ProgressGiven, reporting
@@ -93,7 +91,7 @@ def _hands(opponent: Opponent, ranks: bool, progress: Progress) -> pd.DataFrame:
         progress(start, len(counts))
         rows = slice(start, start + _CHUNK)
         best = {
-            role: discard_rows(deals.part(rows), Valuer(opponent, role, LONG_RUN))
+            role: discard_rows(deals.part(rows), Valuer(opponent, role, by_tables=True))
             for role in rules.roles
         }
         columns = {"cards": deal_texts(deals.part(rows))[:, 0], "deals": counts[rows]}
@@ -107,7 +105,11 @@ def _hands(opponent: Opponent, ranks: bool, progress: Progress) -> pd.DataFrame:
 def _win(opponent: Opponent) -> pd.DataFrame:
     rules = opponent.rules
     require_two_players(rules)
-    require_own_board(opponent)
+    if opponent.match_up:
+        raise InputError(
+            f"This table is for two players who are alike. Leave out {argument('opponent')}, or "
+            "name champion or expert. For your chances against anyone else, use odds."
+        )
     dealer, pone = np.indices((rules.target, rules.target)).reshape(2, -1)
     chances = opponent.board.chances[pone, dealer]
     columns = dict(zip(("dealer_win", "dealer_skunk", "pone_skunk"), chances.T, strict=True))

@@ -46,8 +46,6 @@ def command(
 
     With no role, it answers for every role.
     """
-    if score:
-        options.get_ready_for_the_play(variant)
     from cribstats.api.discard import advice_of, analyse
     from cribstats.render.text.discard import discard_lines
 

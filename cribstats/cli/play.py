@@ -50,7 +50,6 @@ def command(
     Type cards when asked, or hint, or quit. A card is laid for you when it is the only one that
     fits. A game that starts from a position is practice, and a review keeps it apart.
     """
-    from cribstats.analysis.engine import PLAIN
     from cribstats.api.arguments import stakes_for
     from cribstats.cli.coach import Coach, session
     from cribstats.cli.human import YOU, Human
@@ -70,7 +69,10 @@ def command(
     coach = Coach(opponent, by, log, "replay" if is_replay else "play", warns)
     state = state_at(start, rules, claimers=[YOU] if muggins else [])
     human = Human(state, names, coach, hints_against=named or DEFAULT_OPPONENT)
-    players = [None, *(player_from(player, PLAIN, PLAYED_FOR[by]) for _ in names[1:])]
+    players = [
+        None,
+        *(player_from(player, by_tables=False, stakes=PLAYED_FOR[by]) for _ in names[1:]),
+    ]
     referee = Referee(state, players, seed, first_deal(start, rules, Random(seed))[0])
     stakes = "" if by == USUAL_BY else f", for {unit_of(by)}"
     opening = f"A {rules.name} game to {rules.target} against {player}{stakes}."

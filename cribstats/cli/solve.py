@@ -39,8 +39,11 @@ def command(
 
     try:
         from cribstats.solver.check import Gain, check_models
-    except Exception as error:  # numba raises all kinds, where it is not made for the machine
-        raise ModelError(f"Solving needs numba, which cannot be loaded: {quoted(error)}.") from None
+    except ImportError as error:
+        raise ModelError(
+            f"Solving needs numba, which cannot be loaded: {quoted(error)}. Install it with "
+            "`pip install numba`."
+        ) from None
 
     output, folder = Output(form, file), folder or current_library().folder
     variants = _variants(variant, champion)
@@ -89,6 +92,8 @@ def _rebuild(variants: list[Rules], folder: Path, champions_only: bool) -> None:
                 f"The play took {solved.iterations} iterations, and a best response gains "
                 f"{solved.exploitability:.4f} points a deal on it."
             )
+            with progress_bar("keeps", "match-ups") as progress:
+                rebuild.rebuild_match_ups(rules, library, effort, progress)
             with progress_bar("keeps", "opening book") as progress:
                 rebuild.rebuild_opening_book(rules, library, progress)
 

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from cribstats.analysis.winning.endings import Endings
+from cribstats.analysis.outcome import Endings
 from cribstats.rules import Role
 
 Aim = Literal["peg out", "stop them pegging out", "get out", "hold them short", "next deal"]

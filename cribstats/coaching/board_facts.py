@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from cribstats.analysis.discard.values import ThrowValues
-from cribstats.analysis.forecaster import Forecaster
+from cribstats.analysis.outcome import Endings
 from cribstats.analysis.throw_advice import RankedThrows
-from cribstats.analysis.winning.endings import Endings
 from cribstats.cards import NAMES, Rank, cards_of_rank
 from cribstats.coaching.last_deal import (
     Finish,
@@ -47,7 +46,6 @@ class BoardFacts(NamedTuple):
     # Of the best throw, and of the runner-up. Empty while the game is all but sure to go on.
     endings: list[tuple[str, Endings]]
     reason: ThrowReason | None  # of those two, if they are in order of some stakes
-    sampled: bool  # the endings rest on deals played out
     crib_matters: bool
     for_points: Weighing | None  # with the best throw for points, if the best here gives some up
 
@@ -77,7 +75,6 @@ def board_facts(ranked: RankedThrows, position: Position) -> BoardFacts:
         out_on_hand=_out_on_hand(values, ranked.places[0], finish.need) if near else None,
         endings=endings if endings and endings[0][1].another_deal < _SURE_TO_GO_ON else [],
         reason=reason,
-        sampled=Forecaster(opponent).source(position, best.role).champion > 0,
         crib_matters=crib_matters(finish, best),
         for_points=instead if for_points.total - best.total >= UNSEEN_GAIN else None,
     )

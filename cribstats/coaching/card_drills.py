@@ -5,7 +5,6 @@ from random import Random
 from typing import NamedTuple
 
 from cribstats.analysis.card_advice import RankedCards, rank_cards
-from cribstats.analysis.engine import PLAIN
 from cribstats.cards import Hand, rank_of
 from cribstats.coaching.drills import CLOSE, INSTRUCTIVE, Wanted
 from cribstats.coaching.play_explanation import POINT
@@ -66,7 +65,9 @@ def _some_choice(random: Random, opponent: Opponent, wanted: Wanted) -> CardDril
     """Deals, with me as player 0, and plays up to one of my first three choices."""
     rules, role, position = opponent.rules, random.choice(wanted.roles), wanted.positions()
     state = GameState(rules, first_dealer=int(role == "pone"), scores=position or (0, 0))
-    referee = Referee(state, [player_from(opponent.name, PLAIN)] * 2, random.getrandbits(32))
+    referee = Referee(
+        state, [player_from(opponent.name, by_tables=False)] * 2, random.getrandbits(32)
+    )
     passed = random.randrange(rules.kept - 1)
     state.apply(referee.next_move())
     while state.phase in ("throw", "play"):

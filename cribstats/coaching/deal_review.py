@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from cribstats.analysis.engine import PLAIN, Engine
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.throw_advice import RankedThrows
 from cribstats.coaching.card_grades import Choice, GradedCard, grade_choices
@@ -48,7 +47,7 @@ class ReviewedDeal(NamedTuple):
         return self.entry.play is not None and self.entry.rules.players == 2
 
 
-def review_deal(entry: Entry, ranked: RankedThrows, engine: Engine = PLAIN) -> ReviewedDeal:
+def review_deal(entry: Entry, ranked: RankedThrows) -> ReviewedDeal:
     """`ranked` is the throws of the entry's hand, in its role and at its score."""
     assert entry.throw  # the reader was asked for choices
     graded = grade_throw(ranked, entry.throw, entry.starter)
@@ -64,7 +63,7 @@ def review_deal(entry: Entry, ranked: RankedThrows, engine: Engine = PLAIN) -> R
         graded = graded._replace(kind=None, skunk_play=None)
     cards = [_reviewed_card(entry, choice) for choice in choices]
     return ReviewedDeal(
-        entry, graded, cost, cards, _chances(Forecaster(opponent, engine), entry, ranked, graded)
+        entry, graded, cost, cards, _chances(Forecaster(opponent), entry, ranked, graded)
     )
 
 
@@ -92,5 +91,5 @@ def _chances(
     cut = thrown = choice.win or 0
     if entry.starter:
         place, starters = values.throws.index(entry.throw), starters_meant(entry.starter)
-        cut = forecaster.after_cut(values, place, entry.position, starters).win.item()
+        cut = forecaster.after_throw(values, entry.position, [place], starters).win.item()
     return Chances(before, thrown + loss, thrown, cut, outcome_of(entry))

@@ -9,8 +9,8 @@ from cribstats.analysis.card_advice import RankedCards
 from cribstats.analysis.card_prospects import hand_counts
 from cribstats.analysis.discard.values import ThrowValues
 from cribstats.analysis.forecaster import Forecaster
+from cribstats.analysis.outcome import Endings
 from cribstats.analysis.throw_advice import Option, RankedThrows
-from cribstats.analysis.winning.endings import Endings
 from cribstats.cards import JACK, rank_of
 from cribstats.coaching.aims import Edge, Ways, edge_of
 from cribstats.coaching.comparison import Comparison, compare

@@ -10,7 +10,6 @@ import numpy as np
 
 from cribstats.analysis.bulk.deals import every_rank_deal
 from cribstats.analysis.bulk.valuer import Valuer
-from cribstats.analysis.engine import LONG_RUN
 from cribstats.cards import FIVE, PIPS, rank_of
 from cribstats.combinatorics import rank_sets, set_numbers, splits
 from cribstats.models.opponents import Opponent
@@ -79,7 +78,7 @@ def _measured(
 def _every_throw(opponent: Opponent, role: Role) -> _Throws:
     rules = opponent.rules
     deals, counts = every_rank_deal(rules)
-    ranked = Valuer(opponent, role, LONG_RUN).rank(deals, "total", every=True)
+    ranked = Valuer(opponent, role, by_tables=True).rank(deals, "total", every=True)
     ranks = rank_of(deals.cards).astype(int)[:, None]
     thrown, kept = (
         np.take_along_axis(ranks, np.asarray(places)[ranked.places], axis=2)

@@ -119,8 +119,8 @@ def why_not_card(ranked: RankedCards, card: Cards) -> WhyNotCard:
 def _on_a_cut(ranked: RankedThrows, option: Option, rank: int, figure: str) -> float:
     values, place, cut = ranked.values, ranked.place_of(option), list(cards_of_rank(rank))
     if ranked.position and ranked.by in WIN_COLUMNS:
-        outcome = Forecaster(values.opponent).after_cut(values, place, ranked.position, cut)
-        return float(outcome.figures()[figure])
+        outcome = Forecaster(values.opponent).after_throw(values, ranked.position, [place], cut)
+        return float(outcome.figures()[figure][0])
     share = values.opponent.rules.crib_share(values.role) * (ranked.by != "hand")
     nets = values.hands[place] + share * crib_by_starter(values, place)
     pegging = option.pegging if ranked.by == "total" else 0

@@ -10,7 +10,7 @@ from contextlib import nullcontext
 from copy import deepcopy
 from typing import Any, NamedTuple
 
-from cribstats.analysis.engine import Engine, engine_for
+from cribstats.analysis.bulk.valuer import MANY_DEALS
 from cribstats.game.deal_records import deal_records
 from cribstats.game.events import Game
 from cribstats.game.match_results import DealRow, Simulation, Tally, deal_row
@@ -38,8 +38,9 @@ class Match(NamedTuple):
         return list(map(player_name, self.players))
 
     @property
-    def engine(self) -> Engine:
-        return engine_for(deals=_DEALS_A_GAME * self.games, scored_deals=_DEALS_A_GAME * self.games)
+    def is_long(self) -> bool:
+        """Whether its players throw often enough to look their points up in tables."""
+        return _DEALS_A_GAME * self.games > MANY_DEALS
 
 
 class _Job(NamedTuple):
@@ -108,5 +109,5 @@ def _play(job: _Job) -> _Done:
 def _one_game(given: tuple[tuple[Any, str], ...], match: Match, seed: str) -> Game:
     built_in = all(each in PLAYERS for each in match.players)
     with nullcontext() if built_in else faults_blamed_on_players():
-        players = [player_from(deepcopy(each), match.engine, PLAYED_FOR[by]) for each, by in given]
+        players = [player_from(deepcopy(each), match.is_long, PLAYED_FOR[by]) for each, by in given]
         return referee_from(match.start, match.rules, players, seed).play_out()

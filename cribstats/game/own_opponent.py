@@ -1,18 +1,23 @@
-"""Turns any player into an opponent for the analysis, by asking it for its throws."""
+"""Turns any player into an opponent for the analysis, by watching it throw and lay."""
 
 from dataclasses import replace
+from functools import partial
 from random import Random
 
 import numpy as np
 
 from cribstats.analysis.bulk.deals import every_rank_deal, suited_at_random
+from cribstats.analysis.winning.board import match_up_boards
 from cribstats.cards import suit_of
 from cribstats.combinatorics import set_count, splits
-from cribstats.game.own_styles import WatchedPlayer
+from cribstats.game.own_styles import fitted_mixture
 from cribstats.game.players import faults_blamed_on_players
 from cribstats.game.referee import throw_by
 from cribstats.game.view import Player, View
-from cribstats.models.opponents import Opponent
+from cribstats.models.board import Board
+from cribstats.models.memory import kept_with_model
+from cribstats.models.opponents import MatchUp, Mixture, Opponent, matched_with
+from cribstats.models.races import KeepRaces
 from cribstats.models.throw_policy import Throws
 from cribstats.progress import Progress
 from cribstats.rules import Role, Rules
@@ -22,6 +27,7 @@ SAMPLING = (
     "Its throws are sampled, at the start of a game: for each role, every set of ranks with suits "
     f"at random, and the common sets more often, in about {DEALS:,} deals."
 )
+_HANDS_FOR_BOARDS = 1500  # which leaves an error of about half a point at the first hole
 _BETWEEN_REPORTS = 500  # deals
 
 
@@ -45,8 +51,25 @@ def tabulated(player: Player, name: str, expert: Opponent, progress: Progress) -
         np.add.at(flushes, cells, shares * (suits == suits[:, :1]).all(axis=1))
         throws[role] = Throws(chances, flushes).policy(rules)
     progress(len(rules.roles) * len(cards), len(rules.roles) * len(cards))
-    lays = WatchedPlayer(player, name, expert)
-    return replace(expert, name=name, throws=throws, habit="", sampling=SAMPLING, lays=lays)
+    opponent = replace(expert, name=name, throws=throws, habit="", sampling=SAMPLING)
+    if rules.players > 2:
+        return opponent
+    return _with_mixture(opponent, fitted_mixture(player, name, expert))
+
+
+def _with_mixture(opponent: Opponent, mixture: Mixture) -> Opponent:
+    """It pegs as the built-in players of its styles do, each by its weight, and as `random` does by
+    its rate of slips. Its boards take some seconds, so they wait until a score calls for them."""
+    styles = [*mixture.weights, "random"]
+    weights = [*((1 - mixture.slips) * each for each in mixture.weights.values()), mixture.slips]
+    races = KeepRaces.mixed([opponent.built_in(name, False).races for name in styles], weights)
+    for_points = matched_with(replace(opponent, mixture=mixture), MatchUp(races, boards=dict))
+    return replace(for_points, match_up=MatchUp(races, partial(_boards, for_points)))
+
+
+@kept_with_model()
+def _boards(opponent: Opponent) -> dict[Role, Board]:
+    return match_up_boards(opponent, _HANDS_FOR_BOARDS)
 
 
 def _places(player: Player, rules: Rules, role: Role, cards: np.ndarray, seed: int) -> list[int]:

@@ -11,20 +11,17 @@ from typing import Any, Self
 import numpy as np
 
 from cribstats.analysis.bulk.valuer import Valuer
-from cribstats.analysis.champion.deals import hands_of
-from cribstats.analysis.engine import LONG_RUN, Engine
-from cribstats.analysis.forecaster import Forecaster
+from cribstats.analysis.discard.values import value_throws
 from cribstats.analysis.own_choice import how_it_lays, how_it_throws
 from cribstats.analysis.pegging.one_reply import look_ahead
 from cribstats.analysis.ranking import TIE, ties_for_best
 from cribstats.analysis.search.styles import LIKINGS, preferences
-from cribstats.cards import PIPS, Card, Rank, rank_of, ranks_of, unseen_by_rank
+from cribstats.cards import PIPS, Card, Hand, Rank, rank_of, ranks_of, unseen_by_rank
 from cribstats.errors import CardError, InputError, ModelError, PlayError, one_of, quoted
 from cribstats.game.view import Player, View, ranks_laid, turn_of
 from cribstats.models.library import current_library
 from cribstats.models.network import draw_from
 from cribstats.models.opponents import Opponent
-from cribstats.models.play_machine import seat_of
 from cribstats.models.play_policy import PlayPolicy
 from cribstats.position import Position
 from cribstats.rules import PLAYERS, THROWS_FOR, VARIANTS, plain_name
@@ -47,8 +44,8 @@ class CasualPlayer:
 
     name = "casual"
 
-    def __init__(self, engine: Engine = LONG_RUN) -> None:
-        self._library, self._engine = current_library(), engine
+    def __init__(self, by_tables: bool = True) -> None:
+        self._library, self._by_tables = current_library(), by_tables
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         """A copy shares the models."""
@@ -88,7 +85,7 @@ class CasualPlayer:
         return self._library.opponent(self.name, VARIANTS[view.variant])
 
     def _standings(self, view: View) -> np.ndarray:
-        valuer = Valuer(self._opponent(view), view.role, self._engine)
+        valuer = Valuer(self._opponent(view), view.role, self._by_tables)
         return valuer.standings(view.hand, THROWS_FOR[self.name])
 
 
@@ -124,21 +121,18 @@ class ExpertPlayer(BookPlayer):
 class ChampionPlayer(ExpertPlayer):
     """Throws and pegs for its stakes, by all that it knows. With more players it is an expert."""
 
-    def __init__(self, engine: Engine = LONG_RUN, stakes: Stakes = USUAL_STAKES) -> None:
-        super().__init__(engine)
+    def __init__(self, by_tables: bool = True, stakes: Stakes = USUAL_STAKES) -> None:
+        super().__init__(by_tables)
         self._stakes = stakes
 
     def discard(self, view: View) -> Sequence[Card]:
         rules = VARIANTS[view.variant]
         if rules.players > 2:
             return super().discard(view)
-        hands = hands_of(
-            np.array([view.hand], np.uint8), seat_of(view.role), self._standings(view)[None], rules
-        )
-        own, theirs = np.array(view.scores)[:, None]
-        forecaster = Forecaster(self._library.opponent("champion", rules), self._engine)
-        (chances,) = how_it_throws(forecaster, hands, own, theirs, self._stakes)
-        return list(combinations(view.hand, rules.thrown))[_drawn(view, chances)]
+        champion = self._library.opponent("champion", rules)
+        values = value_throws(Hand(view.hand), view.role, champion)
+        chances = how_it_throws(values, Position(*view.scores), self._stakes)
+        return values.throws[_drawn(view, chances)]
 
     def _between_two(self, view: View, policy: PlayPolicy, moves: list[int]) -> Rank:
         """It takes whomever it plays for a stranger."""
@@ -158,23 +152,25 @@ def class_named(name: str) -> Callable[[], Player]:
     return found
 
 
-def player_from(given: Any, engine: Engine = LONG_RUN, stakes: Stakes = USUAL_STAKES) -> Player:
-    """From a player, or from a class or a name of one. A built-in player uses the `engine`,
-    and `champion` plays for the `stakes`."""
+def player_from(given: Any, by_tables: bool = True, stakes: Stakes = USUAL_STAKES) -> Player:
+    """From a player, or from a class or a name of one. `champion` plays for the `stakes`.
+
+    `by_tables` is as in `Valuer`, and suits a player who is to throw many times.
+    """
     if isinstance(given, str):
-        return _named(given, engine, stakes)
+        return _named(given, by_tables, stakes)
     return (
         _made(given, given.__name__) if isinstance(given, type) else _checked(given, quoted(given))
     )
 
 
-def _named(name: str, engine: Engine, stakes: Stakes) -> Player:
+def _named(name: str, by_tables: bool, stakes: Stakes) -> Player:
     if plain_name(name) not in PLAYERS:
         return _made(class_named(name), name)
     if plain_name(name) == "champion":
-        return ChampionPlayer(engine, stakes)
+        return ChampionPlayer(by_tables, stakes)
     kinds = {"casual": CasualPlayer, "book": BookPlayer, "expert": ExpertPlayer}
-    return kinds[plain_name(name)](engine) if plain_name(name) in kinds else RandomPlayer()
+    return kinds[plain_name(name)](by_tables) if plain_name(name) in kinds else RandomPlayer()
 
 
 def _made(kind: Callable[[], Player], name: str) -> Player:

@@ -6,6 +6,8 @@ from typing import ClassVar
 
 import numpy as np
 
+from cribstats.rules import Rules
+
 WIN, DEALER_SKUNKS, PONE_SKUNKS = range(3)  # the results: WIN is the dealer's
 
 
@@ -17,6 +19,19 @@ class Board:
 
     # As a named tuple has them. It cannot be one, since other tables are kept with it.
     _fields: ClassVar = ("chances", "gains", "cribs")
+
+    @classmethod
+    def of_wins(
+        cls, dealer_wins: np.ndarray, gains: np.ndarray, cribs: np.ndarray, rules: Rules
+    ) -> "Board":
+        """For players who take no notice of the score. Their chance of a skunk is then that of a
+        win with a head start, as `Rules.head_starts` says."""
+        _, (_, holes), _ = rules.head_starts
+        chances = np.zeros((*dealer_wins.shape, 3))
+        chances[..., WIN] = dealer_wins
+        chances[:-holes, :, DEALER_SKUNKS] = dealer_wins[holes:]
+        chances[:, :-holes, PONE_SKUNKS] = 1 - dealer_wins[:, holes:]
+        return cls(chances, gains, cribs)
 
     def _asdict(self) -> dict[str, np.ndarray]:
         return {name: getattr(self, name) for name in self._fields}

@@ -9,11 +9,9 @@ from cribstats.models.board import Board
 from cribstats.models.last_deals import LastDeals
 from cribstats.models.network import Network
 
-PEGGED = 13  # `keep_pegging` tells apart so many amounts, from 0. The last stands for any more
-
 
 class Averages(NamedTuple):
-    """Of a deal between experts. The networks start from the estimates that these give."""
+    """Of a deal between experts. The card network is told what a point is worth by these."""
 
     pegging: np.ndarray  # [seat, points]: the chance, with his heels
     hands: np.ndarray  # [seat, points]: the chance
@@ -21,7 +19,10 @@ class Averages(NamedTuple):
 
 
 class Ranges(NamedTuple):
-    """How often the champion holds each keep, at some scores of the endgame."""
+    """How often the champion holds each keep, at some scores of the endgame.
+
+    Only the play needs these, so they have a file of their own.
+    """
 
     needs: np.ndarray  # [step]: the points needed at which they were counted, fewest first
     keeps: np.ndarray  # [seat, pone's step, dealer's step, keep]: the chance
@@ -30,42 +31,31 @@ class Ranges(NamedTuple):
 _PARTS: dict[str, Any] = {
     "cards": Network,
     "throws": Network,
-    "second_look": Network,
     "board": Board,
     "averages": Averages,
-    "ranges": Ranges,
     "last_deals": LastDeals,
 }
 CHAMPION_ARRAYS = [
     *(f"{part}.{name}" for part, kind in _PARTS.items() for name in kind._fields),
     "endgame",
-    "keep_pegging",
 ]
-# A champion of model format 2 takes no second look at its throws.
-NO_SECOND_LOOK = {
-    name: np.zeros(0)
-    for name in CHAMPION_ARRAYS
-    if name.startswith(("second_look", "keep_pegging"))
-}
 
 
 @dataclass(frozen=True, eq=False)
 class Champion:
     cards: Network  # how much better each card is than the others, in points' worth of winning
-    throws: Network  # what each throw adds to the first estimate of its log odds of winning
+    throws: Network  # what it adds to the count of a throw, or to a solved last deal
     board: Board
     averages: Averages
-    ranges: Ranges
-    last_deals: LastDeals  # where one is solved, it takes the place of the networks
+    last_deals: LastDeals  # where one is solved, it gives the first cards and the start for a throw
     # [leader, trailer; in full, not at all]: the points needed at which the networks take over.
     endgame: np.ndarray
-    second_look: Network  # what it adds to the log odds that `throws` or `last_deals` give
-    # [seat, keep, my pegging and theirs]: the chance between experts, with his heels.
-    keep_pegging: np.ndarray
 
-    @property
-    def looks_twice(self) -> bool:
-        return bool(self.keep_pegging.size)
+    def weight_at(self, own: np.ndarray | int, theirs: np.ndarray | int) -> np.ndarray:
+        """How much the networks count at these scores: 0 before the endgame, rising evenly to 1."""
+        (leader, trailer), target = self.endgame, len(self.board.chances)
+        near = np.interp(target - np.maximum(own, theirs), leader, (1, 0))
+        return np.asarray(near * np.interp(target - np.minimum(own, theirs), trailer, (1, 0)))
 
     @classmethod
     def from_arrays(cls, arrays: dict[str, np.ndarray]) -> "Champion":
@@ -73,11 +63,11 @@ class Champion:
             part: kind(*(arrays[f"{part}.{name}"] for name in kind._fields))
             for part, kind in _PARTS.items()
         }
-        return cls(**parts, endgame=arrays["endgame"], keep_pegging=arrays["keep_pegging"])
+        return cls(**parts, endgame=arrays["endgame"])
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         return {
             f"{part}.{name}": array
             for part in _PARTS
             for name, array in getattr(self, part)._asdict().items()
-        } | {"endgame": self.endgame, "keep_pegging": self.keep_pegging}
+        } | {"endgame": self.endgame}

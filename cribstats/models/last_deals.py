@@ -55,11 +55,19 @@ class LastDeals(NamedTuple):
         return np.asarray(solved & (pone_need > 0) & (dealer_need > 0))
 
     def at(self, needs: Needs) -> LastDeal:
+        pone, dealer, leads, replies = self._inflated(needs)
+        return LastDeal((pone / _CERTAIN, dealer / _CERTAIN), _unpacked(leads), _unpacked(replies))
+
+    def pone_wins(self, needs: Needs) -> tuple[np.ndarray, np.ndarray]:
+        """That part of `at` alone, which is quicker."""
+        pone, dealer, _, _ = self._inflated(needs)
+        return pone / _CERTAIN, dealer / _CERTAIN
+
+    def _inflated(self, needs: Needs) -> list[np.ndarray]:
         place = (needs.dealer - 1) * self.sizes.shape[1] + needs.pone - 1
         stored = self.data[self.sizes.flat[:place].sum() :][: self.sizes.flat[place]]
         low, high = np.frombuffer(zlib.decompress(stored.data), np.uint8).reshape(2, _PARTS[-1], -1)
-        pone, dealer, leads, replies = np.split(low + high * np.uint16(256), _PARTS[:-1])
-        return LastDeal((pone / _CERTAIN, dealer / _CERTAIN), _unpacked(leads), _unpacked(replies))
+        return np.split(low + high * np.uint16(256), _PARTS[:-1])
 
     def with_row(self, row: Sequence[LastDeal]) -> "LastDeals":
         """With the dealer's next need added: a solution for each of pone's, fewest first."""

@@ -2,29 +2,32 @@
 
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
 
 from cribstats.combinatorics import set_count
 from cribstats.errors import InputError, ModelError, ModelNote, one_of, quoted
-from cribstats.models.board import Board
-from cribstats.models.champion import CHAMPION_ARRAYS, NO_SECOND_LOOK, Champion
+from cribstats.models.board import WIN, Board
+from cribstats.models.champion import CHAMPION_ARRAYS, Champion, Ranges
 from cribstats.models.memory import kept_with_model
 from cribstats.models.network_inputs import NETWORK_INPUTS
-from cribstats.models.opponents import STRANGER, Mixture, Opponent
+from cribstats.models.opponents import STRANGER, MatchUp, Mixture, Opponent, matched_with
 from cribstats.models.play_machine import PlayMachine
 from cribstats.models.play_policy import PlayPolicy
+from cribstats.models.races import KeepRaces
 from cribstats.models.store import MEND, load_model, save_model
 from cribstats.models.throw_policy import ThrowPolicy
-from cribstats.rules import OPPONENTS, THROWS_FOR, Role, Rules, plain_name, throws_as
+from cribstats.rules import OPPONENTS, THROWS_FOR, TWO_SEATS, Role, Rules, plain_name, throws_as
 
 FOLDER_VARIABLE = "CRIBSTATS_MODELS"
 SHIPPED = Path(__file__).parent
 BOOKED = ("stranger", "expert")  # the opponents whose opening books are solved and stored
+MATCHED = ("random", "casual", "book")  # those who have boards of their own, as weaker than you
+_BOARD_PARTS = ("wins", "gains", "cribs")
 
 
 def current_library() -> "Library":
@@ -61,6 +64,12 @@ class Library:
             return self._stranger(rules, scored)
         return self._opponent(throws_as(name, scored and rules.players == 2), rules)
 
+    def unmatched(self, name: str, rules: Rules) -> Opponent:
+        """How a built-in player throws and lays, with no table of what comes of that."""
+        throws = {} if name == "random" else self._throws(name, rules)
+        habit, mixture = OPPONENTS[name], Mixture.of_one(name)
+        return Opponent(name, rules, throws, habit=habit, source=self, mixture=mixture)
+
     @kept_with_model()
     def play_policy(self, rules: Rules) -> PlayPolicy:
         arrays = self._load(rules, "play", [*PlayMachine._fields, "skips", "thresholds"])
@@ -76,17 +85,24 @@ class Library:
 
     @kept_with_model()
     def champion(self, rules: Rules) -> Champion:
+        """One whose networks take other inputs is of no use, and is left as it is."""
         path = self._found_path(rules, "champion")
         arrays = load_model(path, self._mapped)
-        if not arrays.keys() & NETWORK_INPUTS.keys():  # format 2
-            arrays |= NO_SECOND_LOOK
-        for name, inputs in NETWORK_INPUTS.items():
-            if not inputs.fit(arrays.pop(name, None)):
-                raise ModelError(
-                    f"The networks in {path} take other inputs than this release gives them. {MEND}"
-                )
-        self._require(arrays.keys() == set(CHAMPION_ARRAYS), rules, "champion")
+        if not _takes_our_inputs(arrays):
+            if not self._fall_back:
+                raise ModelError(f"The champion in {path} is from another release. {MEND}")
+            self.note_borrowed(path.name, "has another release's")
+            arrays = load_model(SHIPPED / path.name, self._mapped)
+        self._require(arrays.keys() == {*CHAMPION_ARRAYS, *NETWORK_INPUTS}, rules, "champion")
         return Champion.from_arrays(arrays)
+
+    @kept_with_model()
+    def ranges(self, rules: Rules) -> Ranges:
+        return Ranges(**self._load(rules, "champion-ranges", Ranges._fields))
+
+    @kept_with_model()
+    def races(self, name: str, rules: Rules) -> KeepRaces:
+        return KeepRaces(**self._load(rules, f"{name}-races", KeepRaces._fields))
 
     def opening_book(self, opponent: Opponent) -> dict[str, np.ndarray] | None:
         """There is one only for this library's own stranger and expert, with no score."""
@@ -95,11 +111,11 @@ class Library:
                 return self._opening_book(name, opponent.rules)
         return None
 
-    def note_borrowed(self, name: str) -> None:
+    def note_borrowed(self, name: str, why: str = "has no") -> None:
         """Says, once, that the shipped file of this name is in use."""
         if name not in self.borrowed:
             self.borrowed.add(name)
-            note = f"{self.folder} has no {name}, so the one that came with cribstats is used."
+            note = f"{self.folder} {why} {name}, so the one that came with cribstats is used."
             warnings.warn(note, ModelNote, stacklevel=2)
 
     def save_opponents(self, opponents: Sequence[Opponent]) -> None:
@@ -112,7 +128,9 @@ class Library:
                 for part, array in policy._asdict().items()
             }
             if arrays:
-                save_model(self._own_path(rules, opponent.name), arrays)
+                # The expert is the default, so its file is left plain, to load at once.
+                deflate = () if opponent.name == "expert" else arrays
+                save_model(self._own_path(rules, opponent.name), arrays, deflate)
         pegging = {_pegging_name(each.name, rules): each.pegging for each in opponents}
         save_model(self._own_path(rules, "pegging"), pegging)
 
@@ -123,27 +141,49 @@ class Library:
     def save_board(self, board: Board, rules: Rules) -> None:
         save_model(self._own_path(rules, "board"), board._asdict())
 
+    def save_races(self, races: KeepRaces, name: str, rules: Rules) -> None:
+        save_model(self._own_path(rules, f"{name}-races"), races._asdict(), deflate=races._fields)
+
+    def save_boards(self, boards: Mapping[Role, Board], name: str, rules: Rules) -> None:
+        """Those of a match-up. The chances of a skunk follow from those of a win."""
+        by_seat = [boards[role] for role in TWO_SEATS]
+        parts = zip(*((b.chances[..., WIN], b.gains, b.cribs) for b in by_seat), strict=True)
+        arrays = dict(zip(_BOARD_PARTS, (np.array(p, np.float32) for p in parts), strict=True))
+        save_model(self._own_path(rules, f"{name}-boards"), arrays, deflate=arrays)
+
     def save_opening_book(self, book: dict[str, np.ndarray], against: str, rules: Rules) -> None:
         arrays = {name: values.astype(np.float32) for name, values in book.items()}
         save_model(self._own_path(rules, f"{against}-openings"), arrays, deflate=arrays)
 
-    def save_champion(self, champion: Champion, rules: Rules) -> None:
+    def save_champion(self, champion: Champion, ranges: Ranges, rules: Rules) -> None:
+        save_model(self._own_path(rules, "champion-ranges"), ranges._asdict())
         records = {name: inputs.record() for name, inputs in NETWORK_INPUTS.items()}
         save_model(self._own_path(rules, "champion"), champion.to_arrays() | records)
 
     @kept_with_model()
     def _opponent(self, name: str, rules: Rules) -> Opponent:
-        habit, lays = OPPONENTS[name], Mixture.of_one(name)
         if name == "champion":
+            habit, mixture = OPPONENTS[name], Mixture.of_one(name)
             expert = self._opponent("expert", rules)
-            return replace(expert, name=name, habit=habit, plays_to_score=True, lays=lays)
-        throws = {} if name == "random" else self._throws(name, rules)
-        pegging = self._pegging(rules)[_pegging_name(name, rules)]
-        return Opponent(name, rules, throws, pegging, habit, self, lays=lays)
+            return replace(expert, name=name, habit=habit, plays_to_score=True, mixture=mixture)
+        opponent = self.unmatched(name, rules)
+        if name in MATCHED and rules.players == 2:
+            boards = partial(self._boards, name, rules)
+            return matched_with(opponent, MatchUp(self.races(name, rules), boards))
+        return replace(opponent, pegging=self._pegging(rules)[_pegging_name(name, rules)])
 
     @kept_with_model()
     def _stranger(self, rules: Rules, scored: bool) -> Opponent:
-        return replace(self._opponent(throws_as("stranger", scored), rules), lays=STRANGER)
+        return replace(self._opponent(throws_as("stranger", scored), rules), mixture=STRANGER)
+
+    @kept_with_model()
+    def _boards(self, name: str, rules: Rules) -> dict[Role, Board]:
+        arrays = self._load(rules, f"{name}-boards", _BOARD_PARTS)
+        wins, gains, cribs = (arrays[part].astype(float) for part in _BOARD_PARTS)
+        return {
+            role: Board.of_wins(wins[seat], gains[seat], cribs[seat], rules)
+            for seat, role in enumerate(TWO_SEATS)
+        }
 
     @kept_with_model()
     def _opening_book(self, against: str, rules: Rules) -> dict[str, np.ndarray]:
@@ -195,6 +235,11 @@ class Library:
         return self.folder / f"{rules.name}-{kind}.model"
 
 
+def _takes_our_inputs(champion: Mapping[str, np.ndarray]) -> bool:
+    records = ((champion.get(name, ()), each.record()) for name, each in NETWORK_INPUTS.items())
+    return all(np.array_equal(stored, ours) for stored, ours in records)
+
+
 def _pegging_name(opponent: str, rules: Rules) -> str:
-    """With two players every opponent pegs by the one solved strategy, so they share an array."""
+    """With two players the file has only the expert's table. The others' are with their races."""
     return "pairs" if rules.players == 2 else opponent

@@ -47,6 +47,15 @@ class Network(NamedTuple):
         return first, np.maximum(second, 0, out=second)
 
 
+def log_odds_of(chances: np.ndarray) -> np.ndarray:
+    return np.asarray(np.log(chances / (1 - chances)))
+
+
+def logistic(log_odds: np.ndarray) -> np.ndarray:
+    """The chances that have these log odds."""
+    return np.asarray(1 / (1 + np.exp(-np.clip(log_odds, -30, 30))))
+
+
 def softmax(values: np.ndarray) -> np.ndarray:
     """Chances along the last axis, each in proportion to the exponential of its value."""
     # The floor spares the processor numbers so small that they are slow.

@@ -1,6 +1,6 @@
 """The names of the networks' inputs, in the order that the networks take them.
 
-A model file records these, and is refused if they differ: a network that is shown its inputs in
+A model file records these, and is not used if they differ: a network that is shown its inputs in
 another order gives wrong chances and no error. Raise `version` when what an input means changes.
 """
 
@@ -38,22 +38,12 @@ class InputNames(NamedTuple):
             f"{self.version} | {self.situation} | {self.option}".encode(), np.uint8
         )
 
-    def fit(self, record: np.ndarray | None) -> bool:
-        """Whether a network with this record takes these inputs. Format 2 has none: version 1."""
-        return self.version == 1 if record is None else np.array_equal(record, self.record())
-
 
 THROW_INPUTS = InputNames(
-    version=1,
-    situation="needs_as_pone needs_as_dealer jacks bias",
-    option="ranks_kept pairs_kept gain_by_starter least_show jacks_kept crib_at_least "
-    "short_by_at_most estimated_log_odds estimated_win hidden_points",
-)
-SECOND_LOOK_INPUTS = InputNames(
-    version=1,
-    situation="holes_from_solved first_situation",
-    option="first_option log_odds doubt beyond_the_estimate leads pairs_thrown i_peg_at_least "
-    "they_peg_at_least pegging_out by_its_pegging beyond_usual_pegging",
+    version=2,
+    situation="needs_as_pone needs_as_dealer ranks_kept pairs_kept ranks_thrown pone_pegs "
+    "dealer_pegs seat bias",
+    option="starter short_by holes_from_solved log_odds endings nearest_solution",
 )
 CARD_INPUTS = InputNames(
     version=1,
@@ -65,6 +55,5 @@ CARD_INPUTS = InputNames(
 )
 NETWORK_INPUTS = {
     "throws.inputs": THROW_INPUTS,
-    "second_look.inputs": SECOND_LOOK_INPUTS,
     "cards.inputs": CARD_INPUTS,
 }  # as a file names them

@@ -1,17 +1,18 @@
 """The other players, as the analysis knows them: how they throw, and how they peg."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from cribstats.errors import ModelError
 from cribstats.models.board import Board
-from cribstats.models.champion import Champion
+from cribstats.models.champion import Champion, Ranges
 from cribstats.models.play_policy import PlayPolicy
+from cribstats.models.races import KeepRaces
 from cribstats.models.throw_policy import ThrowPolicy
-from cribstats.rules import Role, Rules
+from cribstats.rules import TWO_SEATS, Role, Rules
 
 PEGGING_UNIT = 1 / 1024
 # A built-in player never slips. But a person who is called by its name may, and whatever they lay
@@ -36,11 +37,11 @@ class Mixture(NamedTuple):
 STRANGER = Mixture("stranger", {"casual": 0.2, "book": 0.2, "expert": 0.3, "champion": 0.3}, 0.05)
 
 
-class Unfitted(Protocol):
-    """A player of the user's own, whose play is watched only when advice on a card needs it."""
+class MatchUp(NamedTuple):
+    """How a two-player game goes against one opponent, while I follow the advice."""
 
-    @property
-    def mixture(self) -> Mixture: ...
+    races: KeepRaces
+    boards: Callable[[], Mapping[Role, Board]]  # by my role. They are needed only with a score
 
 
 class LargeModels(Protocol):
@@ -51,6 +52,10 @@ class LargeModels(Protocol):
     def board(self, rules: Rules) -> Board: ...
 
     def champion(self, rules: Rules) -> Champion: ...
+
+    def ranges(self, rules: Rules) -> Ranges: ...
+
+    def races(self, name: str, rules: Rules) -> KeepRaces: ...
 
     def opponent(self, name: str, rules: Rules, scored: bool = True) -> "Opponent": ...
 
@@ -67,19 +72,21 @@ class Opponent:
     name: str
     rules: Rules
     throws: Mapping[Role, ThrowPolicy] = field(default_factory=dict)  # empty: at random
-    # In units of PEGGING_UNIT. With two players, the dealer's net pegging for [pone's keep,
-    # dealer's keep]; with more, the net pegging of [role, own keep].
+    # In units of PEGGING_UNIT: my net pegging for [my role, my keep]. For an expert in a two-player
+    # game it is finer: the dealer's net pegging for [pone's keep, dealer's keep].
     pegging: np.ndarray = field(default_factory=lambda: np.zeros(0))
     habit: str = ""  # finishes the sentence "Opponent: name, who ..."
     source: LargeModels | None = None
     # If so, `throws` and `pegging` serve only for points, and chances of winning allow for it.
     plays_to_score: bool = False
     sampling: str = ""  # how its throws were sampled, in a sentence or two, if they were
-    lays: Mixture | Unfitted = field(default_factory=lambda: Mixture.of_one("expert"))
+    mixture: Mixture = field(default_factory=lambda: Mixture.of_one("expert"))
+    match_up: MatchUp | None = None  # None if they peg as an expert, and are my equal later on
 
     @property
-    def mixture(self) -> Mixture:
-        return self.lays if isinstance(self.lays, Mixture) else self.lays.mixture
+    def pegs_by_pairs(self) -> bool:
+        """Whether `pegging` is of the finer kind."""
+        return len(self.pegging) > len(self.rules.roles)
 
     @property
     def crib_basis(self) -> str:
@@ -91,13 +98,33 @@ class Opponent:
         return self._large_models().play_policy(self.rules)
 
     @property
+    def races(self) -> KeepRaces:
+        if self.match_up:
+            return self.match_up.races
+        return self._large_models().races("expert", self.rules)
+
+    @property
     def board(self) -> Board:
+        """Between equals: two champions, or else two experts."""
         champion = self.champion
         return champion.board if champion else self._large_models().board(self.rules)
+
+    def board_as(self, role: Role) -> Board:
+        """Between me and this opponent, before a deal in which I have that role."""
+        return self.match_up.boards()[role] if self.match_up else self.board
+
+    def board_after(self, role: Role) -> np.ndarray:
+        """`Board.onward`, at the end of a deal in which I had that role."""
+        return self.board_as(self.rules.others(role)[0]).onward
 
     @property
     def champion(self) -> Champion | None:
         return self._large_models().champion(self.rules) if self.plays_to_score else None
+
+    @property
+    def ranges(self) -> Ranges:
+        """The champion's."""
+        return self._large_models().ranges(self.rules)
 
     def built_in(self, name: str, scored: bool) -> "Opponent":
         """Another opponent in the same game, from the same models."""
@@ -111,6 +138,12 @@ class Opponent:
         if self.source is None:
             raise ModelError(f"The opponent {self.name} has throws, but no play and no board.")
         return self.source
+
+
+def matched_with(opponent: Opponent, match_up: MatchUp) -> Opponent:
+    """The same opponent, with the pegging and the boards of that match-up."""
+    by_role = match_up.races.pegging[[TWO_SEATS.index(role) for role in opponent.rules.roles]]
+    return replace(opponent, pegging=pegging_units(by_role), match_up=match_up)
 
 
 def pegging_units(points: np.ndarray) -> np.ndarray:

@@ -30,7 +30,9 @@ class Gain(NamedTuple):
 def check_models(rules: Rules, library: Library) -> Iterator[Gain]:
     for name, decision in LIMITS:
         if decision == "throws":
-            gains = throw_gains(library.opponent(name, rules))
+            # Only an expert's throws depend on what each keep pegs.
+            opponent = library.opponent if name == "expert" else library.unmatched
+            gains = throw_gains(opponent(name, rules))
         else:
             gains = _pegging_gains(rules, library) if rules.players == 2 else {}
         for role, gain in gains.items():

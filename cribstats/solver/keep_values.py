@@ -9,12 +9,12 @@ from cribstats.analysis.pegging import one_reply
 from cribstats.analysis.pegging.one_reply import look_ahead
 from cribstats.cards import PIPS, rank_of
 from cribstats.combinatorics import FULL_PACK, rank_counts, set_numbers, ways
-from cribstats.compiling import compiled, let_compiled_code_call
 from cribstats.cores import side_by_side
 from cribstats.models.opponents import Opponent
 from cribstats.models.throw_policy import throw_chances
 from cribstats.rules import MAX_COUNT
 from cribstats.scoring import play
+from cribstats.solver.compiling import compiled, let_compiled_code_call
 
 let_compiled_code_call(
     play.playable_ranks,

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.pegging.lines import play_out
 from cribstats.combinatorics import set_count
 from cribstats.models.play_hands import FIRST, play_hands
 from cribstats.models.play_policy import STEPS, PlayPolicy
+from cribstats.solver.lines import play_out
 from cribstats.solver.pegging import PeggingSolver
 
 

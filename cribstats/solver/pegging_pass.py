@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.compiling import inlined, lean
 from cribstats.models.play_machine import GO, MOVES
+from cribstats.solver.compiling import inlined, lean
 
 ALL_MOVES = -1
 

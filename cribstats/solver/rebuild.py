@@ -6,16 +6,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cribstats.analysis.opening_book import BOOKS, search_book
+from cribstats.analysis.winning.board import match_up_boards
 from cribstats.combinatorics import set_count
-from cribstats.models.library import BOOKED, Library
+from cribstats.models.library import BOOKED, MATCHED, Library
 from cribstats.models.opponents import Opponent, pegging_units
 from cribstats.models.throw_policy import Throws
 from cribstats.progress import Progress, quietly
 from cribstats.rules import THROWS_FOR, Role, Rules
 from cribstats.solver.board import sample_race, solve_board
 from cribstats.solver.cfr import Solved
-from cribstats.solver.champion.second_training import SecondCourse, train_second_look
-from cribstats.solver.champion.training import Course, train_champion
+from cribstats.solver.champion.tallies import ranges_of
+from cribstats.solver.champion.training import Course, Training
+from cribstats.solver.keep_races import keep_races
 from cribstats.solver.keep_values import keep_values
 from cribstats.solver.play_states import build_machine
 from cribstats.solver.throws import best_throws, improve, with_throws
@@ -32,14 +34,14 @@ class Effort(NamedTuple):
     deal: Schedule = Schedule()
     tables: int = 8_000  # of rivals that each keep meets, with three or four players
     board_deals: int = 4_000_000
+    match_up_hands: int = 8000
     champion: Course = Course()
-    second_look: SecondCourse = SecondCourse()
 
 
 def rebuild(
     rules: Rules, folder: Path, effort: Effort, progress: Progress = quietly
 ) -> Solved | None:
-    """Every model but the opening book and the champion, which are made from these.
+    """Every model but the match-ups, the opening book and the champion, which are made from these.
 
     With two players, it tells how well the play was solved.
     """
@@ -69,6 +71,18 @@ def rebuild(
     return solved
 
 
+def rebuild_match_ups(
+    rules: Rules, library: Library, effort: Effort, progress: Progress = quietly
+) -> None:
+    """How each keep pegs against each opponent of a two-player game, and the boards that follow."""
+    advance = _counting(progress, (1 + len(MATCHED)) * 2 * set_count(rules.kept))
+    for name in ("expert", *MATCHED):
+        library.save_races(keep_races(library.unmatched(name, rules), advance), name, rules)
+    for name in MATCHED:
+        boards = match_up_boards(library.opponent(name, rules), effort.match_up_hands)
+        library.save_boards(boards, name, rules)
+
+
 def rebuild_opening_book(rules: Rules, library: Library, progress: Progress = quietly) -> None:
     """Searches every lead and reply of a two-player game, against each opponent that has a book."""
     advance = _counting(progress, len(BOOKED) * len(BOOKS) * set_count(rules.kept))
@@ -82,24 +96,17 @@ def rebuild_champion(
     rules: Rules, library: Library, effort: Effort, progress: Progress = quietly
 ) -> list[Solved]:
     """Trains the champion of a two-player game, from the expert that the library holds."""
-    course, second_course = effort.champion.for_game(rules), effort.second_look.for_game(rules)
-    first, second = (
-        _checkpoint(library.folder, rules, part) for part in ("champion", "second-look")
+    course, checkpoint = (
+        effort.champion.for_game(rules),
+        _checkpoint(library.folder, rules, "champion"),
     )
-    expert, solves = library.opponent("expert", rules), list[Solved]()
-    advance = _counting(progress, course.steps + second_course.steps)
-    if second.exists() and _is_solved(Part(rules, True), library.folder):
-        champion = library.champion(rules)
-        advance(course.steps)
-    else:
-        race, _ = sample_race(expert, expert.play_policy, effort.board_deals, SEED)
-        champion, solves = train_champion(expert, race, course, SEED, first, advance)
-        library.save_champion(champion, rules)
-    champion = train_second_look(champion, expert, second_course, SEED, second, advance)
-    library.save_champion(champion, rules)
-    for checkpoint in (second, first):
-        checkpoint.unlink(missing_ok=True)
-    return solves
+    expert = library.opponent("expert", rules)
+    race, _ = sample_race(expert, expert.play_policy, effort.board_deals, SEED)
+    training = Training(expert, race, course, SEED, _counting(progress, course.steps))
+    champion = training.run(checkpoint)
+    library.save_champion(champion, ranges_of(champion, expert, SEED), rules)
+    checkpoint.unlink(missing_ok=True)
+    return training.solves
 
 
 class Part(NamedTuple):

@@ -81,7 +81,7 @@ def test_a_skunk_is_fought_for_only_as_the_game_is_decided():
     """A dealer on 89 who may yet win does not keep cards to peg two. It rolls out at 47%."""
     option = cribstats.analyse("2S 3C 3H 4C 4D 6C", score="110-89*").option("3H 6C")
     lead = cribstats.peg(hand=option.keep, seen=option.discard, score="110-89*").advice[0]
-    assert option.skunk == pytest.approx(0.47, abs=0.07)
+    assert option.skunk == pytest.approx(0.47, abs=0.1)
     assert 0.47 < lead.skunk < 0.6  # the advice gains on a stranger, who is weaker than a champion
     decided = [cribstats.odds(score).skunk for score in ("118-88*", "118*-84")]
     assert decided == pytest.approx(

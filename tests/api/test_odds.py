@@ -52,7 +52,6 @@ def test_the_command(cli):
     [
         ("96-104", "Who deals?"),
         ("121*-0", "the game is over"),
-        ("0*-0 --opponent book", "two champions and for two experts"),
         ("0*-0 --variant four-player", "standard and five-card"),
     ],
 )

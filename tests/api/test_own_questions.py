@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 import cribstats
+from cribstats.game.own_styles import DEALS as WATCHED_DEALS
 from cribstats.notation import parse_cards
 from cribstats.scoring.tables import show_scores
 
@@ -128,7 +129,7 @@ def test_numpys_types_and_any_letter_case():
         (lambda: cribstats.simulate(["book"] * 2, games="9"), "whole number"),
         (lambda: cribstats.simulate(["book"] * 2, cards=HAND), "Whose crib"),
         (lambda: cribstats.simulate(["book"] * 2, discard="5H 5S"), "cards="),
-        (lambda: cribstats.odds("1*-2", opponent=Suity), "two champions"),
+        (lambda: cribstats.table("win", opponent="book"), "two players who are alike"),
     ],
 )
 def test_anything_else_is_an_input_error_that_names_no_flag(call, message):
@@ -173,13 +174,28 @@ def test_an_own_opponent_is_tabulated_once_until_it_is_changed():
     player, steps = Suity(), []
     asked = {"variant": "five-card", "opponent": player}
     first = cribstats.analyse(HAND[3:], "pone", progress=lambda *step: steps.append(step), **asked)
-    assert steps[-1] == (player.asked, player.asked)
+    times = player.asked
+    assert steps[-1] == (times - WATCHED_DEALS, times - WATCHED_DEALS)
     many = cribstats.analyse_many([HAND[3:]], "pone", **asked)
     crib = cribstats.table("crib", **asked)
-    assert player.asked == steps[-1][0] and many["crib"][0] == pytest.approx(first.best.crib)
+    assert player.asked == times and many["crib"][0] == pytest.approx(first.best.crib)
     assert "50,000 deals" in crib.attrs["sampling"] and crib.attrs["basis"] == "sampled"
     player.spared = 12
     assert cribstats.analyse(HAND[3:], "pone", **asked).best.crib != first.best.crib
+
+
+@pytest.mark.slow
+def test_an_own_opponent_who_plays_as_a_built_in_one_gets_its_pegging_and_its_odds():
+    own, named = (
+        {"variant": "five-card", "opponent": each}
+        for each in (cribstats.make_player("casual"), "casual")
+    )
+    for role in ("dealer", "pone"):
+        best = cribstats.analyse(HAND[3:], role, **named).best
+        pegging = cribstats.analyse(HAND[3:], role, **own).option(best.discard).pegging
+        assert pegging == pytest.approx(best.pegging, abs=0.03)
+    odds = cribstats.odds("10*-10", **named).win
+    assert cribstats.odds("10*-10", **own).win == pytest.approx(odds, abs=0.015)
 
 
 def test_an_own_opponent_on_the_command_line(cli):

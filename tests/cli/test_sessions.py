@@ -186,8 +186,8 @@ def test_a_drill_its_log_and_a_drill_of_its_mistakes(session):
 
 
 def test_a_best_throw_is_not_put_down_to_a_crib_that_will_never_be_counted(session):
-    screen = session("train --score 118-118* --seed 1 --hands 1", lambda _: "5C TC")
-    assert re.search(r"Best! It beats [5T]C KC by [\d.]+% in winning chances\.\n", screen)
+    screen = session("train --score 118-118* --seed 1 --hands 1", lambda _: "TC KC")
+    assert re.search(r"Best! It beats 5C [TK]C by [\d.]+% in winning chances\.\n", screen)
 
 
 def test_drills_can_be_chosen(session):

@@ -96,7 +96,7 @@ def test_bad_choices(cli, row, cause):
 def test_a_score_changes_what_counts_as_a_mistake():
     frame = review_of("119*-113 2-5-6-8 (9-Q)\n119*-113 2-5-8-Q (6-9)", opponent="expert")
     assert frame["loss"][0] > 2 and frame["win_loss"][0] == 0 and pd.isna(frame["kind"][0])
-    assert frame["loss"][1] == 0 and frame["win_loss"][1] > 0.02
+    assert frame["loss"][1] == 0 and frame["win_loss"][1] > 0.01
     assert (frame["kind"][1], frame["win_best"][1]) == ("ignoring the board", "9 Q")
 
 

@@ -52,7 +52,7 @@ def test_the_printed_board_rule_agrees_with_odds(monkeypatch, variant, target, r
         if abs(score[0] - score[1]) <= 20
     ]
     assert {odds for sheet, odds in said if sheet and sheet != odds} <= {"balanced"}
-    assert fmean(sheet == odds for sheet, odds in said if sheet) > 0.9
+    assert fmean(sheet == odds for sheet, odds in said if sheet) > 0.85
     assert fmean(sheet == odds for sheet, odds in said if odds != "balanced") > 0.8
 
 

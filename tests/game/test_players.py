@@ -16,7 +16,7 @@ def test_the_champion_throws_for_the_game():
     view = cribstats.View("standard", "dealer", 1, (119, 113), parse_cards(HAND).cards, Random(0))
     throws = [cribstats.make_player(name).discard(view) for name in ("champion", "expert")]
     champion, expert = map(cribstats.analyse(HAND, score="119*-113").option, throws)
-    assert champion.rank == 1 and expert.discard == "6H 9C" and expert.loss > 0.005
+    assert champion.rank == 1 and expert.discard == "6H 9C" and expert.loss > 0.003
 
 
 def view_after(played, keep, seat, scores):

@@ -5,12 +5,10 @@ import pytest
 
 import cribstats
 from cribstats.errors import ModelNote
-from cribstats.models.champion import NO_SECOND_LOOK
 from cribstats.models.library import SHIPPED, Library, current_library
 from cribstats.models.network_inputs import NETWORK_INPUTS
-from cribstats.models.store import load_model, save_model
 from cribstats.rules import FIVE_CARD, STANDARD
-from tests.release.test_stored import FIRST, SECOND
+from tests.release.test_stored import FIRST
 
 FORMAT_1 = FIRST / "models"
 HAND = "5H 5S JD 6C 7C 9D"
@@ -76,7 +74,8 @@ def test_the_check_measures_only_the_folder(cli, folder):
 )  # fmt: skip
 def test_one_model_cannot_pass_for_another(cli, folder, source, name):
     shutil.copy(source, folder / f"{name}.model")
-    error = cli(f"discard {HAND} --score 100*-100 --opponent expert", status=1).stderr
+    question = "peg --hand 5-6-7-9 --pone" if name.endswith("play") else f"discard {HAND}"
+    error = cli(f"{question} --score 100-100* --opponent expert", status=1).stderr
     assert f"{name}.model holds another model" in error
 
 
@@ -85,7 +84,8 @@ def test_an_opponent_is_a_value():
     mine = replace(current_library().opponent("expert", STANDARD), name="mine", throws=book.throws)
     analysis = cribstats.analyse(HAND, opponent=mine, score="100*-100")
     assert analysis.opponent == "mine"
-    assert analysis.options == cribstats.analyse(HAND, opponent="book", score="100*-100").options
+    against_book = cribstats.analyse(HAND, opponent="book", score="100*-100")
+    assert analysis.best.crib == against_book.option(analysis.best.discard).crib
     assert cribstats.table("crib", opponent=mine).equals(cribstats.table("crib", opponent="book"))
     with pytest.raises(cribstats.InputError, match="plays the standard game"):
         cribstats.analyse("4 5 6 J K", opponent=mine, variant="five-card")
@@ -100,16 +100,5 @@ def test_a_network_that_takes_other_inputs_is_refused(monkeypatch, network, chan
     monkeypatch.setitem(
         NETWORK_INPUTS, network, swapped if change == "swapped" else inputs._replace(version=9)
     )
-    with pytest.raises(cribstats.ModelError, match="take other inputs"):
+    with pytest.raises(cribstats.ModelError, match="from another release"):
         Library(SHIPPED).champion(STANDARD)
-
-
-def test_only_format_2_may_lack_the_second_look(folder):
-    arrays = load_model(SHIPPED / "five-card-champion.model")
-    save_model(
-        folder / "five-card-champion.model",
-        {n: arrays[n] for n in arrays.keys() - NO_SECOND_LOOK.keys()},
-    )
-    with pytest.raises(cribstats.ModelError, match="another model"):
-        Library(folder).champion(FIVE_CARD)
-    assert not Library(SECOND / "models").champion(FIVE_CARD).looks_twice

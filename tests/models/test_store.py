@@ -25,12 +25,12 @@ def test_a_model_reads_back_however_many_arrays_it_has(tmp_path, count):
 
 @given(st.sampled_from([1, 8, 64, 512, 4096, 8 * 1021, 65_536]), st.data())
 def test_any_two_blocks_swapped_are_noticed(tmp_path_factory, size, data):
-    sound = (SHIPPED / "five-card-book.model").read_bytes()
+    sound = (SHIPPED / "five-card-expert.model").read_bytes()
     blocks = [sound[start : start + size] for start in range(0, len(sound), size)]
     places = st.integers(1 + 64 // size, len(blocks) - 2)
     one, other = data.draw(places), data.draw(places)
     blocks[one], blocks[other] = blocks[other], blocks[one]
-    path = tmp_path_factory.mktemp("swapped") / "five-card-book.model"
+    path = tmp_path_factory.mktemp("swapped") / "five-card-expert.model"
     path.write_bytes(b"".join(blocks))
     if blocks[one] == blocks[other]:
         assert load_model(path)
@@ -50,10 +50,10 @@ def test_any_two_blocks_swapped_are_noticed(tmp_path_factory, size, data):
     ],
 )
 def test_a_bad_model_gives_a_clear_error(cli, tmp_path, monkeypatch, spoil, message):
-    data = (SHIPPED / "five-card-book.model").read_bytes()
-    (tmp_path / "five-card-book.model").write_bytes(spoil(data))
+    data = (SHIPPED / "five-card-expert.model").read_bytes()
+    (tmp_path / "five-card-expert.model").write_bytes(spoil(data))
     monkeypatch.setenv("CRIBSTATS_MODELS", str(tmp_path))
-    error = cli("discard 4-5-6-J-K --variant five-card --opponent book", status=1).stderr
+    error = cli("discard 4-5-6-J-K --variant five-card --opponent expert", status=1).stderr
     assert message in error and "cribstats solve" in error
 
 

@@ -50,8 +50,6 @@ def test_the_sites_practice_record_opens():
         (FIRST, "peg 7 --hand 2-8-9 --dealer --variant five-card --opponent expert", 1e-6),
         (FIRST, f"discard {FIVE} --variant three-player --opponent book --pone", 1e-6),
         (SECOND, f"discard {FIVE} --variant five-card --score 50-52* --opponent expert", 1e-6),
-        (SECOND, f"discard {FIVE} --variant five-card --score 52*-54", 0.05),  # another champion
-        (THIRD, f"discard {FIVE} --variant five-card --score 52*-54", 1e-6),
     ],
 )
 def test_models_open_and_advise_as_the_shipped_ones_do(cli, monkeypatch, release, line, within):
@@ -66,3 +64,19 @@ def test_models_open_and_advise_as_the_shipped_ones_do(cli, monkeypatch, release
     released, notes = figures()
     assert not any(path.name in notes for path in (release / "models").iterdir())  # all are used
     assert released.to_numpy() == pytest.approx(shipped.to_numpy(), abs=within)
+
+
+@pytest.mark.parametrize("release", [SECOND, THIRD], ids=lambda folder: folder.name)
+def test_a_champion_with_other_networks_is_left_alone_and_the_shipped_one_serves(
+    cli, monkeypatch, tmp_path, release
+):
+    line, name = f"discard {FIVE} --variant five-card --score 52*-54", "five-card-champion.model"
+    shipped = cli(line).stdout
+    folder = shutil.copytree(release / "models", tmp_path / "mine")
+    monkeypatch.setenv("CRIBSTATS_MODELS", str(folder))
+    result = cli(line)
+    assert result.stdout == shipped
+    assert f"has another release's {name}, so the one that came with" in " ".join(
+        result.stderr.split()
+    )
+    assert (folder / name).read_bytes() == (release / "models" / name).read_bytes()

@@ -4,10 +4,7 @@ import pytest
 
 from cribstats.models.library import Library
 from cribstats.rules import FIVE_CARD
-from cribstats.solver.champion.second_training import SecondCourse
 from cribstats.solver.rebuild import rebuild_champion
-
-BRIEF_SECOND_LOOK = SecondCourse(stages=1, rounds=1, tables=2, passes=1)
 
 
 def whole_and_broken(folder, effort, interrupt):

@@ -16,7 +16,7 @@ from cribstats.solver.play_states import build_machine
 from cribstats.solver.rebuild import Effort, rebuild_champion
 from tests import oracle
 from tests.solver.linear_program import linear_program_value, pairs_of, ways_to_hold
-from tests.solver.resuming import BRIEF_SECOND_LOOK, whole_and_broken
+from tests.solver.resuming import whole_and_broken
 
 # One worker compiles the solver for all of these.
 pytestmark = pytest.mark.xdist_group("last deals")
@@ -68,16 +68,16 @@ def test_a_reduced_pack_matches_linear_programming(needs, shorts):
 @pytest.mark.filterwarnings("ignore::cribstats.errors.ModelNote")
 def test_an_interrupted_solve_of_last_deals_resumes_to_the_same_champion(tmp_path):
     def interrupt(done, total):
-        if done == 60:  # the third score is solved, and not yet saved
+        if done == 3:  # the third score is solved, and not yet saved
             raise KeyboardInterrupt
 
-    course = Course(stages=0, sample=10, pone_needs=1, dealer_needs=6, iterations=1)
-    effort = Effort(board_deals=5000, champion=course, second_look=BRIEF_SECOND_LOOK)
+    course = Course(0, 0, 1, 1, sample=10, pone_needs=1, dealer_needs=6, iterations=1)
+    effort = Effort(board_deals=5000, champion=course)
     whole, broken = whole_and_broken(tmp_path, effort, interrupt)
     steps = []
     (solved,) = rebuild_champion(FIVE_CARD, broken, effort, lambda done, total: steps.append(done))
     assert solved.iterations == 2 and 0 < solved.exploitability < 0.2
-    assert steps[0] == 40
+    assert steps[0] == 2
     assert {p.name: p.read_bytes() for p in broken.folder.iterdir()} == {
         p.name: p.read_bytes() for p in whole.folder.iterdir()
     }

@@ -13,7 +13,7 @@ from cribstats.solver.keep_values import peg_out
 from cribstats.solver.packing import pack, pair_values, unpack
 from cribstats.solver.pegging import DISCOUNTING, PeggingSolver, pair_weights
 from cribstats.solver.play_states import build_machine
-from cribstats.solver.rebuild import Effort, rebuild
+from cribstats.solver.rebuild import Effort, rebuild, rebuild_match_ups
 from cribstats.solver.whole_deal import Schedule
 from tests import oracle
 from tests.solver.linear_program import linear_program_value, pairs_of, ways_to_hold
@@ -76,12 +76,16 @@ def test_an_interrupted_solve_resumes_to_the_same_models(tmp_path, monkeypatch):
         p.name: p.read_bytes() for p in whole.iterdir()
     }
 
+    rebuild_match_ups(FIVE_CARD, Library(whole), QUICK._replace(match_up_hands=500))
+    against_book = cribstats.odds("20*-20", variant="five-card", opponent="book").win
     late = {"variant": "five-card", "score": "50-52", "opponent": "expert"}
     shipped = cribstats.analyse("4 5 6 J K", "dealer", **late).best
     monkeypatch.setenv("CRIBSTATS_MODELS", str(whole))
     rebuilt = cribstats.analyse("4 5 6 J K", "dealer", **late).best
     wins = cribstats.table("win", variant="five-card", opponent="expert")["dealer_win"].to_numpy()
     assert np.array_equal(wins, Library(whole).board(FIVE_CARD).chances[..., 0].T.ravel())
+    rebuilt_odds = cribstats.odds("20*-20", variant="five-card", opponent="book").win
+    assert 0 < abs(rebuilt_odds - against_book) < 0.02
     assert rebuilt.win != shipped.win and not current_library().borrowed
     assert (rebuilt.total, rebuilt.win) == pytest.approx((shipped.total, shipped.win), abs=0.05)
 

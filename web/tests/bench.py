@@ -42,11 +42,11 @@ def loading(page, server):
     report("the first answer, from this machine", time.perf_counter() - start, "s")
     report("  its downloads", sum(size for _, size in server.sent) / 1e6, "MB", 18)
     visit(page, "cards=5H5SJD6C7C9D&score=110*-110")
-    report("  with a score too", sum(size for _, size in server.sent) / 1e6, "MB")
+    report("  with a score too", sum(size for _, size in server.sent) / 1e6, "MB", 22)
 
 
 def throws(page):
-    hands = iter(deal_texts(45))  # all different, since each keep's lines are remembered
+    hands = iter(deal_texts(45))
     for name, score in (("no score", None), ("early", "50-55"), ("late", "110-113")):
         times = []
         for hand in islice(hands, 15):
@@ -57,7 +57,7 @@ def throws(page):
             times.append((here, *page.evaluate(TIMED, question)))
         here, there, with_reasons = map(median, zip(*times[1:], strict=True))
         report(f"a throw, {name}: {there:.2f} s", there / here, "x", 5 if there > 0.3 else None)
-        report("  with its reasons", with_reasons, "s")
+        report("  with its reasons", with_reasons, "s", 1)
 
 
 def cards(page):

@@ -7,10 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cribstats.analysis.bulk.rank_values import hand_values
 from cribstats.analysis.bulk.suit_patterns import suit_patterns
 from cribstats.cards import JACK, Hand, card_of, rank_of, suit_of
 from cribstats.combinatorics import FULL_PACK, rank_sets, set_numbers, ways
 from cribstats.rules import Rules
+
+_DRAWN_FOR_ONE = 30  # of the deals in an even sample
 
 
 class Deals(NamedTuple):
@@ -81,6 +84,19 @@ def suited_at_random(cards: np.ndarray, random: "np.random.Generator") -> np.nda
     suits = random.permuted(np.tile(np.arange(4, dtype=np.uint8), (len(cards), 13, 1)), axis=2)
     renamed = np.take_along_axis(suits.reshape(len(cards), 52), cards, axis=1)
     return sort_cards(card_of(rank_of(cards), 0) + renamed)
+
+
+def even_sample(rules: Rules, size: int, seed: int = 0) -> np.ndarray:
+    """[deal, position]: sorted deals that stand for them all better than random ones would.
+
+    They are spread evenly from the worst hand to the best, and from low cards to high.
+    """
+    random = np.random.default_rng(seed)
+    packs = np.tile(np.arange(52, dtype=np.uint8), (_DRAWN_FOR_ONE * size, 1))
+    cards = sort_cards(random.permuted(packs, axis=1)[:, : rules.dealt])
+    best_hands = hand_values(rules).take(set_numbers(rank_of(cards)), axis=0).max(axis=1)
+    order = np.lexsort([rank_of(cards).sum(axis=1), best_hands.round()])
+    return np.asarray(cards[order[random.integers(_DRAWN_FOR_ONE) :: _DRAWN_FOR_ONE]])
 
 
 def _with_suit_sizes(sizes: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:

@@ -102,7 +102,7 @@ def pegging_by_deal(opponent: Opponent, role: Role) -> np.ndarray:
     """[dealt set, discard]: net pegging, against the keeps that my cards leave them."""
     rules = opponent.rules
     keeps = split_sets(rules.dealt, rules.thrown)[1]
-    if rules.players > 2:
+    if not opponent.pegs_by_pairs:
         return np.asarray(opponent.pegging[rules.roles.index(role)].take(keeps) * PEGGING_UNIT)
     policy = opponent.throws.get(rules.others(role)[0])
     # Any cards are as likely a keep as any others, if the throw is at random.

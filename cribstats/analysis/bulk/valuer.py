@@ -1,4 +1,4 @@
-"""Values deals in points: one at a time, or by tables if the job's engine has them."""
+"""Values deals in points: one at a time, or by tables if a job has many."""
 
 from typing import NamedTuple
 
@@ -7,13 +7,14 @@ import numpy as np
 from cribstats.analysis.bulk.deals import Deals
 from cribstats.analysis.bulk.tables import DiscardTables, Means
 from cribstats.analysis.discard.values import value_throws
-from cribstats.analysis.engine import Engine
 from cribstats.analysis.ranking import THROW_TIE_BREAKS, best_of, losses, rank_choices
 from cribstats.cards import Card, Hand
 from cribstats.combinatorics import splits
 from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent
 from cribstats.rules import Role
+
+MANY_DEALS = 200  # beyond about so many, the tables repay the second that they take to build
 
 
 class RankedDeals(NamedTuple):
@@ -27,11 +28,11 @@ class RankedDeals(NamedTuple):
 class Valuer(NamedTuple):
     opponent: Opponent
     role: Role
-    engine: Engine
+    by_tables: bool  # either way gives the same figures, but for rounding
 
     def tables(self) -> DiscardTables | None:
         """Built once for an opponent and a role, and shared by every job that wants them."""
-        return _tables(self.opponent, self.role) if self.engine.tables else None
+        return _tables(self.opponent, self.role) if self.by_tables else None
 
     def standings(self, cards: tuple[Card, ...], by: str) -> np.ndarray:
         """[throw]: the total, net or hand of one sorted deal, give or take a common term."""

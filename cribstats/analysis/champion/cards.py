@@ -7,7 +7,7 @@ import numpy as np
 from cribstats.analysis.champion.knowledge import Knowledge
 from cribstats.analysis.champion.last_deals import last_deal, solved_among
 from cribstats.analysis.champion.replies import best_answers, hand_tables, laid_from, replies_in
-from cribstats.analysis.champion.rough import need_levels, rough_chances
+from cribstats.analysis.champion.rough import need_levels, wins_after_play
 from cribstats.analysis.pegging.lines import Front, hands_on_turn
 from cribstats.models.champion import Champion
 from cribstats.models.last_deals import kinds_of
@@ -168,7 +168,7 @@ class ChampionPlay:
         )
 
     def _worth(self, moment: _Moment) -> _Worth:
-        wins, ahead = rough_chances(self._champion).after_play, _AHEAD[:, None]
+        wins, ahead = wins_after_play(self._champion), _AHEAD[:, None]
         size = wins.shape[-1]
         here = (moment.seat * size + moment.own + moment.show) * size + moment.theirs
         mine = np.where(moment.own + ahead >= self._target, 1, wins.take(here + ahead * size))

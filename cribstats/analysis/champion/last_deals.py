@@ -1,31 +1,17 @@
-"""The champion's throws and first cards at the scores whose last deal has been solved."""
+"""Looks up the champion's solved last deals."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.champion.estimate import Hands, cribs_of, wins_by_show
-from cribstats.combinatorics import split_sets
+from cribstats.analysis.winning.count import CUT_HEELS, Count
 from cribstats.models.champion import Champion
 from cribstats.models.last_deals import LastDeal, Needs, kinds_of
 from cribstats.models.memory import kept_with_model
-from cribstats.models.play_machine import DEALER, PONE
-from cribstats.position import by_seat, own_first
-from cribstats.rules import HEELS, TWO_SEATS, Rules
+from cribstats.models.play_machine import PONE
 from cribstats.scoring.tables import SCORES
 
-
-class Prospects(NamedTuple):
-    """What each [deal, throw] of one seat may come to, at one score."""
-
-    keeps: np.ndarray
-    kinds: np.ndarray  # [deal, throw, kind]: its chance, with a starter that is no jack
-    otherwise: np.ndarray  # pone's chance after his heels, or when neither player gets out
-
-    def pone_wins(self, by_keep: np.ndarray) -> np.ndarray:
-        """`by_keep` is this seat's part of `LastDeal.pone_wins`."""
-        return np.asarray(self.otherwise + _worth(self.keeps, self.kinds, by_keep))
+_KINDS = kinds_of(np.arange(SCORES + 1))  # [points short, kind]
 
 
 @kept_with_model(most=8)
@@ -42,55 +28,32 @@ def solved_among(champion: Champion, scores: np.ndarray) -> Iterator[tuple[Needs
         yield needs, solved[(pone == needs.pone) & (dealer == needs.dealer)]
 
 
-def nearest_solved(
-    champion: Champion, seat: int, own: np.ndarray, theirs: np.ndarray
-) -> tuple[tuple[np.ndarray, np.ndarray], np.ndarray]:
-    """For each deal: the nearest solved score, mine first, and how many holes away that is."""
-    if not champion.last_deals.sizes.size:
-        return (own, theirs), np.full(len(own), np.inf)
-    dealer_from, pone_from = len(champion.board.chances) - np.array(champion.last_deals.sizes.shape)
-    own_from, their_from = own_first(pone_from, dealer_from, TWO_SEATS[seat])
-    nearest = np.maximum(own, own_from), np.maximum(theirs, their_from)
-    return nearest, nearest[0] - own + nearest[1] - theirs
+def nearest_solutions(
+    champion: Champion, count: Count, pone_needs: np.ndarray, dealer_needs: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The dealer's chance at the nearest solved score, as [pone's need, dealer's need, throw, cut],
+    and how many holes away that score is, as [pone's need, dealer's need, cut]."""
+    after_heels = dealer_needs[:, None] - CUT_HEELS
+    shape = len(pone_needs), len(dealer_needs), *count.shows.shape
+    most_dealer, most_pone = champion.last_deals.sizes.shape
+    if not most_dealer:  # the champion is still in training
+        return np.full(shape, 0.5), np.full((*shape[:2], len(CUT_HEELS)), np.inf)
+
+    nearest = after_heels.clip(1, most_dealer)
+    solved, which = np.unique(nearest, return_inverse=True)
+    pone_wins = np.zeros(shape)
+    for row, need in zip(pone_wins, pone_needs.tolist(), strict=True):
+        nearby = [Needs(min(need, most_pone), dealer) for dealer in solved.tolist()]
+        by_kind = np.array(
+            [_pone_wins(champion, needs)[count.seat][:, count.keeps] for needs in nearby]
+        )
+        short = (need - count.shows).clip(0, SCORES)
+        kinds = _KINDS[short] if count.seat == PONE else np.ones((*short.shape, 1))
+        row[:] = np.einsum("dckt,tck->dtc", by_kind[which], kinds) * (after_heels > 0)[:, None]
+    holes = (pone_needs - most_pone).clip(0)[:, None, None] + (after_heels - nearest).clip(0)
+    return 1 - pone_wins, holes
 
 
-def with_solved_wins(
-    champion: Champion, rules: Rules, hands: Hands, own: np.ndarray, theirs: np.ndarray,
-    wins: np.ndarray,
-) -> np.ndarray:  # fmt: skip
-    """My chances, `wins[deal, throw]`, but taken from the solution wherever there is one."""
-    scores = np.array(by_seat(own, theirs, TWO_SEATS[hands.seat]))
-    wins = wins.copy()
-    for needs, deals in solved_among(champion, scores):
-        prospects = prospects_of(champion, rules, hands.part(deals), needs)
-        pone_wins = prospects.pone_wins(last_deal(champion, needs).pone_wins[hands.seat])
-        wins[deals] = np.clip(pone_wins if hands.seat == PONE else 1 - pone_wins, 0, 1)
-    return wins
-
-
-def prospects_of(champion: Champion, rules: Rules, hands: Hands, needs: Needs) -> Prospects:
-    keeps = split_sets(rules.dealt, rules.thrown)[1].take(hands.ranks, axis=0)
-    short = needs.pone - np.arange(SCORES)
-    kinds = kinds_of(short) if hands.seat == PONE else np.ones((SCORES, 1))
-    kinds = kinds.astype(hands.shows.dtype)
-    otherwise = _if_nobody_is_out(champion, rules, hands, needs)
-    if needs.dealer > HEELS:
-        after_heels = last_deal(champion, needs._replace(dealer=needs.dealer - HEELS))
-        otherwise += _worth(keeps, hands.on_heels @ kinds, after_heels.pone_wins[hands.seat])
-    return Prospects(keeps, (hands.shows - hands.on_heels) @ kinds, otherwise)
-
-
-def _worth(keeps: np.ndarray, kinds: np.ndarray, by_keep: np.ndarray) -> np.ndarray:
-    return np.asarray(np.einsum("dtk,dtk->dt", kinds, by_keep.T.take(keeps, axis=0)))
-
-
-def _if_nobody_is_out(champion: Champion, rules: Rules, hands: Hands, needs: Needs) -> np.ndarray:
-    """[deal, throw]: the chance that the dealer fails to count out after all, and pone then wins.
-
-    It is small, so average pegging will do for it.
-    """
-    scores = rules.target - np.array(needs)[:, None]
-    (wins,) = wins_by_show(champion, hands.seat, scores[hands.seat], scores[1 - hands.seat])
-    sure_to_count_out = wins[-1]  # with the best of cribs
-    to_pone = (sure_to_count_out - wins) if hands.seat == DEALER else (wins - sure_to_count_out)
-    return np.asarray((hands.shows * (cribs_of(champion, rules, hands) @ to_pone)).sum(axis=2))
+@kept_with_model()
+def _pone_wins(champion: Champion, needs: Needs) -> tuple[np.ndarray, np.ndarray]:
+    return champion.last_deals.pone_wins(needs)

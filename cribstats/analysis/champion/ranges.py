@@ -19,8 +19,7 @@ def keeps_to_score(
 
     They throw as a champion with that `share` of the chance, and otherwise as an expert.
     """
-    assert opponent.champion
-    rules, seat, (needs, keeps) = opponent.rules, 1 - seat_of(role), opponent.champion.ranges
+    rules, seat, (needs, keeps) = opponent.rules, 1 - seat_of(role), opponent.ranges
     # Ranges are stored for some scores, and this one lies between them.
     pone, dealer = (
         np.array([np.interp(need, needs, step) for step in np.eye(len(needs))])

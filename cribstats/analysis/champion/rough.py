@@ -1,20 +1,18 @@
 """Rough chances of winning, from the board and from average cards.
 
-They tell the networks what each point is worth at any score, which leaves them to learn only
+They tell the card network what each point is worth at any score, which leaves it to learn only
 what the particular cards change. Every table is [seat, my score, their score].
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
-from cribstats.analysis.winning.race import win_after_show
-from cribstats.analysis.winning.shows import after_scoring
-from cribstats.models.board import WIN
+from cribstats.analysis.winning.count import after_scoring
+from cribstats.models.board import WIN, Board
 from cribstats.models.champion import Champion
 from cribstats.models.memory import kept_with_model
 from cribstats.models.play_machine import DEALER, PONE
-from cribstats.rules import TWO_SEATS, Rules
+from cribstats.position import own_first
+from cribstats.rules import TWO_SEATS, Role, Rules
 from cribstats.scoring.tables import SCORES
 from cribstats.stakes import USUAL_STAKES, Stakes
 
@@ -24,34 +22,39 @@ _MOST_NEED = 64
 NEED_LEVELS = (np.arange(_MOST_NEED)[:, None] <= _NEED_STEPS).astype(np.float32)
 
 
-class RoughChances(NamedTuple):
-    # My chance if the play is over. My score includes my hand, and may pass the last hole.
-    after_play: np.ndarray
-    # My chance if nobody pegs out. The scores include my hand and the crib, but no pegging.
-    before_play: np.ndarray
-    peg_out: np.ndarray  # the chance that I do, before them
-    point: np.ndarray  # what one point is worth before the deal, in the chance of winning
+@kept_with_model()
+def wins_after_play(champion: Champion) -> np.ndarray:
+    """My chance if the play is over. My score includes my hand, and may pass the last hole."""
+    size = len(champion.board.chances) + 2 * SCORES
+    with_crib = scoring(champion.board.cribs.mean(axis=0), size)
+    pone, dealer = (wins_with_their_hand(champion, seat) for seat in (PONE, DEALER))
+    return np.array([pone @ with_crib.T, with_crib @ dealer], np.float32)
+
+
+def wins_with_their_hand(champion: Champion, seat: int) -> np.ndarray:
+    """[my score, their score]: my chance, when all is counted but an average hand of theirs."""
+    size = len(champion.board.chances) + 2 * SCORES
+    counted = win_after_show(champion.board, TWO_SEATS[seat])[:size, :size]
+    return np.asarray(counted @ scoring(champion.averages.hands[1 - seat], size).T)
 
 
 @kept_with_model()
-def rough_chances(champion: Champion) -> RoughChances:
-    averages, target = champion.averages, len(champion.board.chances)
-    size, crib = target + 2 * SCORES, champion.board.cribs.mean(axis=0)
-    after_play, before_play = np.zeros((2, 2, size, size), np.float32)
-    for seat, role in enumerate(TWO_SEATS):
-        counted = win_after_show(champion.board, role)[:size, :size]
-        their_hand = counted @ _scoring(averages.hands[1 - seat], size).T
-        with_crib = _scoring(crib, size)
-        after_play[seat] = with_crib @ their_hand if seat == DEALER else their_hand @ with_crib.T
-        own, theirs = (_scoring(averages.pegging[at], size) for at in (seat, 1 - seat))
-        before_play[seat] = own @ their_hand @ theirs.T
-    return RoughChances(after_play, before_play, _peg_out(champion), _one_point(champion))
+def win_after_show(board: Board, role: Role) -> np.ndarray:
+    """[my score, their score]: my chance of winning once a whole deal has been counted.
+
+    Scores may pass the last hole. Pone counts first, and so wins if both of them do.
+    """
+    target = len(board.chances)
+    dealer_wins = np.ones((target + 4 * SCORES,) * 2)
+    dealer_wins[:target, :target] = board.onward[..., WIN]
+    dealer_wins[target:] = 0
+    return own_first(1 - dealer_wins, dealer_wins.T, role)[0]
 
 
 @kept_with_model()
 def point_by_contest(champion: Champion, rules: Rules) -> np.ndarray:
     """[contest, seat, my score, their score]: what one point does to my chance in it."""
-    point = np.abs(rough_chances(champion).point)
+    point = np.abs(_one_point(champion))
     by_contest = np.zeros((3, *point.shape), point.dtype)
     for contest, (own, theirs) in enumerate(rules.head_starts):
         open_scores = point[:, own:, theirs:]
@@ -78,20 +81,11 @@ def need_levels(needs: np.ndarray) -> np.ndarray:
     return NEED_LEVELS.take(needs, axis=0, mode="clip")
 
 
-def _scoring(chances: np.ndarray, size: int) -> np.ndarray:
+def scoring(chances: np.ndarray, size: int) -> np.ndarray:
     """[score before, score after]: the chance. The last score stands for all beyond it."""
     moves = after_scoring(chances, size)
     moves[:, size - 1] = moves[:, size - 1 :].sum(axis=1)
     return moves[:, :size]
-
-
-def _peg_out(champion: Champion) -> np.ndarray:
-    """If both peg enough, each is taken to get there first half of the time."""
-    target = len(champion.board.chances)
-    at_least = np.zeros((2, target + 1))
-    at_least[:, :SCORES] = champion.averages.pegging[:, ::-1].cumsum(axis=1)[:, ::-1]
-    enough = at_least[:, target - np.arange(target)]
-    return np.asarray(enough[:, :, None] * (1 - enough[::-1, None, :] / 2), np.float32)
 
 
 def _one_point(champion: Champion) -> np.ndarray:

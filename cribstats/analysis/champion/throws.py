@@ -1,143 +1,147 @@
-"""What the throw network makes of each throw, and how often the champion then makes it."""
+"""The throw network: how the game goes after each throw and each cut, between two champions.
 
-from functools import cache
+It starts from the count, or from the solution where the last deal is solved. It answers with a
+correction to the dealer's log odds, with what a card of each rank in their hand adds to those
+odds, and with how much likelier each way of winning is than the count says.
+"""
+
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike
 
-from cribstats.analysis.champion.estimate import (
-    SUREST_ESTIMATE,
-    Estimate,
-    Hands,
-    average_cribs,
-    chance_of,
-    first_estimate,
-    odds_times,
-)
-from cribstats.analysis.champion.rough import need_levels, point_worth
-from cribstats.analysis.discard.values import ThrowValues
-from cribstats.cards import JACK, cards_of_rank, ranks_of
-from cribstats.combinatorics import rank_counts, set_number, split_sets
+from cribstats.analysis.champion.last_deals import nearest_solutions
+from cribstats.analysis.champion.rough import need_levels
+from cribstats.analysis.winning.count import CUT_RANKS, Count
+from cribstats.analysis.winning.finishes import WINS_LATER, Scores, endings
+from cribstats.models.board import WIN
 from cribstats.models.champion import Champion
-from cribstats.models.memory import kept_with_model
-from cribstats.models.network import Inputs, softmax
+from cribstats.models.network import Inputs, log_odds_of, logistic, softmax
 from cribstats.models.network_inputs import THROW_INPUTS
-from cribstats.models.play_machine import DEALER, PONE, seat_of
-from cribstats.rules import Rules
-from cribstats.scoring.tables import SCORES, hand_points
-from cribstats.stakes import A_POINT, WINS, Stakes
+from cribstats.models.play_machine import DEALER, PONE
+from cribstats.models.races import PEGGED
 
-# A throw that is behind by this many points' worth of winning is made 1/e times as often.
-# Always making the top throw would tell the opponent too much about the keep.
-THROW_TEMPERATURE = 0.025
-SHORTFALLS = 4  # the hand is out, one point short, two short, or further
-# The most that the network may add to the log odds of an estimate, or take off: a factor of 20.
-MOST_ADDED = 3
-_SHORT_BY = np.arange(14)  # the shortfalls of the hand that the network is shown
+ODDS, RANKS, WAYS = 0, slice(1, 14), slice(14, 20)  # the network's numbers
+NUMBERS = WAYS.stop
+_SUREST = 1e-4  # the network starts no nearer than this to a certainty, whose log odds are infinite
+_AT_LEAST = np.arange(PEGGED)[:, None] >= (1, 2, 3, 4, 5, 6, 8, 10)  # [points pegged, level]
+_HOLES = np.array([0, 1, 2, 4, 8])  # the distances from a solved score that the network tells apart
 
 
-class Judgement(NamedTuple):
-    estimate: Estimate
+class ThrowQuestion(NamedTuple):
+    """What the network is asked. It has a row for each score and each case.
+
+    A case is a throw with one of its possible cuts, in the order of `Count.chances`.
+    """
+
     inputs: Inputs
-    wins: np.ndarray  # [deal, throw]: my chance
+    log_odds: np.ndarray  # [row]: the dealer's, before the network has its say
+    endings: np.ndarray  # [row, seat, way to win]: the count's chances
+    # [case, rank]: how many fewer they are dealt on average, for my throw and the starter.
+    taken: np.ndarray
+
+    def dealer_wins(self, numbers: np.ndarray) -> np.ndarray:
+        """[row]: the chance, from the network's numbers. The cards that I have seen cannot be
+        theirs: with two fours thrown, a third is far safer to lead."""
+        return logistic(self.log_odds + numbers[:, ODDS] - self.worth_of(self.taken, numbers))
+
+    @staticmethod
+    def worth_of(cards: np.ndarray, numbers: np.ndarray) -> np.ndarray:
+        """[row]: what `cards[case, rank]` more in their hand would add to the dealer's log odds."""
+        by_rank = numbers[:, RANKS].reshape(-1, *cards.shape)
+        return np.asarray(np.einsum("scr,cr->sc", by_rank, cards).ravel())
+
+    def ways_to_win(self, numbers: np.ndarray) -> np.ndarray:
+        """[row, seat, way to win]: its share of that seat's wins."""
+        return softmax(np.log(self.endings + 1e-9) + numbers[:, WAYS].reshape(self.endings.shape))
 
 
-def judge_throws(
-    champion: Champion, rules: Rules, hands: Hands, own: np.ndarray, theirs: np.ndarray
-) -> Judgement:
-    """The first estimate of each throw, as the network corrects it. Each deal has its scores.
-
-    What the keep shows on each starter is counted, not learnt. The network only says how much
-    better or worse than usual the rest will go, with a number for each of the `SHORTFALLS`.
-    """
-    estimate = first_estimate(champion, rules, hands, own, theirs)
-    inputs = throw_inputs(champion, rules, hands, own, theirs, estimate)
-    added = np.clip(champion.throws(inputs), -MOST_ADDED, MOST_ADDED)
-    if added.ndim == 1:  # a network of model format 2 has one number for all starters together
-        wins = chance_of(estimate.log_odds + added.reshape(hands.totals.shape))
-        return Judgement(estimate, inputs, wins)
-    factors = np.exp(added.reshape(*hands.totals.shape, -1) + estimate.hidden_log_odds[..., None])
-    shortfalls = shortfall_of((rules.target - own)[:, None, None], np.arange(SCORES))
-    usual = np.clip(estimate.by_show, SUREST_ESTIMATE, 1 - SUREST_ESTIMATE)
-    by_show = odds_times(usual, np.take_along_axis(factors, shortfalls, axis=2))
-    wins = np.einsum("dts,dts->dt", hands.shows, by_show)
-    return Judgement(estimate, inputs, np.clip(wins, SUREST_ESTIMATE, 1 - SUREST_ESTIMATE))
+def judged_wins(
+    champion: Champion, count: Count, scores: Scores, precision: DTypeLike = float
+) -> np.ndarray:
+    """[pone's score, dealer's score, throw]: the dealer's chance."""
+    question = ask(champion, count, scores, precision)
+    return mean_over_cuts(count, question.dealer_wins(champion.throws(question.inputs)), scores)
 
 
-def shortfall_of(need: np.ndarray, show: np.ndarray) -> np.ndarray:
-    """Which of the network's numbers serves a hand of so many points."""
-    return np.asarray(np.clip(need - show, 0, SHORTFALLS - 1))
+def judged_endings(champion: Champion, count: Count, scores: Scores) -> np.ndarray:
+    """[seat, way to win]: its chance, for one throw at one score."""
+    question = ask(champion, count, scores)
+    numbers = champion.throws(question.inputs)
+    wins = question.dealer_wins(numbers)
+    by_cut = question.ways_to_win(numbers) * np.column_stack([1 - wins, wins])[..., None]
+    return np.tensordot(count.chances[count.chances > 0], by_cut, 1)
 
 
-def throw_chances(
-    champion: Champion, rules: Rules, hands: Hands, own: np.ndarray, theirs: np.ndarray,
-    worths: np.ndarray, stakes: Stakes = WINS,
-) -> np.ndarray:  # fmt: skip
-    """[deal, throw]: how often the champion makes each throw, given its view of their `worths`."""
-    point = point_worth(champion, rules, stakes)[hands.seat, own, theirs, None] + A_POINT
-    return softmax((worths + A_POINT * hands.totals) / (THROW_TEMPERATURE * point))
+def ask(
+    champion: Champion, count: Count, scores: Scores, precision: DTypeLike = float
+) -> ThrowQuestion:
+    """In double precision, throws that are alike tie. Single precision is twice as quick."""
+    throw, cut = np.nonzero(count.chances)
+    needs = Scores(*(len(champion.board.chances) - each for each in scores))
+    # From here on the axes are [pone's score, dealer's score, case].
+    counted = endings(count, scores, champion.board.onward[..., WIN])[..., throw, cut]
+    solutions, holes = nearest_solutions(champion, count, *needs)
+    solutions, holes = solutions[..., throw, cut], holes[..., cut]
+    # A solution takes the dealer to be sure of counting out, so pone's later wins are taken off.
+    solved = solutions - counted[PONE, WINS_LATER]
+    start = np.where(holes == 0, solved, counted[DEALER].sum(axis=0))
+    log_odds = log_odds_of(start.clip(_SUREST, 1 - _SUREST))
+
+    by_ending = np.moveaxis(counted.reshape(6, *start.shape), 0, -1)
+    my_needs = needs.pone[:, None, None] if count.seat == PONE else needs.dealer[:, None]
+    starters = np.eye(13)[CUT_RANKS[cut]]
+    about_cuts = {
+        "starter": starters,
+        "short_by": need_levels(my_needs - count.shows[throw, cut] + 1)[..., :11],
+        "holes_from_solved": holes[..., None] <= _HOLES,
+        "log_odds": log_odds[..., None] / 3,
+        "endings": np.sqrt(by_ending.round(4)) * 2,
+        "nearest_solution": log_odds_of(solutions.clip(0.01, 0.99))[..., None] / 3,
+    }
+    shape = (*start.shape[:2], len(count.keeps))
+    decision = np.arange(np.prod(shape)).reshape(shape)[..., throw].ravel()
+    about_throws = _rows(_about_throws(count, needs), shape)
+    inputs = THROW_INPUTS.joined(about_throws, _rows(about_cuts, start.shape), decision, precision)
+    seen = count.kept[throw] + count.thrown[throw] + starters
+    taken = dealt_beside(count, count.kept[throw]) - dealt_beside(count, seen)
+    return ThrowQuestion(inputs, log_odds.ravel(), by_ending.reshape(-1, 2, 3), taken)
 
 
-def one_hand(values: ThrowValues) -> Hands:
-    """A deal that has been valued, in double precision, so that throws which are alike tie.
-
-    Those of the same ranks are given the same crib. The networks would make more of its chance of a
-    flush than there is, and as likely the wrong way. So they tie too, and points decide.
-    """
-    dealt, jacks = np.array([set_number(ranks_of(values.hand.cards))]), cards_of_rank(JACK)
-    shows, hand = values.joint.sum(axis=2), values.figures["hand"]
-    same_ranks = np.equal.outer(values.keep_sets, values.keep_sets)
-    totals = hand + same_ranks @ (values.figures["total"] - hand) / same_ranks.sum(axis=1)
-    on_heels = values.starters[jacks] @ np.eye(SCORES)[values.hands[:, jacks]]
-    return Hands(seat_of(values.role), dealt, shows[None], on_heels[None], totals[None])
+def mean_over_cuts(count: Count, by_row: np.ndarray, scores: Scores) -> np.ndarray:
+    """[pone's score, dealer's score, throw], from a figure for each row of a `ThrowQuestion`."""
+    throw, cut = np.nonzero(count.chances)
+    weights = np.eye(len(count.chances))[throw] * count.chances[throw, cut, None]
+    return np.asarray(by_row.reshape(*map(len, scores), -1) @ weights)
 
 
-def throw_inputs(
-    champion: Champion, rules: Rules, hands: Hands, own: np.ndarray, theirs: np.ndarray,
-    estimate: Estimate,
-) -> Inputs:  # fmt: skip
-    """What the network is shown: the score, then each keep and what its throw gives the crib."""
-    (deals, width), dtype, need = hands.totals.shape, hands.shows.dtype, rules.target - own
-    needs = np.hstack([need_levels(need), need_levels(rules.target - theirs), np.ones((deals, 1))])
-    situation = {
+def dealt_beside(count: Count, seen: np.ndarray) -> np.ndarray:
+    """[..., rank]: how many they are dealt on average, when I have seen so many of each."""
+    unseen, dealt = 4.0 - seen, count.kept[0].sum() + count.thrown[0].sum()
+    return np.asarray(dealt * unseen / unseen.sum(axis=-1, keepdims=True))
+
+
+def _about_throws(count: Count, needs: Scores) -> dict[str, np.ndarray]:
+    """The inputs that are the same on every cut, for [pone's need, dealer's need, throw]."""
+    both = np.stack(np.broadcast_arrays(needs.pone[:, None], needs.dealer), axis=-1)
+    levels = need_levels(both).reshape(*both.shape[:2], 1, -1)
+    return {
         # Each seat has columns of its own for the score, which means something else to each.
-        "needs_as_pone": needs * (hands.seat == PONE),
-        "needs_as_dealer": needs * (hands.seat == DEALER),
-        "jacks": rank_counts(rules.dealt)[hands.ranks, JACK] / 2,  # they make his heels less likely
-        "bias": np.ones(deals),
+        "needs_as_pone": levels * (count.seat == PONE),
+        "needs_as_dealer": levels * (count.seat == DEALER),
+        "ranks_kept": count.kept > 0,
+        "pairs_kept": np.maximum(count.kept, 1) - 1,
+        "ranks_thrown": count.thrown,
+        "pone_pegs": count.pegging.ends.sum(axis=2) @ _AT_LEAST * 3 - 1,
+        "dealer_pegs": count.pegging.ends.sum(axis=1) @ _AT_LEAST * 3 - 1,
+        "seat": np.eye(2)[count.seat],
+        "bias": np.ones(1),
     }
-    enough = np.arange(SCORES)[:, None] >= (need[:, None] - _SHORT_BY)[:, None, :]
-    thrown, kept = (
-        sets.take(hands.ranks, axis=0).ravel() for sets in split_sets(rules.dealt, rules.thrown)
-    )
-    option = {name: by_keep.take(kept, axis=0) for name, by_keep in _about_keeps(rules).items()}
-    option |= {
-        "crib_at_least": _cribs_at_least(champion)[hands.seat].take(thrown, axis=0),
-        "short_by_at_most": (hands.shows @ enough.astype(dtype)).reshape(len(kept), -1),
-        "estimated_log_odds": estimate.log_odds.ravel() / 3,
-        "estimated_win": chance_of(estimate.log_odds).ravel(),
-        "hidden_points": estimate.hidden_points.ravel(),
+
+
+def _rows(inputs: dict[str, np.ndarray], shape: tuple[int, ...]) -> dict[str, np.ndarray]:
+    """Each of some [..., column] arrays, spread over that shape and laid out as [row, column]."""
+    return {
+        name: np.broadcast_to(part, (*shape, part.shape[-1])).reshape(-1, part.shape[-1])
+        for name, part in inputs.items()
     }
-    return THROW_INPUTS.joined(situation, option, np.arange(deals).repeat(width), dtype)
-
-
-@cache
-def _about_keeps(rules: Rules) -> dict[str, np.ndarray]:
-    """The inputs that depend on the keep alone, each [keep, ...]."""
-    copies, shows = rank_counts(rules.kept), hand_points(rules.kept).astype(np.float32)
-    least = shows.min(axis=1, keepdims=True)
-    inputs = {
-        "ranks_kept": copies > 0,
-        "pairs_kept": np.maximum(copies - 1, 0),
-        "gain_by_starter": (shows - least) / 6,
-        "least_show": least / 8,
-        "jacks_kept": copies[:, JACK] / 2,
-    }
-    return {name: values.astype(np.float32) for name, values in inputs.items()}
-
-
-@kept_with_model()
-def _cribs_at_least(champion: Champion) -> np.ndarray:
-    """[seat, thrown set, 4]: the chance of a crib of at least 2, 4, 8 and 12."""
-    at_least = average_cribs(champion)[..., ::-1].cumsum(axis=2)[..., ::-1]
-    return np.ascontiguousarray(at_least[..., [2, 4, 8, 12]])

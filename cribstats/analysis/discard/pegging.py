@@ -13,7 +13,7 @@ def mean_pegging(
     opponent: Opponent, role: Role, keeps: Sequence[int], their_keeps: np.ndarray
 ) -> np.ndarray:
     """My pegging less theirs for each of my `keeps`, given their chance of holding each keep."""
-    if opponent.rules.players > 2:
+    if not opponent.pegs_by_pairs:
         units = opponent.pegging[opponent.rules.roles.index(role)].take(keeps)
     elif role == "dealer":
         units = np.array([_as_dealer(opponent, keep) for keep in keeps], float) @ their_keeps

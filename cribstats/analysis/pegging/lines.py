@@ -1,17 +1,11 @@
-"""Plays pairs of keeps against each other, down every line that the solved strategy takes."""
+"""Many lines of play at once, each between two known keeps."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.combinatorics import rank_counts
-from cribstats.models.memory import kept_with_model
-from cribstats.models.play_hands import FIRST, MOST_CHOICES, play_hands
-from cribstats.models.play_machine import DEALER, GO, OVER
-from cribstats.models.play_policy import STEPS, PlayPolicy
-from cribstats.position import by_seat
-from cribstats.rules import Role
+from cribstats.models.play_machine import DEALER, OVER
+from cribstats.models.play_policy import PlayPolicy
 
 
 class Lines(NamedTuple):
@@ -39,117 +33,7 @@ class Front(NamedTuple):
         return Front(self.lines.pick(chosen), *(column.take(chosen) for column in self[1:]))
 
 
-class Moved(NamedTuple):
-    """One move on."""
-
-    front: Front
-    move: np.ndarray
-    points: np.ndarray  # the dealer's positive, pone's negative
-
-
-class PlayedOut(NamedTuple):
-    ends: Lines
-    scores: Lines  # just after each move that scores
-    scored: np.ndarray  # that move's points, signed as in Moved
-
-
-def play_out(policy: PlayPolicy, pone_keeps: np.ndarray, dealer_keeps: np.ndarray) -> PlayedOut:
-    """All the lines for each pair of kept rank sets, with their chances given the pair."""
-    front = first_lead(policy, pone_keeps, dealer_keeps)
-    ends, scores, scored = [], [], []
-    while len(front.state):
-        ends.append(front.lines.pick(finished(policy, front)))
-        front, _, points = step(policy, front)
-        scoring = np.flatnonzero(points)
-        scores.append(front.lines.pick(scoring))
-        scored.append(points.take(scoring))
-    return PlayedOut(join_lines(ends), join_lines(scores), np.concatenate(scored))
-
-
-@kept_with_model(most=1200)  # about 250 MB when full
-def lines_of_keep(policy: PlayPolicy, role: Role, keep: int) -> PlayedOut:
-    """My keep against every keep that can be dealt beside it. A line's `pair` is their keep."""
-    counts = rank_counts(policy.machine.left.item(0, 0))
-    theirs = np.flatnonzero((counts + counts[keep]).max(axis=1) <= 4).astype(np.uint16)
-    ends, scores, scored = play_out(policy, *by_seat(np.array([keep]), theirs, role))
-    ends, scores = (lines._replace(pair=theirs.take(lines.pair)) for lines in (ends, scores))
-    return PlayedOut(_merged(ends), scores, scored)
-
-
-def first_lead(policy: PlayPolicy, pone_keeps: np.ndarray, dealer_keeps: np.ndarray) -> Front:
-    """A line for each pair of keeps, before any card is laid."""
-    first = FIRST[policy.machine.left.item(0, 0)]
-    pone_hand, dealer_hand = (
-        np.array(np.broadcast_arrays(pone_keeps, dealer_keeps), np.intp) + first
-    )
-    pairs = len(pone_hand)
-    numbers = np.arange(pairs, dtype=np.min_scalar_type(pairs))
-    lines = Lines(numbers, np.ones(pairs), *np.zeros((2, pairs), np.int8))
-    state, offset = np.zeros((2, pairs), np.intp)
-    return Front(lines, state, offset, pone_hand, dealer_hand)
-
-
-def finished(policy: PlayPolicy, front: Front) -> np.ndarray:
-    """The numbers of the lines whose play is over."""
-    return np.flatnonzero(policy.machine.turn.take(front.state) == OVER)
-
-
-def step(policy: PlayPolicy, front: Front) -> Moved:
-    """Makes the next move in every unfinished line, branching where the strategy is mixed."""
-    turn = policy.machine.turn.take(front.state)
-    hand = hands_on_turn(policy, front)
-    chances = policy.chances(front.state, front.offset, hand).T
-    taken = (chances > 0) & (turn != OVER)
-    branches = [np.flatnonzero(option) for option in taken]
-    parent = np.concatenate(branches)
-    option = np.arange(MOST_CHOICES).repeat([len(branch) for branch in branches])
-    chance = chances.take(option * len(turn) + parent) / STEPS
-    return moved(policy, front.pick(parent), hand.take(parent), option, chance)
-
-
 def hands_on_turn(policy: PlayPolicy, front: Front) -> np.ndarray:
     """[line]: the hand of the player who is to move, or the empty hand if the play is over."""
     turn = policy.machine.turn.take(front.state)
     return np.asarray(np.where(turn == DEALER, front.dealer_hand, front.pone_hand) * (turn != OVER))
-
-
-def join_fronts(fronts: Sequence[Front]) -> Front:
-    lines, *columns = zip(*fronts, strict=True)
-    return Front(join_lines(lines), *map(np.concatenate, columns))
-
-
-def moved(
-    policy: PlayPolicy,
-    front: Front,
-    hand: np.ndarray,
-    option: np.ndarray,
-    chance: np.ndarray | float = 1,
-) -> Moved:
-    """Each line once the player on turn has taken `option` from `hand`, with that `chance`."""
-    machine, hands = policy.machine, play_hands()
-    cell = hand * MOST_CHOICES + option
-    rank = hands.ranks.take(cell)
-    fits = rank < machine.limit.take(front.state)
-    move, hand = np.where(fits, rank, GO), np.where(fits, hands.after.take(cell), hand)
-    state, offset, points = policy.advance(front.state, front.offset, move)
-    lines = Lines(
-        front.lines.pair,
-        front.lines.chance * chance,
-        front.lines.pone - np.minimum(points, 0),
-        front.lines.dealer + np.maximum(points, 0),
-    )
-    dealers = machine.turn.take(front.state) == DEALER
-    pone_hand = np.where(dealers, front.pone_hand, hand)
-    dealer_hand = np.where(dealers, hand, front.dealer_hand)
-    return Moved(Front(lines, state, offset, pone_hand, dealer_hand), move, points)
-
-
-def _merged(ends: Lines) -> Lines:
-    """Lines that reach the same points by different cards become one."""
-    key = (ends.pair * np.int32(64) + ends.pone) * 64 + ends.dealer
-    _, first, same = np.unique(key, return_index=True, return_inverse=True)
-    return ends.pick(first)._replace(chance=np.bincount(same, ends.chance))
-
-
-def join_lines(parts: Sequence[Lines]) -> Lines:
-    return Lines(*map(np.concatenate, zip(*parts, strict=True)))

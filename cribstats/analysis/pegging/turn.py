@@ -10,6 +10,7 @@ from cribstats.analysis.beliefs.their_suits import TheirSuits, suits_in_play
 from cribstats.cards import PIPS, Card, Rank, ranks_of, unseen_by_rank
 from cribstats.combinatorics import set_number, unions
 from cribstats.models.opponents import Opponent
+from cribstats.models.play_machine import PONE
 from cribstats.models.play_policy import PlayPolicy
 from cribstats.rules import TWO_SEATS
 from cribstats.scoring.play import play_points, playable_ranks
@@ -35,7 +36,8 @@ class Turn:
         cls, seat: int, keep: tuple[Card, ...], throw: tuple[Card, ...], suited: bool
     ) -> "Turn":
         """In a two-player game, with the starter not yet cut."""
-        return cls(seat, keep, (), (), (len(keep),) * 2, throw, None, (keep + throw) * suited)
+        live, known = (len(keep),) * 2, (keep + throw) * suited
+        return cls(seat, keep, (), (), live, throw, None, known, on_turn=seat == PONE)
 
     def at_the_lead(self) -> "Turn":
         """With what I knew before any card was laid."""

@@ -44,7 +44,7 @@ def endgame_of(forecaster: Forecaster, turn: Turn, position: Position | None) ->
     head_start = rules.head_starts[forecaster.contest(before_deal, role)]
     before_deal = before_deal.after(*head_start)
     at_lead = Position(*(min(score, rules.target - 1) for score in at_lead.after(*head_start)))
-    share = forecaster.source(before_deal, role).champion
+    share = forecaster.endgame_weight(before_deal)
     return Endgame(share, before_deal, at_lead) if share else None
 
 

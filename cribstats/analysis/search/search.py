@@ -234,10 +234,14 @@ class Plan:
         return values
 
     @cached_property
+    def masses(self) -> np.ndarray:
+        """[node]: the chance of their moves on the way to it."""
+        return self._backed_up([reach.sum(axis=1) for reach in self._search.reach])
+
+    @cached_property
     def followed(self) -> tuple[np.ndarray, np.ndarray]:
         """[node]: the card of mine that leads to it, or -1 if I never go there; and their reply."""
-        tree = self._tree
-        masses = self._backed_up([reach.sum(axis=1) for reach in self._search.reach])
+        tree, masses = self._tree, self.masses
         first_cards, their_replies = np.full(len(masses), -1), np.full(len(masses), NO_REPLY)
         first, *later = tree.levels
         first_cards[first.numbers] = np.arange(len(first.move))

@@ -90,7 +90,7 @@ class Table(NamedTuple):
         # Many nodes share a state and my last card, and so end alike.
         my_rank = play_hands().ranks[:, 0].take(nodes.hand)
         endings, ending = np.unique(nodes.state * MOVES + my_rank, return_inverse=True)
-        gains = self._forced_gains(endings // MOVES, endings % MOVES, cards)
+        gains = self.forced_gains(endings // MOVES, endings % MOVES, cards)
         in_all = np.array(gains).sum(axis=0, dtype=np.int16)
         pegged = nodes.pegged[:, None] + in_all.take(ending, axis=0)
 
@@ -104,7 +104,7 @@ class Table(NamedTuple):
         counted[near_the_end] = tally
         return pegged, counted
 
-    def _forced_gains(
+    def forced_gains(
         self, states: np.ndarray, my_ranks: np.ndarray, cards: int
     ) -> list[np.ndarray]:
         """For each move in turn, what it adds to the tally: [place in `states`, their hand]."""
@@ -120,12 +120,12 @@ class Table(NamedTuple):
             # An impossible move leads to NO_MOVE, which as an index is the machine's last state.
             # The play is over there, so such a line stops, and one that has ended stays so.
             state = machine.following.take(edge)
-            gains.append(_tally_of(machine.points.take(edge)))
+            gains.append(tally_of(machine.points.take(edge)))
         return gains
 
     def _moved(self, nodes: Nodes, moves: np.ndarray) -> Nodes:
         state, offset, points = self.policy.advance(nodes.state, nodes.offset, moves)
-        gain = _tally_of(points)
+        gain = tally_of(points)
         counted = nodes.counted + gain * ~self.is_out(nodes.counted)
         return nodes._replace(
             state=state, offset=offset, pegged=nodes.pegged + gain, counted=counted
@@ -235,6 +235,6 @@ def _joined(parts: Sequence[Part]) -> Part:
     return Part(Nodes(*columns), np.concatenate(numbers), np.concatenate(entries))
 
 
-def _tally_of(points: np.ndarray) -> np.ndarray:
+def tally_of(points: np.ndarray) -> np.ndarray:
     """From the machine's points, in which the dealer's are positive and pone's negative."""
     return np.asarray(points * np.where(points < 0, np.int16(-TALLY), np.int16(1)))

@@ -9,8 +9,7 @@ from cribstats.analysis.discard.crib import crib_chances
 from cribstats.analysis.discard.hand import hand_scores, holdings_of, starter_chances
 from cribstats.analysis.outcome import Outcome, unproven
 from cribstats.analysis.pegging.turn import Turn
-from cribstats.analysis.winning.race import OWN_SPAN, THEIR_SPAN, rounded_off
-from cribstats.analysis.winning.shows import after_scoring, own_shows
+from cribstats.analysis.winning.count import after_scoring
 from cribstats.cards import JACK, Hand, rank_of, unseen_by_rank
 from cribstats.combinatorics import rank_counts
 from cribstats.models.memory import kept_with_model
@@ -24,7 +23,8 @@ from cribstats.stakes import Stakes
 # settles ties, and so keeps it pegging sensibly in a game that is decided.
 FOR_A_POINT = 1e-6
 
-_THEIR_POINTS = THEIR_SPAN + 6  # with a flush of five, and nobs
+# Bounds on what I can peg, and on what they can peg and show.
+_OWN_POINTS, _THEIR_POINTS = 36, 70
 _REACH = _THEIR_POINTS + SCORES  # more than either can score in the rest of a deal
 
 
@@ -92,7 +92,8 @@ class GameWorth:
         me, them = np.indices((_REACH, _REACH)) >= np.reshape(self._needs, (2, 1, 1))
         firsts = (me, them & ~me) if self._role == "pone" else (me & ~them, them)
         boards = np.array(np.broadcast_arrays(*outcome[1:], *firsts))
-        return LineChances(*rounded_off(self._after_the_show(boards, keeps, own, theirs)))
+        # Without the rounding errors of long sums, certainties are exactly 0 and 1.
+        return LineChances(*np.abs(self._after_the_show(boards, keeps, own, theirs).round(11)))
 
     def _after_the_show(
         self, boards: np.ndarray, keeps: np.ndarray, own: np.ndarray, theirs: np.ndarray
@@ -104,7 +105,7 @@ class GameWorth:
         pegged_out = (own >= self._needs[0]) | (theirs >= self._needs[1])
         safe = (by_seat(own, theirs, self._role)[1] >= self._to_safety).astype(int)
         # Only a line with a fifth card of some rank, which has no chance, goes beyond the tables.
-        own, theirs = np.minimum(own, OWN_SPAN - 1), np.minimum(theirs, _THEIR_POINTS - 1)
+        own, theirs = np.minimum(own, _OWN_POINTS - 1), np.minimum(theirs, _THEIR_POINTS - 1)
         found = np.zeros((len(boards), len(keeps), len(own)))
         found[..., pegged_out] = boards[:, safe, own, theirs][:, None, pegged_out]
 
@@ -139,7 +140,7 @@ def outcome_after_show(
     unless already safe: past the skunk line when the play ended. If the game goes on, nothing is
     certain but that a player who is past the skunk line will not be skunked.
     """
-    rules, onward = opponent.rules, opponent.board.onward
+    rules, onward = opponent.rules, opponent.board_after(role)
     pone, dealer = by_seat(own[:, None], theirs[None, :], role)
     pone_out, dealer_out = pone >= rules.target, dealer >= rules.target
     ahead = onward[np.where(pone_out, 0, pone), np.where(dealer_out, 0, dealer)]
@@ -159,13 +160,13 @@ def _worth_after_show(opponent: Opponent, role: Role, stakes: Stakes) -> np.ndar
 
 def _after_my_show(shows: np.ndarray, boards: np.ndarray, role: Role) -> np.ndarray:
     """[..., what I peg, what they peg and show]: the mean over my hand and the crib."""
-    means = np.zeros((*boards.shape[:-2], OWN_SPAN, _THEIR_POINTS))
+    means = np.zeros((*boards.shape[:-2], _OWN_POINTS, _THEIR_POINTS))
     for hand in np.flatnonzero(shows.any(axis=1)).tolist():
         if role == "dealer":
-            ahead = boards[..., hand : hand + OWN_SPAN + SCORES, :_THEIR_POINTS]
-            means += after_scoring(shows[hand], OWN_SPAN) @ ahead
+            ahead = boards[..., hand : hand + _OWN_POINTS + SCORES, :_THEIR_POINTS]
+            means += after_scoring(shows[hand], _OWN_POINTS) @ ahead
         else:
-            ahead = boards[..., hand : hand + OWN_SPAN, : _THEIR_POINTS + SCORES]
+            ahead = boards[..., hand : hand + _OWN_POINTS, : _THEIR_POINTS + SCORES]
             means += ahead @ after_scoring(shows[hand], _THEIR_POINTS).T
     return means
 
@@ -174,14 +175,28 @@ def _after_my_show(shows: np.ndarray, boards: np.ndarray, role: Role) -> np.ndar
 def _my_shows(opponent: Opponent, turn: Turn) -> dict[int, np.ndarray]:
     """For each rank that the starter may have, the chance of [my hand's points, the crib's]."""
     starters = possible_starters(turn)
-    shows = own_shows(starters, my_hand_scores(turn), _cribs(turn, opponent))
+    shows = _own_shows(starters, my_hand_scores(turn), _cribs(turn, opponent))
     return {rank: shows[rank] for rank in range(13) if starters[4 * rank :][:4].any()}
+
+
+def _own_shows(starters: np.ndarray, hands: np.ndarray, cribs: np.ndarray) -> np.ndarray:
+    """The chance of [starter's rank, my hand's points, the crib's points], given that rank.
+
+    For each of the 52 starters: `starters` has its chance, `hands` my points, and `cribs` the
+    chance of each score in the crib.
+    """
+    by_suit = starters.reshape(13, 4)
+    by_suit = by_suit / np.maximum(by_suit.sum(axis=1, keepdims=True), 1e-300)
+    scores = (hands.reshape(13, 1, 4) == np.arange(SCORES)[:, None]) * by_suit[:, None, :]
+    shows: np.ndarray = scores @ cribs.reshape(13, 4, SCORES)
+    shows[shows < 1e-15] = 0
+    return shows
 
 
 def _cribs(turn: Turn, opponent: Opponent) -> np.ndarray:
     """[starter, points]: with my throw if I know it, or else an average crib."""
     if not turn.throw:
-        return opponent.board.cribs.repeat(4, axis=0)
+        return opponent.board_as(opponent.rules.role_at(turn.seat)).cribs.repeat(4, axis=0)
     dealt = Hand(turn.keep + turn.throw, turn.knows_suits(turn.keep + turn.throw))
     unseen = np.array(unseen_by_rank(dealt.cards))
     rest = rest_of_deal(opponent, opponent.rules.role_at(turn.seat), unseen).crib

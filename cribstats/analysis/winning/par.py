@@ -1,8 +1,8 @@
-"""Par holes: where a player should stand to count out first, or to escape a skunk."""
+"""Par holes: where a player should stand to count out first."""
 
 import numpy as np
 
-from cribstats.models.board import DEALER_SKUNKS, PONE_SKUNKS, Board
+from cribstats.models.board import Board
 from cribstats.rules import Role
 
 
@@ -14,14 +14,6 @@ def par_holes(board: Board, role: Role = "dealer") -> list[int]:
 def to_par(board: Board, role: Role, score: int) -> int:
     """How many holes a player is past the nearest par: a negative number if short of it."""
     return min((score - hole for hole in _pars(board, role)), key=abs)
-
-
-def skunk_holes(board: Board, leader: int) -> tuple[int, int]:
-    """The lowest holes from which a dealer, and a pone, are likelier than not to escape a skunk
-    by a leader who has that score."""
-    skunked = board.chances[leader, :, PONE_SKUNKS], board.chances[:, leader, DEALER_SKUNKS]
-    dealer, pone = (int(np.argmax(chances < 0.5)) for chances in skunked)
-    return dealer, pone
 
 
 def _pars(board: Board, role: Role) -> list[int]:

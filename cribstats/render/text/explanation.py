@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from cribstats.analysis.discard.point_sources import Sources
+from cribstats.analysis.outcome import Endings
 from cribstats.analysis.throw_advice import Option
-from cribstats.analysis.winning.endings import Endings
 from cribstats.cards import JACK, RANKS
 from cribstats.coaching.board_facts import BoardFacts, OutOnHand, WinningCut
 from cribstats.coaching.explanation import CutWorth, Explanation, PeggingEffect, Verdict
@@ -141,7 +141,7 @@ def _ending_percents(endings: Endings) -> list[str]:
 def _endings(facts: BoardFacts) -> Table:
     throws, endings = zip(*facts.endings, strict=True)
     rows = list(zip(_ENDINGS, *map(_ending_percents, endings), strict=True))
-    title = f"how it ends ({'sampled' if facts.sampled else 'modelled'}), throwing"
+    title = "how it ends (modelled), throwing"
     return Table([title, *throws], rows)
 
 

@@ -89,9 +89,10 @@ def odds_lines(odds: Odds) -> list[str]:
             "as pone.".format(*odds.skunk_holes)
         )
     variant = f" in the {odds.variant} game" * (odds.variant != "standard")
-    key.append(
-        f"The chances are before the deal, between two {odds.opponent}s{variant} (modelled)."
-    )
+    players = f"between two {odds.opponent}s{variant}"
+    if odds.opponent not in ("champion", "expert"):
+        players = f"against {odds.opponent}{variant}, if you follow the advice"
+    key.append(f"The chances are before the deal, {players} (modelled).")
     return [
         *wrapped(f"{opening}{percent(odds.win)}.", hang="  "),
         "",

@@ -2,38 +2,52 @@
 
 import numpy as np
 
-from cribstats.analysis.champion.cards import LEAST_POINT, ChampionPlay
-from cribstats.analysis.champion.deals import is_playing, leads_at
-from cribstats.analysis.pegging.lines import hands_on_turn, join_fronts, moved
+from cribstats.analysis.champion.cards import LEAST_POINT
+from cribstats.analysis.pegging.lines import hands_on_turn
 from cribstats.models.champion import Champion
 from cribstats.models.network import draw_from
+from cribstats.models.opponents import Opponent
 from cribstats.models.play_hands import MOST_CHOICES
+from cribstats.models.play_machine import DEALER, PONE
+from cribstats.solver.champion.dealing import QuickThrows, draw_hands, late_score
 from cribstats.solver.champion.learning import Examples, join_examples
-from cribstats.solver.champion.self_play import Deals, SelfPlay
+from cribstats.solver.champion.self_play import CutDeals, SelfPlay
+from cribstats.solver.lines import join_fronts, moved
 
+_SCORES, _DEALS = 16, 100  # in a batch, and at each of its scores
+_RICH = 0.12  # the share of each seat's hands that are rich in some ranks
 # Now and then a player throws or lays anything, so that odd keeps and positions are learnt too.
 _ODD_THROWS, _ODD_CARDS = 0.15, 0.06
 _AFTER_ODDITY = 0.25  # the weight of the other's choices from then on: it is not to be expected
 _LEAST_WEIGHT = 0.15  # of a card that is never laid, so that it goes on being learnt
 
 
-def card_examples(
-    champion: Champion,
-    game: SelfPlay,
-    deals: Deals,
-    throws: np.ndarray,
-    random: np.random.Generator,
-) -> Examples:
-    """`throws[seat, deal, throw]` is how often the champion makes each."""
-    odd = random.random(throws.shape[:2]) < _ODD_THROWS
+def card_examples(champion: Champion, expert: Opponent, random: np.random.Generator) -> Examples:
+    """One batch."""
+    rules, scores = expert.rules, [late_score(champion, _weight, random) for _ in range(_SCORES)]
+    rich = random.random(_SCORES * _DEALS) // _RICH == np.array([[PONE], [DEALER]])
+    first = draw_hands(rules, rich.any(axis=0), random)
+    second = draw_hands(rules, np.zeros(len(first), bool), random, beside=first)
+    cards = np.where(rich[DEALER, :, None], [second, first], [first, second])
+    throws = np.array(
+        [
+            QuickThrows(champion, expert, some, seat).chances(at)
+            for seat in (PONE, DEALER)
+            for some, at in zip(np.split(cards[seat], _SCORES), scores, strict=True)
+        ]
+    ).reshape(*rich.shape, -1)
+    odd = random.random(rich.shape) < _ODD_THROWS
     throws = np.where(odd[..., None], throws**0.05, throws)  # any, but near misses the most
-    thrown = game.throw(champion, deals, draw_from(throws, random.random(odd.shape)))
-    trust = np.where((odd | deals.rich)[::-1], _AFTER_ODDITY, 1.0)  # [seat, deal]
+    deals = CutDeals.cut(cards, np.repeat(scores, _DEALS, axis=0).T, random)
+    game = SelfPlay(champion, expert, deals, draw_from(throws, random.random(odd.shape)))
+    return _played(game, np.where((odd | rich)[::-1], _AFTER_ODDITY, 1.0), random)
 
-    known, policy = thrown.known, game.policy
-    strategy, front = ChampionPlay(champion, policy, known), leads_at(policy, known)
+
+def _played(game: SelfPlay, trust: np.ndarray, random: np.random.Generator) -> Examples:
+    """`trust[seat, deal]` is the weight of that player's choices."""
+    policy, strategy, front = game.policy, game.strategy, game.leads()
     steps, branches = [], []
-    while len(playing := np.flatnonzero(is_playing(policy, known, front, game.rules.target))):
+    while len(playing := game.still_playing(front)):
         front = front.pick(playing)
         seat, hand = policy.machine.turn.take(front.state), hands_on_turn(policy, front)
         choices = strategy.choices(front)
@@ -54,9 +68,9 @@ def card_examples(
         front = moved(policy, front, hand, draw_from(chances, random.random(len(hand)))).front
 
     examples = join_examples(steps)
-    dealer_wins, dealer_nets = game.finish(champion, deals, thrown, join_fronts(branches))
+    results = game.finish(join_fronts(branches))
     # Points count for a little, so that it plays sensibly when the game is decided.
-    examples.about[:, 1] *= dealer_wins + LEAST_POINT * dealer_nets
+    examples.about[:, 1] *= results.dealer_wins + LEAST_POINT * results.dealer_nets
     return examples
 
 
@@ -66,3 +80,8 @@ def card_loss_gradient(examples: Examples, numbers: np.ndarray) -> np.ndarray:
     errors = numbers - results
     common = np.bincount(decision, weights * errors) / np.bincount(decision, weights)
     return np.asarray(weights * (errors - common.take(decision)) / len(errors))
+
+
+def _weight(doubt: np.ndarray, pone_need: np.ndarray, dealer_need: np.ndarray) -> np.ndarray:
+    """Close games get more deals, and so do small needs, where each score is a game of its own."""
+    return np.asarray((np.sqrt(doubt) + 0.08) / ((pone_need + 4) * (dealer_need + 1)))

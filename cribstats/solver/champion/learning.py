@@ -16,12 +16,19 @@ class Examples(NamedTuple):
     inputs: Inputs
     about: np.ndarray  # [row, anything]: what the loss needs to know, such as how it turned out
 
+    def as_type(self, precision: type[np.floating]) -> "Examples":
+        situations, options, decision = self.inputs
+        inputs = Inputs(situations.astype(precision), options.astype(precision), decision)
+        return Examples(inputs, self.about.astype(precision))
+
     def share(self, part: int, parts: int) -> "Examples":
         """One in every so many of the decisions."""
         situations, options, decision = self.inputs
-        rows = np.flatnonzero(decision % parts == part)
-        inputs = Inputs(situations[part::parts], options[rows], decision[rows] // parts)
-        return Examples(inputs, self.about[rows])
+        chosen = np.arange(part, len(situations), parts)
+        starts, ends = decision.searchsorted([chosen, chosen + 1])
+        decision = np.arange(len(chosen)).repeat(ends - starts)
+        rows = np.arange(len(decision)) + (ends - (ends - starts).cumsum()).take(decision)
+        return Examples(Inputs(situations[chosen], options[rows], decision), self.about[rows])
 
 
 def join_examples(parts: Sequence[Examples]) -> Examples:

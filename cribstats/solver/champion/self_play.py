@@ -1,131 +1,117 @@
-"""Deals cards at chosen scores, for champions to play against each other."""
+"""Plays many deals out at once, with a champion in both seats."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.bulk.deals import number_deals, sort_cards
-from cribstats.analysis.bulk.tables import DiscardTables
-from cribstats.analysis.champion.deals import Thrown, hands_of, play_on, throw_and_cut
-from cribstats.analysis.champion.estimate import Hands
-from cribstats.analysis.forecaster import Forecaster
-from cribstats.analysis.pegging.lines import Front
-from cribstats.analysis.winning.race import win_after_show
-from cribstats.cards import RANKS, rank_of
-from cribstats.models.board import WIN
+from cribstats.analysis.bulk.deals import sort_cards
+from cribstats.analysis.champion.cards import ChampionPlay
+from cribstats.analysis.champion.knowledge import Knowledge, Side, side_that_threw
+from cribstats.analysis.champion.replies import hand_tables
+from cribstats.analysis.champion.rough import win_after_show
+from cribstats.analysis.pegging.lines import Front, hands_on_turn
+from cribstats.cards import JACK, rank_of
+from cribstats.combinatorics import splits
 from cribstats.models.champion import Champion
+from cribstats.models.network import draw_from
 from cribstats.models.opponents import Opponent
-from cribstats.models.play_machine import DEALER, PONE
-from cribstats.position import by_seat
-from cribstats.rules import TWO_SEATS
-
-_RICHNESS = 8  # how many times as likely a card is to be drawn, for a hand that is rich in it
-
-# From how far the game is in doubt (up to a quarter), pone's need and the dealer's.
-ScoreWeight = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
+from cribstats.models.play_hands import FIRST
+from cribstats.models.play_machine import DEALER, OVER, PONE
+from cribstats.rules import HEELS
+from cribstats.scoring.tables import show_scores
+from cribstats.solver.lines import first_lead, moved
 
 
-class RichHands(NamedTuple):
-    """Hands that are rich in some ranks are rare, and the least like an average one."""
-
-    share: float = 0  # of each seat's hands
-    kinds: tuple[str, ...] = ()  # the ranks that each kind is rich in
-
-
-FAIR = RichHands()
-
-
-class Deals(NamedTuple):
+class CutDeals(NamedTuple):
     cards: np.ndarray  # [seat, deal, position], sorted
-    starters: np.ndarray
     scores: np.ndarray  # [seat, deal]
-    draws: np.ndarray  # as `play_on` takes them
-    rich: np.ndarray  # [seat, deal]: whether the hand was drawn to be rich in some ranks
+    starters: np.ndarray
+    # [deal, seat, cards held]: these decide the mixed choices. Lines of one deal share them, so
+    # that they differ by less luck.
+    draws: np.ndarray
 
-    def pick(self, deals: np.ndarray) -> "Deals":
-        cards, starters, scores, draws, rich = self
-        return Deals(
-            cards[:, deals], starters[deals], scores[:, deals], draws[deals], rich[:, deals]
-        )
+    @classmethod
+    def cut(cls, cards: np.ndarray, scores: np.ndarray, random: np.random.Generator) -> "CutDeals":
+        """With a starter from the rest of the pack."""
+        order = random.random((cards.shape[1], 52), np.float32)
+        np.put_along_axis(order, np.hstack(list(cards)), 1, axis=1)
+        draws = random.random((len(order), 2, 5), np.float32)
+        return cls(cards, scores, order.argmin(axis=1).astype(np.uint8), draws)
 
-    def own_first(self, seat: int) -> tuple[np.ndarray, np.ndarray]:
-        return self.scores[seat], self.scores[1 - seat]
+    def pick(self, deals: np.ndarray) -> "CutDeals":
+        cards, scores, starters, draws = self
+        return CutDeals(cards[:, deals], scores[:, deals], starters[deals], draws[deals])
 
 
-class Results(NamedTuple):
-    """Each is [line], once its deal has been counted."""
+class LineResults(NamedTuple):
+    """Of some lines, once their deals have been counted."""
 
-    dealer_wins: np.ndarray  # the chance
-    dealer_nets: np.ndarray  # the dealer's score after the play, less pone's
+    endings: np.ndarray  # [line, seat, way to win]: its chance, with the ways as in the count
+    dealer_nets: np.ndarray  # [line]: the dealer's score after the play, less pone's
+
+    @property
+    def dealer_wins(self) -> np.ndarray:
+        return np.asarray(self.endings[:, DEALER].sum(axis=1))
 
 
 class SelfPlay:
-    def __init__(self, expert: Opponent) -> None:
-        self._expert, self.rules, self.policy = expert, expert.rules, expert.play_policy
-        self._tables = [DiscardTables(expert, role) for role in TWO_SEATS]
+    """Some deals from the cut on, after the throws at `places[seat, deal]`."""
 
-    def forecaster(self, champion: Champion) -> Forecaster:
-        return Forecaster(self._expert, trainee=champion)
+    def __init__(
+        self, champion: Champion, expert: Opponent, deals: CutDeals, places: np.ndarray
+    ) -> None:
+        self._champion, self._draws = champion, deals.draws
+        self.rules, self.policy = expert.rules, expert.play_policy
+        thrown, kept = (
+            np.take_along_axis(deals.cards, positions[places], axis=2)
+            for positions in splits(self.rules.dealt, self.rules.thrown)
+        )
+        cut = rank_of(deals.starters).astype(np.intp)
 
-    def late_scores(
-        self, champion: Champion, count: int, weight: ScoreWeight, random: np.random.Generator
-    ) -> np.ndarray:
-        """[seat, deal]: drawn from the scores at which the champion's models have a say."""
-        scores = np.array(self.forecaster(champion).endgame_scores())
-        wins = champion.board.chances[*scores, WIN]
-        weights = weight(wins * (1 - wins), *(self.rules.target - scores))
-        return scores[:, random.choice(len(weights), count, p=weights / weights.sum())]
+        def side(seat: int) -> Side:
+            ranks, shows = rank_of(kept[seat]), show_scores(kept[seat], deals.starters, crib=False)
+            return side_that_threw(champion, seat, ranks, rank_of(thrown[seat]), cut, shows)
 
-    def deal(self, scores: np.ndarray, random: np.random.Generator, mix: RichHands = FAIR) -> Deals:
-        """Fresh cards at each of `scores[seat, deal]`."""
-        count, dealt = scores.shape[1], self.rules.dealt
-        packs = random.permuted(np.tile(np.arange(52, dtype=np.uint8), (count, 1)), axis=1)
-        rich = np.zeros((2, count), bool)
-        if mix.share:
-            rich[:] = random.random(count) // mix.share == np.array([[PONE], [DEALER]])
-            either = rich.any(axis=0)
-            packs[either] = _with_a_rich_hand(packs[either], dealt, mix.kinds, random)
-        cards = np.array([sort_cards(packs[:, at : at + dealt]) for at in (0, dealt)])
-        cards = np.where(rich[DEALER, :, None], cards[::-1], cards)
-        return Deals(cards, packs[:, -1], scores, random.random((count, 2, 5), np.float32), rich)
+        scores = deals.scores + np.outer((0, HEELS), cut == JACK)
+        self.known = Knowledge.of(side(PONE), side(DEALER), scores, cut)
+        self.strategy = ChampionPlay(champion, self.policy, self.known)
+        self._cribs = show_scores(sort_cards(np.hstack(list(thrown))), deals.starters, crib=True)
 
-    def deal_beside(
-        self, held: np.ndarray, seat: int, scores: np.ndarray, random: np.random.Generator
-    ) -> Deals:
-        """Fresh cards for the other player and the starter, where `seat` has `held[deal]`."""
-        count, order = len(held), random.random((len(held), 52), np.float32)
-        np.put_along_axis(order, held, 1, axis=1)  # so that they come last
-        starters, *others = order.argsort(axis=1)[:, : 1 + self.rules.dealt].astype(np.uint8).T
-        cards = np.array(by_seat(held, sort_cards(np.column_stack(others)), TWO_SEATS[seat]))
-        draws = random.random((count, 2, 5), np.float32)
-        return Deals(cards, starters, scores, draws, np.zeros((2, count), bool))
+    def leads(self) -> Front:
+        """A line for each deal, before any card is laid."""
+        return first_lead(self.policy, *(self.known.keeps - FIRST[self.rules.kept]))
 
-    def hands(self, cards: np.ndarray, seat: int) -> Hands:
-        totals = self._tables[seat].standings(number_deals(cards, self.rules))
-        return hands_of(cards, seat, totals, self.rules)
+    def still_playing(self, front: Front) -> np.ndarray:
+        """The numbers of the lines in which cards are left to lay, and nobody has gone out."""
+        nobody_out = self._scores(front).max(axis=0) < self.rules.target
+        return np.flatnonzero(nobody_out & (self.policy.machine.turn.take(front.state) != OVER))
 
-    def throw(self, champion: Champion, deals: Deals, places: np.ndarray) -> Thrown:
-        """`places` is [seat, deal]."""
-        cards, starters, scores, *_ = deals
-        return throw_and_cut(champion, self.rules, cards, places, starters, scores)
-
-    def finish(self, champion: Champion, deals: Deals, thrown: Thrown, front: Front) -> Results:
+    def finish(self, front: Front) -> LineResults:
         """Plays each line to its end, and counts the show."""
-        target, deal = self.rules.target, front.lines.pair
-        pegged = play_on(champion, self.policy, thrown.known, front, deals.draws)
-        pone, dealer = np.minimum(pegged, target) + thrown.known.shows.take(deal, axis=1)
-        counted = win_after_show(champion.board, "dealer")[dealer + thrown.crib.take(deal), pone]
-        wins = np.where(pegged[DEALER] >= target, 1, counted)
-        return Results(wins, pegged[DEALER] - pegged[PONE])
+        target, deal, pegged = self.rules.target, front.lines.pair, self._play_on(front)
+        pone, dealer = np.minimum(pegged, target) + self.known.shows.take(deal, axis=1)
+        dealer += self._cribs.take(deal)
+        pegs_out = pegged >= target
+        counts_out = np.array([pone >= target, (pone < target) & (dealer >= target)])
+        counts_out &= ~pegs_out.any(axis=0)
+        dealer_wins = win_after_show(self._champion.board, "dealer")[dealer, pone]
+        later = np.array([1 - dealer_wins, dealer_wins]) * (np.maximum(pone, dealer) < target)
+        return LineResults(np.array([pegs_out, counts_out, later]).T, pegged[DEALER] - pegged[PONE])
 
+    def _play_on(self, front: Front) -> np.ndarray:
+        """[seat, line]: the scores once each line's play is over, or somebody has pegged out."""
+        scores, lines = self._scores(front), np.arange(len(front.state))
+        while len(playing := self.still_playing(front)):
+            front, lines = front.pick(playing), lines.take(playing)
+            seat = self.policy.machine.turn.take(front.state)
+            hand = hands_on_turn(self.policy, front)
+            draw = self._draws[front.lines.pair, seat, hand_tables().size.take(hand)]
+            option = draw_from(self.strategy.chances(front), draw)
+            front = moved(self.policy, front, hand, option).front
+            scores[:, lines] = self._scores(front)
+        return scores
 
-def _with_a_rich_hand(
-    packs: np.ndarray, dealt: int, kinds: tuple[str, ...], random: np.random.Generator
-) -> np.ndarray:
-    """Each shuffled pack with such a hand brought to the top, and the rest in their order."""
-    rich_in = np.array([[rank in kind for rank in RANKS] for kind in kinds])
-    favoured = np.take_along_axis(random.choice(rich_in, len(packs)), rank_of(packs), axis=1)
-    waits = random.exponential(np.where(favoured, 1 / _RICHNESS, 1))  # the soonest are drawn
-    drawn = waits.argsort(axis=1).argsort(axis=1) < dealt
-    return np.take_along_axis(packs, np.argsort(~drawn, axis=1, kind="stable"), axis=1)
+    def _scores(self, front: Front) -> np.ndarray:
+        """[seat, line]: as they stand."""
+        pegged = np.array([front.lines.pone, front.lines.dealer])
+        return np.asarray(self.known.scores.take(front.lines.pair, axis=1) + pegged)

@@ -3,121 +3,107 @@
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
 from cribstats.analysis.beliefs.their_cards import rest_of_deal
-from cribstats.analysis.bulk.deals import every_rank_deal, suited_at_random
-from cribstats.analysis.champion.estimate import Hands
-from cribstats.analysis.champion.throws import throw_chances
+from cribstats.analysis.bulk.deals import even_sample, every_rank_deal, suited_at_random
+from cribstats.analysis.champion.rough import point_worth
+from cribstats.analysis.champion.throws import judged_wins
 from cribstats.analysis.discard.crib import crib_chances
 from cribstats.analysis.discard.hand import holdings_of
-from cribstats.analysis.own_choice import how_it_throws
-from cribstats.analysis.pegging.lines import play_out
-from cribstats.analysis.ranking import best_of
-from cribstats.analysis.winning.race import Race
-from cribstats.cards import JACK, rank_of, unseen_by_rank
+from cribstats.analysis.discard.values import value_throws
+from cribstats.analysis.forecaster import shares_of
+from cribstats.analysis.outcome import Outcome
+from cribstats.analysis.own_choice import throw_chances
+from cribstats.analysis.winning.board import dealer_wins_before_deal
+from cribstats.analysis.winning.count import count_deal
+from cribstats.analysis.winning.finishes import Scores
+from cribstats.cards import Hand, unseen_by_rank
 from cribstats.combinatorics import rank_sets, set_count, split_sets
-from cribstats.models.board import WIN
+from cribstats.models.board import Board
 from cribstats.models.champion import Averages, Champion, Ranges
 from cribstats.models.opponents import Opponent
 from cribstats.models.play_machine import DEALER, PONE
+from cribstats.models.races import Race
 from cribstats.notation import as_hand
-from cribstats.position import own_first
-from cribstats.rules import HEELS, TWO_SEATS, Role
+from cribstats.rules import TWO_SEATS, Role
 from cribstats.scoring.tables import SCORES
-from cribstats.solver.board import Endgame, board_chances, with_skunks
-from cribstats.solver.champion.self_play import SelfPlay
+from cribstats.solver.board import sample_deals
+from cribstats.solver.champion.dealing import QuickThrows
 from cribstats.stakes import WINS
 
-_AT_ONCE = 1000  # deals
+_RANGE_NEEDS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20, 24, 29, 36, 46)
 
 
-def averages_of(
-    expert: Opponent, game: SelfPlay, deals: int, random: np.random.Generator
-) -> Averages:
-    dealt, rows = game.deal(np.zeros((2, deals), np.intp), random), np.arange(deals)
-    seats = [game.hands(dealt.cards[seat], seat) for seat in (PONE, DEALER)]
-    best = [best_of(hands.totals) for hands in seats]
-    shows = [hands.shows[rows, best[hands.seat]].mean(axis=0) for hands in seats]
-    kept = split_sets(expert.rules.dealt, expert.rules.thrown)[1]
-    ends = play_out(game.policy, *(kept[hands.ranks, best[hands.seat]] for hands in seats)).ends
-    heels = HEELS * (rank_of(dealt.starters) == JACK).take(ends.pair)
+def averages_of(expert: Opponent, deals: int, seed: int) -> Averages:
+    (sample, *_) = sample_deals(expert, expert.play_policy, deals, seed)
+    ends = sample.played.ends
     pegging = [
-        np.bincount(np.minimum(points, SCORES - 1), ends.chance / deals, SCORES)
-        for points in (ends.pone, ends.dealer + heels)
+        np.bincount(np.minimum(points, SCORES - 1), ends.chance / ends.chance.sum(), SCORES)
+        for points in (ends.pone, ends.dealer)
     ]
+    hands = [np.bincount(points, minlength=SCORES) / len(points) for points in sample.hands]
     cribs = [list(_cribs_by_throw(expert, role)) for role in TWO_SEATS]
-    return Averages(*(np.array(part, np.float32) for part in (pegging, shows, cribs)))
+    return Averages(*(np.array(part, np.float32) for part in (pegging, hands, cribs)))
 
 
-def chances_before_deal(
-    champion: Champion,
-    game: SelfPlay,
-    race: Race,
-    deals: int,
-    random: np.random.Generator,
-    pool: Executor,
-) -> np.ndarray:
-    """A board's chances. In the endgame they are the mean of the two seats' own forecasts.
+def with_new_board(
+    champion: Champion, expert: Opponent, race: Race, hands: int, pool: Executor
+) -> Champion:
+    """In the endgame its chances are the mean of the two seats' own forecasts, for so many hands.
 
     Both seats get the same hands, so that the luck of the sample cancels, and so does every
-    score, so that neighbours differ by the score alone.
+    score, so that neighbours differ by the score alone. `race` is that of a deal between experts.
     """
-    rules, forecaster = game.rules, game.forecaster(champion)
-    cards = _even_sample(game, deals, random)
-    pone_hands, dealer_hands = (game.hands(cards, seat) for seat in (PONE, DEALER))
+    rules = expert.rules
+    weights = champion.weight_at(*np.indices((rules.target,) * 2))
+    late = np.flatnonzero(weights.any(axis=0))
 
-    def forecast(hands: Hands, own: int, theirs: int) -> float:
-        scores = np.full(deals, own), np.full(deals, theirs)
-        wins = forecaster.endgame_wins(hands, *scores)
-        made = throw_chances(champion, rules, hands, *scores, wins)
-        return float((wins * made).sum() / deals)
+    def forecast(cards: np.ndarray) -> np.ndarray:
+        seats = [own_throws(champion, expert, cards, at, Scores(late, late)) for at in (0, 1)]
+        return np.asarray(sum((wins * chances).sum(axis=2) for wins, chances in seats) / 2)
 
-    def dealer_wins(pone: int, dealer: int) -> float:
-        return (forecast(dealer_hands, dealer, pone) + 1 - forecast(pone_hands, pone, dealer)) / 2
+    judged = np.zeros_like(weights)
+    judged[np.ix_(late, late)] = np.mean(list(pool.map(forecast, even_sample(rules, hands))), 0)
+    (wins,) = dealer_wins_before_deal([race], rules.target, (weights, judged))
+    board = Board.of_wins(_never_worse_for_a_point(wins), race.ends, expert.board.cribs, rules)
 
-    wins, scores = np.zeros((rules.target,) * 2), forecaster.endgame_scores()
-    wins[scores] = list(pool.map(dealer_wins, *scores))
-    chances = board_chances(race, rules, Endgame(forecaster, wins))
-    chances[..., WIN] = _never_worse_for_a_point(chances[..., WIN])
-    return with_skunks(game.forecaster(with_chances(champion, chances)))
-
-
-def with_chances(champion: Champion, chances: np.ndarray) -> Champion:
-    """The same champion, with these on its board."""
-    return replace(champion, board=replace(champion.board, chances=chances))
+    # A skunk is as likely as on that board as far as it is fought for, and else as between experts.
+    pone, dealer = np.indices(wins.shape)
+    shares = shares_of(replace(champion, board=board), rules, dealer, pone, "dealer")
+    shares[0] = 1
+    fought, usual = (Outcome.of_dealer(each.chances).contests() for each in (board, expert.board))
+    outcome = Outcome.of_contests("dealer", usual + shares * (fought - usual))
+    return replace(champion, board=replace(board, chances=np.stack(outcome[1:], axis=-1)))
 
 
-def ranges_of(
-    champion: Champion, game: SelfPlay, every: int, random: np.random.Generator, pool: Executor
-) -> Ranges:
-    """Counts the keeps from every set of ranks, or one in `every`, each with suits at random."""
-    rules, needs = game.rules, champion.ranges.needs
+def own_throws(
+    champion: Champion, expert: Opponent, cards: np.ndarray, seat: int, scores: Scores
+) -> tuple[np.ndarray, np.ndarray]:
+    """By the throw network, the dealer's chance after each throw from one hand, and how often the
+    champion makes it. Both are [pone's score, dealer's score, throw]."""
+    values = value_throws(Hand(tuple(cards.tolist())), TWO_SEATS[seat], expert)
+    wins = judged_wins(champion, count_deal(values), scores, np.float32)
+    grid = np.ix_(*scores)
+    point = point_worth(champion, expert.rules, WINS)[seat, grid[seat], grid[1 - seat]]
+    return wins, throw_chances(wins if seat == DEALER else 1 - wins, values.figures["total"], point)
+
+
+def ranges_of(champion: Champion, expert: Opponent, seed: int) -> Ranges:
+    """Counts the keeps from every set of ranks, each with suits at random."""
+    rules, random = expert.rules, np.random.default_rng(seed)
+    needs = np.array(_RANGE_NEEDS[: np.searchsorted(_RANGE_NEEDS, champion.endgame.max()) + 1])
     deals, counts = every_rank_deal(rules)
-    cards, shares = (
-        suited_at_random(deals.cards[::every], random),
-        counts[::every] / counts[::every].sum(),
-    )
-    kept = split_sets(rules.dealt, rules.thrown)[1].take(deals.ranks[::every], axis=0)
-
-    def keeps(hands: Hands, pone_need: int, dealer_need: int) -> np.ndarray:
-        own_need, their_need = own_first(pone_need, dealer_need, TWO_SEATS[hands.seat])
-        made = []
-        for start in range(0, len(cards), _AT_ONCE):
-            some = hands.part(slice(start, start + _AT_ONCE))
-            own, theirs = (
-                np.full(len(some.ranks), rules.target - n) for n in (own_need, their_need)
-            )
-            made.append(how_it_throws(game.forecaster(champion), some, own, theirs, WINS))
-        weights = np.concatenate(made) * shares[:, None]
-        return np.bincount(kept.ravel(), weights.ravel(), set_count(rules.kept))
-
-    grid = needs.repeat(len(needs)), np.tile(needs, len(needs))
-    seats = [game.hands(cards, seat) for seat in (PONE, DEALER)]
-    found = [list(pool.map(partial(keeps, hands), *grid)) for hands in seats]
-    return Ranges(needs, np.array(found, np.float16).reshape(2, len(needs), len(needs), -1))
+    cards, shares = suited_at_random(deals.cards, random), counts[:, None] / counts.sum()
+    kept = split_sets(rules.dealt, rules.thrown)[1].take(deals.ranks, axis=0).ravel()
+    keeps = np.zeros((2, len(needs), len(needs), set_count(rules.kept)), np.float16)
+    for seat in (PONE, DEALER):
+        throws = QuickThrows(champion, expert, cards, seat)
+        for at in np.ndindex(len(needs), len(needs)):
+            made = shares * throws.chances(rules.target - needs.take(at))
+            keeps[seat, *at] = np.bincount(kept, made.ravel(), keeps.shape[-1])
+    return Ranges(needs, keeps)
 
 
 def _cribs_by_throw(expert: Opponent, role: Role) -> Iterable[np.ndarray]:
@@ -128,14 +114,6 @@ def _cribs_by_throw(expert: Opponent, role: Role) -> Iterable[np.ndarray]:
         rest = rest_of_deal(expert, role, unseen).crib
         cribs = crib_chances(holdings_of([throw.cards], False), throw, unseen, rest).by_starter()
         yield np.maximum(cribs.reshape(13, 4, SCORES).mean(axis=1), 0)
-
-
-def _even_sample(game: SelfPlay, deals: int, random: np.random.Generator) -> np.ndarray:
-    """Hands that are spread evenly from the worst to the best, and from low cards to high."""
-    cards = game.deal(np.zeros((2, 30 * deals), np.intp), random).cards[PONE]
-    shows = game.hands(cards, PONE).shows @ np.arange(SCORES)
-    order = np.lexsort([rank_of(cards).sum(axis=1), shows.max(axis=1).round()])
-    return np.asarray(cards[order[15::30]])
 
 
 def _never_worse_for_a_point(dealer_wins: np.ndarray) -> np.ndarray:

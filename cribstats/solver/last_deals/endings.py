@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from cribstats.combinatorics import set_count
-from cribstats.compiling import compiled
 from cribstats.models.play_hands import FIRST, PlayHands, play_hands
 from cribstats.models.play_machine import DEALER, GO, NO_MOVE, OVER, PONE, PlayMachine
+from cribstats.solver.compiling import compiled
 
 OPEN = -1
 

@@ -16,9 +16,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.compiling import inlined, lean
 from cribstats.models.last_deals import KINDS
 from cribstats.models.play_machine import DEALER, GO, MOVES, PONE
+from cribstats.solver.compiling import inlined, lean
 from cribstats.solver.last_deals.endings import OPEN
 
 LEARN, FOLLOW, BEST_RESPONSE = range(3)  # what the player does. Only the first changes any regret

@@ -6,9 +6,6 @@ from concurrent.futures import Executor
 import numpy as np
 
 from cribstats.analysis.bulk.deals import every_rank_deal, suited_at_random
-from cribstats.analysis.champion.deals import hands_of
-from cribstats.analysis.champion.estimate import Hands
-from cribstats.analysis.champion.last_deals import Prospects, prospects_of
 from cribstats.combinatorics import set_count, splits
 from cribstats.models.champion import Champion
 from cribstats.models.last_deals import LastDeal, Needs
@@ -24,6 +21,7 @@ from cribstats.solver.cfr import (
     solve,
 )
 from cribstats.solver.last_deals.play import LastPlay, Range
+from cribstats.solver.last_deals.prospects import Prospects, hands_of, prospects_of
 
 _SUITINGS = 3  # of each set of ranks that pone may be dealt, for its flushes and nobs
 _ANY_THROW = 1e-4  # each is allowed this chance, so that every keep gets a sound strategy
@@ -95,7 +93,7 @@ class _Throws:
         times = _SUITINGS if seat == PONE else 1
         cards = suited_at_random(deals.cards.repeat(times, axis=0), random)
         self.regrets = np.zeros((len(cards), len(splits(rules.dealt, rules.thrown)[0])))
-        self.hands: Hands = hands_of(cards, seat, np.zeros_like(self.regrets), rules)
+        self.hands = hands_of(cards, seat, rules)
         self._shares = counts.repeat(times)[:, None] / (times * counts.sum())
         self._no_heels = 1 - self.hands.on_heels.sum(axis=2)
         self._keeps = set_count(rules.kept)

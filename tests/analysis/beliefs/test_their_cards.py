@@ -56,7 +56,7 @@ def test_values_agree_with_dealing_real_cards(variant, name, role, cards):
         cribs = oracle.shows(np.column_stack([throw, others, starters]), True)
         assert option.crib == pytest.approx(cribs.mean(), abs=4 * cribs.std() / deals**0.5)
         assert option.crib_sd == pytest.approx(cribs.std(), abs=0.05)
-        if opponent.rules.players == 2:
+        if opponent.pegs_by_pairs:
             mine = set_number(card // 4 for card in parse_cards(option.keep).cards)
             pairs = opponent.pegging[:, mine] if role == "dealer" else -opponent.pegging[mine]
             pegging = pairs[set_numbers(keeps // 4)] * PEGGING_UNIT

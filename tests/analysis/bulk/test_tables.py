@@ -7,7 +7,7 @@ import pytest
 import cribstats
 from cribstats.analysis.beliefs.card_removal import disjoint_sums
 from cribstats.analysis.bulk.deals import every_deal, every_rank_deal
-from cribstats.analysis.engine import MANY_DEALS
+from cribstats.analysis.bulk.valuer import MANY_DEALS
 from cribstats.cards import NAMES
 from cribstats.combinatorics import rank_counts, set_count, ways
 from cribstats.rules import STANDARD, VARIANTS

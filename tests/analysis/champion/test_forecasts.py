@@ -1,4 +1,3 @@
-from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -7,17 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cribstats
-from cribstats.analysis.champion.estimate import log_odds_of
+from cribstats.analysis.bulk.deals import even_sample
 from cribstats.analysis.champion.ranges import keeps_to_score
-from cribstats.analysis.champion.throws import judge_throws, one_hand
-from cribstats.analysis.discard.values import value_throws
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.combinatorics import FULL_PACK, set_number
 from cribstats.models.library import SHIPPED, current_library
-from cribstats.notation import parse_deal
 from cribstats.position import Position
 from cribstats.rules import FIVE_CARD, STANDARD
-from cribstats.solver.champion.self_play import SelfPlay
+from tests.played_out import at_score, best_wins
 
 HAND = "2C 5D 6H 8S 9C QD"
 
@@ -25,20 +21,12 @@ HAND = "2C 5D 6H 8S 9C QD"
 @pytest.mark.parametrize("rules", [STANDARD, FIVE_CARD], ids=lambda rules: rules.name)
 @pytest.mark.slow
 def test_the_two_seats_forecasts_add_up(rules):
-    champion = current_library().champion(rules)
-    game = SelfPlay(current_library().opponent("expert", rules))
+    champion, hands = current_library().champion(rules), even_sample(rules, 300)
     for needs in ((2, 2), (9, 6), (11, 11), (8, 2), (3, 14)):
-        scores = np.tile(rules.target - np.array(needs), (4000, 1)).T
-        deals = game.deal(scores, np.random.default_rng(1))
-        pone, dealer = (
-            game.forecaster(champion)
-            .endgame_wins(game.hands(deals.cards[seat], seat), *deals.own_first(seat))
-            .max(axis=1)
-            .mean()
-            for seat in (0, 1)
-        )
+        scores = rules.target - np.array(needs)
+        pone, dealer = (best_wins(rules, hands, seat, at_score(*scores)).mean() for seat in (0, 1))
         assert pone + dealer == pytest.approx(1, abs=0.04)
-        assert dealer == pytest.approx(champion.board.chances[*scores[:, 0], 0], abs=0.025)
+        assert dealer == pytest.approx(champion.board.chances[*scores, 0], abs=0.025)
 
 
 def test_the_champion_is_the_default_with_a_score_and_an_expert_without():
@@ -135,7 +123,7 @@ def test_a_keep_that_is_out_is_ranked_above_one_that_is_a_point_short():
 
 @given(st.integers(0, 10**6), st.integers(1, 20), st.integers(9, 25), st.sampled_from([52, 20]))
 @pytest.mark.slow
-def test_no_throw_is_surer_than_the_sum_over_lines_allows(seed, need, their_need, pack):
+def test_no_throw_is_surer_than_the_count_allows(seed, need, their_need, pack):
     cards = Random(seed).sample(range(52 - pack, 52), 6)  # the last 20 are nines and ten-cards
     champion, expert = (
         cribstats.analyse(cards, "pone", score=(121 - need, 121 - their_need), opponent=name)
@@ -146,23 +134,7 @@ def test_no_throw_is_surer_than_the_sum_over_lines_allows(seed, need, their_need
             assert option.win == pytest.approx(expert.option(option.discard).win, abs=0.03)
 
 
-def test_what_a_network_adds_is_bounded():
-    champion = current_library().champion(STANDARD)
-    wild = replace(champion, throws=champion.throws._replace(out=champion.throws.out * 0 + 1e4))
-    values = value_throws(
-        parse_deal(HAND, STANDARD), "pone", current_library().opponent("expert", STANDARD)
-    )
-    estimate, _, wins = judge_throws(
-        wild, STANDARD, one_hand(values), np.array([105]), np.array([105])
-    )
-    added = log_odds_of(wins) - log_odds_of((one_hand(values).shows * estimate.by_show).sum(axis=2))
-    assert added.min() > 1 and added.max() < 3.5
-
-
-def test_a_forecast_says_where_it_came_from():
+def test_the_network_takes_over_by_degrees():
     forecaster = Forecaster(current_library().opponent("champion", STANDARD))
-    scores = (50, 50), (95, 95), (105, 105), (110, 111), (118, 118)
-    sources = [forecaster.source(Position(*score), "pone") for score in scores]
-    assert np.array(sources) == pytest.approx(
-        np.array([[1, 0, 0], [0.5, 0.5, 0], [0, 1, 0], [0, 0.4, 0.6], [0, 0, 1]])
-    )
+    weights = [forecaster.endgame_weight(Position(score, score)) for score in (50, 95, 105, 118)]
+    assert weights == pytest.approx([0, 0.5, 1, 1])

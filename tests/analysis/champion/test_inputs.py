@@ -8,7 +8,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cribstats.analysis.champion.deals import hands_of, leads_at, play_on, throw_and_cut
 from cribstats.analysis.champion.replies import best_answers, laid_from, replies_in
 from cribstats.analysis.discard.values import value_throws
 from cribstats.cards import Hand
@@ -18,6 +17,8 @@ from cribstats.models.last_deals import LastDeals
 from cribstats.models.library import current_library
 from cribstats.models.play_hands import hand_number
 from cribstats.rules import FIVE_CARD, STANDARD
+from cribstats.solver.champion.self_play import CutDeals, SelfPlay
+from cribstats.solver.last_deals.prospects import hands_of
 from tests import oracle
 
 games = pytest.mark.parametrize("rules", [STANDARD, FIVE_CARD], ids=lambda rules: rules.name)
@@ -30,7 +31,7 @@ ranks = st.integers(0, 12)
 def test_the_hands_of_many_deals_agree_with_one_deal(rules, deck):
     cards = sorted(deck[: rules.dealt])
     values = value_throws(Hand(tuple(cards)), "pone", current_library().opponent("random", rules))
-    hands = hands_of(np.array([cards], np.uint8), 0, values.figures["total"][None], rules)
+    hands = hands_of(np.array([cards], np.uint8), 0, rules)
     assert hands.shows[0] == pytest.approx(values.joint.sum(axis=2), abs=1e-6)
 
 
@@ -61,11 +62,12 @@ def test_a_deal_played_in_bulk_agrees_with_the_game(rules, deck, pone_need, deal
     """Both throw their lowest cards, and a draw of 0 has the network lay its lowest card."""
     deck, scores = deck[: rules.deck_size], (rules.target - pone_need, rules.target - dealer_need)
     cards = np.sort(np.reshape(deck[:-1], (2, 1, -1))).astype(np.uint8)
-    champion, policy = current_library().champion(rules), current_library().play_policy(rules)
-    champion = networks_alone(champion)
-    first, starters = np.zeros((2, 1), int), np.array(deck[-1:], np.uint8)
-    known, crib = throw_and_cut(champion, rules, cards, first, starters, np.array(scores)[:, None])
-    pegged = play_on(champion, policy, known, leads_at(policy, known), np.zeros((1, 2, 5)))
+    champion = networks_alone(current_library().champion(rules))
+    starters, draws = np.array(deck[-1:], np.uint8), np.zeros((1, 2, 5))
+    deals = CutDeals(cards, np.array(scores)[:, None], starters, draws)
+    expert, lowest = current_library().opponent("expert", rules), np.zeros((2, 1), int)
+    game = SelfPlay(champion, expert, deals, lowest)
+    (endings,), (dealer_nets,) = game.finish(game.leads())
 
     state = GameState(rules, first_dealer=1, scores=scores)
     for move in (Deal(tuple(deck)), *(Throw(tuple(hand[0, :2].tolist())) for hand in cards)):
@@ -73,6 +75,12 @@ def test_a_deal_played_in_bulk_agrees_with_the_game(rules, deck, pone_need, deal
     while state.phase == "play":
         state.apply(Lay(state.legal[0]) if state.legal else Go())
     shows = [event for event in state.events if event.kind in ("hand", "crib")]
-    in_play = state.events[-len(shows) - 1].scores
-    assert np.minimum(pegged[:, 0], rules.target).tolist() == list(in_play)
-    assert [show.points for show in shows] == [*known.shows[:, 0], *crib][: len(shows)]
+    assert [show.points for show in shows[:2]] == [*game.known.shows[:, 0]][: len(shows)]
+    pone, dealer = state.events[-len(shows) - 1].scores
+    if shows:
+        assert dealer_nets == dealer - pone
+    if state.phase == "over":
+        assert endings[state.result().winner, int(bool(shows))] == 1
+    else:
+        assert endings[0, 2] == pytest.approx(champion.board.chances[*state.scores[::-1], 0])
+    assert endings.sum() == pytest.approx(1)

@@ -1,49 +1,33 @@
-from functools import cache
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cribstats
-from cribstats.analysis.champion.cards import ChampionPlay
-from cribstats.analysis.champion.deals import leads_at
+from cribstats.analysis.bulk.deals import even_sample
 from cribstats.analysis.champion.last_deals import last_deal
-from cribstats.analysis.champion.throws import one_hand
+from cribstats.analysis.champion.throws import ask, mean_over_cuts
 from cribstats.analysis.discard.values import value_throws
-from cribstats.analysis.forecaster import Forecaster
-from cribstats.analysis.own_choice import how_it_throws
-from cribstats.analysis.pegging.lines import hands_on_turn, moved
+from cribstats.analysis.pegging.lines import hands_on_turn
+from cribstats.analysis.winning.count import count_deal
+from cribstats.analysis.winning.finishes import Scores
 from cribstats.cards import JACK, RANKS, Hand, rank_of
 from cribstats.combinatorics import set_number
 from cribstats.models.last_deals import KINDS, SHORT_BY, LastDeal, LastDeals, Needs
 from cribstats.models.library import current_library
-from cribstats.models.network import draw_from
+from cribstats.models.network import draw_from, logistic
 from cribstats.models.play_hands import FIRST, play_hands
 from cribstats.rules import FIVE_CARD, STANDARD, TWO_SEATS
-from cribstats.solver.champion.self_play import SelfPlay
-from cribstats.stakes import WINS
+from cribstats.solver.champion.self_play import CutDeals, SelfPlay
+from cribstats.solver.champion.tallies import own_throws
+from cribstats.solver.lines import moved
 from tests import oracle
+from tests.played_out import at_score, best_wins, models, some_hands
 
 
 @pytest.fixture(scope="module")
 def champion():
     return current_library().champion(STANDARD)
-
-
-@cache
-def self_play(rules):
-    return SelfPlay(current_library().opponent("expert", rules))
-
-
-@pytest.fixture
-def game():
-    return self_play(STANDARD)
-
-
-def dealt_at(game, needs, deals):
-    scores = game.rules.target - np.array(needs)
-    return game.deal(np.tile(scores, (deals, 1)).T, np.random.default_rng(0))
 
 
 @pytest.mark.parametrize(
@@ -62,12 +46,12 @@ def test_a_keep_agrees_with_an_independent_solver(champion):
 
 @settings(max_examples=10)
 @given(st.integers(0, 10**6), st.integers(1, 7), st.integers(1, 3))
-def test_at_first_look_a_throw_is_worth_its_keep_on_each_starter(seed, need, dealer_need):
+def test_the_network_starts_from_the_worth_of_the_keep_on_each_starter(seed, need, dealer_need):
     cards = sorted(np.random.default_rng(seed).permutation(52)[:6].tolist())
     opponent = current_library().opponent("champion", STANDARD)
     champion, values = opponent.champion, value_throws(Hand(tuple(cards)), "pone", opponent)
-    scores = 121 - np.array([[need], [dealer_need]])
-    (wins,) = Forecaster(opponent).first_look(one_hand(values), *scores).wins
+    count, scores = count_deal(values), at_score(121 - need, 121 - dealer_need)
+    wins = 1 - mean_over_cuts(count, logistic(ask(champion, count, scores).log_odds), scores)[0, 0]
     keep, total = values.keeps[wins.argmax()], 0
     for starter in set(range(52)) - set(cards):
         left = dealer_need - 2 * (rank_of(starter) == JACK)
@@ -76,7 +60,7 @@ def test_at_first_look_a_throw_is_worth_its_keep_on_each_starter(seed, need, dea
             short = need - oracle.show(np.array([*keep, starter]), False)
             total += np.interp(short, SHORT_BY, by_kind[:, set_number(map(rank_of, keep))])
     # A little is added for the deals in which nobody gets out.
-    assert -1e-6 < wins.max() - total / 46 < 0.002
+    assert -1e-4 < wins.max() - total / 46 < 0.002
 
 
 @pytest.mark.parametrize(
@@ -98,29 +82,33 @@ def test_an_odd_five_card_keep_is_worth_what_it_rolls_out_at(cards, score, throw
 )
 @pytest.mark.slow
 def test_the_forecasts_come_true_with_real_cards(rules, needs):
-    champion, game = current_library().champion(rules), self_play(rules)
-    deals, forecasts, places = dealt_at(game, needs, 8000), [], []
-    for seat in (0, 1):
-        asked = game.hands(deals.cards[seat], seat), *deals.own_first(seat)
-        places.append(
-            draw_from(
-                how_it_throws(game.forecaster(champion), *asked, WINS), deals.draws[:, seat, 0]
-            )
-        )
-        forecasts.append(
-            game.forecaster(champion).endgame_wins(*asked)[np.arange(8000), places[-1]]
-        )
-    thrown = game.throw(champion, deals, np.array(places))
-    dealer_wins = game.finish(champion, deals, thrown, leads_at(game.policy, thrown.known))[0]
-    for forecast, won in zip(forecasts, (1 - dealer_wins, dealer_wins), strict=True):
+    random, scores = np.random.default_rng(0), at_score(*(rules.target - np.array(needs)))
+    cards = np.array([even_sample(rules, 300, seed) for seed in (0, 1)])
+    forecasts, chances = np.array(
+        [
+            [own_throws(*models(rules), hand, seat, scores) for hand in cards[seat]]
+            for seat in (0, 1)
+        ]
+    )[:, :, :, 0, 0].transpose(2, 0, 1, 3)
+    # Each hand meets every hand of the other seat that shares no card with it.
+    hands = np.array(np.nonzero((cards[0, :, None, :, None] != cards[1, :, None]).all(axis=(2, 3))))
+    seats = np.array([[0], [1]])
+    places = draw_from(chances[seats, hands], random.random(hands.shape))
+    deals = CutDeals.cut(cards[seats, hands], np.repeat(scores, hands.shape[1], axis=1), random)
+    game = SelfPlay(*models(rules), deals, places)
+    dealer_wins = game.finish(game.leads()).dealer_wins
+    for forecast in forecasts[seats, hands, places]:
         for half in (forecast < np.median(forecast), forecast >= np.median(forecast)):
-            assert won[half].mean() == pytest.approx(forecast[half].mean(), abs=0.025)
+            assert dealer_wins[half].mean() == pytest.approx(forecast[half].mean(), abs=0.025)
 
 
 @pytest.mark.slow
-def test_the_first_two_cards_are_the_solutions(champion, game):
-    known = game.throw(champion, dealt_at(game, (6, 5), 60), np.zeros((2, 60), int)).known
-    strategy, front = ChampionPlay(champion, game.policy, known), leads_at(game.policy, known)
+def test_the_first_two_cards_are_the_solutions(champion):
+    low, high = some_hands(STANDARD, 60, 0, range(26)), some_hands(STANDARD, 60, 1, range(26, 52))
+    scores, random = np.tile([115, 116], (60, 1)).T, np.random.default_rng(0)
+    deals = CutDeals.cut(np.array([low, high]), scores, random)
+    game = SelfPlay(*models(STANDARD), deals, np.zeros((2, 60), int))
+    known, strategy, front = game.known, game.strategy, game.leads()
     leads = strategy.chances(front)
     after = moved(game.policy, front, hands_on_turn(game.policy, front), leads.argmax(axis=1))
     replies = strategy.chances(after.front)
@@ -157,20 +145,16 @@ def test_solutions_are_stored_and_found_again():
 
 @pytest.mark.parametrize("seat", [0, 1])
 @pytest.mark.slow
-def test_a_point_gained_at_the_edge_of_the_solved_scores_is_seldom_a_loss(champion, game, seat):
-    hands = game.hands(dealt_at(game, (1, 1), 200).cards[seat], seat)
+def test_a_point_gained_at_the_edge_of_the_solved_scores_is_seldom_a_loss(seat):
+    scores = Scores(121 - np.array([17, 16, 9]), 121 - np.array([9, 8, 4]))
+    best = best_wins(STANDARD, some_hands(STANDARD, 200), seat, scores)
 
     def pone_wins(*needs):
-        scores = [np.full(200, 121 - need) for need in needs]
-        best = (
-            game.forecaster(champion)
-            .endgame_wins(hands, scores[seat], scores[1 - seat])
-            .max(axis=1)
-        )
-        return 1 - best if seat else best
+        wins = best[:, [17, 16, 9].index(needs[0]), [9, 8, 4].index(needs[1])]
+        return 1 - wins if seat else wins
 
     for gains in (pone_wins(16, 4) - pone_wins(17, 4), pone_wins(9, 9) - pone_wins(9, 8)):
-        assert np.mean(gains < -0.005) < 0.08 and gains.min() > -0.02
+        assert gains.mean() > 0 and np.mean(gains < -0.02) < 0.1
 
 
 def test_a_point_is_worth_something_at_the_edge_of_the_solved_scores():

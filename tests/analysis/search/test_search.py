@@ -16,7 +16,7 @@ from cribstats.models.library import current_library
 from cribstats.models.opponents import Mixture
 from cribstats.rules import FIVE_CARD, STANDARD, TWO_SEATS
 from tests import oracle
-from tests.analysis.pegging.test_lines import strategy_at
+from tests.analysis.test_lines import strategy_at
 
 MIXTURE = Mixture("mixed", {"random": 0.2, "casual": 0.3, "expert": 0.5}, slips=0.1)
 
@@ -97,7 +97,7 @@ def asked(rules, seat, hand, played, payoff, **more):
     """`played` has the cards in order, and a dash where the player on turn said go."""
     turns = [(at % 2, RANKS.index(card)) for at, card in enumerate(played) if card != "-"]
     plain = PlainSearch(rules, seat, sorted(map(RANKS.index, hand)), turns, payoff)
-    opponent = replace(plain.opponent, lays=MIXTURE)
+    opponent = replace(plain.opponent, mixture=MIXTURE)
     cards, known = " ".join(played).replace("-", "go"), {"role": TWO_SEATS[seat], "hand": hand}
     return plain, peg(cards, **known, variant=rules.name, opponent=opponent, explain=True, **more)
 

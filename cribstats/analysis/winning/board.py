@@ -1,0 +1,90 @@
+"""The chances before a deal, worked back from the last hole with the race of an average deal."""
+
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+
+from cribstats.analysis.bulk.deals import even_sample
+from cribstats.analysis.discard.values import value_throws
+from cribstats.analysis.outcome import unproven
+from cribstats.analysis.ranking import best_of
+from cribstats.analysis.winning.count import CUT_HEELS, DEALER_SCORES, count_deal
+from cribstats.cards import Hand
+from cribstats.models.board import Board
+from cribstats.models.opponents import Opponent
+from cribstats.models.play_machine import DEALER
+from cribstats.models.races import PEGGED, Race
+from cribstats.rules import HEELS, TWO_SEATS, Role
+from cribstats.scoring.tables import SCORES
+
+SPAN = 96  # more than either player can score in a deal
+
+
+def dealer_wins_before_deal(
+    deals: Sequence[Race], target: int, blend: tuple[np.ndarray, np.ndarray] | None = None
+) -> np.ndarray:
+    """[deal, pone's score, dealer's score]: the dealer's chance, when these `deals` take turns.
+
+    One race serves two players who are alike. `blend` has a weight for each score, and a chance
+    that is to count by that weight.
+    """
+    needs = target - np.arange(target)
+    wins = np.array([race.outs(needs[:, None], needs)[DEALER] for race in deals])
+    # Somebody scores in every deal, so each score needs only those with a higher sum.
+    for pone, dealer in sorted(product(range(target), repeat=2), key=sum, reverse=True):
+        for at, race in enumerate(deals):
+            going_on = race.ends[: target - pone, : target - dealer]
+            next_dealer_wins = wins[at - 1, dealer : dealer + SPAN, pone : pone + SPAN].T
+            wins[at, pone, dealer] += (going_on * (1 - next_dealer_wins)).sum()
+        if blend and 0 < wins[0, pone, dealer].round(11) < 1:
+            weight, chance = (each[pone, dealer] for each in blend)
+            wins[:, pone, dealer] += weight * (chance - wins[:, pone, dealer])
+    return np.asarray(np.abs(wins.round(11)))
+
+
+def match_up_boards(opponent: Opponent, sample: int) -> dict[Role, Board]:
+    """For each role of mine, the board when I take the most points from them in every deal.
+
+    An average deal is that of a `sample` of so many hands of mine.
+    """
+    rules = opponent.rules
+    hands = [Hand(tuple(cards)) for cards in even_sample(rules, sample).tolist()]
+    deals, cribs = zip(*(_average_deal(opponent, role, hands) for role in TWO_SEATS), strict=True)
+    wins = unproven(dealer_wins_before_deal(deals, rules.target))
+    return {
+        role: Board.of_wins(wins[seat], deals[seat].ends, cribs[seat], rules)
+        for seat, role in enumerate(TWO_SEATS)
+    }
+
+
+def _average_deal(opponent: Opponent, role: Role, hands: list[Hand]) -> tuple[Race, np.ndarray]:
+    """The race of a whole deal, from the best throw of each hand, and `Board.cribs`."""
+    shows, cribs, races = np.zeros((2, SCORES, DEALER_SCORES)), np.zeros((52, SCORES)), []
+    for hand in hands:
+        values = value_throws(hand, role, opponent)
+        best = int(best_of(values.figures["total"]))
+        count = count_deal(values, [best])
+        pone_hands = count.pone_hands[count.pone_rows[0]] * count.chances.T / len(hands)
+        for heels, cuts in enumerate((CUT_HEELS == 0, CUT_HEELS > 0)):
+            shows[heels] += pone_hands[cuts].T @ count.dealer_shows[0, cuts]
+        cribs += values.starters[:, None] * values.cribs.by_starter()[best].clip(0)
+        races.append(count.pegging)
+    pegging = Race(*map(np.concatenate, zip(*races, strict=True))).mean()
+    cribs = cribs.reshape(13, 4, SCORES).sum(axis=1)
+    return _whole_deal(pegging, shows), cribs / cribs.sum(axis=1, keepdims=True)
+
+
+def _whole_deal(pegging: Race, shows: np.ndarray) -> Race:
+    """`shows` is the chance of [whether his heels, pone's hand, the dealer's heels and show]."""
+    ends, pone_shown, dealer_out = np.zeros((3, SPAN, SPAN))
+    needs = np.arange(SPAN)
+    for heels, show in zip((0, HEELS), shows, strict=True):
+        dealer_out += show.sum() * pegging.outs(needs[:, None], needs - heels)[DEALER]
+        for pone, dealer in np.ndindex(PEGGED, PEGGED):
+            joint = pegging.ends[pone, dealer] * show
+            ends[pone : pone + SCORES, dealer : dealer + DEALER_SCORES] += joint
+            pone_shown[pone : pone + SCORES, dealer + heels] += joint.sum(axis=1)
+    # The dealer counts out if nobody is out after pone's hand, and somebody is in the end.
+    is_less = np.tri(SPAN, k=-1)  # [need, points]
+    return Race.of(ends, dealer_out + is_less @ (pone_shown - ends) @ is_less.T)

@@ -1,0 +1,30 @@
+"""numba, set up in the few ways that it is used, and with types kept."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from numba import njit
+from numba.extending import register_jitable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# For code that never allocates: counting references to arrays would cost more than the sums.
+_LEAN = {"error_model": "numpy", "_nrt": False}
+
+
+def compiled(function: Function) -> Function:
+    return cast(Function, njit(nogil=True)(function))
+
+
+def lean(function: Function) -> Function:
+    return cast(Function, njit(nogil=True, fastmath=True, **_LEAN)(function))
+
+
+def inlined(function: Function) -> Function:
+    """Lean, and without a call, which would copy every array's description."""
+    return cast(Function, njit(nogil=True, fastmath=True, forceinline=True, **_LEAN)(function))
+
+
+def let_compiled_code_call(*functions: Callable[..., Any]) -> None:
+    for function in functions:
+        register_jitable(**_LEAN)(function)

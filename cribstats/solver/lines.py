@@ -1,0 +1,135 @@
+"""Plays pairs of keeps against each other, down every line that the solved strategy takes."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cribstats.analysis.pegging.lines import Front, Lines, hands_on_turn
+from cribstats.combinatorics import rank_counts
+from cribstats.models.play_hands import FIRST, MOST_CHOICES, play_hands
+from cribstats.models.play_machine import DEALER, GO, OVER
+from cribstats.models.play_policy import STEPS, PlayPolicy
+from cribstats.position import by_seat
+from cribstats.rules import Role
+
+
+class Moved(NamedTuple):
+    """One move on."""
+
+    front: Front
+    move: np.ndarray
+    points: np.ndarray  # the dealer's positive, pone's negative
+
+
+class PlayedOut(NamedTuple):
+    ends: Lines
+    scores: Lines  # just after each move that scores
+    scored: np.ndarray  # that move's points, signed as in Moved
+
+
+def play_out(policy: PlayPolicy, pone_keeps: np.ndarray, dealer_keeps: np.ndarray) -> PlayedOut:
+    """All the lines for each pair of kept rank sets, with their chances given the pair."""
+    front = first_lead(policy, pone_keeps, dealer_keeps)
+    ends, scores, scored = [], [], []
+    while len(front.state):
+        ends.append(front.lines.pick(finished(policy, front)))
+        front, _, points = step(policy, front)
+        scoring = np.flatnonzero(points)
+        scores.append(front.lines.pick(scoring))
+        scored.append(points.take(scoring))
+    return PlayedOut(join_lines(ends), join_lines(scores), np.concatenate(scored))
+
+
+def lines_of_keep(policy: PlayPolicy, role: Role, keep: int) -> PlayedOut:
+    """My keep against every keep that can be dealt beside it. A line's `pair` is their keep."""
+    counts = rank_counts(policy.machine.left.item(0, 0))
+    theirs = np.flatnonzero((counts + counts[keep]).max(axis=1) <= 4)
+    ends, scores, scored = play_out(policy, *by_seat(np.array([keep]), theirs, role))
+    ends, scores = (lines._replace(pair=theirs.take(lines.pair)) for lines in (ends, scores))
+    return PlayedOut(ends, scores, scored)
+
+
+def ends_of(lines: Lines, size: int) -> np.ndarray:
+    """[pone's points, dealer's points]: the chance. The last amount stands for any more."""
+    pone, dealer = (np.minimum(points, size - 1, dtype=np.intp) for points in lines[2:])
+    return np.bincount(pone * size + dealer, lines.chance, size * size).reshape(size, size)
+
+
+def dealer_out_by(scores: Lines, scored: np.ndarray, size: int) -> np.ndarray:
+    """[pone's need, dealer's need]: the chance that one of some scores puts the dealer out first.
+
+    The arguments are as in `PlayedOut`. A score does that if the dealer had less than the need
+    before it and has enough after it, while pone still has less.
+    """
+    dealers = np.flatnonzero(scored > 0)
+    after = scores.pick(dealers)
+    before = after._replace(dealer=after.dealer - scored.take(dealers))
+    is_less = np.tri(size, k=-1)  # [need, points]
+    return np.asarray(is_less @ (ends_of(before, size) - ends_of(after, size)) @ is_less.T)
+
+
+def first_lead(policy: PlayPolicy, pone_keeps: np.ndarray, dealer_keeps: np.ndarray) -> Front:
+    """A line for each pair of keeps, before any card is laid."""
+    first = FIRST[policy.machine.left.item(0, 0)]
+    pone_hand, dealer_hand = (
+        np.array(np.broadcast_arrays(pone_keeps, dealer_keeps), np.intp) + first
+    )
+    pairs = len(pone_hand)
+    numbers = np.arange(pairs, dtype=np.min_scalar_type(pairs))
+    lines = Lines(numbers, np.ones(pairs), *np.zeros((2, pairs), np.int8))
+    state, offset = np.zeros((2, pairs), np.intp)
+    return Front(lines, state, offset, pone_hand, dealer_hand)
+
+
+def finished(policy: PlayPolicy, front: Front) -> np.ndarray:
+    """The numbers of the lines whose play is over."""
+    return np.flatnonzero(policy.machine.turn.take(front.state) == OVER)
+
+
+def step(policy: PlayPolicy, front: Front) -> Moved:
+    """Makes the next move in every unfinished line, branching where the strategy is mixed."""
+    turn = policy.machine.turn.take(front.state)
+    hand = hands_on_turn(policy, front)
+    chances = policy.chances(front.state, front.offset, hand).T
+    taken = (chances > 0) & (turn != OVER)
+    branches = [np.flatnonzero(option) for option in taken]
+    parent = np.concatenate(branches)
+    option = np.arange(MOST_CHOICES).repeat([len(branch) for branch in branches])
+    chance = chances.take(option * len(turn) + parent) / STEPS
+    return moved(policy, front.pick(parent), hand.take(parent), option, chance)
+
+
+def join_fronts(fronts: Sequence[Front]) -> Front:
+    lines, *columns = zip(*fronts, strict=True)
+    return Front(join_lines(lines), *map(np.concatenate, columns))
+
+
+def moved(
+    policy: PlayPolicy,
+    front: Front,
+    hand: np.ndarray,
+    option: np.ndarray,
+    chance: np.ndarray | float = 1,
+) -> Moved:
+    """Each line once the player on turn has taken `option` from `hand`, with that `chance`."""
+    machine, hands = policy.machine, play_hands()
+    cell = hand * MOST_CHOICES + option
+    rank = hands.ranks.take(cell)
+    fits = rank < machine.limit.take(front.state)
+    move, hand = np.where(fits, rank, GO), np.where(fits, hands.after.take(cell), hand)
+    state, offset, points = policy.advance(front.state, front.offset, move)
+    lines = Lines(
+        front.lines.pair,
+        front.lines.chance * chance,
+        front.lines.pone - np.minimum(points, 0),
+        front.lines.dealer + np.maximum(points, 0),
+    )
+    dealers = machine.turn.take(front.state) == DEALER
+    pone_hand = np.where(dealers, front.pone_hand, hand)
+    dealer_hand = np.where(dealers, hand, front.dealer_hand)
+    return Moved(Front(lines, state, offset, pone_hand, dealer_hand), move, points)
+
+
+def join_lines(parts: Sequence[Lines]) -> Lines:
+    return Lines(*map(np.concatenate, zip(*parts, strict=True)))
