@@ -1,4 +1,6 @@
 PYTHON ?= python3
+# Not ?=, since some shells set HOST to the name of the machine.
+HOST := 127.0.0.1
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 NEW_ENOUGH := import sys; sys.exit(None if sys.version_info >= (3, 11) else \
 	'cribstats needs Python 3.11 or later, and this is %d.%d. Name another, as in: \
@@ -46,7 +48,7 @@ site: .venv/run.done web/node_modules/.done
 	$(BIN)/python web/build.py
 
 serve: site
-	$(BIN)/python -m http.server 8000 --bind 127.0.0.1 --directory site
+	$(BIN)/python -m http.server 8000 --bind $(HOST) --directory site
 
 test-site: site browser
 	cd web && npm run --silent lint
