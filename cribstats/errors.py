@@ -1,11 +1,12 @@
 """The errors that cribstats raises on purpose."""
 
-import warnings
 from collections.abc import Sequence
 from contextvars import ContextVar
-from functools import cache
+from typing import Literal
 
-ON_COMMAND_LINE = ContextVar("on_command_line", default=False)
+# Where the user is, which decides how a message names an argument.
+ASKED_FROM = ContextVar[Literal["python", "command line", "site"]]("asked_from", default="python")
+_ON_THE_SITE = {"hand": "My hand", "dealer": "My crib", "pone": "Their crib"}
 
 
 class InputError(ValueError):
@@ -31,12 +32,7 @@ class MissingModel(ModelError):
 
 
 class ModelNote(UserWarning):
-    """Something stands in for a model that the user's folder lacks, or for compiled code."""
-
-
-@cache
-def note_once(text: str) -> None:
-    warnings.warn(text, ModelNote, stacklevel=2)
+    """A shipped model stands in for one that the user's folder lacks, or that is of no use."""
 
 
 def quoted(text: object, limit: int = 40) -> str:
@@ -51,13 +47,17 @@ def one_of(names: Sequence[str]) -> str:
 
 
 def argument(name: str, *values: str) -> str:
-    """How to give an argument, for a message: as in Python, or on the command line as a flag.
+    """How to give an argument, for a message: as in Python, as a flag, or as the site labels it.
 
     >>> argument("role", "dealer", "pone"), argument("hand")
     ('role="dealer" or "pone"', 'hand=')
     """
-    if not ON_COMMAND_LINE.get():
+    if ASKED_FROM.get() == "python":
         return f"{name}=" + " or ".join(f'"{value}"' for value in values)
+    if ASKED_FROM.get() == "site":
+        if name == "variant":  # which has no control
+            return f"a link with variant={' or '.join(values)}"
+        return " or ".join(f'"{_ON_THE_SITE.get(word, word)}"' for word in values or [name])
     if name == "role":
         return " or ".join(f"--{value}" for value in values)
     # Only double quotes protect a star in every shell.

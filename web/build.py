@@ -15,6 +15,7 @@ import sys
 import tarfile
 import zipfile
 from pathlib import Path
+from typing import Any
 
 import jinja2
 from matplotlib.figure import Figure
@@ -28,13 +29,15 @@ HERE = Path(__file__).resolve().parent
 PACKAGE, PAGE, PYODIDE = HERE.parent / "cribstats", HERE / "page", HERE / "node_modules" / "pyodide"
 PYODIDE_FILES = "pyodide.mjs pyodide.asm.mjs pyodide.asm.wasm python_stdlib.zip pyodide-lock.json"
 FOR_POINTS = ["standard-expert.model", "standard-pegging.model"]
-FOR_THE_REST = [
-    "standard-play.model",
-    "standard-champion.model",
-    "standard-champion-ranges.model",
-    "standard-expert-races.model",
-    "standard-stranger-openings.model",
-]
+# What each model is for, by the last word of its name.
+PURPOSES = {
+    "the models for a score": ("champion", "races", "board", "boards"),
+    "the models of the play": ("play", "ranges", "openings"),
+    "the models for points": ("pegging", "casual", "book", "expert"),
+}
+# By the features that the page and Pyodide use. The last of them to come were workers that are
+# modules, ARIA as properties, and the selector :has().
+OLDEST_BROWSERS = "Safari 16.4, Chrome 112 or Firefox 121"
 COLOUR, DESCRIPTION = "#17603f", "Which cards to throw in cribbage, and why."
 
 RANK_WORDS = "ace two three four five six seven eight nine ten jack queen king".split()  # noqa: SIM905
@@ -45,12 +48,13 @@ def build(site: Path) -> None:
     """The old site is replaced only once the new one is complete."""
     with zipfile.ZipFile(numpy_wheel()) as wheel:
         numpy = {name: wheel.read(name) for name in wheel.namelist()}
-    files, downloads = {}, {}
+    files, downloads = {}, dict[str, dict[str, Any]]()
     for name, content in large_files(numpy).items():
         packed = gzip.compress(content, 6, mtime=0)
         # Not ".gz", which some servers would tell the browser to unpack.
         url = f"downloads/{name}.{digest(packed)}.bin"
         files[url], downloads[name] = packed, {"url": url, "size": len(packed)}
+        downloads[name]["what"] = purpose_of(name)
 
     scripts = [path for path in sorted(PAGE.rglob("*")) if path.suffix in (".js", ".css")]
     shell = {path.relative_to(PAGE).as_posix(): path.read_bytes() for path in scripts}
@@ -65,7 +69,6 @@ def build(site: Path) -> None:
         "shell": ["./", "manifest.json", *(f"{folder}/{name}" for name in shell)],
         "downloads": downloads,
         "first": [name for name in downloads if not name.endswith(".model")] + FOR_POINTS,
-        "standard": FOR_THE_REST,
     }
     files |= {f"{folder}/{name}": content for name, content in shell.items()}
     files["offline.js"] = offline.replace('"THE BUILD"', json.dumps(json.dumps(record))).encode()
@@ -73,6 +76,13 @@ def build(site: Path) -> None:
     files["index.html"] = page(template, record).encode()
     write_out(files, site)
     print(f"{site.name}/ is {sum(map(len, files.values())) / 1e6:.1f} MB.")
+
+
+def purpose_of(download: str) -> str:
+    if not download.endswith(".model"):
+        return "Python"
+    kind = download.removesuffix(".model").rpartition("-")[2]
+    return next(purpose for purpose, kinds in PURPOSES.items() if kind in kinds)
 
 
 def numpy_wheel() -> Path:
@@ -134,12 +144,13 @@ def facts() -> dict[str, object]:
     return {
         "cards": cards,
         "cardPattern": rf"\b([{RANKS}][{SUITS}])\b",
+        "oldestBrowsers": OLDEST_BROWSERS,
         "sizes": sizes,
         "shared": list(SHARED),
     }
 
 
-def page(template: str, record: dict[str, object]) -> str:
+def page(template: str, record: dict[str, Any]) -> str:
     environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     _, *other_stakes = STAKES
     return (
@@ -150,6 +161,7 @@ def page(template: str, record: dict[str, object]) -> str:
             folder=record["id"],
             suits=[[rank + suit for rank in RANKS] for suit in "SHCD"],  # black and red in turn
             stakes={"": "the win"} | {name: name.replace("-", " ") for name in other_stakes},
+            megabytes=round(sum(each["size"] for each in record["downloads"].values()) / 1e6),
             colour=COLOUR,
             description=DESCRIPTION,
         )
@@ -181,11 +193,13 @@ def icon(size: int) -> bytes:
 def credits_for(numpy: dict[str, bytes]) -> bytes:
     pyodide = json.loads((PYODIDE / "package.json").read_text())["version"]
     told = (
-        (HERE / "credits.txt")
+        (HERE / "licences" / "credits.txt")
         .read_text()
         .format(pyodide=pyodide, numpy=numpy_wheel().name.split("-")[1])
     )
-    licences = [content for name, content in numpy.items() if "/licenses/" in name and content]
+    names = "python", "emscripten", "musl"
+    licences = [(HERE / "licences" / f"{name}.txt").read_bytes() for name in names]
+    licences += [content for name, content in numpy.items() if "/licenses/" in name and content]
     return b"\n\n".join([told.encode(), *licences])
 
 

@@ -14,7 +14,7 @@ from cribstats.errors import CardError, InputError, argument
 from cribstats.formats.own_cards import OwnCards
 from cribstats.formats.play_notation import Move, read_moves
 from cribstats.formats.records import Columns, columns_of, frame_of
-from cribstats.formats.written_play import Laid, follow_play
+from cribstats.formats.written_play import Laid, WrittenPlay, follow_play
 from cribstats.game.view import View, play_so_far, score_of, turn_of
 from cribstats.notation import Cards, Written, as_hand, card_name, parts_of
 from cribstats.position import Position
@@ -144,14 +144,12 @@ def peg_report(
     return _answer(question, explain)
 
 
-def pegged_in(
-    played: Cards, hand: Cards, role: str | None, seen: Cards, rules: Rules
-) -> tuple[int, ...]:
-    """My points so far, and theirs."""
-    written = follow_play(
-        read_moves(played), _own_cards(hand, seen, rules), rules.roles_for(role), rules
-    )
-    return written.moment().pegged
+def written_play(
+    played: Cards, hand: Cards | None, role: str | None, seen: Cards, rules: Rules
+) -> WrittenPlay:
+    """The play so far, with no advice."""
+    own = _own_cards(hand, seen, rules)
+    return follow_play(read_moves(played), own, rules.roles_for(role), rules)
 
 
 def _answer(question: Question, explain: bool) -> PegReport:

@@ -19,7 +19,7 @@ from cribstats.cli.streams import (
     prepare_streams,
     stop_tidily_on_signals,
 )
-from cribstats.errors import ON_COMMAND_LINE, InputError, ModelError, ModelNote
+from cribstats.errors import ASKED_FROM, InputError, ModelError, ModelNote
 
 SECTIONS = {
     "Ask about a hand or a score": ("discard", "score", "peg", "odds", "map"),
@@ -82,13 +82,13 @@ def _for_the_command_line() -> Iterator[None]:
         else:
             show_others(message, *more, **named)
 
-    before = ON_COMMAND_LINE.set(True)
+    before = ASKED_FROM.set("command line")
     try:
         with warnings.catch_warnings(action="always", category=ModelNote):
             warnings.showwarning = show
             yield
     finally:
-        ON_COMMAND_LINE.reset(before)
+        ASKED_FROM.reset(before)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -22,7 +22,7 @@ def question_in(address: Address, **own: str | None) -> dict[str, Any]:
     usual, given = own | SHARED, dict[str, str]()
     for name, value in address:
         if name not in usual:
-            raise InputError(f"The address has {quoted(name)}: choose from {one_of([*usual])}.")
+            continue  # as when a site that passes a link on adds to it
         if name in given:
             raise InputError(f"The address has {quoted(name)} twice.")
         if len(value) > _LONGEST:

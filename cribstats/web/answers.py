@@ -4,14 +4,23 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from cribstats.errors import ON_COMMAND_LINE, InputError, MissingModel
-from cribstats.web import play, practice, throws
+from cribstats.errors import ASKED_FROM, InputError, MissingModel
+from cribstats.web import practice, throws
+from cribstats.web.address import Address
+
+
+def _card(address: Address) -> object:
+    # Imported here so that the first throw is answered sooner.
+    from cribstats.web.play import card
+
+    return card(address)
+
 
 QUESTIONS: dict[str, Callable[..., object]] = {
     "throws": throws.throws,
     "why": throws.why,
     "why not": throws.why_not,
-    "card": play.card,
+    "card": _card,
     "deal": practice.deal,
     "grade": practice.grade,
     "record": practice.record,
@@ -22,7 +31,7 @@ def answer(name: str, arguments: str) -> str:
     """An object with the `answer`; or the `error` in the question; or the model that is `missing`,
     for the page to fetch before it asks again."""
     reply: dict[str, Any]
-    as_before = ON_COMMAND_LINE.set(True)  # the address has the command line's names
+    as_before = ASKED_FROM.set("site")
     try:
         reply = {"answer": QUESTIONS[name](*json.loads(arguments))}
     except InputError as error:
@@ -30,5 +39,5 @@ def answer(name: str, arguments: str) -> str:
     except MissingModel as missing:
         reply = {"missing": missing.name}
     finally:
-        ON_COMMAND_LINE.reset(as_before)
+        ASKED_FROM.reset(as_before)
     return json.dumps(reply)

@@ -1,48 +1,83 @@
-"""The screen for the play: the card to lay, and why."""
+"""The screen for the play: how it stands, the card to lay, and why.
 
-from typing import Any
+The address has a score, the cards as they were when that was the score, and the cards now. All else
+follows from those, so no order of taps and answers can leave the score behind.
+"""
 
-from cribstats.position import parse_position
-from cribstats.render.blocks import Remarks
-from cribstats.rules import rules_for
+from typing import Any, NamedTuple
+
+from cribstats.api.peg import peg_report, written_play
+from cribstats.cards import JACK
+from cribstats.formats.written_play import WrittenPlay
+from cribstats.position import Position, own_first, parse_position
+from cribstats.render.blocks import Block, Remarks
+from cribstats.render.text.peg import game_over, peg_blocks, plays_table, standing
+from cribstats.rules import HEELS, Role, Rules, rules_for
 from cribstats.web.address import Address, question_in
 from cribstats.web.records import Record, records_of
 
+_CARDS = {"hand": None, "seen": "", "played": ""}
+_THEN = "_then"  # ends the name of each of those, as it was at the score
 
-def card(address: Address, scored_at: str | None = None) -> Record:
-    """The advice and its reasons come `first`, and the rest of `peg --explain` is `more`.
 
-    The address's score is as it stands, or as it stood when the play was `scored_at`.
-    """
-    # Imported here so that the first throw is answered sooner.
-    from cribstats.api.peg import peg_report
-    from cribstats.render.text.peg import peg_blocks
+class _Run(NamedTuple):
+    """How far some cards move the pegs."""
 
-    question = question_in(address, hand=None, played="", seen="")
-    if scored_at is not None and question["score"] and question["hand"]:
-        question["score"] = _score_now(question, scored_at)
+    position: Position
+    moves: int  # that count. It is fewer than were made if somebody is out
+
+
+def card(address: Address) -> Record:
+    """The advice and its reasons come `first`, and the rest of `peg --explain` is `more`."""
+    earlier = {name + _THEN: None for name in _CARDS}
+    question = question_in(address, **_CARDS, **earlier, discard=None)
+    then = {name: question.pop(name + _THEN) or usual for name, usual in _CARDS.items()}
+    if discard := question.pop("discard"):
+        question["seen"] += f" throw {discard}"
+    if not (question["score"] and question["hand"]):
+        return _advice(question, None)
+
+    rules = rules_for(question["variant"])
+    position, role = parse_position(question["score"], question["role"], rules)
+    now = before = written_play(question["played"], question["hand"], role, question["seen"], rules)
+    role = rules.role_at(now.seat or 0)
+    if any(name in earlier for name, _ in address):  # or else the score is as it stands now
+        hand = then["hand"] if then["played"] else None  # it may not have been whole before that
+        before = written_play(then["played"] or "", hand, role, then["seen"] or "", rules)
+    at_deal = position.before(*_run(before, Position(0, 0), role, rules).position)
+    position, moves = _run(now, at_deal, role, rules)
+    if max(position) < rules.target:
+        return _advice(question | {"score": position.text(role), "role": role}, position)
+    blocks: list[Block] = [plays_table(now.plays[:moves])] if moves else []
+    return _record(game_over(position, rules), "", role, position, blocks, [])
+
+
+def _advice(question: dict[str, Any], position: Position | None) -> Record:
     report = peg_report(**question, explain=question["hand"] is not None)
     opening, *blocks = peg_blocks(report.facts, report.assumed)
     table = blocks[:1] if report.facts.cards else []
     reasons = [block for block in blocks if isinstance(block, Remarks)]
     more = [block for block in blocks if block not in table + reasons]
-    return {
-        "headline": opening,
-        "role": report.result.player,
-        "score": question["score"],
-        "first": records_of([*report.notes, *reasons[:1], *table, *reasons[1:]]),
-        "more": records_of(more),
-    }
+    first = [*report.notes, *reasons[:1], *table, *reasons[1:]]
+    stands = standing(report.facts.written, position)
+    return _record(str(opening), stands, report.result.player, position, first, more)
 
 
-def _score_now(question: dict[str, Any], scored_at: str) -> str:
-    from cribstats.api.peg import pegged_in
+def _record(
+    headline: str, stands: str, role: str | None, position: Position | None,
+    first: list[Block], more: list[Block],
+) -> Record:  # fmt: skip
+    blocks = {"first": records_of(first), "more": records_of(more)}
+    return {"headline": headline, "standing": stands, "role": role, "score": position} | blocks
 
-    rules = rules_for(question["variant"])
-    position, role = parse_position(question["score"], question["role"], rules)
-    then, now = (
-        pegged_in(played, question["hand"], role, question["seen"], rules)
-        for played in (scored_at, question["played"])
-    )
-    position = position.after(*now).before(*then)
-    return position.text(role) if role and "*" in question["score"] else "{}-{}".format(*position)
+
+def _run(play: WrittenPlay, start: Position, role: Role, rules: Rules) -> _Run:
+    """From the score before the cut. It stops at the last hole."""
+    heels = HEELS if play.own.starter and play.own.starter[0] == JACK else 0
+    position, moves = start.after(*own_first(0, heels, role)), 0
+    for laid in play.plays:
+        if max(position) >= rules.target:
+            break
+        position = position.after(*((laid.points, 0) if laid.player == role else (0, laid.points)))
+        moves += 1
+    return _Run(Position(*(min(score, rules.target) for score in position)), moves)

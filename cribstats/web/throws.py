@@ -44,7 +44,7 @@ def _listed(ranked: RankedThrows) -> Record:
         "headline": headline(ranked),
         "table": records_of([table])[0],
         "picture": picture._asdict(),
-        "keep": ranked.best.keep,
+        "splits": [{"hand": each.keep, "discard": each.discard} for each in ranked.options],
     }
 
 

@@ -15,28 +15,30 @@ export function isDraft() {
 /**
  * Back passes over drafts, and goes from one question to the one before.
  * @param {Record<string, string | null>} changes null takes a name out
+ * @param {string[]} steps as `stepsSoFar` is to give them from now on
  */
-export function change(changes, draft = isDraft()) {
+export function change(changes, draft = isDraft(), steps = stepsSoFar()) {
   const next = address();
   for (const [name, value] of Object.entries(changes)) {
     if (value === null) next.delete(name);
     else next.set(name, value);
   }
   const isSame = String(next) === String(address());
-  history[isDraft() || isSame ? "replaceState" : "pushState"]({ draft }, "", `#${next}`);
+  history[isDraft() || isSame ? "replaceState" : "pushState"]({ draft, steps }, "", `#${next}`);
   onChange();
 }
 
-/** Makes the address say what the page already shows. */
-export function correct(/** @type {string} */ name, /** @type {string} */ value) {
-  const next = address();
-  next.set(name, value);
-  history.replaceState(history.state, "", `#${next}`);
+/**
+ * The addresses that taps have led here from, oldest first. A reload keeps them.
+ * @returns {string[]}
+ */
+export function stepsSoFar() {
+  return history.state?.steps ?? [];
 }
 
-/** Goes to a whole other address. */
-export function goTo(/** @type {string} */ hash, /** @type {boolean} */ draft) {
-  history.pushState({ draft }, "", hash);
+/** Goes to a whole other address, with the `history.state` that it had. */
+export function goTo(/** @type {string} */ hash, /** @type {unknown} */ state) {
+  history.pushState(state, "", hash);
   onChange();
 }
 

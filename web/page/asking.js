@@ -1,12 +1,12 @@
 // Puts questions to Python, one at a time, and shows how the wait is going.
 
-import { build, find, make } from "./page.js";
+import { build, facts, find, make } from "./page.js";
 
 const status = find("#status", HTMLElement);
 const statusText = find("span", HTMLElement, status);
 const bar = find("progress", HTMLProgressElement, status);
 
-/** Python's own words on what is wrong with a question. */
+/** A fault that trying again cannot mend, such as what Python finds wrong with a question. */
 class Refusal extends Error {}
 
 /** @type {Worker | undefined} */
@@ -27,22 +27,37 @@ function showWait(text, share) {
 
 /** @type {(name: keyof Answers, values: unknown[]) => Promise<any>} */
 function put(name, values) {
-  const busy = started ? "Working…" : "Starting…";
-  showWait(busy);
+  if (!globalThis.DecompressionStream || !globalThis.WebAssembly) {
+    const cause = `This browser cannot run the site, which needs WebAssembly and ${facts.oldestBrowsers}.`;
+    return Promise.reject(new Refusal(cause));
+  }
+  const busy = () => (started ? "Working…" : "Starting Python…");
+  showWait(busy());
   worker ??= new Worker(new URL("workers/python.js", import.meta.url), { type: "module" });
   const asked = worker;
   return new Promise((resolve, reject) => {
-    asked.onerror = () => {
-      worker = undefined;
-      reject(new Error("A download failed. Check your connection."));
-    };
+    /** The next question gets a new worker, since this one may be past mending. */
+    function giveUp(/** @type {string} */ cause) {
+      asked.terminate();
+      [worker, started] = [undefined, false];
+      reject(new Error(cause));
+    }
+    asked.onerror = () => giveUp("A script of the page did not load. Check your connection.");
     asked.onmessage = (/** @type {MessageEvent<News>} */ { data }) => {
       if ("loaded" in data) {
-        const megabytes = `Downloading ${Math.ceil(data.size / 1e6)} MB…`;
-        if (data.loaded < data.size) showWait(megabytes, data.loaded / data.size);
-        else showWait(busy);
-      } else if ("failure" in data) reject(new Error(data.failure));
-      else {
+        const told = `Downloading ${data.what}, ${megabytes(data.size)}…`;
+        if (data.loaded < data.size) showWait(told, data.loaded / data.size);
+        else showWait(busy());
+      } else if ("crash" in data) giveUp(data.crash);
+      else if ("missing" in data) {
+        const { what, size, cause } = data.missing;
+        const failed = `The download of ${what} (${megabytes(size)}) failed: ${cause}.`;
+        reject(
+          new Error(
+            started ? `${failed} A throw with no score or other setting still works.` : failed,
+          ),
+        );
+      } else {
         if (!started) tryAllAgain(); // whatever stopped Python from starting has passed
         started = true;
         if ("error" in data) reject(new Refusal(data.error));
@@ -51,6 +66,10 @@ function put(name, values) {
     };
     asked.postMessage({ build, name, values });
   }).finally(() => showWait(""));
+}
+
+function megabytes(/** @type {number} */ bytes) {
+  return `${(bytes / 1e6).toFixed(bytes < 1e7 ? 1 : 0)} MB`;
 }
 
 /**

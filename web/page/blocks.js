@@ -30,10 +30,15 @@ export function folded(/** @type {string} */ title, /** @type {Block[]} */ block
   return make("details", "", make("summary", "", title), ...blocks.map(shown));
 }
 
-/** A screen reader says it at once. */
-export function headline(/** @type {string} */ text) {
+/** A paragraph that a screen reader says at once. */
+export function said(/** @type {string} */ text) {
   find("#said", HTMLElement).append(make("p", "", ...withCards(text)));
-  return make("h2", "headline", ...withCards(text));
+  return make("p", "", ...withCards(text));
+}
+
+/** The same, as a heading. */
+export function headline(/** @type {string} */ text) {
+  return make("h2", "headline", ...said(text).childNodes);
 }
 
 /** @param {TableBlock} block */

@@ -1,17 +1,19 @@
-// The screen for the play.
+// The screen for the play. It only writes cards into the address: Python says what follows.
 
-import { address, change, correct, isDraft } from "./address.js";
+import { address, change, isDraft, stepsSoFar } from "./address.js";
 import { ask, freshPlace } from "./asking.js";
-import { folded, headline, shown } from "./blocks.js";
+import { folded, headline, said, shown } from "./blocks.js";
 import { board } from "./board.js";
 import { isCard, pack, toggled, wordsOf } from "./pack.js";
-import { find, sizesIn } from "./page.js";
+import { find, make, sizesIn } from "./page.js";
 
 const NAMES = ["hand", "seen", "played"];
+/** With these in the address, its score is that of some earlier cards. A new score clears them. */
+const NO_EARLIER_CARDS = Object.fromEntries(NAMES.map((name) => [`${name}_then`, null]));
 
 const screen = find("#play", HTMLElement);
 const answer = find(".answer", HTMLElement, screen);
-const showBoard = board(screen);
+const showBoard = board(screen, NO_EARLIER_CARDS);
 const markPack = pack(screen, tap);
 
 const box = (/** @type {string} */ name) => find(`[name=${name}]`, HTMLInputElement, screen);
@@ -21,30 +23,42 @@ const target = () => NAMES.find((name) => chooser(name).checked) ?? "hand";
 const cardsIn = (/** @type {string} */ name) => wordsOf(address().get(name) ?? "");
 const kept = () => sizesIn(address().get("variant")).kept;
 
-/** @type {{ score: string | null, played: string } | undefined} when the score was last right */
-let scored;
 let handWasWhole = false;
 
-/** @type {(name: string, text: string) => void} */
-function write(name, text) {
+/** @type {(name: string, text: string, steps?: string[]) => void} */
+function write(name, text, steps = [...stepsSoFar(), `${name}=${address().get(name) ?? ""}`]) {
   const before = address();
-  if (scored?.score !== before.get("score")) scored = undefined;
-  scored ??= { score: before.get("score"), played: before.get("played") ?? "" };
+  const isFirstSinceScore = before.has("score") && !before.has("played_then");
+  const then = isFirstSinceScore
+    ? NAMES.map((each) => [`${each}_then`, before.get(each) ?? ""])
+    : [];
   const hand = name === "hand" ? wordsOf(text) : cardsIn("hand");
   screen.style.minHeight = `${screen.offsetHeight}px`; // so that the pack stays under the thumb
-  change({ [name]: text }, hand.length < kept());
+  change({ [name]: text, ...Object.fromEntries(then) }, hand.length < kept(), steps);
 }
 
 function tap(/** @type {string} */ card) {
+  if (cardsIn("played").includes(card)) return; // only Take back lifts a card that is laid
   const name = target();
   const cards = toggled(cardsIn(name), card);
   if (name === "hand" && cards.length > kept()) cards.splice(-2, 1);
   write(name, cards.join(" "));
 }
 
+/** Undoes the last step. Cards that came in a link go in the reverse of the order of a deal. */
 function takeBack() {
-  const name = cardsIn(target()).length ? target() : "hand";
-  write(name, cardsIn(name).slice(0, -1).join(" "));
+  const steps = [...stepsSoFar()];
+  const [name, text] = steps.pop()?.split(/=(.*)/s) ?? [];
+  if (name) return write(name, text, steps);
+  const last = NAMES.findLast((each) => cardsIn(each).length);
+  if (last) write(last, cardsIn(last).slice(0, -1).join(" "), []);
+}
+
+/** The score goes too, since the show has moved it on. */
+function clear() {
+  screen.style.minHeight = "";
+  const deal = { hand: "", seen: null, played: null, discard: null, score: null, by: null };
+  change({ ...deal, ...NO_EARLIER_CARDS }, true, []);
 }
 
 for (const name of NAMES) {
@@ -55,13 +69,8 @@ for (const name of NAMES) {
 find(".go", HTMLElement, screen).onclick = () =>
   write("played", [...cardsIn("played"), "go"].join(" "));
 find(".undo", HTMLElement, screen).onclick = takeBack;
-find(".clear", HTMLElement, screen).onclick = () => {
-  scored = undefined;
-  screen.style.minHeight = "";
-  change({ hand: "", seen: null, played: null }, true);
-};
+find(".clear", HTMLElement, screen).onclick = clear;
 addEventListener("popstate", () => {
-  scored = undefined;
   handWasWhole = false;
 });
 
@@ -81,14 +90,9 @@ export async function showPlay() {
   showBoard();
   const place = freshPlace(answer);
   if (isDraft() || !(asked.get("hand") || asked.get("played"))) return;
-  // Python moves the score on by what has been pegged since it was last right.
-  const scoredAt = scored?.score === asked.get("score") ? scored.played : null;
-  const advice = await ask(place, "card", [...asked], scoredAt);
-  scored = undefined;
-  if (advice.score && address().get("score") === asked.get("score")) {
-    correct("score", advice.score);
-  }
-  showBoard(advice.role);
+  const advice = await ask(place, "card", [...asked]);
+  showBoard(advice.role, advice.score);
+  const inSight = make("div", "in-sight", said(advice.standing), headline(advice.headline));
   const more = folded("More about the play", advice.more);
-  place.replaceChildren(headline(advice.headline), ...advice.first.map(shown), more);
+  place.replaceChildren(inSight, ...advice.first.map(shown), more);
 }

@@ -4,11 +4,12 @@ import { ask, freshPlace } from "./asking.js";
 import { face, headline, shown, withCards } from "./blocks.js";
 import { toggled } from "./pack.js";
 import { find, make, sizesIn } from "./page.js";
-import { amend, isKept, stored } from "./record.js";
+import { amend, isKept, isKeptForGood, setAside, stored } from "./record.js";
 
 const screen = find("#practice", HTMLElement);
 const table = find(".dealt", HTMLElement, screen);
 const answer = find(".answer", HTMLElement, screen);
+const grading = find(".grading", HTMLElement, screen);
 const record = find(".record", HTMLElement, screen);
 const late = find("[name=late]", HTMLInputElement, screen);
 
@@ -69,7 +70,10 @@ function layOut(/** @type {Dealt} */ dealt) {
 /** @type {(dealt: Dealt, thrown: string) => Promise<void>} */
 async function grade(dealt, thrown) {
   const place = freshPlace(answer);
-  const { verdict, table, entry } = await ask(place, "grade", dealt, thrown);
+  // It is asked from a place that stays, so that a throw is recorded even if the screen moves on.
+  const waiting = grading.appendChild(make("div"));
+  const { verdict, table, entry } = await ask(waiting, "grade", dealt, thrown);
+  waiting.remove();
   amend(({ entries }) => ({ entries: [...entries, entry] }));
   const next = make("button", "main", "Next hand");
   next.onclick = deal;
@@ -85,17 +89,30 @@ async function grade(dealt, thrown) {
 
 async function showRecord() {
   const { entries } = stored();
-  if (!entries.length) return record.replaceChildren();
   const place = freshPlace(record);
+  for (const text of setAside()) {
+    const told = "A record that could not be read has been set aside. ";
+    record.append(
+      make("p", "trouble", told, downloadLink("Download it", text, "cribstats-unread.json")),
+    );
+  }
+  if (!entries.length) return;
   const { summary, log } = await ask(place, "record", entries);
-  const link = make("a", "button", "Download the log");
-  link.href = URL.createObjectURL(new Blob([log], { type: "text/csv" }));
-  link.download = "cribstats-practice.csv";
-  const warning = "This browser will not keep your record, so download it before you leave.";
-  place.replaceChildren(
-    make("h3", "", "Your record"),
-    make("p", "", summary),
-    isKept() ? "" : make("p", "trouble", warning),
-    link,
-  );
+  const download = downloadLink("Download the log", log, "cribstats-practice.csv");
+  place.replaceChildren(make("h3", "", "Your record"), make("p", "", summary), download);
+  if (!isKept()) {
+    const warning = "This browser will not keep your record, so download it before you leave.";
+    download.before(make("p", "trouble", warning));
+  } else if (!(await isKeptForGood())) {
+    const risk = "This browser may clear your record, as Safari does after a week without a visit.";
+    download.before(make("p", "note", `${risk} Download it to be safe.`));
+  }
+}
+
+/** @type {(label: string, text: string, file: string) => HTMLElement} */
+function downloadLink(label, text, file) {
+  const button = make("a", "button", label);
+  button.href = URL.createObjectURL(new Blob([text]));
+  button.download = file;
+  return button;
 }

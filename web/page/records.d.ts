@@ -4,6 +4,20 @@
 interface Download {
   url: string;
   size: number;
+  /** What it is, in words that follow "Downloading". */
+  what: string;
+}
+
+interface Progress {
+  what: string;
+  size: number;
+  loaded: number;
+}
+
+interface Missing {
+  what: string;
+  size: number;
+  cause: string;
 }
 
 interface Build {
@@ -14,8 +28,6 @@ interface Build {
   downloads: Record<string, Download>;
   /** The names of those that the first answer needs. */
   first: string[];
-  /** And of all the models that the standard game needs. */
-  standard: string[];
 }
 
 /** All that the page knows of cribbage. */
@@ -23,6 +35,7 @@ interface Facts {
   /** By name, as in "5H": how it is shown, and how it is said. */
   cards: Record<string, { face: string; spoken: string; red: boolean }>;
   cardPattern: string;
+  oldestBrowsers: string;
   /** The names in an address that the throw and the play both take. */
   shared: string[];
   /** By variant: how many cards. */
@@ -41,7 +54,8 @@ type Block = { text: string } | { heading: string; remarks: string[] } | TableBl
 interface RankedThrows {
   role: string;
   headline: string;
-  keep: string;
+  /** For each row of the table, what the play is to be told. */
+  splits: { hand: string; discard: string }[];
   table: TableBlock;
   picture: { parts: string[]; caption: string; figures: string[]; bars: number[][][] };
 }
@@ -59,8 +73,10 @@ interface Answers {
   "why not": Block[];
   card: {
     headline: string;
+    standing: string;
     role: string | null;
-    score: string | null;
+    /** As it stands now, mine first. */
+    score: number[] | null;
     first: Block[];
     more: Block[];
   };
@@ -74,4 +90,4 @@ interface Answers {
 
 /** What the worker says: how far a download has got, or how a question ended. */
 type News =
-  { loaded: number; size: number } | { answer: unknown } | { error: string } | { failure: string };
+  Progress | { answer: unknown } | { error: string } | { missing: Missing } | { crash: string };

@@ -1,8 +1,9 @@
 // Shows the screen that the address names, loads Python, and makes the site work offline.
 
-import { address, follow, goTo, isDraft } from "./address.js";
-import { ask, freshPlace } from "./asking.js";
-import { build, find } from "./page.js";
+import { address, follow, goTo } from "./address.js";
+import { ask } from "./asking.js";
+import { workOffline } from "./keeping.js";
+import { find } from "./page.js";
 import { showPlay } from "./play.js";
 import { showPractice } from "./practice.js";
 import { showThrow } from "./throw.js";
@@ -16,8 +17,12 @@ function screenNamed() {
   return ["hand", "played", "seen"].some((name) => asked.has(name)) ? "play" : "throw";
 }
 
+/** @type {Record<string, [string, unknown]>} each screen's last address, with its state */
+const left = {};
+
 function show() {
   const current = screenNamed();
+  left[current] = [location.hash || "#cards=", history.state];
   for (const name of Object.keys(SCREENS)) {
     find(`#${name}`, HTMLElement).hidden = name !== current;
     find(`#to-${name}`, HTMLElement).ariaCurrent = name === current ? "page" : null;
@@ -29,37 +34,17 @@ function show() {
 
 /** A tab goes back to its screen as it was left. */
 function setUpTabs() {
-  /** @type {Record<string, [string, boolean]>} */
-  const left = {};
   for (const name of Object.keys(SCREENS)) {
     const tab = find(`#to-${name}`, HTMLAnchorElement);
     tab.onclick = (event) => {
       event.preventDefault();
-      left[screenNamed()] = [location.hash || "#cards=", isDraft()];
-      if (name !== screenNamed()) goTo(...(left[name] ?? [tab.hash, false]));
+      if (name !== screenNamed()) goTo(...(left[name] ?? [tab.hash, null]));
       scrollTo(0, 0);
     };
   }
 }
 
-function workOffline() {
-  const offline = navigator.serviceWorker;
-  if (!offline) return; // the page is not served securely
-  // A new build has taken over. The question is in the address, so nothing is lost.
-  if (offline.controller) offline.oncontrollerchange = () => location.reload();
-  offline.register("offline.js", { type: "module" }).catch(console.warn);
-
-  const place = find("#offline", HTMLElement);
-  const button = find("button", HTMLElement, place);
-  place.hidden = false;
-  button.onclick = async () => {
-    const told = freshPlace(find("div", HTMLElement, place));
-    await ask(told, "fetch models", ...build.standard);
-    told.textContent = "Everything now works offline.";
-    button.remove();
-  };
-}
-
+find("#unstarted", HTMLElement).remove();
 for (const form of document.forms) form.onsubmit = (event) => event.preventDefault();
 const loaded = ask(find("#loading", HTMLElement), "start");
 setUpTabs();

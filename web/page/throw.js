@@ -43,8 +43,8 @@ export function showThrow() {
   const cards = asked.get("cards") ?? "";
   const compare = asked.get("compare");
   asked.delete("compare");
-  const isStrange = [...asked.keys()].some((name) => ![...facts.shared, "cards"].includes(name));
-  const isWhole = (Boolean(cards) || isStrange) && !isDraft();
+  const isWhole = Boolean(cards) && !isDraft();
+  screen.classList.remove("stale");
   if (answered === `${isWhole} ${asked}`) return showComparison(compare);
   answered = `${isWhole} ${asked}`;
 
@@ -52,6 +52,7 @@ export function showThrow() {
   hold(words);
   typed.value = words.every(isCard) ? words.join(" ") : cards;
   showBoard();
+  find(".dealt-size", HTMLElement, screen).textContent = String(dealt());
   if (isWhole && picker.contains(document.activeElement))
     find("summary", HTMLElement, picker).focus();
   picker.open = !isWhole;
@@ -96,7 +97,7 @@ function showRanked(place, ranked, question, key) {
     "",
     headline(ranked.headline),
     why,
-    linkToThePlay(ranked, question),
+    linkToThePlay(ranked, 0, question),
     make("h3", "", "Every throw"),
     make("p", "note", `Tap one to see why it is worse. ${ranked.picture.caption}`),
     make("p", "legend note", ...legend),
@@ -117,18 +118,22 @@ function showRanked(place, ranked, question, key) {
     if (!other) return comparison.remove();
     (chosen ?? why).after(comparison);
     const told = freshPlace(comparison);
-    told.replaceChildren(...(await ask(told, "why not", question, ranked.role, other)).map(shown));
+    (chosen ?? comparison).scrollIntoView({ block: "nearest" });
+    const blocks = await ask(told, "why not", question, ranked.role, other);
+    const link = chosen ? linkToThePlay(ranked, buttons.indexOf(chosen), question) : "";
+    told.replaceChildren(...blocks.map(shown), link);
+    (chosen ?? comparison).scrollIntoView({ block: "start" });
   }
   place.replaceChildren(section);
   explain();
   return compareWith;
 }
 
-/** @type {(ranked: RankedThrows, question: string[][]) => HTMLElement} */
-function linkToThePlay({ keep, role }, question) {
+/** @type {(ranked: RankedThrows, at: number, question: string[][]) => HTMLElement} */
+function linkToThePlay({ splits, role }, at, question) {
   const shared = question.filter(([name]) => facts.shared.includes(name));
-  const link = make("a", "", "Play this hand");
-  link.href = `#${new URLSearchParams({ ...Object.fromEntries(shared), role, hand: keep })}`;
+  const link = make("a", "", at ? "Play with this throw" : "Play this hand");
+  link.href = `#${new URLSearchParams({ ...Object.fromEntries(shared), role, ...splits[at] })}`;
   return make("p", "", link);
 }
 

@@ -6,7 +6,8 @@ from cribstats.analysis.card_advice import RankedCards
 from cribstats.coaching.play_explanation import PlayFacts, all_but_tied, explain_cards
 from cribstats.coaching.skunks import skunks_shown
 from cribstats.errors import one_of
-from cribstats.formats.written_play import Laid
+from cribstats.formats.written_play import Laid, WrittenPlay
+from cribstats.position import Position
 from cribstats.render.blocks import Block, Table
 from cribstats.render.stakes_words import chance_cells, chances_key, your_chances
 from cribstats.render.text.peg_explanation import (
@@ -15,6 +16,7 @@ from cribstats.render.text.peg_explanation import (
     reading_blocks,
     styles_text,
 )
+from cribstats.rules import Rules
 from cribstats.stakes import USUAL_BY
 from cribstats.words import listed, percent, unit_of
 
@@ -39,6 +41,24 @@ def peg_blocks(report: PlayFacts, notes: Sequence[str] = ()) -> list[Block]:
         pegged = [f"{name}{':' * name[-1].isdigit()} {n}" for name, n in play.points.items()]
         blocks += [plays_table(play.plays), f"Pegged: {', '.join(pegged)}."]
     return blocks + [graded_remarks(report.graded)] * bool(report.graded)
+
+
+def standing(play: WrittenPlay, position: Position | None) -> str:
+    """The newest cards with what they scored, the count, and the score if there is one."""
+    told = []
+    for laid in play.plays[-2:]:
+        who = {play.player: "You"}.get(laid.player, "They") if play.player else laid.player.title()
+        move = "said go" if laid.card == "go" else f"laid {laid.card}"
+        told.append(f"{who} {move}{f': {calls(laid.combinations)}' * bool(laid.points)}.")
+    if play.turn:
+        told.append(f"Count {play.state.play.count}.")
+    return " ".join([*told, *(["You {}, they {}.".format(*position)] if position else [])])
+
+
+def game_over(position: Position, rules: Rules) -> str:
+    who = "You" if position.own == rules.target else "They"
+    skunk = ("", ", with a skunk", ", with a double skunk")[rules.skunks(min(position))]
+    return f"{who} have won, {max(position)} to {min(position)}{skunk}."
 
 
 def plays_table(plays: Sequence[Laid]) -> Table:

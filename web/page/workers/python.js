@@ -13,7 +13,7 @@ let running;
 const tell = (report) => scope.postMessage(report);
 
 /** @type {(build: Build, names: string[]) => ReturnType<typeof download>} */
-const fetched = (build, names) => download(build, names, (loaded, size) => tell({ loaded, size }));
+const fetched = (build, names) => download(build, names, tell);
 
 /** @param {Build} build */
 async function start(build) {
@@ -26,15 +26,26 @@ async function start(build) {
   const plainFetch = scope.fetch;
   const wasm = urlOf("pyodide.asm.wasm", "application/wasm");
   scope.fetch = (url) => plainFetch(String(url).endsWith(".wasm") ? wasm : url);
+  // If that fails to start, Pyodide only warns, and then waits for ever.
+  const instantiate = WebAssembly.instantiateStreaming;
+  /** @type {Promise<never>} */
+  const failure = new Promise((_, reject) => {
+    WebAssembly.instantiateStreaming = (...given) => {
+      const started = instantiate(...given);
+      started.catch(reject);
+      return started;
+    };
+  });
   /** @type {typeof import("pyodide")} */
   const { loadPyodide } = await import(urlOf("pyodide.mjs", "text/javascript"));
-  const python = await loadPyodide({
+  const loading = loadPyodide({
     indexURL: new URL(".", import.meta.url).href,
     createPyodideModule: (await import(urlOf("pyodide.asm.mjs", "text/javascript"))).default,
     stdLibURL: urlOf("python_stdlib.zip", "application/zip"),
     lockFileContents: new TextDecoder().decode(files["pyodide-lock.json"]),
     env: { PYTHONPATH: PACKAGES },
   });
+  const python = await Promise.race([loading, failure]);
   scope.fetch = plainFetch;
 
   for (const name of build.first) {
@@ -68,11 +79,13 @@ scope.onmessage = async ({ data: { build, name, values } }) => {
     tell(await replyTo(build, name, values));
   } catch (error) {
     console.error(error);
+    if (error instanceof DownloadError) return tell({ missing: error.missing });
+    const cause = String(error).trim().split("\n").at(-1);
+    const advice = "Closing other tabs may help, if the device is short of memory.";
     tell({
-      failure:
-        error instanceof DownloadError
-          ? "A download failed. Check your connection."
-          : `Something went wrong: ${String(error).trim().split("\n").at(-1)}`,
+      crash: running
+        ? `Something went wrong: ${cause}`
+        : `Python could not start. ${advice} (${cause})`,
     });
   }
 };
