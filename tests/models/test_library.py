@@ -43,7 +43,7 @@ def test_shipped_files_stand_in_with_one_note_each(cli, folder):
     assert result.stderr == (
         f"{folder} has no standard-expert.model, so the one that came with cribstats is used.\n"
     )
-    with pytest.warns(ModelNote, match="standard-book.model"):
+    with pytest.warns(ModelNote, match="standard-book"):
         cribstats.analyse(HAND, opponent="book")
 
 
