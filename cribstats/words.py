@@ -37,6 +37,11 @@ def unit_of(by: str) -> str:
     return _UNITS.get(by, "points")
 
 
+def with_a_skunk(times: int) -> str:
+    """What follows the final score, when the loser is skunked so many times over."""
+    return ("", ", with a skunk", ", with a double skunk")[times]
+
+
 def listed(phrases: list[str]) -> str:
     """Such as "a, b and c"."""
     return " and ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))

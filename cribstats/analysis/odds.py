@@ -3,8 +3,7 @@
 from typing import Literal, NamedTuple
 
 from cribstats.analysis.forecaster import Forecaster
-from cribstats.analysis.winning.par import par_holes, to_par
-from cribstats.models.board import DEALER_SKUNKS, PONE_SKUNKS
+from cribstats.analysis.winning.par import par_holes, skunk_holes, to_par
 from cribstats.models.opponents import Opponent
 from cribstats.position import Position
 from cribstats.rules import Role
@@ -80,24 +79,9 @@ def odds_at(position: Position, role: Role, opponent: Opponent, by: str) -> Odds
         by_own_point=by_own_point,
         by_their_point=by_their_point,
         pone_par_holes=tuple(par_holes(board, "pone")),
-        skunk_holes=_skunk_holes(forecaster, position),
+        skunk_holes=skunk_holes(opponent, position),
         **now,
     )
-
-
-def _skunk_holes(forecaster: Forecaster, position: Position) -> tuple[int, ...]:
-    """The lowest holes from which the one behind, as dealer and as pone, is likelier than not to
-    escape a skunk."""
-    holes, i_lead = [], position.own >= position.opponent
-    for trailer in ("dealer", "pone"):
-        my_role = forecaster.opponent.rules.others(trailer)[0] if i_lead else trailer
-        chances = forecaster.opponent.board_as(my_role).chances
-        if trailer == "dealer":
-            skunked = chances[max(position), :, PONE_SKUNKS]
-        else:
-            skunked = chances[:, max(position), DEALER_SKUNKS]
-        holes.append(int((skunked < 0.5).argmax()))
-    return tuple(holes)
 
 
 def stance_of(own_point: float, their_point: float) -> Stance:

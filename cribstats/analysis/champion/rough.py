@@ -31,6 +31,7 @@ def wins_after_play(champion: Champion) -> np.ndarray:
     return np.array([pone @ with_crib.T, with_crib @ dealer], np.float32)
 
 
+@kept_with_model()
 def wins_with_their_hand(champion: Champion, seat: int) -> np.ndarray:
     """[my score, their score]: my chance, when all is counted but an average hand of theirs."""
     size = len(champion.board.chances) + 2 * SCORES

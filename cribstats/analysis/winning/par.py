@@ -1,9 +1,11 @@
-"""Par holes: where a player should stand to count out first."""
+"""Par holes: where a player should stand to count out first, or to escape a skunk."""
 
 import numpy as np
 
-from cribstats.models.board import Board
-from cribstats.rules import Role
+from cribstats.models.board import DEALER_SKUNKS, PONE_SKUNKS, Board
+from cribstats.models.opponents import Opponent
+from cribstats.position import Position
+from cribstats.rules import TWO_SEATS, Role
 
 
 def par_holes(board: Board, role: Role = "dealer") -> list[int]:
@@ -14,6 +16,17 @@ def par_holes(board: Board, role: Role = "dealer") -> list[int]:
 def to_par(board: Board, role: Role, score: int) -> int:
     """How many holes a player is past the nearest par: a negative number if short of it."""
     return min((score - hole for hole in _pars(board, role)), key=abs)
+
+
+def skunk_holes(opponent: Opponent, position: Position) -> tuple[int, int]:
+    """The lowest holes from which the one behind, as dealer and as pone, is likelier than not to
+    escape a skunk."""
+    lead = max(position)
+    my_roles = TWO_SEATS if position.own >= position.opponent else TWO_SEATS[::-1]
+    pone_leads, dealer_leads = (opponent.board_as(role).chances for role in my_roles)
+    skunked = pone_leads[lead, :, PONE_SKUNKS], dealer_leads[:, lead, DEALER_SKUNKS]
+    dealer, pone = (int(np.argmax(chances < 0.5)) for chances in skunked)
+    return dealer, pone
 
 
 def _pars(board: Board, role: Role) -> list[int]:

@@ -10,7 +10,7 @@ from cribstats.render.text.peg import calls
 from cribstats.render.text.score import spoken
 from cribstats.rules import Rules
 from cribstats.scoring.show import itemise
-from cribstats.words import counted
+from cribstats.words import counted, with_a_skunk
 
 _TRACK = 60
 
@@ -87,7 +87,7 @@ def result_lines(game: Game, names: Sequence[str], rules: Rules) -> list[str]:
     winner = "You win" if game.winner == 0 else f"{names[game.winner]} wins"
     if game.winner and rules.players > rules.sides:
         winner = "They win"
-    skunk = ("", ", with a skunk", ", with a double skunk")[max(game.skunks)]
+    skunk = with_a_skunk(max(game.skunks))
     if skunk and rules.sides > 2:
         skunk += " of " + " and ".join(
             n for n, times in zip(names, game.skunks, strict=True) if times

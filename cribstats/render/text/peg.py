@@ -18,7 +18,7 @@ from cribstats.render.text.peg_explanation import (
 )
 from cribstats.rules import Rules
 from cribstats.stakes import USUAL_BY
-from cribstats.words import listed, percent, unit_of
+from cribstats.words import listed, percent, unit_of, with_a_skunk
 
 
 def peg_blocks(report: PlayFacts, notes: Sequence[str] = ()) -> list[Block]:
@@ -57,7 +57,7 @@ def standing(play: WrittenPlay, position: Position | None) -> str:
 
 def game_over(position: Position, rules: Rules) -> str:
     who = "You" if position.own == rules.target else "They"
-    skunk = ("", ", with a skunk", ", with a double skunk")[rules.skunks(min(position))]
+    skunk = with_a_skunk(rules.skunks(min(position)))
     return f"{who} have won, {max(position)} to {min(position)}{skunk}."
 
 

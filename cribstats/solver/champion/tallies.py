@@ -37,7 +37,7 @@ _RANGE_NEEDS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20, 24, 29, 36, 46)
 
 
 def averages_of(expert: Opponent, deals: int, seed: int) -> Averages:
-    (sample, *_) = sample_deals(expert, expert.play_policy, deals, seed)
+    sample = next(sample_deals(expert, expert.play_policy, deals, seed))  # one part is enough
     ends = sample.played.ends
     pegging = [
         np.bincount(np.minimum(points, SCORES - 1), ends.chance / ends.chance.sum(), SCORES)
