@@ -6,7 +6,7 @@ NEW_ENOUGH := import sys; sys.exit(None if sys.version_info >= (3, 11) else \
 	'cribstats needs Python 3.11 or later, and this is %d.%d. Name another, as in: \
 	make run PYTHON=python3.12' % tuple(sys.version_info[:2]))
 
-.PHONY: run test test-slow test-solves lint bench accuracy data notebooks refresh-notebooks site serve test-site bench-site browser
+.PHONY: run test test-slow test-solves lint bench accuracy data notebooks refresh-notebooks site serve test-site bench-site browser other-browsers
 
 run: .venv/run.done
 	$(BIN)/cribstats discard 5H 5S JD 6C 7C 9D
@@ -50,9 +50,9 @@ site: .venv/run.done web/node_modules/.done
 serve: site
 	$(BIN)/python -m http.server 8000 --bind $(HOST) --directory site
 
-test-site: site browser
+test-site: site browser other-browsers
 	cd web && npm run --silent lint
-	$(BIN)/pytest web/tests
+	$(BIN)/pytest -n 2 --dist loadfile web/tests
 
 bench-site: site browser
 	$(BIN)/python web/tests/bench.py
@@ -61,6 +61,11 @@ bench-site: site browser
 browser: .venv/site.done
 	@command -v chromium || command -v chromium-browser || command -v google-chrome || \
 		$(BIN)/playwright install chromium || (apt-get update -q && apt-get install -qy chromium)
+
+# Firefox and WebKit have one short test each, which is skipped where they cannot be had.
+other-browsers:
+	-@(command -v firefox-esr && command -v WebKitWebDriver && command -v xvfb-run) || \
+		(apt-get update -q && apt-get install -qy firefox-esr webkit2gtk-driver xvfb xauth)
 
 web/node_modules/.done: web/package-lock.json web/numpy.txt
 	cd web && npm ci --silent

@@ -18,7 +18,7 @@ from cribstats.cards import (
     rank_of,
     suit_of,
 )
-from cribstats.errors import CardError, argument, one_of, quoted
+from cribstats.errors import CardError, InputError, argument, one_of, quoted
 from cribstats.labels import LABEL, labelled_parts
 from cribstats.rules import VARIANTS, Rules
 from cribstats.spelling import card_words, check_suits_are_not_lost, without_articles
@@ -211,3 +211,10 @@ def _read_word(word: str) -> list[Written]:
             "Write T, J, Q or K."
         )
     raise CardError(f"Unknown card {quoted(word)}. {_HOW}")
+
+
+def parse_points(text: str) -> int:
+    """A number of points that a player claims. Nothing at all is 0."""
+    if text and not (text.isascii() and text.isdigit() and len(text) < 3):
+        raise InputError(f"Type a number of points, not {quoted(text)}.")
+    return int(text or 0)

@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tarfile
 import zipfile
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -22,8 +23,9 @@ from matplotlib.figure import Figure
 
 from cribstats.cards import RANKS, SUITS
 from cribstats.render.terminal import SUIT_SYMBOLS
-from cribstats.rules import STAKES, VARIANTS
+from cribstats.rules import OPPONENTS, PLAYERS, STAKES, VARIANTS
 from cribstats.web.address import SHARED
+from cribstats.web.answers import TEXT_READER
 
 HERE = Path(__file__).resolve().parent
 PACKAGE, PAGE, PYODIDE = HERE.parent / "cribstats", HERE / "page", HERE / "node_modules" / "pyodide"
@@ -68,7 +70,8 @@ def build(site: Path) -> None:
         "id": folder,
         "shell": ["./", "manifest.json", *(f"{folder}/{name}" for name in shell)],
         "downloads": downloads,
-        "first": [name for name in downloads if not name.endswith(".model")] + FOR_POINTS,
+        "first": [*PYODIDE_FILES.split(), "numpy.tar", "cribstats.tar", *FOR_POINTS],
+        "forGames": [name for name in downloads if is_for_games(name)],
     }
     files |= {f"{folder}/{name}": content for name, content in shell.items()}
     files["offline.js"] = offline.replace('"THE BUILD"', json.dumps(json.dumps(record))).encode()
@@ -78,7 +81,14 @@ def build(site: Path) -> None:
     print(f"{site.name}/ is {sum(map(len, files.values())) / 1e6:.1f} MB.")
 
 
+def is_for_games(download: str) -> bool:
+    """The rest of what a standard game needs, against any player."""
+    return download.startswith("standard-") and download not in FOR_POINTS
+
+
 def purpose_of(download: str) -> str:
+    if download == TEXT_READER:
+        return "the reader of logs"
     if not download.endswith(".model"):
         return "Python"
     kind = download.removesuffix(".model").rpartition("-")[2]
@@ -111,8 +121,15 @@ def large_files(numpy: dict[str, bytes]) -> dict[str, bytes]:
     return (
         {name: (PYODIDE / name).read_bytes() for name in PYODIDE_FILES.split()}
         | {"numpy.tar": tar_of(used), "cribstats.tar": tar_of(source)}
+        | {TEXT_READER: tar_of(installed(".py"))}
         | {path.name: path.read_bytes() for path in models if "expert-openings" not in path.name}
     )
+
+
+def installed(*endings: str) -> dict[str, bytes]:
+    """Some files of ftfy, which decodes a log, and of the library that it imports."""
+    files = (file for name in ("ftfy", "wcwidth") for file in metadata.files(name) or ())
+    return {str(file): file.read_binary() for file in files if file.name.endswith(endings)}
 
 
 def tar_of(files: dict[str, bytes]) -> bytes:
@@ -161,6 +178,8 @@ def page(template: str, record: dict[str, Any]) -> str:
             folder=record["id"],
             suits=[[rank + suit for rank in RANKS] for suit in "SHCD"],  # black and red in turn
             stakes={"": "the win"} | {name: name.replace("-", " ") for name in other_stakes},
+            players={name: OPPONENTS[name] for name in PLAYERS},
+            variants=[name for name, rules in VARIANTS.items() if rules.players == 2],
             megabytes=round(sum(each["size"] for each in record["downloads"].values()) / 1e6),
             colour=COLOUR,
             description=DESCRIPTION,
@@ -200,6 +219,7 @@ def credits_for(numpy: dict[str, bytes]) -> bytes:
     names = "python", "emscripten", "musl"
     licences = [(HERE / "licences" / f"{name}.txt").read_bytes() for name in names]
     licences += [content for name, content in numpy.items() if "/licenses/" in name and content]
+    licences += installed("LICENSE", "LICENSE.txt").values()
     return b"\n\n".join([told.encode(), *licences])
 
 

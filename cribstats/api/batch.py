@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 from cribstats.api.arguments import measure_for
 from cribstats.api.best_rows import entry_rows, wants_tables
 from cribstats.api.hearing import Heard, with_own_types
-from cribstats.api.opponents import OpponentGiven, about, opponent_from
 from cribstats.formats.reading.entries import Entry
 from cribstats.formats.reading.hand_file import HandFile
 from cribstats.formats.reading.tables import Source
 from cribstats.formats.records import Columns, frame_of
+from cribstats.game.opponents import OpponentGiven, about, opponent_from
 from cribstats.progress import Progress, ProgressGiven, quietly, reporting
 from cribstats.rules import DEFAULT_OPPONENT, WIN_COLUMNS, rules_for
 

@@ -9,11 +9,11 @@ import numpy as np
 from cribstats.analysis.bulk.deals import Deals, deals_of
 from cribstats.analysis.bulk.valuer import MANY_DEALS, Valuer
 from cribstats.analysis.throw_advice import rank_throws
-from cribstats.api.opponents import OpponentGiven, opponent_from
 from cribstats.combinatorics import splits
 from cribstats.formats.card_texts import card_texts, shared_texts
 from cribstats.formats.reading.entries import Entry
 from cribstats.formats.records import Columns
+from cribstats.game.opponents import OpponentGiven, opponent_from
 from cribstats.progress import Progress
 from cribstats.rules import WIN_COLUMNS, Role, Rules
 

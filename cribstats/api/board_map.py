@@ -6,8 +6,8 @@ import pandas as pd
 from cribstats.analysis.discard.values import value_throws
 from cribstats.analysis.throw_map import throw_map
 from cribstats.api.arguments import stakes_for
-from cribstats.api.opponents import OpponentGiven, about, opponent_from
 from cribstats.errors import InputError, either_role
+from cribstats.game.opponents import OpponentGiven, about, opponent_from
 from cribstats.notation import Cards, parse_deal
 from cribstats.position import require_two_players
 from cribstats.progress import ProgressGiven, reporting

@@ -7,9 +7,9 @@ from matplotlib.figure import Figure
 
 from cribstats.api.arguments import count_of
 from cribstats.api.discard import Analysis, advice_of
-from cribstats.api.opponents import about
 from cribstats.errors import InputError
 from cribstats.game.match_results import Simulation
+from cribstats.game.opponents import about
 from cribstats.render.charts import board, discards, openings, results, tables
 from cribstats.render.charts.style import own_style, setting
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from cribstats.analysis.throw_advice import Option, RankedThrows, ThrowAdvice, advise_on_throw
 from cribstats.api.arguments import Score, measure_for, position_and_roles
-from cribstats.api.opponents import OpponentGiven, about, opponent_from
 from cribstats.errors import InputError, one_of, quoted
+from cribstats.game.opponents import OpponentGiven, about, opponent_from
 from cribstats.notation import Cards, parse_deal, parse_throw
 from cribstats.progress import ProgressGiven, reporting
 from cribstats.rules import DEFAULT_OPPONENT, plain_name, rules_for

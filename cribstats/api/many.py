@@ -11,7 +11,6 @@ from cribstats.analysis.bulk.deals import Deals, number_deals, sort_cards
 from cribstats.analysis.bulk.valuer import MANY_DEALS, Valuer
 from cribstats.api.arguments import Score, is_a_list, measure_for, position_and_roles
 from cribstats.api.best_rows import deal_texts, discard_rows, entry_rows, wants_tables
-from cribstats.api.opponents import OpponentGiven, about, opponent_from
 from cribstats.cards import Hand
 from cribstats.combinatorics import splits
 from cribstats.cores import side_by_side
@@ -21,6 +20,7 @@ from cribstats.formats.reading.entries import Entry
 from cribstats.formats.reading.fields import cards_in
 from cribstats.formats.reading.tables import is_frame
 from cribstats.formats.records import frame_of
+from cribstats.game.opponents import OpponentGiven, about, opponent_from
 from cribstats.models.opponents import Opponent
 from cribstats.notation import Cards, parse_deal, wrong_deal_size
 from cribstats.progress import Progress, ProgressGiven, reporting

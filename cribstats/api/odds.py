@@ -2,8 +2,8 @@
 
 from cribstats.analysis.odds import Odds, odds_at
 from cribstats.api.arguments import Score, position_and_roles, stakes_for
-from cribstats.api.opponents import OpponentGiven, opponent_from
 from cribstats.errors import InputError, either_role
+from cribstats.game.opponents import OpponentGiven, opponent_from
 from cribstats.rules import DEFAULT_OPPONENT, rules_for
 
 

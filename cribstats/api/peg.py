@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from cribstats.analysis.card_advice import Advice, rank_cards
 from cribstats.analysis.search.beliefs import Beliefs
 from cribstats.api.arguments import Score, position_and_roles, stakes_for
-from cribstats.api.opponents import OpponentGiven, opponent_from
 from cribstats.cards import RANKS
 from cribstats.coaching.card_grades import CardGrade, grade_choices
 from cribstats.coaching.play_explanation import PlayFacts, against_an_expert, read_their_hand
@@ -15,6 +14,7 @@ from cribstats.formats.own_cards import OwnCards
 from cribstats.formats.play_notation import Move, read_moves
 from cribstats.formats.records import Columns, columns_of, frame_of
 from cribstats.formats.written_play import Laid, WrittenPlay, follow_play
+from cribstats.game.opponents import OpponentGiven, opponent_from
 from cribstats.game.view import View, play_so_far, score_of, turn_of
 from cribstats.notation import Cards, Written, as_hand, card_name, parts_of
 from cribstats.position import Position

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from cribstats.api.arguments import Score
-from cribstats.api.opponents import OpponentGiven, opponent_from
+from cribstats.game.opponents import OpponentGiven, opponent_from
 from cribstats.notation import Cards, as_hand, read_cards
 from cribstats.position import parse_position
 from cribstats.rules import DEFAULT_OPPONENT, rules_for

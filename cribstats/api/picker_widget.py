@@ -9,9 +9,9 @@ import ipywidgets as widgets
 
 from cribstats.api.chart import chart
 from cribstats.api.discard import Analysis, advice_of, analyse
-from cribstats.api.opponents import OpponentGiven, opponent_name
 from cribstats.cards import NAMES, Card, card_of
 from cribstats.errors import InputError
+from cribstats.game.opponents import OpponentGiven, opponent_name
 from cribstats.notation import Cards, card_name, parse_cards, read_cards
 from cribstats.position import parse_position
 from cribstats.render.blocks import as_html

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from pathlib import PurePath
 
 from cribstats.api.logs import Logs
-from cribstats.api.opponents import OpponentGiven, opponent_name
 from cribstats.coaching.deal_review import ReviewedDeal
 from cribstats.formats.reading.entries import Entry
+from cribstats.game.opponents import OpponentGiven, opponent_name
 from cribstats.rules import DEFAULT_OPPONENT, STANDARD
 
 # Double quotes are the only ones that sh, cmd.exe and PowerShell all have. Even between them, one

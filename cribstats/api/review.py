@@ -1,24 +1,19 @@
 """`review`: grades every throw and every card in some files."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from cribstats.analysis.throw_advice import RankedThrows, rank_throws
 from cribstats.api.arguments import stakes_for
 from cribstats.api.hearing import Heard, with_own_types
 from cribstats.api.logs import Files, Logs, read_logs
-from cribstats.api.opponents import OpponentGiven, opponent_from, opponent_name
 from cribstats.api.replay import replay_commands
 from cribstats.api.review_rows import deal_columns, group_columns, group_namer, play_columns
-from cribstats.coaching.deal_review import ReviewedDeal, review_deal
+from cribstats.coaching.deal_review import ReviewedDeal, opponents_of, review_deal
 from cribstats.coaching.review import Group, Review, groups_of, review_of
 from cribstats.errors import InputError, quoted
-from cribstats.formats.reading.entries import Entry
 from cribstats.formats.records import Columns, frame_of
+from cribstats.game.opponents import OpponentGiven, opponent_from
 from cribstats.progress import Progress, ProgressGiven, reporting
-from cribstats.rules import DEFAULT_OPPONENT, rules_for, throws_as
-from cribstats.stakes import USUAL_BY
-from cribstats.words import listed
+from cribstats.rules import rules_for
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -149,29 +144,8 @@ def review_logs(
     if opponent is not None:
         sampling = opponent_from(opponent, entries[0].rules, progress=progress).sampling
     for entry in entries:
-        deals.append(review_deal(entry, throws_of(entry, opponent)))
+        deals.append(review_deal(entry, opponent))
         progress(len(deals), len(entries))
     groups = groups_of(deals, namer) if namer else []
     review = review_of(deals, opponents_of(entries, opponent))
     return Reviewed(deals, review, logs, group, groups, sampling, opponent)
-
-
-def throws_of(entry: Entry, opponent: "OpponentGiven | None" = None) -> RankedThrows:
-    """Against that `opponent`, or else the entry's own."""
-    assert entry.role  # the reader was asked for choices
-    rival = opponent_from(_opponent_of(entry, opponent), entry.rules, entry.position is not None)
-    by = (entry.by or USUAL_BY) if entry.position else None
-    return rank_throws(entry.hand, entry.role, rival, entry.position, by)
-
-
-def opponents_of(entries: Sequence[Entry], opponent: "OpponentGiven | None" = None) -> str:
-    """Whom they are graded against, in words."""
-    scored = any(entry.position for entry in entries)
-    names = (opponent_name(_opponent_of(entry, opponent), scored) for entry in entries)
-    if not any(entry.play for entry in entries):  # a stranger differs only in the play
-        names = (throws_as(name, scored) if name == DEFAULT_OPPONENT else name for name in names)
-    return listed(list(dict.fromkeys(names)))
-
-
-def _opponent_of(entry: Entry, given: "OpponentGiven | None") -> OpponentGiven:
-    return (entry.opponent or DEFAULT_OPPONENT) if given is None else given

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import combinations_with_replacement
 from typing import TYPE_CHECKING, Any
 
-from cribstats.api.opponents import opponent_from
 from cribstats.cards import RANKS, rank_text
 from cribstats.coaching.sheet import SheetFacts, sheet_facts
 from cribstats.errors import InputError
 from cribstats.formats.records import Columns, columns_of, frame_of
+from cribstats.game.opponents import opponent_from
 from cribstats.render.blocks import as_html, as_lines
 from cribstats.render.text.sheet import STANCE_WORDS, rule_words, sheet_blocks
 from cribstats.rules import rules_for

@@ -9,10 +9,10 @@ from cribstats.analysis.opening_book import average_losses, book_losses, book_va
 from cribstats.analysis.reference_tables import average_cribs, average_keeps, score_counts
 from cribstats.analysis.winning.par import par_holes
 from cribstats.api.best_rows import POINT_COLUMNS, deal_texts, discard_rows
-from cribstats.api.opponents import OpponentGiven, about, opponent_from
 from cribstats.cards import RANKS, rank_text
 from cribstats.combinatorics import rank_sets
 from cribstats.errors import InputError, argument, one_of, quoted
+from cribstats.game.opponents import OpponentGiven, about, opponent_from
 from cribstats.models.opponents import Opponent
 from cribstats.position import require_two_players
 from cribstats.progress import Progress, ProgressGiven, reporting

@@ -1,7 +1,8 @@
 """Asks the player until the answer makes sense."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TypeVar
 
 import click
@@ -19,6 +20,19 @@ Answer = TypeVar("Answer")
 
 class Stopped(Exception):
     """The player typed quit, or the input ended."""
+
+
+@contextmanager
+def session(sum_up: Callable[[], None]) -> Iterator[None]:
+    """However the session ends, the summary is given."""
+    try:
+        yield
+    except Stopped:
+        pass
+    except KeyboardInterrupt:
+        sum_up()
+        raise
+    sum_up()
 
 
 def ask(
@@ -86,17 +100,8 @@ def ask_card(
     return ask(f"Count {count}. You hold {_names(held)}. Lay:", read, hint)
 
 
-def on_second_thoughts(
-    first: Answer, warning_of: Callable[[Answer], list[str]], ask_again: Callable[[], Answer]
-) -> Answer:
-    """The choice that the player settles on. They are warned once of each that is a mistake."""
-    choice, warned = first, []
-    while choice not in warned:
-        warned.append(choice)
-        if warning := warning_of(choice):
-            say(warning)
-            choice = ask_again() if ask("Take it back? [Y/n]", _yes) else choice
-    return choice
+def ask_to_take_back() -> bool:
+    return ask("Take it back? [Y/n]", _yes)
 
 
 def _yes(text: str) -> bool:

@@ -1,18 +1,26 @@
 """Keeps the log up to date, without ever letting a locked file or a full disk end a game."""
 
+from collections.abc import Iterable
 from itertools import count
+from pathlib import Path
 
 import click
 
 from cribstats.cli.streams import note
 from cribstats.errors import InputError
 from cribstats.files import cannot_write, replacing
-from cribstats.formats.decision_log import DecisionLog
+from cribstats.formats.decision_log import Cells, DecisionLog
 
 
 class LogKeeper:
-    def __init__(self, log: DecisionLog) -> None:
-        self.log, self._behind = log, False
+    def __init__(self, path: Path) -> None:
+        self.log, self._behind = DecisionLog(path), False
+
+    def keep(self, rows: Iterable[Cells]) -> None:
+        """Saves all the rows of this game or drill, as they now stand."""
+        for number, cells in enumerate(rows):
+            self.log.put(number, cells)
+        self.save()
 
     def save(self) -> None:
         """A failure is told once, and every later call tries again."""

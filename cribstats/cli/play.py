@@ -1,16 +1,13 @@
 from pathlib import Path
-from random import Random
+from random import randrange
 from typing import TYPE_CHECKING
 
 import click
 
 from cribstats.cli import options
-from cribstats.cli.output import say
 from cribstats.errors import InputError
-from cribstats.render.terminal import wrapped
-from cribstats.rules import DEFAULT_OPPONENT, VARIANTS, Rules, throws_as
-from cribstats.stakes import PLAYED_FOR, USUAL_BY
-from cribstats.words import unit_of
+from cribstats.rules import DEFAULT_OPPONENT, VARIANTS, Rules
+from cribstats.stakes import USUAL_BY
 
 if TYPE_CHECKING:
     from cribstats.formats.reading.entries import Entry
@@ -51,37 +48,17 @@ def command(
     fits. A game that starts from a position is practice, and a review keeps it apart.
     """
     from cribstats.api.arguments import stakes_for
-    from cribstats.cli.coach import Coach, session
-    from cribstats.cli.human import YOU, Human
-    from cribstats.game.players import player_from
-    from cribstats.game.referee import Referee
-    from cribstats.game.start import first_deal, state_at
-    from cribstats.render.text.game import player_names, result_lines
+    from cribstats.cli.human import Human
+    from cribstats.coaching.coached_game import CoachedGame, Setup
 
     start, rules, row = _start(score, role, cards, source, line, VARIANTS[variant])
-    is_replay = bool(start.position or start.hand)
     named = opponent or (row and row.opponent)
-    # Whoever a review judges a position against is who defends it. A champion acts the stranger.
-    opponent = named or (DEFAULT_OPPONENT if is_replay else "expert")
-    player = throws_as(opponent, rules.players == 2) if opponent == DEFAULT_OPPONENT else opponent
+    # Whoever a review judges a position against is who defends it.
+    opponent = named or (DEFAULT_OPPONENT if start.position or start.hand else "expert")
     by = stakes_for(by, scored=rules.players == 2) if by else (row and row.by) or USUAL_BY
-    names = player_names(rules, player)
-    coach = Coach(opponent, by, log, "replay" if is_replay else "play", warns)
-    state = state_at(start, rules, claimers=[YOU] if muggins else [])
-    human = Human(state, names, coach, hints_against=named or DEFAULT_OPPONENT)
-    players = [
-        None,
-        *(player_from(player, by_tables=False, stakes=PLAYED_FOR[by]) for _ in names[1:]),
-    ]
-    referee = Referee(state, players, seed, first_deal(start, rules, Random(seed))[0])
-    stakes = "" if by == USUAL_BY else f", for {unit_of(by)}"
-    opening = f"A {rules.name} game to {rules.target} against {player}{stakes}."
-    say([*wrapped(f"{opening} Type cards, hint or quit."), ""])
-    with session(coach.sum_up):
-        while state.phase != "over":
-            move = human.move() if state.player == YOU else referee.next_move()
-            human.tell(state.apply(move))
-        say(result_lines(state.result(), names, rules))
+    seed = randrange(10**6) if seed is None else seed
+    game = CoachedGame(Setup(rules, seed, opponent, by, muggins, start))
+    Human(game, log, warns, hints_against=named or DEFAULT_OPPONENT).play()
 
 
 def _start(

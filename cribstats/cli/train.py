@@ -66,15 +66,15 @@ def command(
         position, role = parse_position(score, role, rules)
 
     from cribstats.api.arguments import stakes_for
-    from cribstats.cli.card_coach import CardCoach
-    from cribstats.cli.coach import Coach, session
+    from cribstats.cli.asking import session
+    from cribstats.cli.coach import Coach
     from cribstats.coaching.drills import Wanted, late_position
 
     def positions() -> Position | None:
         return late_position(random, rules) if endgames else position
 
     by = by and stakes_for(by)
-    coach = CardCoach(log) if pegging else Coach(opponent, by, log, "train")
+    coach = Coach(opponent, by, log)
     if source:
         drills = _own_mistakes(source, rules, role, opponent, by, pegging)
     else:
@@ -83,7 +83,7 @@ def command(
     with session(coach.sum_up):
         for number, drill in enumerate(islice(drills, hands or (None if source else 10)), 1):
             say(["", f"Hand {number}"])
-            coach.drill(drill if pegging else drill._replace(line=number))
+            (coach.drill_card if pegging else coach.drill_throw)(drill)
 
 
 def _fresh_drills(
@@ -94,9 +94,9 @@ def _fresh_drills(
     pegging: bool,
     scored: bool,
 ) -> Iterator[Any]:
-    from cribstats.api.opponents import opponent_from
     from cribstats.coaching.card_drills import card_drills
     from cribstats.coaching.drills import throw_drills
+    from cribstats.game.opponents import opponent_from
 
     rival = opponent_from(opponent or DEFAULT_OPPONENT, rules, scored)
     return card_drills(random, rival, wanted) if pegging else throw_drills(random, rival, wanted)

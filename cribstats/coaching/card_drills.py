@@ -7,12 +7,16 @@ from typing import NamedTuple
 from cribstats.analysis.card_advice import RankedCards, rank_cards
 from cribstats.cards import Hand, rank_of
 from cribstats.coaching.drills import CLOSE, INSTRUCTIVE, Wanted
+from cribstats.coaching.outcome import position_at_lead
 from cribstats.coaching.play_explanation import POINT
 from cribstats.coaching.review import Decision
+from cribstats.errors import InputError
+from cribstats.formats.decision_log import Cells, cells_of
 from cribstats.formats.own_cards import OwnCards
 from cribstats.formats.play_notation import play_text, read_moves
-from cribstats.formats.reading.entries import Entry
+from cribstats.formats.reading.entries import Entry, with_play
 from cribstats.formats.written_play import Laid, Moment, follow_play
+from cribstats.game.opponents import opponent_from
 from cribstats.game.players import CasualPlayer, player_from
 from cribstats.game.referee import Referee
 from cribstats.game.state import GameState
@@ -20,8 +24,8 @@ from cribstats.game.view import turn_of
 from cribstats.models.opponents import Opponent
 from cribstats.notation import as_written
 from cribstats.position import Position
-from cribstats.rules import Role
-from cribstats.stakes import PLAYED_FOR
+from cribstats.rules import DEFAULT_OPPONENT, Role
+from cribstats.stakes import PLAYED_FOR, USUAL_BY
 
 _WORTH_ASKING = 0.25  # points between the best card and the worst
 _MOST_TRIES = 60  # after so many dull deals, any choice will do
@@ -34,9 +38,11 @@ class CardDrill(NamedTuple):
     moment: Moment
     ranked: RankedCards
 
-    def play_with(self, card: str) -> str:
-        """The play so far and then this card, as it is written in a log."""
-        return " ".join([*(laid.card for laid in self.plays), card, "..."])
+    def row_with(self, card: str) -> Cells:
+        """The row of the log, if the player lays this card."""
+        opponent, by = self.ranked.opponent.mixture.name, self.ranked.by
+        play = " ".join([*(laid.card for laid in self.plays), card, "..."])
+        return cells_of(self.entry._replace(source="train", opponent=opponent, by=by), play)
 
 
 def card_drills(random: Random, opponent: Opponent, wanted: Wanted) -> Iterator[CardDrill]:
@@ -59,6 +65,19 @@ def card_drills_from(mistakes: Sequence[Decision]) -> list[CardDrill]:
             drill = CardDrill(deal.entry, play.own, play.plays[: moment.moves], moment, ranked)
             drills.setdefault((deal.entry.hand, card.held, card.laid, card.score), drill)
     return list(drills.values())
+
+
+def drill_after(entry: Entry, played: str) -> CardDrill:
+    """The turn that follows those cards in a deal. It is an InputError if I have no card to lay."""
+    play, rules, at_lead = with_play(entry, played).play, entry.rules, position_at_lead(entry)
+    assert play
+    moment = play.moment()
+    position = at_lead and at_lead.after(*moment.pegged)
+    if rules.players > 2 or not moment.playable or max(position or [0]) >= rules.target:
+        raise InputError("You have no card to choose at that point of a two-player game.")
+    opponent = opponent_from(entry.opponent or DEFAULT_OPPONENT, rules, position is not None)
+    ranked = rank_cards(moment.turn, moment.playable, opponent, position, entry.by or USUAL_BY)
+    return CardDrill(entry, play.own, play.plays, moment, ranked)
 
 
 def _some_choice(random: Random, opponent: Opponent, wanted: Wanted) -> CardDrill | None:

@@ -1,16 +1,20 @@
 """Reviews one deal: the throw, each card, and the chance of winning as it went."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from cribstats.analysis.forecaster import Forecaster
-from cribstats.analysis.throw_advice import RankedThrows
+from cribstats.analysis.throw_advice import RankedThrows, rank_throws
 from cribstats.coaching.card_grades import Choice, GradedCard, grade_choices
 from cribstats.coaching.grades import GradedThrow, grade_throw
 from cribstats.coaching.outcome import outcome_of, position_at_lead
 from cribstats.coaching.yardsticks import Cost, card_yardsticks, throw_yardsticks
 from cribstats.formats.reading.entries import Entry
+from cribstats.game.opponents import OpponentGiven, opponent_from, opponent_name
 from cribstats.notation import card_name, starters_meant
+from cribstats.rules import DEFAULT_OPPONENT, throws_as
 from cribstats.stakes import USUAL_BY
+from cribstats.words import listed
 
 
 class ReviewedCard(NamedTuple):
@@ -47,9 +51,31 @@ class ReviewedDeal(NamedTuple):
         return self.entry.play is not None and self.entry.rules.players == 2
 
 
-def review_deal(entry: Entry, ranked: RankedThrows) -> ReviewedDeal:
-    """`ranked` is the throws of the entry's hand, in its role and at its score."""
+def throws_of(entry: Entry, given: "OpponentGiven | None" = None) -> RankedThrows:
+    """The advice on a deal's throw, against the opponent `given`, or else the entry's own."""
+    assert entry.role  # the reader was asked for choices
+    rival = opponent_from(_opponent_of(entry, given), entry.rules, entry.position is not None)
+    by = (entry.by or USUAL_BY) if entry.position else None
+    return rank_throws(entry.hand, entry.role, rival, entry.position, by)
+
+
+def opponents_of(entries: Sequence[Entry], given: "OpponentGiven | None" = None) -> str:
+    """Whom they are graded against, in words."""
+    scored = any(entry.position for entry in entries)
+    names = (opponent_name(_opponent_of(entry, given), scored) for entry in entries)
+    if not any(entry.play for entry in entries):  # a stranger differs only in the play
+        names = (throws_as(name, scored) if name == DEFAULT_OPPONENT else name for name in names)
+    return listed(list(dict.fromkeys(names)))
+
+
+def _opponent_of(entry: Entry, given: "OpponentGiven | None") -> OpponentGiven:
+    return (entry.opponent or DEFAULT_OPPONENT) if given is None else given
+
+
+def review_deal(entry: Entry, given: "OpponentGiven | None" = None) -> ReviewedDeal:
+    """Grades every choice in a deal, against the opponent `given`, or else the entry's own."""
     assert entry.throw  # the reader was asked for choices
+    ranked = throws_of(entry, given)
     graded = grade_throw(ranked, entry.throw, entry.starter)
     win_loss = graded.for_wins.loss if graded.for_wins else 0
     cost = Cost(graded.measure, graded.standing.loss, throw_yardsticks(ranked), win_loss)

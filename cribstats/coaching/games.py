@@ -6,6 +6,8 @@ from statistics import fmean
 from typing import Literal, NamedTuple
 
 from cribstats.coaching.deal_review import Chances, ReviewedDeal
+from cribstats.coaching.outcome import outcome_of
+from cribstats.formats.reading.entries import Entry
 from cribstats.stakes import GAME_POINTS
 
 
@@ -88,7 +90,7 @@ def games_of(deals: Sequence[ReviewedDeal]) -> list[ReviewedGame]:
     """Deals that have neither a score nor a game's name come together, as a game with no graph."""
     runs: list[list[ReviewedDeal]] = []
     for deal in deals:
-        if runs and _same_game(runs[-1][-1], deal):
+        if runs and same_game(runs[-1][-1].entry, deal.entry):
             runs[-1].append(deal)
         else:
             runs.append([deal])
@@ -100,15 +102,14 @@ def mean_shares(games: Sequence[ReviewedGame]) -> Shares:
     return Shares(*map(fmean, zip(*(game.shares for game in games if game.shares), strict=True)))
 
 
-def _same_game(earlier: ReviewedDeal, later: ReviewedDeal) -> bool:
-    one, other = earlier.entry, later.entry
+def same_game(one: Entry, other: Entry) -> bool:
+    """Whether the `other` deal, which comes next in a log, goes on with the game."""
     if one.file != other.file or (one.game and other.game and one.game != other.game):
         return False
     if one.position is None or other.position is None:
         return one.position == other.position and bool(one.game) >= bool(other.game)
     # Without a name, a game goes on until it is won, a score falls or the deal does not pass.
-    is_won = earlier.chances is not None and earlier.chances.outcome is not None
-    passes = one.role != other.role and not is_won
+    passes = one.role != other.role and outcome_of(one) is None
     goes_on = (
         one.position.own <= other.position.own and one.position.opponent <= other.position.opponent
     )

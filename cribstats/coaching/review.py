@@ -6,7 +6,7 @@ points. Different measures are never added, so a log that has several gets a fig
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby, islice
-from statistics import fmean
+from statistics import fmean, mode, variance
 from typing import Literal, NamedTuple
 
 from cribstats.coaching.deal_review import ReviewedCard, ReviewedDeal
@@ -19,6 +19,7 @@ Part = Literal["throw", "card"]
 Measure = str
 _PARTS: tuple[Part, ...] = ("throw", "card")
 MEASURES: tuple[Measure, ...] = (*PLAYED_FOR, "points")
+_FEWEST_FOR_A_TREND = 60  # choices, which is about two games
 
 
 class Decision(NamedTuple):
@@ -80,6 +81,15 @@ class Luck(NamedTuple):
     decisions: int
     luck: float
     loss: float
+
+
+class Trend(NamedTuple):
+    """The average cost of a choice in the earlier half of a record, and in the later."""
+
+    measure: Measure
+    earlier: float
+    later: float
+    is_clear: bool  # whether chance alone would seldom make so large a change
 
 
 class Review(NamedTuple):
@@ -170,6 +180,19 @@ def groups_of(deals: Sequence[ReviewedDeal], name_of: Callable[[ReviewedDeal], s
         apart = deal.entry.is_practice and name_of(deal) in real
         groups.setdefault((name_of(deal) + " (drills)" * apart).strip(), []).append(deal)
     return [Group(name, len(alike), rates_of(alike)) for name, alike in groups.items()]
+
+
+def trend_of(costs: Sequence[tuple[Measure, float]]) -> Trend | None:
+    """From each choice's measure and cost, oldest first. It goes by the commonest measure, and is
+    None if there are too few choices in that."""
+    measure = mode(measure for measure, _ in costs)
+    losses = [loss for each, loss in costs if each == measure]
+    if len(losses) < _FEWEST_FOR_A_TREND:
+        return None
+    halves = losses[: len(losses) // 2], losses[len(losses) // 2 :]
+    earlier, later = map(fmean, halves)
+    standard_error = sum(variance(half) / len(half) for half in halves) ** 0.5
+    return Trend(measure, earlier, later, is_clear=abs(later - earlier) > 2 * standard_error)
 
 
 def _costliest_first(mistakes: Iterable[Decision]) -> list[Decision]:

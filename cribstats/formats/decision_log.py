@@ -16,10 +16,13 @@ from pathlib import Path
 from cribstats.errors import InputError
 from cribstats.files import check_writable, is_ordinary, replacing
 from cribstats.formats.reading.cells import DELIMITERS, split_rows
-from cribstats.formats.reading.entries import Entry
-from cribstats.formats.reading.fields import whole_number
+from cribstats.formats.reading.entries import Entry, checked_entry
+from cribstats.formats.reading.fields import Said, whole_number
 from cribstats.formats.records import as_text_cell
 from cribstats.notation import card_name
+from cribstats.rules import STANDARD
+
+Cells = dict[str, str]  # one row, by column
 
 # Users keep these files: add columns if need be, but never rename or redefine one.
 NEEDED = ("cards", "role", "discard", "score", "starter", "variant", "source", "date")
@@ -30,8 +33,10 @@ _FILLED_IN = ("play", "shown", "after")  # as the deal goes on
 _LONGEST_WAIT = 5  # seconds, for another game to finish writing
 
 
-def cells_of(entry: Entry) -> dict[str, str]:
-    """What the log says of a throw."""
+def cells_of(
+    entry: Entry, play: str = "", shown: Sequence[str] = (), after: Sequence[int] = ()
+) -> Cells:
+    """The row of a deal. `after` is the scores, own first, once the deal is over."""
     assert entry.throw and entry.role
     return {
         "cards": str(entry.hand),
@@ -42,14 +47,29 @@ def cells_of(entry: Entry) -> dict[str, str]:
         "variant": entry.rules.name,
         "source": entry.source,
         "date": datetime.date.today().isoformat(),
-        "opponent": as_text_cell(entry.opponent),
+        "play": play,
+        "shown": " / ".join(shown),
+        "after": scores_text(after),
+        "opponent": entry.opponent,
         "by": entry.by.replace("_", "-") if entry.position else "",
     }
 
 
+def scores_text(scores: Sequence[int]) -> str:
+    """Not with a dash, which a spreadsheet would take for a date."""
+    return " to ".join(map(str, scores))
+
+
+def entry_of(cells: Mapping[str, str], line: int = 0) -> Entry:
+    """The reverse of `cells_of`, with the checks that the reader of files makes."""
+    fields = {name: [Said(cell, name)] for name, cell in cells.items() if cell}
+    entry = checked_entry(line, fields, STANDARD, None, choices=True)
+    return entry._replace(opponent=cells["opponent"], by=cells["by"].replace("-", "_"))
+
+
 def log_text(rows: Iterable[Mapping[str, str]]) -> str:
     """A whole log, with these rows."""
-    lines = [COLUMNS, *([row.get(name, "") for name in COLUMNS] for row in rows)]
+    lines = [COLUMNS, *([as_text_cell(row.get(name, "")) for name in COLUMNS] for row in rows)]
     return "".join(",".join(cells) + "\n" for cells in lines)
 
 
@@ -76,15 +96,12 @@ class DecisionLog:
         self._deals: list[_Deal] = []
         self._game = _LogFile(path).next_game() if is_ordinary(path) else "1"
 
-    def append(self, entry: Entry, play: str = "") -> None:
-        """Starts the row of a deal. `play` is as far as it has gone."""
-        game = "" if entry.is_practice else self._game
-        self._deals.append(_Deal(cells_of(entry) | {"game": game, "play": play}))
-
-    def amend(self, play: str, shown: Sequence[str], after: Sequence[int]) -> None:
-        """Adds what has happened since to the last row."""
-        news = play, " / ".join(shown), " to ".join(map(str, after))
-        self._deals[-1].cells.update(zip(_FILLED_IN, news, strict=True))
+    def put(self, number: int, cells: Cells) -> None:
+        """Starts the row of a deal, or adds what has happened since. Deals count from 0."""
+        if number == len(self._deals):
+            game = self._game if cells["source"] == "play" else ""
+            self._deals.append(_Deal(cells | {"game": game}))
+        self._deals[number].cells.update({name: cells[name] for name in _FILLED_IN})
 
     def save(self) -> None:
         """The file is brought up to date, or left as it was. Raises OSError or InputError."""

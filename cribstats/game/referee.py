@@ -44,17 +44,9 @@ class Referee:
         state, number = self._state, self._state.player
         if number is None:
             return self._cut() if state.phase == "cut" else self._deal()
-        if state.phase == "play" and not state.legal:
-            return Go()
         player = self._players[number]
         assert player is not None
-        if state.phase == "claim":
-            assert isinstance(player, Claimer)
-            return Claim(player.claim(state.unclaimed))
-        view = state.view(self._randoms[number])
-        if state.phase == "throw":
-            return Throw(throw_by(player, view))
-        return self._checked_card(player, player.play(view))
+        return move_of(player, state, self._randoms[number])
 
     def _cut(self) -> Cut:
         return Cut(tuple(self._shuffler.sample(range(52), len(self._state.cutting))))
@@ -68,19 +60,30 @@ class Referee:
             raise CardError(f"A scripted deck needs at least {size} cards, with their suits.")
         return Deal(cards[:size])
 
-    def _checked_card(self, player: Player, answer: Card | str) -> Lay:
-        legal = self._state.legal
-        if isinstance(answer, str):
-            with suppress(ValueError):  # it is no card, or not just one
-                (written,) = read_cards(answer)
-                answer = next((card for card in legal if could_mean(written, card)), answer)
-        if isinstance(answer, str) or answer not in legal:
-            shown = NAMES[int(answer)] if answer in range(52) else quoted(answer)
-            raise PlayError(
-                f"{type(player).__name__} laid {shown} at a count of {self._state.play.count}, "
-                f"but may lay only {card_text(legal)}."
-            )
-        return Lay(legal[legal.index(answer)])  # a plain integer, whatever the answer was
+
+def move_of(player: Player, state: GameState, random: Random) -> Move:
+    """The move of the player whose turn it is. An illegal answer is a PlayError."""
+    if state.phase == "claim":
+        assert isinstance(player, Claimer)
+        return Claim(player.claim(state.unclaimed))
+    if state.phase == "throw":
+        return Throw(throw_by(player, state.view(random)))
+    return _checked_card(player, player.play(state.view(random)), state) if state.legal else Go()
+
+
+def _checked_card(player: Player, answer: Card | str, state: GameState) -> Lay:
+    legal = state.legal
+    if isinstance(answer, str):
+        with suppress(ValueError):  # it is no card, or not just one
+            (written,) = read_cards(answer)
+            answer = next((card for card in legal if could_mean(written, card)), answer)
+    if isinstance(answer, str) or answer not in legal:
+        shown = NAMES[int(answer)] if answer in range(52) else quoted(answer)
+        raise PlayError(
+            f"{type(player).__name__} laid {shown} at a count of {state.play.count}, "
+            f"but may lay only {card_text(legal)}."
+        )
+    return Lay(legal[legal.index(answer)])  # a plain integer, whatever the answer was
 
 
 def throw_by(player: Player, view: View) -> tuple[Card, ...]:

@@ -72,18 +72,23 @@ class GameState:
         keep: tuple[Card, ...] = (),
         throw: tuple[Card, ...] = (),
         starter: Card | None = None,
+        scores: Sequence[int] | None = None,
     ) -> "GameState":
         """One play as the player in `seat` knows it, or as an onlooker does.
 
         Each player's number is their seat. A hidden hand may lay any card that fits, or say go,
-        and there is no show.
+        and there is no show. Given the `scores` before the cut, it pegs his heels too.
         """
-        state = cls(rules, first_dealer=rules.players - 1, scores=(0,) * rules.sides)
+        state = cls(rules, first_dealer=rules.players - 1, scores=scores or (0,) * rules.sides)
         state.deal, state.phase, state.starter = 1, "play", starter
         state._hidden = {other for other in range(rules.players) if other != seat}
         if seat is not None:
             state._hands[seat], state._throws[seat] = tuple(sorted(keep)), throw
         state._find_legal()
+        if scores and starter is not None:
+            state._turn_the_starter()
+        if state._won:
+            state.phase = "over"
         return state
 
     @property

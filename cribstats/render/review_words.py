@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from cribstats.coaching.games import ReviewedGame, mean_shares, score_card
-from cribstats.coaching.review import Decision, Habit, Measure, Rate, Review, decisions_in
+from cribstats.coaching.review import Decision, Habit, Measure, Rate, Review, Trend, decisions_in
 from cribstats.render.card_words import card_cost, card_reason
 from cribstats.render.figures import PrintedCost, gap, parts_of, total_cost
 from cribstats.render.stakes_words import SKUNKS_WEIGHT
@@ -12,7 +12,7 @@ from cribstats.words import counted, listed, loss_text, loss_with_unit, percent,
 
 PARTS = {"throw": "throw", "card": "play"}  # where each kind of decision is made
 _MOST_LISTED = 6
-_PART_NAMES = {"throw": "throws", "card": "cards"}
+PART_NAMES = {"throw": "throws", "card": "cards"}
 
 
 def cost_text(loss: float, measure: Measure, digits: int = 1) -> str:
@@ -59,6 +59,18 @@ def score_card_words(games: Sequence[ReviewedGame]) -> str | None:
     )
 
 
+def trend_words(trend: Trend | None) -> str:
+    if trend is None:
+        return "It is too soon to say whether you are improving."
+    verdict = "You are improving" if trend.later < trend.earlier else "You are slipping"
+    earlier, later = (cost_text(cost, trend.measure, 2) for cost in (trend.earlier, trend.later))
+    return (
+        f"{verdict if trend.is_clear else 'There is no clear change yet'}: in "
+        f"{unit_of(trend.measure)}, a choice cost you {earlier} on average in the first half of "
+        f"your record, and {later} in the second."
+    )
+
+
 def signed(change: float) -> str:
     return f"{change:+z.1%}".replace("+0.0%", "0.0%")
 
@@ -67,7 +79,7 @@ def rate_name(rate: Rate, review: Review) -> str:
     """Says which measure, only if the review has several."""
     mixed = review.has_several_measures
     which = "no score" if rate.measure == "points" else unit_of(rate.measure)
-    return _PART_NAMES[rate.part] + (f", {which}" if mixed and rate.measure != "win" else "")
+    return PART_NAMES[rate.part] + (f", {which}" if mixed and rate.measure != "win" else "")
 
 
 def headline(review: Review) -> str:

@@ -4,27 +4,22 @@ The address has a score, the cards as they were when that was the score, and the
 follows from those, so no order of taps and answers can leave the score behind.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from cribstats.api.peg import peg_report, written_play
-from cribstats.cards import JACK
 from cribstats.formats.written_play import WrittenPlay
-from cribstats.position import Position, own_first, parse_position
+from cribstats.game.events import CardLaid, SaidGo
+from cribstats.game.moves import Go, Lay
+from cribstats.game.state import GameState
+from cribstats.position import Position, by_seat, own_first, parse_position
 from cribstats.render.blocks import Block, Remarks
 from cribstats.render.text.peg import game_over, peg_blocks, plays_table, standing
-from cribstats.rules import HEELS, Role, Rules, rules_for
+from cribstats.rules import Role, Rules, rules_for
 from cribstats.web.address import Address, question_in
 from cribstats.web.records import Record, records_of
 
 _CARDS = {"hand": None, "seen": "", "played": ""}
 _THEN = "_then"  # ends the name of each of those, as it was at the score
-
-
-class _Run(NamedTuple):
-    """How far some cards move the pegs."""
-
-    position: Position
-    moves: int  # that count. It is fewer than were made if somebody is out
 
 
 def card(address: Address) -> Record:
@@ -44,10 +39,12 @@ def card(address: Address) -> Record:
     if any(name in earlier for name, _ in address):  # or else the score is as it stands now
         hand = then["hand"] if then["played"] else None  # it may not have been whole before that
         before = written_play(then["played"] or "", hand, role, then["seen"] or "", rules)
-    at_deal = position.before(*_run(before, Position(0, 0), role, rules).position)
-    position, moves = _run(now, at_deal, role, rules)
-    if max(position) < rules.target:
+    pegged_then = _score_in(_replayed(before, Position(0, 0), role, rules), role)
+    state = _replayed(now, position.before(*pegged_then), role, rules)
+    position = _score_in(state, role)
+    if state.phase != "over":
         return _advice(question | {"score": position.text(role), "role": role}, position)
+    moves = sum(isinstance(event, CardLaid | SaidGo) for event in state.events)
     blocks: list[Block] = [plays_table(now.plays[:moves])] if moves else []
     return _record(game_over(position, rules), "", role, position, blocks, [])
 
@@ -71,13 +68,16 @@ def _record(
     return {"headline": headline, "standing": stands, "role": role, "score": position} | blocks
 
 
-def _run(play: WrittenPlay, start: Position, role: Role, rules: Rules) -> _Run:
-    """From the score before the cut. It stops at the last hole."""
-    heels = HEELS if play.own.starter and play.own.starter[0] == JACK else 0
-    position, moves = start.after(*own_first(0, heels, role)), 0
-    for laid in play.plays:
-        if max(position) >= rules.target:
-            break
-        position = position.after(*((laid.points, 0) if laid.player == role else (0, laid.points)))
-        moves += 1
-    return _Run(Position(*(min(score, rules.target) for score in position)), moves)
+def _replayed(play: WrittenPlay, before_the_cut: Position, role: Role, rules: Rules) -> GameState:
+    """The game after the moves of a play, or as far as the one that wins it."""
+    scores = by_seat(*before_the_cut, role)
+    state = GameState.at_the_lead(rules, starter=play.state.starter, scores=scores)
+    for event in play.state.events:
+        if state.phase != "over" and isinstance(event, CardLaid | SaidGo):
+            state.apply(Lay(event.cards[0]) if event.cards else Go())
+    return state
+
+
+def _score_in(state: GameState, role: Role) -> Position:
+    pone, dealer = state.scores
+    return Position(*own_first(pone, dealer, role))

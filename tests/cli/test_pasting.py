@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 
 import cribstats
-from cribstats.api.opponents import opponent_from
 from cribstats.cli.main import main
+from cribstats.game.opponents import opponent_from
 from cribstats.rules import VARIANTS
 
 HAND = "2S 3D 4D 5C 7S 8D"

@@ -58,7 +58,7 @@ def test_a_whole_game(session, variant):
         f"play --seed 1 --variant {variant} --opponent casual --log log.csv", first_cards
     )
     assert re.search(rf"wins?, {VARIANTS[variant].target} to", screen)
-    summary = screen[re.search(r"\n\n.*\|\n(.*\|\n)+\n.* wins?, ", screen).start() :]
+    summary = screen[re.search(r"\n\n.*\|\n(.*[|^]\n)+\n.* wins?, ", screen).start() :]
     assert len(summary.splitlines()) <= 24 and max(map(len, screen.splitlines())) <= 80
     assert "Throwing" in summary and ("not graded" in summary) == (rules.players > 2)
     assert ("points." in summary.partition("\n- ")[0]) == (rules.players > 2)
@@ -102,7 +102,7 @@ def test_ctrl_c_in_the_play_loses_nothing(session):
 
     screen = session("play --seed 1 --log log.csv", answer, status=130)
     (row,) = pd.read_csv("log.csv").itertuples()
-    assert row.play.replace(" go", "").split() == re.findall(r"lays? (\w\w) for", screen)
+    assert row.play.replace(" go", "").split() == re.findall(r"lays? (\w\w):", screen)
     assert "1 discard and 1 card" in screen
 
 

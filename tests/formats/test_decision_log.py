@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import cribstats
-from cribstats.formats.decision_log import DecisionLog
+from cribstats.formats.decision_log import DecisionLog, cells_of
 from cribstats.formats.reading.entries import Entry
 from cribstats.notation import parse_deal
 from cribstats.position import Position
@@ -18,13 +18,15 @@ HANDS = ["2C 3C 7D 8H JH QS", "AS 4D 5S 6C 9C KH", "3H 3S 6D TC JD KS"]
 def throw_from(log, cards, source="play"):
     """Throws the lowest two as pone, and returns the first of the cards kept."""
     hand = parse_deal(cards, STANDARD)
-    log.append(Entry(0, STANDARD, hand, "pone", Position(5, 6), hand.cards[:2], source=source))
+    entry = Entry(0, STANDARD, hand, "pone", Position(5, 6), hand.cards[:2], source=source)
+    log.entries = [*getattr(log, "entries", []), entry]
+    log.put(len(log.entries) - 1, cells_of(entry))
     log.save()
     return cards.split()[2]
 
 
 def note(log, play, after=()):
-    log.amend(play, (), after)
+    log.put(len(log.entries) - 1, cells_of(log.entries[-1], play, (), after))
     log.save()
 
 

@@ -1,21 +1,14 @@
 """What Python gives the site's page. web/tests has the page itself, in a browser."""
 
-import json
 import subprocess
 import sys
-from io import StringIO
 
 import numpy as np
 import pytest
 
-import cribstats
-from cribstats.web.answers import answer
+from tests.web.asking import asked
 
 HAND = [["cards", "5H5SJD6C7C9D"]]
-
-
-def asked(name, *arguments):
-    return json.loads(answer(name, json.dumps(arguments)))
 
 
 @pytest.mark.parametrize(
@@ -28,7 +21,7 @@ def asked(name, *arguments):
     ],
 )
 def test_every_throw_has_a_bar_within_its_row(more, drawn):
-    for ranked in asked("throws", HAND + more)["answer"]["roles"]:
+    for ranked in asked("throws.throws", HAND + more)["answer"]["roles"]:
         picture, column = ranked["picture"], list(zip(*ranked["table"]["rows"], strict=True))
         bars = np.array(picture["bars"])
         assert picture["parts"][0] == drawn and tuple(picture["figures"]) in column
@@ -44,17 +37,17 @@ def test_every_throw_has_a_bar_within_its_row(more, drawn):
     ],
 )
 def test_an_address_is_not_trusted(more, cause):
-    assert cause in asked("throws", HAND + more)["error"]
+    assert cause in asked("throws.throws", HAND + more)["error"]
 
 
 def test_a_name_that_a_link_has_picked_up_is_ignored():
-    assert asked("throws", [*HAND, ["utm_source", "x"]]) == asked("throws", HAND)
+    assert asked("throws.throws", [*HAND, ["utm_source", "x"]]) == asked("throws.throws", HAND)
 
 
 def at_the_table(**address):
     """With 5H 5S 6C 7C as pone, and a score that was entered before any card."""
     address = {"hand": "5H 5S 6C 7C", "role": "pone", "played_then": ""} | address
-    reply = asked("card", list(address.items()))
+    reply = asked("play.card", list(address.items()))
     return reply.get("answer", reply)
 
 
@@ -78,7 +71,7 @@ def test_the_score_follows_from_the_cards(address, score, headline):
 
 def test_a_score_by_itself_is_as_it_stands():
     address = [["hand", "5H 5S 6C 7C"], ["score", "112-116*"], ["played", "5H KH"], ["seen", "JD"]]
-    told = asked("card", address)["answer"]
+    told = asked("play.card", address)["answer"]
     assert told["score"] == [112, 116]
     assert (
         told["standing"] == "You laid 5H. They laid KH: fifteen for 2. Count 15. You 112, they 116."
@@ -91,33 +84,23 @@ def test_the_throw_that_comes_with_a_hand_counts_as_seen():
 
 def test_a_message_names_what_is_on_the_screen():
     assert at_the_table(hand="", score="1-2")["error"].endswith('with "My hand".')
-    assert "--" not in asked("throws", [["cards", "A2345"]])["error"]
+    assert "--" not in asked("throws.throws", [["cards", "A2345"]])["error"]
 
 
 def test_a_model_that_has_not_come_is_asked_for(tmp_path, monkeypatch):
     monkeypatch.setattr("cribstats.models.library.SHIPPED", tmp_path / "nowhere")
     monkeypatch.setenv("CRIBSTATS_MODELS", str(tmp_path))
     with pytest.warns(UserWarning):
-        assert asked("throws", [["cards", "A23456"]]) == {"missing": "standard-expert.model"}
-
-
-def test_the_record_is_a_log_that_review_grades_alike():
-    dealt = [asked("deal", late)["answer"] for late in (False, True)]
-    entries = [asked("grade", each, each["cards"][:5])["answer"]["entry"] for each in dealt]
-    record = asked("record", entries)["answer"]
-    frame = cribstats.review(StringIO(record["log"]))
-    assert frame["by_loss"].tolist() == pytest.approx(
-        [entry["loss"] for entry in entries], abs=0.01
-    )
-    assert record["summary"].startswith(f"2 throws, with {frame['kind'].notna().sum()} mistake")
+        assert asked("throws.throws", [["cards", "A23456"]]) == {"missing": "standard-expert.model"}
 
 
 def test_it_needs_no_library_but_numpy():
     script = """
 import sys
-from cribstats.web import play, practice, throws
+from cribstats.web import game, play, practice, progress, review, throws
 dealt = practice.deal(True)
-practice.record([practice.grade(dealt, dealt["cards"][:5])["entry"]])
+entries = [practice.grade(dealt, dealt["cards"][:5])["entry"]]
+progress.progress(entries), progress.log(entries)
 play.card([["hand", "2345"], ["score", "115-115*"]])
 throws.why([["cards", "A23456"], ["score", "115-115*"]], "pone")
 print(*{name.split(".")[0] for name in sys.modules} - sys.stdlib_module_names)

@@ -25,13 +25,13 @@ function showWait(text, share) {
   else bar.value = share;
 }
 
-/** @type {(name: keyof Answers, values: unknown[]) => Promise<any>} */
-function put(name, values) {
+/** @type {(name: keyof Answers, values: unknown[], isIdle: boolean) => Promise<any>} */
+function put(name, values, isIdle) {
   if (!globalThis.DecompressionStream || !globalThis.WebAssembly) {
     const cause = `This browser cannot run the site, which needs WebAssembly and ${facts.oldestBrowsers}.`;
     return Promise.reject(new Refusal(cause));
   }
-  const busy = () => (started ? "Working…" : "Starting Python…");
+  const busy = () => (isIdle ? "" : started ? "Working…" : "Starting Python…");
   showWait(busy());
   worker ??= new Worker(new URL("workers/python.js", import.meta.url), { type: "module" });
   const asked = worker;
@@ -44,7 +44,8 @@ function put(name, values) {
     }
     asked.onerror = () => giveUp("A script of the page did not load. Check your connection.");
     asked.onmessage = (/** @type {MessageEvent<News>} */ { data }) => {
-      if ("loaded" in data) {
+      if ("background" in data) showBackground(data.background);
+      else if ("loaded" in data) {
         const told = `Downloading ${data.what}, ${megabytes(data.size)}…`;
         if (data.loaded < data.size) showWait(told, data.loaded / data.size);
         else showWait(busy());
@@ -68,6 +69,14 @@ function put(name, values) {
   }).finally(() => showWait(""));
 }
 
+/** @param {Background} news */
+function showBackground({ size, loaded, cause }) {
+  const what = `what a game needs (${megabytes(size)})`;
+  let told = loaded < size ? `Downloading ${what}: ${megabytes(loaded)} so far.` : "";
+  if (cause) told = `The download of ${what} stopped: ${cause}. A game will try again.`;
+  find("#background", HTMLElement).textContent = told;
+}
+
 function megabytes(/** @type {number} */ bytes) {
   return `${(bytes / 1e6).toFixed(bytes < 1e7 ? 1 : 0)} MB`;
 }
@@ -76,7 +85,8 @@ function megabytes(/** @type {number} */ bytes) {
  * Asks, once the questions before it are answered. If that fails, `place` says why, and offers to
  * try again where that may help.
  * @template {keyof Answers} Name
- * @param {HTMLElement} place where the answer will go. Once that leaves the page, it is not wanted
+ * @param {HTMLElement} place where the answer will go. Once that leaves the page, it is not wanted.
+ *   Nobody is waiting for one that is within `.idle`, so no wait is shown
  * @param {Name} name
  * @param {unknown[]} values
  * @returns {Promise<Answers[Name]>} which never settles if it is refused or no longer wanted
@@ -87,7 +97,7 @@ export function ask(place, name, ...values) {
       if (!place.isConnected) return;
       place.ariaBusy = "true";
       try {
-        const answer = await put(name, values);
+        const answer = await put(name, values, place.closest(".idle") !== null);
         if (place.isConnected) resolve(answer);
       } catch (error) {
         place.replaceChildren(trouble(/** @type {Error} */ (error), joinTheLine));

@@ -5,6 +5,7 @@ import { facts, find, make } from "./page.js";
 /** A card's face, which a screen reader says in words. */
 export function face(/** @type {string} */ name) {
   const card = facts.cards[name];
+  if (!card) return make("span", "face", name); // a rank alone
   const shown = make("span", card.red ? "face red" : "face", card.face);
   shown.role = "img";
   shown.ariaLabel = card.spoken;

@@ -1,84 +1,61 @@
-// The controls that the throw and the play share: whose crib, the score and the stakes.
-// They also show any setting that a link has brought, and that has no control.
+// Draws the board, and moves its pegs.
 
-import { address, change } from "./address.js";
-import { withCards } from "./blocks.js";
-import { find } from "./page.js";
+import { drawn } from "./page.js";
 
-const FROM_LINKS = Object.entries({ variant: "Game", opponent: "Opponent", discard: "Your throw" });
-const PAUSE = 700; // milliseconds after a key, before a score that is being typed is used
+const WIDTH = 344;
+const MARGIN = 8;
+const LANE = 9; // between the two players' holes
+const STREET = 25; // between one street and the next
+const GAP = 3; // after every fifth hole
 
 /**
- * @param {HTMLElement} screen
- * @param {Record<string, null>} withNewScore what else changes in the address with the score
- * @returns {(role?: string | null, score?: number[] | null) => void} what sets them from the
- *   address, and from the role and the present score that Python found
+ * @param {HTMLElement} place
+ * @returns {(frame: Frame) => void} what puts the pegs where a frame has them
  */
-export function board(screen, withNewScore = {}) {
-  const roles = [...screen.querySelectorAll("input")].filter((input) => input.name === "role");
-  const [own, theirs] = ["own", "theirs"].map((name) =>
-    find(`[name=${name}]`, HTMLInputElement, screen),
-  );
-  const stakes = find("[name=by]", HTMLSelectElement, screen);
-  const fold = find(".score", HTMLDetailsElement, screen);
+export function board(place) {
+  let drawnFor = 0;
+  /** @type {{ peg: SVGElement, hole: number }[][]} each side's two */
+  let pegs = [];
 
-  const settings = find(".settings", HTMLElement, screen);
-  /** @type {ReturnType<typeof setTimeout> | undefined} while a score is being typed */
-  let typing;
+  return ({ board: { last_hole: last, skunk_line: skunk }, sides }) => {
+    const across = (last - 1) % 40 ? 30 : 40;
+    const pitch = (WIDTH - 4 * MARGIN - GAP * (across / 5 - 1)) / (across - 1);
 
-  // The role is written out, so the score needs no star.
-  function write() {
-    const isNew = typing !== undefined;
-    clearTimeout(typing);
-    typing = undefined;
-    if (screen.hidden) return;
-    const typed = own.value && theirs.value ? `${own.value}-${theirs.value}` : null;
-    const score = isNew ? typed : (address().get("score")?.replace("*", "") ?? null);
-    const role = roles.find((input) => input.checked)?.value ?? null;
-    const by = (score && stakes.value) || null;
-    change({ role, score, by, compare: null, ...(isNew && withNewScore) });
-  }
-  for (const control of [...roles, stakes]) control.onchange = write;
-  for (const half of [own, theirs]) {
-    half.oninput = () => {
-      half.value = half.value.replace(/\D/g, "");
-      showHint();
-      if (!(address().has("score") || (own.value && theirs.value))) return;
-      clearTimeout(typing);
-      typing = setTimeout(write, PAUSE);
-      screen.classList.add("stale");
-    };
-    half.onchange = () => typing === undefined || write();
-  }
-  find("button", HTMLElement, settings).onclick = () =>
-    change(Object.fromEntries(FROM_LINKS.map(([name]) => [name, null])));
-
-  function showHint() {
-    const isHalf = Boolean(own.value) !== Boolean(theirs.value) || (stakes.value && !own.value);
-    find(".half", HTMLElement, screen).textContent = isHalf ? "Enter both scores to use them." : "";
-  }
-
-  let scoreShown = "";
-  return (role, scoreNow) => {
-    const asked = address();
-    const score = scoreNow?.join("-") ?? asked.get("score") ?? "";
-    for (const input of roles) input.checked = input.value === (asked.get("role") ?? role);
-    // Half a score is in the boxes alone, and stays there while its other half is typed.
-    const isKnown = scoreNow || !asked.has("played_then") || !own.value;
-    if (typing === undefined && isKnown && score !== scoreShown) {
-      if (score || (own.value && theirs.value)) {
-        [own.value = "", theirs.value = ""] = score.match(/\d+/g) ?? [];
-      }
-      scoreShown = score;
+    /** Hole 0 is before the first street, and the last hole is after the last. */
+    function whereIs(/** @type {number} */ hole, /** @type {number} */ side) {
+      const street = Math.floor((Math.min(Math.max(hole, 1), last - 1) - 1) / across);
+      const along = hole - 1 - street * across;
+      const x = 2 * MARGIN + along * pitch + GAP * Math.floor(along / 5);
+      return [x, MARGIN + street * STREET + side * LANE];
     }
-    screen.classList.toggle("stale", typing !== undefined);
-    if (score) stakes.value = asked.get("by")?.replace(/^win$/, "") ?? "";
-    fold.open ||= Boolean(score);
-    showHint();
 
-    const brought = FROM_LINKS.filter(([name]) => asked.get(name));
-    const told = brought.map(([name, label]) => `${label}: ${asked.get(name)}.`).join(" ");
-    find("span", HTMLElement, settings).replaceChildren(...withCards(told));
-    settings.hidden = !brought.length;
+    if (drawnFor !== last) {
+      drawnFor = last;
+      const holes = sides.flatMap((_, side) =>
+        Array.from({ length: last + 1 }, (_, hole) => {
+          const [cx, cy] = whereIs(hole, side);
+          return drawn("circle", { class: "hole", cx, cy, r: 1.5 });
+        }),
+      );
+      const [x, y] = whereIs(skunk + 1, 0);
+      const line = drawn("path", { class: "skunk", d: `M${x - pitch / 2 - GAP / 2} ${y - 5}v19` });
+      pegs = sides.map((_, side) =>
+        [0, 0].map((hole) => ({ hole, peg: drawn("circle", { class: `peg side-${side}` }) })),
+      );
+      const viewBox = `0 0 ${WIDTH} ${whereIs(last, 1)[1] + MARGIN}`;
+      const all = pegs.flat().map(({ peg }) => peg);
+      place.replaceChildren(drawn("svg", { viewBox }, ...holes, line, ...all));
+    }
+
+    // As on a real board, the back peg jumps over the front one.
+    sides.forEach(({ pegs: [back, front] }, side) => {
+      const pair = pegs[side];
+      if (pair[1].hole === back && pair[1].hole !== front) pair.reverse();
+      [pair[0].hole, pair[1].hole] = [back, front];
+      pair.forEach(({ peg, hole }, isFront) => {
+        peg.setAttribute("r", isFront ? "4.2" : "2.8");
+        peg.style.transform = `translate(${whereIs(hole, side).join("px, ")}px)`;
+      });
+    });
   };
 }

@@ -3,9 +3,9 @@
 import { address, change, isDraft, stepsSoFar } from "./address.js";
 import { ask, freshPlace } from "./asking.js";
 import { folded, headline, said, shown } from "./blocks.js";
-import { board } from "./board.js";
 import { isCard, pack, toggled, wordsOf } from "./pack.js";
 import { find, make, sizesIn } from "./page.js";
+import { scoreControls } from "./score.js";
 
 const NAMES = ["hand", "seen", "played"];
 /** With these in the address, its score is that of some earlier cards. A new score clears them. */
@@ -13,7 +13,7 @@ const NO_EARLIER_CARDS = Object.fromEntries(NAMES.map((name) => [`${name}_then`,
 
 const screen = find("#play", HTMLElement);
 const answer = find(".answer", HTMLElement, screen);
-const showBoard = board(screen, NO_EARLIER_CARDS);
+const showScore = scoreControls(screen, NO_EARLIER_CARDS);
 const markPack = pack(screen, tap);
 
 const box = (/** @type {string} */ name) => find(`[name=${name}]`, HTMLInputElement, screen);
@@ -87,11 +87,11 @@ export async function showPlay() {
   handWasWhole = handIsWhole;
   for (const name of NAMES) box(name).value = asked.get(name) ?? "";
   showPack();
-  showBoard();
+  showScore();
   const place = freshPlace(answer);
   if (isDraft() || !(asked.get("hand") || asked.get("played"))) return;
-  const advice = await ask(place, "card", [...asked]);
-  showBoard(advice.role, advice.score);
+  const advice = await ask(place, "play.card", [...asked]);
+  showScore(advice.role, advice.score);
   const inSight = make("div", "in-sight", said(advice.standing), headline(advice.headline));
   const more = folded("More about the play", advice.more);
   place.replaceChildren(inSight, ...advice.first.map(shown), more);

@@ -1,118 +1,124 @@
-// The screen for practice.
+// The screen for practice: a fresh hand, today's hand, or a mistake that is played again.
 
+import { address, goTo } from "./address.js";
 import { ask, freshPlace } from "./asking.js";
-import { face, headline, shown, withCards } from "./blocks.js";
-import { toggled } from "./pack.js";
-import { find, make, sizesIn } from "./page.js";
-import { amend, isKept, isKeptForGood, setAside, stored } from "./record.js";
+import { headline, shown } from "./blocks.js";
+import { buttonsOf, handOf, offer } from "./hand.js";
+import { button, find, link, make, today } from "./page.js";
+import { amend, safekeeping, stored } from "./record.js";
 
 const screen = find("#practice", HTMLElement);
 const table = find(".dealt", HTMLElement, screen);
 const answer = find(".answer", HTMLElement, screen);
 const grading = find(".grading", HTMLElement, screen);
-const record = find(".record", HTMLElement, screen);
 const late = find("[name=late]", HTMLInputElement, screen);
+
+/** The address and the day that the screen was set out for. */
+let setFor = "";
 
 late.onchange = deal;
 
-export function showPractice() {
+export async function showPractice() {
+  const asked = address();
+  if (setFor === `${asked} ${today()}`) return; // it is as it was left
+  setFor = `${asked} ${today()}`;
+  const kind = asked.has("today") ? "today" : asked.has("cards") ? "again" : "practice";
+  for (const tab of screen.querySelectorAll("[data-kind]")) {
+    tab.ariaCurrent = tab.getAttribute("data-kind") === kind ? "page" : null;
+  }
+  find(".tick", HTMLElement, screen).hidden = kind !== "practice";
+  answer.replaceChildren();
   const { dealt } = stored();
-  if (table.hasChildNodes()) return; // it is as it was left
-  if (dealt) {
+  if (kind === "today") {
+    const date = asked.get("today") || today();
+    set({ ...(await ask(freshPlace(table), "practice.todays_hand", date)), date });
+  } else if (kind === "again") {
+    const { day, date, ...named } = Object.fromEntries(asked);
+    set(named);
+  } else if (dealt) {
     late.checked = Boolean(dealt.score);
-    layOut(dealt);
+    set(dealt);
   } else deal();
-  showRecord();
 }
 
 async function deal() {
   const wasHere = answer.contains(document.activeElement);
   answer.replaceChildren();
-  const dealt = await ask(freshPlace(table), "deal", late.checked);
-  amend((practice) => ({ ...practice, dealt }));
-  layOut(dealt);
+  const dealt = await ask(freshPlace(table), "practice.deal", late.checked);
+  amend((record) => ({ ...record, dealt }));
+  await set(dealt);
   if (wasHere) find("button", HTMLElement, table).focus();
 }
 
-function layOut(/** @type {Dealt} */ dealt) {
-  /** @type {string[]} */
-  let chosen = [];
-  const confirm = make("button", "main", "Throw these");
-  const buttons = dealt.cards.split(" ").map((card) => {
-    const button = make("button", "card", face(card));
-    button.value = card;
-    button.onclick = () => choose(toggled(chosen, card));
-    return button;
-  });
-
-  function choose(/** @type {string[]} */ cards) {
-    const { thrown } = sizesIn(null);
-    chosen = cards.slice(-thrown);
-    for (const button of buttons) button.ariaPressed = String(chosen.includes(button.value));
-    confirm.disabled = chosen.length < thrown;
-  }
-  confirm.onclick = () => {
-    for (const button of buttons) button.disabled = true;
-    confirm.remove();
-    grade(dealt, chosen.join(" "));
-  };
-  choose([]);
-  answer.replaceChildren();
-  const question = make("p", "", ...withCards(dealt.question));
-  table.replaceChildren(
-    question,
-    make("p", "note", "Tap the cards to throw."),
-    make("div", "hand", ...buttons),
-    confirm,
+/** Lays out a drill. Today's hand has only one try, so after that it shows the verdict. */
+async function set(/** @type {Drill} */ named) {
+  const place = freshPlace(table);
+  const { question, prompt, action, hand, legal, choose } = await ask(
+    place,
+    "practice.drill",
+    named,
   );
+  const cards = handOf(hand);
+  const title = named.day ? make("h2", "", `The hand for ${named.day}`) : "";
+  place.replaceChildren(title, ...question.map(shown), make("p", "note", prompt), cards);
+  const tried = named.date && stored().entries.find((entry) => entry.today === named.date);
+  if (tried) {
+    for (const card of buttonsOf(cards))
+      card.ariaPressed = `${tried.row.discard.includes(card.value)}`;
+    return grade(named, tried.row.discard, false);
+  }
+  const confirm = button(action, "main", () => {
+    for (const card of buttonsOf(cards)) card.disabled = true;
+    confirm.remove();
+    grade(named, confirm.value, true);
+  });
+  offer(cards, choose, confirm, legal);
+  place.append(confirm);
 }
 
-/** @type {(dealt: Dealt, thrown: string) => Promise<void>} */
-async function grade(dealt, thrown) {
+/** @type {(named: Drill, choice: string, isNew: boolean) => Promise<void>} */
+async function grade(named, choice, isNew) {
   const place = freshPlace(answer);
-  // It is asked from a place that stays, so that a throw is recorded even if the screen moves on.
+  // It is asked from a place that stays, so that a choice is recorded even if the screen moves on.
   const waiting = grading.appendChild(make("div"));
-  const { verdict, table, entry } = await ask(waiting, "grade", dealt, thrown);
+  const { verdict, table, entry, more, to_share } = await ask(
+    waiting,
+    "practice.grade",
+    named,
+    choice,
+  );
   waiting.remove();
-  amend(({ entries }) => ({ entries: [...entries, entry] }));
-  const next = make("button", "main", "Next hand");
-  next.onclick = deal;
-  const link = make("a", "", "See every throw");
-  const { cards, role, score } = dealt;
-  link.href = `#${new URLSearchParams({ cards, role, ...(score && { score }), compare: thrown })}`;
+  amend(({ dealt, ...record }) => ({
+    ...record,
+    ...(JSON.stringify(dealt) !== JSON.stringify(named) && { dealt }),
+    entries: isNew ? [...record.entries, { ...entry, today: named.date }] : record.entries,
+  }));
+  const isFresh = !address().has("today") && !address().has("cards");
+  const next = button(
+    "Next hand",
+    to_share ? "" : "main",
+    isFresh ? deal : () => goTo("#practice=", null),
+  );
   const [opening, ...why] = verdict.split(/(?<=[.!]) /);
-  const reason = shown({ text: why.join(" ") });
-  place.replaceChildren(headline(opening), reason, next, shown(table), make("p", "", link));
-  next.focus({ preventScroll: true });
-  showRecord();
+  place.replaceChildren(
+    headline(opening),
+    shown({ text: why.join(" ") }),
+    to_share ? sharing(`${to_share} ${new URL(`#today=${named.date}`, location.href)}`) : "",
+    next,
+    shown(table),
+    make("p", "", link("See it in full", more)),
+    safekeeping(true),
+  );
+  if (isNew) find("button", HTMLElement, place).focus({ preventScroll: true });
 }
 
-async function showRecord() {
-  const { entries } = stored();
-  const place = freshPlace(record);
-  for (const text of setAside()) {
-    const told = "A record that could not be read has been set aside. ";
-    record.append(
-      make("p", "trouble", told, downloadLink("Download it", text, "cribstats-unread.json")),
-    );
-  }
-  if (!entries.length) return;
-  const { summary, log } = await ask(place, "record", entries);
-  const download = downloadLink("Download the log", log, "cribstats-practice.csv");
-  place.replaceChildren(make("h3", "", "Your record"), make("p", "", summary), download);
-  if (!isKept()) {
-    const warning = "This browser will not keep your record, so download it before you leave.";
-    download.before(make("p", "trouble", warning));
-  } else if (!(await isKeptForGood())) {
-    const risk = "This browser may clear your record, as Safari does after a week without a visit.";
-    download.before(make("p", "note", `${risk} Download it to be safe.`));
-  }
-}
-
-/** @type {(label: string, text: string, file: string) => HTMLElement} */
-function downloadLink(label, text, file) {
-  const button = make("a", "button", label);
-  button.href = URL.createObjectURL(new Blob([text]));
-  button.download = file;
-  return button;
+/** The text is in sight too, since not every browser can share or copy. */
+function sharing(/** @type {string} */ text) {
+  const share = button("Share my result", "main", async () => {
+    if (navigator.share) return navigator.share({ text }).catch(() => {}); // they may think better
+    await navigator.clipboard.writeText(text);
+    share.textContent = "Copied";
+  });
+  const canShare = "share" in navigator || "clipboard" in navigator;
+  return make("div", "", make("p", "to-share", text), canShare ? share : "");
 }

@@ -2,19 +2,29 @@
 
 import { address, follow, goTo } from "./address.js";
 import { ask } from "./asking.js";
+import { showGame } from "./game.js";
 import { workOffline } from "./keeping.js";
 import { find } from "./page.js";
 import { showPlay } from "./play.js";
 import { showPractice } from "./practice.js";
+import { leaveProgress, showProgress } from "./progress.js";
 import { showThrow } from "./throw.js";
 
-const SCREENS = { throw: showThrow, play: showPlay, practice: showPractice };
+const SCREENS = {
+  game: showGame,
+  throw: showThrow,
+  play: showPlay,
+  practice: showPractice,
+  progress: showProgress,
+};
 
 /** @returns {keyof typeof SCREENS} */
 function screenNamed() {
-  const asked = address();
-  if (asked.has("practice")) return "practice";
-  return ["hand", "played", "seen"].some((name) => asked.has(name)) ? "play" : "throw";
+  const has = (/** @type {string[]} */ ...names) => names.some((name) => address().has(name));
+  if (has("practice", "today")) return "practice";
+  if (has("progress")) return "progress";
+  if (has("game")) return "game";
+  return has("hand", "played", "seen") ? "play" : "throw";
 }
 
 /** @type {Record<string, [string, unknown]>} each screen's last address, with its state */
@@ -29,6 +39,7 @@ function show() {
   }
   document.title = `cribstats: ${current}`;
   if (document.activeElement?.closest(".screen[hidden]")) find(`#${current}`, HTMLElement).focus();
+  if (current !== "progress") leaveProgress();
   SCREENS[current]();
 }
 
@@ -52,3 +63,7 @@ follow(show);
 // A first visit waits for Python's files, so that they are fetched only once.
 if (navigator.serviceWorker?.controller) workOffline();
 else loaded.then(workOffline);
+loaded.then(() => {
+  const { connection } = /** @type {{ connection?: { saveData: boolean } }} */ (navigator);
+  if (!connection?.saveData) ask(find("#loading", HTMLElement), "fetch for games");
+});

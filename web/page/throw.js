@@ -3,15 +3,15 @@
 import { address, change, isDraft } from "./address.js";
 import { ask, freshPlace } from "./asking.js";
 import { folded, headline, shown, withCards } from "./blocks.js";
-import { board } from "./board.js";
 import { isCard, pack, toggled, wordsOf } from "./pack.js";
-import { facts, find, make, sizesIn } from "./page.js";
+import { facts, find, link, make, sizesIn } from "./page.js";
+import { scoreControls } from "./score.js";
 
 const screen = find("#throw", HTMLElement);
 const typed = find("[name=cards]", HTMLInputElement, screen);
 const picker = find(".picker", HTMLDetailsElement, screen);
 const answer = find(".answer", HTMLElement, screen);
-const showBoard = board(screen);
+const showScore = scoreControls(screen);
 const markPack = pack(screen, tap);
 
 /** @type {string[]} */
@@ -51,7 +51,7 @@ export function showThrow() {
   const words = wordsOf(cards);
   hold(words);
   typed.value = words.every(isCard) ? words.join(" ") : cards;
-  showBoard();
+  showScore();
   find(".dealt-size", HTMLElement, screen).textContent = String(dealt());
   if (isWhole && picker.contains(document.activeElement))
     find("summary", HTMLElement, picker).focus();
@@ -68,13 +68,13 @@ function hold(/** @type {string[]} */ cards) {
 
 /** @type {(place: HTMLElement, question: string[][]) => Promise<void>} */
 async function advise(place, question) {
-  const { cards, roles, key } = await ask(place, "throws", question);
+  const { cards, roles, key } = await ask(place, "throws.throws", question);
   hold(cards);
   if (roles.length > 1) {
     const prompt = make("p", "", "Choose whose crib it is, to see why.");
     return place.replaceChildren(...roles.map((ranked) => headline(ranked.headline)), prompt);
   }
-  showBoard(roles[0].role);
+  showScore(roles[0].role);
   showComparison = showRanked(place, roles[0], question, key);
   showComparison(address().get("compare"));
 }
@@ -106,7 +106,7 @@ function showRanked(place, ranked, question, key) {
   );
 
   async function explain() {
-    const [reasons, ...tables] = await ask(why, "why", question, ranked.role);
+    const [reasons, ...tables] = await ask(why, "throws.why", question, ranked.role);
     why.replaceChildren(shown(reasons), folded("Where it comes from", tables));
   }
 
@@ -119,9 +119,9 @@ function showRanked(place, ranked, question, key) {
     (chosen ?? why).after(comparison);
     const told = freshPlace(comparison);
     (chosen ?? comparison).scrollIntoView({ block: "nearest" });
-    const blocks = await ask(told, "why not", question, ranked.role, other);
-    const link = chosen ? linkToThePlay(ranked, buttons.indexOf(chosen), question) : "";
-    told.replaceChildren(...blocks.map(shown), link);
+    const blocks = await ask(told, "throws.why_not", question, ranked.role, other);
+    const onward = chosen ? linkToThePlay(ranked, buttons.indexOf(chosen), question) : "";
+    told.replaceChildren(...blocks.map(shown), onward);
     (chosen ?? comparison).scrollIntoView({ block: "start" });
   }
   place.replaceChildren(section);
@@ -132,9 +132,8 @@ function showRanked(place, ranked, question, key) {
 /** @type {(ranked: RankedThrows, at: number, question: string[][]) => HTMLElement} */
 function linkToThePlay({ splits, role }, at, question) {
   const shared = question.filter(([name]) => facts.shared.includes(name));
-  const link = make("a", "", at ? "Play with this throw" : "Play this hand");
-  link.href = `#${new URLSearchParams({ ...Object.fromEntries(shared), role, ...splits[at] })}`;
-  return make("p", "", link);
+  const label = at ? "Play with this throw" : "Play this hand";
+  return make("p", "", link(label, { ...Object.fromEntries(shared), role, ...splits[at] }));
 }
 
 /** @type {(ranked: RankedThrows, at: number) => HTMLButtonElement} */

@@ -6,13 +6,15 @@ import sys
 import time
 from itertools import islice
 from pathlib import Path
-from statistics import median
+from random import Random
+from statistics import median, quantiles
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 sys.path.append(str(Path(__file__).parents[2] / "benchmarks"))
 
 from browsing import PATIENCE, PHONE, chromium, serving, settled, tap, visit
 from measuring import deal_texts, report, seconds
+from playing import DOUBLE_TAP, NO_PAUSES, play_on, start_game
 
 import cribstats
 
@@ -29,6 +31,25 @@ TIMED = """async question => {
     return [advice, await until(() => !document.querySelector("[aria-busy]"))];
 }"""
 
+# Seconds from each tap to the next frame that is painted, and to each card of theirs from the tap
+# or the card before it. So the champion's time includes any wait for grading to stop.
+WATCH = """() => {
+    const watched = (window.watched = { taps: [], answers: [] });
+    let since = 0;
+    addEventListener("click", ({ timeStamp }) => {
+        since = timeStamp;
+        requestAnimationFrame(() =>
+            setTimeout(() => watched.taps.push((performance.now() - timeStamp) / 1000)));
+    });
+    const talk = document.querySelector("#game .talk");
+    new MutationObserver(() => {
+        if (!talk.querySelector("p:not(.earlier)")?.textContent.startsWith("Champion lays")) return;
+        watched.answers.push((performance.now() - since) / 1000);
+        since = performance.now();
+    }).observe(talk, { childList: true });
+}"""
+GAMES, TIMED_GAMES = 10, 3
+
 
 def loading(page, server):
     server.gate.clear()
@@ -40,9 +61,11 @@ def loading(page, server):
     start = time.perf_counter()
     settled(page)
     report("the first answer, from this machine", time.perf_counter() - start, "s")
-    report("  its downloads", sum(size for _, size in server.sent) / 1e6, "MB", 18)
+    build = page.evaluate("JSON.parse(document.querySelector('#written-in').text).build")
+    for name, part, most in (("its downloads", "first", 18), ("then, for games", "forGames", None)):
+        size = sum(build["downloads"][each]["size"] for each in build[part])
+        report(f"  {name}", size / 1e6, "MB", most)
     visit(page, "cards=5H5SJD6C7C9D&score=110*-110")
-    report("  with a score too", sum(size for _, size in server.sent) / 1e6, "MB", 22)
 
 
 def throws(page):
@@ -70,21 +93,46 @@ def cards(page):
         report(name, page.evaluate(TIMED, question)[0], "s")
 
 
-def memory(browser):
+def games(page, browser):
+    """Against the champion. In those that are timed, the player takes a second over each tap."""
+    page.evaluate(WATCH)
+    answers, reviews, heaps, sizes = [], [], [], []
+    for seed in range(GAMES):
+        start_game(page, f"seed={seed}&opponent=champion")
+        play_on(page, Random(seed), think=1000 if seed < TIMED_GAMES else DOUBLE_TAP)
+        start = time.perf_counter()
+        page.wait_for_selector("#game .review")
+        if seed < TIMED_GAMES:
+            reviews.append(time.perf_counter() - start)
+            taps, answers = page.evaluate("[watched.taps, watched.answers]")
+        heaps.append(page.workers[-1].evaluate("heapSize()") / 1e6)
+        sizes.append(memory_of(browser, "VmRSS"))
+    report("a tap shows on the page, at worst", max(taps), "s", 0.1)
+    report("the champion's card, nine times in ten", quantiles(answers, n=10)[-1], "s", 1)
+    report("  at worst", max(answers), "s")
+    report("the review after the last count, at worst", max(reviews), "s", 5)
+    for name, figures in (("the WebAssembly heap", heaps), ("the page's process", sizes)):
+        print(f"{name} after each game, MB:", *(f"{size:.0f}" for size in figures))
+        growth = median(figures[-3:]) / median(figures[2:5])
+        report("  the last three games against the third to the fifth", growth, "x", 1.05)
+
+
+def memory_of(browser, measure):
     """It needs Linux."""
     processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
     texts = [
         Path(f"/proc/{p['id']}/status").read_text() for p in processes if p["type"] == "renderer"
     ]
-    peak = max(int(re.search(r"VmHWM:\s*(\d+)", text)[1]) for text in texts)
-    report("the page's process, at most", peak / 1024, "MB")
+    return max(int(re.search(rf"{measure}:\s*(\d+)", text)[1]) for text in texts) / 1024
 
 
 if __name__ == "__main__":
     with serving() as server, chromium() as browser:
         page = browser.new_context(**PHONE).new_page()
         page.set_default_timeout(PATIENCE)
+        page.add_init_script(NO_PAUSES)
         loading(page, server)
         throws(page)
         cards(page)
-        memory(browser)
+        games(page, browser)
+        report("the page's process, at most", memory_of(browser, "VmHWM"), "MB")

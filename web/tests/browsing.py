@@ -13,6 +13,11 @@ SITE = Path(__file__).parents[2] / "site"
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 PATIENCE = 60_000  # milliseconds: Python takes a while to start on a busy machine
 
+# The page's text, with each card as the command line writes it.
+PLAIN_TEXT = """element => element.textContent.replaceAll("\\ufe0e", "")
+    .replace(/(10|.)([♣♦♥♠])/g, (_, rank, suit) =>
+        rank.replace("10", "T") + "CDHS"["♣♦♥♠".indexOf(suit)])"""
+
 expect.set_options(timeout=PATIENCE)
 
 
@@ -24,6 +29,7 @@ class Handler(SimpleHTTPRequestHandler):
 
     def do_GET(self):
         server, path = self.server, Path(self.translate_path(self.path))
+        server.asked.append(self.path)
         if self.path.endswith(".bin"):
             server.gate.wait()
         if any(part in self.path for part in server.refused):
@@ -51,6 +57,7 @@ class Handler(SimpleHTTPRequestHandler):
 def serving(folder=SITE):
     server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder))
     server.sent, server.refused, server.cut_short, server.gate = [], [], [], threading.Event()
+    server.asked = []
     server.gate.set()  # clear it to hold back the downloads
     server.url = f"http://127.0.0.1:{server.server_port}/club/"
     threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -67,6 +74,27 @@ def chromium():
     on_path = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=next(filter(None, on_path), None))
+
+
+def opened(browser, url, script=None):
+    """A page in a browser profile of its own. `script` runs before each load."""
+    page = browser.new_context(**PHONE).new_page()
+    page.set_default_timeout(PATIENCE)
+    page.requested = []
+    page.context.on("request", lambda request: page.requested.append(request.url))
+    if script:
+        page.context.add_init_script(script)
+    page.goto(url)
+    return page
+
+
+def text_of(locator):
+    """Without its spaces, which a terminal sets otherwise."""
+    return "".join(locator.evaluate(PLAIN_TEXT).split())
+
+
+def fits_the_screen(page):
+    return page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
 
 
 def tap(page, cards):

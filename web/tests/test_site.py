@@ -9,7 +9,7 @@ from random import Random
 from urllib.parse import urlencode
 
 import pytest
-from browsing import PATIENCE, PHONE, SITE, chromium, serving, settled, tap, visit
+from browsing import PHONE, SITE, fits_the_screen, opened, serving, settled, tap, text_of, visit
 from click.testing import CliRunner
 from playwright.sync_api import expect
 
@@ -18,31 +18,6 @@ from cribstats.cli.main import main
 
 HAND = "5H 5S JD 6C 7C 9D"
 LINK = "cards=5H5SJD6C7C9D&role=dealer"
-# The page's text, with each card as the command line writes it.
-PLAIN_TEXT = """element => element.textContent.replaceAll("\\ufe0e", "")
-    .replace(/(10|.)([♣♦♥♠])/g, (_, rank, suit) =>
-        rank.replace("10", "T") + "CDHS"["♣♦♥♠".indexOf(suit)])"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def server():
-    with serving() as server:
-        yield server
-
-
-def opened(browser, url):
-    page = browser.new_context(**PHONE).new_page()
-    page.set_default_timeout(PATIENCE)
-    page.requested = []
-    page.context.on("request", lambda request: page.requested.append(request.url))
-    page.goto(url)
-    return page
 
 
 @pytest.fixture(scope="module")
@@ -54,11 +29,6 @@ def page(browser):
         yield page
         assert not faults
         assert all(url.removeprefix("blob:").startswith(server.url[:-5]) for url in page.requested)
-
-
-def text_of(locator):
-    """Without its spaces, which a terminal sets otherwise."""
-    return "".join(locator.evaluate(PLAIN_TEXT).split())
 
 
 def printed(command, question):
@@ -78,10 +48,6 @@ def scores_shown(page):
 def at_the_table(page, score):
     """As pone, holding 5H 5S 6C 7C."""
     visit(page, f"hand=5H5S6C7C&role=pone&score={score}")
-
-
-def fits_the_screen(page):
-    return page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
 
 
 def test_a_throw_is_tapped_and_another_is_asked_about(page):
@@ -301,36 +267,45 @@ def test_a_bad_address_gets_the_command_lines_message(page, question):
 def test_practice_is_kept_and_can_be_reviewed(page, tmp_path):
     page.get_by_role("link", name="Practice").click()
     for late in (False, True):
-        page.get_by_role("checkbox").set_checked(late)
+        page.get_by_role("checkbox", name="late").set_checked(late)
         expect(page.locator(".dealt p").first).to_contain_text(" at " if late else "you hold")
         for at in (0, 1):
-            page.locator(".hand button").nth(at).click()
+            page.locator("#practice .hand button").nth(at).click()
         page.get_by_role("button", name="Throw these").click()
         assert text_of(settled(page)).startswith(("Best!", "Rank")) and fits_the_screen(page)
+    page.get_by_role("link", name="Progress").click()
     page.reload()
-    expect(page.locator(".record")).to_contain_text("2 throws")
+    expect(page.locator("#progress")).to_contain_text("2 throws")
     with page.expect_download() as download:
         page.get_by_role("link", name="Download the log").click()
     download.value.save_as(tmp_path / "log.csv")
     kept = json.loads(page.evaluate("localStorage['cribstats practice 1']"))["entries"]
     losses = cribstats.review(tmp_path / "log.csv")["by_loss"].tolist()
-    assert losses == pytest.approx([entry["loss"] for entry in kept], abs=0.011)  # as printed
+    assert losses == pytest.approx(
+        [entry["grades"][0]["loss"] for entry in kept], abs=0.011
+    )  # as printed
 
 
 def test_a_throw_is_recorded_though_the_screen_moves_on(page):
     page.get_by_role("link", name="Practice").click()
     for at in (0, 1):
-        page.locator(".hand button").nth(at).click()
+        page.locator("#practice .hand button").nth(at).click()
     page.evaluate("""() => { for (const next of [".dealt .main", "[name=late]"]) {
         document.querySelector(next).click(); } }""")
-    expect(page.locator(".record")).to_contain_text("3 throws")
-    expect(page.locator(".record")).to_contain_text("may clear your record")
+    expect(page.locator("[aria-busy]")).to_have_count(0)
+    page.get_by_role("link", name="Progress").click()
+    expect(page.locator("#progress")).to_contain_text("3 throws")
+    expect(page.locator("#progress")).to_contain_text("may clear your record")
 
 
 def test_a_record_that_cannot_be_read_is_set_aside(page):
     page.evaluate("localStorage['cribstats practice 1'] = '{\"entries\": [{\"ro'")
+    page.get_by_role("link", name="Practice").click()
     page.reload()
-    expect(page.locator(".hand button")).to_have_count(6)  # and so a new record has been written
+    expect(page.locator("#practice .hand button")).to_have_count(
+        6
+    )  # and so a new record has been written
+    page.get_by_role("link", name="Progress").click()
     with page.expect_download() as download:
         page.get_by_role("link", name="Download it").click()
     assert Path(download.value.path()).read_text() == '{"entries": [{"ro'
@@ -341,8 +316,9 @@ def test_a_released_record_of_practice_opens(page):
     page.evaluate("(text) => localStorage['cribstats practice 1'] = text", stored.read_text())
     page.get_by_role("link", name="Practice").click()
     page.reload()
-    expect(page.locator(".record")).to_contain_text("3 throws")
     expect(page.locator(".dealt p").first).to_contain_text("114*-109")
+    page.get_by_role("link", name="Progress").click()
+    expect(page.locator("#progress")).to_contain_text("3 throws, with 2 mistakes")
 
 
 def test_it_loads_in_steps_and_gets_over_a_failed_download(browser, server):
@@ -357,13 +333,14 @@ def test_it_loads_in_steps_and_gets_over_a_failed_download(browser, server):
     page.get_by_role("button", name="Try again").click()
     expect(page.locator(".why li").first).to_be_visible()
     fetched = [path for path, _ in server.sent if path.endswith(".bin")]
-    assert len(set(fetched)) == len(fetched) and not any("play" in path for path in fetched)
+    assert len(set(fetched)) == len(fetched)
+    expect(page.locator("#background")).to_contain_text(re.compile(r"a game needs \(1\d MB\) stop"))
 
     told = r"the models for a score \(\d\.\d MB\) failed.* A throw with no score or other"
     expect(visit(page, LINK + "&score=116-114")).to_contain_text(re.compile(told))
     server.cut_short = []
     page.get_by_role("button", name="Try again").click()
-    expect(page.locator(".headline")).to_contain_text("Your chance of winning")
+    expect(page.locator("#throw .headline")).to_contain_text("Your chance of winning")
 
 
 def test_a_download_that_stalls_is_given_up_and_can_be_tried_again(browser, server):

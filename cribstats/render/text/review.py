@@ -2,7 +2,17 @@
 
 from collections.abc import Sequence
 
-from cribstats.coaching.review import MEASURES, Decision, Group, Luck, Rate, Review, decisions_in
+from cribstats.coaching.deal_review import ReviewedDeal, opponents_of
+from cribstats.coaching.review import (
+    MEASURES,
+    Decision,
+    Group,
+    Luck,
+    Rate,
+    Review,
+    decisions_in,
+    review_of,
+)
 from cribstats.coaching.yardsticks import YARDSTICKS
 from cribstats.render import review_words as words
 from cribstats.render.blocks import Table
@@ -10,6 +20,7 @@ from cribstats.render.terminal import aligned, printable, wrapped
 from cribstats.words import counted, unit_of
 
 _WIDEST_NAME = 24
+_SUMMARY_LINES = 15  # with the result of a game above it, all fits on a screen of 24
 
 
 def review_lines(review: Review, top: int) -> list[str]:
@@ -46,14 +57,15 @@ def review_lines(review: Review, top: int) -> list[str]:
     return lines
 
 
-def session_lines(review: Review, place: str, room: int) -> list[str]:
-    """As many of the worst mistakes as fit in `room` lines. `place` is what a `line` counts."""
+def session_lines(deals: Sequence[ReviewedDeal], place: str) -> list[str]:
+    """A summary with as many of the worst mistakes as fit. `place` is what a `line` counts."""
+    review = review_of(deals, opponents_of([deal.entry for deal in deals]))
     opening = wrapped(words.headline(review))
     closing = [line for text in _closing(review, None, place.lower()) for line in wrapped(text)]
     told: list[str] = []
     for mistake in review.mistakes:
         lines = _decision(mistake, place)
-        if len(opening + told + lines + closing) > room:
+        if len(opening + told + lines + closing) > _SUMMARY_LINES:
             break
         told += lines
     return opening + told + closing

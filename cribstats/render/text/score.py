@@ -1,15 +1,16 @@
 """A count as a player says it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from cribstats.render.terminal import wrapped
 from cribstats.scoring.show import Combination, Score
 
-_ONES = (
+_NUMBERS = (
     "nothing one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
-    "fifteen sixteen seventeen eighteen nineteen twenty"
+    "fifteen sixteen seventeen eighteen nineteen"
 )
+_FOR_ONE = {"go": "one for the go", "last card": "one for last"}
 _OF_A_KIND = {1: "a pair", 3: "three of a kind", 6: "four of a kind"}
 
 
@@ -46,9 +47,34 @@ def spoken(score: Score) -> str:
     return ", ".join(phrases).capitalize() + "."
 
 
+def called(count: int, combinations: Sequence[tuple[str, int]]) -> str:
+    """What a player says on laying a card.
+
+    >>> called(15, [("fifteen", 2), ("run", 3)])
+    'fifteen two, and a run of three is five'
+    >>> called(24, [("pair", 2), ("last card", 1)])
+    'twenty-four, a pair for two, and one for last is three'
+    """
+    total, phrases = 0, [in_words(count)]
+    for name, points in combinations:
+        total += points
+        if name in ("fifteen", "thirty-one"):
+            phrases = ["fifteen two" if name == "fifteen" else "thirty-one for two"]
+        elif name in _FOR_ONE:
+            phrases.append(_FOR_ONE[name] + f" is {in_words(total)}" * (total > points))
+        else:
+            what = f"a run of {in_words(points)}" if name == "run" else _OF_A_KIND[points // 2]
+            phrases.append(f"{what} {'is' if total > points else 'for'} {in_words(total)}")
+    return ", and ".join(filter(None, [", ".join(phrases[:-1]), phrases[-1]]))
+
+
 def in_words(number: int) -> str:
-    words = _ONES.split()
-    return words[number] if number <= 20 else f"twenty-{words[number - 20]}"
+    """Up to 39."""
+    words = _NUMBERS.split()
+    if number < 20:
+        return words[number]
+    tens = "twenty" if number < 30 else "thirty"
+    return f"{tens}-{words[number % 10]}" if number % 10 else tens
 
 
 def _calls(score: Score) -> Iterator[tuple[str, int]]:

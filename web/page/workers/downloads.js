@@ -18,6 +18,18 @@ function storeOf(/** @type {Build} */ build) {
   return globalThis.caches?.open(`cribstats ${site} ${build.id}`).catch(() => undefined);
 }
 
+const urlOf = (/** @type {Download} */ file) => new URL(`../../${file.url}`, import.meta.url);
+
+/**
+ * Those of the downloads that are not on the device.
+ * @type {(build: Build, names: string[]) => Promise<string[]>}
+ */
+export async function lacking(build, names) {
+  const store = await storeOf(build);
+  const kept = await Promise.all(names.map((name) => store?.match(urlOf(build.downloads[name]))));
+  return names.filter((_, at) => !kept[at]);
+}
+
 /**
  * The files of those names, unpacked.
  * @param {Build} build
@@ -27,7 +39,6 @@ function storeOf(/** @type {Build} */ build) {
 export async function download(build, names, onProgress) {
   const store = await storeOf(build);
   const files = names.map((name) => build.downloads[name]);
-  const urlOf = (/** @type {Download} */ file) => new URL(`../../${file.url}`, import.meta.url);
   const kept = await Promise.all(files.map((file) => store?.match(urlOf(file))));
   const wanted = described(files.filter((_, at) => !kept[at]));
   const stop = new AbortController();

@@ -1,6 +1,6 @@
 // Runs cribstats, away from the page. It is sent one question at a time.
 
-import { DownloadError, download } from "./downloads.js";
+import { DownloadError, download, lacking } from "./downloads.js";
 
 const scope = /** @type {DedicatedWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const PACKAGES = "/packages";
@@ -12,12 +12,12 @@ let running;
 /** @param {News} report */
 const tell = (report) => scope.postMessage(report);
 
-/** @type {(build: Build, names: string[]) => ReturnType<typeof download>} */
-const fetched = (build, names) => download(build, names, tell);
+/** @type {Map<string, { done: Promise<void>, listeners: ((progress: Progress) => void)[] }>} */
+const fetching = new Map();
 
 /** @param {Build} build */
 async function start(build) {
-  const bytes = await fetched(build, build.first);
+  const bytes = await download(build, build.first, tell);
   const files = Object.fromEntries(build.first.map((name, at) => [name, bytes[at]]));
   /** @type {(name: string, type: string) => string} */
   const urlOf = (name, type) => URL.createObjectURL(new Blob([files[name]], { type }));
@@ -48,31 +48,71 @@ async function start(build) {
   const python = await Promise.race([loading, failure]);
   scope.fetch = plainFetch;
 
-  for (const name of build.first) {
-    if (name.endsWith(".tar")) python.unpackArchive(files[name], "tar", { extractDir: PACKAGES });
-    if (name.endsWith(".model")) addModel(python, name, files[name]);
-  }
-  python.pyimport("importlib").invalidate_caches(); // the folder was not there when Python began
+  for (const name of build.first) add(python, name, files[name]);
   return { python, answer: python.pyimport("cribstats.web.answers").answer };
 }
 
 /** @type {(python: Python, name: string, bytes: Uint8Array) => void} */
-function addModel(python, name, bytes) {
-  python.FS.writeFile(`${PACKAGES}/cribstats/models/${name}`, bytes);
+function add(python, name, bytes) {
+  if (name.endsWith(".model")) python.FS.writeFile(`${PACKAGES}/cribstats/models/${name}`, bytes);
+  if (name.endsWith(".tar")) {
+    python.unpackArchive(bytes, "tar", { extractDir: PACKAGES });
+    python.runPython("import importlib; importlib.invalidate_caches()");
+  }
+}
+
+/** Stores what a game needs, a file at a time, while questions go on being answered. */
+async function fetchForGames(/** @type {Build} */ build) {
+  const names = await lacking(build, build.forGames);
+  const size = names.reduce((sum, name) => sum + build.downloads[name].size, 0);
+  let done = 0;
+  try {
+    for (const name of names) {
+      await fetchOnce(build, name, ({ loaded }) =>
+        tell({ background: { size, loaded: done + loaded } }),
+      );
+      done += build.downloads[name].size;
+    }
+    tell({ background: { size, loaded: size } });
+  } catch (error) {
+    tell({ background: { size, loaded: done, cause: /** @type {Error} */ (error).message } });
+  }
+}
+
+/**
+ * Gives a download to Python. If it is already on its way, that one is waited for.
+ * @type {(build: Build, name: string, listener: (progress: Progress) => void) => Promise<void>}
+ */
+function fetchOnce(build, name, listener) {
+  const known = fetching.get(name);
+  known?.listeners.push(listener);
+  if (known) return known.done;
+  const listeners = [listener];
+  const done = download(build, [name], (progress) => {
+    for (const each of listeners) each(progress);
+  }).then(([bytes]) => running && add(running.python, name, bytes));
+  fetching.set(name, { done, listeners });
+  done.catch(() => fetching.delete(name));
+  return done;
 }
 
 /** @type {(build: Build, name: keyof Answers, values: unknown[]) => Promise<News>} */
 async function replyTo(build, name, values) {
-  if (name === "fetch models") await fetched(build, /** @type {string[]} */ (values));
+  if (name === "fetch models") await download(build, /** @type {string[]} */ (values), tell);
   running ??= await start(build);
-  if (name === "start" || name === "fetch models") return { answer: null };
+  if (name === "fetch for games") fetchForGames(build);
+  if (!name.includes(".")) return { answer: null };
   for (;;) {
     const reply = JSON.parse(running.answer(name, JSON.stringify(values)));
     if (!reply.missing) return reply;
-    const [bytes] = await fetched(build, [reply.missing]);
-    addModel(running.python, reply.missing, bytes);
+    await fetchOnce(build, reply.missing, tell);
   }
 }
+
+// For `make bench-site`.
+Object.assign(scope, {
+  heapSize: () => /** @type {any} */ (running?.python)?._module.HEAPU8.length,
+});
 
 scope.onmessage = async ({ data: { build, name, values } }) => {
   try {

@@ -1,0 +1,166 @@
+"""A game between a person and built-in players, which the terminal and the site both play.
+
+The record of a game is its `Setup` and its moves. The score, the log and the advice all follow from
+those, so a game that is replayed from its record is the same game.
+"""
+
+from collections.abc import Iterator
+from itertools import groupby
+from random import Random
+from typing import NamedTuple
+
+from cribstats.analysis.card_advice import RankedCards, rank_cards
+from cribstats.analysis.throw_advice import RankedThrows
+from cribstats.cards import NAMES, Hand, card_text, ranks_of
+from cribstats.coaching.card_grades import GradedCard, grade_card
+from cribstats.coaching.deal_review import throws_of
+from cribstats.coaching.grades import GradedThrow, grade_throw
+from cribstats.formats.decision_log import Cells, cells_of, scores_text
+from cribstats.formats.play_notation import play_text
+from cribstats.formats.reading.entries import Entry, with_play
+from cribstats.game.events import CribShown, Event, HandShown, Threw
+from cribstats.game.moves import Lay, Move, Throw
+from cribstats.game.opponents import opponent_from
+from cribstats.game.players import player_from
+from cribstats.game.referee import Referee, move_of
+from cribstats.game.start import Start, first_deal, state_at
+from cribstats.notation import as_written
+from cribstats.position import Position
+from cribstats.rules import DEFAULT_OPPONENT, Rules, throws_as
+from cribstats.stakes import PLAYED_FOR
+
+YOU = 0  # the person's number among the players
+
+
+class Setup(NamedTuple):
+    """All that is decided before the first move."""
+
+    rules: Rules
+    seed: int
+    opponent: str  # whom the choices are graded against
+    by: str  # the stakes
+    muggins: bool = False
+    start: Start = Start()
+
+    @property
+    def player(self) -> str:
+        """Who sits in the other seats. A stranger is no player, so a champion acts one."""
+        if self.opponent == DEFAULT_OPPONENT:
+            return throws_as(self.opponent, scored=self.rules.players == 2)
+        return self.opponent
+
+
+class CoachedGame:
+    """The caller asks the person for each of their moves, and `their_move` for all the others.
+
+    The log has the person's first choices. So a deal in which one was taken back is logged only as
+    far as that choice.
+    """
+
+    def __init__(self, setup: Setup) -> None:
+        rules, start, seed = setup.rules, setup.start, setup.seed
+        self.setup = setup
+        self.state = state_at(start, rules, claimers=[YOU] if setup.muggins else [])
+        self.warned_of: list[Throw | Lay] = []  # at this turn
+        self._player = player_from(setup.player, by_tables=False, stakes=PLAYED_FOR[setup.by])
+        decks, _ = first_deal(start, rules, Random(seed))
+        self._referee = Referee(self.state, [None] * rules.players, seed, decks)
+        self._broken_off: dict[int, Cells] = {}  # by deal: its row at a choice that was warned of
+
+    def their_move(self) -> Move:
+        """The next shuffle, or the move of another player. Ask only once for each shuffle.
+
+        Each choice has a stream of chance to itself, so it does not depend on whether the earlier
+        ones were made here or read from a record.
+        """
+        state = self.state
+        if state.player is None:
+            return self._referee.next_move()
+        turn = state.deal, state.phase, state.player, sum(state.play.left)
+        return move_of(self._player, state, Random(f"{self.setup.seed}/{turn}"))
+
+    def apply(self, move: Move) -> list[Event]:
+        """Makes anybody's move, and returns what happened."""
+        deal, warned = self.state.deal, [choice for choice in self.warned_of if choice == move]
+        if warned and self._broken_off[deal] == self._row_with(warned[0]):
+            del self._broken_off[deal]  # the first choice stands after all
+        self.warned_of = []
+        return self.state.apply(move)
+
+    def warn_of(self, choice: Throw | Lay) -> None:
+        """Notes a choice that the person has made, and may yet take back."""
+        self.warned_of.append(choice)
+        self._broken_off.setdefault(self.state.deal, self._row_with(choice))
+
+    def events_of_the_deal(self) -> list[Event]:
+        return [event for event in self.state.events if event.deal == self.state.deal]
+
+    def deal(self) -> Entry:
+        """The person's cards in this deal, with their throw once it is made."""
+        return self._entry(self.events_of_the_deal())
+
+    @property
+    def has_a_choice_of_ranks(self) -> bool:
+        """In the play, cards of one rank are all the same."""
+        return len(set(ranks_of(self.state.legal))) > 1
+
+    def throws(self) -> RankedThrows:
+        """The advice, when the person is to throw."""
+        return throws_of(self.deal())
+
+    def cards(self, against: str | None = None) -> RankedCards:
+        """The advice, when the person is to lay a card. It is just what a review will find."""
+        rules, state = self.setup.rules, self.state
+        play = with_play(self.deal(), play_text(self.events_of_the_deal())).play
+        assert play
+        now, position = play.moment(), Position(*state.scores) if rules.players == 2 else None
+        opponent = opponent_from(against or self.setup.opponent, rules, scored=True)
+        return rank_cards(now.turn, now.playable, opponent, position, self.setup.by)
+
+    def grade(self, choice: Throw | Lay) -> GradedThrow | GradedCard | None:
+        """What a review will say of a choice. It grades no cards among three or four."""
+        if isinstance(choice, Throw):
+            return grade_throw(self.throws(), choice.cards)
+        if self.has_a_choice_of_ranks and self.setup.rules.players == 2:
+            return grade_card(self.cards(), NAMES[choice.card])
+        return None
+
+    def rows(self) -> Iterator[Cells]:
+        """The game's log so far: a row for each deal in which the person has chosen a throw."""
+        state = self.state
+        for deal, group in groupby(state.events, lambda event: event.deal):
+            events = list(group)
+            is_over = deal < state.deal or state.phase in ("deal", "over")
+            after = events[-1].scores if is_over else ()
+            if deal in self._broken_off:
+                yield self._broken_off[deal] | {"after": scores_text(after)}
+            elif deal and (entry := self._entry(events)).throw:
+                shows = [event for event in events if isinstance(event, HandShown | CribShown)]
+                shown = [card_text(event.cards[:-1]) for event in shows]
+                yield cells_of(entry, play_text(events), shown, after)
+
+    def _row_with(self, choice: Throw | Lay) -> Cells:
+        """This deal's row, if it were to break off at that choice."""
+        if isinstance(choice, Throw):
+            return cells_of(self.deal()._replace(throw=choice.cards))
+        play = f"{play_text(self.events_of_the_deal())} {NAMES[choice.card]} ..."
+        return cells_of(self.deal(), play.strip())
+
+    def _entry(self, events: list[Event]) -> Entry:
+        """From the events of one deal, of which the first is the deal itself."""
+        rules, start, dealt = self.setup.rules, self.setup.start, events[0]
+        seat = (YOU - dealt.player - 1) % rules.players
+        hand = sorted(dealt.cards[seat * rules.dealt : (seat + 1) * rules.dealt])
+        throws = (e.cards for e in events if isinstance(e, Threw) and e.player == YOU)
+        return Entry(
+            dealt.deal,
+            rules,
+            Hand(tuple(hand)),
+            rules.role_at(seat),
+            Position(*dealt.scores) if rules.players == 2 else None,
+            throw=next(throws, None),
+            starter=as_written(dealt.cards[-1]),
+            source="replay" if start.position or start.hand else "play",
+            opponent=self.setup.opponent,
+            by=self.setup.by,
+        )

@@ -1,0 +1,250 @@
+"""The screen for a game.
+
+The page keeps the record: what the player chose to play, and a word for each move since. It sends
+that with one more move, and gets back the longer record and the pictures to show for that move.
+"""
+
+from contextlib import suppress
+from random import randrange
+
+from cribstats.api.arguments import stakes_for
+from cribstats.cards import CARD_PIPS, NAMES, card_text
+from cribstats.coaching.coached_game import YOU, CoachedGame, Setup
+from cribstats.errors import InputError, PlayError, one_of, quoted
+from cribstats.game import events as happened
+from cribstats.game.events import Event
+from cribstats.game.moves import Claim, Go, Lay, Move, Throw
+from cribstats.notation import parse_cards, parse_points
+from cribstats.position import require_two_players
+from cribstats.render.text import game as words
+from cribstats.render.text.drills import card_hint, throw_hint, warning_of
+from cribstats.rules import PLAYERS, rules_for
+from cribstats.web.records import Record, records_of
+from cribstats.words import counted
+
+# A record's other words are cards, as in "5H" or "9D JD", and points that are claimed.
+_SHUFFLE, _GO, _TAKE_BACK = "shuffle", "go", "back"
+_WARNED = "?"  # follows a choice that the coach stopped
+_ALL_POINTS = "99"  # a claim of too much gets the true count
+_SHOWS = happened.HandShown, happened.CribShown
+_RECENT = 3  # sentences that stay in sight
+
+
+def new_game(chosen: Record) -> Record:
+    """A record with no moves, from the form's `opponent`, `variant`, `by`, `seed` and `muggins`."""
+    seed = chosen["seed"].strip() or str(randrange(10**6))
+    if not (seed.isascii() and seed.isdigit() and len(seed) < 16):
+        raise InputError(f"A seed is a whole number of up to 15 digits, not {quoted(seed)}.")
+    record = chosen | {"seed": int(seed), "moves": []}
+    _setup_of(record)
+    return record
+
+
+def resume(record: Record) -> Record | None:
+    """The game as it stands, or None if the record cannot be read."""
+    with suppress(InputError, LookupError, TypeError, AttributeError):
+        *earlier, last = list(record["moves"]) or [None]
+        game = _replayed(record | {"moves": earlier})
+        return _answer(game, record, last, _made(game, last) if record["moves"] else [])
+    return None
+
+
+def move(record: Record, chosen: str | None, coach: bool) -> Record:
+    """Makes the player's `chosen` move or, given None, the next that is not theirs to choose."""
+    game = _replayed(record)
+    word = _next_word(game) if chosen is None else chosen
+    if chosen and coach and chosen != _TAKE_BACK:
+        choice = _move_in(game, chosen)
+        is_new = isinstance(choice, Throw | Lay) and choice not in game.warned_of
+        word += _WARNED * bool(is_new and _warning_of(game, choice))
+    events = _made(game, word)
+    return _answer(game, record | {"moves": [*record["moves"], word]}, word, events)
+
+
+def hint(record: Record) -> Record:
+    """The advice at the player's turn, with the `cards` to mark."""
+    game = _replayed(record)
+    if game.state.phase == "throw":
+        throws = game.throws()
+        return {"cards": throws.best.discard.split(), "blocks": records_of(throw_hint(throws))}
+    cards = game.cards()
+    return {"cards": cards.tied_for_best, "blocks": records_of(card_hint(cards))}
+
+
+def ponder(record: Record) -> None:
+    """Searches while the player thinks, so that the hint, the coach and the review need not."""
+    game = _replayed(record)
+    if game.state.phase == "play" and game.has_a_choice_of_ranks:
+        game.cards()
+
+
+def _setup_of(record: Record) -> Setup:
+    rules, opponent = rules_for(record["variant"]), record["opponent"]
+    require_two_players(rules)
+    if opponent not in PLAYERS:  # a player of the user's own is code to run
+        raise InputError(f"Unknown opponent {quoted(opponent)}: choose {one_of(PLAYERS)}.")
+    by = stakes_for(record["by"] or None)
+    return Setup(rules, record["seed"], opponent, by, bool(record["muggins"]))
+
+
+def _replayed(record: Record) -> CoachedGame:
+    game = CoachedGame(_setup_of(record))
+    for word in record["moves"]:
+        _made(game, word)
+    return game
+
+
+def _made(game: CoachedGame, word: str) -> list[Event]:
+    """Applies one word of the record, and returns what happened."""
+    if word == _TAKE_BACK:
+        return []
+    made = _move_in(game, word.removesuffix(_WARNED))
+    if isinstance(made, Throw | Lay) and word.endswith(_WARNED):
+        game.warn_of(made)
+        return []
+    return game.apply(made)
+
+
+def _move_in(game: CoachedGame, word: str) -> Move:
+    if game.state.phase in ("cut", "deal"):
+        if word != _SHUFFLE:
+            raise PlayError(f"{quoted(word)} cannot be played before the cards are dealt.")
+        return game.their_move()
+    if game.state.phase == "claim":
+        return Claim(parse_points(word))
+    if word == _GO:
+        return Go()
+    cards = tuple(sorted(parse_cards(word)[0]))
+    return Throw(cards) if game.state.phase == "throw" else Lay(cards[0])
+
+
+def _next_word(game: CoachedGame) -> str:
+    """The player's gos are said for them, and under muggins their pegging is claimed for them."""
+    if game.state.player is None:
+        return _SHUFFLE
+    if game.state.player == YOU:
+        return _ALL_POINTS if game.state.phase == "claim" else _GO
+    theirs = game.their_move()
+    if isinstance(theirs, Throw):
+        return card_text(theirs.cards)
+    return NAMES[theirs.card] if isinstance(theirs, Lay) else _GO
+
+
+def _warning_of(game: CoachedGame, choice: Move) -> str | None:
+    return warning_of(game.grade(choice)) if isinstance(choice, Throw | Lay) else None
+
+
+def _answer(game: CoachedGame, record: Record, word: str | None, events: list[Event]) -> Record:
+    """`events` are those of the last `word`."""
+    state, names = game.state, words.player_names(game.setup)
+    first = len(state.events) - len(events)
+    # The show waits for a tap before each hand, so that there is time to count it.
+    stops = [at for at in range(first + 1, len(state.events)) if _is_show(state.events[at])]
+    awaits_count = state.phase == "claim" and _is_show(state.unclaimed)
+    ends = [*stops, *[len(state.events)] * (1 + (awaits_count and bool(events)))]
+    frames = [_frame(game, start, end) for start, end in zip([first, *ends], ends, strict=False)]
+    if awaits_count:
+        frames[-1] |= _shown(state.unclaimed, names) | {"earlier": [], "said": []}
+    elif state.phase == "claim":  # the card is in the air until its points are claimed
+        frames = []
+    if events and _is_show(events[0]) and int(word or 0) > events[0].points:
+        frames[0]["said"].insert(0, words.too_many(int(word or 0)))
+    return {
+        "record": record,
+        "opening": words.opening(game.setup),
+        "frames": frames,
+        "turn": _turn(game, word),
+        "rows": [row | {"date": record["date"]} for row in game.rows()],
+        "deals_over": state.deal - (state.phase not in ("deal", "over")),
+    }
+
+
+def _turn(game: CoachedGame, word: str | None) -> Record:
+    """What the page is to wait for, once it has shown the frames."""
+    state, setup = game.state, game.setup
+    if state.phase == "over":
+        result = words.result_of(state.result(), setup)
+        return {"kind": "over", "prompt": result, "seed": words.how_to_deal_again(setup)}
+    if word and word.endswith(_WARNED):
+        warning = _warning_of(game, game.warned_of[-1])
+        return {"kind": "warned", "prompt": warning or "", "choice": word.removesuffix(_WARNED)}
+    if state.phase == "deal" and state.events:
+        return {"kind": "deal", "prompt": ""}
+    if state.player == YOU and state.phase == "throw":
+        crib = "your" if game.deal().role == "dealer" else "their"
+        prompt = f"Choose {counted(setup.rules.thrown, 'card')} to throw to {crib} crib."
+        return {"kind": "throw", "prompt": prompt, "choose": setup.rules.thrown}
+    if state.player == YOU and state.phase == "play" and state.legal:
+        legal = [NAMES[card] for card in state.legal]
+        return {"kind": "lay", "prompt": "Tap a card to lay it.", "legal": legal}
+    if state.phase == "claim" and _is_show(state.unclaimed):
+        return {"kind": "claim", "prompt": "How many points do you count?"}
+    return {"kind": "theirs", "prompt": ""}
+
+
+def _frame(game: CoachedGame, start: int, end: int) -> Record:
+    """The table after the game's events up to `end`. Those from `start` on are news."""
+    rules, names = game.setup.rules, words.player_names(game.setup)
+    so_far = game.state.events[:end]
+    deal = [event for event in so_far if event.deal == so_far[-1].deal]
+    dealt = next((event for event in deal if isinstance(event, happened.Dealt)), None)
+
+    def sentences(events: list[Event]) -> list[str]:
+        told = (words.sentence_for(event, names) for event in words.worth_telling(events))
+        return list(filter(None, told))
+
+    said = sentences(so_far[start:])
+    shows = list(filter(_is_show, deal))
+    earlier = [] if shows else sentences(deal)[-_RECENT : -len(said) or None]
+    starters = [NAMES[e.cards[0]] for e in deal if isinstance(e, happened.StarterCut)]
+    frame = {
+        "sides": [_side(name, player, so_far, dealt) for player, name in enumerate(names)],
+        "board": {"last_hole": rules.target, "skunk_line": rules.skunk_line},
+        "starter": starters[0] if starters else None,
+        "earlier": earlier,
+        "said": said,
+    }
+    if dealt is None:
+        cuts = [{"card": NAMES[e.cards[0]], "mine": e.player == YOU} for e in deal[-2:] if e.cards]
+        return frame | {"heading": "The lower cut deals", "table": cuts, "hand": [], "theirs": 0}
+    frame |= _cards_held(game, deal)
+    return frame | (_shown(shows[-1], names) if shows else _pile(deal, bool(starters)))
+
+
+def _side(name: str, player: int, so_far: list[Event], dealt: Event | None) -> Record:
+    """The back peg stays where the score was before it last changed."""
+    scores = list(dict.fromkeys([0, *(event.scores[player] for event in so_far)]))
+    has_crib = dealt is not None and dealt.player == player
+    return {"name": name, "pegs": [0, *scores][-2:], "crib": "crib" * has_crib}
+
+
+def _cards_held(game: CoachedGame, deal: list[Event]) -> Record:
+    """A card that I have laid leaves a gap, so that no other slides under a thumb."""
+    thrown = [card for e in deal if isinstance(e, happened.Threw) for card in e.cards]
+    laid = [event.cards[0] for event in deal if isinstance(event, happened.CardLaid)]
+    mine = game.deal().hand.cards
+    hand = [None if card in laid else NAMES[card] for card in mine if card not in thrown]
+    return {"hand": hand, "theirs": len(mine) - len({*thrown, *laid} - set(mine))}
+
+
+def _pile(deal: list[Event], has_begun: bool) -> Record:
+    """The cards of this count. They stay in sight until the next count is begun."""
+    pile: list[Event] = []
+    for event in deal:
+        if isinstance(event, happened.CardLaid):
+            pile = [event] if event.count == CARD_PIPS[event.cards[0]] else [*pile, event]
+    count = pile[-1].count if pile else 0
+    heading = f"Count {count}"
+    if pile and words.ends_the_count(deal[-1]):
+        heading = f"The count ended at {count}"
+    table = [{"card": NAMES[event.cards[0]], "mine": event.player == YOU} for event in pile]
+    return {"heading": heading if has_begun else "The throw", "table": table}
+
+
+def _shown(show: Event, names: list[str]) -> Record:
+    table = [{"card": NAMES[card], "mine": show.player == YOU} for card in show.cards[:-1]]
+    return {"heading": words.whose(show, names), "table": table, "hand": [], "theirs": 0}
+
+
+def _is_show(event: Event) -> bool:
+    return isinstance(event, _SHOWS)

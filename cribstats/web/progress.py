@@ -1,0 +1,197 @@
+"""The screen for progress, and the log that it gives out and takes in.
+
+The page keeps a list of entries. Each has a `row` of the log, and its `grades` once they are known.
+A row's `game` is there a name that no other game has. The log numbers the games in their order.
+"""
+
+import base64
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from math import ceil
+from statistics import fmean
+
+from cribstats.coaching.review import MEASURES, trend_of
+from cribstats.errors import InputError
+from cribstats.formats.decision_log import Cells, cells_of, log_text
+from cribstats.render.figures import PrintedCost, total_cost
+from cribstats.render.html.graphs import bar_widths
+from cribstats.render.review_words import PART_NAMES, cost_text, trend_words
+from cribstats.rules import STANDARD
+from cribstats.web.records import Record
+from cribstats.words import counted, listed, unit_of
+
+_MOST_BARS = 8
+_MOST_HABITS = 6
+_SAME_DEAL = ("cards", "role", "discard", "score", "starter", "variant", "source")
+
+
+def progress(entries: list[Record]) -> Record:
+    """From the grades that are known so far."""
+    grades = [
+        grade | {"date": entry["row"].get("date", "")}
+        for entry in sorted(entries, key=lambda entry: entry["row"].get("date", ""))
+        for grade in entry.get("grades", ())
+    ]
+    games = [run for run in _runs(entries) if run[0]["row"].get("game")]
+    drills = len(entries) - sum(map(len, games))
+    made = [counted(n, part) for part, n in Counter(grade["part"] for grade in grades).items()]
+    mistakes = [grade for grade in grades if grade["kind"]]
+    summary = f"{counted(len(games), 'game')} and {counted(drills, 'drill')}."
+    if grades:
+        summary += f" You chose {listed(made)}, with {counted(len(mistakes), 'mistake')}."
+    return {
+        "summary": summary,
+        "trend": _trend(grades),
+        "over_time": _over_time(grades),
+        "habits": _habits(mistakes),
+        "games": _games(games),
+    }
+
+
+def log(entries: list[Record]) -> str:
+    """The text of the log, with each game's rows together."""
+    rows, games = list[Cells](), 0
+    for run in _runs(entries):
+        games += (is_game := bool(run[0]["row"].get("game")))
+        rows += [entry["row"] | {"game": str(games) * is_game} for entry in run]
+    return log_text(rows)
+
+
+def load(entries: list[Record], file: str, name: str) -> Record:
+    """Joins a log, in base 64, to the entries. New games are given `name` and a number.
+
+    A game or a drill that both have is kept once, in its fuller form.
+    """
+    runs, (loaded, faults) = _runs(entries), _read(base64.b64decode(file))
+    by_first_deal: dict[tuple[str, ...], list[list[Record]]] = {}
+    for run in runs:
+        by_first_deal.setdefault(_deal_of(run[0]), []).append(run)
+    added = 0
+    for number, new in enumerate(_runs(loaded)):
+        alike = by_first_deal.get(_deal_of(new[0]), [])
+        at = next((at for at, run in enumerate(alike) if all(map(_agree, run, new))), None)
+        known = [] if at is None else alike.pop(at)
+        game = known[0]["row"].get("game", "") if known else f"{name}.{number}"
+        for entry in new:
+            entry["row"]["game"] = entry["row"]["game"] and game
+        added += max(len(new) - len(known), 0)
+        fuller = [max(both, key=_fullness) for both in zip(known, new, strict=False)]
+        known[:] = fuller + known[len(new) :] + new[len(known) :]
+        runs += [known] * (at is None)
+    told = f"{counted(added, 'deal')} added, and {len(loaded) - added:,} already here."
+    return {"entries": [entry for run in runs for entry in run], "told": [told, *faults]}
+
+
+def _read(data: bytes) -> tuple[list[Record], list[str]]:
+    """The file's deals, by the reader that `review` uses, and what it says of the bad rows."""
+    from cribstats.api.logs import read_logs
+    from cribstats.coaching.games import same_game
+    from cribstats.formats.reading.fields import squeezed
+    from cribstats.formats.reading.hand_file import Listener
+    from cribstats.formats.reading.sources import is_workbook
+
+    if is_workbook(data):
+        raise InputError("The site cannot open a workbook. Save the log as CSV, and load that.")
+    deaf = Listener(lambda _: None, lambda _: None, lambda _: None)
+    logs, entries, games, last = read_logs(io.BytesIO(data), STANDARD, None, deaf), [], 0, None
+    for entry in logs.entries:
+        own = dict(zip(map(squeezed, logs.columns[""]), entry.others, strict=True))
+        moves = [laid.card for laid in entry.play.plays] if entry.play else []
+        play = " ".join(moves + ["..."] * bool(entry.play and entry.play.breaks_off))
+        row = cells_of(entry, play, after=entry.final) | {"date": "", "game": ""}
+        row |= {name: own[name] for name in ("date", "shown", "after") if own.get(name)}
+        if not entry.is_practice:
+            games += not (last and same_game(last, entry))
+            row["game"], last = str(games), entry
+        entries.append({"row": row})
+    return entries, [*map(str, logs.faults), *logs.doubts]
+
+
+def _runs(entries: Sequence[Record]) -> list[list[Record]]:
+    """The entries of each game, and each drill by itself, in the order that they began."""
+    runs: dict[object, list[Record]] = {}
+    for place, entry in enumerate(entries):
+        runs.setdefault(entry["row"].get("game") or place, []).append(entry)
+    return list(runs.values())
+
+
+def _deal_of(entry: Record) -> tuple[str, ...]:
+    return tuple(entry["row"].get(name, "") for name in _SAME_DEAL)
+
+
+def _agree(entry: Record, other: Record) -> bool:
+    """Whether they are records of one deal, though one may have been made part-way through it."""
+    dates = {each["row"].get("date", "") for each in (entry, other)}
+    # A spreadsheet may have saved a date in its own style, and then it tells nothing.
+    days = [date for date in dates if re.fullmatch(r"\d{4}-\d\d-\d\d", date)]
+    cards = zip(_cards_laid(entry), _cards_laid(other), strict=False)
+    return _deal_of(entry) == _deal_of(other) and len(days) < 2 and all(a == b for a, b in cards)
+
+
+def _cards_laid(entry: Record) -> list[str]:
+    return [word for word in entry["row"].get("play", "").split() if word not in ("go", "...")]
+
+
+def _fullness(entry: Record) -> tuple[int, bool]:
+    return len(_cards_laid(entry)), bool(entry["row"].get("after"))
+
+
+def _series(grades: Sequence[Record]) -> dict[tuple[str, str], list[Record]]:
+    """By part and measure, since costs in different measures cannot be added."""
+    series: dict[tuple[str, str], list[Record]] = {}
+    for grade in sorted(grades, key=lambda grade: MEASURES.index(grade["measure"])):
+        series.setdefault((grade["part"], grade["measure"]), []).append(grade)
+    return series
+
+
+def _cost(grade: Record) -> PrintedCost:
+    return PrintedCost(grade["measure"], grade["loss"], grade["for_skunks"])
+
+
+def _trend(grades: Sequence[Record]) -> str:
+    costs = [(grade["measure"], _cost(grade).in_all) for grade in grades]
+    return trend_words(trend_of(costs)) if costs else ""
+
+
+def _over_time(grades: Sequence[Record]) -> list[Record]:
+    """For each kind of choice, its average cost on each day, or over a few days at a time."""
+    charts = []
+    for (part, measure), alike in _series(grades).items():
+        days = list(dict.fromkeys(grade["date"] for grade in alike))
+        size, costs = ceil(len(days) / _MOST_BARS), {}
+        for some in (days[start : start + size] for start in range(0, len(days), size)):
+            label = " to ".join(dict.fromkeys([some[0], some[-1]])) or "no date"
+            costs[label] = fmean(_cost(grade).in_all for grade in alike if grade["date"] in some)
+        texts = [cost_text(cost, measure, 2) for cost in costs.values()]
+        bars = _bars(list(costs), texts, costs.values())
+        heading = f"{PART_NAMES[part].capitalize()}: the average cost, in {unit_of(measure)}"
+        charts.append({"heading": heading, "bars": bars})
+    return charts
+
+
+def _habits(mistakes: Sequence[Record]) -> list[Record]:
+    times = dict(Counter(mistake["kind"] for mistake in mistakes).most_common(_MOST_HABITS))
+    return _bars(list(times), [counted(n, "time") for n in times.values()], times.values())
+
+
+def _games(games: Sequence[list[Record]]) -> list[Record]:
+    """The newest first, each with the name by which the page finds its rows."""
+    listed_games = []
+    for number, run in enumerate(games, 1):
+        first, last = run[0]["row"], run[-1]["row"]
+        told = [f"Game {number}", first.get("date"), last.get("after") or "unfinished"]
+        against = f" against {first['opponent']}" if first.get("opponent") else ""
+        text = f"{', '.join(filter(None, told))}{against}."
+        if all("grades" in entry for entry in run):
+            costs = [_cost(grade) for entry in run for grade in entry["grades"]]
+            cost = total_cost([each for each in costs if each.by == costs[0].by], costs[0].by)
+            text += f" Your choices cost {cost}."
+        listed_games.append({"game": first["game"], "text": text})
+    return listed_games[::-1]
+
+
+def _bars(labels: list[str], texts: list[str], sizes: Iterable[float]) -> list[Record]:
+    rows = zip(labels, texts, bar_widths(list(sizes)), strict=True)
+    return [{"label": label, "text": text, "width": width} for label, text, width in rows]
