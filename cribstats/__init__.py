@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from cribstats.api.discard import Analysis, analyse
     from cribstats.api.games import make_player, play_game, simulate
     from cribstats.api.many import analyse_many
-    from cribstats.api.odds import odds
+    from cribstats.api.odds import odds, odds_many
     from cribstats.api.peg import peg
     from cribstats.api.picker import picker
     from cribstats.api.review import review, review_page
@@ -32,15 +32,15 @@ if TYPE_CHECKING:
 __all__ = [
     "Analysis", "CardError", "InputError", "ModelError", "Option", "PlayError", "Player", "View",
     "analyse", "analyse_many", "batch", "board_map", "card_numbers", "card_text", "chart",
-    "make_player", "odds", "peg", "picker", "play_game", "review", "review_page", "score",
-    "score_table", "sheet", "simulate", "table",
+    "make_player", "odds", "odds_many", "peg", "picker", "play_game", "review", "review_page",
+    "score", "score_table", "sheet", "simulate", "table",
 ]  # fmt: skip
 
 _HOMES = {
     "analysis.throw_advice": "Option",
     "api.discard": "Analysis analyse",
     "api.cards": "card_numbers card_text",
-    "api.odds": "odds",
+    "api.odds": "odds odds_many",
     "api.peg": "peg",
     "errors": "CardError InputError ModelError PlayError",
     "api.games": "make_player play_game simulate",

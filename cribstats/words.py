@@ -1,8 +1,13 @@
-"""Numbers as they are written in a sentence."""
+"""Numbers, lists and roles as they are written in a sentence."""
 
 UNSEEN_GAIN = 0.005  # fewer points than this would be written as 0.00
 _UNITS = {"win": "winning chances", "game_points": "game points", "net_games": "net games"}
 _IN_PART = {"net": " in hand and crib", "hand": " in hand"}
+ROLE_PHRASES = {
+    "dealer": "As dealer (your crib)",
+    "pone": "As pone (their crib)",
+    "partner": "As the dealer's partner (your side's crib)",
+}
 
 
 def percent(chance: float, digits: int = 1) -> str:

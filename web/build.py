@@ -9,6 +9,7 @@ import gzip
 import hashlib
 import io
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -22,7 +23,7 @@ import jinja2
 from matplotlib.figure import Figure
 
 from cribstats.cards import RANKS, SUITS
-from cribstats.render.terminal import SUIT_SYMBOLS
+from cribstats.formats.blocks import SUIT_SYMBOLS
 from cribstats.rules import OPPONENTS, PLAYERS, STAKES, VARIANTS
 from cribstats.web.address import SHARED
 from cribstats.web.answers import TEXT_READER
@@ -63,7 +64,7 @@ def build(site: Path) -> None:
     shell |= {f"icon-{size}.png": icon(size) for size in (192, 512)}
     shell["credits.txt"] = credits_for(numpy)
     template = (PAGE / "index.html").read_text(encoding="utf-8")
-    folder = digest(repr([shell, downloads, template, facts()]).encode())
+    folder = digest(repr([shell, downloads, template, facts(), for_beginners()]).encode())
     offline = shell.pop("workers/offline.js").decode()
 
     record = {
@@ -180,12 +181,20 @@ def page(template: str, record: dict[str, Any]) -> str:
             stakes={"": "the win"} | {name: name.replace("-", " ") for name in other_stakes},
             players={name: OPPONENTS[name] for name in PLAYERS},
             variants=[name for name, rules in VARIANTS.items() if rules.players == 2],
+            **for_beginners(),
             megabytes=round(sum(each["size"] for each in record["downloads"].values()) / 1e6),
             colour=COLOUR,
             description=DESCRIPTION,
         )
         .strip()
     )
+
+
+def for_beginners() -> dict[str, list[Any]]:
+    """The numbered list and the table of the manual's glossary, so that each is written once."""
+    text = (HERE.parent / "docs" / "glossary.md").read_text(encoding="utf-8")
+    steps, words = r"(?m)^\d\. (.*)", r"(?m)^\| \*\*(.*?)\*\* \| (.*) \|"
+    return {"how_it_goes": re.findall(steps, text), "glossary": re.findall(words, text)}
 
 
 def manifest(folder: str) -> dict[str, object]:

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.card_prospects import CardEndings, card_endings
-from cribstats.analysis.outcome import Outcome
+from cribstats.analysis.card_prospects import Lines, card_endings
+from cribstats.analysis.outcome import Endings, Outcome
 from cribstats.analysis.own_choice import how_it_lays
 from cribstats.analysis.pegging.one_reply import card_worth
 from cribstats.analysis.pegging.turn import Turn
@@ -60,12 +60,13 @@ class Advice(NamedTuple):
 
 
 class Prospects(NamedTuple):
-    """After one card, with two players."""
+    """What the search expects after one card."""
 
-    replies: Sequence[Reply] = ()
+    replies: Sequence[Reply]
     # By their reply: the card's `win`, `skunk` and `skunked` then, or with no score its `value`.
-    results: Mapping[str, Sequence[float]] = {}
-    endings: CardEndings | None = None  # with a score
+    results: Mapping[str, Sequence[float]]
+    endings: Endings | None  # with a score
+    lines: Lines
 
 
 class RankedCards(NamedTuple):
@@ -81,7 +82,7 @@ class RankedCards(NamedTuple):
     win_losses: list[float] | None  # with a score, the same in the chance of winning
     by_losses: list[float] | None  # and behind the first, at the stakes
     tied_for_best: list[str]  # the cards that no figure but `probability` tells from the first
-    prospects: list[Prospects]
+    prospects: list[Prospects]  # empty among three or four
 
 
 def rank_cards(
@@ -92,7 +93,7 @@ def rank_cards(
     by: str = USUAL_BY,
 ) -> RankedCards:
     """Values and orders the `legal` cards. `position` is the score as it stands now."""
-    prospects = None
+    prospects: list[Prospects] = []
     if opponent.rules.players > 2:
         by_rank = _one_reply_figures(turn, opponent.rules)
     else:
@@ -131,7 +132,7 @@ def rank_cards(
         win_losses=win_losses,
         by_losses=by_losses,
         tied_for_best=[card.card for card, at in zip(advice, order, strict=True) if alike[at]],
-        prospects=[prospects[places[at]] if prospects else Prospects() for at in order],
+        prospects=[prospects[places[at]] for at in order] if prospects else [],
     )
 
 
@@ -161,7 +162,7 @@ def _searched_figures(
     figures["probability"] = np.array([*policy.strategy(turn.moves(policy), turn.held).values()])
     if position is None:
         results = [ends.by_reply(ends.own - ends.theirs) / np.maximum(ends.by_reply(1), 1e-300)]
-        return figures, _prospects(plan.replies(), results, [None] * len(plan.values))
+        return figures, _prospects(search, plan.replies(), results, [None] * len(plan.values))
 
     plan, ends, by_line = search.for_the_game, search.for_the_game.ends, search.chances()
     chances = by_line.win, by_line.skunk, by_line.skunked
@@ -171,20 +172,21 @@ def _searched_figures(
         figures["probability"] = how_it_lays(opponent, turn, position, stakes, search)
     needs = position.needs(opponent.rules)
     results = [ends.chance_of(each, by_reply=True) for each in chances]
-    endings = card_endings(ends, by_line, turn, needs)
-    return figures, _prospects(plan.replies(needs), results, endings)
+    endings = card_endings(ends, by_line, needs)
+    return figures, _prospects(search, plan.replies(needs), results, endings)
 
 
 def _prospects(
+    search: Search,
     replies: Sequence[list[Reply]],
     results: Sequence[np.ndarray],
-    endings: Sequence[CardEndings | None],
+    endings: Sequence[Endings | None],
 ) -> list[Prospects]:
-    by_card = np.stack(results, axis=-1).tolist()
-    return [
-        Prospects(moves, {_MOVE_NAMES[move]: after[move] for move, *_ in moves}, ending)
-        for moves, after, ending in zip(replies, by_card, endings, strict=True)
-    ]
+    prospects = []
+    for card, by_move in enumerate(np.stack(results, axis=-1).tolist()):
+        by_reply = {_MOVE_NAMES[reply.move]: by_move[reply.move] for reply in replies[card]}
+        prospects.append(Prospects(replies[card], by_reply, endings[card], Lines(search, card)))
+    return prospects
 
 
 def _one_reply_figures(turn: Turn, rules: Rules) -> Figures:

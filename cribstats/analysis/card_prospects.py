@@ -1,45 +1,149 @@
-"""What the search expects after each card: how the play may end."""
+"""What the search expects after each card: how the game may end, and who scores with what."""
 
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.pegging.turn import Turn
-from cribstats.analysis.search.search import Ends
-from cribstats.analysis.winning.after_play import LineChances, my_hand_scores, possible_starters
+from cribstats.analysis.outcome import Endings
+from cribstats.analysis.search.search import Ends, Search
+from cribstats.analysis.winning.after_play import LineChances
+from cribstats.cards import PIPS
+from cribstats.combinatorics import rank_sets
+from cribstats.models.play_machine import GO, MOVES, NO_MOVE, OVER
+from cribstats.rules import MAX_COUNT
 
-_HOLES = range(1, 6)
-
-
-class CardEndings(NamedTuple):
-    """Chances after one card."""
-
-    peg_out: float
-    peg_enough: float  # to be out with the least that my hand can count, or on the pegging alone
-    out: float  # first, by the end of the show
-    they_peg_out: float
-    they_are_out: float
-    i_peg: list[float]  # [holes, from 1]: so many or more, from this card on
-    they_peg: list[float]
+MINE, THEIRS = 0, 1
+# A score is put down to the last card that I laid. A card that I have yet to lay is known by its
+# rank, and these two follow the thirteen ranks.
+THIS_CARD = 13  # the one that is being valued
+SECOND_OF_A_RANK = 14
+_ROOM_FOR_ANY_CARD = MAX_COUNT - max(PIPS)
 
 
-def hand_counts(turn: Turn) -> tuple[int, int]:
-    """The least and the most that my hand can count, by what I know of the starter."""
-    counts = my_hand_scores(turn)[possible_starters(turn) > 0]
-    return int(counts.min()), int(counts.max())
+class Way(IntEnum):
+    """The ways to score. A card that makes a fifteen and more counts as the pair or the run."""
+
+    FIFTEEN = 0
+    PAIR = 1
+    RUN = 2
+    THIRTY_ONE = 3  # this and the go end the count that is now being played
+    GO = 4
+    LAST_CARD = 5  # of the play, in a later count
 
 
-def card_endings(
-    ends: Ends, by_line: LineChances, turn: Turn, needs: tuple[int, int]
-) -> list[CardEndings]:
+COMBINATIONS = [Way.FIFTEEN, Way.PAIR, Way.RUN]
+
+
+class Scoring(NamedTuple):
+    """Each is [MINE or THEIRS, way, my card]. Their combination counts if it answers that card."""
+
+    chance: np.ndarray
+    points: np.ndarray  # on average, and with none beyond the last hole
+
+
+def card_endings(ends: Ends, by_line: LineChances, needs: tuple[int, int]) -> list[Endings]:
     """For each rank that I may lay, from the ends of the plan for the game."""
-    (need, their_need), own = needs, ends.own.astype(int)
-    they_peg_out = ends.theirs >= their_need
-    enough = (own >= need - hand_counts(turn)[0]) & ~they_peg_out
-    ways = own >= need, enough, by_line.i_am_out, they_peg_out, by_line.they_are_out
-    deciding = np.column_stack([ends.chance_of(way) for way in ways]).tolist()
-    i_peg, they_peg = (
-        np.column_stack([ends.mean(pegged >= holes) for holes in _HOLES]).round(5).tolist()
-        for pegged in (ends.own, ends.theirs)
-    )
-    return [CardEndings._make([*each, i_peg[at], they_peg[at]]) for at, each in enumerate(deciding)]
+    events = [ends.own >= needs[0], by_line.i_am_out, by_line.win]
+    events += [ends.theirs >= needs[1], by_line.they_are_out, 1 - by_line.win]
+    # Each event includes the one before it on its side.
+    so_far = np.column_stack([ends.mean(event) for event in events]).reshape(-1, 2, 3)
+    return [Endings(*each) for each in np.diff(so_far, prepend=0).clip(0).reshape(-1, 6).tolist()]
+
+
+class Lines:
+    """Every way that the play may go after one card, if I follow the advice from then on."""
+
+    def __init__(self, search: Search, card: int) -> None:
+        beliefs, ends, levels = search.beliefs, search.best.ends, search.tree.levels
+        wanted = np.flatnonzero(ends.card == card)
+        self.chances = ends.chance[wanted]
+        self._leaves, self._keeps = ends.leaf[wanted].astype(np.int32), ends.keep[wanted]
+        self._levels = [(level.parent, level.move) for level in levels]
+        self._turn, self._machine = beliefs.turn, beliefs.table.policy.machine
+        self._start = search.tree.root.state.item()
+        position = beliefs.position
+        self._needs = position.needs(beliefs.opponent.rules) if position else (np.inf, np.inf)
+
+    def moves(self) -> np.ndarray:
+        """[step, line]: each rank that is laid or GO, and then NO_MOVE. The first is my card."""
+        machine, turn = self._machine, self._turn
+        # The tree stops once neither player has two cards. A last card is what is left of the sum
+        # of that player's ranks.
+        theirs = rank_sets(len(turn.keep))[self._keeps].sum(axis=1, dtype=int)
+        theirs -= sum(rank for seat, rank in turn.laid if seat != turn.seat)
+        left = np.array([np.full_like(theirs, sum(turn.held)), theirs])
+        state, lines, steps = np.full_like(theirs, self._start), np.arange(len(theirs)), []
+        in_the_tree = iter(self._moves_in_the_tree())
+        while (is_on := machine.turn[state] != OVER).any():
+            who = (machine.turn[state] != turn.seat).astype(int)
+            forced = np.where(left[who, lines] < machine.limit[state], left[who, lines], GO)
+            known = next(in_the_tree, NO_MOVE)
+            move = np.where(is_on, np.where(known == NO_MOVE, forced, known), NO_MOVE)
+            left[who, lines] -= move * (is_on & (move != GO))
+            state = np.where(is_on, machine.following[state, move], state)
+            steps.append(move)
+        return np.array(steps)
+
+    def scoring(self) -> Scoring:
+        """Replays the lines, each as far as the end of the game."""
+        machine, turn, size = self._machine, self._turn, len(self.chances)
+        found = Scoring(*np.zeros((2, 2, len(Way), SECOND_OF_A_RANK + 1)))
+        state, count = np.full(size, self._start), np.full(size, turn.count)
+        needs = np.repeat(np.array(self._needs, float)[:, None], size, axis=1)
+        last_rank = np.full(size, turn.pile[-1] if turn.pile else NO_MOVE)
+        laid_last, my_card, my_ranks = np.full((3, size), [[THEIRS], [THIS_CARD], [0]])
+        lines, is_first_count = np.arange(size), np.ones(size, bool)
+
+        def add(happens: np.ndarray, way: np.ndarray, points: np.ndarray) -> None:
+            """To whoever laid the last card."""
+            at = np.flatnonzero(happens & (needs.min(axis=0) > 0))
+            cells = laid_last[at], way[at], my_card[at]
+            np.add.at(found.chance, cells, self.chances[at])
+            np.add.at(found.points, cells, self.chances[at] * np.minimum(points, need())[at])
+
+        def need() -> np.ndarray:
+            return np.asarray(needs[laid_last, lines])
+
+        for step, move in enumerate(self.moves()):
+            is_card = (move != NO_MOVE) & (move != GO)
+            is_mine = is_card & (machine.turn[state] == turn.seat)
+            answers_me = is_card & ~is_mine & (laid_last == MINE) & (count > 0)
+            if step:
+                is_second = my_ranks >> move * is_mine & 1
+                my_card = np.where(is_mine, np.where(is_second, SECOND_OF_A_RANK, move), my_card)
+                my_ranks = my_ranks | is_mine << move * is_mine
+            laid_last = np.where(is_card, np.where(is_mine, MINE, THEIRS), laid_last)
+            count = count + np.take(PIPS, move, mode="clip") * is_card
+            points = abs(machine.points.take(state * MOVES + move)) * (move != NO_MOVE)
+            state = np.where(move != NO_MOVE, machine.following[state, move], state)
+
+            is_over = machine.turn[state] == OVER
+            starts_again = (count > _ROOM_FOR_ANY_CARD) & (machine.limit[state] == GO)
+            ends = (move != NO_MOVE) & (is_over | starts_again)
+            for_the_end = ends * (1 + (count == MAX_COUNT))
+            combined = points - for_the_end
+            way = np.where((count == 15) & (combined == 2), Way.FIFTEEN, Way.RUN)
+            way = np.where(move == last_rank, Way.PAIR, way)
+            add((combined > 0) & (is_mine | answers_me), way, combined)
+            needs[laid_last, lines] -= combined
+            way = np.where(count == MAX_COUNT, Way.THIRTY_ONE, Way.GO)
+            way = np.where(is_first_count, way, Way.LAST_CARD)
+            add(ends & (is_first_count | is_over), way, for_the_end)
+            needs[laid_last, lines] -= for_the_end
+
+            last_rank = np.where(ends, NO_MOVE, np.where(is_card, move, last_rank))
+            count, is_first_count = count * ~ends, is_first_count & ~ends
+        return found
+
+    def _moves_in_the_tree(self) -> np.ndarray:
+        """[step, line], with NO_MOVE after each line's leaf."""
+        paths = np.full((1, 0), NO_MOVE, np.int8)  # [node, step]. The root has no moves
+        depths = np.zeros(1, int)
+        for parents, moves in self._levels:
+            if depths[parents].max() == paths.shape[1]:
+                paths = np.pad(paths, [(0, 0), (0, 1)], constant_values=NO_MOVE)
+            children = paths[parents]
+            children[np.arange(len(parents)), depths[parents]] = moves
+            paths, depths = np.vstack([paths, children]), np.append(depths, depths[parents] + 1)
+        return np.asarray(paths[self._leaves].T)

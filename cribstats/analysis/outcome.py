@@ -63,6 +63,19 @@ class Endings(NamedTuple):
     lose_later: float
 
     @property
+    def win(self) -> float:
+        return self.out + self.win_later
+
+    @property
+    def out(self) -> float:
+        """The chance that I am out first, in this deal."""
+        return self.peg_out + self.count_out
+
+    @property
+    def they_are_out(self) -> float:
+        return self.they_peg_out + self.they_count_out
+
+    @property
     def another_deal(self) -> float:
         return self.win_later + self.lose_later
 

@@ -67,6 +67,24 @@ def list_of(name: str, given: Any) -> list[Any]:
     return list(given)
 
 
+def for_each(name: str, given: Any, rows: int, is_one: bool = False) -> list[Any]:
+    """A value for each row, with None for any that is missing."""
+    import numpy as np
+    import pandas as pd
+
+    if is_one or not is_a_list(given):
+        return [given] * rows
+    values = list(given)
+    if len(values) != rows:
+        raise InputError(
+            f"{len(values):,} {name} were given. Give one for each of the {rows:,}, or one for all."
+        )
+    return [
+        None if np.all(pd.isna(value)) or (isinstance(value, str) and not value) else value
+        for value in values
+    ]
+
+
 def check_callable(name: str, given: object) -> None:
     if given is not None and not callable(given):
         raise InputError(f"{argument(name)} takes a function, not {quoted(given)}.")

@@ -32,8 +32,12 @@ def batch(
     every: bool = False,
     progress: ProgressGiven = None,
 ) -> "pd.DataFrame":
-    """The rows of `cribstats batch`. Bad rows are left out with a warning, and are listed as
-    (line, cause) in `attrs["faults"]`. `attrs["read"]` says what was read from where."""
+    """The best discard for each hand and role in a file, or `every` one.
+
+    The columns are those of `analyse_many`, with `line` as in the file, and then the file's own.
+    Bad rows are left out with a warning, and are listed as (line, cause) in `attrs["faults"]`.
+    `attrs["read"]` says what was read from where.
+    """
     heard, rules = Heard(), rules_for(variant)
     with reporting(progress, "hands") as report:
         hands = HandFile(file, rules, role, False, heard.listener)

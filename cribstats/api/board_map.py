@@ -23,7 +23,11 @@ def board_map(
     progress: ProgressGiven = None,
     by: str | None = None,
 ) -> pd.DataFrame:
-    """A row a position. `gain` is in the column that `by` names, over the throw for points."""
+    """The best throw from one hand, with a row for each `own_score` and `opponent_score`.
+
+    The other columns are the `discard`; its `win`, `game_points`, `skunk`, `skunked` and
+    `net_games`; and its `gain` over the best throw for points, in the column that `by` names.
+    """
     rules, by = rules_for(variant), stakes_for(by)
     require_two_players(rules)
     hand, roles = parse_deal(cards, rules), rules.roles_for(role)

@@ -3,41 +3,55 @@
 import sys
 
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from cribstats.api.arguments import count_of
 from cribstats.api.discard import Analysis, advice_of
-from cribstats.errors import InputError
+from cribstats.errors import InputError, quoted
 from cribstats.game.match_results import Simulation
 from cribstats.game.opponents import about
 from cribstats.render.charts import board, discards, openings, results, tables
 from cribstats.render.charts.style import own_style, setting
 
-_BY_TABLE = {
-    "scores": tables.scores_chart,
-    "crib": tables.crib_chart,
-    "keeps": tables.keeps_chart,
+_ONE_PANEL = {
     "hands": tables.hands_chart,
     "leads": openings.book_chart,
     "replies": openings.book_chart,
     "win": board.win_chart,
+}
+_SEVERAL_PANELS = {
+    "scores": tables.scores_chart,
+    "crib": tables.crib_chart,
+    "keeps": tables.keeps_chart,
     "map": board.map_chart,
     "review": results.review_chart,
 }
 
 
 @own_style()
-def chart(result: Analysis | Simulation | pd.DataFrame, *, top: int | None = None) -> Figure:
+def chart(
+    result: Analysis | Simulation | pd.DataFrame, *, top: int | None = None, ax: Axes | None = None
+) -> Figure:
     """What `--chart` draws, for a result of analyse, table, board_map, review or simulate.
 
-    For an analysis, `top` shows only the first so many throws.
+    For an analysis, `top` shows only the first so many throws. A chart that has one panel can be
+    drawn in an `ax` of your own: those of simulate, and of the tables hands, win, leads and
+    replies.
     """
+    name = result.attrs.get("table") if isinstance(result, pd.DataFrame) else None
+    if ax is not None and not isinstance(ax, Axes):
+        raise InputError(f"ax= takes a matplotlib Axes, not {quoted(ax)}.")
+    if isinstance(result, Simulation):
+        return results.simulation_chart(result, ax)
+    if isinstance(result, pd.DataFrame) and name in _ONE_PANEL:
+        return _ONE_PANEL[name](result, ax)
+    if not isinstance(result, Analysis) and name not in _SEVERAL_PANELS:
+        raise InputError("chart takes a result of analyse, table, board_map, review or simulate.")
+    if ax is not None:
+        raise InputError("This chart has several panels, so it needs a figure of its own.")
     if isinstance(result, Analysis):
         top = None if top is None else count_of("top", top, sys.maxsize)
         advice = advice_of(result)
         return discards.discard_chart(advice, setting(about(advice.opponent)), top)
-    if isinstance(result, Simulation):
-        return results.simulation_chart(result)
-    if isinstance(result, pd.DataFrame) and result.attrs.get("table") in _BY_TABLE:
-        return _BY_TABLE[result.attrs["table"]](result)
-    raise InputError("chart takes a result of analyse, table, board_map, review or simulate.")
+    return _SEVERAL_PANELS[str(name)](result)

@@ -15,7 +15,7 @@ from cribstats.rules import DEFAULT_OPPONENT, plain_name, rules_for
 if TYPE_CHECKING:
     import pandas as pd
 
-    from cribstats.api.explanations import EachRole, ThrowComparison, ThrowExplanation
+    from cribstats.coaching.throw_explanation import EachRole, ThrowComparison, ThrowExplanation
     from cribstats.game.view import View
 
 
@@ -90,6 +90,7 @@ class Analysis:
         raise InputError(f"This analysis is for {one_of(self.roles)}, not {quoted(role)}.")
 
     def to_frame(self) -> "pd.DataFrame":
+        """A row for each of the `options`, with a column for each field of Option that is known."""
         frame = self._frame(self.options)[self._advice.columns]
         frame.attrs = about(self._advice.opponent)
         return frame
@@ -101,12 +102,15 @@ class Analysis:
 
         With several roles, it is a tuple of them.
         """
-        from cribstats.api.explanations import EachRole, throw_comparison, throw_explanation
+        from cribstats.coaching.throw_explanation import EachRole, compare_throws, explain_throw
 
-        each = [
-            throw_explanation(ranked) if other is None else throw_comparison(ranked, other)
-            for ranked in self._advice.roles
-        ]
+        advice, each = self._advice, list["ThrowExplanation | ThrowComparison"]()
+        for ranked in advice.roles:
+            if other is None:
+                each.append(explain_throw(ranked))
+            else:
+                throw = parse_throw(other, advice.hand, advice.opponent.rules)
+                each.append(compare_throws(ranked, ranked.option_for(throw)))
         return each[0] if len(each) == 1 else EachRole(each)
 
     def __repr__(self) -> str:

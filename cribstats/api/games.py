@@ -1,8 +1,9 @@
 """`play_game` and `simulate`: one game with its record, or a match of many."""
 
 from collections.abc import Callable, Iterable, Sequence
-from numbers import Real
+from numbers import Integral, Real
 from random import randrange
+from typing import Any
 
 from cribstats.api.arguments import (
     Score,
@@ -23,7 +24,7 @@ from cribstats.game.referee import Referee
 from cribstats.game.start import Start
 from cribstats.game.state import GameState
 from cribstats.game.view import Claimer, Player
-from cribstats.notation import Cards, parse_deal, parse_throw
+from cribstats.notation import Cards, parse_deal, parse_throw, parts_of
 from cribstats.progress import ProgressGiven, reporting
 from cribstats.rules import MOST_GAMES, Rules, player_name, rules_for
 from cribstats.stakes import PLAYED_FOR
@@ -87,8 +88,9 @@ def simulate(
     score: Score | None = None,
     role: str | None = None,
     cards: Cards | None = None,
-    discard: Cards | None = None,
+    discard: Cards | Sequence[Cards] | None = None,
     by: str | Sequence[str] | None = None,
+    on_interrupt: Callable[[Simulation], None] | None = None,
 ) -> Simulation:
     """Plays built-in players or `module:Class` ones. Four players may be named as two sides.
     A class or a player itself will do too, but is played without workers.
@@ -97,7 +99,8 @@ def simulate(
     the usual `if __name__ == "__main__":` guard.
 
     In a rollout, every game starts with the first player at that `score`, in that `role`, holding
-    those `cards`, and made to throw that `discard`.
+    those `cards`, and made to throw that `discard`. Given a list of throws, it plays each on the
+    same cards, and `throws` has the differences. On Ctrl-C, `on_interrupt` gets the games so far.
 
     `by` is what a `champion` plays for: one name for all the players, or a list with one for each.
     """
@@ -110,6 +113,7 @@ def simulate(
         )
     games, workers = count_of("games", games, MOST_GAMES), count_of("workers", workers, MOST_GAMES)
     check_callable("on_deal", on_deal)
+    check_callable("on_interrupt", on_interrupt)
     for name in names:
         player_from(name)  # so that a bad name fails before any worker starts
     plain = tuple(player_name(name) if isinstance(name, str) else name for name in names)
@@ -118,9 +122,12 @@ def simulate(
     if len(each) != len(names):
         raise InputError(f"Give the stakes once, or once for each of the {len(names)} players.")
     stakes = tuple(stakes_for(name, scored=rules.players == 2) for name in each)
-    match = Match(plain, stakes, rules, seed, games, start_from(score, role, cards, discard, rules))
+    starts = tuple(start_from(score, role, cards, one, rules) for one in _throws(discard, rules))
+    if len(set(starts)) < len(starts):
+        raise InputError("A throw is named twice. Name each of them once.")
+    match = Match(plain, stakes, rules, seed, games, starts)
     with reporting(progress, "games") as report:
-        return play_match(match, workers, on_deal, report)
+        return play_match(match, workers, on_deal, on_interrupt, report)
 
 
 def start_from(
@@ -137,6 +144,14 @@ def start_from(
     hand = parse_deal(cards, rules)
     throw = None if discard is None else parse_throw(discard, hand, rules)
     return start._replace(hand=hand, throw=throw)
+
+
+def _throws(discard: Any, rules: Rules) -> list[Any]:
+    """A list is of throws if each item has enough cards for one. Otherwise it is one throw."""
+    items = list(discard) if is_a_list(discard) else []
+    each: list[Any] = [[item] if isinstance(item, Integral) else item for item in items]
+    sizes = [sum(len(part) for part in parts_of(one).values()) for one in each]
+    return each if min(sizes, default=0) >= rules.thrown else [items or discard]
 
 
 def _is_below(number: object, limit: int) -> bool:

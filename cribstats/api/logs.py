@@ -70,12 +70,12 @@ def read_logs(files: Files, rules: Rules, role: str | None, listener: Listener) 
 
 
 def _as_logged(entry: Entry, names: Sequence[str]) -> Entry:
-    """With the `opponent` and `by` of its row. A club's file has people in such columns, and a file
-    must not name code to run, so only the built-in names count."""
-    cells = dict(zip(map(squeezed, names), map(squeezed, entry.others), strict=True))
-    opponent, stakes = cells.get("opponent", ""), {squeezed(name): name for name in PLAYED_FOR}
-    by = stakes.get(cells.get("by", ""), "")
-    return entry._replace(opponent=opponent if opponent in OPPONENTS else "", by=by)
+    """With the `date`, `opponent` and `by` of its row. A club's file has people in such columns,
+    and a file must not name code to run, so only the built-in names count."""
+    cells = dict(zip(map(squeezed, names), entry.others, strict=True))
+    opponent, date = squeezed(cells.get("opponent", "")), cells.get("date", "")
+    by = {squeezed(name): name for name in PLAYED_FOR}.get(squeezed(cells.get("by", "")), "")
+    return entry._replace(opponent=opponent if opponent in OPPONENTS else "", by=by, date=date)
 
 
 def deal_at(file: Source, line: int, rules: Rules, role: str | None) -> Entry:

@@ -9,7 +9,7 @@ import numpy as np
 
 from cribstats.analysis.bulk.deals import Deals, number_deals, sort_cards
 from cribstats.analysis.bulk.valuer import MANY_DEALS, Valuer
-from cribstats.api.arguments import Score, is_a_list, measure_for, position_and_roles
+from cribstats.api.arguments import Score, for_each, is_a_list, measure_for, position_and_roles
 from cribstats.api.best_rows import deal_texts, discard_rows, entry_rows, wants_tables
 from cribstats.cards import Hand
 from cribstats.combinatorics import splits
@@ -48,6 +48,10 @@ def analyse_many(
     `hands` is texts, or an integer array with a row a hand. `line` counts them from 1. `role`
     and `score` are each one value for all, or a list with one for each hand, which may be
     missing. A bad hand raises CardError, which says which.
+
+    The columns are `line`, `cards`, `role`, `rank`, `discard`, `keep`, `hand`, `crib`, `net`,
+    `pegging`, `total` and `loss`. Scores add `win`, `game_points`, `skunk`, `skunked`, `net_games`
+    and `score`. They mean what the fields of Option do.
     """
     import pandas as pd
 
@@ -102,7 +106,7 @@ def _entries(deals: Deals, role: Any, score: Any, rules: Rules, needs_score: boo
     score = score.to_numpy() if is_frame(score) else score
     score = list(score) if is_a_list(score) else score
     one_pair = is_a_list(score) and len(score) == 2 and all(map(_is_a_number, score))
-    roles, scores = _for_each("roles", role, size), _for_each("scores", score, size, one_pair)
+    roles, scores = for_each("roles", role, size), for_each("scores", score, size, one_pair)
     hands = map(Hand, map(tuple, deals.cards.tolist()), deals.suited.tolist())
     for line, (hand, named, written) in enumerate(zip(hands, roles, scores, strict=True), 1):
         try:
@@ -115,21 +119,6 @@ def _entries(deals: Deals, role: Any, score: Any, rules: Rules, needs_score: boo
             Entry(line, rules, hand, None if open_roles[1:] else open_roles[0], position)
         )
     return entries
-
-
-def _for_each(name: str, given: Any, hands: int, is_one: bool = False) -> list[Any]:
-    """A value for each hand, with None for any that is missing."""
-    import pandas as pd
-
-    if is_one or not is_a_list(given):
-        return [given] * hands
-    values = list(given)
-    if len(values) != hands:
-        raise InputError(f"There are {hands:,} hands, but {len(values):,} {name}.")
-    return [
-        None if np.all(pd.isna(value)) or (isinstance(value, str) and not value) else value
-        for value in values
-    ]
 
 
 def _is_a_number(value: object) -> bool:

@@ -1,15 +1,25 @@
 """`peg`: scores a play card by card, and values my cards when it is my turn."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from operator import gt
 from typing import TYPE_CHECKING, NamedTuple
 
-from cribstats.analysis.card_advice import Advice, rank_cards
+from cribstats.analysis.card_advice import Advice, RankedCards, rank_cards
 from cribstats.analysis.search.beliefs import Beliefs
 from cribstats.api.arguments import Score, position_and_roles, stakes_for
 from cribstats.cards import RANKS
-from cribstats.coaching.card_grades import CardGrade, grade_choices
-from cribstats.coaching.play_explanation import PlayFacts, against_an_expert, read_their_hand
+from cribstats.coaching.card_explanation import (
+    CardComparison,
+    card_explanation_blocks,
+    compare_cards,
+    reading_blocks,
+)
+from cribstats.coaching.cards import CardGrade, against_an_expert, grade_card
+from cribstats.coaching.deal_review import choices_in
+from cribstats.coaching.grades import Grade
 from cribstats.errors import CardError, InputError, argument
+from cribstats.formats.blocks import Block, Document
 from cribstats.formats.own_cards import OwnCards
 from cribstats.formats.play_notation import Move, read_moves
 from cribstats.formats.records import Columns, columns_of, frame_of
@@ -18,17 +28,15 @@ from cribstats.game.opponents import OpponentGiven, opponent_from
 from cribstats.game.view import View, play_so_far, score_of, turn_of
 from cribstats.notation import Cards, Written, as_hand, card_name, parts_of
 from cribstats.position import Position
-from cribstats.render.text.peg import calls
+from cribstats.render import peg as words
 from cribstats.rules import DEFAULT_OPPONENT, WIN_COLUMNS, Role, Rules, rules_for
 from cribstats.words import counted
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from cribstats.api.explanations import CardComparison, CardExplanation
 
-
-class Question(NamedTuple):
+class PegQuestion(NamedTuple):
     """The arguments of `peg`, once they have been read and checked."""
 
     moves: list[Move]
@@ -38,6 +46,28 @@ class Question(NamedTuple):
     opponent: OpponentGiven
     rules: Rules
     by: str
+
+    @classmethod
+    def of(
+        cls, played: Cards, hand: Cards | None, role: str | None, seen: Cards, score: Score | None,
+        opponent: OpponentGiven, variant: str, by: str | None,
+    ) -> "PegQuestion":  # fmt: skip
+        rules = rules_for(variant)
+        position, roles = position_and_roles(score, role, rules)
+        own, by = _own_cards(hand, seen, rules), stakes_for(by, scored=position is not None)
+        return cls(read_moves(played), own, roles, position, opponent, rules, by)
+
+    def follow(self) -> WrittenPlay:
+        return follow_play(self.moves, self.own, self.roles, self.rules)
+
+
+@dataclass(frozen=True, repr=False)
+class CardExplanation(Document):
+    advice: list[Advice]  # best first, with their replies. Empty unless I have a card to lay
+    holds: dict[str, float] | None  # the chance that they hold each rank, with two players
+    graded: list[CardGrade]
+    styles: dict[str, float] | None  # and that they are playing in each style
+    blocks: Sequence[Block] = field(compare=False)
 
 
 class Pegging(NamedTuple):
@@ -53,49 +83,25 @@ class Pegging(NamedTuple):
     holds: dict[str, float] | None  # with `explain`: the chance that they hold each rank
     against_an_expert: str | None  # the card to lay instead, where that makes a difference
     styles: dict[str, float] | None  # with `explain`: the chance that they play in each style
-    question: Question  # what was asked, which `explain` asks again
+    question: PegQuestion  # what was asked, which `explain` asks again
 
-    def explain(self, other: Cards | None = None) -> "CardExplanation | CardComparison":
+    def explain(self, other: Cards | None = None) -> CardExplanation | CardComparison:
         """Their replies, what they seem to hold, and why the best card is best, as a record.
 
         Given an `other` card, it is how the best compares with that one.
         """
-        from cribstats.api.explanations import CardExplanation, card_comparison
-
-        result, facts, *_ = _answer(self.question, explain=True)
+        answer = PegAnswer(self.question, explain=True)
         if other is not None:
-            return card_comparison(facts.cards, other)
-        return CardExplanation(
-            result.advice or [], result.holds, result.graded or [], result.styles, facts
-        )
+            return answer.compared_with(other)
+        told = answer.result()
+        advice, graded = told.advice or [], told.graded or []
+        return CardExplanation(advice, told.holds, graded, told.styles, answer.blocks())
 
     def to_frame(self) -> "pd.DataFrame":
-        """As in CSV: a row for each card that I may lay, or if it is not my turn, for each laid."""
-        return frame_of(
-            [peg_columns(self, any(card.win is not None for card in self.advice or ()))]
-        )
-
-
-def advice_columns(scored: bool, replies: bool = False) -> list[str]:
-    """The fields of an Advice that have values."""
-    empty = (*WIN_COLUMNS * (not scored), *["replies"] * (not replies))
-    return [name for name in Advice._fields if name not in empty]
-
-
-def peg_columns(result: Pegging, scored: bool) -> Columns:
-    if result.advice is not None:
-        return columns_of([card._asdict() for card in result.advice], advice_columns(scored))
-    rows = [laid._asdict() | {"combinations": calls(laid.combinations)} for laid in result.plays]
-    return columns_of(rows, ["player", "card", "count", "points", "combinations"])
-
-
-class PegReport(NamedTuple):
-    """The result of `peg`, with the records behind it."""
-
-    result: Pegging
-    facts: PlayFacts
-    assumed: list[str]  # sentences on how the question was taken
-    notes: list[str]  # about input that was used, but looks wrong
+        """As in CSV. On my turn there is a row for each card that I may lay: `card`, `value`,
+        `probability`, `own` and `theirs`, and with a score the chances. Otherwise there is one
+        for each card laid: `player`, `card`, `count`, `points` and `combinations`."""
+        return frame_of([peg_columns(self)])
 
 
 def peg(
@@ -110,12 +116,12 @@ def peg(
     explain: bool = False,
     by: str | None = None,
 ) -> Pegging:
-    """`played` is every card so far, pone's lead first, with "go" where one was said.
+    """Scores a play, and with a `hand` says what to lay. An impossible play raises PlayError.
 
-    `hand` is the cards kept, played or not; `seen` is the starter, then the throw; `score` is
-    the board as it stands now, and `by` what is played for. `explain` adds `holds`, `styles`,
-    and the `replies` to each card. An impossible play raises PlayError.
-    A player's `View` gives the cards, role, score and variant.
+    `played` is every card so far, pone's lead first, with "go" where one was said. `hand` is the
+    cards kept, played or not; `seen` is the starter, then the throw; `score` is the board as it
+    stands now, and `by` what is played for. `explain` adds `holds`, `styles`, and the `replies`
+    to each card. A player's `View` gives the cards, role, score and variant.
     """
     if isinstance(played, View):
         if played.starter is None:
@@ -123,84 +129,101 @@ def peg(
         view, seen = played, [played.starter, *played.thrown]
         played, hand, role, variant = play_so_far(view), turn_of(view).keep, view.role, view.variant
         score = score or score_of(view)
-    return peg_report(played, hand, role, seen, score, opponent, variant, explain, by).result
+    question = PegQuestion.of(played, hand, role, seen, score, opponent, variant, by)
+    return PegAnswer(question, explain).result()
 
 
-def peg_report(
-    played: Cards,
-    hand: Cards | None,
-    role: str | None,
-    seen: Cards,
-    score: Score | None,
-    opponent: OpponentGiven,
-    variant: str,
-    explain: bool = False,
-    by: str | None = None,
-) -> PegReport:
-    rules = rules_for(variant)
-    position, roles = position_and_roles(score, role, rules)
-    own, by = _own_cards(hand, seen, rules), stakes_for(by, scored=position is not None)
-    question = Question(read_moves(played), own, roles, position, opponent, rules, by)
-    return _answer(question, explain)
+class PegAnswer:
+    """All that `peg` finds out. The result in Python, the terminal and the site come from this."""
 
-
-def written_play(
-    played: Cards, hand: Cards | None, role: str | None, seen: Cards, rules: Rules
-) -> WrittenPlay:
-    """The play so far, with no advice."""
-    own = _own_cards(hand, seen, rules)
-    return follow_play(read_moves(played), own, rules.roles_for(role), rules)
-
-
-def _answer(question: Question, explain: bool) -> PegReport:
-    moves, own, roles, position, opponent, rules, by = question
-    if not own.keep and (position is not None or explain):
-        cause = "A score is used only for advice" if position else "Only advice can be explained"
-        raise InputError(f"{cause}: add the cards you kept, with {argument('hand')}.")
-    written = follow_play(moves, own, roles, rules)
-
-    cards, instead, graded, reading, notes = None, None, [], None, []
-    if own.keep:
-        rival, now = opponent_from(opponent, rules, scored=position is not None), written.moment()
-        if now.playable and not written.cards_left_out:
-            cards = rank_cards(now.turn, now.playable, rival, position, by)
-            instead = against_an_expert(cards)
+    def __init__(self, question: PegQuestion, explain: bool) -> None:
+        _, own, _, position, opponent, rules, by = self.question = question
+        if not own.keep and (position is not None or explain):
+            cause = (
+                "A score is used only for advice" if position else "Only advice can be explained"
+            )
+            raise InputError(f"{cause}: add the cards you kept, with {argument('hand')}.")
+        self.play, self._explain = question.follow(), explain
+        self.notes: list[str] = []  # about input that was used, but looks wrong
+        self.cards: RankedCards | None = None  # if I have one to lay
+        self._instead: str | None = None  # against an expert
+        self._grades: list[tuple[Grade, RankedCards]] = []
+        self._beliefs: Beliefs | None = None
+        if self.play.cards_left_out:
+            self.notes.append(
+                "The play is followed only as far as the first forgotten card, so the "
+                f"{counted(self.play.cards_left_out, 'card')} after it can be neither scored nor "
+                "graded."
+            )
+        if not own.keep:
+            return
+        rival, now = opponent_from(opponent, rules, scored=position is not None), self.play.moment()
+        if now.playable and not self.play.cards_left_out:
+            self.cards = rank_cards(now.turn, now.playable, rival, position, by)
+            self._instead = against_an_expert(self.cards)
         if position and any(map(gt, now.pegged, position)):
-            notes.append(
+            self.notes.append(
                 f"You have pegged {now.pegged[0]} and they {now.pegged[1]}, which is more than "
                 "the score. Give the score as it stands now, not as it was before the deal."
             )
-        at_lead = position and position.before(*now.pegged)
-        graded = [choice.graded for choice in grade_choices(written, rival, at_lead, by)]
+        choices = choices_in(self.play, rival, position and position.before(*now.pegged), by)
+        self._grades = [(grade_card(ranked, card), ranked) for _, ranked, card in choices]
         if explain and rules.players == 2:
-            reading = read_their_hand(Beliefs(rival, now.turn, position))
+            self._beliefs = Beliefs(rival, now.turn, position)
 
-    advice = cards.advice if cards else []
-    if written.cards_left_out:
-        notes.append(
-            "The play is followed only as far as the first forgotten card, so the "
-            f"{counted(written.cards_left_out, 'card')} after it can be neither scored nor graded."
+    def result(self) -> Pegging:
+        play, beliefs = self.play, self._beliefs
+        advice = self.cards.advice if self.cards else []
+        advice = [card if self._explain else card._replace(replies=None) for card in advice]
+        return Pegging(
+            play.plays,
+            play.points,
+            play.state.play.count,
+            play.turn,
+            play.player,
+            advice=advice if play.is_my_turn and not play.cards_left_out else None,
+            graded=[CardGrade.of(*each) for each in self._grades] if play.own.keep else None,
+            holds=dict(zip(RANKS, beliefs.holds().believed, strict=True)) if beliefs else None,
+            against_an_expert=self._instead,
+            styles=beliefs.styles() if beliefs else None,
+            question=self.question,
         )
-    result = Pegging(
-        written.plays,
-        written.points,
-        written.state.play.count,
-        turn=written.turn,
-        player=written.player,
-        advice=[card if explain else card._replace(replies=None) for card in advice]
-        if written.is_my_turn and not written.cards_left_out
-        else None,
-        question=question,
-        against_an_expert=instead,
-        styles=reading.styles if reading else None,
-        graded=[card.grade for card in graded] if own.keep else None,
-        holds=dict(zip(RANKS, reading.holds.believed, strict=True)) if reading else None,
-    )
-    assumed = [f"You are {written.player}."] if len(roles) > 1 else []
-    if position:
-        assumed.append(f"The starter is {card_name(own.starter) if own.starter else 'not known'}.")
-        assumed.append("The score is taken to include what has been pegged so far.")
-    return PegReport(result, PlayFacts(written, cards, graded, reading, instead), assumed, notes)
+
+    def blocks(self) -> list[Block]:
+        """The first is the advice in a sentence, or whose turn it is."""
+        blocks: list[Block] = [words.whose_turn(self.play)]
+        if cards := self.cards:
+            key = " ".join([*words.key_to_cards(cards), *self._assumptions()])
+            blocks = [words.what_to_lay(cards, self._instead), words.card_table(cards), key]
+            blocks += card_explanation_blocks(cards) if self._beliefs else []
+        blocks += reading_blocks(self._beliefs) if self._beliefs else []
+        return blocks + words.play_blocks(self.play, [grade for grade, _ in self._grades])
+
+    def compared_with(self, card: Cards) -> CardComparison:
+        if self.cards is None or self.question.rules.players > 2:
+            cause = "Cards are compared only with two players, when you have one to lay"
+            raise InputError(f"{cause} from your {argument('hand')}.")
+        return compare_cards(self.cards, card)
+
+    def _assumptions(self) -> list[str]:
+        starter = self.question.own.starter
+        told = [f"You are {self.play.player}."] if len(self.question.roles) > 1 else []
+        if self.question.position:
+            told.append(f"The starter is {card_name(starter) if starter else 'not known'}.")
+            told.append("The score is taken to include what has been pegged so far.")
+        return told
+
+
+def peg_columns(result: Pegging, with_replies: bool = False) -> Columns:
+    """The advice if it is my turn, and otherwise the cards laid."""
+    if result.advice is None:
+        rows = [
+            one._asdict() | {"combinations": words.calls(one.combinations)} for one in result.plays
+        ]
+        return columns_of(rows, Laid._fields)
+    empty = [*WIN_COLUMNS * (not result.question.position), *["replies"] * (not with_replies)]
+    names = [name for name in Advice._fields if name not in empty]
+    return columns_of([card._asdict() for card in result.advice], names)
 
 
 def _own_cards(hand: Cards | None, seen: Cards, rules: Rules) -> OwnCards:

@@ -11,12 +11,11 @@ from cribstats.api.chart import chart
 from cribstats.api.discard import Analysis, advice_of, analyse
 from cribstats.cards import NAMES, Card, card_of
 from cribstats.errors import InputError
+from cribstats.formats.blocks import SUIT_SYMBOLS, as_html
 from cribstats.game.opponents import OpponentGiven, opponent_name
 from cribstats.notation import Cards, card_name, parse_cards, read_cards
 from cribstats.position import parse_position
-from cribstats.render.blocks import as_html
-from cribstats.render.terminal import SUIT_SYMBOLS
-from cribstats.render.text.discard import headline, option_table
+from cribstats.render.discard import headline, option_table
 from cribstats.rules import OPPONENTS, Rules
 from cribstats.words import counted
 

@@ -1,4 +1,4 @@
-"""The command that plays a reviewed deal again, spelt so that it can be pasted into any shell."""
+"""The command that brings a reviewed choice back, spelt so that it can be pasted into any shell."""
 
 import re
 from collections import Counter
@@ -6,9 +6,10 @@ from collections.abc import Callable
 from pathlib import PurePath
 
 from cribstats.api.logs import Logs
-from cribstats.coaching.deal_review import ReviewedDeal
+from cribstats.coaching.deal_review import CardTurn, Decision
 from cribstats.formats.reading.entries import Entry
 from cribstats.game.opponents import OpponentGiven, opponent_name
+from cribstats.notation import card_name
 from cribstats.rules import DEFAULT_OPPONENT, STANDARD
 
 # Double quotes are the only ones that sh, cmd.exe and PowerShell all have. Even between them, one
@@ -21,23 +22,29 @@ _NO_PLAIN_NAME = re.compile(r"\*|^~|^-$")
 
 def replay_commands(
     logs: Logs, opponent: "OpponentGiven | None"
-) -> Callable[[ReviewedDeal], str | None]:
-    """What gives each deal's command. There is none if the opponent is a Python object."""
+) -> Callable[[Decision], tuple[str, str] | None]:
+    """What gives a label and a command for each decision. There is none against a Python object."""
     rows_on_line = Counter((entry.file, logs.line_of(entry)) for entry in logs.entries)
 
-    def command(deal: ReviewedDeal) -> str | None:
-        entry, line = deal.entry, logs.line_of(deal.entry)
+    def command(decision: Decision) -> tuple[str, str] | None:
+        entry, turn, line = decision.entry, decision.turn, logs.line_of(decision.entry)
         rival = (entry.opponent or DEFAULT_OPPONENT) if opponent is None else opponent
         if not isinstance(rival, str):
             return None
-        settings = _settings(entry, opponent_name(rival, scored=entry.position is not None))
-        path = PurePath(logs.paths.get(entry.file, "-")).as_posix()
+        path, label = PurePath(logs.paths.get(entry.file, "-")).as_posix(), "Play it again"
         finds_the_row = line > 0 and rows_on_line[entry.file, line] == 1
         if finds_the_row and _SAFE_IN_QUOTES.fullmatch(path) and not _NO_PLAIN_NAME.search(path):
-            start = ["--from", path, "--line", str(line), *[f"--{logs.role}"] * bool(logs.role)]
+            row = ["--from", path, "--line", str(line), *[f"--{logs.role}"] * bool(logs.role)]
+            words = (
+                ["train", "--pegging", *row, "--card", str(turn.number)] if turn else ["play", *row]
+            )
+        elif turn:
+            label, words = "See that turn", _turn_by_its_cards(decision, turn)
         else:
-            start = _by_its_cards(entry)
-        return command_line(["cribstats", "play", *start, *settings])
+            words = _deal_by_its_cards(entry)
+        settings = _settings(entry, opponent_name(rival, scored=entry.position is not None))
+        text = command_line(["cribstats", *words, *settings])
+        return (label, text) if text else None
 
     return command
 
@@ -53,16 +60,29 @@ def command_line(words: list[str]) -> str | None:
     return " ".join(word if _SAFE_AS_IT_IS.fullmatch(word) else f'"{word}"' for word in words)
 
 
-def _by_its_cards(entry: Entry) -> list[str]:
+def _turn_by_its_cards(decision: Decision, turn: CardTurn) -> list[str]:
+    """This needs no file, but it gives the answer away."""
+    entry = decision.entry
+    assert entry.play
+    keep, throw, starter = entry.play.own
+    hand, seen = (
+        " ".join(map(card_name, cards)) for cards in (keep, [*filter(None, [starter]), *throw])
+    )
+    seat = ["--score", turn.score] if turn.score else [f"--{entry.role}"]
+    cards = [*filter(None, [turn.laid]), "--hand", hand, "--seen", seen]
+    return ["peg", *cards, *seat, "--compare", decision.grade.choice]
+
+
+def _deal_by_its_cards(entry: Entry) -> list[str]:
     """This needs no file, but the starter is cut afresh."""
     assert entry.role  # the reader was asked for choices
     seat = ["--score", entry.position.text(entry.role)] if entry.position else [f"--{entry.role}"]
-    return [*seat, "--cards", str(entry.hand)]
+    return ["play", *seat, "--cards", str(entry.hand)]
 
 
 def _settings(entry: Entry, opponent: str) -> list[str]:
     """They are spelt out, since `play` would otherwise take them from the row or its defaults."""
     words = ["--opponent", opponent]
-    if entry.by and entry.rules.players == 2:
+    if entry.by and entry.position:
         words += ["--by", entry.by.replace("_", "-")]
     return words + ["--variant", entry.rules.name] * (entry.rules != STANDARD)

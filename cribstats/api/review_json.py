@@ -5,11 +5,10 @@ from statistics import fmean
 from typing import Any
 
 from cribstats.api.review import Reviewed
+from cribstats.coaching.deal_review import ReviewedDeal
 from cribstats.coaching.games import score_card
-from cribstats.coaching.grades import GradedThrow
 from cribstats.coaching.review import Review
 from cribstats.formats.records import rows_of
-from cribstats.render.review_words import reason
 from cribstats.rules import ROLES
 
 
@@ -21,19 +20,13 @@ def review_record(reviewed: Reviewed, top: int, plays: bool) -> dict[str, Any]:
         "decisions": rows_of(reviewed.deal_columns()),
         "rates": review.rates,
         "mistakes": [
-            {"file": one.deal.entry.file or None, "line": one.deal.entry.line, "part": one.part}
-            | {"choice": one.choice, "best": one.best, "measure": one.measure}
-            | {"loss": one.cost.loss, "kind": one.kind, "reason": reason(one)}
-            for one in review.mistakes[:top]
+            {"file": entry.file or None, "line": entry.line, "part": grade.part}
+            | {"choice": grade.choice, "best": grade.best, "measure": grade.measure}
+            | {"loss": grade.loss, "kind": grade.habit, "reason": grade.reason}
+            for entry, grade, *_ in review.mistakes[:top]
         ],
         "habits": review.habits,
-        "games": [
-            {"game": game.name, "deals": len(game.deals), "result": game.result}
-            | game.shares._asdict()
-            | {"game_points": game.game_points, "spread": game.spread}
-            for game in review.games
-            if game.shares
-        ],
+        "games": rows_of(reviewed.game_columns(review.scored_games)),
         "score_card": score_card(review.games),
     }
     if drills := review.drills:
@@ -47,32 +40,28 @@ def review_record(reviewed: Reviewed, top: int, plays: bool) -> dict[str, Any]:
 
 def _summary(review: Review, top: int) -> dict[str, Any]:
     """The throws alone. The mistakes, their habits and the order of both are the review's own."""
-    throws, mistakes = review.throws, [one for one in review.mistakes if one.part == "throw"]
-    costliest = {"costliest_lines": [one.deal.entry.line for one in mistakes[:top]]}
-    if not throws:
+    mistakes = [one for one in review.mistakes if not one.turn]
+    costliest = {"costliest_lines": [one.entry.line for one in mistakes[:top]]}
+    if not review.thrown:
         return costliest
     kinds = []
     for kind in dict.fromkeys(habit.kind for habit in review.habits if habit.part == "throw"):
-        alike = [one for one in mistakes if one.kind == kind]
-        loss = sum(one.deal.throw.for_points.choice.loss for one in alike)
-        win_loss = sum((one.cost.win_loss for one in alike), 0.0)
+        alike = [deal for deal in review.thrown if deal.throw.habit == kind]
+        loss = sum(deal.option.loss for deal in alike)
+        win_loss = sum((deal.throw.win_loss for deal in alike), 0.0)
         kinds.append({"kind": kind, "times": len(alike), "loss": loss, "win_loss": win_loss})
-    roles = {
-        role: _tally(own)
-        for role in ROLES
-        if (own := [throw for throw in throws if throw.for_points.choice.role == role])
-    }
-    summary = {"overall": _tally(throws), "roles": roles, "kinds": kinds, "cut": review.luck}
+    by_role = {role: [one for one in review.thrown if one.option.role == role] for role in ROLES}
+    roles = {role: _tally(deals) for role, deals in by_role.items() if deals}
+    summary = {"overall": _tally(review.thrown), "roles": roles, "kinds": kinds, "cut": review.luck}
     return summary | costliest
 
 
-def _tally(throws: Sequence[GradedThrow]) -> dict[str, float | None]:
-    choices = [throw.for_points.choice for throw in throws]
-    win_losses = [throw.for_wins.loss for throw in throws if throw.for_wins]
+def _tally(deals: Sequence[ReviewedDeal]) -> dict[str, float | None]:
+    win_losses = [deal.throw.win_loss for deal in deals if deal.entry.position]
     return {
-        "decisions": len(choices),
-        "best_share": fmean(choice.rank == 1 for choice in choices),
-        "mean_loss": fmean(choice.loss for choice in choices),
+        "decisions": len(deals),
+        "best_share": fmean(deal.option.rank == 1 for deal in deals),
+        "mean_loss": fmean(deal.option.loss for deal in deals),
         "mean_win_loss": fmean(win_losses) if win_losses else None,
         "win_best_share": fmean(loss == 0 for loss in win_losses) if win_losses else None,
     }

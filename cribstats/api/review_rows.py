@@ -1,19 +1,20 @@
-"""The rows of a review: one for each deal, for each card that was a choice, or for each group."""
+"""The rows of a review: one for each deal, card that was a choice, game or group."""
 
 from collections.abc import Callable, Sequence
+from math import fsum
 from statistics import fmean
 from typing import Any
 
 from cribstats.api.batch import unclashing
 from cribstats.api.best_rows import FIRST_COLUMNS
 from cribstats.coaching.deal_review import ReviewedDeal
-from cribstats.coaching.review import Group, Rate
+from cribstats.coaching.games import ReviewedGame, Shares
+from cribstats.coaching.grades import Grade
+from cribstats.coaching.review import Group, Rate, decisions_in
 from cribstats.errors import InputError, one_of, quoted
 from cribstats.formats.reading.fields import squeezed
 from cribstats.formats.records import Columns, columns_of
 from cribstats.notation import card_name
-from cribstats.render.card_words import card_reason
-from cribstats.render.throw_words import reason_for
 from cribstats.rules import WIN_COLUMNS
 
 Row = dict[str, Any]
@@ -24,6 +25,18 @@ _WITH_SCORE = ("score", *WIN_COLUMNS, "win_best", "win_loss")
 _VERDICT = ("measure", "by_best", "by_loss", "kind", "reason")
 _WITH_STARTER = ("starter", "luck")
 _OF_PLAYS = ("line", "score", "laid", "card", "best", "loss", "win_loss", *_VERDICT)
+_OF_GAMES: tuple[str, ...] = (
+    "game",
+    "line",
+    "date",
+    "deals",
+    "result",
+    "game_points",
+    "spread",
+    "luck",
+    "skill",
+)
+_OF_GAMES += Shares._fields
 _OF_GROUPS = ("mistakes", "loss", "win_loss", "by_loss")
 
 
@@ -46,35 +59,47 @@ def deal_columns(deals: Sequence[ReviewedDeal], others: Others, several_files: b
 
 def deal_row(deal: ReviewedDeal) -> Row:
     """`rank` and `loss` are on points, whether or not there is a score."""
-    entry, graded = deal.entry, deal.throw
-    choice, best, _ = graded.for_points
-    row = {"line": entry.line, "file": entry.file, "cards": str(entry.hand)} | choice._asdict()
-    row |= {"best": best.discard, "kind": graded.kind, "reason": reason_for(graded)}
-    row["measure"] = graded.measure
-    row["by_best"], row["by_loss"] = graded.standing.best.discard, graded.standing.loss
-    if entry.position and graded.for_wins:
-        row["score"] = entry.position.text(choice.role)
-        row["win_best"], row["win_loss"] = graded.for_wins.best.discard, graded.for_wins.loss
+    entry, grade = deal.entry, deal.throw
+    row = {"line": entry.line, "file": entry.file, "cards": str(entry.hand)} | deal.option._asdict()
+    row |= {"best": deal.best_for_points, "by_best": grade.best, "by_loss": grade.loss}
+    row |= _verdict(grade)
+    if entry.position:
+        row |= {"score": entry.position.text(deal.option.role)}
+        row |= {"win_best": deal.best_for_wins, "win_loss": grade.win_loss}
     if entry.starter:
-        row["starter"], row["luck"] = card_name(entry.starter), graded.luck
+        row |= {"starter": card_name(entry.starter), "luck": deal.luck}
     if deal.play_is_graded:
-        row["play_loss"] = sum((card.graded.grade.loss for card in deal.cards), 0.0)
-        row["play_by_loss"] = sum((card.cost.loss for card in deal.cards), 0.0)
-        if entry.position:
-            row["play_win_loss"] = sum((card.cost.win_loss for card in deal.cards), 0.0)
+        for name in ("loss", "by_loss", *["win_loss"] * bool(entry.position)):
+            row[f"play_{name}"] = fsum(getattr(turn.figures, name) for turn in deal.turns)
     return row
 
 
 def play_columns(deals: Sequence[ReviewedDeal], several_files: bool) -> Columns:
     rows = [
-        card.graded.grade._asdict()
-        | {"line": deal.entry.line, "file": deal.entry.file, "laid": card.laid, "score": card.score}
-        | {"reason": card_reason(card.graded), "kind": card.graded.kind}
-        | {"measure": card.graded.measure}
-        for deal in deals
-        for card in deal.cards
+        {"line": entry.line, "file": entry.file, "laid": turn.laid, "score": turn.score}
+        | turn.figures._asdict()
+        | _verdict(grade)
+        for entry, grade, _, turn in decisions_in(deals)
+        if turn
     ]
     return columns_of(rows, [*["file"] * several_files, *_OF_PLAYS])
+
+
+def game_columns(games: Sequence[ReviewedGame], several_files: bool) -> Columns:
+    rows = []
+    for game in games:
+        first = game.deals[0].entry
+        row: Row = {"file": first.file, "game": game.name, "line": first.line}
+        row |= {"date": first.date or None, "deals": len(game.deals), "result": game.result}
+        row |= {"game_points": game.game_points, "spread": game.spread}
+        if shares := game.shares:
+            row |= shares._asdict() | {"luck": shares.luck, "skill": shares.skill}
+        rows.append(row)
+    return columns_of(rows, [*["file"] * several_files, *_OF_GAMES])
+
+
+def _verdict(grade: Grade) -> Row:
+    return {"measure": grade.measure, "kind": grade.habit, "reason": grade.reason}
 
 
 def group_columns(column: str, groups: Sequence[Group]) -> Columns:

@@ -7,10 +7,16 @@ from typing import TYPE_CHECKING, Any
 from cribstats.cards import RANKS, rank_text
 from cribstats.coaching.sheet import SheetFacts, sheet_facts
 from cribstats.errors import InputError
+from cribstats.formats.blocks import Document
 from cribstats.formats.records import Columns, columns_of, frame_of
 from cribstats.game.opponents import opponent_from
-from cribstats.render.blocks import as_html, as_lines
-from cribstats.render.text.sheet import STANCE_WORDS, rule_words, sheet_blocks
+from cribstats.render.sheet import (
+    STANCE_WORDS,
+    rule_words,
+    sheet_blocks,
+    sheet_sections,
+    sheet_title,
+)
 from cribstats.rules import rules_for
 
 if TYPE_CHECKING:
@@ -19,27 +25,22 @@ if TYPE_CHECKING:
 _COLUMNS = ("part", "role", "name", "value", "applies", "right")
 
 
-class Sheet:
+class Sheet(Document):
     """It prints as the command does, and shows itself in a notebook."""
 
     def __init__(self, facts: SheetFacts) -> None:
-        self._facts = facts
+        self._facts, self.blocks = facts, sheet_blocks(facts)
 
     def page(self) -> str:
         """The HTML that `cribstats sheet -o sheet.html` writes."""
-        from cribstats.render.html.sheet import sheet_page
+        from cribstats.render.pages import sheet_page
 
-        return sheet_page(self._facts)
+        return sheet_page(sheet_title(self._facts), sheet_sections(self._facts))
 
     def to_frame(self) -> "pd.DataFrame":
-        """A row for each figure, as in the CSV."""
+        """A row for each figure: its `part`, `role`, `name` and `value`, and for some how often
+        it `applies` and is then `right`."""
         return frame_of([sheet_columns(self._facts)])
-
-    def __repr__(self) -> str:
-        return "\n".join(as_lines(sheet_blocks(self._facts)))
-
-    def _repr_html_(self) -> str:
-        return as_html(sheet_blocks(self._facts))
 
 
 def sheet(*, variant: str = "standard") -> Sheet:

@@ -29,9 +29,16 @@ def table(
     ranks: bool = False,
     progress: ProgressGiven = None,
 ) -> pd.DataFrame:
-    """One of scores, crib, keeps, hands, win, leads and replies.
+    """A reference table, by its name. Its columns are:
 
-    `ranks` lists hands with suits unknown.
+    - scores: each `score`, and how many hands and starters make it as a `hand` and as a `crib`.
+    - crib: the `role`, the `low` and `high` ranks thrown, the average `crib`, the same as
+      `crib_suited` and `crib_unsuited`, and the throw's `frequency`.
+    - keeps: the `keep`, its average `hand`, and each role's `_pegging` and `_frequency`.
+    - hands: the `cards`, how many `deals` they stand for, and each role's `_discard`, `_total`,
+      `_hand`, `_crib`, `_net` and `_pegging`. With `ranks`, suits are unknown.
+    - win: `dealer_score`, `pone_score`, `dealer_win`, `dealer_skunk` and `pone_skunk`.
+    - leads: the `keep`, the `lead`, its `value` and its `loss`. replies adds your `reply`.
     """
     rules = rules_for(variant)
     if plain_name(name) not in TABLES:

@@ -10,12 +10,13 @@ import click
 from cribstats.cards import Card, Hand
 from cribstats.cli.output import dressed, say
 from cribstats.errors import InputError
+from cribstats.formats.blocks import Block, as_lines, printable, wrapped
 from cribstats.notation import Written, card_name, parse_choice, parse_throw, parts_of, read_cards
-from cribstats.render.terminal import printable, wrapped
 from cribstats.rules import Rules
 from cribstats.words import counted
 
 Answer = TypeVar("Answer")
+Hint = Callable[[], Sequence[Block]]
 
 
 class Stopped(Exception):
@@ -35,9 +36,7 @@ def session(sum_up: Callable[[], None]) -> Iterator[None]:
     sum_up()
 
 
-def ask(
-    prompt: str, read: Callable[[str], Answer], hint: Callable[[], list[str]] | None = None
-) -> Answer:
+def ask(prompt: str, read: Callable[[str], Answer], hint: Hint | None = None) -> Answer:
     """`read` raises InputError to have the question asked again."""
     while True:
         click.echo(dressed(f"{prompt} "), nl=False)
@@ -50,7 +49,11 @@ def ask(
             raise Stopped
         if answer in ("?", "hint", "help"):
             how = "  Type a card as 5H, two as 5H JD, points as a number, or quit."
-            say(hint() if hint and answer != "help" else [how + " Or type hint." * bool(hint)])
+            say(
+                as_lines(hint())
+                if hint and answer != "help"
+                else [how + " Or type hint." * bool(hint)]
+            )
             continue
         try:
             return read(line.strip())
@@ -58,9 +61,7 @@ def ask(
             say(wrapped(str(error), "  "))
 
 
-def ask_throw(
-    hand: Hand, rules: Rules, hint: Callable[[], list[str]] | None = None
-) -> tuple[Card, ...]:
+def ask_throw(hand: Hand, rules: Rules, hint: Hint) -> tuple[Card, ...]:
     def read(text: str) -> tuple[Card, ...]:
         parts = parts_of(text)
         if "cards" in parts and len(parse_choice(text, hand)) != rules.thrown:
@@ -74,7 +75,7 @@ def ask_card(
     held: Sequence[Written],
     playable: Sequence[Written],
     count: int,
-    hint: Callable[[], list[str]] | None = None,
+    hint: Hint,
 ) -> Written:
     """One of the `playable` cards."""
 
@@ -83,7 +84,7 @@ def ask_card(
             raise InputError(f"A player who can play must: you may lay {_names(playable)}.")
         named = read_cards(text)
         if len(named) != 1:
-            raise InputError(f"Name one card, or type {'hint or ' * bool(hint)}quit.")
+            raise InputError("Name one card, or type hint or quit.")
         # Suits do not matter in the play, so a rank is always enough.
         rank, suit = named[0]
         meant = [

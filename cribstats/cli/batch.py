@@ -32,7 +32,7 @@ def command(
     from cribstats.api.batch import batch_chunks
     from cribstats.cli.user_file import bad_rows_reported, source_of
     from cribstats.formats.reading.hand_file import HandFile
-    from cribstats.render.text.tables import batch_lines
+    from cribstats.render.tables import batch_lines
 
     output = Output(form, file)
     output.keep_clear_of(source)

@@ -47,7 +47,7 @@ def command(
     With no role, it answers for every role.
     """
     from cribstats.api.discard import advice_of, analyse
-    from cribstats.render.text.discard import discard_lines
+    from cribstats.render.discard import discard_lines
 
     output = Output(form, file, chart)
     if joint and output.form == "table":

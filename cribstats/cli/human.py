@@ -9,29 +9,23 @@ from cribstats.cli.log_keeper import LogKeeper
 from cribstats.cli.output import say
 from cribstats.coaching.coached_game import YOU, CoachedGame
 from cribstats.coaching.deal_review import ReviewedDeal, review_deal
-from cribstats.coaching.play_explanation import against_an_expert
+from cribstats.formats.blocks import wrapped
 from cribstats.formats.decision_log import entry_of
 from cribstats.game.events import Event
 from cribstats.game.moves import Claim, Go, Lay, Move, Throw
 from cribstats.notation import as_written, parse_points
-from cribstats.render.blocks import as_lines
-from cribstats.render.terminal import wrapped
-from cribstats.render.text import game as words
-from cribstats.render.text.discard import option_table
-from cribstats.render.text.drills import throw_question, warning_of
-from cribstats.render.text.peg import advice_blocks
-from cribstats.render.text.review import session_lines
-
-_HINTED = 3  # throws
+from cribstats.render import game as words
+from cribstats.render.drills import card_hint, throw_hint, throw_question
+from cribstats.render.review import session_lines
 
 
 class Human:
-    """A person who has asked for a coach is warned of each mistake, and may take it back."""
+    """They are warned of each mistake that loses so many per cent of games, if that is given."""
 
     def __init__(
-        self, game: CoachedGame, log: Path | None, warns: bool, hints_against: str
+        self, game: CoachedGame, log: Path | None, coach_above: float | None, hints_against: str
     ) -> None:
-        self._game, self._warns, self._hints_against = game, warns, hints_against
+        self._game, self._coach_above, self._hints_against = game, coach_above, hints_against
         self._names = words.player_names(game.setup)
         self._keeper = LogKeeper(log) if log else None
         self._reviewed: list[ReviewedDeal] = []
@@ -51,7 +45,7 @@ class Human:
         """The log comes first, so that it has all that the screen has."""
         self._log()
         if isinstance(move, Claim) and move.points > events[0].points:
-            say([f"  {words.too_many(move.points)}"])
+            say(wrapped(words.too_many(move.points, events[0]), "  "))
         state = self._game.state
         coming = [state.unclaimed] if state.phase == "claim" else []
         for event in words.worth_telling([*events, *coming]):
@@ -70,8 +64,9 @@ class Human:
             return Lay(state.legal[0]) if state.legal else Go()
         while True:
             choice = self._throw() if state.phase == "throw" else self._lay()
-            is_new = self._warns and choice not in game.warned_of
-            if not (warning := is_new and warning_of(game.grade(choice))):
+            if self._coach_above is None or choice in game.warned_of:
+                return choice
+            if not (warning := game.warning(choice, self._coach_above)):
                 return choice
             game.warn_of(choice)
             self._log()  # the player may quit on being warned
@@ -80,21 +75,16 @@ class Human:
                 return choice
 
     def _throw(self) -> Throw:
-        def hint() -> list[str]:
-            ranked = self._game.throws()
-            return option_table(ranked, ranked.options[:_HINTED]).lines()
-
         deal = self._game.deal()
-        return Throw(ask_throw(deal.hand, deal.rules, hint))
+        return Throw(ask_throw(deal.hand, deal.rules, lambda: throw_hint(self._game.throws())))
 
     def _lay(self) -> Lay:
-        def hint() -> list[str]:
-            cards = self._game.cards(self._hints_against)
-            return as_lines(advice_blocks(cards, against_an_expert(cards)))
-
         view = self._game.state.view(Random(0))
         held, legal = ([as_written(card) for card in cards] for cards in (view.hand, view.legal))
-        return Lay(view.legal[legal.index(ask_card(held, legal, view.count, hint))])
+        card = ask_card(
+            held, legal, view.count, lambda: card_hint(self._game.cards(self._hints_against))
+        )
+        return Lay(view.legal[legal.index(card)])
 
     def _log(self) -> None:
         if self._keeper:

@@ -22,7 +22,7 @@ def command(
 ) -> None:  # fmt: skip
     """Show the best throw from one hand at every score."""
     from cribstats.api.board_map import board_map
-    from cribstats.render.text.tables import map_lines
+    from cribstats.render.tables import map_lines
 
     output = Output(form, file, chart)
     with progress_bar("scores") as progress:

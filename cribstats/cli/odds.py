@@ -27,14 +27,14 @@ def command(
 
     SCORE is your own first, with a star on the dealer's, or with --dealer or --pone.
     """
-    from cribstats.api.odds import odds
-    from cribstats.render.text.odds import odds_lines
+    from cribstats.api.odds import ODDS_COLUMNS, odds
+    from cribstats.formats.blocks import as_lines
+    from cribstats.render.odds import odds_blocks
 
     output = Output(form, file)
     result = odds(score, role, opponent=opponent, variant=variant, by=by)
-    columns = [name for name in result._asdict() if not name.endswith("_holes")]
     output.write(
-        table=lambda: odds_lines(result),
-        csv=lambda: [columns_of([result._asdict()], columns)],
+        table=lambda: as_lines(odds_blocks(result)),
+        csv=lambda: [columns_of([result._asdict()], ODDS_COLUMNS)],
         json=lambda: json_text(result),
     )

@@ -6,7 +6,7 @@ import click
 from cribstats.cli import options
 from cribstats.cli.output import Output, output_options
 from cribstats.cli.streams import note
-from cribstats.formats.records import json_text
+from cribstats.formats.records import json_text, rows_of
 
 if TYPE_CHECKING:
     from cribstats.api.peg import Pegging
@@ -47,43 +47,38 @@ def command(
     """
     if hand:
         options.get_ready_for_the_play(variant)
-    from cribstats.api.peg import advice_columns, peg_columns, peg_report
-    from cribstats.render.blocks import as_lines
-    from cribstats.render.text.peg import peg_blocks
+    from cribstats.api.peg import PegAnswer, PegQuestion, peg_columns
+    from cribstats.formats.blocks import as_lines
 
     output = Output(form, file)
-    report = peg_report(played, hand, role, seen, score, opponent, variant, explain, by)
-    for remark in report.notes:
+    question = PegQuestion.of(played, hand, role, seen, score, opponent, variant, by)
+    answer = PegAnswer(question, explain)
+    for remark in answer.notes:
         note(remark)
-    columns = advice_columns(scored=bool(score), replies=explain)
-    compared = None if compare is None else report.result.explain(compare)
-    told = {} if compared is None else {"explanation": str(compared)}
+    result, compared = answer.result(), None if compare is None else answer.compared_with(compare)
+    told = {"explanation": str(compared)} if compared else {}
     if compared and output.form in ("csv", "xlsx"):
         click.echo(compared, err=True)
     output.write(
-        table=lambda: (
-            as_lines(peg_blocks(report.facts, report.assumed))
-            + (["", *str(compared).splitlines()] if compared else [])
-        ),
-        csv=lambda: [peg_columns(report.result, bool(score))],
-        json=lambda: json_text(_json(report.result, columns) | told),
+        table=lambda: as_lines([*answer.blocks(), *(compared.blocks if compared else [])]),
+        csv=lambda: [peg_columns(result)],
+        json=lambda: json_text(_json(result, rows_of(peg_columns(result, explain))) | told),
     )
 
 
-def _json(result: "Pegging", columns: list[str]) -> dict[str, Any]:
+def _json(result: "Pegging", advice: list[dict[str, Any]]) -> dict[str, Any]:
     plays = [
         laid._asdict() | {"combinations": [{"kind": k, "points": n} for k, n in laid.combinations]}
         for laid in result.plays
     ]
-    report = {"points": result.points, "count": result.count, "turn": result.turn, "plays": plays}
+    report: dict[str, Any] = {"points": result.points, "count": result.count, "turn": result.turn}
+    report["plays"] = plays
     if result.advice is not None:
-        report["advice"] = [
-            {name: getattr(card, name) for name in columns} for card in result.advice
-        ]
+        report["advice"] = advice
     if result.against_an_expert:
         report["against_an_expert"] = result.against_an_expert
     if result.graded is not None:
-        names = ["card", "best", "loss"] + ["win_loss", "by_loss"] * ("win" in columns)
+        names = ["card", "best", "loss"] + ["win_loss", "by_loss"] * bool(result.question.position)
         report["graded"] = [{name: getattr(card, name) for name in names} for card in result.graded]
     if result.holds is not None:
         report |= {"holds": result.holds, "styles": result.styles}

@@ -7,7 +7,7 @@ import click
 from cribstats.cli import options
 from cribstats.errors import InputError
 from cribstats.rules import DEFAULT_OPPONENT, VARIANTS, Rules
-from cribstats.stakes import USUAL_BY
+from cribstats.stakes import COACH_ABOVE, USUAL_BY
 
 if TYPE_CHECKING:
     from cribstats.formats.reading.entries import Entry
@@ -27,7 +27,15 @@ if TYPE_CHECKING:
     None, "Who the other players are. [default: expert, but champion from a position]"
 )
 @click.option("--muggins", is_flag=True, help="Count for yourself: they take what you miss.")
-@click.option("--coach", "warns", is_flag=True, help="Be warned of a mistake, and take it back.")
+@click.option(
+    "--coach", is_flag=True, help="Be warned of a mistake that matters, and take it back."
+)
+@click.option(
+    "--coach-above",
+    type=click.FloatRange(0, 100),
+    metavar="X",
+    help=f"The least loss that the coach stops for, in per cent of games. [default: {COACH_ABOVE}]",
+)
 @options.stakes
 @options.score
 @options.role
@@ -38,9 +46,9 @@ if TYPE_CHECKING:
 @options.seed
 @options.variant
 def command(
-    opponent: str | None, muggins: bool, warns: bool, score: str | None, role: str | None,
-    cards: str | None, source: Path | None, line: int | None, log: Path | None, seed: int | None,
-    by: str | None, variant: str,
+    opponent: str | None, muggins: bool, coach: bool, coach_above: float | None, score: str | None,
+    role: str | None, cards: str | None, source: Path | None, line: int | None, log: Path | None,
+    seed: int | None, by: str | None, variant: str,
 ) -> None:  # fmt: skip
     """Play a whole game, with hints, and hear your mistakes at the end.
 
@@ -58,7 +66,9 @@ def command(
     by = stakes_for(by, scored=rules.players == 2) if by else (row and row.by) or USUAL_BY
     seed = randrange(10**6) if seed is None else seed
     game = CoachedGame(Setup(rules, seed, opponent, by, muggins, start))
-    Human(game, log, warns, hints_against=named or DEFAULT_OPPONENT).play()
+    if coach and coach_above is None:
+        coach_above = COACH_ABOVE
+    Human(game, log, coach_above, hints_against=named or DEFAULT_OPPONENT).play()
 
 
 def _start(

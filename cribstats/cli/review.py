@@ -5,6 +5,7 @@ import click
 
 from cribstats.cli import options
 from cribstats.cli.output import Output, chart_option, page_options
+from cribstats.formats.blocks import Block, as_lines
 from cribstats.formats.records import json_text
 from cribstats.progress import progress_bar
 from cribstats.rules import VARIANTS
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 @options.role
 @options.top
 @click.option("--plays", is_flag=True, help="A row for each card that was a choice.")
+@click.option("--games", is_flag=True, help="A row for each game, with its luck and skill.")
 @click.option("--group", metavar="COLUMN", help="Sum up for each value in this column.")
 @options.stakes
 @options.opponent_of_rows
@@ -32,8 +34,8 @@ if TYPE_CHECKING:
 @page_options
 @chart_option
 def command(
-    sources: tuple[Path, ...], role: str | None, top: int | None, plays: bool, group: str | None,
-    by: str | None, opponent: str | None, variant: str,
+    sources: tuple[Path, ...], role: str | None, top: int | None, plays: bool, games: bool,
+    group: str | None, by: str | None, opponent: str | None, variant: str,
     form: str | None, file: Path | None, chart: Path | None,
 ) -> None:  # fmt: skip
     """Grade your throws and cards, and find the costly habits.
@@ -47,7 +49,7 @@ def command(
     from cribstats.api.review_json import review_record
     from cribstats.cli.user_file import bad_rows_reported, source_of
 
-    check_one_form(plays, group)
+    check_one_form(plays, games, group)
     output = Output(form, file, chart, pages=True)
     output.keep_clear_of(*sources)
     with bad_rows_reported() as listener:
@@ -55,8 +57,8 @@ def command(
         with progress_bar("deals") as progress:
             reviewed = review_logs(logs, opponent, by, group, progress)
         output.write(
-            table=lambda: _lines(reviewed, top or 5, plays),
-            csv=lambda: [reviewed.columns(plays)],
+            table=lambda: as_lines(_blocks(reviewed, top or 5, plays, games)),
+            csv=lambda: [reviewed.columns(plays, games)],
             json=lambda: json_text(review_record(reviewed, top or 5, plays)),
             html=lambda: [reviewed.page(top or 5)],
         )
@@ -64,14 +66,14 @@ def command(
             output.draw(reviewed.frame())
 
 
-def _lines(reviewed: "Reviewed", top: int, plays: bool) -> list[str]:
-    from cribstats.coaching.review import decisions_in
-    from cribstats.render.text.review import group_lines, play_lines, review_lines
+def _blocks(reviewed: "Reviewed", top: int, plays: bool, games: bool) -> list[Block]:
+    from cribstats.render.review import games_table, groups_table, plays_block, review_blocks
 
     review = reviewed.review
     if plays:
-        return play_lines(list(decisions_in(reviewed.deals)))
-    lines = review_lines(review, top)
-    if reviewed.group is not None:
-        lines += group_lines(reviewed.group, reviewed.groups, review)
-    return lines
+        return [plays_block(reviewed.deals)]
+    if games:
+        return [games_table(review.games) if review.games else "There is only practice here."]
+    if reviewed.group is None:
+        return review_blocks(review, top)
+    return [*review_blocks(review, top), groups_table(reviewed.group, reviewed.groups, review)]

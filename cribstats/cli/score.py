@@ -21,14 +21,17 @@ def command(
     form: str | None, file: Path | None,
 ) -> None:  # fmt: skip
     """Count a hand or a crib as a player says it."""
-    from cribstats.render.text.score import score_lines
+    from cribstats.coaching.counting import count_blocks
+    from cribstats.formats.blocks import as_lines
     from cribstats.scoring.show import score
 
     output = Output(form, file)
     result = score(cards, starter, crib=crib, variant=variant)
+    cut = f"starter {result.starter}" if result.starter else "before the cut"
+    heading = f"{'Crib' if crib else 'Hand'} {result.hand}, {cut}: {result.total}"
     names = ["hand", "starter", "total", "fifteens", "pairs", "runs", "flush", "nobs"]
     output.write(
-        lambda: score_lines(result),
+        lambda: as_lines([heading, *count_blocks(result)]),
         lambda: [columns_of([result._asdict()], names)],
         lambda: json_text(result),
     )

@@ -7,9 +7,9 @@ from cribstats.cli.output import Output, output_options
 from cribstats.cli.streams import note
 from cribstats.errors import InputError, ModelError, quoted
 from cribstats.files import check_writable
+from cribstats.formats.blocks import aligned
 from cribstats.formats.records import columns_of, json_rows
 from cribstats.progress import progress_bar
-from cribstats.render.terminal import aligned
 from cribstats.rules import VARIANTS, Rules
 
 

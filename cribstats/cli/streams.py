@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 import click
 
-from cribstats.render.terminal import wrapped
+from cribstats.formats.blocks import wrapped
 
 
 class Terminated(KeyboardInterrupt):

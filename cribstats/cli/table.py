@@ -37,7 +37,7 @@ def command(
     replies  what each reply to each lead is worth, from each keep
     """
     from cribstats.api.tables import table
-    from cribstats.render.text.tables import table_lines
+    from cribstats.render.tables import table_lines
 
     output = Output(form, file, chart)
     with progress_bar("hands") as progress:

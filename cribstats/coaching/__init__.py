@@ -1,4 +1,4 @@
-"""What to tell a player: grades, explanations, habits and drills, as records of facts.
+"""What to tell a player: grades, reasons, explanations, reviews and drills.
 
-Start with `deal_review.py`, then `review.py`. `render/` puts the facts into sentences.
+Start with `throws.py` and `cards.py`. Each grades a choice, and works out and words its reason.
 """

@@ -12,9 +12,9 @@ from typing import NamedTuple
 from cribstats.analysis.card_advice import RankedCards, rank_cards
 from cribstats.analysis.throw_advice import RankedThrows
 from cribstats.cards import NAMES, Hand, card_text, ranks_of
-from cribstats.coaching.card_grades import GradedCard, grade_card
+from cribstats.coaching.cards import grade_card
 from cribstats.coaching.deal_review import throws_of
-from cribstats.coaching.grades import GradedThrow, grade_throw
+from cribstats.coaching.throws import grade_throw
 from cribstats.formats.decision_log import Cells, cells_of, scores_text
 from cribstats.formats.play_notation import play_text
 from cribstats.formats.reading.entries import Entry, with_play
@@ -117,13 +117,16 @@ class CoachedGame:
         opponent = opponent_from(against or self.setup.opponent, rules, scored=True)
         return rank_cards(now.turn, now.playable, opponent, position, self.setup.by)
 
-    def grade(self, choice: Throw | Lay) -> GradedThrow | GradedCard | None:
-        """What a review will say of a choice. It grades no cards among three or four."""
+    def warning(self, choice: Throw | Lay, above: float) -> str | None:
+        """What the coach says of a mistake that loses at least so many per cent of games."""
         if isinstance(choice, Throw):
-            return grade_throw(self.throws(), choice.cards)
-        if self.has_a_choice_of_ranks and self.setup.rules.players == 2:
-            return grade_card(self.cards(), NAMES[choice.card])
-        return None
+            grade = grade_throw(self.throws(), choice.cards)
+        elif self.has_a_choice_of_ranks and self.setup.rules.players == 2:
+            grade = grade_card(self.cards(), NAMES[choice.card])
+        else:
+            return None
+        matters = grade.habit and 100 * grade.games_lost >= above
+        return f"That costs {grade.cost}. {grade.reason}" if matters else None
 
     def rows(self) -> Iterator[Cells]:
         """The game's log so far: a row for each deal in which the person has chosen a throw."""

@@ -1,32 +1,57 @@
-"""Reviews one deal: the throw, each card, and the chance of winning as it went."""
+"""Reviews one deal: the throw, each card, the chance of winning as it went, and how it ended."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
+import numpy as np
+
+from cribstats.analysis.card_advice import RankedCards, rank_cards
+from cribstats.analysis.discard.point_sources import crib_by_starter
 from cribstats.analysis.forecaster import Forecaster
-from cribstats.analysis.throw_advice import RankedThrows, rank_throws
-from cribstats.coaching.card_grades import Choice, GradedCard, grade_choices
-from cribstats.coaching.grades import GradedThrow, grade_throw
-from cribstats.coaching.outcome import outcome_of, position_at_lead
-from cribstats.coaching.yardsticks import Cost, card_yardsticks, throw_yardsticks
+from cribstats.analysis.ranking import WINS_ALONE, losses, measure, ties_for_best
+from cribstats.analysis.throw_advice import Option, RankedThrows, rank_throws
+from cribstats.cards import JACK, rank_of
+from cribstats.coaching.cards import CardGrade, grade_card
+from cribstats.coaching.grades import Grade
+from cribstats.coaching.throws import grade_throw
 from cribstats.formats.reading.entries import Entry
+from cribstats.formats.written_play import Moment, WrittenPlay
 from cribstats.game.opponents import OpponentGiven, opponent_from, opponent_name
-from cribstats.notation import card_name, starters_meant
-from cribstats.rules import DEFAULT_OPPONENT, throws_as
+from cribstats.game.players import BookPlayer, CasualPlayer
+from cribstats.models.opponents import Opponent
+from cribstats.notation import Written, as_hand, as_written, card_name, read_cards, starters_meant
+from cribstats.position import Position, by_seat
+from cribstats.rules import DEFAULT_OPPONENT, HEELS, THROWS_FOR, throws_as
+from cribstats.scoring.show import itemise
 from cribstats.stakes import USUAL_BY
 from cribstats.words import listed
 
+YARDSTICKS = ("random", *THROWS_FOR)  # the built-in players that a review compares you with
 
-class ReviewedCard(NamedTuple):
-    choice: Choice
+
+class CardTurn(NamedTuple):
+    """The point in a play at which a card was chosen."""
+
     laid: str  # the cards and gos before it
     held: str
     score: str | None  # as it stood
-    cost: Cost
+    figures: CardGrade
+    win: float  # my chance once the card was laid, or 0 with no score
 
     @property
-    def graded(self) -> GradedCard:
-        return self.choice.graded
+    def number(self) -> int:
+        """Of the card among all those of the deal, from 1."""
+        return 1 + sum(card != "go" for card in self.laid.split())
+
+
+class Decision(NamedTuple):
+    """One throw or one card that the player chose."""
+
+    entry: Entry
+    grade: Grade
+    yardsticks: dict[str, float]  # by built-in player: what it would have lost here
+    turn: CardTurn | None = None  # for a card
 
 
 class Chances(NamedTuple):
@@ -41,14 +66,67 @@ class Chances(NamedTuple):
 
 class ReviewedDeal(NamedTuple):
     entry: Entry
-    throw: GradedThrow
-    throw_cost: Cost
-    cards: list[ReviewedCard]
-    chances: Chances | None
+    decisions: list[Decision]
+    throw: Grade  # even in a drill of cards, where it was not the player's choice
+    option: Option  # the throw, ranked on points whether or not there is a score
+    best_for_points: str
+    best_for_wins: str | None  # with a score
+    luck: float | None  # with a starter: the net that it gave, less the average
+    chances: Chances | None  # with a score
+
+    @property
+    def turns(self) -> list[CardTurn]:
+        return [decision.turn for decision in self.decisions if decision.turn]
 
     @property
     def play_is_graded(self) -> bool:
         return self.entry.play is not None and self.entry.rules.players == 2
+
+
+def review_deal(entry: Entry, given: "OpponentGiven | None" = None) -> ReviewedDeal:
+    """Grades every choice in a deal, against the opponent `given`, or else the entry's own."""
+    assert entry.throw  # the reader was asked for choices
+    ranked, throw = throws_of(entry, given), entry.throw
+    grade = grade_throw(ranked, throw)
+    decisions = [Decision(entry, grade, _throw_yardsticks(ranked))]
+    if play := entry.play:
+        at_lead, by = position_at_lead(entry), entry.by or USUAL_BY
+        choices = list(choices_in(play, ranked.values.opponent, at_lead, by))
+        if entry.is_card_drill:  # all but my last card was chosen for me
+            choices = [choice for choice in choices if choice[0] is play.my_cards[-1][0]]
+            grade, decisions = grade._replace(habit=None, reason=None), []
+        decisions += [_card_decision(entry, *choice) for choice in choices]
+
+    def best_by(name: str) -> str:
+        ordered = ranked.ordered_by(name)
+        return (choice if (choice := ordered.option_for(throw)).rank == 1 else ordered.best).discard
+
+    return ReviewedDeal(
+        entry,
+        decisions,
+        grade,
+        option=ranked.ordered_by("total").option_for(throw),
+        best_for_points=best_by("total"),
+        best_for_wins=best_by(WINS_ALONE) if entry.position else None,
+        luck=_luck_of_the_cut(ranked, entry),
+        chances=_chances(ranked, entry, grade),
+    )
+
+
+def choices_in(
+    play: WrittenPlay, opponent: Opponent, at_lead: Position | None, by: str
+) -> Iterator[tuple[Moment, RankedCards, str]]:
+    """Each card that I chose before the game ended, with the advice on what I knew then.
+
+    Among three or four there are none: cards are valued only one reply ahead there.
+    """
+    for moment, card in play.my_cards if opponent.rules.players == 2 else ():
+        position = at_lead and at_lead.after(*moment.pegged)
+        if position and max(position) >= opponent.rules.target:
+            return
+        if moment.is_choice:
+            ranked = rank_cards(moment.turn, moment.playable, opponent, position, by)
+            yield moment, ranked, card_name(card)
 
 
 def throws_of(entry: Entry, given: "OpponentGiven | None" = None) -> RankedThrows:
@@ -72,50 +150,107 @@ def _opponent_of(entry: Entry, given: "OpponentGiven | None") -> OpponentGiven:
     return (entry.opponent or DEFAULT_OPPONENT) if given is None else given
 
 
-def review_deal(entry: Entry, given: "OpponentGiven | None" = None) -> ReviewedDeal:
-    """Grades every choice in a deal, against the opponent `given`, or else the entry's own."""
-    assert entry.throw  # the reader was asked for choices
-    ranked = throws_of(entry, given)
-    graded = grade_throw(ranked, entry.throw, entry.starter)
-    win_loss = graded.for_wins.loss if graded.for_wins else 0
-    cost = Cost(graded.measure, graded.standing.loss, throw_yardsticks(ranked), win_loss)
-    opponent, at_lead = ranked.values.opponent, position_at_lead(entry)
-    choices = (
-        grade_choices(entry.play, opponent, at_lead, entry.by or USUAL_BY) if entry.play else []
-    )
-    if entry.play and entry.is_card_drill:  # all else was chosen for me
-        asked = entry.play.my_cards[-1:]
-        choices = [choice for choice in choices if any(choice.moment is at for at, _ in asked)]
-        graded = graded._replace(kind=None, skunk_play=None)
-    cards = [_reviewed_card(entry, choice) for choice in choices]
-    return ReviewedDeal(
-        entry, graded, cost, cards, _chances(Forecaster(opponent), entry, ranked, graded)
-    )
-
-
-def _reviewed_card(entry: Entry, choice: Choice) -> ReviewedCard:
+def _card_decision(entry: Entry, moment: Moment, ranked: RankedCards, card: str) -> Decision:
     assert entry.play and entry.role
-    moves, position, grade = choice.moment.moves, choice.ranked.position, choice.graded.grade
-    return ReviewedCard(
-        choice,
-        laid=" ".join(laid.card for laid in entry.play.plays[:moves]),
-        held=" ".join(map(card_name, choice.moment.held)),
-        score=position.text(entry.role) if position else None,
-        cost=Cost(
-            choice.graded.measure, grade.by_loss, card_yardsticks(choice), grade.win_loss or 0
-        ),
+    grade = grade_card(ranked, card)
+    turn = CardTurn(
+        laid=" ".join(laid.card for laid in entry.play.plays[: moment.moves]),
+        held=" ".join(map(card_name, moment.held)),
+        score=ranked.position.text(entry.role) if ranked.position else None,
+        figures=CardGrade.of(grade, ranked),
+        win=next(advice.win or 0 for advice in ranked.advice if advice.card == card),
     )
+    return Decision(entry, grade, _card_yardsticks(moment, ranked), turn)
 
 
-def _chances(
-    forecaster: Forecaster, entry: Entry, ranked: RankedThrows, graded: GradedThrow
-) -> Chances | None:
-    if not (entry.position and graded.for_wins and entry.throw):
+def _throw_yardsticks(ranked: RankedThrows) -> dict[str, float]:
+    figures = ranked.values.figures
+    lost = losses(measure(figures, ranked.by))
+    chosen = {name: lost[ties_for_best(figures[by])] for name, by in THROWS_FOR.items()}
+    return {name: float(each.mean()) for name, each in ({"random": lost} | chosen).items()}
+
+
+def _card_yardsticks(moment: Moment, ranked: RankedCards) -> dict[str, float]:
+    turn, view, policy = moment.turn, moment.view, ranked.opponent.play_policy
+    lost = dict(zip(ranked.ranks, ranked.by_losses or ranked.point_losses, strict=True))
+    by_expert = policy.strategy(turn.moves(policy), turn.held)
+    return {
+        "random": fmean(lost[rank_of(card)] for card in view.legal),
+        "casual": lost[rank_of(CasualPlayer().play(view))],
+        "book": lost[rank_of(BookPlayer().play(view))],
+        "expert": sum(chance * lost[rank] for rank, chance in by_expert.items()),
+    }
+
+
+def _luck_of_the_cut(ranked: RankedThrows, entry: Entry) -> float | None:
+    """The crib's other cards stay unknown."""
+    if not (entry.starter and entry.throw):
         return None
-    values, (choice, _, loss) = ranked.values, graded.for_wins
+    values, cards = ranked.values, starters_meant(entry.starter)
+    place, share = values.throws.index(entry.throw), entry.rules.crib_share(values.role)
+    nets = values.hands[place] + share * crib_by_starter(values, place)
+    given = np.average(nets[cards], weights=values.starters[cards])
+    return float(given - values.figures["net"][place])
+
+
+def _chances(ranked: RankedThrows, entry: Entry, grade: Grade) -> Chances | None:
+    if not (entry.position and entry.throw):
+        return None
+    values, forecaster = ranked.values, Forecaster(ranked.values.opponent)
     before = float(forecaster.before_deal(entry.position, values.role).win)
-    cut = thrown = choice.win or 0
+    cut = thrown = ranked.option_for(entry.throw).win or 0
     if entry.starter:
         place, starters = values.throws.index(entry.throw), starters_meant(entry.starter)
         cut = forecaster.after_throw(values, entry.position, [place], starters).win.item()
-    return Chances(before, thrown + loss, thrown, cut, outcome_of(entry))
+    return Chances(before, thrown + grade.win_loss, thrown, cut, outcome_of(entry))
+
+
+def position_at_lead(entry: Entry) -> Position | None:
+    """The score with his heels."""
+    if entry.position is None or not entry.starter or entry.starter[0] != JACK:
+        return entry.position
+    return entry.position.after(*by_seat(0, HEELS, entry.role or "pone"))
+
+
+def outcome_of(entry: Entry) -> float | None:
+    """1 if I won the game in this deal and 0 if I lost it. None if it went on, or may have."""
+    if entry.won is not None:
+        return float(entry.won)
+    position = position_at_lead(entry)
+    if position is None:
+        return None
+    scores = list(position)
+    for mine, least, most in [(True, 0, 0), (False, 0, 0), *_scoring(entry)]:
+        scores[not mine] += least
+        if scores[not mine] >= entry.rules.target:
+            return float(mine)
+        if scores[not mine] + most - least >= entry.rules.target:
+            return None
+    return None
+
+
+def _scoring(entry: Entry) -> Iterator[tuple[bool, int, int]]:
+    """In order, as far as it is known: whether I score, and the least and most that it can be."""
+    if not entry.play or not entry.starter:  # without the starter, his heels is in doubt
+        return
+    for laid in entry.play.plays:
+        yield laid.player == entry.role, laid.points, laid.points
+    if not entry.play.state.play.over:
+        return
+    mine = [
+        as_written(c, entry.hand.suited) for c in entry.hand.cards if c not in (entry.throw or ())
+    ]
+    cards = [p.card for p in entry.play.plays if p.player != entry.role and p.card != "go"]
+    for is_mine, keep in by_seat((True, mine), (False, read_cards(cards)), entry.role or "pone"):
+        yield is_mine, *_show(keep, entry.starter, entry.rules.kept)
+
+
+def _show(keep: list[Written], starter: Written, kept: int) -> tuple[int, int]:
+    """The least and the most. A flush that the suits do not show is taken not to be there."""
+    cards = [*keep, starter]
+    if len(keep) < kept:
+        return 0, 29
+    if all(suit is not None for _, suit in cards):
+        return (itemise(as_hand(cards), crib=False).total,) * 2
+    points = itemise(as_hand([(rank, None) for rank, _ in cards]), crib=False).total
+    return points, points + any(rank == JACK for rank, _ in keep)

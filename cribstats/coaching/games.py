@@ -1,12 +1,12 @@
 """Joins reviewed deals into games, and shares each result out between luck and skill."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import fmean
 from typing import Literal, NamedTuple
 
-from cribstats.coaching.deal_review import Chances, ReviewedDeal
-from cribstats.coaching.outcome import outcome_of
+from cribstats.coaching.deal_review import Chances, Decision, ReviewedDeal, outcome_of
 from cribstats.formats.reading.entries import Entry
 from cribstats.stakes import GAME_POINTS
 
@@ -17,7 +17,7 @@ class Step(NamedTuple):
     deal: int  # from 0, within the game
     stage: Literal["start", "deal", "throw", "cut", "their play", "card", "show"]
     win: float  # my chance afterwards
-    is_mistake: bool = False
+    mistake: Decision | None = None
 
 
 class Shares(NamedTuple):
@@ -31,9 +31,18 @@ class Shares(NamedTuple):
     cards: float
     end: float
 
+    @property
+    def luck(self) -> float:
+        return self.deal + self.cut + self.rest
+
+    @property
+    def skill(self) -> float:
+        return self.throws + self.cards
+
 
 class ReviewedGame(NamedTuple):
-    name: str
+    name: str  # in the file, or else its number
+    title: str  # which no other game of the review has
     deals: list[ReviewedDeal]
     steps: list[Step]  # empty unless every deal has its score
     shares: Shares | None
@@ -71,19 +80,17 @@ class ScoreCard(NamedTuple):
 
 def score_card(games: Sequence[ReviewedGame]) -> ScoreCard | None:
     """Of the games whose final scores are recorded, if there are any."""
-    rows = [
-        (
-            1,
-            won,
-            game.game_points,
-            game.spread,
-            game.by_a_skunk and won,
-            game.by_a_skunk and not won,
-        )
-        for game in games
-        if (won := game.deals[-1].entry.won) is not None
-    ]
-    return ScoreCard(*map(sum, zip(*rows, strict=True))) if rows else None
+    ended = [game for game in games if game.spread is not None]
+    won, lost = ([game for game in ended if game.deals[-1].entry.won == each] for each in (1, 0))
+    card = ScoreCard(
+        games=len(ended),
+        won=len(won),
+        game_points=sum(game.game_points or 0 for game in ended),
+        spread=sum(game.spread or 0 for game in ended),
+        skunks=sum(game.by_a_skunk for game in won),
+        skunked=sum(game.by_a_skunk for game in lost),
+    )
+    return card if ended else None
 
 
 def games_of(deals: Sequence[ReviewedDeal]) -> list[ReviewedGame]:
@@ -94,7 +101,13 @@ def games_of(deals: Sequence[ReviewedDeal]) -> list[ReviewedGame]:
             runs[-1].append(deal)
         else:
             runs.append([deal])
-    return [_game(run[0].entry.game or str(number), run) for number, run in enumerate(runs, 1)]
+    names = [run[0].entry.game or str(number) for number, run in enumerate(runs, 1)]
+    titles = [_title(name, run[0].entry) for name, run in zip(names, runs, strict=True)]
+    for title, times in Counter(titles).items():
+        places = [at for at, each in enumerate(titles) if each == title and times > 1]
+        for at in places:
+            titles[at] += f", from line {runs[at][0].entry.line}"
+    return list(map(_game, names, titles, runs))
 
 
 def mean_shares(games: Sequence[ReviewedGame]) -> Shares:
@@ -116,13 +129,17 @@ def same_game(one: Entry, other: Entry) -> bool:
     return goes_on and one.rules == other.rules and (bool(other.game) or passes)
 
 
-def _game(name: str, deals: list[ReviewedDeal]) -> ReviewedGame:
+def _title(name: str, first: Entry) -> str:
+    what = f"Game {name}" if first.game or first.position else "Deals with no score"
+    return ", ".join(filter(None, [what + f" of {first.file}" * bool(first.file), first.date]))
+
+
+def _game(name: str, title: str, deals: list[ReviewedDeal]) -> ReviewedGame:
     chances = [deal.chances for deal in deals if deal.chances]
     if not chances:
         won = deals[-1].entry.won
-        return ReviewedGame(
-            name, deals, [], None, None if won is None else "won" if won else "lost"
-        )
+        result = None if won is None else "won" if won else "lost"
+        return ReviewedGame(name, title, deals, [], None, result)
     steps = [Step(0, "start", chances[0].before)]
     afters = [*(later.before for later in chances[1:]), chances[-1].outcome]
     for number, (deal, stages, after) in enumerate(zip(deals, chances, afters, strict=True)):
@@ -133,19 +150,19 @@ def _game(name: str, deals: list[ReviewedDeal]) -> ReviewedGame:
     deal_luck, cut, their_play, show, throws, cards = changes.values()
     shares = Shares(steps[0].win, deal_luck, cut, their_play + show, throws, cards, steps[-1].win)
     result = None if afters[-1] is None else "won" if afters[-1] else "lost"
-    return ReviewedGame(name, deals, steps, shares, result)
+    return ReviewedGame(name, title, deals, steps, shares, result)
 
 
 def _steps(
     number: int, deal: ReviewedDeal, chances: Chances, after: float | None
 ) -> Iterator[Step]:
+    throw, *cards = deal.decisions
     yield Step(number, "deal", chances.dealt)
-    yield Step(number, "throw", chances.thrown, deal.throw.kind is not None)
+    yield Step(number, "throw", chances.thrown, throw if throw.grade.habit else None)
     if deal.entry.starter:
         yield Step(number, "cut", chances.cut)
-    for card in deal.cards:
-        win = card.graded.chosen.advice.win or 0
-        yield Step(number, "their play", win + card.cost.win_loss)
-        yield Step(number, "card", win, card.graded.is_mistake)
+    for card, turn in zip(cards, deal.turns, strict=True):
+        yield Step(number, "their play", turn.win + card.grade.win_loss)
+        yield Step(number, "card", turn.win, card if card.grade.habit else None)
     if after is not None:
         yield Step(number, "show", after)

@@ -1,124 +1,132 @@
-"""Grades one throw: what it cost, what was better and why."""
+"""What the grades of throws and of cards share: the records, and the aims of a late deal."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.discard.point_sources import crib_by_starter
-from cribstats.analysis.discard.values import ThrowValues
 from cribstats.analysis.forecaster import Forecaster
-from cribstats.analysis.ranking import WINS_ALONE
-from cribstats.analysis.throw_advice import Option, RankedThrows
-from cribstats.cards import Card
-from cribstats.coaching.comparison import Comparison, compare, is_to_the_point
-from cribstats.coaching.last_deal import ThrowReason, throw_reason
-from cribstats.coaching.skunks import SkunkPlay, Valued, skunk_play
+from cribstats.analysis.outcome import Endings
+from cribstats.coaching.figures import PrintedCost, Valued
+from cribstats.coaching.skunks import SkunkPlay, in_doubt, more_often, skunk_play
 from cribstats.models.opponents import Opponent
-from cribstats.notation import Written, starters_meant
 from cribstats.position import Position
 from cribstats.rules import Role
 from cribstats.stakes import PLAYED_FOR
 
+Part = Literal["throw", "card"]
+Aim = Literal["peg out", "stop them pegging out", "get out", "hold them short", "next deal"]
+
+POINT = 0.02  # about what a point is worth in the chance of winning, in a close game
 _SLIGHT = 0.0005  # a loss of winning chances that would print as none
 _ROUGH = 0.005  # how far the endgame network may misjudge the gap between two choices
 _OPEN = 0.02  # nearer than this to a certainty, the error shrinks with the chance
-_MUCH_THE_SAME = 0.5  # points
+_SELDOM = 0.02
 
 
-class Standing(NamedTuple):
-    """A choice beside the best, in one measure. A choice that ties for best is its own best."""
+class Reason(NamedTuple):
+    """Why one choice is better than another, in two sentences."""
 
-    choice: Option
-    best: Option
-    loss: float
+    better: str  # such as "lay 5H", or "throw 9D JD and keep 5H 5S 6C 7C"
+    aim: str  # a clause that ends the first sentence, or nothing
+    how: str  # the second sentence
+    habit: str  # what to stop doing, for a player who made the other choice
+
+    def told(self, opening: str = "Better: {}") -> str:
+        return f"{opening.format(self.better)}{self.aim}. {self.how}"
 
 
-class GradedThrow(NamedTuple):
-    for_points: Standing
-    for_game: Standing | None  # with a score: at the stakes
-    kind: str | None  # the habit behind a mistake. Points given up to win more often are none
-    comparison: Comparison | None  # for a mistake with no score: with the best for points
-    luck: float | None  # with a starter
-    measure: str = "points"  # or the stakes
-    for_wins: Standing | None = None  # with a score: by `win` alone
-    at_this_score: ThrowReason | None = None  # for a mistake: with the best for the game
-    skunk_play: SkunkPlay | None = None  # for a sound throw that gives up points for one
+class Grade(NamedTuple):
+    """What is said of one choice. The terminal, the page and the site all show this record."""
+
+    part: Part
+    choice: str
+    best: str  # the choice itself, if that ties for best
+    measure: str  # the stakes if there is a score, and otherwise "points"
+    loss: float  # in that measure
+    win_loss: float  # in the chance of winning alone, or 0 with no score
+    cost: PrintedCost  # the loss as it is printed
+    habit: str | None = None  # None unless the choice is a mistake
+    reason: str | None = None  # of a mistake, or of a sound choice that looks like one
+    is_for_a_skunk: bool = False  # whether it soundly gives up points for that
 
     @property
-    def standing(self) -> Standing:
-        """In the measure that decides what is a mistake."""
-        return self.for_game or self.for_points
+    def games_lost(self) -> float:
+        """The loss as a share of a game, roughly, whatever its measure."""
+        if self.measure in PLAYED_FOR:
+            return self.loss / PLAYED_FOR[self.measure].prizes[0]
+        return self.loss * POINT
 
 
-def least_mistake(
-    opponent: Opponent, position: Position, role: Role, by: str, choices: Sequence[Valued],
-    slack: float = 0,
-) -> float:  # fmt: skip
-    """The least difference between two `choices`, at these stakes, that is called a mistake.
+class Board(NamedTuple):
+    """The score at which a choice is made, and what is played for."""
 
-    Each contest that is still open allows for the network's error in it, and for `slack`.
-    """
-    prizes = np.array(PLAYED_FOR[by].prizes)
-    errors = slack + _ROUGH * Forecaster(opponent).champion_shares(*position, role)
-    chances = np.array([(one.win, one.skunk, one.skunked) for one in choices], float)
-    how_open = np.minimum(np.minimum(chances, 1 - chances).max(axis=0) / _OPEN, 1)
-    return float(_SLIGHT * prizes[0] + prizes @ (errors * how_open))
+    position: Position
+    role: Role
+    opponent: Opponent
+    by: str
 
+    @property
+    def needs(self) -> tuple[int, int]:
+        """Mine, and theirs."""
+        return self.position.needs(self.opponent.rules)
 
-def grade_throw(
-    ranked: RankedThrows, throw: tuple[Card, ...], starter: Written | None = None
-) -> GradedThrow:
-    """With a score, `ranked` is in order of the stakes that it is graded by."""
-    on_points = ranked.ordered_by("total")
-    choice, best, _ = for_points = _standing(on_points, throw)
-    comparison = compare(on_points, best, choice) if choice.rank > 1 else None
-    luck = _luck_of_cut(ranked.values, throw, starter) if starter else None
-    graded = GradedThrow(for_points, None, comparison and comparison.habit, comparison, luck)
-    return _at_a_score(graded, ranked, ranked.position, throw) if ranked.position else graded
+    def least_mistake(self, choices: Sequence[Valued], slack: float = 0) -> float:
+        """The least difference between two choices, at these stakes, that is called a mistake.
 
+        Winning, skunking and escaping a skunk each add the network's error and the `slack`, as
+        far as they are still in doubt.
+        """
+        prizes = np.array(PLAYED_FOR[self.by].prizes)
+        network_shares = Forecaster(self.opponent).champion_shares(*self.position, self.role)
+        chances = np.array([(one.win, one.skunk, one.skunked) for one in choices], float)
+        doubts = np.minimum(np.minimum(chances, 1 - chances).max(axis=0) / _OPEN, 1)
+        return float(_SLIGHT * prizes[0] + prizes @ ((slack + _ROUGH * network_shares) * doubts))
 
-def _at_a_score(
-    on_points: GradedThrow, ranked: RankedThrows, position: Position, throw: tuple[Card, ...]
-) -> GradedThrow:
-    opponent, for_points = ranked.values.opponent, on_points.for_points
-    choice, best, loss = for_game = _standing(ranked, throw)
-    for_wins = _standing(ranked.ordered_by(WINS_ALONE), throw)
-    graded = on_points._replace(for_game=for_game, measure=ranked.by, for_wins=for_wins)
-    if loss < least_mistake(opponent, position, choice.role, ranked.by, (best, choice)):
-        play = skunk_play(choice, for_points.best, position, opponent.rules)
-        return graded._replace(kind=None, comparison=None, skunk_play=play)
-    reason = throw_reason(ranked, best, choice)
-    kind = reason.weighing.habit or _kind_at_a_score(ranked, for_points, reason.on_points)
-    return graded._replace(kind=kind, comparison=None, at_this_score=reason)
+    def skunk_play(self, one: Valued, other: Valued) -> SkunkPlay | None:
+        return skunk_play(one, other, self.by, self.position, self.opponent.rules)
 
+    def skunk_habit(self, best: Valued, chosen: Valued) -> str | None:
+        """The habit behind a mistake, if it has to do with a skunk."""
+        if (missed := self.skunk_play(best, chosen)) and missed.decides:
+            return "passing up a skunk" if missed.to_give else "risking a skunk"
+        if sought := self.skunk_play(chosen, best):
+            return "playing for the skunk" if sought.to_give else "playing against the skunk"
+        return None
 
-def _kind_at_a_score(ranked: RankedThrows, for_points: Standing, with_best: Comparison) -> str:
-    """Points explain a mistake only where the game was to be won on them.
-
-    The habit comes from the throw that is best for the game, since the reason names that one.
-    """
-    best, choice = with_best.better, with_best.worse
-    if for_points.choice.rank == 1:
-        return "ignoring the board"
-    on_points = for_points.best.total - best.total < _MUCH_THE_SAME and best.total > choice.total
-    if on_points and is_to_the_point(with_best, ranked):
-        return with_best.habit
-    # A player who gave up most of the points that the board called for was not ignoring it.
-    given_up, held_on_to = for_points.choice.loss, choice.total - best.total
-    ignored = held_on_to > max(given_up, _MUCH_THE_SAME)
-    return "ignoring the board" if ignored else "misjudging the board"
+    def may_end_here(self, choices: Sequence[Valued]) -> bool:
+        """Whether this deal may be the last, and the game hangs on it."""
+        is_late = Forecaster(self.opponent).chance_of_last_deal(self.position, self.role) >= _SELDOM
+        return is_late and any(in_doubt(choice.win) for choice in choices)
 
 
-def _standing(ranked: RankedThrows, throw: tuple[Card, ...]) -> Standing:
-    choice = ranked.option_for(throw)
-    return Standing(choice, choice if choice.rank == 1 else ranked.best, ranked.cost_of(choice))
+def aim_of(best: Endings, other: Endings, role: Role) -> Aim:
+    """What accounts for most of the games that the best choice gains on the other."""
+    half_the_gain, may_go_on = (best.win - other.win) / 2, best.another_deal > _SELDOM
+    win_later = best.win_later / best.another_deal if may_go_on else 0.5
+    gained, denied = best.out - other.out, other.they_are_out - best.they_are_out
+    # Where I am out in their place, that is down to the fortune of whoever counts first.
+    swapped = max(min(gained, denied), 0)
+    by_getting_out = (gained - swapped) * (1 - win_later) + swapped * (role == "pone")
+    by_holding = (denied - swapped) * win_later + swapped * (role == "dealer")
+    if may_go_on and by_getting_out + by_holding < half_the_gain:
+        return "next deal"
+    # Pegging out gains only in the games that would have been lost without it.
+    pegged = best.peg_out - other.peg_out
+    if role == "dealer" and pegged * (1 - other.win) >= half_the_gain * (1 - other.peg_out):
+        return "peg out"
+    stopped = other.they_peg_out - best.they_peg_out
+    if stopped * best.win >= half_the_gain * (1 - best.they_peg_out):
+        return "stop them pegging out"
+    return "hold them short" if by_holding >= by_getting_out else "get out"
 
 
-def _luck_of_cut(values: ThrowValues, throw: tuple[Card, ...], starter: Written) -> float:
-    """The net that this starter gave, less its average. The crib's other cards stay unknown."""
-    place, cards = values.throws.index(throw), starters_meant(starter)
-    share = values.opponent.rules.crib_share(values.role)
-    nets = values.hands[place] + share * crib_by_starter(values, place)
-    given = np.average(nets[cards], weights=values.starters[cards])
-    return float(given - values.figures["net"][place])
+def how_often(aim: Aim, best: Endings, other: Endings) -> str:
+    """A clause on how much better the best choice serves an aim of this deal."""
+    what, field = {
+        "peg out": ("you peg out", "peg_out"),
+        "stop them pegging out": ("they peg out", "they_peg_out"),
+        "get out": ("you are out first", "out"),
+        "hold them short": ("they are out first", "they_are_out"),
+    }[aim]
+    return more_often(what, getattr(best, field), getattr(other, field))

@@ -4,62 +4,34 @@ Each decision has one measure of a mistake. With a score it is the stakes, and w
 points. Different measures are never added, so a log that has several gets a figure for each.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import groupby, islice
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby, islice, product
 from statistics import fmean, mode, variance
-from typing import Literal, NamedTuple
+from typing import NamedTuple, get_args
 
-from cribstats.coaching.deal_review import ReviewedCard, ReviewedDeal
-from cribstats.coaching.games import ReviewedGame, games_of
-from cribstats.coaching.grades import GradedThrow
-from cribstats.coaching.yardsticks import YARDSTICKS, Cost, Losses
+from cribstats.coaching.deal_review import YARDSTICKS, Decision, ReviewedDeal
+from cribstats.coaching.games import games_of
+from cribstats.coaching.grades import Part
 from cribstats.stakes import PLAYED_FOR
 
-Part = Literal["throw", "card"]
-Measure = str
-_PARTS: tuple[Part, ...] = ("throw", "card")
-MEASURES: tuple[Measure, ...] = (*PLAYED_FOR, "points")
+MEASURES = (*PLAYED_FOR, "points")
 _FEWEST_FOR_A_TREND = 60  # choices, which is about two games
-
-
-class Decision(NamedTuple):
-    """A throw or a card, as far as a summary needs it."""
-
-    deal: ReviewedDeal
-    card: ReviewedCard | None
-    choice: str
-    best: str
-    cost: Cost
-    kind: str | None  # None unless it is a mistake
-
-    @property
-    def part(self) -> Part:
-        return "card" if self.card else "throw"
-
-    @property
-    def measure(self) -> Measure:
-        return self.cost.measure
-
-    @property
-    def played_for_a_skunk(self) -> bool:
-        """And soundly."""
-        return bool((self.card.graded if self.card else self.deal.throw).skunk_play)
 
 
 class Rate(NamedTuple):
     part: Part
-    measure: Measure
+    measure: str
     decisions: int
     mistakes: int
     mean_loss: float
-    built_in: Losses  # what each of those players would have lost, at the same decisions
+    built_in: dict[str, float]  # what each of those players would have lost, at the same decisions
     mean_win_loss: float  # in the chance of winning alone
 
 
 class Habit(NamedTuple):
     kind: str
     part: Part
-    measure: Measure
+    measure: str
     times: int
     loss: float  # in all
 
@@ -86,89 +58,71 @@ class Luck(NamedTuple):
 class Trend(NamedTuple):
     """The average cost of a choice in the earlier half of a record, and in the later."""
 
-    measure: Measure
+    measure: str
     earlier: float
     later: float
     is_clear: bool  # whether chance alone would seldom make so large a change
 
 
-class Review(NamedTuple):
+class Review:
     """Of real deals, with any practice apart in `drills`; or of practice, if there is no other."""
 
-    opponent: str
-    deals: list[ReviewedDeal]
-    games: list[ReviewedGame]
-    rates: list[Rate]
-    mistakes: list[Decision]  # the costliest first, and those with a score before the others
-    habits: list[Habit]  # in the same order
-    drills: "Review | None" = None
+    def __init__(self, deals: Sequence[ReviewedDeal], opponent: str) -> None:
+        real = [deal for deal in deals if not deal.entry.is_practice]
+        practice = [deal for deal in deals if deal.entry.is_practice]
+        self.opponent = opponent
+        self.deals = real or practice
+        self.drills = Review(practice, opponent) if real and practice else None
+        self.decisions = decisions_in(self.deals)
+        self.mistakes = mistakes_in(self.deals)
+        self.habits = _habits(self.mistakes)
+        self.rates = rates_of(self.deals)
+        self.games = games_of(real)
+        self.scored_games = [game for game in self.games if game.shares]
 
     @property
-    def all_mistakes(self) -> list[Decision]:
-        return _costliest_first(self.mistakes + (self.drills.mistakes if self.drills else []))
-
-    @property
-    def throws(self) -> list[GradedThrow]:
-        """Those that the player chose."""
-        return [one.deal.throw for one in decisions_in(self.deals) if one.part == "throw"]
+    def thrown(self) -> list[ReviewedDeal]:
+        """The deals in which the player chose the throw."""
+        return [deal for deal in self.deals if not deal.entry.is_card_drill]
 
     @property
     def luck(self) -> Luck | None:
-        cut = [(one.luck, one.for_points.loss) for one in self.throws if one.luck is not None]
+        cut = [(deal.luck, deal.option.loss) for deal in self.thrown if deal.luck is not None]
         return Luck(len(cut), *map(sum, zip(*cut, strict=True))) if cut else None
 
     @property
-    def has_several_measures(self) -> bool:
-        return len({rate.measure for rate in self.rates}) > 1
+    def measures(self) -> list[str]:
+        return list(dict.fromkeys(rate.measure for rate in self.rates))
 
     def worst(self, top: int) -> list[Decision]:
         """So many of the costliest mistakes in each measure."""
-        alike = groupby(self.mistakes, lambda mistake: mistake.measure)
+        alike = groupby(self.mistakes, lambda mistake: mistake.grade.measure)
         return [mistake for _, mistakes in alike for mistake in islice(mistakes, top)]
 
-    def games_in(self, measure: Measure) -> int:
+    def games_in(self, measure: str) -> int:
         """How many scored games began at those stakes."""
-        return sum(game.deals[0].throw.measure == measure for game in self.games if game.shares)
-
-    @property
-    def scored_games(self) -> int:
-        """How many have the scores by which to tell luck from skill."""
-        return sum(game.shares is not None for game in self.games)
+        return sum(game.deals[0].throw.measure == measure for game in self.scored_games)
 
 
-def review_of(deals: Sequence[ReviewedDeal], opponent: str) -> Review:
-    real = [deal for deal in deals if not deal.entry.is_practice]
-    practice = [deal for deal in deals if deal.entry.is_practice]
-    drills = review_of(practice, opponent) if real and practice else None
-    deals = real or practice
-    mistakes = _costliest_first(decision for decision in decisions_in(deals) if decision.kind)
-    games, rates = games_of(real), rates_of(deals)
-    return Review(opponent, deals, games, rates, mistakes, _habits(mistakes), drills)
+def decisions_in(deals: Iterable[ReviewedDeal]) -> list[Decision]:
+    return [decision for deal in deals for decision in deal.decisions]
 
 
-def decisions_in(deals: Sequence[ReviewedDeal]) -> Iterator[Decision]:
-    for deal in deals:
-        choice, best, _ = deal.throw.standing
-        if not deal.entry.is_card_drill:
-            kind = deal.throw.kind
-            yield Decision(deal, None, choice.discard, best.discard, deal.throw_cost, kind)
-        for card in deal.cards:
-            grade = card.graded.grade
-            yield Decision(deal, card, grade.card, grade.best, card.cost, card.graded.kind)
+def mistakes_in(deals: Iterable[ReviewedDeal]) -> list[Decision]:
+    """The costliest first, and those with a score before the others."""
+    mistakes = [decision for decision in decisions_in(deals) if decision.grade.habit]
+    return sorted(mistakes, key=lambda one: (MEASURES.index(one.grade.measure), -one.grade.loss))
 
 
 def rates_of(deals: Sequence[ReviewedDeal]) -> list[Rate]:
-    decisions, rates = list(decisions_in(deals)), []
-    for measure in MEASURES:
-        for part in _PARTS:
-            if alike := [one for one in decisions if (one.part, one.measure) == (part, measure)]:
-                mistakes = sum(one.kind is not None for one in alike)
-                others = {
-                    name: fmean(one.cost.others[name] for one in alike) for name in YARDSTICKS
-                }
-                loss = fmean(one.cost.loss for one in alike)
-                win_loss = fmean(one.cost.win_loss for one in alike)
-                rates.append(Rate(part, measure, len(alike), mistakes, loss, others, win_loss))
+    decisions, rates = decisions_in(deals), []
+    for measure, part in product(MEASURES, get_args(Part)):
+        alike = [one for one in decisions if (one.grade.part, one.grade.measure) == (part, measure)]
+        if grades := [one.grade for one in alike]:
+            mistakes = sum(grade.habit is not None for grade in grades)
+            others = {name: fmean(one.yardsticks[name] for one in alike) for name in YARDSTICKS}
+            loss, win_loss = fmean(g.loss for g in grades), fmean(g.win_loss for g in grades)
+            rates.append(Rate(part, measure, len(alike), mistakes, loss, others, win_loss))
     return rates
 
 
@@ -182,10 +136,10 @@ def groups_of(deals: Sequence[ReviewedDeal], name_of: Callable[[ReviewedDeal], s
     return [Group(name, len(alike), rates_of(alike)) for name, alike in groups.items()]
 
 
-def trend_of(costs: Sequence[tuple[Measure, float]]) -> Trend | None:
+def trend_of(costs: Sequence[tuple[str, float]]) -> Trend | None:
     """From each choice's measure and cost, oldest first. It goes by the commonest measure, and is
     None if there are too few choices in that."""
-    measure = mode(measure for measure, _ in costs)
+    measure = mode(measure for measure, _ in costs or [("", 0)])
     losses = [loss for each, loss in costs if each == measure]
     if len(losses) < _FEWEST_FOR_A_TREND:
         return None
@@ -195,16 +149,9 @@ def trend_of(costs: Sequence[tuple[Measure, float]]) -> Trend | None:
     return Trend(measure, earlier, later, is_clear=abs(later - earlier) > 2 * standard_error)
 
 
-def _costliest_first(mistakes: Iterable[Decision]) -> list[Decision]:
-    return sorted(
-        mistakes, key=lambda mistake: (MEASURES.index(mistake.measure), -mistake.cost.loss)
-    )
-
-
 def _habits(mistakes: Sequence[Decision]) -> list[Habit]:
-    losses: dict[tuple[str, Part, Measure], list[float]] = {}
-    for mistake in mistakes:
-        key = mistake.kind or "", mistake.part, mistake.measure
-        losses.setdefault(key, []).append(mistake.cost.loss)
+    losses: dict[tuple[str, Part, str], list[float]] = {}
+    for grade in (mistake.grade for mistake in mistakes):
+        losses.setdefault((grade.habit or "", grade.part, grade.measure), []).append(grade.loss)
     habits = [Habit(*key, len(lost), sum(lost)) for key, lost in losses.items()]
     return sorted(habits, key=lambda habit: (MEASURES.index(habit.measure), -habit.loss))

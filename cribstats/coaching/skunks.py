@@ -1,11 +1,13 @@
-"""When a skunk is worth a word, and what it has to do with one choice beating another."""
+"""When a skunk is worth a word, and how the chances at a score are worded."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
+from cribstats.coaching.figures import Valued
 from cribstats.position import Position
 from cribstats.rules import Rules
 from cribstats.stakes import PLAYED_FOR, USUAL_BY
+from cribstats.words import counted, percent
 
 # A skunk is shown from these chances on. About one game in eight ends in one, for one side or the
 # other, so to somebody who plays for wins a smaller chance is no news.
@@ -13,103 +15,127 @@ _NEWS, _AT_STAKE = 0.15, 0.005
 _SURE = 0.002  # a chance that is nearer than this to a certainty leaves nothing to play for
 _CLEAR_GAIN = 0.02  # in the chance of a skunk: a smaller one is not what a choice is played for
 
-
-class Valued(Protocol):
-    """A throw or a card, with its chances if there is a score."""
-
-    @property
-    def win(self) -> float | None: ...
-    @property
-    def skunk(self) -> float | None: ...
-    @property
-    def skunked(self) -> float | None: ...
+FIGURES = {
+    "win": "chance of winning",
+    "skunk": "chance of giving a skunk",
+    "skunked": "chance of being skunked",
+    "game_points": "game points",
+    "net_games": "net games",
+}
+SKUNKS_WEIGHT = "A skunk weighs a hundredth of a win."
+_HEADINGS = {"game_points": "game pts", "net_games": "games"}
+_KEYS = {
+    "win": SKUNKS_WEIGHT,
+    "game_points": "Game pts are a tournament's: 2 for a win, and 3 for a skunk.",
+    "net_games": "Games are those won less those lost, with a skunk counting double.",
+}
 
 
 class SkunkPlay(NamedTuple):
-    """What one choice does about a skunk, beside another."""
+    """A choice that clearly does better than another about a skunk."""
 
     to_give: bool  # or else to escape one
     chance: float
     otherwise: float
-    line: int
-    short: int  # the holes that the one behind needs, to get past it
-
-
-class SkunkRace(NamedTuple):
-    """A skunk that may go either way."""
-
-    to_give: bool  # or else to escape one
-    chance: float
-    line: int
-    short: int
-
-
-class Weighing(NamedTuple):
-    """The better of two choices at a score, and the other."""
-
-    by: str
-    best: Valued
-    other: Valued
-    decides: SkunkPlay | None  # the best one's, if that is most of what it gains
-    helps: SkunkPlay | None  # the best one's, if it is a lesser part
-    tempts: SkunkPlay | None  # the other one's
+    short: int  # the holes that the one behind needs, to escape
+    decides: bool  # whether that is worth more than all that the choice gains in wins
 
     @property
-    def habit(self) -> str | None:
-        """The habit behind choosing the other, if it has to do with a skunk."""
-        if self.decides:
-            return "passing up a skunk" if self.decides.to_give else "risking a skunk"
-        if self.tempts:
-            return "playing for the skunk" if self.tempts.to_give else "playing against the skunk"
+    def stake(self) -> str:
+        """A clause that says what is at stake."""
+        return f"{'they' if self.to_give else 'you'} need {self.short} more to escape a skunk"
+
+    @property
+    def gain(self) -> str:
+        what = "you give a skunk" if self.to_give else "you are skunked"
+        return more_often(what, self.chance, self.otherwise)
+
+
+def skunk_play(
+    one: Valued, other: Valued, by: str, position: Position, rules: Rules
+) -> SkunkPlay | None:
+    """What the `one` choice does about a skunk, if it clearly does better than the other."""
+    to_give = position.own > position.opponent
+    chance, otherwise = ((each.skunk if to_give else each.skunked) or 0 for each in (one, other))
+    gain = chance - otherwise if to_give else otherwise - chance
+    if gain < _CLEAR_GAIN:
         return None
+    for_a_win, for_a_skunk, for_escaping = PLAYED_FOR[by].prizes
+    by_wins = for_a_win * ((one.win or 0) - (other.win or 0))
+    decides = gain * (for_a_skunk if to_give else for_escaping) > by_wins
+    return SkunkPlay(to_give, chance, otherwise, rules.skunk_line + 1 - min(position), decides)
 
 
-def in_doubt(chance: float) -> bool:
-    return _SURE < chance < 1 - _SURE
+def skunk_race(chance: float, position: Position, rules: Rules) -> str:
+    """What to play for, with this chance of a skunk. It follows "play to"."""
+    line = rules.skunk_line
+    short, how_often = counted(line + 1 - min(position), "more hole"), percent(chance, 0)
+    if position.own > position.opponent:
+        aim = f"hold them under {line + 1}: they need {short}, and you give a skunk"
+    else:
+        aim = f"get past {line}: you need {short}, and are skunked"
+    return f"{aim} {how_often} of the time."
 
 
-def skunk_race(chances: Sequence[float], position: Position, rules: Rules) -> SkunkRace | None:
-    """From the chance of a skunk after each choice, the best first. None if none is in doubt."""
-    to_give, line = position.own > position.opponent, rules.skunk_line
-    race = SkunkRace(to_give, chances[0], line, line + 1 - min(position))
-    return race if any(map(in_doubt, chances)) else None
+def all_but_decided(chance: float, position: Position, rules: Rules) -> str:
+    """For a game in which only a skunk is left to play for."""
+    result = "won" if position.own > position.opponent else "lost"
+    return f"The game is all but {result}, so play to {skunk_race(chance, position, rules)}"
+
+
+def more_often(what: str, chance: float, otherwise: float) -> str:
+    """A clause with two chances, to as many decimals as will tell them apart."""
+    digits = int(abs(chance - otherwise) < 0.01)
+    return f"{what} {percent(chance, digits)} of the time rather than {percent(otherwise, digits)}"
+
+
+def in_doubt(chance: float | None) -> bool:
+    return _SURE < (chance or 0) < 1 - _SURE
 
 
 def is_worth_showing(chances: Sequence[float], by: str) -> bool:
     """Given the chance of a skunk after each choice."""
-    return max(chances) >= (_NEWS if by == USUAL_BY else _AT_STAKE)
+    return max(chances) >= (_AT_STAKE if by in PLAYED_FOR and by != USUAL_BY else _NEWS)
 
 
 def skunks_shown(choices: Sequence[Valued], by: str) -> list[str]:
     """Which of `skunk` and `skunked` matter."""
-    return [
-        name
-        for name in ("skunk", "skunked")
-        if is_worth_showing([getattr(choice, name) or 0 for choice in choices], by)
-    ]
+    chances = {name: [getattr(one, name) or 0 for one in choices] for name in ("skunk", "skunked")}
+    return [name for name in chances if is_worth_showing(chances[name], by)]
 
 
 def figure_at_issue(choices: Sequence[Valued], by: str) -> str:
     """The column of the stakes, unless the game is all but decided and a skunk is not."""
     skunks = skunks_shown(choices, by)
-    return skunks[0] if skunks and not in_doubt(choices[0].win or 0) else by
+    return skunks[0] if skunks and not in_doubt(choices[0].win) else by
 
 
-def weigh(best: Valued, other: Valued, by: str, position: Position, rules: Rules) -> Weighing:
-    for_a_win, for_a_skunk, for_escaping = PLAYED_FOR[by].prizes
-    decides, helps = None, skunk_play(best, other, position, rules)
-    if helps:
-        prize = for_a_skunk if helps.to_give else for_escaping
-        by_wins = for_a_win * ((best.win or 0) - (other.win or 0))
-        if prize * abs(helps.chance - helps.otherwise) > by_wins:
-            decides, helps = helps, None
-    return Weighing(by, best, other, decides, helps, skunk_play(other, best, position, rules))
+def figure_text(value: float, name: str) -> str:
+    return f"{value:z.3f}" if name in _HEADINGS else percent(value)
 
 
-def skunk_play(one: Valued, other: Valued, position: Position, rules: Rules) -> SkunkPlay | None:
-    """None unless the `one` clearly does better about a skunk."""
-    to_give, line = position.own > position.opponent, rules.skunk_line
-    chance, otherwise = ((each.skunk if to_give else each.skunked) or 0 for each in (one, other))
-    if (chance - otherwise if to_give else otherwise - chance) < _CLEAR_GAIN:
-        return None
-    return SkunkPlay(to_give, chance, otherwise, line, line + 1 - min(position))
+def chance_columns(choices: Sequence[Valued], by: str) -> dict[str, list[str]]:
+    """A table's cells, by heading. A chance that is all but settled in every row is left out."""
+    columns = {}
+    for name in ["win", *skunks_shown(choices, by), *[by] * (by in _HEADINGS)]:
+        figures = [getattr(choice, name) for choice in choices]
+        if name in _HEADINGS or any(map(in_doubt, figures)) or max(figures) - min(figures) > _SURE:
+            columns[_HEADINGS.get(name, name)] = [figure_text(each, name) for each in figures]
+    return columns
+
+
+def chances_key(choices: Sequence[Valued], by: str) -> list[str]:
+    """Sentences on what `chance_columns` shows."""
+    shown = chance_columns(choices, by)
+    giving = ["Skunk is your chance of giving one."] if "skunk" in shown else []
+    return giving + ([_KEYS[by]] if by in _KEYS and shown.keys() - {"win"} else [])
+
+
+def your_chances(choices: Sequence[Valued], by: str) -> str:
+    """After the first of the choices."""
+    best = choices[0]
+    told = [
+        f", and {FIGURES[name].removeprefix('chance ')} {percent(getattr(best, name))}"
+        for name in skunks_shown(choices, by)
+    ]
+    return f"Your chance of winning is {percent(best.win or 0)}{''.join(told)}."

@@ -30,7 +30,7 @@ def frame_of(chunks: Sequence[Columns]) -> "pd.DataFrame":
     columns = {name: [cell for chunk in chunks for cell in chunk[name]] for name in chunks[0]}
     # A figure that no row has would otherwise make a column of objects.
     unknown = [name for name, cells in columns.items() if all(cell is None for cell in cells)]
-    figures = [name for name in unknown if name.endswith("loss") or name in WIN_COLUMNS]
+    figures = [name for name in unknown if name.endswith(("loss", "luck", "skill", *WIN_COLUMNS))]
     return pd.DataFrame(columns).astype(dict.fromkeys(figures, float))
 
 

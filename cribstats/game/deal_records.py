@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from cribstats.cards import Card
 from cribstats.game.events import Game
 from cribstats.rules import Rules
 
@@ -19,6 +20,9 @@ class DealRecord(NamedTuple):
     crib: int
     heels: int
     completed: bool  # counted to the end of the crib
+    dealt: list[tuple[Card, ...]]
+    throws: list[tuple[Card, ...]]
+    starter: Card
 
 
 def deal_records(game: Game, rules: Rules) -> Iterator[DealRecord]:
@@ -41,6 +45,9 @@ def deal_records(game: Game, rules: Rules) -> Iterator[DealRecord]:
             elif event.kind == "heels":
                 heels = event.points
         scores = [first.scores[player % rules.sides] for player in players]
-        yield DealRecord(
-            deal, players, scores, pegging, hands, crib, heels, rest[-1].kind == "crib"
-        )
+        deck, size = first.cards, rules.dealt
+        dealt = [deck[seat * size : (seat + 1) * size] for seat in range(rules.players)]
+        throws = [event.cards for event in rest[: rules.players]]
+        points = pegging, hands, crib, heels
+        is_completed = rest[-1].kind == "crib"
+        yield DealRecord(deal, players, scores, *points, is_completed, dealt, throws, deck[-1])

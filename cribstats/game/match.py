@@ -2,12 +2,13 @@
 
 Games come in blocks that share their cards, in which the sides move round a seat each game.
 A block is seeded by its number, so the result does not depend on who plays it. In a rollout
-the sides stay where they are, and a block is one game.
+the sides stay where they are, and a block is one game, which is played once for each throw.
 """
 
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from copy import deepcopy
+from operator import add
 from typing import Any, NamedTuple
 
 from cribstats.analysis.bulk.valuer import MANY_DEALS
@@ -31,7 +32,7 @@ class Match(NamedTuple):
     rules: Rules
     seed: int
     games: int
-    start: Start = Start()
+    starts: tuple[Start, ...] = (Start(),)  # one for each throw that is rolled out
 
     @property
     def names(self) -> list[str]:
@@ -50,64 +51,96 @@ class _Job(NamedTuple):
 
 
 class _Done(NamedTuple):
-    tally: Tally
+    tallies: list[Tally]  # by start
     rows: list[DealRow]
     borrowed: set[str]  # as in Library: a worker leaves the telling to its parent
 
 
 def play_match(
-    match: Match, workers: int, on_deal: Callable[[DealRow], None] | None, progress: Progress
+    match: Match,
+    workers: int,
+    on_deal: Callable[[DealRow], None] | None,
+    on_interrupt: Callable[[Simulation], None] | None,
+    progress: Progress,
 ) -> Simulation:
+    """If it is interrupted after some games, `on_interrupt` is first given their result."""
+    tallies = [Tally(match.rules) for _ in match.starts]
+    progress(0, match.games)
+    try:
+        with _jobs_done(match, workers, with_rows=on_deal is not None) as results:
+            for done in results:
+                tallies = list(map(add, tallies, done.tallies))
+                for name in sorted(done.borrowed):
+                    current_library().note_borrowed(name)
+                for row in done.rows:
+                    assert on_deal
+                    on_deal(row)
+                progress(tallies[0].games, match.games)
+    except KeyboardInterrupt:
+        if on_interrupt and tallies[0].games:
+            on_interrupt(_result(match, tallies))
+        raise
+    return _result(match, tallies)
+
+
+def _jobs_done(
+    match: Match, workers: int, with_rows: bool
+) -> AbstractContextManager[Iterator[_Done]]:
+    """In order, whether they are done here or in other processes."""
     quick = all(player in PLAYERS[:-1] for player in match.players)
     size = match.rules.sides * (50 if quick else 2)
+    firsts = range(0, match.games, size)
     jobs = (
-        _Job(match, range(start, min(start + size, match.games)), on_deal is not None)
-        for start in range(0, match.games, size)
+        _Job(match, range(first, min(first + size, match.games)), with_rows) for first in firsts
     )
-    tally = Tally(match.rules)
-    progress(0, match.games)
     if not all(isinstance(player, str) for player in match.players):
         workers = 1  # another process could not find a class that was made in a notebook
     # A user's player may hang or exit, which is easier to survive in another process.
     apart = workers > 1 and not all(player in PLAYERS for player in match.players)
     workers = min(workers, 1 + match.games // (2 * size))
-    here = nullcontext(map(_play, jobs))
-    with in_workers(_play, jobs, workers) if workers > 1 or apart else here as results:
-        for done in results:
-            tally.add(done.tally)
-            for name in sorted(done.borrowed):
-                current_library().note_borrowed(name)
-            if on_deal:
-                for row in done.rows:
-                    on_deal(row)
-            progress(tally.games, match.games)
-    start = match.start.told() if any(match.start) else None
-    return tally.summary(match.names, match.stakes, match.seed)._replace(start=start)
+    return (
+        in_workers(_play, jobs, workers) if workers > 1 or apart else nullcontext(map(_play, jobs))
+    )
+
+
+def _result(match: Match, tallies: list[Tally]) -> Simulation:
+    told = [start.told() for start in match.starts]
+    throws = [
+        tally.rolled_throw(each["discard"], is_first=tally is tallies[0])
+        for each, tally in zip(told, tallies, strict=True)
+        if each["discard"]
+    ]
+    result = tallies[0].summary(match.names, match.stakes, match.seed)
+    return result._replace(start=told[0] if any(match.starts[0]) else None, throws=throws)
 
 
 def _play(job: _Job) -> _Done:
     match, rules = job.match, job.match.rules
-    seated = tuple(zip(match.players, match.stakes, strict=True)) * (
-        rules.players // len(match.players)
-    )
-    tally, rows = Tally(rules), []
-    turns = 1 if any(match.start) else rules.sides
+    seated = tuple(zip(match.players, match.stakes, strict=True))
+    seated *= rules.players // len(match.players)
+    tallies, rows = [Tally(rules) for _ in match.starts], []
+    turns = 1 if any(match.starts[0]) else rules.sides
     for first in range(job.games.start, job.games.stop, turns):
-        block = []
-        for turn in range(min(turns, job.games.stop - first)):
-            given = seated[turn:] + seated[:turn]
-            names = [player_name(player) for player, _ in given]
-            block.append(game := _one_game(given, match, f"{match.seed}/{first}"))
-            for record in deal_records(game, rules):
-                tally.add_deal(record)
-                if job.with_rows:
-                    rows.append(deal_row(first + turn, names, record, game.winner, rules))
-        tally.add_block(block)
-    return _Done(tally, rows, current_library().borrowed)
+        seatings = [seated[n:] + seated[:n] for n in range(min(turns, job.games.stop - first))]
+        blocks = [
+            [_one_game(given, match, start, f"{match.seed}/{first}") for given in seatings]
+            for start in match.starts
+        ]
+        for start, tally, block in zip(match.starts, tallies, blocks, strict=True):
+            tally.add_block(block)
+            tally.add_rival(block[0].winner == 0, first_won=blocks[0][0].winner == 0)
+            rolled = {"rollout": start.told()["discard"] or ""} if len(match.starts) > 1 else {}
+            for number, (game, given) in enumerate(zip(block, seatings, strict=True), first):
+                names = [player_name(player) for player, _ in given]
+                for record in deal_records(game, rules):
+                    tally.add_deal(record)
+                    if job.with_rows:
+                        rows.append(deal_row(number, names, record, game.winner, rules) | rolled)
+    return _Done(tallies, rows, current_library().borrowed)
 
 
-def _one_game(given: tuple[tuple[Any, str], ...], match: Match, seed: str) -> Game:
+def _one_game(given: tuple[tuple[Any, str], ...], match: Match, start: Start, seed: str) -> Game:
     built_in = all(each in PLAYERS for each in match.players)
     with nullcontext() if built_in else faults_blamed_on_players():
         players = [player_from(deepcopy(each), match.is_long, PLAYED_FOR[by]) for each, by in given]
-        return referee_from(match.start, match.rules, players, seed).play_out()
+        return referee_from(start, match.rules, players, seed).play_out()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from math import sqrt
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from cribstats.cards import NAMES, card_text
 from cribstats.game.deal_records import DealRecord
 from cribstats.game.events import Game
 from cribstats.rules import Rules
@@ -31,6 +32,17 @@ class Standing(NamedTuple):
     by: str  # what it plays for, if it is a champion
 
 
+class RolledThrow(NamedTuple):
+    """How one throw did in a rollout."""
+
+    discard: str
+    win_rate: float
+    win_rate_interval: tuple[float, float]
+    difference: float  # from the first throw's rate, on the same cards
+    difference_interval: tuple[float, float]
+    settled: bool  # whether that interval leaves out 0
+
+
 class Simulation(NamedTuple):
     """The result of `simulate`."""
 
@@ -42,32 +54,47 @@ class Simulation(NamedTuple):
     per_deal: dict[str, float]  # means over completed deals
     players: list[Standing]
     start: dict[str, str | None] | None = None  # of a rollout: score, role, cards and discard
+    throws: Sequence[RolledThrow] = ()  # of a rollout. All else here is of the first of them
 
     def to_frame(self) -> "pd.DataFrame":
-        """A row for each player, as in CSV."""
+        """A row for each player: `name`, `games`, `win_rate` with its `_low` and `_high`,
+        `skunk_rate`, `game_points`, `skunked_rate`, `net_games` and `by`.
+
+        If several throws were rolled out, it is a row for each of those: `discard`, `games`,
+        `win_rate` and `difference`, each with its `_low` and `_high`, and `settled`.
+        """
         import pandas as pd
 
         return pd.DataFrame(standing_columns(self))
 
 
 def standing_columns(result: Simulation) -> dict[str, list[Any]]:
-    """A row for each player, with the ends of the interval in columns of their own."""
-    rows = [
-        {
-            "name": player.name,
-            "games": result.games,
-            "win_rate": player.win_rate,
-            "win_rate_low": player.win_rate_interval[0],
-            "win_rate_high": player.win_rate_interval[1],
-            "skunk_rate": player.skunk_rate,
-            "game_points": player.game_points,
-            "skunked_rate": player.skunked_rate,
-            "net_games": player.net_games,
-            "by": player.by,
-        }
-        for player in result.players
-    ]
-    return {name: [row[name] for row in rows] for name in rows[0]}
+    """The rows of `Simulation.to_frame`. The ends of an interval have columns of their own."""
+    columns: dict[str, list[Any]] = {}
+    for record in result.throws if len(result.throws) > 1 else result.players:
+        (name, value), *others = record._asdict().items()
+        row = {name: value, "games": result.games}
+        for name, value in others:
+            stem = name.removesuffix("_interval")
+            row |= (
+                {f"{stem}_low": value[0], f"{stem}_high": value[1]}
+                if stem != name
+                else {name: value}
+            )
+        for name, value in row.items():
+            columns.setdefault(name, []).append(value)
+    return columns
+
+
+def paired_difference(gained: int, lost: int, games: int) -> tuple[float, float]:
+    """The 95% interval for a difference of win rates on the same cards.
+
+    `gained` games were won only by one throw, and `lost` only by the other. This is Bonett and
+    Price's interval, which adds one game to each of those two counts.
+    """
+    gains, losses, size = gained + 1, lost + 1, games + 2
+    half = _Z * sqrt(gains + losses - (gains - losses) ** 2 / size) / size
+    return (gains - losses) / size - half, (gains - losses) / size + half
 
 
 class Tally:
@@ -81,8 +108,10 @@ class Tally:
     def games(self) -> int:
         return self.counts["games"]
 
-    def add(self, other: "Tally") -> None:
-        self.counts.update(other.counts)
+    def __add__(self, other: "Tally") -> "Tally":
+        both = Tally(self._rules)
+        both.counts = self.counts + other.counts
+        return both
 
     def add_deal(self, record: DealRecord) -> None:
         if not record.completed:
@@ -112,6 +141,18 @@ class Tally:
             self.counts.update(
                 {who: won, f"{who} squared": won * won, f"{who} by games": won * len(games)}
             )
+
+    def add_rival(self, won: bool, first_won: bool) -> None:
+        """Sets the latest game beside the one that the first throw had on the same cards."""
+        self.counts.update(gained=int(won > first_won), lost=int(won < first_won))
+
+    def rolled_throw(self, discard: str, is_first: bool) -> RolledThrow:
+        gained, lost, rate = self.counts["gained"], self.counts["lost"], self.counts["side 0"]
+        low, high = (0.0, 0.0) if is_first else paired_difference(gained, lost, self.games)
+        wins = rate / self.games, self._interval("side 0")
+        return RolledThrow(
+            discard, *wins, (gained - lost) / self.games, (low, high), low * high > 0
+        )
 
     def summary(self, names: Sequence[str], stakes: Sequence[str], seed: int) -> Simulation:
         rules, counts, deals = self._rules, self.counts, max(self.counts["deals"], 1)
@@ -157,8 +198,11 @@ def deal_row(
         row[f"{name}_score"] = record.scores[seat]
         row[f"{name}_pegging"] = record.pegging[seat]
         row[f"{name}_hand"] = record.hands[seat]
+        row[f"{name}_cards"] = card_text(record.dealt[seat])
+        row[f"{name}_discard"] = card_text(record.throws[seat])
     won = record.players[-1] % rules.sides == winner
     return row | {
+        "starter": NAMES[record.starter],
         "crib": record.crib,
         "heels": record.heels,
         "completed": int(record.completed),

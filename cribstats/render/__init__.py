@@ -1,5 +1,5 @@
-"""Turns records into something to look at, and computes nothing.
+"""Turns records into something to look at, a file a command, and computes nothing.
 
-The `words` files hold the sentences that several outputs share. `text/` is for a terminal, `html/`
-for a page, and `charts/` draws with matplotlib.
+Most give blocks, which `formats/blocks.py` sets for a terminal or as HTML. `pages.py` fills the
+`templates/`, and `charts/` draws with matplotlib.
 """

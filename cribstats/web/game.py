@@ -16,10 +16,11 @@ from cribstats.game.events import Event
 from cribstats.game.moves import Claim, Go, Lay, Move, Throw
 from cribstats.notation import parse_cards, parse_points
 from cribstats.position import require_two_players
-from cribstats.render.text import game as words
-from cribstats.render.text.drills import card_hint, throw_hint, warning_of
+from cribstats.render import game as words
+from cribstats.render.drills import card_hint, throw_hint
 from cribstats.rules import PLAYERS, rules_for
-from cribstats.web.records import Record, records_of
+from cribstats.stakes import COACH_ABOVE
+from cribstats.web.records import Record, for_a_phone, records_of
 from cribstats.words import counted
 
 # A record's other words are cards, as in "5H" or "9D JD", and points that are claimed.
@@ -27,6 +28,7 @@ _SHUFFLE, _GO, _TAKE_BACK = "shuffle", "go", "back"
 _WARNED = "?"  # follows a choice that the coach stopped
 _ALL_POINTS = "99"  # a claim of too much gets the true count
 _SHOWS = happened.HandShown, happened.CribShown
+_COACHES = {"big": COACH_ABOVE, "every": 0}
 _RECENT = 3  # sentences that stay in sight
 
 
@@ -49,14 +51,17 @@ def resume(record: Record) -> Record | None:
     return None
 
 
-def move(record: Record, chosen: str | None, coach: bool) -> Record:
-    """Makes the player's `chosen` move or, given None, the next that is not theirs to choose."""
+def move(record: Record, chosen: str | None, coach: str) -> Record:
+    """Makes the player's `chosen` move or, given None, the next that is not theirs to choose.
+
+    `coach` names which mistakes to stop, if any.
+    """
     game = _replayed(record)
     word = _next_word(game) if chosen is None else chosen
     if chosen and coach and chosen != _TAKE_BACK:
         choice = _move_in(game, chosen)
-        is_new = isinstance(choice, Throw | Lay) and choice not in game.warned_of
-        word += _WARNED * bool(is_new and _warning_of(game, choice))
+        if isinstance(choice, Throw | Lay) and choice not in game.warned_of:
+            word += _WARNED if game.warning(choice, _COACHES[coach]) else ""
     events = _made(game, word)
     return _answer(game, record | {"moves": [*record["moves"], word]}, word, events)
 
@@ -66,7 +71,9 @@ def hint(record: Record) -> Record:
     game = _replayed(record)
     if game.state.phase == "throw":
         throws = game.throws()
-        return {"cards": throws.best.discard.split(), "blocks": records_of(throw_hint(throws))}
+        why, table = throw_hint(throws)
+        blocks = records_of([why, for_a_phone(table)])
+        return {"cards": throws.best.discard.split(), "blocks": blocks}
     cards = game.cards()
     return {"cards": cards.tied_for_best, "blocks": records_of(card_hint(cards))}
 
@@ -130,10 +137,6 @@ def _next_word(game: CoachedGame) -> str:
     return NAMES[theirs.card] if isinstance(theirs, Lay) else _GO
 
 
-def _warning_of(game: CoachedGame, choice: Move) -> str | None:
-    return warning_of(game.grade(choice)) if isinstance(choice, Throw | Lay) else None
-
-
 def _answer(game: CoachedGame, record: Record, word: str | None, events: list[Event]) -> Record:
     """`events` are those of the last `word`."""
     state, names = game.state, words.player_names(game.setup)
@@ -148,7 +151,7 @@ def _answer(game: CoachedGame, record: Record, word: str | None, events: list[Ev
     elif state.phase == "claim":  # the card is in the air until its points are claimed
         frames = []
     if events and _is_show(events[0]) and int(word or 0) > events[0].points:
-        frames[0]["said"].insert(0, words.too_many(int(word or 0)))
+        frames[0]["said"].insert(0, words.too_many(int(word or 0), events[0]))
     return {
         "record": record,
         "opening": words.opening(game.setup),
@@ -166,7 +169,7 @@ def _turn(game: CoachedGame, word: str | None) -> Record:
         result = words.result_of(state.result(), setup)
         return {"kind": "over", "prompt": result, "seed": words.how_to_deal_again(setup)}
     if word and word.endswith(_WARNED):
-        warning = _warning_of(game, game.warned_of[-1])
+        warning = game.warning(game.warned_of[-1], above=0)
         return {"kind": "warned", "prompt": warning or "", "choice": word.removesuffix(_WARNED)}
     if state.phase == "deal" and state.events:
         return {"kind": "deal", "prompt": ""}

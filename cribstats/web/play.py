@@ -6,14 +6,14 @@ follows from those, so no order of taps and answers can leave the score behind.
 
 from typing import Any
 
-from cribstats.api.peg import peg_report, written_play
+from cribstats.api.peg import PegAnswer, PegQuestion
+from cribstats.formats.blocks import Block, Remarks
 from cribstats.formats.written_play import WrittenPlay
 from cribstats.game.events import CardLaid, SaidGo
 from cribstats.game.moves import Go, Lay
 from cribstats.game.state import GameState
 from cribstats.position import Position, by_seat, own_first, parse_position
-from cribstats.render.blocks import Block, Remarks
-from cribstats.render.text.peg import game_over, peg_blocks, plays_table, standing
+from cribstats.render.peg import game_over, plays_table, standing
 from cribstats.rules import Role, Rules, rules_for
 from cribstats.web.address import Address, question_in
 from cribstats.web.records import Record, records_of
@@ -34,11 +34,12 @@ def card(address: Address) -> Record:
 
     rules = rules_for(question["variant"])
     position, role = parse_position(question["score"], question["role"], rules)
-    now = before = written_play(question["played"], question["hand"], role, question["seen"], rules)
+    now = before = PegQuestion.of(**question).follow()
     role = rules.role_at(now.seat or 0)
     if any(name in earlier for name, _ in address):  # or else the score is as it stands now
         hand = then["hand"] if then["played"] else None  # it may not have been whole before that
-        before = written_play(then["played"] or "", hand, role, then["seen"] or "", rules)
+        earlier_question: dict[str, Any] = question | then | {"hand": hand, "role": role}
+        before = PegQuestion.of(**earlier_question).follow()
     pegged_then = _score_in(_replayed(before, Position(0, 0), role, rules), role)
     state = _replayed(now, position.before(*pegged_then), role, rules)
     position = _score_in(state, role)
@@ -50,14 +51,14 @@ def card(address: Address) -> Record:
 
 
 def _advice(question: dict[str, Any], position: Position | None) -> Record:
-    report = peg_report(**question, explain=question["hand"] is not None)
-    opening, *blocks = peg_blocks(report.facts, report.assumed)
-    table = blocks[:1] if report.facts.cards else []
+    answer = PegAnswer(PegQuestion.of(**question), explain=question["hand"] is not None)
+    opening, *blocks = answer.blocks()
+    table = blocks[:1] if answer.cards else []
     reasons = [block for block in blocks if isinstance(block, Remarks)]
     more = [block for block in blocks if block not in table + reasons]
-    first = [*report.notes, *reasons[:1], *table, *reasons[1:]]
-    stands = standing(report.facts.written, position)
-    return _record(str(opening), stands, report.result.player, position, first, more)
+    first = [*answer.notes, *reasons[:1], *table, *reasons[1:]]
+    stands = standing(answer.play, position)
+    return _record(str(opening), stands, answer.play.player, position, first, more)
 
 
 def _record(

@@ -1,4 +1,4 @@
-"""The screen for practice: sets a throw or a card to choose, and grades the answer.
+"""The screen for practice: sets a hand to count or a choice to make, and grades the answer.
 
 A drill is named as a deal is in an address: by its `cards`, `role` and `score`. One that has a
 `discard` is of the next card after those `played`.
@@ -8,33 +8,37 @@ import datetime
 from random import Random
 
 from cribstats.api.arguments import stakes_for
-from cribstats.cards import Hand
-from cribstats.coaching.card_drills import CardDrill, drill_after
-from cribstats.coaching.card_grades import grade_card
+from cribstats.coaching import counting
+from cribstats.coaching.cards import grade_card
 from cribstats.coaching.deal_review import throws_of
-from cribstats.coaching.drills import Wanted, late_position, throw_drills
+from cribstats.coaching.drills import CardDrill, Wanted, card_drills, drill_after, throw_drills
 from cribstats.errors import InputError, quoted
+from cribstats.formats.blocks import Block
 from cribstats.formats.decision_log import cells_of
 from cribstats.formats.reading.entries import Entry, checked_entry
 from cribstats.formats.reading.fields import Said
-from cribstats.game.opponents import opponent_from
-from cribstats.notation import card_name, parse_throw
-from cribstats.render.blocks import Block
-from cribstats.render.text import drills as words
+from cribstats.notation import card_name, parse_points, parse_throw
+from cribstats.render import drills as words
 from cribstats.rules import DEFAULT_OPPONENT, STANDARD
+from cribstats.scoring.show import score
 from cribstats.web.address import question_in
-from cribstats.web.records import Record, records_of
+from cribstats.web.records import Record, for_a_phone, records_of
 from cribstats.web.review import grades, reviewed
 from cribstats.words import counted
 
+_OF_A_TURN = ("cards", "role", "score", "discard", "starter")
 
-def deal(late: bool) -> Record:
-    """A fresh hand, with a score near the end of a game if it is to be `late`."""
-    random = Random()
-    hand = Hand(tuple(sorted(random.sample(range(52), STANDARD.dealt))))
-    role = random.choice(STANDARD.roles)
-    score = late_position(random, STANDARD).text(role) if late else None
-    return {"cards": str(hand), "role": role, "score": score}
+
+def deal(late: bool, pegging: bool = False) -> Record:
+    """A fresh drill, with a score near the end of a game if it is to be `late`."""
+    wanted = Wanted(STANDARD, STANDARD.roles, late=late)
+    if not pegging:
+        entry = next(throw_drills(Random(), wanted))
+        at = entry.position and entry.position.text(entry.role or "pone")
+        return {"cards": str(entry.hand), "role": entry.role, "score": at}
+    turn = next(card_drills(Random(), wanted))
+    row, played = cells_of(turn.entry), " ".join(laid.card for laid in turn.play.plays)
+    return {name: row[name] for name in _OF_A_TURN} | {"played": played}
 
 
 def todays_hand(date: str) -> Record:
@@ -43,9 +47,9 @@ def todays_hand(date: str) -> Record:
         day = datetime.date.fromisoformat(date)
     except ValueError:
         raise InputError(f"Cannot read the date {quoted(date)}. Write it as 2027-01-31.") from None
-    wanted = Wanted(STANDARD.roles, lambda: None, close=True, instructive=False)
-    hands = throw_drills(Random(day.toordinal()), opponent_from("expert", STANDARD), wanted)
-    entry = next(hands)
+    entry = next(
+        throw_drills(Random(day.toordinal()), Wanted(STANDARD, STANDARD.roles, close=True))
+    )
     return {"cards": str(entry.hand), "role": entry.role, "day": f"{day.day} {day:%B %Y}"}
 
 
@@ -68,28 +72,53 @@ def drill(named: Record) -> Record:
     }
 
 
+def hint(named: Record) -> str:
+    entry, turn = _drill_named(named)
+    return (words.card_hint(turn.ranked) if turn else words.throw_hint(throws_of(entry)))[0]
+
+
 def grade(named: Record, choice: str) -> Record:
     """The verdict on a choice, the `entry` for the record, and an address with `more` on it."""
     entry, turn = _drill_named(named)
     shared = {name: named[name] for name in ("opponent", "by", "variant") if named.get(name)}
     if turn:
         row = turn.row_with(choice)
-        verdict, table = words.card_verdict(grade_card(turn.ranked, choice))
+        verdict, why, table = words.card_verdict(turn.ranked, grade_card(turn.ranked, choice))
         position = turn.ranked.position
-        more = {"hand": " ".join(map(card_name, turn.own.keep)), "discard": row["discard"]}
+        more = {"hand": " ".join(map(card_name, turn.play.own.keep)), "discard": row["discard"]}
         more |= {"seen": row["starter"], "played": named.get("played", ""), "role": row["role"]}
         more["score"] = "{}-{}".format(*position) if position else ""
     else:
         row = cells_of(entry._replace(throw=parse_throw(choice, entry.hand, entry.rules)))
-        verdict, table = words.throw_verdict(throws_of(entry), reviewed(row).throw)
-        table = words.for_a_phone(table)
+        verdict, why, table = words.throw_verdict(throws_of(entry), reviewed(row).throw)
+        table = for_a_phone(table)
         more = {name: row[name] for name in ("cards", "role", "score")} | {"compare": choice}
     return {
         "verdict": verdict,
+        "why": why,
         "table": records_of([table])[0],
         "entry": {"row": row, "grades": grades(row)},
         "more": {name: value for name, value in (more | shared).items() if value},
         "to_share": "day" in named and words.to_share(named["day"], reviewed(row).throw),
+    }
+
+
+def to_count(slips: dict[str, int]) -> Record:
+    """A hand or a crib, which is likelier to test the kinds that the player has got wrong."""
+    dealt = counting.hand_to_count(Random(), STANDARD, slips)
+    cards = {"hand": dealt.hand.split(), "starter": dealt.starter, "crib": dealt.crib}
+    question = f"Count this {'crib' if dealt.crib else 'hand'}."
+    return cards | {"question": question, "hint": words.count_hint(dealt)}
+
+
+def count(dealt: Record, claimed: str, slips: dict[str, int]) -> Record:
+    """The verdict on a total for what `to_count` gave, and the `slips` from now on."""
+    counted_up = score(dealt["hand"], dealt["starter"], crib=dealt["crib"])
+    verdict = counting.judge_count(counted_up, parse_points(claimed))
+    return {
+        "verdict": verdict.sentence,
+        "blocks": records_of(counting.count_blocks(counted_up, verdict)),
+        "slips": counting.slips_after(slips, counted_up, verdict),
     }
 
 

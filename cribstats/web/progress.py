@@ -8,19 +8,19 @@ import base64
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from math import ceil
 from statistics import fmean
 
-from cribstats.coaching.review import MEASURES, trend_of
+from cribstats.coaching.figures import PrintedCost, total_cost
+from cribstats.coaching.review import MEASURES
 from cribstats.errors import InputError
 from cribstats.formats.decision_log import Cells, cells_of, log_text
-from cribstats.render.figures import PrintedCost, total_cost
-from cribstats.render.html.graphs import bar_widths
-from cribstats.render.review_words import PART_NAMES, cost_text, trend_words
+from cribstats.render.pictures import bars_of
+from cribstats.render.review import average_cost_of, improvement
 from cribstats.rules import STANDARD
 from cribstats.web.records import Record
-from cribstats.words import counted, listed, unit_of
+from cribstats.words import counted, listed, loss_text
 
 _MOST_BARS = 8
 _MOST_HABITS = 6
@@ -43,7 +43,7 @@ def progress(entries: list[Record]) -> Record:
         summary += f" You chose {listed(made)}, with {counted(len(mistakes), 'mistake')}."
     return {
         "summary": summary,
-        "trend": _trend(grades),
+        "trend": improvement(list(map(_cost, grades))) if grades else "",
         "over_time": _over_time(grades),
         "habits": _habits(mistakes),
         "games": _games(games),
@@ -100,8 +100,8 @@ def _read(data: bytes) -> tuple[list[Record], list[str]]:
         own = dict(zip(map(squeezed, logs.columns[""]), entry.others, strict=True))
         moves = [laid.card for laid in entry.play.plays] if entry.play else []
         play = " ".join(moves + ["..."] * bool(entry.play and entry.play.breaks_off))
-        row = cells_of(entry, play, after=entry.final) | {"date": "", "game": ""}
-        row |= {name: own[name] for name in ("date", "shown", "after") if own.get(name)}
+        row = cells_of(entry, play, after=entry.final) | {"date": entry.date, "game": ""}
+        row |= {name: own[name] for name in ("shown", "after") if own.get(name)}
         if not entry.is_practice:
             games += not (last and same_game(last, entry))
             row["game"], last = str(games), entry
@@ -150,11 +150,6 @@ def _cost(grade: Record) -> PrintedCost:
     return PrintedCost(grade["measure"], grade["loss"], grade["for_skunks"])
 
 
-def _trend(grades: Sequence[Record]) -> str:
-    costs = [(grade["measure"], _cost(grade).in_all) for grade in grades]
-    return trend_words(trend_of(costs)) if costs else ""
-
-
 def _over_time(grades: Sequence[Record]) -> list[Record]:
     """For each kind of choice, its average cost on each day, or over a few days at a time."""
     charts = []
@@ -164,16 +159,14 @@ def _over_time(grades: Sequence[Record]) -> list[Record]:
         for some in (days[start : start + size] for start in range(0, len(days), size)):
             label = " to ".join(dict.fromkeys([some[0], some[-1]])) or "no date"
             costs[label] = fmean(_cost(grade).in_all for grade in alike if grade["date"] in some)
-        texts = [cost_text(cost, measure, 2) for cost in costs.values()]
-        bars = _bars(list(costs), texts, costs.values())
-        heading = f"{PART_NAMES[part].capitalize()}: the average cost, in {unit_of(measure)}"
-        charts.append({"heading": heading, "bars": bars})
+        bars = _bars({day: (cost, loss_text(cost, measure, 1)) for day, cost in costs.items()})
+        charts.append({"heading": average_cost_of(part, measure), "bars": bars})
     return charts
 
 
 def _habits(mistakes: Sequence[Record]) -> list[Record]:
-    times = dict(Counter(mistake["kind"] for mistake in mistakes).most_common(_MOST_HABITS))
-    return _bars(list(times), [counted(n, "time") for n in times.values()], times.values())
+    commonest = Counter(mistake["kind"] for mistake in mistakes).most_common(_MOST_HABITS)
+    return _bars({habit: (times, counted(times, "time")) for habit, times in commonest})
 
 
 def _games(games: Sequence[list[Record]]) -> list[Record]:
@@ -192,6 +185,5 @@ def _games(games: Sequence[list[Record]]) -> list[Record]:
     return listed_games[::-1]
 
 
-def _bars(labels: list[str], texts: list[str], sizes: Iterable[float]) -> list[Record]:
-    rows = zip(labels, texts, bar_widths(list(sizes)), strict=True)
-    return [{"label": label, "text": text, "width": width} for label, text, width in rows]
+def _bars(rows: dict[str, tuple[float, str]]) -> list[Record]:
+    return [bar._asdict() for bar in bars_of(rows)]

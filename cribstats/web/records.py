@@ -4,13 +4,19 @@ from collections.abc import Iterable
 from typing import Any
 
 from cribstats.cards import RANKS
-from cribstats.render.blocks import Block, Remarks, Table
+from cribstats.formats.blocks import Block, Remarks, Table
 
 Record = dict[str, Any]
 
 
 def records_of(blocks: Iterable[Block]) -> list[Record]:
     return list(map(_record, blocks))
+
+
+def for_a_phone(throws: Table) -> Table:
+    """What it has room for: the rank, the throw and the keep, then its worth and its loss."""
+    header, *rows = [[*cells[:3], *cells[-2:]] for cells in (throws.header, *throws.rows)]
+    return throws._replace(header=list(map(str, header)), rows=rows)
 
 
 def _record(block: Block) -> Record:

@@ -2,11 +2,11 @@
 
 from functools import lru_cache
 
-from cribstats.coaching.deal_review import ReviewedDeal, opponents_of, review_deal
-from cribstats.coaching.review import Decision, decisions_in, review_of
+from cribstats.coaching.deal_review import Decision, ReviewedDeal, opponents_of, review_deal
+from cribstats.coaching.review import Review
 from cribstats.formats.decision_log import Cells, cells_of, entry_of
-from cribstats.render import review_words as words
-from cribstats.render.html.graphs import game_graph
+from cribstats.render import review as words
+from cribstats.render.pictures import game_graph
 from cribstats.web.records import Record
 
 _WORST = 3
@@ -15,19 +15,21 @@ _DEALS_REMEMBERED = 32  # more than any game has
 
 def grades(row: Cells) -> list[Record]:
     """What each choice in a deal cost, for the page to keep with the row."""
-    costs = [(one, words.printed_cost(one)) for one in decisions_in([reviewed(row)])]
     return [
-        {"part": one.part, "measure": one.measure, "kind": one.kind}
-        | {"loss": cost.lost, "for_skunks": cost.for_skunks}
-        for one, cost in costs
+        {"part": grade.part, "measure": grade.measure, "kind": grade.habit}
+        | {"loss": grade.cost.lost, "for_skunks": grade.cost.for_skunks}
+        for _, grade, *_ in reviewed(row).decisions
     ]
 
 
 def review(rows: list[Cells]) -> Record:
     """It is quick once `grades` has been asked for each row."""
     deals = [reviewed(row) for row in rows]
-    deals = [d._replace(entry=d.entry._replace(line=n)) for n, d in enumerate(deals, 1)]
-    found = review_of(deals, opponents_of([deal.entry for deal in deals]))
+    numbers = {id(deal.entry): number for number, deal in enumerate(deals, 1)}
+    numbered = [
+        deal._replace(entry=deal.entry._replace(line=numbers[id(deal.entry)])) for deal in deals
+    ]
+    found = Review(numbered, opponents_of([deal.entry for deal in deals]))
     game = found.games[0]
     graph = game_graph(game) if game.steps else None
     return {
@@ -38,7 +40,7 @@ def review(rows: list[Cells]) -> Record:
             "deals": graph.deals,
             "mistakes": [[mark.across, mark.down, mark.size] for mark in graph.mistakes],
         },
-        "worst": list(map(_mistake, found.mistakes[:_WORST])),
+        "worst": [_mistake(one, numbers[id(one.entry)]) for one in found.mistakes[:_WORST]],
         "luck": words.luck_and_skill([game]) if game.steps else "",
         "notes": words.not_graded(found, "deal"),
     }  # fmt: skip
@@ -53,16 +55,16 @@ def _reviewed(cells: tuple[tuple[str, str], ...]) -> ReviewedDeal:
     return review_deal(entry_of(dict(cells)))
 
 
-def _mistake(mistake: Decision) -> Record:
+def _mistake(mistake: Decision, deal: int) -> Record:
     """`again` is the address of the drill that sets the same choice."""
-    entry, card = mistake.deal.entry, mistake.card
+    entry, card = mistake.entry, mistake.turn
     row = cells_of(entry)
     again = {name: row[name] for name in ("cards", "role", "score", "opponent", "by", "variant")}
     if card:
         again |= {"discard": row["discard"], "starter": row["starter"], "played": card.laid}
     return {
-        "heading": f"Deal {entry.line}: {words.situation(mistake)}",
+        "heading": f"Deal {deal}: {words.situation(mistake)}",
         "cost": words.what_it_cost(mistake),
-        "reason": words.reason(mistake),
+        "reason": mistake.grade.reason,
         "again": again,
     }

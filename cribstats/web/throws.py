@@ -5,13 +5,10 @@ from typing import Any
 
 from cribstats.analysis.throw_advice import RankedThrows, ThrowAdvice
 from cribstats.api.discard import advice_of, analyse
-from cribstats.coaching.explanation import explain
-from cribstats.coaching.why_not import why_not_throw
+from cribstats.coaching.throw_explanation import compare_throws, explain_throw
 from cribstats.notation import parse_throw
-from cribstats.render.html.throw_bars import picture_of
-from cribstats.render.text.discard import headline, key_to, option_table, setting_of
-from cribstats.render.text.explanation import explanation_blocks
-from cribstats.render.text.why_not import why_not_throw_blocks
+from cribstats.render.discard import headline, key_to, option_table, setting_of
+from cribstats.render.pictures import throw_bars
 from cribstats.web.address import Address, question_in
 from cribstats.web.records import Record, records_of
 
@@ -28,17 +25,17 @@ def throws(address: Address) -> Record:
 
 def why(address: Address, role: str) -> list[Record]:
     """Without the best lead, which would need the model of the play. That has its own screen."""
-    return records_of(explanation_blocks(explain(_ranked_at(address, role), with_lead=False)))
+    return records_of(explain_throw(_ranked_at(address, role), with_lead=False).blocks)
 
 
 def why_not(address: Address, role: str, throw: str) -> list[Record]:
     ranked = _ranked_at(address, role)
     other = ranked.option_for(parse_throw(throw, ranked.values.hand, ranked.values.opponent.rules))
-    return records_of(why_not_throw_blocks(why_not_throw(ranked, other)))
+    return records_of(compare_throws(ranked, other).blocks)
 
 
 def _listed(ranked: RankedThrows) -> Record:
-    table, picture = option_table(ranked, ranked.options), picture_of(ranked)
+    table, picture = option_table(ranked, ranked.options), throw_bars(ranked)
     return {
         "role": ranked.best.role,
         "headline": headline(ranked),

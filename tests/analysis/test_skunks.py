@@ -108,7 +108,7 @@ def test_game_points_take_a_risk_that_wins_do_not(cli):
 def test_a_card_is_laid_to_get_past_the_line(cli):
     line = "peg 7 --hand 2-5-8-9 --seen K-6-Q --score 88*-115 --compare 2"
     told = " ".join(cli(line).stdout.split())
-    assert told.startswith("Lay 8.") and "You need 3 to get past 90" in told
+    assert told.startswith("Lay 8.") and "you need 3 more to escape a skunk" in told
     assert "after 8 skunked" in told
     header = cli(line + " --by net-games --format csv").stdout.splitlines()[0]
     assert header.endswith("win,own,theirs,game_points,skunk,skunked,net_games")
@@ -128,7 +128,7 @@ def test_skunks_are_shown_only_when_they_matter(cli):
         ("odds 112*-84", "play to hold them under 91"),
         ("odds 26-57* --variant five-card", "get past 30"),
         ("odds 60-119*", "all but decided"),
-        ("odds 0*-0", "to par 10 past 6 short of 6"),
+        ("odds 0*-0", "10 holes ahead of par, and they are 6 holes behind the par hole at 6"),
     ],
 )
 def test_odds_says_what_is_left_to_play_for(cli, line, words):

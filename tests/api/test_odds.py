@@ -57,3 +57,11 @@ def test_the_command(cli):
 )
 def test_bad_input(cli, words, message):
     assert message in cli(f"odds {words}", status=2).stderr
+
+
+def test_many_scores_are_the_rows_of_each():
+    frame = cribstats.odds_many(["96*-104", (96, 104)], [None, "pone"], opponent="book")
+    for row, role in zip(frame.to_dict("records"), ["dealer", "pone"], strict=True):
+        assert row.items() <= cribstats.odds("96-104", role, opponent="book")._asdict().items()
+    with pytest.raises(cribstats.InputError, match="Score 2: Who deals"):
+        cribstats.odds_many(["1*-2", "1-2"])

@@ -113,7 +113,10 @@ def test_numpys_types_and_any_letter_case():
         (lambda: cribstats.analyse(HAND, by="win"), 'score="96'),
         (lambda: cribstats.analyse("5H 5S JD 6C 7C"), 'variant="three-player" or'),
         (lambda: cribstats.analyse(np.array(5)), "text or a list"),
-        (lambda: cribstats.analyse_many([HAND], role=["pone"] * 2), "1 hands, but 2 roles"),
+        (
+            lambda: cribstats.analyse_many([HAND], role=["pone"] * 2),
+            "for each of the 1, or one for all",
+        ),
         (lambda: cribstats.analyse_many([HAND] * 2, score=["1-2", "x"]), "Hand 2: Cannot read"),
         (lambda: cribstats.analyse_many([HAND], score=[None], by="win"), "needs a score"),
         (lambda: cribstats.analyse_many([HAND], progress="yes"), "progress="),

@@ -13,7 +13,7 @@ import pytest
 import cribstats
 from cribstats.cli.main import SECTIONS
 from cribstats.files import replacing
-from cribstats.render.terminal import decorate
+from cribstats.formats.blocks import decorate
 from cribstats.rules import OPPONENTS, VARIANTS
 
 HAND = "5H 5S JD 6C 7C 9D"

@@ -5,6 +5,7 @@ import html
 import json
 import re
 import shlex
+from io import StringIO
 from pathlib import Path
 
 import pytest
@@ -77,7 +78,7 @@ def test_a_start_that_cannot_be_made_names_its_cause(cli, words, cause):
 
 def test_a_throw_is_taken_back_and_the_log_keeps_the_first(cli, log):
     result = cli("play --coach --line 3 --log g.csv --from", log, stdin="2 8\ny\n7 8\n" + ANY_CARD)
-    assert "That is a mistake" in told(result)
+    assert "That costs" in told(result)
     assert "You hold 2S 3D 4D 5C." in told(result)
     assert (rows("g.csv")[0]["discard"], rows("g.csv")[0]["play"]) == ("2S 8D", "")
     assert cribstats.review("g.csv")["best"][0] == "7S 8D"
@@ -85,7 +86,7 @@ def test_a_throw_is_taken_back_and_the_log_keeps_the_first(cli, log):
 
 def test_a_mistake_may_stand_and_a_good_throw_gets_no_warning(cli, log):
     assert "hold 3D 4D 5C 7S." in told(cli("play --coach --line 3 --from", log, stdin="2 8\nn\n"))
-    assert "mistake" not in told(cli("play --coach --line 3 --from", log, stdin="7 8\n"))
+    assert "Take it back" not in told(cli("play --coach --line 3 --from", log, stdin="7 8\n"))
 
 
 @pytest.mark.parametrize("then", ["y\nQ\n" + ANY_CARD, "quit\n"], ids=["taken back", "quit"])
@@ -102,7 +103,7 @@ def test_drills_are_kept_apart_in_every_summary(cli, log):
     for key in ("summary", "rates", "mistakes", "habits", "games"):
         assert mixed[key] == real[key]
     assert (len(mixed["decisions"]), mixed["drills"]["deals"]) == (3, 1)
-    assert "2 discards" in told(cli("review", log))
+    assert "2 throws" in told(cli("review", log))
     assert "Kept apart: 1 drill" in told(cli("review", log))
     groups = cribstats.review(log, group="role")
     assert list(groups["role"]) == ["pone", "dealer", "dealer (drills)"]
@@ -143,8 +144,56 @@ def test_a_season_opens_with_its_trend_habits_and_games(cli):
     games = [REAL.replace(",1,,,", f",{number},,,") for number in range(1, 26)]
     Path("season.csv").write_text(HEADER + "".join(games))
     page = cribstats.review_page("season.csv")
-    assert re.findall("<h2.*?>(.*?)</h2>", page)[:3] == ["Trends", "Habits", "Games"]
-    assert "<td>1\u20133</td>" in page
+    assert re.findall("<h2.*?>(.*?)</h2>", page)[:3] == [
+        "The costliest mistakes",
+        "Trends",
+        "Habits",
+    ]
+    assert "Game 1, 2026-01-05, and the next 2" in page and "whether you are improving" in page
     links = re.findall(r'href="#(game-\d+)"', page)
     assert len(links) == 25
     assert all(f'id="{link}"' in page for link in links)
+
+
+TURN = "114-118* 5S 6H 7C 7S (2C KD) 8D: 6H 4C 5S (15-5) 3D (18-4)\n"
+
+
+def test_a_mistake_with_a_card_is_played_again_at_that_very_turn(cli):
+    Path("a.txt").write_text(TURN)
+    found = re.findall("<code>cribstats (.*?)</code>", cribstats.review_page("a.txt"))
+    (command,) = {each for each in found if "--card 3" in each}
+    text = told(cli(command, stdin="hint\n5\n"))
+    assert "Count 10. You hold 5S 7C 7S. Lay: hint Lay 7C" in text
+    assert cribstats.review("a.txt", plays=True)["reason"].iloc[-1] in text
+    assert "Yours are cards 1, 3." in cli(command.replace("card 3", "card 2"), status=2).stderr
+
+
+def test_with_no_file_to_name_that_turn_is_shown(cli):
+    found = re.findall("<code>cribstats (.*?)</code>", cribstats.review_page(StringIO(TURN)))
+    (command,) = {html.unescape(each) for each in found if "6H 4C" in each}
+    assert "Lay 7C rather than 5S" in told(cli("", *shlex.split(command)))
+
+
+@pytest.mark.parametrize(
+    ("options", "stops"), [("--coach", False), ("--coach-above 0.1", True), ("", False)]
+)
+def test_the_coach_stops_only_above_its_threshold(cli, options, stops):
+    cards = "AH,2C,7D,9S,JH,QH"
+    second = next(one for one in cribstats.analyse(cards, score="0-0*").options if one.loss > 0.002)
+    assert second.loss < 0.007
+    result = cli(f"play --pone --cards {cards} {options}", stdin=f"{second.discard}\n")
+    assert ("Take it back?" in result.stdout) == stops
+
+
+def test_games_of_two_logs_are_told_apart_and_each_has_its_luck_and_skill(cli):
+    for name in ("a.csv", "b.csv"):
+        Path(name).write_text(HEADER + REAL)
+    page = cribstats.review_page(["a.csv", "b.csv"])
+    assert all(f"<h2>Game 1 of {name}, 2026-01-05" in page for name in ("a.csv", "b.csv"))
+    assert "Game 1 of b.csv, 2026-01-05, deal 2</a>" in page and "Line " not in page
+    games = cribstats.review(["a.csv", "b.csv"], games=True)
+    deals = cribstats.review("a.csv")
+    assert games["file"].tolist() == ["a.csv", "b.csv"]
+    assert games["skill"].tolist() == pytest.approx([-deals["win_loss"].sum()] * 2)
+    assert (games["start"] + games["luck"] + games["skill"]).tolist() == pytest.approx(games["end"])
+    assert "luck" in cli("review a.csv --games").stdout

@@ -64,7 +64,7 @@ def test_a_whole_game(session, variant):
     assert ("points." in summary.partition("\n- ")[0]) == (rules.players > 2)
     assert not re.search(r"  (\w+) says? go\.\n  \1 pegs? 1", screen)
     frame = cribstats.review("log.csv", opponent="casual")
-    assert len(frame) == screen.count("\nThrow ") and f"{len(frame)} discards" in screen
+    assert len(frame) == screen.count("\nThrow ") and f"{len(frame)} throws" in screen
     assert frame["starter"].tolist()[:2] == re.findall(r"The starter is (\w\w)", screen)[:2]
     assert set(frame["game"]) == {"1"}
     assert replayed(pd.read_csv("log.csv", keep_default_na=False), rules, screen)
@@ -103,7 +103,7 @@ def test_ctrl_c_in_the_play_loses_nothing(session):
     screen = session("play --seed 1 --log log.csv", answer, status=130)
     (row,) = pd.read_csv("log.csv").itertuples()
     assert row.play.replace(" go", "").split() == re.findall(r"lays? (\w\w):", screen)
-    assert "1 discard and 1 card" in screen
+    assert "1 throw and 1 card" in screen
 
 
 def test_a_game_is_added_to_a_released_log_with_the_users_own_columns(session):
@@ -164,9 +164,9 @@ def test_hints_mistypes_and_the_end_of_input(session):
     for words in (
         "Unknown card 'ZZ'",
         "total    win",
-        "a champion lays it",
+        "rather than",
         "who can play must",
-        "1 discard and 1 card, against",
+        "1 throw and 1 card, against",
     ):
         assert words in screen
     assert len(Path("log.csv").read_text().splitlines()) == 2
@@ -187,7 +187,7 @@ def test_a_drill_its_log_and_a_drill_of_its_mistakes(session):
 
 def test_a_best_throw_is_not_put_down_to_a_crib_that_will_never_be_counted(session):
     screen = session("train --score 118-118* --seed 1 --hands 1", lambda _: "TC KC")
-    assert re.search(r"Best! It beats 5C [TK]C by [\d.]+% in winning chances\.\n", screen)
+    assert "as they need only 3" in screen and "crib" not in screen.partition("Best!")[2]
 
 
 def test_drills_can_be_chosen(session):
@@ -209,7 +209,7 @@ def test_ctrl_c_loses_nothing(session):
             raise KeyboardInterrupt
         return first_cards(screen)
 
-    assert "2 discards" in session("train --seed 1 --log log.csv", answer, status=130)
+    assert "2 throws" in session("train --seed 1 --log log.csv", answer, status=130)
     assert len(cribstats.review("log.csv")) == 2
 
 
@@ -225,9 +225,9 @@ def test_a_log_that_a_spreadsheet_saved_is_added_to_and_other_files_are_not(sess
     assert Path("other.csv").read_text() == "a,b\n"
 
 
-def test_a_drill_from_a_file_shows_what_a_champion_would_lay(cli):
+def test_a_drill_from_a_file_has_the_table_that_peg_gives(cli):
     Path("in.txt").write_text("119*-115 9H TC JC QC (AD 2D) 9C: 9S TC")
     drill = cli("train --pegging --from in.txt", stdin="9\n").stdout
     peg = cli("peg 9S --hand 9H,TC,JC,QC --seen 9C,AD,2D --score 119*-115").stdout
     table = peg.split("\n\n")[1]
-    assert "a champion lays it" in table and table in drill
+    assert "100.0%" in table and table in drill

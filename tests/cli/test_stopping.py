@@ -118,7 +118,7 @@ def test_a_locked_file_is_found_out_first_and_named(cli, locks):
 def test_a_log_that_is_locked_meanwhile_does_not_end_the_session(cli, locks, monkeypatch, freed):
     asked = []
 
-    def throw(hand, rules):
+    def throw(hand, rules, hint):
         asked.append(str(hand))
         if len(asked) == 2:
             locks.add("log.csv")

@@ -95,7 +95,7 @@ def test_planted_errors_come_out_on_top_at_their_sizes(cli):
 def test_a_sacrifice_is_not_called_a_fault_of_points():
     frame = review_of("119*-113 2-5-6-9 (8-Q)")
     assert frame["loss"][0] > 2 and frame["win_loss"][0] < 0.015
-    assert pd.isna(frame["kind"][0]) or frame["kind"][0] == "misjudging the board"
+    assert pd.isna(frame["kind"][0]) or frame["kind"][0] == "keeping points when you must peg out"
 
 
 def test_a_card_is_graded_only_by_what_was_known_then():
@@ -170,7 +170,7 @@ def test_several_files_and_groups(cli):
 
 def test_with_more_players_it_says_what_is_not_graded(cli):
     told = cli("review - --variant three-player", stdin="5H 5S 6C 7C (JD) KD dealer: 4 9 5H").stdout
-    assert "1 discard," in told and "not graded" in told
+    assert "1 throw," in told and "not graded" in told
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 import cribstats
-from cribstats.coaching.aims import Ways, edge_of
+from cribstats.analysis.outcome import Endings
+from cribstats.api.peg import PegAnswer
+from cribstats.coaching.grades import aim_of
 
 TENS = {"hand": "5S TC TS JD", "seen": "4D 2D 2H", "score": "110-111*"}
 
@@ -16,13 +18,8 @@ def flat(text):
 def test_a_late_card_is_explained_by_the_count_and_the_holes_left():
     result = cribstats.peg("JD KD", **TENS)
     text = flat(result.explain("5"))
-    assert "You need 11 and they need 10; you count first." in text
-    assert (
-        f"Your hand counts {cribstats.score('5S TC TS JD 4D').total}, which leaves 2 holes" in text
-    )
-    assert "TC makes 30, and then they must say go" in text
-    assert f"wins {result.advice[0].win:.1%} of games, against {result.advice[-1].win:.1%}" in text
-    assert "less" not in text
+    hand = cribstats.score("5S TC TS JD 4D").total
+    assert f"Lay TC rather than 5S, as you need 11 and your hand counts {hand}." in text
 
 
 def test_a_late_throw_is_explained_by_the_cuts_that_are_enough():
@@ -30,9 +27,10 @@ def test_a_late_throw_is_explained_by_the_cuts_that_are_enough():
     cuts = [card for card in range(52) if card not in cribstats.card_numbers("4H 5S 6D 6C TD KS")]
     other = cribstats.card_numbers(compared.other.keep)
     enough = np.mean([cribstats.score([*other, cut]).total >= 12 for cut in cuts])
-    assert "You need 12 and they need 6; you count first." in flat(compared)
-    assert f"{compared.best.keep} is enough on any cut" in flat(compared)
-    assert f"enough on {enough:.0%} of cuts" in flat(compared)
+    assert f"keep {compared.best.keep}, as you need 12 and count first." in flat(compared)
+    assert f"on 100% of cuts, but keeping {compared.other.keep} on {enough:.0%} of" in flat(
+        compared
+    )
 
 
 @pytest.mark.parametrize("question", [{"role": "pone"}, {"role": "dealer"}, {"score": "60*-70"}])
@@ -75,21 +73,11 @@ def test_a_choice_that_is_not_mine_to_make_is_refused(cli, line, cause):
     ("play", "hand", "seen", "score"),
     [("JD KD", *TENS.values()), ("2D", "5S JS QD QH", "KS 3C 8H", "103*-107")],
 )
-def test_the_endings_behind_a_reason_bound_the_chance_of_winning(play, hand, seen, score):
-    facts = vars(cribstats.peg(play, hand=hand, seen=seen, score=score).explain("5"))["_facts"]
-    for card in (facts.best, facts.other):
-        ends, win = card.endings, card.advice.win
-        assert ends.peg_out <= ends.out <= win + 1e-4
-        assert ends.they_peg_out <= ends.they_are_out <= 1 - win + 1e-4
-        if play == "JD KD":  # pone is out just when the pegging is enough
-            assert ends.out == pytest.approx(ends.peg_enough, abs=1e-4)
-
-
-def test_a_reason_speaks_of_holes_in_the_deal_before_the_last_too():
-    text = flat(cribstats.analyse("4D 5S 7H 8S TD QH", score="103-100*").explain("7 8"))
-    assert "You need 18 and they need 21" in text
-    assert "What decides it is" in text
-    assert "their crib" in text
+def test_the_endings_behind_a_reason_add_up_to_the_chance_of_winning(play, hand, seen, score):
+    ranked = PegAnswer(cribstats.peg(play, hand=hand, seen=seen, score=score).question, False).cards
+    for advice, prospects in zip(ranked.advice, ranked.prospects, strict=True):
+        assert sum(prospects.endings) == pytest.approx(1)
+        assert prospects.endings.win == pytest.approx(advice.win, abs=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -104,4 +92,8 @@ def test_a_reason_speaks_of_holes_in_the_deal_before_the_last_too():
     ],
 )
 def test_the_aim_is_the_one_that_brings_the_gain(role, best, other, aim):
-    assert edge_of(Ways(*best), Ways(*other), role).aim == aim
+    def endings(win, peg_out, out, they_peg_out, they_are_out):
+        theirs = they_peg_out, they_are_out - they_peg_out, 1 - win - they_are_out
+        return Endings(peg_out, out - peg_out, win - out, *theirs)
+
+    assert aim_of(endings(*best), endings(*other), role) == aim

@@ -97,7 +97,10 @@ def test_a_score_changes_what_counts_as_a_mistake():
     frame = review_of("119*-113 2-5-6-8 (9-Q)\n119*-113 2-5-8-Q (6-9)", opponent="expert")
     assert frame["loss"][0] > 2 and frame["win_loss"][0] == 0 and pd.isna(frame["kind"][0])
     assert frame["loss"][1] == 0 and frame["win_loss"][1] > 0.01
-    assert (frame["kind"][1], frame["win_best"][1]) == ("ignoring the board", "9 Q")
+    assert (frame["kind"][1], frame["win_best"][1]) == (
+        "keeping points when you must peg out",
+        "9 Q",
+    )
 
 
 def test_luck_averages_nothing_over_every_cut():

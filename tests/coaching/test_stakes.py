@@ -19,10 +19,10 @@ def test_a_throw_for_the_skunk_is_named_as_one(cli):
     )
     assert by_wins["kind"] == "playing for the skunk" and by_wins["by_loss"] < by_wins["win_loss"]
     assert pd.isna(by_points["kind"]) and (by_points["by_best"], by_points["by_loss"]) == ("7 8", 0)
-    assert by_points["reason"].startswith("7 8 plays for the skunk")
+    assert by_points["reason"].startswith("Throwing 7 8 gives up points, as they need 11 more")
     assert by_points[["win_best", "win_loss"]].equals(by_wins[["win_best", "win_loss"]])
     assert "Sound, with a skunk" in cli("review - --by game-points", stdin=FOR_THE_SKUNK).stdout
-    assert "plays for the skunk" in cribstats.review_page(StringIO(FOR_THE_SKUNK), by="net-games")
+    assert "you give a skunk" in cribstats.review_page(StringIO(FOR_THE_SKUNK), by="net-games")
 
 
 def test_walking_into_a_skunk_is_a_mistake_though_it_costs_no_wins():
@@ -53,7 +53,7 @@ def test_each_row_is_graded_as_it_was_played_unless_told_otherwise(cli):
 def test_a_game_is_logged_with_its_opponent_and_stakes(cli):
     typed = "\n".join(["7 8", *NAMES * 4, "quit"])
     line = "play --score 112-80* --cards 2-3-7-8-J-Q --by net-games --seed 1 --log log.csv"
-    assert "net games. They need 11" in " ".join(cli(line, stdin=typed).stdout.split())
+    assert "net games. Better: lay" in " ".join(cli(line, stdin=typed).stdout.split())
     assert pd.read_csv("log.csv").loc[0, ["opponent", "by"]].tolist() == ["stranger", "net-games"]
     assert "for net games" in cli("play --from log.csv --line 2", stdin="quit\n").stdout
 

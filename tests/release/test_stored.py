@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 
 import cribstats
-from cribstats.web.answers import answer
+from tests.web.asking import answered
 
 FIRST, SECOND, THIRD = (Path(__file__).with_name(n) for n in ("878b961", "71fb960", "8bb4b62"))
 FIVE = "4C 5C 6C JC JD"
@@ -34,12 +34,10 @@ def test_a_log_opens_whole_and_can_be_added_to(cli, tmp_path, release):
 def test_the_sites_practice_record_opens():
     """The file is what the page keeps under the key "cribstats practice 1"."""
     entries, dealt = json.loads((THIRD / "practice.json").read_text()).values()
-    record = json.loads(answer("record", json.dumps([entries])))["answer"]
-    assert record["summary"].startswith(f"{len(entries)} throws")
-    reviewed = cribstats.review(StringIO(record["log"]))
+    reviewed = cribstats.review(StringIO(answered("progress.log", entries)))
     assert reviewed["discard"].tolist() == [entry["row"]["discard"] for entry in entries]
 
-    graded = json.loads(answer("grade", json.dumps([dealt, dealt["cards"][:5]])))["answer"]
+    graded = answered("practice.grade", dealt, dealt["cards"][:5])
     assert graded["entry"]["row"]["cards"] == dealt["cards"]
 
 

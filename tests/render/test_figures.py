@@ -28,7 +28,7 @@ def table_rows(text):
 
 
 def sum_of_gains(text):
-    gains = re.findall(rf"(?:keeps|puts|pegs|loses) ({FIGURE}) ({'|'.join(SIGNS)})", text)
+    gains = re.findall(rf"(?:averages|puts|pegs|loses) ({FIGURE}) ({'|'.join(SIGNS)})", text)
     return sum(number(size) * SIGNS[way] for size, way in gains)
 
 
@@ -53,7 +53,9 @@ def test_a_table_of_throws_and_its_explanation_add_up(cli, role, share, dealt, m
             points[throw] = {"hand": hand, "crib": crib, "loss": loss}
             place, figure = (6, net) if "net" in more else (8, total)
             assert number(rows[0][place]) - figure == loss
-        other, margin, why = re.search(r"It beats (.*?) by (\S+) (.*?)\. -", flat(text)).groups()
+        why, other, margin = re.search(
+            r"That (.*?) Throwing (.*?) instead costs (\S+)", flat(text)
+        ).groups()
         assert number(margin) == points[other]["loss"]
         assert "net" in more or sum_of_gains(why) == number(margin)
         sources = re.findall(r"(?m)^.{0,7}(hand|crib)((?: +\d+\.\d\d){6})$", text)
@@ -70,21 +72,18 @@ def test_a_table_at_a_score_and_its_endings_add_up(cli, by):
     for row in rows:
         assert number(row[3]) + number(row[4]) == number(row[5])
         assert number(rows[0][-2]) - number(row[-2]) == number(row[-1])
-    endings = re.findall(rf"(?m)^(?:you|they|both) [a-z ,]+  +({FIGURE}) +({FIGURE})$", text)
-    for row, column in zip(rows, zip(*endings, strict=True), strict=False):
-        assert sum(map(number, column)) == 100
-        assert abs(sum(map(number, column[:3])) - number(row[6])) <= Decimal("0.5")
-    assert len(endings) == 6
+    endings = re.findall(rf"(?m)^((?:you|they|both) [a-z ,]+?)  +({FIGURE}) +({FIGURE})$", text)
+    for column, row in enumerate(rows[:2], 1):
+        wins = [each for each in endings if each[0].startswith("you") or "you win" in each[0]]
+        assert sum(number(each[column]) for each in endings) == 100
+        assert abs(sum(number(each[column]) for each in wins) - number(row[6])) <= Decimal("0.5")
+    assert not any({*each[1:]} <= {"<1%", "0%"} for each in endings)
 
 
 def test_two_keeps_are_compared_by_one_kind_of_average():
     compared = cribstats.analyse("5-6-7-7-8-Q", score="100-104*").explain("8-Q")
-    text = flat(compared)
-    best, other = map(number, re.findall(r"averages (\d+\.\d)", text))
-    assert (best, other) == tuple(
-        number(f"{one.hand:.1f}") for one in (compared.best, compared.other)
-    )
-    assert f"counts {best - other} more on average" in text
+    best, other = (number(f"{one.hand:.2f}") for one in (compared.best, compared.other))
+    assert re.findall(r"averages (\d+\.\d+)", flat(compared)) == [str(best - other)]
 
 
 def test_a_review_adds_up_and_names_skunks_apart(cli):
@@ -95,26 +94,23 @@ def test_a_review_adds_up_and_names_skunks_apart(cli):
     )
     text = flat(cli("review notes.txt").stdout)
     cost = rf"cost ({FIGURE}) in winning chances(?:, plus ({FIGURE}) for skunks)?"
-    mistakes = re.findall(
-        rf"Throwing .*? {cost}.*? wins ({FIGURE}) of games, against ({FIGURE})", text
-    )
-    assert len(mistakes) == 3
-    by_loss = sorted(cribstats.review("notes.txt")["by_loss"], reverse=True)
-    for (lost, for_skunks, best, other), exact in zip(mistakes, by_loss, strict=True):
-        assert number(best) - number(other) == number(lost)
-        assert float(number(lost) + number(for_skunks or "0")) == pytest.approx(
-            100 * exact, abs=0.15
-        )
-    assert any(for_skunks for _, for_skunks, *_ in mistakes)
+    mistakes = re.findall(rf"Throwing .*? {cost}", text)
+    frame = cribstats.review("notes.txt").sort_values("by_loss", ascending=False)
+    assert len(mistakes) == 3 and any(for_skunks for _, for_skunks in mistakes)
+    for (lost, for_skunks), row in zip(mistakes, frame.itertuples(), strict=True):
+        assert number(f"{row.win + row.win_loss:.1%}") - number(f"{row.win:.1%}") == number(lost)
+        in_all = float(number(lost) + number(for_skunks or "0"))
+        assert in_all == pytest.approx(100 * row.by_loss, abs=0.15)
     assert "A skunk weighs a hundredth of a win." in text
 
     lost, _ = re.search(f"Your choices {cost}", text).groups()
     games = int(re.search(r"over (\d) games", text)[1])
     mean = sum(number(mistake[0]) for mistake in mistakes) / games
     assert abs(number(lost) - mean) <= Decimal("0.05")
-    *steps, end = map(number, re.findall(r"[<>+-]?[\d.]+%", text[text.index("started at") :]))
-    assert sum(steps) == end
-    assert -sum(steps[-2:]) == number(lost)
+    figures = re.findall(r"[<>+-]?[\d.]+%", text[text.index("started at") :])
+    start, luck, *by_luck, skill, throws, cards, end = map(number, figures)
+    assert (start + luck + skill, sum(by_luck), throws + cards) == (end, luck, skill)
+    assert -skill == number(lost)
 
 
 def test_a_drill_costs_what_its_table_shows_and_its_summary_is_the_sum(cli):
@@ -122,7 +118,7 @@ def test_a_drill_costs_what_its_table_shows_and_its_summary_is_the_sum(cli):
     text = cli("train --pegging --seed 5 --hands 6", stdin=answers).stdout
     costs = []
     for drill in text.split("\nHand ")[1:]:
-        values = [number(value) for value in re.findall(r"(?m)^\w\w +([+-]\d+\.\d\d) ", drill)]
+        values = [number(value) for value in re.findall(r"(?m)^\w\w +([+-]\d+\.\d\d)\b", drill)]
         if cost := re.search(rf"(?:That costs|better by(?: only)?) ({FIGURE}) points", flat(drill)):
             costs.append(number(cost[1]))
             assert costs[-1] in [values[0] - value for value in values]

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from numba import njit
 
 import cribstats
-from cribstats.render.text.score import spoken
+from cribstats.coaching.counting import spoken
 from cribstats.scoring.show import show_points
 from cribstats.scoring.tables import show_scores
 from tests import oracle
@@ -90,7 +90,7 @@ def test_every_scorer_agrees(cards, crib):
     ("cards", "words"),
     [
         ("5H KS KD 2C 7C", "Fifteen two, fifteen four, and a pair is six."),
-        ("2C 2D 2H 8S QC", "Three of a kind for six."),
+        ("2C 2D 2H 8S QC", "A pair royal for six."),
         ("2C 4D 6H 8S JH", "Nineteen, as players say: nothing to count."),
     ],
 )

@@ -17,7 +17,7 @@ CHOSEN |= {"name": "1", "date": "2027-01-02"}
 
 
 @cache
-def played(coach=False, **chosen):
+def played(coach="", **chosen):
     """Every answer of a game of random choices, and what to type for the same in a terminal."""
     random, typed = Random(1), []
     answers = [answered("game.resume", answered("game.new_game", CHOSEN | chosen))]
@@ -40,7 +40,7 @@ def played(coach=False, **chosen):
 
 GAMES = [
     {"seed": "3"},
-    {"seed": "4", "opponent": "expert", "muggins": True, "coach": True, "variant": "five-card"},
+    {"seed": "4", "opponent": "expert", "muggins": True, "coach": "big", "variant": "five-card"},
 ]
 
 
@@ -99,7 +99,7 @@ def test_the_hint_is_what_a_review_calls_best():
         if answer["turn"]["kind"] in ("throw", "lay"):
             cards = answered("game.hint", answer["record"])["cards"]
             move = " ".join(cards if answer["turn"]["kind"] == "throw" else cards[:1])
-            after = answered("game.move", answer["record"], move, True)
+            after = answered("game.move", answer["record"], move, "every")
             assert after["turn"]["kind"] != "warned"
             grades = answered("review.grades", after["rows"][-1])
             ranks = {card[0] for card in answer["turn"].get("legal", ["any", "throw"])}
@@ -125,6 +125,6 @@ def test_the_review_is_the_command_lines_and_each_mistake_can_be_played_again(cl
         named = rows[card.line - 2] | {"played": card.laid}
         again = answered("practice.grade", named, card.card)
         assert card.card in answered("practice.drill", named)["legal"]
-        assert card.reason in again["verdict"]
+        assert card.reason == again["why"]
         drilled = cribstats.review(StringIO(answered("progress.log", [again["entry"]])), plays=True)
         assert drilled["by_loss"].tolist() == [card.by_loss]

@@ -4,7 +4,7 @@ import { address, goTo } from "./address.js";
 import { ask, freshPlace } from "./asking.js";
 import { face, headline, said, shown, withCards } from "./blocks.js";
 import { board } from "./board.js";
-import { buttonsOf, handOf, offer } from "./hand.js";
+import { buttonsOf, handOf, offer, pointsEntry } from "./hand.js";
 import { button, find, make, today } from "./page.js";
 import { amend, keepGrades, putAside, safekeeping, stored } from "./record.js";
 import { showReview } from "./review.js";
@@ -14,7 +14,7 @@ const DOUBLE_TAP = 350; // milliseconds: a second tap within this time is not an
 const screen = find("#game", HTMLElement);
 const part = (/** @type {string} */ name) => find(`.${name}`, HTMLElement, screen);
 const form = find("form", HTMLFormElement, screen);
-const coach = find("[name=coach]", HTMLInputElement, screen);
+const coach = find("[name=coach]", HTMLSelectElement, screen);
 const movePegs = board(part("board"));
 
 /** The record that is on the screen, as JSON. */
@@ -32,7 +32,7 @@ export function showGame() {
   part("about").hidden = isNew;
   part("start").hidden = !isNew;
   part("resume").hidden = !game;
-  coach.checked = asked.has("coach") || Boolean(coached);
+  coach.value = asked.has("coach") ? asked.get("coach") || "big" : (coached ?? "");
   if (isNew) fillInTheForm(asked, game);
   else if (JSON.stringify(game) !== onShow) resume(game);
 }
@@ -55,10 +55,10 @@ form.addEventListener("submit", async () => {
   const chosen = { opponent: "", variant: "", by: "", ...Object.fromEntries(new FormData(form)) };
   const named = { ...chosen, muggins: "muggins" in chosen, name: `${Date.now()}`, date: today() };
   const game = await ask(freshPlace(part("starting")), "game.new_game", named);
-  amend((record) => ({ ...record, game, coached: coach.checked }));
+  amend((record) => ({ ...record, game, coached: coach.value }));
   goTo("#game=", null);
 });
-coach.onchange = () => amend((record) => ({ ...record, coached: coach.checked }));
+coach.onchange = () => amend((record) => ({ ...record, coached: coach.value }));
 addEventListener("storage", () => screen.hidden || !form.hidden || showGame()); // from another tab
 
 /** @param {GameRecord} record */
@@ -81,7 +81,7 @@ async function resume(record) {
 async function move(record, chosen) {
   freshPlace(part("idle"));
   const place = freshPlace(part("waiting"));
-  const answer = await ask(place, "game.move", record, chosen, coach.checked);
+  const answer = await ask(place, "game.move", record, chosen, coach.value);
   if (JSON.stringify(stored().game) !== JSON.stringify(record)) return showGame(); // another tab
   keep(answer);
   if (chosen === null && answer.frames[0]?.said.length) {
@@ -195,16 +195,7 @@ function waitForThePlayer(/** @type {GameAnswer} */ { record, turn }) {
     controls.append(hint);
   }
   if (turn.kind === "claim") {
-    const points = Object.assign(make("input"), { inputMode: "numeric", maxLength: 2 });
-    const claim = control("Claim", "main", () => send(points.value));
-    points.ariaLabel = "Points";
-    points.oninput = () => {
-      points.value = points.value.replace(/\D/g, "");
-      claim.disabled = !points.value;
-    };
-    points.onkeyup = ({ key }) => key !== "Enter" || claim.click();
-    claim.disabled = true;
-    controls.append(points, claim);
+    controls.append(...pointsEntry("Claim", (points) => once(() => send(points))()));
   }
   if (turn.kind === "warned") {
     for (const card of buttonsOf(hand)) card.ariaPressed = `${turn.choice.includes(card.value)}`;

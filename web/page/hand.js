@@ -1,7 +1,7 @@
-// Cards that are held, large enough for a thumb.
+// Cards that are held, large enough for a thumb, and a box for what they count.
 
 import { face } from "./blocks.js";
-import { make } from "./page.js";
+import { button, make } from "./page.js";
 
 /** A button for each card, and a gap for each null. They are of no use until `offer` is called. */
 export function handOf(/** @type {(string | null)[]} */ cards) {
@@ -27,17 +27,29 @@ export function buttonsOf(hand) {
 export function offer(hand, wanted, confirm, legal) {
   /** @param {HTMLButtonElement[]} picked */
   function mark(picked) {
-    for (const button of buttonsOf(hand)) {
-      const isPicked = picked.includes(button);
-      button.disabled = Boolean(legal && !legal.includes(button.value));
-      button.ariaPressed = String(isPicked);
-      button.onclick = () =>
-        mark(
-          isPicked ? picked.filter((one) => one !== button) : [...picked, button].slice(-wanted),
-        );
+    for (const card of buttonsOf(hand)) {
+      const isPicked = picked.includes(card);
+      card.disabled = Boolean(legal && !legal.includes(card.value));
+      card.ariaPressed = String(isPicked);
+      card.onclick = () =>
+        mark(isPicked ? picked.filter((one) => one !== card) : [...picked, card].slice(-wanted));
     }
     confirm.disabled = picked.length < wanted;
-    confirm.value = picked.map((button) => button.value).join(" ");
+    confirm.value = picked.map((card) => card.value).join(" ");
   }
   mark([]);
+}
+
+/** @type {(label: string, onClaim: (points: string) => void) => HTMLElement[]} */
+export function pointsEntry(label, onClaim) {
+  const points = Object.assign(make("input"), { inputMode: "numeric", maxLength: 2 });
+  const claim = button(label, "main", () => onClaim(points.value));
+  points.ariaLabel = "Points";
+  points.oninput = () => {
+    points.value = points.value.replace(/\D/g, "");
+    claim.disabled = !points.value;
+  };
+  points.onkeyup = ({ key }) => key !== "Enter" || claim.click();
+  claim.disabled = true;
+  return [points, claim];
 }

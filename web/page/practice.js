@@ -1,8 +1,9 @@
-// The screen for practice: a fresh hand, today's hand, or a mistake that is played again.
+// The screen for practice: a hand to count, a fresh choice, today's hand, or a mistake that is played again.
 
 import { address, goTo } from "./address.js";
 import { ask, freshPlace } from "./asking.js";
-import { headline, shown } from "./blocks.js";
+import { headline, said, shown } from "./blocks.js";
+import { showCounting } from "./counting.js";
 import { buttonsOf, handOf, offer } from "./hand.js";
 import { button, find, link, make, today } from "./page.js";
 import { amend, safekeeping, stored } from "./record.js";
@@ -22,29 +23,40 @@ export async function showPractice() {
   const asked = address();
   if (setFor === `${asked} ${today()}`) return; // it is as it was left
   setFor = `${asked} ${today()}`;
-  const kind = asked.has("today") ? "today" : asked.has("cards") ? "again" : "practice";
+  const kind = kindAsked();
   for (const tab of screen.querySelectorAll("[data-kind]")) {
     tab.ariaCurrent = tab.getAttribute("data-kind") === kind ? "page" : null;
   }
-  find(".tick", HTMLElement, screen).hidden = kind !== "practice";
+  find(".tick", HTMLElement, screen).hidden = !["practice", "pegging"].includes(kind);
   answer.replaceChildren();
   const { dealt } = stored();
-  if (kind === "today") {
+  if (kind === "counting") showCounting(table, answer);
+  else if (kind === "today") {
     const date = asked.get("today") || today();
     set({ ...(await ask(freshPlace(table), "practice.todays_hand", date)), date });
   } else if (kind === "again") {
     const { day, date, ...named } = Object.fromEntries(asked);
     set(named);
-  } else if (dealt) {
+  } else if (dealt && Boolean(dealt.discard) === (kind === "pegging")) {
     late.checked = Boolean(dealt.score);
     set(dealt);
   } else deal();
 }
 
+function kindAsked() {
+  if (address().has("cards")) return "again";
+  return ["today", "counting", "pegging"].find((kind) => address().has(kind)) ?? "practice";
+}
+
 async function deal() {
   const wasHere = answer.contains(document.activeElement);
   answer.replaceChildren();
-  const dealt = await ask(freshPlace(table), "practice.deal", late.checked);
+  const dealt = await ask(
+    freshPlace(table),
+    "practice.deal",
+    late.checked,
+    kindAsked() === "pegging",
+  );
   amend((record) => ({ ...record, dealt }));
   await set(dealt);
   if (wasHere) find("button", HTMLElement, table).focus();
@@ -69,11 +81,16 @@ async function set(/** @type {Drill} */ named) {
   }
   const confirm = button(action, "main", () => {
     for (const card of buttonsOf(cards)) card.disabled = true;
-    confirm.remove();
+    controls.remove();
     grade(named, confirm.value, true);
   });
   offer(cards, choose, confirm, legal);
-  place.append(confirm);
+  const hint = button("Hint", "", async () => {
+    const told = freshPlace(answer);
+    told.append(said(await ask(told, "practice.hint", named)));
+  });
+  const controls = make("div", "controls", confirm, named.date ? "" : hint);
+  place.append(controls);
 }
 
 /** @type {(named: Drill, choice: string, isNew: boolean) => Promise<void>} */
@@ -81,7 +98,7 @@ async function grade(named, choice, isNew) {
   const place = freshPlace(answer);
   // It is asked from a place that stays, so that a choice is recorded even if the screen moves on.
   const waiting = grading.appendChild(make("div"));
-  const { verdict, table, entry, more, to_share } = await ask(
+  const { verdict, why, table, entry, more, to_share } = await ask(
     waiting,
     "practice.grade",
     named,
@@ -93,16 +110,15 @@ async function grade(named, choice, isNew) {
     ...(JSON.stringify(dealt) !== JSON.stringify(named) && { dealt }),
     entries: isNew ? [...record.entries, { ...entry, today: named.date }] : record.entries,
   }));
-  const isFresh = !address().has("today") && !address().has("cards");
+  const isFresh = ["practice", "pegging"].includes(kindAsked());
   const next = button(
     "Next hand",
     to_share ? "" : "main",
     isFresh ? deal : () => goTo("#practice=", null),
   );
-  const [opening, ...why] = verdict.split(/(?<=[.!]) /);
   place.replaceChildren(
-    headline(opening),
-    shown({ text: why.join(" ") }),
+    headline(verdict),
+    said(why),
     to_share ? sharing(`${to_share} ${new URL(`#today=${named.date}`, location.href)}`) : "",
     next,
     shown(table),

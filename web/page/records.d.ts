@@ -102,7 +102,10 @@ interface Stored {
   /** The drill that has not been answered yet. */
   dealt?: Drill;
   game?: GameRecord;
-  coached?: boolean;
+  /** Which mistakes the coach stops. */
+  coached?: string;
+  /** By kind of combination: how often it is still being miscounted. */
+  slips?: Record<string, number>;
 }
 
 /** One picture of the table. */
@@ -201,11 +204,15 @@ interface Answers {
   };
   "practice.grade": {
     verdict: string;
+    why: string;
     table: TableBlock;
     entry: Entry;
     more: Record<string, string>;
     to_share: string | false;
   };
+  "practice.hint": string;
+  "practice.to_count": { question: string; hint: string; hand: string[]; starter: string };
+  "practice.count": { verdict: string; blocks: Block[]; slips: Record<string, number> };
   "progress.progress": {
     summary: string;
     trend: string;

@@ -16,12 +16,14 @@ const SCREENS = {
   play: showPlay,
   practice: showPractice,
   progress: showProgress,
+  learn: () => {},
 };
 
 /** @returns {keyof typeof SCREENS} */
 function screenNamed() {
   const has = (/** @type {string[]} */ ...names) => names.some((name) => address().has(name));
-  if (has("practice", "today")) return "practice";
+  if (has("practice", "today", "counting", "pegging")) return "practice";
+  if (has("learn")) return "learn";
   if (has("progress")) return "progress";
   if (has("game")) return "game";
   return has("hand", "played", "seen") ? "play" : "throw";

@@ -54,7 +54,7 @@ def test_a_throw_is_tapped_and_another_is_asked_about(page):
     page.get_by_role("radio", name="My crib").check()
     tap(page, HAND)
     assert "throw9DJDandkeep5H5S6C7C" in text_of(settled(page).locator(".headline"))
-    assert "Itbeats5HJDby1.57points" in text_of(page.locator(".why"))
+    assert "Throwing5HJDinsteadcosts1.57points" in text_of(page.locator(".why"))
     page.locator(".throws button").nth(3).click()
     assert "9DJDagainst6C9D" in text_of(settled(page).locator(".comparison"))
     assert page.url.endswith("#role=dealer&cards=5H5SJD6C7C9D&compare=6C+9D")

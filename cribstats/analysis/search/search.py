@@ -51,6 +51,7 @@ class Ends(NamedTuple):
     card: np.ndarray  # the place of my card, among those that I may lay
     reply: np.ndarray  # their move after it, or NO_REPLY
     chance: np.ndarray  # given that card. It is never 0
+    leaf: np.ndarray  # its node in the tree
     keep: np.ndarray  # theirs
     tally: np.ndarray
     own: np.ndarray  # the points pegged, from that card on
@@ -194,11 +195,10 @@ class Plan:
             leaf = reached.take(at)
             node, cell = stage.leaves.numbers.take(leaf), leaf * reach.shape[1] + hand
             keep = search.keeps_at(stage)[stage.leaves.nodes.laid.take(leaf), hand]
-            parts.append(
-                (first_cards[node], their_replies[node], reach.take(cell), keep, tally.take(cell))
-            )
-        card, reply, chance, keep, tally = map(np.concatenate, zip(*parts, strict=True))
-        return Ends(card, reply, chance, keep, tally, *search.since_now(tally))
+            parts.append((node, reach.take(cell), keep, tally.take(cell)))
+        node, chance, keep, tally = map(np.concatenate, zip(*parts, strict=True))
+        card, reply = first_cards[node], their_replies[node]
+        return Ends(card, reply, chance, node, keep, tally, *search.since_now(tally))
 
     def replies(self, needs: tuple[int, int] = NEVER_OUT) -> list[list[Reply]]:
         """What they may do after each card. `needs` are mine and theirs, which end the game."""

@@ -41,6 +41,7 @@ class Entry(NamedTuple):
     source: str = ""  # as in the log
     opponent: str = ""  # whom to grade it against, and what was played for, if the row says
     by: str = ""
+    date: str = ""  # as it is written
 
     @property
     def won(self) -> bool | None:

@@ -1,4 +1,4 @@
 """Records as matplotlib figures, all in one style.
 
-Start with `choose.py`, which finds the picture that goes with a result.
+Start with `style.py`. `api/chart.py` finds the picture that goes with a result.
 """

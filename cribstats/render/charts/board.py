@@ -14,10 +14,10 @@ from cribstats.words import loss_text, loss_with_unit
 _WORTH_SHOWING = 0.001  # a smaller gain is drawn pale
 
 
-def win_chart(frame: pd.DataFrame) -> Figure:
+def win_chart(frame: pd.DataFrame, ax: Axes | None) -> Figure:
     rules = rules_for(frame.attrs["variant"])
     title = f"The dealer's chance of winning before a deal, {style.setting(frame.attrs)}"
-    figure, (panel,) = style.new_chart(title, (8.6, 7.6))
+    figure, panel = style.one_panel(title, (8.6, 7.6), ax)
     grid = np.full((rules.target, rules.target), np.nan)
     grid[frame["pone_score"], frame["dealer_score"]] = 100 * frame["dealer_win"]
     image = panel.imshow(grid, cmap=style.TWO_SIDED, vmin=0, vmax=100, origin="lower")
@@ -27,7 +27,7 @@ def win_chart(frame: pd.DataFrame) -> Figure:
     for hole in holes:
         panel.axvline(hole, color=style.INK, linestyle=":", linewidth=1)
     panel.secondary_xaxis("top").set_xticks(holes, [f"par {hole}" for hole in holes], fontsize=9)
-    figure.colorbar(image, shrink=0.8, label="chance (%)")
+    figure.colorbar(image, ax=panel, shrink=0.8, label="chance (%)")
     _axes(panel, rules, "", "dealer's score", "pone's score")
     return figure
 

@@ -6,9 +6,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from cribstats.analysis.throw_advice import Option, RankedThrows, ThrowAdvice
-from cribstats.coaching.skunks import figure_at_issue, skunks_shown
+from cribstats.coaching.skunks import FIGURES, figure_at_issue, figure_text, skunks_shown
 from cribstats.render.charts import style
-from cribstats.render.stakes_words import FIGURES, figure_text
 from cribstats.rules import WIN_COLUMNS
 from cribstats.words import percent
 

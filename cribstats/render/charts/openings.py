@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from cribstats.render.charts import style
@@ -18,9 +19,9 @@ _WORDS = {
 _DARKEST = 1.6  # points: all the real blunders look alike, so that the close choices do not
 
 
-def book_chart(frame: pd.DataFrame) -> Figure:
+def book_chart(frame: pd.DataFrame, ax: Axes | None) -> Figure:
     title, rows, columns = _WORDS[frame.attrs["table"]]
-    figure, (panel,) = style.new_chart(f"{title}, {style.setting(frame.attrs)}", (8.2, 8.6))
+    figure, panel = style.one_panel(f"{title}, {style.setting(frame.attrs)}", (8.2, 8.6), ax)
     grid = np.array(frame.attrs["losses"])
     annotated_grid(panel, grid, 0, min(grid.max(), _DARKEST))
     # A frame, so that the best of each line still shows in grey.

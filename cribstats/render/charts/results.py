@@ -2,12 +2,13 @@
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from cribstats.coaching.review import Habit
 from cribstats.game.match_results import Simulation
 from cribstats.render.charts import style
-from cribstats.render.text.simulation import names_in, start_of
+from cribstats.render.simulation import names_in, start_of
 from cribstats.rules import rules_for
 from cribstats.words import unit_of
 
@@ -53,20 +54,25 @@ def review_chart(frame: pd.DataFrame) -> Figure:
     kinds.margins(x=0.12)
     if not habits:
         kinds.set(xticks=[], yticks=[])
-    style.label(kinds, "Kinds of error" if habits else "No errors", f"{unit}, in all")
+    style.label(kinds, "Habits" if habits else "No mistakes", f"{unit}, in all")
     return figure
 
 
-def simulation_chart(result: Simulation) -> Figure:
+def simulation_chart(result: Simulation, ax: Axes | None) -> Figure:
+    """A row for each player, or for each throw if several were rolled out."""
     title = f"Games won in {result.games:,} {result.variant} games, with 95% intervals"
-    figure, (panel,) = style.new_chart(title, (8, 1.8 + 0.5 * len(result.players)))
-    for row, (_, rate, (low, high), *_) in enumerate(result.players):
+    names = names_in(result)
+    rates = [(one.win_rate, one.win_rate_interval) for one in result.players]
+    if len(result.throws) > 1:
+        names = [f"throw {one.discard}" for one in result.throws]
+        rates = [(one.win_rate, one.win_rate_interval) for one in result.throws]
+    figure, panel = style.one_panel(title, (8, 1.8 + 0.5 * len(names)), ax)
+    for row, (rate, (low, high)) in enumerate(rates):
         panel.plot([100 * low, 100 * high], [row, row], color=style.BLUE, linewidth=2)
         panel.plot(100 * rate, row, "o", color=style.BLUE)
         panel.annotate(
             f"{rate:.1%}", (100 * rate, row), (0, 6), textcoords="offset points", ha="center"
         )
-    names = names_in(result)
     panel.set_yticks(range(len(names)), names, parse_math=False)
     panel.set_ylim(len(names) - 0.5, -0.7)
     even = 100 / rules_for(result.variant).sides

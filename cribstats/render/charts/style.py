@@ -65,6 +65,23 @@ def new_chart(
     return figure, panels
 
 
+def one_panel(title: str, size: tuple[float, float], given: Axes | None) -> tuple[Figure, Axes]:
+    """A new chart, or else the user's panel, with the title above any that it gets of its own."""
+    if given is None:
+        figure, (panel,) = new_chart(title, size)
+        return figure, panel
+    given.annotate(
+        title,
+        (0, 1),
+        (0, 36),
+        "axes fraction",
+        "offset points",
+        fontweight="bold",
+        parse_math=False,
+    )
+    return given.figure.figure, given
+
+
 def label(panel: Axes, title: str = "", x: str = "", y: str = "") -> None:
     panel.set_title(title, loc="left", fontsize=11, color=INK)
     panel.set_xlabel(x, fontsize=9, color=INK)

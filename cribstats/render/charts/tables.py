@@ -80,9 +80,9 @@ def keeps_chart(frame: pd.DataFrame) -> Figure:
     return figure
 
 
-def hands_chart(frame: pd.DataFrame) -> Figure:
+def hands_chart(frame: pd.DataFrame, ax: Axes | None) -> Figure:
     title = f"What a deal is worth with the best throw, {style.setting(frame.attrs)}"
-    figure, (panel,) = style.new_chart(title, (10, 5))
+    figure, panel = style.one_panel(title, (10, 5), ax)
     weights = 100 * frame["deals"] / frame["deals"].sum()
     for role, colour in style.ROLE_COLOURS.items():
         if f"{role}_total" in frame:

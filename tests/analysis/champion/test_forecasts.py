@@ -79,7 +79,7 @@ def test_a_token_chance_of_winning_does_not_outweigh_a_skunk():
 def test_suits_that_cannot_matter_split_no_tie(cli):
     told = " ".join(cli("discard AH AS AC AD 2S 2H --score 119*-119 --explain").stdout.split())
     assert "8 throws tie" in told
-    assert "AC AD AS 2S and AH AS 2H 2S both count enough. What decides it is pegging out" in told
+    assert "keep AC AD AS 2S, as you must peg 2 before they count their hand" in told
 
 
 def test_a_champion_who_must_peg_keeps_low_cards():

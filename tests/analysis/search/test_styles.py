@@ -96,7 +96,7 @@ def test_a_card_that_is_right_against_an_expert_or_a_stranger_is_no_mistake(cli)
         told = cli(f"peg K {card} --hand 2-5-7-K --dealer --opponent {opponent}").stdout
         return told.partition("Your cards so far\n- ")[2]
 
-    assert remark("7", "stranger").startswith("7 was sound: it is right against an expert.")
+    assert remark("7", "stranger").startswith("7 was sound. It is right against an expert.")
     assert remark("K", "stranger").startswith("K cost")
     assert "3 cost" in cli("peg K 3 --hand 3-5-7-9 --dealer --opponent casual").stdout
     plays = cribstats.review(StringIO("2-5-7-K (3-9) dealer: K 7 ..."), plays=True)
@@ -120,7 +120,7 @@ def test_cards_within_a_twentieth_of_a_point_all_but_tie(cli):
     close = [card.card for card in others if best.value - card.value < 0.05]
     told = cli("peg --hand T-J-Q-K --pone").stdout.partition("\n")[0]
     assert [card.card for card in others if card.card in told[6:]] == close != []
-    assert "all but tie" in told
+    assert f"within {max(best.value - one.value for one in others[: len(close)]):.2f} " in told
 
 
 class HalfAndHalf(CasualPlayer):

@@ -1,0 +1,107 @@
+"""The answer to `discard`, for a terminal: the advice first, then what each choice costs."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from cribstats.analysis.throw_advice import Option, RankedThrows, ThrowAdvice
+from cribstats.coaching.figures import cost_of, points_of
+from cribstats.coaching.skunks import chance_columns, chances_key, your_chances
+from cribstats.errors import one_of
+from cribstats.formats.blocks import Table, wrapped
+from cribstats.words import ROLE_PHRASES, loss_text
+
+_GOALS = {
+    "net": "hand and crib alone",
+    "hand": "the hand alone",
+    "game_points": "game points",
+    "net_games": "net games",
+}
+
+
+def discard_lines(advice: ThrowAdvice, top: int | None) -> list[str]:
+    lines = [line for ranked in advice.roles for line in wrapped(headline(ranked), hang="  ")]
+    lines += ["", *wrapped(setting_of(advice))]
+    for ranked in map(RankedThrows.distinct, advice.roles):
+        lines += [
+            "",
+            ROLE_PHRASES[ranked.best.role],
+            *option_table(ranked, ranked.options[:top]).lines(),
+        ]
+    return [*lines, "", *wrapped(key_to(advice))]
+
+
+def option_table(ranked: RankedThrows, shown: Sequence[Option]) -> Table:
+    sharing = Counter(option.rank for option in ranked.options)
+    chances = chance_columns(ranked.options, ranked.by) if ranked.position else {}
+    rows = []
+    for option in shown:
+        at = ranked.options.index(option)
+        row = {"": "=" * (sharing[option.rank] > 1) + str(option.rank)}
+        row |= {"throw": option.discard, "keep": option.keep} | _points(option, ranked)
+        rows.append(row | {name: cells[at] for name, cells in chances.items()})
+        rows[-1]["loss"] = _loss(option, ranked)
+    return Table(list(rows[0]), [list(row.values()) for row in rows], left=(1, 2))
+
+
+def _loss(option: Option, ranked: RankedThrows) -> str:
+    """How far it is behind in the column that orders the throws, if it is."""
+    lost = cost_of(ranked.best, option, ranked.by).lost
+    return loss_text(max(lost, 0), ranked.by) if option.rank > 1 else "-"
+
+
+def _points(option: Option, ranked: RankedThrows) -> dict[str, str]:
+    """With a score, they leave room for the chances."""
+    points = points_of(option, ranked.by)
+    crib = points.crib / ranked.values.opponent.rules.crib_share(option.role)
+    net, pegging, total = f"{points.net:z.2f}", f"{points.pegging:+z.2f}", f"{points.total:z.2f}"
+    if ranked.position:
+        return {"net": net, "peg": pegging, "total": total}
+    hand = {"hand": f"{points.hand:.2f}", "range": f"{option.hand_min}-{option.hand_max}"}
+    return hand | {"crib": f"{crib:z.2f}", "net": net, "pegging": pegging, "total": total}
+
+
+def headline(ranked: RankedThrows) -> str:
+    best, role, position = ranked.best, ranked.best.role, ranked.position
+    tied = list(dict.fromkeys(option.discard for option in ranked.options if option.rank == 1))
+    opening = ROLE_PHRASES[role] + (f" at {position.text(role)}" if position else "")
+    if ranked.by in _GOALS:
+        opening += f", for {_GOALS[ranked.by]}"
+    if len(tied) == 1:
+        advice = f"throw {best.discard} and keep {best.keep}."
+    elif len(tied) > 4:
+        advice = f"throw {best.discard}, though {len(tied)} throws tie."
+    else:
+        advice = f"throw {one_of(tied)}. They tie."
+    if best.win is not None:
+        advice += f" {your_chances(ranked.options, ranked.by)}"
+    return f"{opening}: {advice}"
+
+
+def setting_of(advice: ThrowAdvice) -> str:
+    text, opponent = f"Hand {advice.hand}", advice.opponent
+    if opponent.rules.name != "standard":
+        text += f", {opponent.rules.name} game"
+    text += f". Opponent: {opponent.name}{f', who {opponent.habit}' * bool(opponent.habit)}."
+    text += " Its throws are sampled." * bool(opponent.sampling)
+    if not advice.hand.suited:
+        text += " Suits are unknown: no flush is counted, and nobs is at its average chance."
+    return text
+
+
+def key_to(advice: ThrowAdvice) -> str:
+    half = "half " * (advice.opponent.rules.sides == 3)
+    text = (
+        f"Average points. Net is hand plus your crib, or less {half}theirs; pegging is yours less "
+        "theirs; total is the two together."
+    )
+    if advice.position:
+        options = [option for ranked in advice.roles for option in ranked.options]
+        text = " ".join([text, *chances_key(options, advice.by)])
+    if advice.position and advice.opponent.plays_to_score:
+        text += " The points are against an expert, who plays for them."
+    kinds: dict[str, list[str]] = {}
+    for name, kind in advice.basis.items():
+        kinds.setdefault(kind, []).append(name)
+    return " ".join(
+        [text, *(f"{kind.capitalize()}: {', '.join(names)}." for kind, names in kinds.items())]
+    )

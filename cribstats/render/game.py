@@ -1,0 +1,153 @@
+"""A game as it goes, told to player 0, who never hears of a card that they could not see."""
+
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+
+from cribstats.cards import NAMES, Hand
+from cribstats.coaching.coached_game import YOU, Setup
+from cribstats.coaching.counting import called, judge_count, spoken
+from cribstats.formats.blocks import wrapped
+from cribstats.game import events
+from cribstats.game.events import Event, Game
+from cribstats.rules import STANDARD, Rules
+from cribstats.scoring.show import itemise
+from cribstats.stakes import USUAL_BY
+from cribstats.words import counted, unit_of, with_a_skunk
+
+_TRACK = 60
+
+
+def player_names(setup: Setup) -> list[str]:
+    others = {
+        2: [setup.player.partition(":")[2] or setup.player.capitalize()],
+        3: ["Left", "Right"],
+        4: ["Left", "Partner", "Right"],
+    }
+    return ["You", *others[setup.rules.players]]
+
+
+def opening(setup: Setup) -> str:
+    stakes = "" if setup.by == USUAL_BY else f", for {unit_of(setup.by)}"
+    return f"A {setup.rules.name} game to {setup.rules.target} against {setup.player}{stakes}."
+
+
+def worth_telling(happened: Sequence[Event]) -> Iterator[Event]:
+    """Whoever takes the point for the go does not say go as well."""
+    for event, after in zip_longest(happened, happened[1:]):
+        takes_it = isinstance(after, events.GoPoint) and after.player == event.player
+        if not (isinstance(event, events.SaidGo) and takes_it):
+            yield event
+
+
+def ends_the_count(event: Event) -> bool:
+    calls = {name for name, _ in event.combinations}
+    return isinstance(event, events.GoPoint) or bool(calls & {"thirty-one", "go", "last card"})
+
+
+def sentence_for(event: Event, names: Sequence[str]) -> str:
+    """What is said at the table. There is nothing for a throw."""
+    name, cards, points = names[event.player], event.cards, event.points
+    s = "s" * (event.player != YOU)
+    match event:
+        case events.CutForDeal():
+            return f"{name} cut{s} {NAMES[cards[0]]}."
+        case events.HeadStart():
+            return f"{name} peg{s} {points} for not dealing first."
+        case events.Dealt():
+            return f"Deal {event.deal}. {name} deal{s}."
+        case events.StarterCut():
+            return f"The starter is {NAMES[cards[0]]}."
+        case events.Heels():
+            return f"{name} peg{s} two for his heels."
+        case events.CardLaid():
+            return f"{name} lay{s} {NAMES[cards[0]]}: {called(event.count, event.combinations)}."
+        case events.SaidGo():
+            return f"{name} say{s} go."
+        case events.GoPoint():
+            return f"{name} peg{s} {'one' if points else 'nothing'} for the go."
+        case events.Muggins():
+            return f"Muggins! {name} take{s} the {counted(points, 'point')} that you missed."
+        case events.HandShown() | events.CribShown():
+            score = itemise(Hand(cards), isinstance(event, events.CribShown))
+            missed = f"{judge_count(score, points).sentence} " if points < score.total else ""
+            return missed + spoken(score)
+    return ""
+
+
+def event_lines(event: Event, names: Sequence[str], rules: Rules) -> list[str]:
+    said = sentence_for(event, names)
+    score = f" [{'-'.join(map(str, event.scores))}]" * (event.points > 0)
+    match event:
+        case events.Dealt():
+            return ["", said, *board_lines(event.scores, names, rules), ""]
+        case events.HandShown() | events.CribShown():
+            return [_shown_cards(event, names) + score, *wrapped(said, "  ")]
+        case events.CardLaid() | events.SaidGo() | events.GoPoint() | events.Muggins():
+            return wrapped(said + score, "  ", "    ")
+    return wrapped(said + score)
+
+
+def claim_question(unclaimed: Event, names: Sequence[str]) -> str:
+    if isinstance(unclaimed, events.CardLaid):
+        return f"You lay {NAMES[unclaimed.cards[0]]}, and the count is {unclaimed.count}."
+    if isinstance(unclaimed, events.GoPoint):
+        return "It is your go."
+    return _shown_cards(unclaimed, names)
+
+
+def too_many(claimed: int, event: Event) -> str:
+    """For a claim of more than the points of an event."""
+    if not isinstance(event, events.HandShown | events.CribShown):
+        return f"You claimed {claimed}, which is too many."
+    score = itemise(Hand(event.cards), isinstance(event, events.CribShown))
+    return judge_count(score, claimed).sentence
+
+
+def whose(show: Event, names: Sequence[str]) -> str:
+    """Such as "Your hand" or "Expert's crib"."""
+    owner = "Your" if show.player == YOU else f"{names[show.player]}'s"
+    return f"{owner} {show.kind}"
+
+
+def _shown_cards(show: Event, names: Sequence[str]) -> str:
+    *held, starter = (NAMES[card] for card in show.cards)
+    return f"{whose(show, names)}: {' '.join(held)}, starter {starter}."
+
+
+def board_lines(scores: Sequence[int], names: Sequence[str], rules: Rules) -> list[str]:
+    """A track for each side, with the skunk line marked."""
+    holes = (rules.target - 1) // _TRACK
+    sides = ["Us", "Them"] if rules.players > rules.sides else names
+    skunk_line, lines = -(-(rules.skunk_line + 1) // holes), []
+    for name, score in zip(sides, scores, strict=True):
+        track = ["."] * (_TRACK + 1)
+        track[skunk_line] = ":"
+        reached = min(score // holes, _TRACK) - (score == rules.target - 1)
+        track[: reached + 1] = "=" * reached + "o"
+        lines.append(f"{name:<9}{score:>3} |{''.join(track)}|")
+    if min(scores) <= rules.skunk_line < max(scores):
+        lines.append(f"{'':<{skunk_line + 3}}skunk line ^")
+    return lines
+
+
+def result_of(game: Game, setup: Setup) -> str:
+    rules, names = setup.rules, player_names(setup)
+    winner = "You win" if game.winner == YOU else f"{names[game.winner]} wins"
+    if game.winner and rules.players > rules.sides:
+        winner = "They win"
+    skunk = with_a_skunk(max(game.skunks))
+    if skunk and rules.sides > 2:
+        skunked = [name for name, times in zip(names, game.skunks, strict=True) if times]
+        skunk += " of " + " and ".join(skunked)
+    return f"{winner}, {' to '.join(map(str, sorted(game.scores, reverse=True)))}{skunk}."
+
+
+def how_to_deal_again(setup: Setup) -> str:
+    variant = f" --variant {setup.rules.name}" * (setup.rules != STANDARD)
+    command = f"cribstats play --seed {setup.seed} --opponent {setup.opponent}{variant}"
+    return f"The seed was {setup.seed}. It deals the same cards here, and in: {command}"
+
+
+def result_lines(game: Game, setup: Setup) -> list[str]:
+    board = board_lines(game.scores, player_names(setup), setup.rules)
+    return ["", *board, "", *wrapped(f"{result_of(game, setup)} The seed was {setup.seed}.")]
