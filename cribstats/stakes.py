@@ -51,7 +51,8 @@ PLAYED_FOR = {
     "net_games": NET_GAMES,
 }
 USUAL_BY = "win"
-COACH_ABOVE = 1.0  # per cent of games. The coach then stops a player like `book` about twice a game
+# Per cent of games. Above this, the coach stops a player like `book` about twice a game.
+COACH_ABOVE = 1.5
 USUAL_STAKES = PLAYED_FOR[USUAL_BY]
 
 # What one point is worth to the champion in a throw, in games, beyond what it does to win this one.

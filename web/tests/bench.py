@@ -48,7 +48,7 @@ WATCH = """() => {
         since = performance.now();
     }).observe(talk, { childList: true });
 }"""
-GAMES, TIMED_GAMES = 10, 3
+GAMES, TIMED_GAMES = 10, 2
 
 
 def loading(page, server):
@@ -94,7 +94,7 @@ def cards(page):
 
 
 def games(page, browser):
-    """Against the champion. In those that are timed, the player takes a second over each tap."""
+    """Against the champion. The player takes a second over each tap at first, and then hurries."""
     page.evaluate(WATCH)
     answers, reviews, heaps, sizes = [], [], [], []
     for seed in range(GAMES):
@@ -102,8 +102,8 @@ def games(page, browser):
         play_on(page, Random(seed), think=1000 if seed < TIMED_GAMES else DOUBLE_TAP)
         start = time.perf_counter()
         page.wait_for_selector("#game .review")
+        reviews.append(time.perf_counter() - start)
         if seed < TIMED_GAMES:
-            reviews.append(time.perf_counter() - start)
             taps, answers = page.evaluate("[watched.taps, watched.answers]")
         heaps.append(page.workers[-1].evaluate("heapSize()") / 1e6)
         sizes.append(memory_of(browser, "VmRSS"))

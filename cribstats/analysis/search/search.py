@@ -5,6 +5,7 @@ over their hands. Those values then go back up: their moves add, and I take the 
 """
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -181,7 +182,9 @@ class Plan:
     def __init__(
         self, search: Search, tallies: Sequence[np.ndarray], payoffs: Sequence[np.ndarray]
     ) -> None:
-        self._search, self._tree, self._tallies = search, search.tree, tallies
+        # The search keeps its plans. So a plan keeps a copy of the search, since arrays that are
+        # held in a cycle are not freed until the next collection.
+        self._search, self._tree, self._tallies = copy(search), search.tree, tallies
         pairs = zip(search.reach, payoffs, strict=True)
         self._values = self._backed_up([np.einsum("lh,lh->l", *pair) for pair in pairs])
         self.values = self._values[self._tree.levels[0].numbers]  # of each card that I may lay
