@@ -4,7 +4,7 @@ A reason names a mechanism, such as a reply that the better card denies them. Ea
 in points is measured on the search's own lines, and the reason tells the largest.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -122,7 +122,9 @@ def card_reason(ranked: RankedCards, best_at: int, other_at: int) -> Reason:
         return Reason(better, "", "It pegs out at once.", "missing the way out")
     aim, whose, result = _aim(best, other, board)
     found = [_IN_GENERAL, *_mechanisms(best, other)]
-    largest = max(found, key=lambda one: sum(one.gains) if whose is None else one.gains[whose])
+    largest = max(found, key=lambda one: sum(one.gains))
+    if whose is not None and max(one.gains[whose] for one in found) > _SLIGHT / 4:
+        largest = max(found, key=lambda one: one.gains[whose])
     # A card may serve the aim though it does no better on average, by the size of a rare score.
     gains = (best.scored - other.scored).sum(axis=(1, 2)) * [1, -1]
     if whose is not None and result and gains[whose] < _NEGLIGIBLE:
@@ -142,7 +144,7 @@ class _Card:
         self.points = self.turn.points_for(self.rank)
         rules, position = ranked.opponent.rules, ranked.position
         self.needs = position.needs(rules) if position else (rules.target, rules.target)
-        self.dangers = [reply for reply in self.advice.replies or () if reply.points]
+        self.dangers = [reply for reply in self.advice.replies or () if _is_a_score(reply)]
         self.fatal = [reply for reply in self.dangers if reply.points >= self.needs[1]]
         self.chance, self.scored = ranked.prospects[at].lines.scoring()
 
@@ -150,6 +152,19 @@ class _Card:
     def risk(self) -> float:
         """What their next card scores, on average."""
         return sum(reply.chance * min(reply.points, self.needs[1]) for reply in self.dangers)
+
+    def scored_by(self, reply: TheirReply) -> str:
+        """What their reply to it makes."""
+        return self._made_by([RANKS.index(reply.card)])
+
+    def answer_to(self, reply: TheirReply) -> str:
+        """What my answer to that reply makes."""
+        return self._made_by([RANKS.index(reply.card), RANKS.index(str(reply.answer))])
+
+    def _made_by(self, ranks: list[int]) -> str:
+        pile = [*self.turn.pile, self.rank, *ranks]
+        count = sum(PIPS[rank] for rank in pile)
+        return _names_of(play_combinations(pile[:-1], pile[-1], count)) or "the go"
 
     def answers(self, rank: str | None = None) -> list[TheirReply]:
         """Their replies on which I then score: with a card of that rank, or with any."""
@@ -170,7 +185,7 @@ class _Mechanism(NamedTuple):
 
 _IN_GENERAL = _Mechanism(
     (_NEGLIGIBLE, 0),
-    "No one reply decides it: the gain is spread over the rest of the play.",
+    "Its gain is spread thinly over the rest of the play.",
     "laying cards in the wrong order",
 )
 
@@ -220,7 +235,9 @@ def _mechanisms(best: _Card, other: _Card) -> Iterator[_Mechanism]:
     yield _danger_shed(best, other)
     last, otherwise = (card.chance[MINE, Way.LAST_CARD].sum() for card in (best, other))
     mine, theirs = (best.scored - other.scored)[:, Way.LAST_CARD].sum(axis=1)
-    how = more_often("It leaves you the last card of the play, and its point,", last, otherwise)
+    saved = RANKS[best.chance[MINE, Way.LAST_CARD, _LATER].argmax()]
+    what = f"It holds your {saved} back for the next count, and you get the point for last card"
+    how = more_often(what, last, otherwise)
     if last > otherwise:
         yield _Mechanism((mine, -theirs), f"{how}.", "giving up the last card")
 
@@ -228,19 +245,16 @@ def _mechanisms(best: _Card, other: _Card) -> Iterator[_Mechanism]:
 def _reply_denied(best: _Card, other: _Card) -> _Mechanism:
     is_fatal = _chance_of(other.fatal) >= _chance_of(best.fatal) + RARE_REPLY
     replies, fewer = (card.fatal if is_fatal else card.dangers for card in (other, best))
-    what, points = "score", f" for {_span([one.points for one in _likely(replies)])}"
+    what, cards = "score", _with_what(_likely(replies), other.scored_by)
     if is_fatal:
-        what, points = "peg out", ""
+        what = "peg out"
     move = f"{other.name} makes {other.count} and" if other.turn.pile else f"Leading {other.name}"
     mostly = "mostly " if _chance_of(_likely(replies)) < 0.9 * _chance_of(replies) else ""
     chance, otherwise = _chance_of(replies), _chance_of(fewer)
     rest = f"after {best.name} that is {percent(otherwise, 0)}"
     if otherwise >= chance:
         rest = f"after {best.name} they score less, and {percent(otherwise, 0)} of the time"
-    how = (
-        f"{move} lets them {what} {percent(chance, 0)} of the time, {mostly}with "
-        f"{_any_of(_likely(replies))}{points}; {rest}."
-    )
+    how = f"{move} lets them {what} {percent(chance, 0)} of the time, {mostly}with {cards}; {rest}."
     extra = (other.scored - best.scored)[THEIRS, :, THIS_CARD]
     habit = _INVITING[max(_INVITING, key=extra.__getitem__)]
     if is_fatal:
@@ -257,11 +271,11 @@ def _trap(best: _Card, other: _Card) -> _Mechanism:
     ranks = dict.fromkeys(str(reply.answer) for reply in best.answers())
     rank = max(ranks, key=lambda rank: best.trapped(rank) - other.trapped(rank))
     replies = _likely(best.answers(rank))
+    made = one_of(list(dict.fromkeys(map(best.answer_to, replies))))
     how = (
         f"It sets a trap: if they lay {_any_of(replies)}, as they will "
-        f"{percent(_chance_of(replies), 0)} of the time, you score "
-        f"{_span([reply.answer_points for reply in replies])} with your "
-        f"{'other ' if rank == RANKS[best.rank] else ''}{rank}."
+        f"{percent(_chance_of(replies), 0)} of the time, your "
+        f"{'other ' if rank == RANKS[best.rank] else ''}{rank} makes {made}."
     )
     return _Mechanism((best.trapped() - other.trapped(), 0), how, "laying with no answer ready")
 
@@ -300,15 +314,21 @@ def _card_saved(best: _Card, other: _Card) -> _Mechanism:
     gains = (best.scored - other.scored)[MINE, COMBINATIONS, _LATER]
     rank, way = _rank_and_way(gains)
     chance, otherwise = (card.chance[MINE, COMBINATIONS, rank].sum() for card in (best, other))
+    way_name, instead = _WAY_NAMES[way], other.chance[MINE, COMBINATIONS, best.rank].sum()
     if rank == other.rank and not otherwise:
-        told = (
-            f"It saves your {RANKS[rank]}, which goes on to score {percent(chance, 0)} of the time"
+        otherwise = instead
+        how = (
+            f"It saves your {RANKS[rank]}, which goes on to score {percent(chance, 0)} of the "
+            f"time, above all for {way_name}; a saved {RANKS[best.rank]} scores "
+            f"{percent(instead, 0)} of the time."
         )
     else:
         told = more_often(f"Your {RANKS[rank]} then goes on to score", chance, otherwise)
+        how = f"{told}, above all for {way_name}."
     gain = min(gains.sum() - max(best.trapped() - other.trapped(), 0), gains[:, rank].sum())
-    how = f"{told}, above all for {_WAY_NAMES[way]}."
-    return _Mechanism((gain, 0), how, "spending a card that would score later")
+    return _Mechanism(
+        (gain * (chance > otherwise), 0), how, "spending a card that would score later"
+    )
 
 
 def _danger_shed(best: _Card, other: _Card) -> _Mechanism:
@@ -349,6 +369,18 @@ def _any_of(replies: Sequence[TheirReply]) -> str:
     ranks = [rank for rank in RANKS if any(reply.card == rank for reply in replies)]
     names = [f"{'an' if rank in 'A8' else 'a'} {rank}" for rank in ranks]
     return one_of([*names[:-4], "any ten-card"] if ranks[-4:] == list("TJQK") else names)
+
+
+def _with_what(replies: Sequence[TheirReply], makes: Callable[[TheirReply], str]) -> str:
+    """Such as "any ten-card for fifteen, or a 5 for a pair"."""
+    alike: dict[str, list[TheirReply]] = {}
+    for reply in replies:
+        alike.setdefault(makes(reply), []).append(reply)
+    return ", or ".join(f"{_any_of(some)} for {made}" for made, some in alike.items())
+
+
+def _is_a_score(reply: TheirReply) -> bool:
+    return reply.points > 0 and reply.card != "go"
 
 
 def _span(points: Sequence[int]) -> str:

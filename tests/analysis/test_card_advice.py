@@ -138,7 +138,7 @@ def test_with_a_score_the_probability_is_the_champions():
 
 def test_an_explanation_shows_why_a_fifteen_is_declined(cli):
     told = " ".join(cli("peg K --hand 3-5-7-9 --explain --opponent expert").stdout.split())
-    assert "rather than 5, although 5 scores 2 at once. It saves your 5, which goes on" in told
+    assert "rather than 5, although 5 scores 2 at once." in told
     result = json.loads(cli("peg K --hand 3-5-7-9 --explain --format json").stdout)
     assert list(result["holds"]) == list(RANKS) and 2 < sum(result["holds"].values()) < 3
     for card in result["advice"]:

@@ -123,26 +123,29 @@ def checked(drill, grade):
         points = ranked.turn.points_for(RANKS.index(best.card[0]))
         assert points == int(said[0]) if said[0] else points >= need
         return "at once"
-    if said := found(
-        rf"lets them (peg out|score) {SHARE} .*? with {CARDS}(?: for (.*))?; .*? {SHARE}"
-    ):
+
+    def makes(*cards):
+        *pile, last = [*ranked.turn.pile, *(RANKS.index(card[0]) for card in cards)]
+        names = dict(play_combinations(pile, last, sum(PIPS[rank] for rank in (*pile, last))))
+        return names or ["go"]
+
+    if said := found(rf"lets them (peg out|score) {SHARE} .*? with (.*); .*? {SHARE}"):
         least = their_need if said[0] == "peg out" else 1
-        risks = [{r.card: r for r in one.replies if r.points >= least} for one in (other, best)]
-        assert all(
-            is_about(s, sum(r.chance for r in each.values()))
-            for s, each in zip((said[1], said[4]), risks, strict=True)
+        risks = [
+            {r.card: r.chance for r in one.replies if r.points >= least} for one in (other, best)
+        ]
+        assert is_about(said[1], sum(risks[0].values())) and is_about(
+            said[3], sum(risks[1].values())
         )
-        points = [risks[0][rank].points for rank in ranks_in(said[2])]
-        assert not said[3] or {*map(int, said[3].split(" to "))} == {min(points), max(points)}
+        for cards, made in (part.split(" for ") for part in said[2].split(", or ")):
+            assert ranks_in(cards) <= risks[0].keys()
+            assert all(name in made for rank in ranks_in(cards) for name in makes(other.card, rank))
         return "denies"
-    if said := found(
-        rf"trap: if they lay {CARDS}, as they will {SHARE} .* score (.*) with .* (\w)\."
-    ):
+    if said := found(rf"trap: if they lay {CARDS}, as they will {SHARE} .* (\w) makes (.*)\."):
         replies = [reply for reply in best.replies if reply.card in ranks_in(said[0])]
         assert is_about(said[1], sum(reply.chance for reply in replies))
-        assert {reply.answer for reply in replies} == {said[3]}
-        points = [reply.answer_points for reply in replies]
-        assert {*map(int, said[2].split(" to "))} == {min(points), max(points)}
+        assert {reply.answer for reply in replies} == {said[2]}
+        assert all(n in said[3] for r in replies for n in makes(best.card, r.card, said[2]))
         return "trap"
 
     after, otherwise = (happenings(ranked, card.card) for card in (best, other))
@@ -162,10 +165,11 @@ def checked(drill, grade):
                 [each["end", True, rank] for each in (after, otherwise)],
             ),
             ("last card", "last card", [each["last", True] for each in (after, otherwise)]),
+            ("saves", "a saved", [after["mine", rank], otherwise["mine", best.card[0]]]),
             ("saves", "goes on to score", [each["mine", rank] for each in (after, otherwise)]),
             ("sheds", "for later", [otherwise["theirs", rank], after["theirs", "this"]]),
             ("sheds", "worse moment", [otherwise["theirs", rank], after["theirs", rank]]),
-            ("in general", "No one reply", []),
+            ("in general", "spread thinly", []),
         ]
         if words in how
     )

@@ -26,7 +26,7 @@ def test_the_lines_end_the_game_as_often_as_the_search_says():
     [
         ("", "2 5 9 K", None, "5", "Leading 5 lets them score"),
         ("", "2 5 9 K", "119-120*", "5", "Leading 5 lets them peg out"),
-        ("", "3 3 8 K", None, "K", "with your other 3"),
+        ("", "3 3 8 K", None, "K", "your other 3 makes three of a kind"),
         ("K Q", "A 9 T K", None, "A", "your A"),
     ],
 )
