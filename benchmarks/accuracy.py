@@ -18,24 +18,23 @@ import tails
 from measuring import random_deals, report
 
 import cribstats
-from cribstats.analysis.beliefs.their_cards import their_cards
-from cribstats.analysis.bulk.deals import every_rank_deal, sort_cards
-from cribstats.analysis.bulk.tables import DiscardTables
-from cribstats.analysis.discard.values import value_throws
+from cribstats.analysis.bulk import DiscardTables, every_rank_deal, sort_cards
+from cribstats.analysis.discard import value_throws
 from cribstats.analysis.ranking import best_of
+from cribstats.analysis.their_cards import their_cards
 from cribstats.cards import NAMES, Hand, rank_of
-from cribstats.combinatorics import rank_counts, set_numbers, split_sets
-from cribstats.cores import usable_cores
 from cribstats.models.library import current_library
 from cribstats.models.opponents import PEGGING_UNIT
 from cribstats.rules import FOUR_PLAYER, STANDARD, THREE_PLAYER, VARIANTS
+from cribstats.scoring.combinatorics import rank_counts, set_numbers, split_sets
 from cribstats.scoring.tables import crib_points, show_scores
 from cribstats.solver.board import best_splits
 from cribstats.solver.cfr import Stop, solve
-from cribstats.solver.keep_values import keep_values
+from cribstats.solver.keeps import keep_values
 from cribstats.solver.pegging import DISCOUNTING, PeggingSolver
 from cribstats.solver.rebuild import SEED, Effort
 from cribstats.solver.whole_deal import keep_ranges
+from cribstats.system.cores import usable_cores
 from tests.rivals import deal_around
 
 DEALS = 500_000

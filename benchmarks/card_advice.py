@@ -9,8 +9,8 @@ from endgames import late_scores, on_every_core
 from measuring import report
 
 import cribstats
-from cribstats.analysis.champion.replies import replies_in
-from cribstats.analysis.pegging.turn import Turn
+from cribstats.analysis.champion.cards import replies_in
+from cribstats.analysis.pegging import Turn
 from cribstats.analysis.search.beliefs import Beliefs
 from cribstats.analysis.search.search import Search
 from cribstats.analysis.search.styles import STYLES, lays_its_favourite, points_at_once
@@ -20,7 +20,7 @@ from cribstats.game.state import GameState
 from cribstats.game.view import play_so_far, turn_of
 from cribstats.models.library import current_library
 from cribstats.models.opponents import STRANGER, Mixture
-from cribstats.models.play_machine import DEALER, PONE
+from cribstats.models.play import DEALER, PONE
 from cribstats.position import Position
 from cribstats.rules import STANDARD, TWO_SEATS
 

@@ -5,7 +5,7 @@ from endgames import forecaster, on_every_core, opponent
 from measuring import report
 
 import cribstats
-from cribstats.analysis.discard.values import value_throws
+from cribstats.analysis.discard import value_throws
 from cribstats.cards import Hand
 from cribstats.position import Position
 from cribstats.rules import STANDARD, TWO_SEATS

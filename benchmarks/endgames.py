@@ -10,31 +10,29 @@ import numpy as np
 from measuring import random_deals, report
 
 import cribstats
-from cribstats.analysis.bulk.deals import even_sample
+from cribstats.analysis.bulk import even_sample
 from cribstats.analysis.card_advice import rank_cards
-from cribstats.analysis.champion.cards import ChampionPlay
-from cribstats.analysis.champion.knowledge import Knowledge, side_that_threw
-from cribstats.analysis.discard.values import value_throws
+from cribstats.analysis.champion.cards import ChampionPlay, Knowledge, side_that_threw
+from cribstats.analysis.discard import value_throws
 from cribstats.analysis.forecaster import Forecaster
-from cribstats.analysis.pegging.lines import Front, Lines
+from cribstats.analysis.pegging import Lines, LinesInPlay
 from cribstats.analysis.ranking import THROW_TIE_BREAKS, WINS_ALONE, losses, rank_choices
 from cribstats.analysis.search.beliefs import Beliefs
 from cribstats.analysis.search.search import Search
 from cribstats.analysis.winning.after_play import my_hand_scores
-from cribstats.analysis.winning.count import count_deal
-from cribstats.analysis.winning.finishes import Scores
+from cribstats.analysis.winning.count import Scores, count_deal
 from cribstats.cards import JACK, RANKS, Hand, rank_of, ranks_of
-from cribstats.combinatorics import set_number
-from cribstats.cores import usable_cores
 from cribstats.game.players import ExpertPlayer
 from cribstats.game.referee import Referee
 from cribstats.game.state import GameState
 from cribstats.game.view import turn_of
 from cribstats.models.library import current_library
-from cribstats.models.play_hands import hand_number
+from cribstats.models.play import hand_number
 from cribstats.position import Position, by_seat
 from cribstats.rules import HEELS, STANDARD, TWO_SEATS
+from cribstats.scoring.combinatorics import set_number
 from cribstats.stakes import WINS
+from cribstats.system.cores import usable_cores
 
 GRID = np.arange(96, 121, 2)
 
@@ -192,7 +190,7 @@ def network_chances(turn, position):
     known = Knowledge.of(*by_seat(mine, theirs, role), scores, rank_of(starters))
     hands = by_seat(hand_number(turn.held), hand_number([]), role)
     here = np.array([*policy.history(turn.moves(policy)), *hands])[:, None]
-    front = Front(Lines(*np.zeros((4, 1), int)), *here)
+    front = LinesInPlay(Lines(*np.zeros((4, 1), int)), *here)
     return ChampionPlay(rival.champion, policy, known).chances(front)[0]
 
 

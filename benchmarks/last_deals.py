@@ -5,12 +5,12 @@ from endgames import on_every_core, opponent
 from measuring import report
 
 import cribstats
-from cribstats.analysis.champion.last_deals import last_deal
+from cribstats.analysis.champion.tables import last_deal
 from cribstats.cards import RANKS, rank_of
-from cribstats.combinatorics import set_number
-from cribstats.models.last_deals import Needs, kinds_of
-from cribstats.models.play_machine import PONE
+from cribstats.models.champion import Needs, kinds_of
+from cribstats.models.play import PONE
 from cribstats.rules import STANDARD
+from cribstats.scoring.combinatorics import set_number
 from cribstats.scoring.tables import hand_points
 
 

@@ -8,7 +8,7 @@ from endgames import on_every_core, opponent
 from measuring import report
 
 import cribstats
-from cribstats.analysis.discard.values import value_throws
+from cribstats.analysis.discard import value_throws
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.cards import Hand
 from cribstats.game.players import ChampionPlayer

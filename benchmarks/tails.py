@@ -13,11 +13,11 @@ from matches import CHANCES, ends_of
 from measuring import report
 
 import cribstats
-from cribstats.analysis.discard.values import value_throws
+from cribstats.analysis.discard import value_throws
 from cribstats.analysis.forecaster import Forecaster
-from cribstats.analysis.winning.finishes import Scores
+from cribstats.analysis.winning.count import Scores
 from cribstats.cards import Hand, card_text, rank_of, suit_of
-from cribstats.game.moves import Deal, Lay, Throw
+from cribstats.game.events import Deal, Lay, Throw
 from cribstats.game.referee import Referee
 from cribstats.game.state import GameState
 from cribstats.models.library import current_library

@@ -12,8 +12,6 @@ __version__ = "0.3.0"
 if TYPE_CHECKING:
     from cribstats.analysis.throw_advice import Option
     from cribstats.api.batch import batch
-    from cribstats.api.board_map import board_map
-    from cribstats.api.cards import card_numbers, card_text
     from cribstats.api.chart import chart
     from cribstats.api.discard import Analysis, analyse
     from cribstats.api.games import make_player, play_game, simulate
@@ -23,9 +21,10 @@ if TYPE_CHECKING:
     from cribstats.api.picker import picker
     from cribstats.api.review import review, review_page
     from cribstats.api.sheet import sheet
-    from cribstats.api.tables import table
+    from cribstats.api.tables import board_map, table
     from cribstats.errors import CardError, InputError, ModelError, PlayError
     from cribstats.game.view import Player, View
+    from cribstats.notation import card_numbers, card_text
     from cribstats.scoring.show import score
     from cribstats.scoring.tables import score_table
 
@@ -39,19 +38,18 @@ __all__ = [
 _HOMES = {
     "analysis.throw_advice": "Option",
     "api.discard": "Analysis analyse",
-    "api.cards": "card_numbers card_text",
+    "notation": "card_numbers card_text",
     "api.odds": "odds odds_many",
     "api.peg": "peg",
     "errors": "CardError InputError ModelError PlayError",
     "api.games": "make_player play_game simulate",
     "game.view": "Player View",
     "api.batch": "batch",
-    "api.board_map": "board_map",
     "api.chart": "chart",
     "api.many": "analyse_many",
     "api.review": "review review_page",
     "api.sheet": "sheet",
-    "api.tables": "table",
+    "api.tables": "table board_map",
     "api.picker": "picker",
     "scoring.show": "score",
     "scoring.tables": "score_table",

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.winning.finishes import Scores
+from cribstats.analysis.winning.count import Scores
 from cribstats.models.library import current_library
 from cribstats.models.network import draw_from
-from cribstats.models.play_machine import seat_of
+from cribstats.models.play import seat_of
 from cribstats.position import by_seat, own_first
 from cribstats.solver.champion.self_play import CutDeals, SelfPlay
-from cribstats.solver.champion.tallies import own_throws
+from cribstats.solver.champion.training import own_throws
 
 
 class Rivals(NamedTuple):

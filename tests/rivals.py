@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from cribstats.combinatorics import rank_sets, set_numbers
-from cribstats.models.throw_policy import throw_chances
+from cribstats.models.opponents import throw_chances
+from cribstats.scoring.combinatorics import rank_sets, set_numbers
 
 
 def deal_around(dealt, opponent, role, deals, seed):

@@ -5,11 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.card_prospects import Lines, card_endings
+from cribstats.analysis.card_prospects import CardLines, card_endings
 from cribstats.analysis.outcome import Endings, Outcome
 from cribstats.analysis.own_choice import how_it_lays
-from cribstats.analysis.pegging.one_reply import card_worth
-from cribstats.analysis.pegging.turn import Turn
+from cribstats.analysis.pegging import Turn, card_worth
 from cribstats.analysis.ranking import (
     CARD_TIE_BREAKS,
     behind,
@@ -24,7 +23,7 @@ from cribstats.analysis.search.search import Reply, Search
 from cribstats.cards import RANKS, Rank
 from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent
-from cribstats.models.play_machine import GO
+from cribstats.models.play import GO
 from cribstats.notation import Written, card_name
 from cribstats.position import Position
 from cribstats.rules import TWO_SEATS, WIN_COLUMNS, Rules
@@ -66,7 +65,7 @@ class Prospects(NamedTuple):
     # By their reply: the card's `win`, `skunk` and `skunked` then, or with no score its `value`.
     results: Mapping[str, Sequence[float]]
     endings: Endings | None  # with a score
-    lines: Lines
+    lines: CardLines
 
 
 class RankedCards(NamedTuple):
@@ -185,7 +184,7 @@ def _prospects(
     prospects = []
     for card, by_move in enumerate(np.stack(results, axis=-1).tolist()):
         by_reply = {_MOVE_NAMES[reply.move]: by_move[reply.move] for reply in replies[card]}
-        prospects.append(Prospects(replies[card], by_reply, endings[card], Lines(search, card)))
+        prospects.append(Prospects(replies[card], by_reply, endings[card], CardLines(search, card)))
     return prospects
 
 

@@ -9,9 +9,9 @@ from cribstats.analysis.outcome import Endings
 from cribstats.analysis.search.search import Ends, Search
 from cribstats.analysis.winning.after_play import LineChances
 from cribstats.cards import PIPS
-from cribstats.combinatorics import rank_sets
-from cribstats.models.play_machine import GO, MOVES, NO_MOVE, OVER
+from cribstats.models.play import GO, MOVES, NO_MOVE, OVER
 from cribstats.rules import MAX_COUNT
+from cribstats.scoring.combinatorics import rank_sets
 
 MINE, THEIRS = 0, 1
 # A score is put down to the last card that I laid. A card that I have yet to lay is known by its
@@ -51,7 +51,7 @@ def card_endings(ends: Ends, by_line: LineChances, needs: tuple[int, int]) -> li
     return [Endings(*each) for each in np.diff(so_far, prepend=0).clip(0).reshape(-1, 6).tolist()]
 
 
-class Lines:
+class CardLines:
     """Every way that the play may go after one card, if I follow the advice from then on."""
 
     def __init__(self, search: Search, card: int) -> None:

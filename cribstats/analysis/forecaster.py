@@ -12,16 +12,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.champion.rough import attention_by_contest
+from cribstats.analysis.champion.tables import attention_by_contest
 from cribstats.analysis.champion.throws import judged_endings, judged_wins
-from cribstats.analysis.discard.values import ThrowValues
+from cribstats.analysis.discard import ThrowValues
 from cribstats.analysis.outcome import Endings, Outcome, unproven
-from cribstats.analysis.winning.count import Count, count_deal
-from cribstats.analysis.winning.finishes import Scores, dealer_wins, endings
+from cribstats.analysis.winning.count import Count, Scores, count_deal, dealer_wins, endings
 from cribstats.cards import Card
 from cribstats.models.champion import Champion
 from cribstats.models.opponents import Opponent
-from cribstats.models.play_machine import DEALER, PONE, seat_of
+from cribstats.models.play import DEALER, PONE, seat_of
 from cribstats.position import Position, by_seat, own_first
 from cribstats.rules import Role, Rules
 

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from cribstats.analysis.forecaster import Forecaster
-from cribstats.analysis.winning.par import par_holes, skunk_holes, to_par
+from cribstats.analysis.winning.board import par_holes, skunk_holes, to_par
 from cribstats.models.opponents import Opponent
 from cribstats.position import Position
 from cribstats.rules import Role
@@ -11,6 +11,7 @@ from cribstats.stakes import PLAYED_FOR, WINS, Stakes
 
 Stance = Literal["offence", "defence", "balanced"]
 
+LAST_HOLES = 6  # once either player needs no more than this, the cards decide how to play
 LEANS = 1.08  # one side's point must be worth this many of the other's to change how one plays
 LEAST_POINT_WORTH = 5e-5  # a point worth less than this cannot be told from one worth nothing
 

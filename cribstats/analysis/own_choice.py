@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from cribstats.analysis.champion.rough import point_worth
-from cribstats.analysis.discard.values import ThrowValues
+from cribstats.analysis.champion.tables import point_worth
+from cribstats.analysis.discard import ThrowValues
 from cribstats.analysis.forecaster import Forecaster
-from cribstats.analysis.pegging.turn import Turn
+from cribstats.analysis.pegging import Turn
 from cribstats.analysis.search.beliefs import Beliefs
-from cribstats.analysis.search.endgame_style import endgame_of
 from cribstats.analysis.search.search import Search
+from cribstats.analysis.search.styles import endgame_of
 from cribstats.analysis.winning.after_play import FOR_A_POINT
-from cribstats.combinatorics import set_number
 from cribstats.models.network import softmax
 from cribstats.models.opponents import Opponent
-from cribstats.models.play_machine import seat_of
+from cribstats.models.play import seat_of
 from cribstats.position import Position
 from cribstats.rules import DEFAULT_OPPONENT
+from cribstats.scoring.combinatorics import set_number
 from cribstats.stakes import A_POINT, Stakes
 
 # A throw that is behind by this many points' worth of winning is made 1/e times as often.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from cribstats.analysis.discard.values import ThrowValues, value_throws
+from cribstats.analysis.discard import ThrowValues, value_throws
 from cribstats.analysis.ranking import (
     THROW_TIE_BREAKS,
     behind,

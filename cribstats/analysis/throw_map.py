@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from cribstats.analysis.discard.values import ThrowValues
+from cribstats.analysis.discard import ThrowValues
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.outcome import Outcome
 from cribstats.analysis.ranking import THROW_TIE_BREAKS, losses, measure, rank_choices

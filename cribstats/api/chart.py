@@ -11,20 +11,20 @@ from cribstats.api.discard import Analysis, advice_of
 from cribstats.errors import InputError, quoted
 from cribstats.game.match_results import Simulation
 from cribstats.game.opponents import about
-from cribstats.render.charts import board, discards, openings, results, tables
+from cribstats.render.charts import discards, results, tables
 from cribstats.render.charts.style import own_style, setting
 
 _ONE_PANEL = {
     "hands": tables.hands_chart,
-    "leads": openings.book_chart,
-    "replies": openings.book_chart,
-    "win": board.win_chart,
+    "leads": tables.book_chart,
+    "replies": tables.book_chart,
+    "win": tables.win_chart,
 }
 _SEVERAL_PANELS = {
     "scores": tables.scores_chart,
     "crib": tables.crib_chart,
     "keeps": tables.keeps_chart,
-    "map": board.map_chart,
+    "map": tables.map_chart,
     "review": results.review_chart,
 }
 

@@ -9,8 +9,8 @@ from cribstats.api.arguments import Score, measure_for, position_and_roles
 from cribstats.errors import InputError, one_of, quoted
 from cribstats.game.opponents import OpponentGiven, about, opponent_from
 from cribstats.notation import Cards, parse_deal, parse_throw
-from cribstats.progress import ProgressGiven, reporting
 from cribstats.rules import DEFAULT_OPPONENT, plain_name, rules_for
+from cribstats.system.progress import ProgressGiven, reporting
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -20,14 +20,13 @@ from cribstats.game.events import Event, Game
 from cribstats.game.match import Match, play_match
 from cribstats.game.match_results import DealRow, Simulation
 from cribstats.game.players import class_named, player_from
-from cribstats.game.referee import Referee
-from cribstats.game.start import Start
+from cribstats.game.referee import Referee, Start
 from cribstats.game.state import GameState
 from cribstats.game.view import Claimer, Player
 from cribstats.notation import Cards, parse_deal, parse_throw, parts_of
-from cribstats.progress import ProgressGiven, reporting
 from cribstats.rules import MOST_GAMES, Rules, player_name, rules_for
 from cribstats.stakes import PLAYED_FOR
+from cribstats.system.progress import ProgressGiven, reporting
 
 
 def make_player(name: str, by: str | None = None) -> Player:

@@ -9,13 +9,13 @@ from cribstats.api.arguments import is_a_list, list_of
 from cribstats.api.batch import unclashing
 from cribstats.coaching.deal_review import ReviewedDeal
 from cribstats.errors import InputError
-from cribstats.files import same_file
 from cribstats.formats.reading.entries import Entry
 from cribstats.formats.reading.fields import squeezed, whole_number
 from cribstats.formats.reading.hand_file import Fault, HandFile, Listener
 from cribstats.formats.reading.tables import Source, is_frame
 from cribstats.rules import OPPONENTS, Rules
 from cribstats.stakes import PLAYED_FOR
+from cribstats.system.files import same_file
 
 Files: TypeAlias = "Source | Sequence[Source]"
 

@@ -20,10 +20,9 @@ from cribstats.coaching.deal_review import choices_in
 from cribstats.coaching.grades import Grade
 from cribstats.errors import CardError, InputError, argument
 from cribstats.formats.blocks import Block, Document
-from cribstats.formats.own_cards import OwnCards
 from cribstats.formats.play_notation import Move, read_moves
 from cribstats.formats.records import Columns, columns_of, frame_of
-from cribstats.formats.written_play import Laid, WrittenPlay, follow_play
+from cribstats.formats.written_play import Laid, OwnCards, WrittenPlay, follow_play
 from cribstats.game.opponents import OpponentGiven, opponent_from
 from cribstats.game.view import View, play_so_far, score_of, turn_of
 from cribstats.notation import Cards, Written, as_hand, card_name, parts_of

@@ -1,30 +1,256 @@
-"""`review`: grades every throw and every card in some files."""
+"""`review`: grades every throw and every card in some files, as rows, a page or JSON."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from math import fsum
+from pathlib import PurePath
+from statistics import fmean
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cribstats.api.arguments import stakes_for
-from cribstats.api.hearing import Heard, with_own_types
+from cribstats.api.batch import Heard, unclashing, with_own_types
 from cribstats.api.logs import Files, Logs, read_logs
-from cribstats.api.replay import replay_commands
-from cribstats.api.review_rows import (
-    deal_columns,
-    game_columns,
-    group_columns,
-    group_namer,
-    play_columns,
+from cribstats.api.many import FIRST_COLUMNS
+from cribstats.coaching.deal_review import (
+    CardTurn,
+    Decision,
+    ReviewedDeal,
+    opponents_of,
+    review_deal,
 )
-from cribstats.coaching.deal_review import ReviewedDeal, opponents_of, review_deal
-from cribstats.coaching.games import ReviewedGame
-from cribstats.coaching.review import Group, Review, groups_of
-from cribstats.errors import InputError, quoted
-from cribstats.formats.records import Columns, frame_of
-from cribstats.game.opponents import OpponentGiven, opponent_from
-from cribstats.progress import Progress, ProgressGiven, reporting
-from cribstats.rules import rules_for
+from cribstats.coaching.grades import Grade
+from cribstats.coaching.review import (
+    Group,
+    Rate,
+    Review,
+    ReviewedGame,
+    Shares,
+    decisions_in,
+    groups_of,
+    score_card,
+)
+from cribstats.errors import InputError, one_of, quoted
+from cribstats.formats.reading.entries import Entry
+from cribstats.formats.reading.fields import squeezed
+from cribstats.formats.records import Columns, columns_of, frame_of, rows_of
+from cribstats.game.opponents import OpponentGiven, opponent_from, opponent_name
+from cribstats.notation import card_name
+from cribstats.rules import DEFAULT_OPPONENT, ROLES, STANDARD, WIN_COLUMNS, rules_for
+from cribstats.system.progress import Progress, ProgressGiven, reporting
 
 if TYPE_CHECKING:
     import pandas as pd
+
+# The rows of a review: one for each deal, card that was a choice, game or group.
+
+Row = dict[str, Any]
+Others = Callable[[ReviewedDeal], dict[str, str]]  # the user's own cells of a deal, by column
+
+_ON_POINTS = (*FIRST_COLUMNS, "best", "loss")
+_WITH_SCORE = ("score", *WIN_COLUMNS, "win_best", "win_loss")
+_VERDICT = ("measure", "by_best", "by_loss", "kind", "reason")
+_WITH_STARTER = ("starter", "luck")
+_OF_PLAYS = ("line", "score", "laid", "card", "best", "loss", "win_loss", *_VERDICT)
+_OF_GAMES: tuple[str, ...] = (
+    "game",
+    "line",
+    "date",
+    "deals",
+    "result",
+    "game_points",
+    "spread",
+    "luck",
+    "skill",
+)
+_OF_GAMES += Shares._fields
+_OF_GROUPS = ("mistakes", "loss", "win_loss", "by_loss")
+
+
+def deal_columns(deals: Sequence[ReviewedDeal], others: Others, several_files: bool) -> Columns:
+    """The throw, the cut, the play, and then the user's own columns."""
+    rows, entries = [deal_row(deal) for deal in deals], [deal.entry for deal in deals]
+    scored, played = any(e.position for e in entries), any(e.play for e in entries)
+    names = [*["file"] * several_files, *_ON_POINTS, *_WITH_SCORE * scored, *_VERDICT]
+    names += _WITH_STARTER * any(e.starter for e in entries)
+    names += ["play_loss", *["play_win_loss"] * scored, "play_by_loss"] * played
+
+    cells = [others(deal) for deal in deals]
+    own = list(dict.fromkeys(name for row in cells for name in row))
+    renamed = unclashing(own, [*names, *_WITH_SCORE, *_WITH_STARTER])
+    passed = {
+        new: [row.get(name, "") for row in cells] for name, new in zip(own, renamed, strict=True)
+    }
+    return columns_of(rows, names) | passed
+
+
+def deal_row(deal: ReviewedDeal) -> Row:
+    """`rank` and `loss` are on points, whether or not there is a score."""
+    entry, grade = deal.entry, deal.throw
+    row = {"line": entry.line, "file": entry.file, "cards": str(entry.hand)} | deal.option._asdict()
+    row |= {"best": deal.best_for_points, "by_best": grade.best, "by_loss": grade.loss}
+    row |= _verdict(grade)
+    if entry.position:
+        row |= {"score": entry.position.text(deal.option.role)}
+        row |= {"win_best": deal.best_for_wins, "win_loss": grade.win_loss}
+    if entry.starter:
+        row |= {"starter": card_name(entry.starter), "luck": deal.luck}
+    if deal.play_is_graded:
+        for name in ("loss", "by_loss", *["win_loss"] * bool(entry.position)):
+            row[f"play_{name}"] = fsum(getattr(turn.figures, name) for turn in deal.turns)
+    return row
+
+
+def play_columns(deals: Sequence[ReviewedDeal], several_files: bool) -> Columns:
+    rows = [
+        {"line": entry.line, "file": entry.file, "laid": turn.laid, "score": turn.score}
+        | turn.figures._asdict()
+        | _verdict(grade)
+        for entry, grade, _, turn in decisions_in(deals)
+        if turn
+    ]
+    return columns_of(rows, [*["file"] * several_files, *_OF_PLAYS])
+
+
+def game_columns(games: Sequence[ReviewedGame], several_files: bool) -> Columns:
+    rows = []
+    for game in games:
+        first = game.deals[0].entry
+        row: Row = {"file": first.file, "game": game.name, "line": first.line}
+        row |= {"date": first.date or None, "deals": len(game.deals), "result": game.result}
+        row |= {"game_points": game.game_points, "spread": game.spread}
+        if shares := game.shares:
+            row |= shares._asdict() | {"luck": shares.luck, "skill": shares.skill}
+        rows.append(row)
+    return columns_of(rows, [*["file"] * several_files, *_OF_GAMES])
+
+
+def _verdict(grade: Grade) -> Row:
+    return {"measure": grade.measure, "kind": grade.habit, "reason": grade.reason}
+
+
+def group_columns(column: str, groups: Sequence[Group]) -> Columns:
+    """Each loss is the mean for one decision: in points where there was no score."""
+    rows = []
+    for name, deals, rates in groups:
+        row: Row = {"group": name, "deals": deals}
+        for part, prefix in (("throw", ""), ("card", "play_")):
+            own = [rate for rate in rates if rate.part == part]
+            row |= {prefix + name: figure for name, figure in _summed_up(own).items()}
+        rows.append(row | {"cards": sum(r.decisions for r in rates if r.part == "card")})
+    names = ["deals", *_OF_GROUPS, "cards", *(f"play_{name}" for name in _OF_GROUPS)]
+    return {unclashing([column], names)[0]: [row["group"] for row in rows]} | columns_of(
+        rows, names
+    )
+
+
+def _summed_up(rates: Sequence[Rate]) -> Row:
+    """Losses at different stakes cannot be added, so `by_loss` needs them all to be the same."""
+    scored = [rate for rate in rates if rate.measure != "points"]
+    row: Row = {"mistakes": sum(rate.mistakes for rate in rates)}
+    row["loss"] = next((rate.mean_loss for rate in rates if rate.measure == "points"), None)
+    if scored:
+        row["win_loss"] = fmean([r.mean_win_loss for r in scored], [r.decisions for r in scored])
+    return row | ({"by_loss": scored[0].mean_loss} if len(scored) == 1 else {})
+
+
+def group_namer(column: str, own: Sequence[str], others: Others) -> Callable[[ReviewedDeal], str]:
+    """What a deal has in this column: one of the user's `own`, or one that was read."""
+    for name in own:
+        if squeezed(name) == squeezed(column):
+            return lambda deal: others(deal).get(name, "")
+    read: dict[str, Callable[[ReviewedDeal], str]] = {
+        "role": lambda deal: deal.entry.role or "",
+        "variant": lambda deal: deal.entry.rules.name,
+        "file": lambda deal: deal.entry.file,
+    }
+    if squeezed(column) in ("cards", "discard", "keep", "score", "starter"):
+        return lambda deal: str(deal_row(deal).get(squeezed(column), ""))
+    if squeezed(column) not in read:
+        names = one_of([*map(quoted, own), "'role'", "'variant'", "'file'"])
+        raise InputError(f"There is no column {quoted(column)} to group by. Choose {names}.")
+    return read[squeezed(column)]
+
+
+# The command that brings a reviewed choice back, spelt so that it can be pasted into any shell.
+
+# Double quotes are the only ones that sh, cmd.exe and PowerShell all have. Even between them, one
+# shell or another acts on $ ` \ % ! and curly quotes, so only these characters are let through.
+_SAFE_IN_QUOTES = re.compile(r"[\w .,:/+=@#~'()*-]+")
+_SAFE_AS_IT_IS = re.compile(r"(--)?[a-z][a-z-]*|[A-Za-z][\w./-]*|[1-9][0-9]*", re.ASCII)
+# On Windows the program itself expands a star and a leading ~. A lone dash is standard input.
+_NO_PLAIN_NAME = re.compile(r"\*|^~|^-$")
+
+
+def replay_commands(
+    logs: Logs, opponent: "OpponentGiven | None"
+) -> Callable[[Decision], tuple[str, str] | None]:
+    """What gives a label and a command for each decision. There is none against a Python object."""
+    rows_on_line = Counter((entry.file, logs.line_of(entry)) for entry in logs.entries)
+
+    def command(decision: Decision) -> tuple[str, str] | None:
+        entry, turn, line = decision.entry, decision.turn, logs.line_of(decision.entry)
+        rival = (entry.opponent or DEFAULT_OPPONENT) if opponent is None else opponent
+        if not isinstance(rival, str):
+            return None
+        path, label = PurePath(logs.paths.get(entry.file, "-")).as_posix(), "Play it again"
+        finds_the_row = line > 0 and rows_on_line[entry.file, line] == 1
+        if finds_the_row and _SAFE_IN_QUOTES.fullmatch(path) and not _NO_PLAIN_NAME.search(path):
+            row = ["--from", path, "--line", str(line), *[f"--{logs.role}"] * bool(logs.role)]
+            words = (
+                ["train", "--pegging", *row, "--card", str(turn.number)] if turn else ["play", *row]
+            )
+        elif turn:
+            label, words = "See that turn", _turn_by_its_cards(decision, turn)
+        else:
+            words = _deal_by_its_cards(entry)
+        settings = _settings(entry, opponent_name(rival, scored=entry.position is not None))
+        text = command_line(["cribstats", *words, *settings])
+        return (label, text) if text else None
+
+    return command
+
+
+def command_line(words: list[str]) -> str | None:
+    """The words as sh, cmd.exe and PowerShell all read them, or None if there is no such way.
+
+    >>> command_line(["cribstats", "odds", "96*-104"]), command_line(["cribstats", "$HOME"])
+    ('cribstats odds "96*-104"', None)
+    """
+    if not all(map(_SAFE_IN_QUOTES.fullmatch, words)):
+        return None
+    return " ".join(word if _SAFE_AS_IT_IS.fullmatch(word) else f'"{word}"' for word in words)
+
+
+def _turn_by_its_cards(decision: Decision, turn: CardTurn) -> list[str]:
+    """This needs no file, but it gives the answer away."""
+    entry = decision.entry
+    assert entry.play
+    keep, throw, starter = entry.play.own
+    hand, seen = (
+        " ".join(map(card_name, cards)) for cards in (keep, [*filter(None, [starter]), *throw])
+    )
+    seat = ["--score", turn.score] if turn.score else [f"--{entry.role}"]
+    cards = [*filter(None, [turn.laid]), "--hand", hand, "--seen", seen]
+    return ["peg", *cards, *seat, "--compare", decision.grade.choice]
+
+
+def _deal_by_its_cards(entry: Entry) -> list[str]:
+    """This needs no file, but the starter is cut afresh."""
+    assert entry.role  # the reader was asked for choices
+    seat = ["--score", entry.position.text(entry.role)] if entry.position else [f"--{entry.role}"]
+    return ["play", *seat, "--cards", str(entry.hand)]
+
+
+def _settings(entry: Entry, opponent: str) -> list[str]:
+    """They are spelt out, since `play` would otherwise take them from the row or its defaults."""
+    words = ["--opponent", opponent]
+    if entry.by and entry.position:
+        words += ["--by", entry.by.replace("_", "-")]
+    return words + ["--variant", entry.rules.name] * (entry.rules != STANDARD)
+
+
+# `review`: grades every throw and every card in some files.
 
 
 class Reviewed(NamedTuple):
@@ -174,3 +400,61 @@ def review_logs(
     groups = groups_of(deals, namer) if namer else []
     review = Review(deals, opponents_of(entries, opponent))
     return Reviewed(deals, review, logs, group, groups, sampling, opponent)
+
+
+# A review as the record that `review --format json` writes.
+
+
+def review_record(reviewed: Reviewed, top: int, plays: bool) -> dict[str, Any]:
+    review = reviewed.review
+    report = {
+        "opponent": review.opponent,
+        "summary": _summary(review, top),
+        "decisions": rows_of(reviewed.deal_columns()),
+        "rates": review.rates,
+        "mistakes": [
+            {"file": entry.file or None, "line": entry.line, "part": grade.part}
+            | {"choice": grade.choice, "best": grade.best, "measure": grade.measure}
+            | {"loss": grade.loss, "kind": grade.habit, "reason": grade.reason}
+            for entry, grade, *_ in review.mistakes[:top]
+        ],
+        "habits": review.habits,
+        "games": rows_of(reviewed.game_columns(review.scored_games)),
+        "score_card": score_card(review.games),
+    }
+    if drills := review.drills:
+        report["drills"] = {"deals": len(drills.deals), "rates": drills.rates}
+    if plays:
+        report["plays"] = rows_of(reviewed.play_columns())
+    if reviewed.group is not None:
+        report["groups"] = rows_of(reviewed.group_columns())
+    return report
+
+
+def _summary(review: Review, top: int) -> dict[str, Any]:
+    """The throws alone. The mistakes, their habits and the order of both are the review's own."""
+    mistakes = [one for one in review.mistakes if not one.turn]
+    costliest = {"costliest_lines": [one.entry.line for one in mistakes[:top]]}
+    if not review.thrown:
+        return costliest
+    kinds = []
+    for kind in dict.fromkeys(habit.kind for habit in review.habits if habit.part == "throw"):
+        alike = [deal for deal in review.thrown if deal.throw.habit == kind]
+        loss = sum(deal.option.loss for deal in alike)
+        win_loss = sum((deal.throw.win_loss for deal in alike), 0.0)
+        kinds.append({"kind": kind, "times": len(alike), "loss": loss, "win_loss": win_loss})
+    by_role = {role: [one for one in review.thrown if one.option.role == role] for role in ROLES}
+    roles = {role: _tally(deals) for role, deals in by_role.items() if deals}
+    summary = {"overall": _tally(review.thrown), "roles": roles, "kinds": kinds, "cut": review.luck}
+    return summary | costliest
+
+
+def _tally(deals: Sequence[ReviewedDeal]) -> dict[str, float | None]:
+    win_losses = [deal.throw.win_loss for deal in deals if deal.entry.position]
+    return {
+        "decisions": len(deals),
+        "best_share": fmean(deal.option.rank == 1 for deal in deals),
+        "mean_loss": fmean(deal.option.loss for deal in deals),
+        "mean_win_loss": fmean(win_losses) if win_losses else None,
+        "win_best_share": fmean(loss == 0 for loss in win_losses) if win_losses else None,
+    }

@@ -1,22 +1,33 @@
-"""`table`: the reference tables, as DataFrames."""
+"""`table` and `board_map`: the reference tables, and the best throw at every score."""
 
 import numpy as np
 import pandas as pd
 
-from cribstats.analysis.bulk.deals import every_deal, every_rank_deal
-from cribstats.analysis.bulk.valuer import Valuer
-from cribstats.analysis.opening_book import average_losses, book_losses, book_values
-from cribstats.analysis.reference_tables import average_cribs, average_keeps, score_counts
-from cribstats.analysis.winning.par import par_holes
-from cribstats.api.best_rows import POINT_COLUMNS, deal_texts, discard_rows
+from cribstats.analysis.bulk import Valuer, every_deal, every_rank_deal
+from cribstats.analysis.discard import value_throws
+from cribstats.analysis.reference_tables import (
+    average_cribs,
+    average_keeps,
+    average_losses,
+    book_losses,
+    book_values,
+    score_counts,
+)
+from cribstats.analysis.throw_map import throw_map
+from cribstats.analysis.winning.board import par_holes
+from cribstats.api.arguments import stakes_for
+from cribstats.api.many import POINT_COLUMNS, deal_texts, discard_rows
 from cribstats.cards import RANKS, rank_text
-from cribstats.combinatorics import rank_sets
-from cribstats.errors import InputError, argument, one_of, quoted
+from cribstats.errors import InputError, argument, either_role, one_of, quoted
 from cribstats.game.opponents import OpponentGiven, about, opponent_from
 from cribstats.models.opponents import Opponent
+from cribstats.notation import Cards, parse_deal
 from cribstats.position import require_two_players
-from cribstats.progress import Progress, ProgressGiven, reporting
-from cribstats.rules import DEFAULT_OPPONENT, TABLES, plain_name, rules_for
+from cribstats.rules import DEFAULT_OPPONENT, TABLES, WIN_COLUMNS, plain_name, rules_for
+from cribstats.scoring.combinatorics import rank_sets
+from cribstats.system.progress import Progress, ProgressGiven, reporting
+
+# `table`: the reference tables, as DataFrames.
 
 _CHUNK = 20_000
 
@@ -139,4 +150,52 @@ def _book(opponent: Opponent, name: str, progress: Progress) -> pd.DataFrame:
     frame = pd.DataFrame({"keep": keeps[keep], **columns, **figures})
     frame.attrs["losses"] = average_losses(opponent, values).tolist()
     frame.attrs["opponent"] = opponent.mixture.name
+    return frame
+
+
+# `board_map`: the best discard from one deal at every score.
+
+
+def board_map(
+    cards: Cards,
+    role: str,
+    *,
+    opponent: OpponentGiven = DEFAULT_OPPONENT,
+    variant: str = "standard",
+    progress: ProgressGiven = None,
+    by: str | None = None,
+) -> pd.DataFrame:
+    """The best throw from one hand, with a row for each `own_score` and `opponent_score`.
+
+    The other columns are the `discard`; its `win`, `game_points`, `skunk`, `skunked` and
+    `net_games`; and its `gain` over the best throw for points, in the column that `by` names.
+    """
+    rules, by = rules_for(variant), stakes_for(by)
+    require_two_players(rules)
+    hand, roles = parse_deal(cards, rules), rules.roles_for(role)
+    if len(roles) > 1:
+        raise InputError(f"A map is for one role: add {either_role()}.")
+    with reporting(progress, "scores") as report:
+        values = value_throws(hand, roles[0], opponent_from(opponent, rules, True, report))
+        places, figures, gains, for_points = throw_map(values, by)
+        report(places.size, places.size)
+    names = np.array([hand.text(throw) for throw in values.throws], object)
+    own, theirs = np.indices(places.shape)
+    columns = {
+        "own_score": own,
+        "opponent_score": theirs,
+        "discard": names[places],
+        "win": figures["win"],
+        "gain": gains,
+        **{name: figures[name] for name in WIN_COLUMNS[1:]},
+    }
+    frame = pd.DataFrame({name: cells.ravel() for name, cells in columns.items()})
+    frame.attrs = {
+        "table": "map",
+        "cards": str(hand),
+        "role": roles[0],
+        **about(values.opponent),
+        "for_points": names[for_points],
+        "by": by,
+    }
     return frame

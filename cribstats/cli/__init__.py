@@ -1,4 +1,4 @@
-"""The command line: a file a command, which parses, calls and prints.
+"""The command line: each command parses, calls and prints.
 
-Start with `main.py`, then `discard.py`.
+Start with `main.py`, then `advice.py`, which has `discard`.
 """

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
-from typing import Any
+from typing import Any, cast
 
 import click
 
@@ -21,25 +21,27 @@ from cribstats.cli.streams import (
 )
 from cribstats.errors import ASKED_FROM, InputError, ModelError, ModelNote
 
+# Each heading of the help, with the module that has its commands, and their names.
 SECTIONS = {
-    "Ask about a hand or a score": ("discard", "score", "peg", "odds", "map"),
-    "Improve your game": ("review", "train", "play", "sheet"),
-    "Study in bulk": ("batch", "table", "simulate", "solve"),
+    "Ask about a hand or a score": ("advice", ["discard", "score", "peg", "odds", "map"]),
+    "Improve your game": ("improving", ["review", "train", "play", "sheet"]),
+    "Study in bulk": ("studying", ["batch", "table", "simulate", "solve"]),
 }
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for names in SECTIONS.values() for name in names]
+        return [name for _, names in SECTIONS.values() for name in names]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
-            return None
-        command: click.Command = import_module(f"cribstats.cli.{cmd_name}").command
-        return command
+        for module, names in SECTIONS.values():
+            if cmd_name in names:
+                commands = import_module(f"cribstats.cli.{module}")
+                return cast(click.Command, getattr(commands, f"{cmd_name}_command"))
+        return None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, names in SECTIONS.items():
+        for title, (_, names) in SECTIONS.items():
             with formatter.section(title):
                 for name in names:
                     command = self.get_command(ctx, name)

@@ -14,9 +14,9 @@ import click
 from cribstats.cli.options import FILE, Command, choice
 from cribstats.cli.streams import shows_colour
 from cribstats.errors import InputError, one_of
-from cribstats.files import check_writable, replacing, same_file
 from cribstats.formats.blocks import decorate
 from cribstats.formats.records import Columns, csv_text
+from cribstats.system.files import check_writable, replacing, same_file
 
 _ENDINGS = {".csv": "csv", ".xlsx": "xlsx", ".json": "json", ".txt": "table", "": "table"}
 _PAGE_ENDINGS = {".html": "html", ".htm": "html"}

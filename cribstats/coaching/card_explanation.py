@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cribstats.analysis.card_advice import Advice, RankedCards, TheirReply
 from cribstats.analysis.search.beliefs import Beliefs
 from cribstats.cards import PIPS, RANKS
-from cribstats.coaching.cards import RARE_REPLY, board_of, card_reason
+from cribstats.coaching.cards import RARE_REPLY, card_reason, situation_of
 from cribstats.coaching.figures import gap, percents_of
 from cribstats.coaching.skunks import figure_at_issue
 from cribstats.coaching.throw_explanation import where_better
@@ -71,7 +71,7 @@ def compare_cards(ranked: RankedCards, card: Cards) -> CardComparison:
     others = _one_of_each_rank(ranked)[1:]
     at = _place_of(ranked, card)
     at = at if ranked.ranks[at] != ranked.ranks[0] else min(others, default=0)
-    best, other, board, figure = ranked.advice[0], ranked.advice[at], board_of(ranked), "value"
+    best, other, board, figure = ranked.advice[0], ranked.advice[at], situation_of(ranked), "value"
     if board:
         figure, play = figure_at_issue([best, other], "win"), board.skunk_play(best, other)
         if play and play.decides:
@@ -162,7 +162,7 @@ def _place_of(ranked: RankedCards, card: Cards) -> int:
 
 def _reply_rows(ranked: RankedCards, at: int) -> Iterator[list[object]]:
     """The likeliest replies, and then any others that score."""
-    card, board = ranked.advice[at], board_of(ranked)
+    card, board = ranked.advice[at], situation_of(ranked)
     replies = [reply for reply in card.replies or () if reply.chance >= RARE_REPLY / 2]
     dangers = sorted(replies, key=lambda reply: -reply.chance * reply.points)[:_LISTED]
     shown = dict.fromkeys([*replies[:_LISTED], *(reply for reply in dangers if reply.points)])

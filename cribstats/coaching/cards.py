@@ -14,7 +14,7 @@ from cribstats.analysis.card_prospects import COMBINATIONS, MINE, THEIRS, THIS_C
 from cribstats.analysis.winning.after_play import my_hand_scores, possible_starters
 from cribstats.cards import FIVE, PIPS, RANKS
 from cribstats.coaching.figures import cost_of
-from cribstats.coaching.grades import POINT, Aim, Board, Grade, Reason, aim_of, how_often
+from cribstats.coaching.grades import POINT, Aim, Grade, Reason, Situation, aim_of, how_often
 from cribstats.coaching.skunks import more_often
 from cribstats.errors import one_of
 from cribstats.models.opponents import Opponent
@@ -63,7 +63,7 @@ class CardGrade(NamedTuple):
 
 def grade_card(ranked: RankedCards, card: str) -> Grade:
     """A card is no mistake if it loses little against this opponent, or against a likely other."""
-    at, board = [advice.card for advice in ranked.advice].index(card), board_of(ranked)
+    at, board = [advice.card for advice in ranked.advice].index(card), situation_of(ranked)
     best = at if card in ranked.tied_for_best else 0
     name, measure = ranked.advice[best].card, ranked.by if board else "points"
     loss = (ranked.by_losses or ranked.point_losses)[at] if best != at or board else 0
@@ -88,9 +88,9 @@ def grade_card(ranked: RankedCards, card: str) -> Grade:
     return grade._replace(habit=reason.habit, reason=reason.told())
 
 
-def board_of(ranked: RankedCards) -> Board | None:
+def situation_of(ranked: RankedCards) -> Situation | None:
     role = ranked.opponent.rules.role_at(ranked.turn.seat)
-    return ranked.position and Board(ranked.position, role, ranked.opponent, ranked.by)
+    return ranked.position and Situation(ranked.position, role, ranked.opponent, ranked.by)
 
 
 def all_but_tied(ranked: RankedCards) -> list[str]:
@@ -116,7 +116,7 @@ def against_an_expert(ranked: RankedCards) -> str | None:
 
 def card_reason(ranked: RankedCards, best_at: int, other_at: int) -> Reason:
     """Why the card at one place of the advice is better than that at another."""
-    best, other, board = _Card(ranked, best_at), _Card(ranked, other_at), board_of(ranked)
+    best, other, board = _Card(ranked, best_at), _Card(ranked, other_at), situation_of(ranked)
     better = f"lay {best.name}"
     if board and best.points >= board.needs[0]:
         return Reason(better, "", "It pegs out at once.", "missing the way out")
@@ -190,7 +190,7 @@ _IN_GENERAL = _Mechanism(
 )
 
 
-def _aim(best: _Card, other: _Card, board: Board | None) -> tuple[str, int | None, str]:
+def _aim(best: _Card, other: _Card, board: Situation | None) -> tuple[str, int | None, str]:
     """A clause on what is at stake, whose points matter for that if only one side's do, and how
     much oftener the best card brings it about."""
     both = best.advice, other.advice
@@ -271,7 +271,8 @@ def _trap(best: _Card, other: _Card) -> _Mechanism:
     ranks = dict.fromkeys(str(reply.answer) for reply in best.answers())
     rank = max(ranks, key=lambda rank: best.trapped(rank) - other.trapped(rank))
     replies = _likely(best.answers(rank))
-    made = one_of(list(dict.fromkeys(map(best.answer_to, replies))))
+    names = (name for reply in replies for name in best.answer_to(reply).split(" and "))
+    made = one_of(list(dict.fromkeys(names)))
     how = (
         f"It sets a trap: if they lay {_any_of(replies)}, as they will "
         f"{percent(_chance_of(replies), 0)} of the time, your "
@@ -393,7 +394,7 @@ def _names_of(combinations: Sequence[tuple[str, int]]) -> str:
 
 def _least(ranked: RankedCards, one: int, other: int) -> float:
     """The least difference between the cards at two places that is called a mistake."""
-    board, both = board_of(ranked), (ranked.advice[one], ranked.advice[other])
+    board, both = situation_of(ranked), (ranked.advice[one], ranked.advice[other])
     return board.least_mistake(both, _SLIGHT_CHANCE) if board else _SLIGHT
 
 

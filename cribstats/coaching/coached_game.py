@@ -18,12 +18,10 @@ from cribstats.coaching.throws import grade_throw
 from cribstats.formats.decision_log import Cells, cells_of, scores_text
 from cribstats.formats.play_notation import play_text
 from cribstats.formats.reading.entries import Entry, with_play
-from cribstats.game.events import CribShown, Event, HandShown, Threw
-from cribstats.game.moves import Lay, Move, Throw
+from cribstats.game.events import CribShown, Event, HandShown, Lay, Move, Threw, Throw
 from cribstats.game.opponents import opponent_from
 from cribstats.game.players import player_from
-from cribstats.game.referee import Referee, move_of
-from cribstats.game.start import Start, first_deal, state_at
+from cribstats.game.referee import Referee, Start, first_deal, move_of, state_at
 from cribstats.notation import as_written
 from cribstats.position import Position
 from cribstats.rules import DEFAULT_OPPONENT, Rules, throws_as

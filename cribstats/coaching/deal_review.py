@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cribstats.analysis.card_advice import RankedCards, rank_cards
-from cribstats.analysis.discard.point_sources import crib_by_starter
+from cribstats.analysis.discard import crib_by_starter
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.ranking import WINS_ALONE, losses, measure, ties_for_best
 from cribstats.analysis.throw_advice import Option, RankedThrows, rank_throws

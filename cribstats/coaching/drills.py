@@ -5,7 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from cribstats.analysis.card_advice import RankedCards, rank_cards
-from cribstats.analysis.discard.values import value_throws
+from cribstats.analysis.discard import value_throws
 from cribstats.analysis.ranking import losses, ties_for_best
 from cribstats.cards import Hand, rank_of, ranks_of
 from cribstats.coaching.deal_review import Decision, position_at_lead

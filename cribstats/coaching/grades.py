@@ -58,7 +58,7 @@ class Grade(NamedTuple):
         return self.loss * POINT
 
 
-class Board(NamedTuple):
+class Situation(NamedTuple):
     """The score at which a choice is made, and what is played for."""
 
     position: Position

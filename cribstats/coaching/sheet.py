@@ -1,20 +1,168 @@
-"""The figures of the sheet to take to the club."""
+"""The figures of the sheet to take to the club.
 
+What `odds` says depends little on who is ahead, or on how either player stands to par. It depends
+on how far the game has gone, so the rule goes by the two scores added together.
+
+Suits are left out, as they are from the rules. A cost is in `total`: hand, crib and pegging.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import groupby, product
 from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.beliefs.their_cards import their_cards
-from cribstats.analysis.opening_book import book_losses, book_values
-from cribstats.analysis.reference_tables import average_cribs
-from cribstats.analysis.winning.par import par_holes
-from cribstats.cards import RANKS, rank_text
-from cribstats.coaching.board_rule import Stretch, board_rule
-from cribstats.coaching.rules_of_thumb import RuleOfThumb, rules_of_thumb
-from cribstats.combinatorics import FULL_PACK, rank_sets
+from cribstats.analysis.bulk import Valuer, every_rank_deal
+from cribstats.analysis.forecaster import Forecaster
+from cribstats.analysis.odds import LAST_HOLES, Stance, stance_of
+from cribstats.analysis.reference_tables import average_cribs, book_losses, book_values
+from cribstats.analysis.their_cards import their_cards
+from cribstats.analysis.winning.board import par_holes
+from cribstats.cards import FIVE, PIPS, RANKS, rank_of, rank_text
 from cribstats.models.opponents import Opponent
-from cribstats.progress import quietly
+from cribstats.notation import as_hand
+from cribstats.position import Position
 from cribstats.rules import Role
+from cribstats.scoring.combinatorics import FULL_PACK, rank_sets, set_numbers, splits
+from cribstats.scoring.show import itemise
+from cribstats.stakes import USUAL_STAKES
+from cribstats.system.progress import quietly
+
+# When to play on and when to play off, as a rule that fits on the sheet.
+
+WIDEST_LEAD = 20  # with a wider lead, the total no longer tells how to play
+
+
+class Stretch(NamedTuple):
+    """Totals of the two scores at which one seat should lean the same way."""
+
+    role: Role
+    stance: Stance
+    first: int
+    last: int
+    right: float  # the share of its scores at which `odds` agrees. At the rest it says balanced
+
+
+def board_rule(opponent: Opponent, role: Role) -> list[Stretch]:
+    stances, stretches = _stances_by_total(opponent, role), []
+    for stance, run in groupby(sorted(stances), lambda total: _safe_stance(stances[total])):
+        totals = list(run)
+        said = [each for total in totals for each in stances[total]]
+        if stance != "balanced":
+            right = said.count(stance) / len(said)
+            stretches.append(Stretch(role, stance, totals[0], totals[-1], right))
+    return stretches
+
+
+def _stances_by_total(opponent: Opponent, role: Role) -> dict[int, list[Stance]]:
+    """What `odds` says at every score that the rule covers."""
+    forecaster, stances = Forecaster(opponent), defaultdict(list)
+    for own, theirs in product(range(opponent.rules.target - LAST_HOLES), repeat=2):
+        if abs(own - theirs) <= WIDEST_LEAD:
+            mine, now, to_them = (
+                float(forecaster.before_deal(Position(*score), role).worth(USUAL_STAKES))
+                for score in ((own + 1, theirs), (own, theirs), (own, theirs + 1))
+            )
+            stances[own + theirs].append(stance_of(max(mine - now, 0), max(now - to_them, 0)))
+    return stances
+
+
+def _safe_stance(stances: list[Stance]) -> Stance:
+    """The stance at most of these scores, provided that none calls for its opposite."""
+    leanings = [stance for stance in stances if stance != "balanced"]
+    is_clear = len(set(leanings)) == 1 and len(leanings) > len(stances) / 2
+    return leanings[0] if is_clear else "balanced"
+
+
+# Rules that a player can follow at the table, and what each costs over every possible deal.
+
+
+class RuleOfThumb(NamedTuple):
+    rule: str
+    role: Role
+    applies: float  # the share of deals in which it rules some throw out
+    right: float  # the share of those in which it leads to a best throw
+    cost: float  # in points a deal, over all deals
+
+
+class _EveryThrow(NamedTuple):
+    """Each is [deal, throw], but for `shares`."""
+
+    shares: np.ndarray  # [deal]: how often it is dealt
+    loss: np.ndarray
+    thrown: np.ndarray  # with a last axis of ranks
+    kept: np.ndarray
+
+
+def rules_of_thumb(opponent: Opponent, role: Role, cribs: np.ndarray) -> Iterator[RuleOfThumb]:
+    """`cribs` is the crib's average by the two ranks thrown, as the player would look it up.
+
+    Ways to choose come first: each is all that the player goes by. After them come things to
+    avoid, where the player is taken to choose well among the throws that are left.
+    """
+    throws = _every_throw(opponent, role)
+    low, high = np.moveaxis(throws.thrown, 2, 0)
+    held = _points_held(opponent.rules.kept)[set_numbers(_rows(throws.kept))].reshape(low.shape)
+    crib = opponent.rules.crib_share(role) * cribs[low, high]
+    for name, worth in (("most_points", held), ("points_and_crib", held + crib)):
+        chosen = worth >= worth.max(axis=1, keepdims=True) - 1e-9
+        yield _measured(name, role, throws, chosen, chooses_well=False)
+
+    pips = np.array(PIPS)
+    avoided = {"keep_a_run": _has_run(throws.kept).any(1, keepdims=True) & ~_has_run(throws.kept)}
+    if role == "pone":
+        avoided["no_five"] = (low == FIVE) | (high == FIVE)
+        avoided["no_points"] = (low == high) | (pips[low] + pips[high] == 15)
+    else:
+        avoided["give_up_little"] = held < held.max(axis=1, keepdims=True) - 2
+    for name, avoid in avoided.items():
+        left = ~avoid | avoid.all(axis=1, keepdims=True)
+        yield _measured(name, role, throws, left, chooses_well=True)
+
+
+def _measured(
+    rule: str, role: Role, throws: _EveryThrow, left: np.ndarray, chooses_well: bool
+) -> RuleOfThumb:
+    """`left` is [deal, throw]: the throws that the rule leaves to choose from."""
+    if chooses_well:
+        lost = np.where(left, throws.loss, np.inf).min(axis=1)
+        right = lost == 0
+    else:
+        lost, right = (np.average(each, 1, left) for each in (throws.loss, throws.loss == 0))
+    applies = throws.shares * ~left.all(axis=1)
+    figures = applies.sum(), np.average(right, weights=applies), throws.shares @ lost
+    return RuleOfThumb(rule, role, *map(float, figures))
+
+
+def _every_throw(opponent: Opponent, role: Role) -> _EveryThrow:
+    rules = opponent.rules
+    deals, counts = every_rank_deal(rules)
+    ranked = Valuer(opponent, role, by_tables=True).rank(deals, "total", every=True)
+    ranks = rank_of(deals.cards).astype(int)[:, None]
+    thrown, kept = (
+        np.take_along_axis(ranks, np.asarray(places)[ranked.places], axis=2)
+        for places in splits(rules.dealt, rules.thrown)
+    )
+    return _EveryThrow(counts / counts.sum(), ranked.figures["loss"], thrown, kept)
+
+
+def _points_held(size: int) -> np.ndarray:
+    """[keep]: what it counts before the cut."""
+    keeps = (as_hand([(rank, None) for rank in ranks]) for ranks in rank_sets(size).tolist())
+    return np.array([itemise(keep, crib=False).total for keep in keeps])
+
+
+def _has_run(kept: np.ndarray) -> np.ndarray:
+    ranks_held = np.bitwise_or.reduce(1 << kept, axis=-1)  # a bit for each
+    return np.asarray(ranks_held & ranks_held >> 1 & ranks_held >> 2 > 0)
+
+
+def _rows(ranks: np.ndarray) -> np.ndarray:
+    return ranks.reshape(-1, ranks.shape[-1])
+
+
+# The figures of the sheet to take to the club.
 
 _COMMON_KEEPS = 24
 

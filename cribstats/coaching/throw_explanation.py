@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cribstats.analysis.card_advice import rank_cards
-from cribstats.analysis.discard.point_sources import (
+from cribstats.analysis.discard import (
     Sources,
     crib_by_starter,
     crib_sources,
@@ -15,7 +15,7 @@ from cribstats.analysis.discard.point_sources import (
 )
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.outcome import Endings
-from cribstats.analysis.pegging.turn import Turn
+from cribstats.analysis.pegging import Turn
 from cribstats.analysis.ranking import beats
 from cribstats.analysis.throw_advice import Option, RankedThrows
 from cribstats.cards import JACK, NAMES, RANKS, Rank, cards_of_rank
@@ -25,7 +25,7 @@ from cribstats.coaching.figures import cost_of, gains_of, gap, parts_of, percent
 from cribstats.coaching.throws import crib_matters, endings_of, hand_with_heels, throw_reason
 from cribstats.errors import one_of
 from cribstats.formats.blocks import Block, Document, Remarks, Table
-from cribstats.models.play_machine import PONE
+from cribstats.models.play import PONE
 from cribstats.notation import as_written
 from cribstats.position import Position
 from cribstats.rules import WIN_COLUMNS

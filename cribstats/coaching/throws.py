@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from cribstats.analysis.discard.point_sources import Sources, hand_sources
+from cribstats.analysis.discard import Sources, hand_sources
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.outcome import Endings
 from cribstats.analysis.ranking import WINS_ALONE
 from cribstats.analysis.throw_advice import Option, RankedThrows
 from cribstats.cards import FIVE, JACK, Card, Hand, rank_of, ranks_of
 from cribstats.coaching.figures import cost_of, gains_of
-from cribstats.coaching.grades import Board, Grade, Reason, aim_of, how_often
+from cribstats.coaching.grades import Grade, Reason, Situation, aim_of, how_often
 from cribstats.rules import HEELS
 from cribstats.scoring.show import itemise
 from cribstats.stakes import PLAYED_FOR
@@ -31,7 +31,7 @@ _BREAKING = {
 
 def grade_throw(ranked: RankedThrows, throw: tuple[Card, ...]) -> Grade:
     """`ranked` is in order of the stakes if there is a score, and otherwise of `total`."""
-    choice, board = ranked.option_for(throw), board_of(ranked)
+    choice, board = ranked.option_for(throw), situation_of(ranked)
     best = choice if choice.rank == 1 else ranked.best
     loss, cost = ranked.cost_of(choice), cost_of(best, choice, ranked.by)
     grade = Grade("throw", choice.discard, best.discard, "points", loss, 0, cost)
@@ -48,16 +48,16 @@ def grade_throw(ranked: RankedThrows, throw: tuple[Card, ...]) -> Grade:
     return grade
 
 
-def board_of(ranked: RankedThrows) -> Board | None:
+def situation_of(ranked: RankedThrows) -> Situation | None:
     """None unless the throws are in order of some stakes."""
     if ranked.position is None or ranked.by not in PLAYED_FOR:
         return None
-    return Board(ranked.position, ranked.values.role, ranked.values.opponent, ranked.by)
+    return Situation(ranked.position, ranked.values.role, ranked.values.opponent, ranked.by)
 
 
 def throw_reason(ranked: RankedThrows, best: Option, other: Option) -> Reason:
     """Why one throw is better than the other: by a skunk, by the end of the game, or by points."""
-    board, pair = board_of(ranked), _TwoThrows(ranked, best, other)
+    board, pair = situation_of(ranked), _TwoThrows(ranked, best, other)
     if board is None:
         return pair.on_points()
     if (play := board.skunk_play(best, other)) and play.decides:
@@ -116,7 +116,7 @@ class _TwoThrows:
         aim = f", as at this score {what} matters most" if gives_up_points else ""
         return self.reason(aim, f"That {how}.", self._habit(main))
 
-    def late(self, board: Board) -> Reason:
+    def late(self, board: Situation) -> Reason:
         """In a deal that may be the last."""
         ranked, (need, their_need) = self._ranked, board.needs
         both, is_dealer = (self._best, self._other), board.role == "dealer"

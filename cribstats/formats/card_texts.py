@@ -6,9 +6,9 @@ from math import comb
 
 import numpy as np
 
-from cribstats.analysis.bulk.deals import sort_cards
+from cribstats.analysis.bulk import sort_cards
 from cribstats.cards import NAMES, RANKS, SUITS, card_of, rank_of
-from cribstats.spelling import SUIT_SYMBOLS
+from cribstats.notation import SUIT_SYMBOLS
 
 _WORTH_SHARING = 15_000  # cards. Fewer do not pay for making the text of every hand
 # Three bytes a card. The second half is for unknown suits, and is padded with a zero.

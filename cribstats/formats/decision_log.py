@@ -14,13 +14,13 @@ from itertools import pairwise
 from pathlib import Path
 
 from cribstats.errors import InputError
-from cribstats.files import check_writable, is_ordinary, replacing
 from cribstats.formats.reading.cells import DELIMITERS, split_rows
 from cribstats.formats.reading.entries import Entry, checked_entry
 from cribstats.formats.reading.fields import Said, whole_number
 from cribstats.formats.records import as_text_cell
 from cribstats.notation import card_name
 from cribstats.rules import STANDARD
+from cribstats.system.files import check_writable, is_ordinary, replacing
 
 Cells = dict[str, str]  # one row, by column
 
@@ -150,7 +150,7 @@ class DecisionLog:
 
 
 @dataclass(eq=False)
-class _Row:
+class _LogRow:
     text: str  # as it stands in the file, with its line end
     cells: list[str]
 
@@ -177,7 +177,7 @@ class _LogFile:
         rows = list(split_rows(numbered[1:], self._delimiter))
         spans = pairwise([*(row.line for row in rows), len(lines)])
         self._rows = [
-            _Row("".join(lines[start:end]), row.cells)
+            _LogRow("".join(lines[start:end]), row.cells)
             for row, (start, end) in zip(rows, spans, strict=True)
         ]
 
@@ -186,7 +186,7 @@ class _LogFile:
         numbers = [int(game) for game in games if re.fullmatch("[0-9]{1,9}", game)]
         return str(max(numbers, default=0) + 1)
 
-    def find(self, versions: Sequence[Mapping[str, str]]) -> _Row | None:
+    def find(self, versions: Sequence[Mapping[str, str]]) -> _LogRow | None:
         """The row that holds one of these versions of a deal, which are tried in order.
 
         The play must match too, since the same position may have been played before.
@@ -200,14 +200,14 @@ class _LogFile:
                     return row
         return None
 
-    def add(self, cells: Mapping[str, str], above: _Row | None) -> _Row:
+    def add(self, cells: Mapping[str, str], above: _LogRow | None) -> _LogRow:
         """A new row, at the end or under the one `above`, so that a game's rows stay together."""
-        row = _Row("", [])
+        row = _LogRow("", [])
         self._rows.insert(self._rows.index(above) + 1 if above else len(self._rows), row)
         self.change(row, cells)
         return row
 
-    def change(self, row: _Row, cells: Mapping[str, str]) -> None:
+    def change(self, row: _LogRow, cells: Mapping[str, str]) -> None:
         """Puts each of these cells under the column of its name."""
         if all(self._cell(row, name) == text for name, text in cells.items()):
             return
@@ -223,7 +223,7 @@ class _LogFile:
         with replacing(self._path) as stream:
             stream.write(text.encode(errors="surrogateescape"))
 
-    def _cell(self, row: _Row, name: str) -> str:
+    def _cell(self, row: _LogRow, name: str) -> str:
         at = self._names.index(name)
         return whole_number(row.cells[at]) if at < len(row.cells) else ""
 

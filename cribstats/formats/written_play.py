@@ -10,19 +10,56 @@ from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
-from cribstats.analysis.pegging.turn import Turn
-from cribstats.cards import RANKS, Card, card_of
+from cribstats.analysis.pegging import Turn
+from cribstats.cards import RANKS, Card, Rank, card_of, ranks_of
 from cribstats.errors import PlayError
-from cribstats.formats.own_cards import OwnCards
-from cribstats.formats.play_notation import Call, Forgotten, Move, is_card
-from cribstats.formats.speakers import Speaker, Speakers
-from cribstats.game.events import Event, GoPoint
-from cribstats.game.moves import Go, Lay
+from cribstats.formats.play_notation import Call, Forgotten, Move, Speaker, Speakers, is_card
+from cribstats.game.events import Event, Go, GoPoint, Lay
 from cribstats.game.state import GameState
 from cribstats.game.view import View, turn_of
 from cribstats.notation import Written, card_name
 from cribstats.rules import Role, Rules
 from cribstats.scoring.play import playable_ranks
+
+# A player's own cards as they were written down, where any of them may lack its suit.
+
+
+class PlacedCards(NamedTuple):
+    keep: tuple[Card, ...]
+    throw: tuple[Card, ...]
+    starter: Card | None
+    suited: tuple[Card, ...]  # those whose suits were written
+
+
+class OwnCards(NamedTuple):
+    """What the writer knew before the play began. Any part may be missing."""
+
+    keep: list[Written]
+    throw: list[Written]
+    starter: Written | None
+
+    @property
+    def written(self) -> list[Written]:
+        return [*self.keep, *self.throw, *([self.starter] if self.starter else [])]
+
+    def placed(self, others: Sequence[Card] = ()) -> PlacedCards:
+        """A card that lacks its suit is given one that none of these or the `others` has."""
+        suited = tuple(card_of(rank, suit) for rank, suit in self.written if suit is not None)
+        spare = [card for card in range(52) if card not in (*suited, *others)]
+        cards = [
+            _take(spare, rank) if suit is None else card_of(rank, suit)
+            for rank, suit in self.written
+        ]
+        kept, thrown = len(self.keep), len(self.keep) + len(self.throw)
+        starter = cards[-1] if self.starter else None
+        return PlacedCards(tuple(cards[:kept]), tuple(cards[kept:thrown]), starter, suited)
+
+
+def _take(pack: list[Card], rank: Rank) -> Card:
+    return pack.pop(ranks_of(pack).index(rank))
+
+
+# Applies a play, as a player wrote it down, to a game, and says why it is impossible if it is.
 
 _MOST_READINGS = 200
 

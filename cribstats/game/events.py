@@ -1,8 +1,46 @@
-"""What happens in a game. The events in order are its record, from which it can be replayed."""
+"""The moves that can be made in a game, and the events that follow from them."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from cribstats.cards import Card
+
+# The moves that can be applied to a game. Whose move it is follows from the state.
+
+
+class Cut(NamedTuple):
+    """Everyone in `GameState.cutting` shows a card, and the lowest deals first."""
+
+    cards: tuple[Card, ...]
+
+
+class Deal(NamedTuple):
+    """The hands from the dealer's left, any card straight to the crib, then the starter."""
+
+    deck: tuple[Card, ...]
+
+
+class Throw(NamedTuple):
+    cards: tuple[Card, ...]
+
+
+class Lay(NamedTuple):
+    card: Card
+
+
+class Go(NamedTuple):
+    """The player on turn has no card that fits."""
+
+
+class Claim(NamedTuple):
+    """Under muggins: the points that a player counts for `GameState.unclaimed`."""
+
+    points: int
+
+
+Move: TypeAlias = Cut | Deal | Throw | Lay | Go | Claim
+
+
+# What happens in a game. The events in order are its record, from which it can be replayed.
 
 
 class Event(NamedTuple):

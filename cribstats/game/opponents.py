@@ -6,8 +6,8 @@ from cribstats.errors import InputError, one_of, quoted
 from cribstats.models.library import Library, current_library
 from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent
-from cribstats.progress import Progress, progress_bar, quietly
 from cribstats.rules import OPPONENTS, Rules, player_name, throws_as
+from cribstats.system.progress import Progress, progress_bar, quietly
 
 if TYPE_CHECKING:
     from cribstats.game.view import Player

@@ -10,10 +10,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from cribstats.analysis.bulk.valuer import Valuer
-from cribstats.analysis.discard.values import value_throws
+from cribstats.analysis.bulk import Valuer
+from cribstats.analysis.discard import value_throws
 from cribstats.analysis.own_choice import how_it_lays, how_it_throws
-from cribstats.analysis.pegging.one_reply import look_ahead
+from cribstats.analysis.pegging import look_ahead
 from cribstats.analysis.ranking import TIE, ties_for_best
 from cribstats.analysis.search.styles import LIKINGS, preferences
 from cribstats.cards import PIPS, Card, Hand, Rank, rank_of, ranks_of, unseen_by_rank
@@ -22,7 +22,7 @@ from cribstats.game.view import Player, View, ranks_laid, turn_of
 from cribstats.models.library import current_library
 from cribstats.models.network import draw_from
 from cribstats.models.opponents import Opponent
-from cribstats.models.play_policy import PlayPolicy
+from cribstats.models.play import PlayPolicy
 from cribstats.position import Position
 from cribstats.rules import PLAYERS, THROWS_FOR, VARIANTS, plain_name
 from cribstats.scoring.play import play_points

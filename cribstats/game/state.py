@@ -7,13 +7,23 @@ from typing import ClassVar, Literal, NamedTuple, TypeAlias
 from cribstats.cards import CARD_PIPS, JACK, NAMES, Card, card_text, rank_of, ranks_of
 from cribstats.errors import PlayError
 from cribstats.game import events as happened
-from cribstats.game.events import CLAIMED, KINDS, Event, Game
-from cribstats.game.moves import Claim, Cut, Deal, Go, Lay, Move, Throw
+from cribstats.game.events import (
+    CLAIMED,
+    KINDS,
+    Claim,
+    Cut,
+    Deal,
+    Event,
+    Game,
+    Go,
+    Lay,
+    Move,
+    Throw,
+)
 from cribstats.game.view import View
 from cribstats.rules import HEELS, MAX_COUNT, Rules
-from cribstats.scoring.play import playable_ranks
+from cribstats.scoring.play import Play, playable_ranks
 from cribstats.scoring.show import show_points
-from cribstats.scoring.turns import Play
 from cribstats.stakes import GAME_POINTS
 
 Combinations: TypeAlias = tuple[tuple[str, int], ...]

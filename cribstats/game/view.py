@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple, Protocol, runtime_checkable
 
-from cribstats.analysis.pegging.turn import Turn
+from cribstats.analysis.pegging import Turn
 from cribstats.cards import NAMES, Card, Rank, rank_of, ranks_of
 from cribstats.game.events import Event
 from cribstats.rules import VARIANTS, Role
-from cribstats.scoring.turns import Play
+from cribstats.scoring.play import Play
 
 
 class View(NamedTuple):

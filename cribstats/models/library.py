@@ -9,19 +9,24 @@ from pathlib import Path
 
 import numpy as np
 
-from cribstats.combinatorics import set_count
 from cribstats.errors import InputError, ModelError, ModelNote, one_of, quoted
 from cribstats.models.board import WIN, Board
 from cribstats.models.champion import CHAMPION_ARRAYS, Champion, Ranges
 from cribstats.models.memory import kept_with_model
-from cribstats.models.network_inputs import NETWORK_INPUTS
-from cribstats.models.opponents import STRANGER, MatchUp, Mixture, Opponent, matched_with
-from cribstats.models.play_machine import PlayMachine
-from cribstats.models.play_policy import PlayPolicy
+from cribstats.models.network import NETWORK_INPUTS
+from cribstats.models.opponents import (
+    STRANGER,
+    MatchUp,
+    Mixture,
+    Opponent,
+    ThrowPolicy,
+    matched_with,
+)
+from cribstats.models.play import PlayMachine, PlayPolicy
 from cribstats.models.races import KeepRaces
 from cribstats.models.store import MEND, load_model, save_model
-from cribstats.models.throw_policy import ThrowPolicy
 from cribstats.rules import OPPONENTS, THROWS_FOR, TWO_SEATS, Role, Rules, plain_name, throws_as
+from cribstats.scoring.combinatorics import set_count
 
 FOLDER_VARIABLE = "CRIBSTATS_MODELS"
 SHIPPED = Path(__file__).parent

@@ -27,7 +27,7 @@ _CHECKSUM_ROW = 1021  # words. A prime, so that moving a block also moves it to 
 
 def save_model(path: Path, arrays: Mapping[str, np.ndarray], deflate: Collection[str] = ()) -> None:
     """The file records its own name, so that it cannot pass for another model."""
-    from cribstats.files import replacing
+    from cribstats.system.files import replacing
 
     index, body = f"{path.stem}\n", bytearray()
     for name, array in arrays.items():

@@ -1,7 +1,6 @@
 """The position before a deal."""
 
-from cribstats.analysis.odds import Odds
-from cribstats.coaching.board_rule import LAST_HOLES
+from cribstats.analysis.odds import LAST_HOLES, Odds
 from cribstats.coaching.skunks import all_but_decided, in_doubt, is_worth_showing, skunk_race
 from cribstats.formats.blocks import Block, Table
 from cribstats.position import Position

@@ -7,7 +7,7 @@ import numpy as np
 
 from cribstats.analysis.throw_advice import RankedThrows
 from cribstats.coaching.deal_review import Decision
-from cribstats.coaching.games import ReviewedGame
+from cribstats.coaching.review import ReviewedGame
 from cribstats.coaching.skunks import FIGURES, figure_at_issue, figure_text
 from cribstats.stakes import PLAYED_FOR
 

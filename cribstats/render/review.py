@@ -4,8 +4,17 @@ from collections.abc import Callable, Iterable, Sequence
 
 from cribstats.coaching.deal_review import YARDSTICKS, Decision, ReviewedDeal, opponents_of
 from cribstats.coaching.figures import PrintedCost, gap, parts_of, total_cost
-from cribstats.coaching.games import ReviewedGame, mean_shares, score_card
-from cribstats.coaching.review import Group, Habit, Rate, Review, decisions_in, trend_of
+from cribstats.coaching.review import (
+    Group,
+    Habit,
+    Rate,
+    Review,
+    ReviewedGame,
+    decisions_in,
+    mean_shares,
+    score_card,
+    trend_of,
+)
 from cribstats.coaching.skunks import SKUNKS_WEIGHT
 from cribstats.formats.blocks import Block, Remarks, Table, printable, wrapped
 from cribstats.formats.reading.entries import Entry

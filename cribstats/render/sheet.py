@@ -1,8 +1,8 @@
 """The sheet to take to the club, as titled sections of blocks."""
 
+from cribstats.analysis.odds import LAST_HOLES
 from cribstats.cards import RANKS
-from cribstats.coaching.board_rule import LAST_HOLES, WIDEST_LEAD
-from cribstats.coaching.sheet import SheetFacts
+from cribstats.coaching.sheet import WIDEST_LEAD, SheetFacts
 from cribstats.formats.blocks import Block, Table
 from cribstats.rules import Role
 from cribstats.words import listed, percent

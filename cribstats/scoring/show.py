@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from cribstats.cards import JACK, PIPS, Card, Hand, Rank, card_of, ranks_of, suit_of
 from cribstats.errors import CardError, argument
-from cribstats.notation import Cards, as_hand, parts_of, read_cards
+from cribstats.notation import Cards, as_hand, parts_of, read_cards, without_its_article
 from cribstats.rules import CRIB_SIZE, rules_for
-from cribstats.spelling import without_its_article
 
 
 class Combination(NamedTuple):

@@ -6,8 +6,8 @@ from itertools import chain, combinations
 import numpy as np
 
 from cribstats.cards import JACK, PIPS, rank_of, suit_of
-from cribstats.combinatorics import rank_sets, set_numbers, unions
 from cribstats.rules import CRIB_SIZE
+from cribstats.scoring.combinatorics import rank_sets, set_numbers, unions
 
 SCORES = 30  # a show is worth 0 to 29
 IMPOSSIBLE = 255  # in `score_table`, where the starter is one of the four cards

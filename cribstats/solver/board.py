@@ -5,18 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.bulk.deals import number_deals, sort_cards
-from cribstats.analysis.bulk.tables import DiscardTables
-from cribstats.analysis.pegging.lines import Lines
+from cribstats.analysis.bulk import DiscardTables, number_deals, sort_cards
+from cribstats.analysis.pegging import Lines
 from cribstats.analysis.ranking import best_of
 from cribstats.analysis.winning.board import SPAN, dealer_wins_before_deal
 from cribstats.cards import JACK, rank_of
-from cribstats.combinatorics import set_numbers, splits
 from cribstats.models.board import Board
 from cribstats.models.opponents import Opponent
-from cribstats.models.play_policy import PlayPolicy
+from cribstats.models.play import PlayPolicy
 from cribstats.models.races import Race
 from cribstats.rules import HEELS, Rules
+from cribstats.scoring.combinatorics import set_numbers, splits
 from cribstats.scoring.tables import SCORES, show_scores
 from cribstats.solver.lines import PlayedOut, dealer_out_by, ends_of, join_lines, play_out
 

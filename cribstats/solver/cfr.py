@@ -1,7 +1,7 @@
 """The one driver of counterfactual regret minimisation (CFR), for any two-player zero-sum game.
 
 It is discounted CFR with alternating updates: Noam Brown and Tuomas Sandholm, "Solving
-Imperfect-Information Games via Discounted Regret Minimization", AAAI 2019. A `Game` brings the
+Imperfect-Information Games via Discounted Regret Minimization", AAAI 2019. A game brings the
 pass over its own tree.
 """
 
@@ -38,7 +38,7 @@ class Discounting(NamedTuple):
         return Discounts(gains, losses, (averaged + 1) ** self.gamma)
 
 
-class Game(Protocol):
+class ZeroSumGame(Protocol):
     def improve(self, seat: int, discounts: Discounts) -> None:
         """One pass, which updates that seat's regrets against the other's present strategy."""
 
@@ -62,7 +62,7 @@ class Solved(NamedTuple):
 
 
 def solve(
-    game: Game, discounting: Discounting, stop: Stop, regretted: int = 0, averaged: int = 0,
+    game: ZeroSumGame, discounting: Discounting, stop: Stop, regretted: int = 0, averaged: int = 0,
     advance: Callable[[int], None] = lambda steps: None,
 ) -> Solved:  # fmt: skip
     """Improves the game's strategies in place. It may come with some iterations already counted."""

@@ -7,7 +7,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from cribstats.errors import ModelError
-from cribstats.files import replacing
+from cribstats.system.files import replacing
 
 
 class Checkpoint:

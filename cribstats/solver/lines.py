@@ -5,19 +5,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.pegging.lines import Front, Lines, hands_on_turn
-from cribstats.combinatorics import rank_counts
-from cribstats.models.play_hands import FIRST, MOST_CHOICES, play_hands
-from cribstats.models.play_machine import DEALER, GO, OVER
-from cribstats.models.play_policy import STEPS, PlayPolicy
+from cribstats.analysis.pegging import Lines, LinesInPlay, hands_on_turn
+from cribstats.models.play import (
+    DEALER,
+    FIRST,
+    GO,
+    MOST_CHOICES,
+    OVER,
+    STEPS,
+    PlayPolicy,
+    play_hands,
+)
 from cribstats.position import by_seat
 from cribstats.rules import Role
+from cribstats.scoring.combinatorics import rank_counts
 
 
 class Moved(NamedTuple):
     """One move on."""
 
-    front: Front
+    front: LinesInPlay
     move: np.ndarray
     points: np.ndarray  # the dealer's positive, pone's negative
 
@@ -69,7 +76,7 @@ def dealer_out_by(scores: Lines, scored: np.ndarray, size: int) -> np.ndarray:
     return np.asarray(is_less @ (ends_of(before, size) - ends_of(after, size)) @ is_less.T)
 
 
-def first_lead(policy: PlayPolicy, pone_keeps: np.ndarray, dealer_keeps: np.ndarray) -> Front:
+def first_lead(policy: PlayPolicy, pone_keeps: np.ndarray, dealer_keeps: np.ndarray) -> LinesInPlay:
     """A line for each pair of keeps, before any card is laid."""
     first = FIRST[policy.machine.left.item(0, 0)]
     pone_hand, dealer_hand = (
@@ -79,15 +86,15 @@ def first_lead(policy: PlayPolicy, pone_keeps: np.ndarray, dealer_keeps: np.ndar
     numbers = np.arange(pairs, dtype=np.min_scalar_type(pairs))
     lines = Lines(numbers, np.ones(pairs), *np.zeros((2, pairs), np.int8))
     state, offset = np.zeros((2, pairs), np.intp)
-    return Front(lines, state, offset, pone_hand, dealer_hand)
+    return LinesInPlay(lines, state, offset, pone_hand, dealer_hand)
 
 
-def finished(policy: PlayPolicy, front: Front) -> np.ndarray:
+def finished(policy: PlayPolicy, front: LinesInPlay) -> np.ndarray:
     """The numbers of the lines whose play is over."""
     return np.flatnonzero(policy.machine.turn.take(front.state) == OVER)
 
 
-def step(policy: PlayPolicy, front: Front) -> Moved:
+def step(policy: PlayPolicy, front: LinesInPlay) -> Moved:
     """Makes the next move in every unfinished line, branching where the strategy is mixed."""
     turn = policy.machine.turn.take(front.state)
     hand = hands_on_turn(policy, front)
@@ -100,14 +107,14 @@ def step(policy: PlayPolicy, front: Front) -> Moved:
     return moved(policy, front.pick(parent), hand.take(parent), option, chance)
 
 
-def join_fronts(fronts: Sequence[Front]) -> Front:
+def join_fronts(fronts: Sequence[LinesInPlay]) -> LinesInPlay:
     lines, *columns = zip(*fronts, strict=True)
-    return Front(join_lines(lines), *map(np.concatenate, columns))
+    return LinesInPlay(join_lines(lines), *map(np.concatenate, columns))
 
 
 def moved(
     policy: PlayPolicy,
-    front: Front,
+    front: LinesInPlay,
     hand: np.ndarray,
     option: np.ndarray,
     chance: np.ndarray | float = 1,
@@ -128,7 +135,7 @@ def moved(
     dealers = machine.turn.take(front.state) == DEALER
     pone_hand = np.where(dealers, front.pone_hand, hand)
     dealer_hand = np.where(dealers, hand, front.dealer_hand)
-    return Moved(Front(lines, state, offset, pone_hand, dealer_hand), move, points)
+    return Moved(LinesInPlay(lines, state, offset, pone_hand, dealer_hand), move, points)
 
 
 def join_lines(parts: Sequence[Lines]) -> Lines:

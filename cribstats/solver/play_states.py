@@ -1,4 +1,4 @@
-"""Tabulates the rules of `scoring/turns.py` as a machine of public states, for two players."""
+"""Tabulates the rules of `scoring/play.py` as a machine of public states, for two players."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -7,10 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from cribstats.cards import Rank
-from cribstats.models.play_machine import DEALER, GO, MOVES, NO_MOVE, OVER, PONE, PlayMachine
+from cribstats.models.play import DEALER, GO, MOVES, NO_MOVE, OVER, PONE, PlayMachine
 from cribstats.rules import Rules
-from cribstats.scoring.play import playable_ranks
-from cribstats.scoring.turns import Play
+from cribstats.scoring.play import Play, playable_ranks
 
 
 class _State(NamedTuple):

@@ -5,23 +5,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from cribstats.analysis.opening_book import BOOKS, search_book
+from cribstats.analysis.reference_tables import BOOKS, search_book
 from cribstats.analysis.winning.board import match_up_boards
-from cribstats.combinatorics import set_count
 from cribstats.models.library import BOOKED, MATCHED, Library
-from cribstats.models.opponents import Opponent, pegging_units
-from cribstats.models.throw_policy import Throws
-from cribstats.progress import Progress, quietly
+from cribstats.models.opponents import Opponent, Throws, pegging_units
 from cribstats.rules import THROWS_FOR, Role, Rules
+from cribstats.scoring.combinatorics import set_count
 from cribstats.solver.board import sample_race, solve_board
 from cribstats.solver.cfr import Solved
-from cribstats.solver.champion.tallies import ranges_of
-from cribstats.solver.champion.training import Course, Training
-from cribstats.solver.keep_races import keep_races
-from cribstats.solver.keep_values import keep_values
+from cribstats.solver.champion.training import Course, Training, ranges_of
+from cribstats.solver.keeps import keep_races, keep_values
 from cribstats.solver.play_states import build_machine
 from cribstats.solver.throws import best_throws, improve, with_throws
 from cribstats.solver.whole_deal import Schedule, solve_deal
+from cribstats.system.progress import Progress, quietly
 
 SEED = 121
 _TABLE_ROUNDS = 2  # of sampling pegging and answering it, for an expert among three or four

@@ -8,14 +8,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from cribstats.analysis.bulk.deals import every_deal
-from cribstats.analysis.bulk.suit_patterns import suit_patterns
-from cribstats.analysis.bulk.tables import DiscardTables
+from cribstats.analysis.bulk import DiscardTables, every_deal, suit_patterns
 from cribstats.analysis.ranking import losses, ties_for_best
-from cribstats.combinatorics import FULL_PACK, set_count, split_sets, ways
-from cribstats.models.opponents import Opponent
-from cribstats.models.throw_policy import Throws
+from cribstats.models.opponents import Opponent, Throws
 from cribstats.rules import THROWS_FOR, Role
+from cribstats.scoring.combinatorics import FULL_PACK, set_count, split_sets, ways
 
 _CHUNK = 50_000
 

@@ -1,27 +1,36 @@
-"""The equilibrium of a whole two-player deal: throws and pegging, settled together.
+"""The equilibrium of a whole two-player deal, and how far the shipped models are from it.
 
 Each round pegs against the keeps that the throws now give, then moves the throws toward the
 best answer to that pegging.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.beliefs.their_cards import their_cards
-from cribstats.combinatorics import FULL_PACK, set_count
-from cribstats.models.opponents import Opponent, pegging_units
-from cribstats.models.play_machine import PlayMachine
-from cribstats.models.play_policy import PlayPolicy
-from cribstats.models.throw_policy import Throws
-from cribstats.rules import Role
+from cribstats.analysis.their_cards import their_cards
+from cribstats.errors import ModelError
+from cribstats.models.library import Library
+from cribstats.models.opponents import Opponent, Throws, pegging_units
+from cribstats.models.play import PlayMachine, PlayPolicy
+from cribstats.rules import Role, Rules
+from cribstats.scoring.combinatorics import FULL_PACK, set_count
 from cribstats.solver.cfr import Solved, Stop, solve
 from cribstats.solver.checkpoints import Checkpoint
-from cribstats.solver.packing import pack, pair_values
-from cribstats.solver.pegging import DISCOUNTING, PeggingSolver, Ranges
-from cribstats.solver.throws import improve, with_throws
+from cribstats.solver.pegging import (
+    DISCOUNTING,
+    PeggingSolver,
+    Ranges,
+    pack,
+    pair_values,
+    pair_weights,
+    unpack,
+)
+from cribstats.solver.throws import improve, throw_gains, with_throws
+
+# The equilibrium of a whole two-player deal: throws and pegging, settled together.
 
 
 class Schedule(NamedTuple):
@@ -75,3 +84,43 @@ def solve_deal(
         policy,
         solved._replace(iterations=schedule.rounds * schedule.iterations),
     )
+
+
+# How much a perfect opponent could gain against the models, from their files alone.
+
+LIMITS = {("book", "throws"): 0.005, ("expert", "throws"): 0.01, ("expert", "pegging"): 0.01}
+
+
+class Gain(NamedTuple):
+    variant: str
+    opponent: str
+    decision: str
+    role: str  # of the player who answers
+    gain: float  # points a deal
+    limit: float
+
+
+def check_models(rules: Rules, library: Library) -> Iterator[Gain]:
+    for name, decision in LIMITS:
+        if decision == "throws":
+            # Only an expert's throws depend on what each keep pegs.
+            opponent = library.opponent if name == "expert" else library.unmatched
+            gains = throw_gains(opponent(name, rules))
+        else:
+            gains = _pegging_gains(rules, library) if rules.players == 2 else {}
+        for role, gain in gains.items():
+            yield Gain(rules.name, name, decision, role, gain, LIMITS[name, decision])
+
+
+def _pegging_gains(rules: Rules, library: Library) -> dict[Role, float]:
+    expert, policy = library.opponent("expert", rules), library.play_policy(rules)
+    pairs = pair_values(policy, np.arange(set_count(rules.kept)))
+    if np.abs(pegging_units(pairs) - expert.pegging).max() > 1:
+        raise ModelError(
+            f"The {rules.name} pegging values do not belong to the play policy beside them."
+        )
+    solver = PeggingSolver(policy.machine, keep_ranges(expert))
+    weights = pair_weights(solver.ranges, rules.kept)
+    dealer_nets = float((weights * pairs).sum() / weights.sum())
+    pone, dealer = solver.best_responses(unpack(policy, solver))
+    return {"dealer": dealer - dealer_nets, "pone": pone + dealer_nets}

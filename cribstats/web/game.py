@@ -12,8 +12,7 @@ from cribstats.cards import CARD_PIPS, NAMES, card_text
 from cribstats.coaching.coached_game import YOU, CoachedGame, Setup
 from cribstats.errors import InputError, PlayError, one_of, quoted
 from cribstats.game import events as happened
-from cribstats.game.events import Event
-from cribstats.game.moves import Claim, Go, Lay, Move, Throw
+from cribstats.game.events import Claim, Event, Go, Lay, Move, Throw
 from cribstats.notation import parse_cards, parse_points
 from cribstats.position import require_two_players
 from cribstats.render import game as words

@@ -9,8 +9,7 @@ from typing import Any
 from cribstats.api.peg import PegAnswer, PegQuestion
 from cribstats.formats.blocks import Block, Remarks
 from cribstats.formats.written_play import WrittenPlay
-from cribstats.game.events import CardLaid, SaidGo
-from cribstats.game.moves import Go, Lay
+from cribstats.game.events import CardLaid, Go, Lay, SaidGo
 from cribstats.game.state import GameState
 from cribstats.position import Position, by_seat, own_first, parse_position
 from cribstats.render.peg import game_over, plays_table, standing

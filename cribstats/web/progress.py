@@ -87,10 +87,10 @@ def load(entries: list[Record], file: str, name: str) -> Record:
 def _read(data: bytes) -> tuple[list[Record], list[str]]:
     """The file's deals, by the reader that `review` uses, and what it says of the bad rows."""
     from cribstats.api.logs import read_logs
-    from cribstats.coaching.games import same_game
+    from cribstats.coaching.review import same_game
+    from cribstats.formats.reading.cells import is_workbook
     from cribstats.formats.reading.fields import squeezed
     from cribstats.formats.reading.hand_file import Listener
-    from cribstats.formats.reading.sources import is_workbook
 
     if is_workbook(data):
         raise InputError("The site cannot open a workbook. Save the log as CSV, and load that.")

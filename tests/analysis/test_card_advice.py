@@ -8,7 +8,7 @@ import pytest
 import cribstats
 from cribstats import peg
 from cribstats.cards import NAMES, RANKS, ranks_of
-from cribstats.game.moves import Deal, Go, Lay, Throw
+from cribstats.game.events import Deal, Go, Lay, Throw
 from cribstats.game.state import GameState
 from cribstats.rules import STANDARD
 

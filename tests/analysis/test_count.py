@@ -8,21 +8,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cribstats
-from cribstats.analysis.beliefs.their_cards import their_keeps_from
-from cribstats.analysis.discard.pegging import mean_pegging
-from cribstats.analysis.discard.values import value_throws
+from cribstats.analysis.discard import mean_pegging, value_throws
 from cribstats.analysis.forecaster import Forecaster
-from cribstats.analysis.pegging.lines import Lines
+from cribstats.analysis.pegging import Lines
+from cribstats.analysis.their_cards import their_keeps_from
 from cribstats.analysis.winning.board import match_up_boards
-from cribstats.analysis.winning.count import count_deal
-from cribstats.analysis.winning.finishes import Scores, dealer_wins, endings
+from cribstats.analysis.winning.count import Scores, count_deal, dealer_wins, endings
 from cribstats.cards import RANKS, Hand, cards_of_rank
-from cribstats.combinatorics import rank_counts, set_number
 from cribstats.models.library import MATCHED, current_library
 from cribstats.models.races import PEGGED, Race
 from cribstats.position import Position
 from cribstats.rules import FIVE_CARD, STANDARD, TWO_SEATS
-from cribstats.solver.keep_races import advised_lines, solved_lines
+from cribstats.scoring.combinatorics import rank_counts, set_number
+from cribstats.solver.keeps import advised_lines, solved_lines
 from cribstats.solver.lines import dealer_out_by, ends_of
 from cribstats.solver.rebuild import Effort
 from tests.played_out import some_hands

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import cribstats
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.api.discard import advice_of
-from cribstats.game.moves import Deal
+from cribstats.game.events import Deal
 from cribstats.game.referee import Referee
 from cribstats.game.state import GameState
 from cribstats.models.library import current_library

@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cribstats.combinatorics import set_number
 from cribstats.models.library import current_library
 from cribstats.models.opponents import PEGGING_UNIT
 from cribstats.rules import FIVE_CARD, STANDARD
+from cribstats.scoring.combinatorics import set_number
 from cribstats.solver.lines import play_out
 from tests import oracle
 

@@ -5,7 +5,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import cribstats
-from cribstats.api.best_rows import POINT_COLUMNS
+from cribstats.api.many import POINT_COLUMNS
 from cribstats.formats.card_texts import read_card_texts
 from cribstats.notation import parse_deal
 from cribstats.rules import STANDARD

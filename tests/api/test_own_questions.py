@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import cribstats
-from cribstats.game.own_styles import DEALS as WATCHED_DEALS
+from cribstats.game.own_opponent import PLAYED_DEALS as WATCHED_DEALS
 from cribstats.notation import parse_cards
 from cribstats.scoring.tables import show_scores
 

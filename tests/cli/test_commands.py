@@ -12,9 +12,9 @@ import pytest
 
 import cribstats
 from cribstats.cli.main import SECTIONS
-from cribstats.files import replacing
 from cribstats.formats.blocks import decorate
 from cribstats.rules import OPPONENTS, VARIANTS
+from cribstats.system.files import replacing
 
 HAND = "5H 5S JD 6C 7C 9D"
 FORMATS = ["table", "csv", "json"]
@@ -215,7 +215,7 @@ def test_commands_load_only_what_they_need(words, unwanted):
 
 def test_help_and_version(cli):
     assert cli("--version").stdout == f"cribstats {cribstats.__version__}\n"
-    for name in (name for names in SECTIONS.values() for name in names):
+    for name in (name for _, names in SECTIONS.values() for name in names):
         assert f"cribstats {name}" in cli("--help").stdout
         assert max(map(len, cli(f"{name} --help").stdout.splitlines())) <= 80
 

@@ -91,7 +91,7 @@ def test_a_mistake_may_stand_and_a_good_throw_gets_no_warning(cli, log):
 
 @pytest.mark.parametrize("then", ["y\nQ\n" + ANY_CARD, "quit\n"], ids=["taken back", "quit"])
 def test_the_log_keeps_a_card_that_was_warned_of(cli, then):
-    start = "play --coach --score 20-20* --cards 5H,TS,JD,QC,2C,8D --seed 3 --log g.csv"
+    start = "play --coach-above 0 --score 20-20* --cards 5H,TS,JD,QC,2C,8D --seed 3 --log g.csv"
     assert "Take it back?" in told(cli(start, stdin="2 8\n5\n" + then))
     assert rows("g.csv")[0]["play"] == "5H ..."
     assert cribstats.review("g.csv", plays=True)["card"][0] == "5H"

@@ -12,9 +12,9 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from cribstats import files
 from cribstats.cli import streams
 from cribstats.formats import workbook
+from cribstats.system import files
 from tests.cli.test_commands import HAND, process
 
 posix = pytest.mark.skipif(os.name != "posix", reason="It needs a Unix shell and signals.")
@@ -126,7 +126,7 @@ def test_a_log_that_is_locked_meanwhile_does_not_end_the_session(cli, locks, mon
             locks.clear()
         return hand.cards[:2]
 
-    monkeypatch.setattr("cribstats.cli.coach.ask_throw", throw)
+    monkeypatch.setattr("cribstats.cli.keyboard.ask_throw", throw)
     assert cli("train --hands 4 --log log.csv").stderr.count("log.csv: it is locked") == 1
     assert names() == ["log-unsaved-1.csv"] * (not freed) + ["log.csv"]
     assert pd.concat(map(pd.read_csv, reversed(names())))["cards"].tolist() == asked

@@ -11,7 +11,7 @@ from random import Random
 from cribstats.cards import PIPS, RANKS
 from cribstats.coaching.cards import grade_card
 from cribstats.coaching.drills import Wanted, card_drills
-from cribstats.models.play_machine import GO, NO_MOVE
+from cribstats.models.play import GO, NO_MOVE
 from cribstats.position import Position
 from cribstats.rules import STANDARD
 from cribstats.scoring.play import play_combinations

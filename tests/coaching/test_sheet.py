@@ -8,7 +8,7 @@ from statistics import fmean
 import pytest
 
 import cribstats
-from cribstats.analysis.winning import par
+from cribstats.analysis.winning import board as par
 from cribstats.cards import RANKS
 
 

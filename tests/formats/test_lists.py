@@ -7,8 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cribstats
-from cribstats.formats.reading.hand_file import HandFile, Listener
-from cribstats.formats.reading.quick_rows import QuickRows
+from cribstats.formats.reading.hand_file import HandFile, Listener, QuickRows
 from cribstats.rules import FIVE_CARD, STANDARD
 
 FIRST, HAND = "A 3 6 8 T Q", "2 4 4 7 J K"

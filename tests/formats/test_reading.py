@@ -9,7 +9,8 @@ import pandas as pd
 import pytest
 
 import cribstats
-from cribstats.formats.reading import sources, workbooks
+from cribstats.formats.reading import cells as sources
+from cribstats.formats.reading import workbooks
 
 ROWS = [
     ["cards", "role", "discard", "who"],

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from cribstats.errors import PlayError
-from cribstats.game.events import Event, HeadStart
-from cribstats.game.moves import Claim, Cut, Deal, Go, Lay, Move, Throw
+from cribstats.game.events import Claim, Cut, Deal, Event, Go, HeadStart, Lay, Move, Throw
 from cribstats.game.state import GameState
 from cribstats.rules import Rules
 

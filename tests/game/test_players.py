@@ -4,7 +4,7 @@ import pytest
 
 import cribstats
 from cribstats.cards import NAMES
-from cribstats.game.moves import Lay
+from cribstats.game.events import Lay
 from cribstats.game.state import GameState
 from cribstats.notation import parse_cards
 from cribstats.rules import STANDARD

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from cribstats import PlayError, make_player, play_game
 from cribstats.game import events
-from cribstats.game.moves import Claim, Cut, Deal, Go, Lay, Throw
+from cribstats.game.events import Claim, Cut, Deal, Go, Lay, Throw
 from cribstats.game.state import GameState
 from cribstats.notation import parse_cards
 from cribstats.rules import STANDARD, VARIANTS

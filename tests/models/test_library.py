@@ -6,7 +6,7 @@ import pytest
 import cribstats
 from cribstats.errors import ModelNote
 from cribstats.models.library import SHIPPED, Library, current_library
-from cribstats.models.network_inputs import NETWORK_INPUTS
+from cribstats.models.network import NETWORK_INPUTS
 from cribstats.rules import FIVE_CARD, STANDARD
 from tests.release.test_stored import FIRST
 

@@ -5,9 +5,9 @@ from itertools import combinations_with_replacement
 import numpy as np
 import pytest
 
-from cribstats.combinatorics import set_count, set_number
-from cribstats.models.last_deals import KINDS, SHORT_BY, Needs
+from cribstats.models.champion import KINDS, SHORT_BY, Needs
 from cribstats.rules import FIVE_CARD, STANDARD
+from cribstats.scoring.combinatorics import set_count, set_number
 from cribstats.solver.cfr import Discounting
 from cribstats.solver.champion.training import Course
 from cribstats.solver.last_deals.play import LastPlay, Range

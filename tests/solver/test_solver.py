@@ -4,17 +4,22 @@ import numpy as np
 import pytest
 
 import cribstats
-from cribstats.combinatorics import set_count, set_number
 from cribstats.models.library import Library, current_library
 from cribstats.rules import FIVE_CARD, FOUR_PLAYER, STANDARD, THREE_PLAYER
+from cribstats.scoring.combinatorics import set_count, set_number
 from cribstats.solver.cfr import Stop, solve
-from cribstats.solver.check import check_models
-from cribstats.solver.keep_values import peg_out
-from cribstats.solver.packing import pack, pair_values, unpack
-from cribstats.solver.pegging import DISCOUNTING, PeggingSolver, pair_weights
+from cribstats.solver.keeps import peg_out
+from cribstats.solver.pegging import (
+    DISCOUNTING,
+    PeggingSolver,
+    pack,
+    pair_values,
+    pair_weights,
+    unpack,
+)
 from cribstats.solver.play_states import build_machine
 from cribstats.solver.rebuild import Effort, rebuild, rebuild_match_ups
-from cribstats.solver.whole_deal import Schedule
+from cribstats.solver.whole_deal import Schedule, check_models
 from tests import oracle
 from tests.solver.linear_program import linear_program_value, pairs_of, ways_to_hold
 

@@ -1,22 +1,164 @@
 """How the champion pegs: by the score, its own hand's points and every card that it has seen."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.champion.knowledge import Knowledge
-from cribstats.analysis.champion.last_deals import last_deal, solved_among
-from cribstats.analysis.champion.replies import best_answers, hand_tables, laid_from, replies_in
-from cribstats.analysis.champion.rough import need_levels, wins_after_play
-from cribstats.analysis.pegging.lines import Front, hands_on_turn
-from cribstats.models.champion import Champion
-from cribstats.models.last_deals import kinds_of
-from cribstats.models.network import Inputs, softmax
-from cribstats.models.network_inputs import CARD_INPUTS, Named
-from cribstats.models.play_hands import FIRST, MOST_CHOICES, play_hands
-from cribstats.models.play_machine import DEALER, GO, MOVES, PONE
-from cribstats.models.play_policy import STEPS, PlayPolicy
+from cribstats.analysis.champion.tables import last_deal, need_levels, solved_among, wins_after_play
+from cribstats.analysis.pegging import LinesInPlay, hands_on_turn
+from cribstats.cards import PIPS
+from cribstats.models.champion import Champion, kinds_of
+from cribstats.models.memory import kept_with_model
+from cribstats.models.network import CARD_INPUTS, Inputs, Named, softmax
+from cribstats.models.play import (
+    DEALER,
+    FIRST,
+    GO,
+    MOST_CHOICES,
+    MOVES,
+    NO_MOVE,
+    PONE,
+    STEPS,
+    PlayPolicy,
+    play_hands,
+)
 from cribstats.rules import MAX_COUNT
+from cribstats.scoring.combinatorics import rank_counts, rank_sets, set_numbers
+from cribstats.scoring.tables import SCORES, hand_points
+
+# Tables of what can follow a card in the play: their replies, and my answers to those.
+
+
+class Replies(NamedTuple):
+    counts: np.ndarray  # [state]. Where states that play alike were merged, the count of one
+    fits: np.ndarray  # [state, move]: 1 if the player on turn may make it
+    points: np.ndarray  # [state, move]: what it scores for that player
+
+
+class HandTables(NamedTuple):
+    """By the numbers of `play_hands`."""
+
+    copies: np.ndarray  # [hand, move]: of each rank, and 0 for a go
+    ranks: np.ndarray  # [position, hand], padded with GO
+    size: np.ndarray
+    shows: np.ndarray  # [hand, starter's rank]: its fifteens, pairs and runs
+    keys: np.ndarray  # they rise with the hand's number, and add up as hands do, but for the size
+
+
+@kept_with_model()
+def replies_in(policy: PlayPolicy) -> Replies:
+    machine = policy.machine
+    fits = machine.following != NO_MOVE
+    sign = np.where(machine.turn == DEALER, 1, -1).astype(np.int8)
+    points = np.maximum(machine.points * sign[:, None], 0).astype(np.uint8)
+    points[:, GO] = 0
+    return Replies(_counts(policy), fits.view(np.uint8), points)
+
+
+def best_answers(policy: PlayPolicy, states: np.ndarray, my_ranks: np.ndarray) -> np.ndarray:
+    """[row, their move]: the most that one of `my_ranks[position, row]` scores after it."""
+    machine, (states, place) = policy.machine, np.unique(states, return_inverse=True)
+    after = machine.following.take(states, axis=0)
+    passes = (after != NO_MOVE) & (machine.turn.take(after) != machine.turn[states, None])
+    answers = replies_in(policy).points.take(after, axis=0) * passes[..., None]
+    by_my_rank = answers.transpose(0, 2, 1).reshape(-1, MOVES)
+    return np.asarray(by_my_rank.take(place * MOVES + my_ranks, axis=0).max(axis=0))
+
+
+@cache
+def hand_tables() -> HandTables:
+    copies = np.zeros((FIRST[-1], MOVES), np.uint8)
+    ranks, shows = np.full((4, FIRST[-1]), GO), np.zeros((FIRST[-1], 13), np.intp)
+    for size in range(1, 5):
+        hands = slice(FIRST[size], FIRST[size + 1])
+        copies[hands, :GO], ranks[:size, hands] = rank_counts(size), rank_sets(size).T
+        shows[hands] = hand_points(size)
+    digits = 8 ** np.arange(13, dtype=np.int64)  # in a browser, a plain integer has 32 bits
+    keys = copies @ np.append(digits, 0) + copies.sum(axis=1, dtype=np.int64) * 8**13
+    return HandTables(copies, ranks, copies.sum(axis=1, dtype=np.intp), shows, keys)
+
+
+def laid_from(keep: np.ndarray, hand: np.ndarray) -> np.ndarray:
+    """The cards of each keep that are no longer in the hand, as a hand."""
+    keys = hand_tables().keys
+    return np.asarray(keys.searchsorted(keys.take(keep) - keys.take(hand)))
+
+
+def _counts(policy: PlayPolicy) -> np.ndarray:
+    machine = policy.machine
+    counts, states = np.zeros(len(machine.turn), np.int8), np.zeros(1, np.intp)
+    pips = np.array([*PIPS, 0], np.int8)
+    while len(states):
+        following = machine.following.take(states, axis=0)
+        edges = np.flatnonzero(following != NO_MOVE)
+        after, count = following.take(edges), (counts[states, None] + pips).take(edges)
+        restarted = (count > MAX_COUNT - max(PIPS)) & (machine.limit.take(after) == 13)
+        counts.put(after, np.minimum(count, MAX_COUNT) * ~restarted)
+        states = np.flatnonzero(np.bincount(after))
+    return counts
+
+
+# What each player knows as the play begins, which is all that the card network may be shown.
+
+
+class Side(NamedTuple):
+    """One player's part of `Knowledge`, with no axis for the seat."""
+
+    keeps: np.ndarray
+    unseen: np.ndarray
+    shows: np.ndarray
+    cribs: np.ndarray
+
+
+class Knowledge(NamedTuple):
+    """For many deals at once. A line's `pair` picks the deal."""
+
+    keeps: np.ndarray  # [seat, deal], numbered as in `play_hands`
+    unseen: np.ndarray  # [seat, deal, move]: the cards of each rank that the player has not seen
+    shows: np.ndarray  # [seat, deal]: the points in the player's own hand
+    cribs: np.ndarray  # [seat, deal]: the points that the player expects in the crib
+    scores: np.ndarray  # [seat, deal]: what a line's pegging adds to
+    starters: np.ndarray  # [deal]: the rank
+
+    @classmethod
+    def of(cls, pone: Side, dealer: Side, scores: np.ndarray, starters: np.ndarray) -> "Knowledge":
+        """`scores` is [seat, deal], or [seat, 1] where all the deals share them."""
+        keeps, unseen, shows, cribs = map(np.array, zip(pone, dealer, strict=True))
+        return cls(keeps, unseen, shows, cribs, scores + np.zeros_like(starters), starters)
+
+
+def side_that_threw(
+    champion: Champion, seat: int, kept: np.ndarray, thrown: np.ndarray, starters: np.ndarray,
+    shows: np.ndarray,
+) -> Side:  # fmt: skip
+    """From the sorted ranks [deal, position] that were kept and thrown, and the starters' ranks."""
+    keeps, throws = FIRST[kept.shape[1]] + set_numbers(kept), set_numbers(thrown)
+    seen = rank_counts(thrown.shape[1]).take(throws, axis=0) + rank_counts(1)[starters]
+    return Side(keeps, _unseen(keeps, seen), shows, _mean_cribs(champion)[seat, throws, starters])
+
+
+def side_that_keeps(
+    champion: Champion, keeps: np.ndarray, starters: np.ndarray, shows: np.ndarray
+) -> Side:
+    """For a player whose throw I cannot know, and who is taken to expect the usual crib."""
+    usual_cribs = champion.board.cribs @ np.arange(SCORES)
+    return Side(keeps, _unseen(keeps, rank_counts(1)[starters]), shows, usual_cribs.take(starters))
+
+
+def _unseen(keeps: np.ndarray, also_seen: np.ndarray) -> np.ndarray:
+    unseen = np.zeros((len(keeps), MOVES), np.uint8)
+    unseen[:, :GO] = np.maximum(4 - also_seen - hand_tables().copies[keeps, :GO], 0)
+    return unseen
+
+
+@kept_with_model()
+def _mean_cribs(champion: Champion) -> np.ndarray:
+    """[seat, thrown set, starter's rank]: the points that a player expects in the crib."""
+    return np.asarray(champion.averages.cribs @ np.arange(SCORES, dtype=np.float32))
+
+
+# How the champion pegs: by the score, its own hand's points and every card that it has seen.
 
 # A card that is behind by this many points' worth of winning is laid 1/e times as often.
 CARD_TEMPERATURE = 0.035
@@ -88,7 +230,7 @@ class ChampionPlay:
         self._champion, self._expert, self._known = champion, expert, known
         self._target = len(champion.board.chances)
 
-    def chances(self, front: Front) -> np.ndarray:
+    def chances(self, front: LinesInPlay) -> np.ndarray:
         """[line, option]. A hand that must say go has it as option 0."""
         solved, first_cards = self.solved_first_cards(front)
         chances = self.chances_at(self.choices(front, but=solved), len(front.state))
@@ -104,7 +246,7 @@ class ChampionPlay:
         chances[choices.lines] = softmax(values.T / CARD_TEMPERATURE)
         return chances
 
-    def choices(self, front: Front, but: np.ndarray | None = None) -> Choices:
+    def choices(self, front: LinesInPlay, but: np.ndarray | None = None) -> Choices:
         """What the network is shown of each decision, and of each card that may be laid in it.
 
         It leaves out the lines that `but` lists.
@@ -124,7 +266,7 @@ class ChampionPlay:
         )
         return Choices(deciding, inputs, option, worth.point)
 
-    def solved_first_cards(self, front: Front) -> tuple[np.ndarray, np.ndarray]:
+    def solved_first_cards(self, front: LinesInPlay) -> tuple[np.ndarray, np.ndarray]:
         """The lines at a lead or a reply in a solved last deal, and the chance of each option."""
         known, left = self._known, self._expert.machine.left
         lines = np.flatnonzero(left[front.state, DEALER] == left[0, DEALER])
@@ -141,7 +283,7 @@ class ChampionPlay:
         solved = chances.any(axis=1)
         return lines[solved], chances[solved]
 
-    def _moment(self, front: Front) -> _Moment:
+    def _moment(self, front: LinesInPlay) -> _Moment:
         known, tables = self._known, hand_tables()
         seat = self._expert.machine.turn.take(front.state).astype(np.intp)
         deal, dealing = front.lines.pair.astype(np.intp), seat == DEALER

@@ -10,15 +10,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike
 
-from cribstats.analysis.champion.last_deals import nearest_solutions
-from cribstats.analysis.champion.rough import need_levels
-from cribstats.analysis.winning.count import CUT_RANKS, Count
-from cribstats.analysis.winning.finishes import WINS_LATER, Scores, endings
+from cribstats.analysis.champion.tables import nearest_solutions, need_levels
+from cribstats.analysis.winning.count import CUT_RANKS, WINS_LATER, Count, Scores, endings
 from cribstats.models.board import WIN
 from cribstats.models.champion import Champion
-from cribstats.models.network import Inputs, log_odds_of, logistic, softmax
-from cribstats.models.network_inputs import THROW_INPUTS
-from cribstats.models.play_machine import DEALER, PONE
+from cribstats.models.network import THROW_INPUTS, Inputs, log_odds_of, logistic, softmax
+from cribstats.models.play import DEALER, PONE
 from cribstats.models.races import PEGGED
 
 ODDS, RANKS, WAYS = 0, slice(1, 14), slice(14, 20)  # the network's numbers

@@ -12,21 +12,28 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.beliefs.their_cards import thrown_for
-from cribstats.analysis.champion.ranges import keeps_to_score
+from cribstats.analysis.champion.tables import keeps_to_score
 from cribstats.analysis.forecaster import Forecaster
-from cribstats.analysis.pegging.turn import Turn
-from cribstats.analysis.search.endgame_style import Endgame, EndgameStyle, endgame_of
-from cribstats.analysis.search.styles import STYLES, Style, options_of, points_at_once, random
-from cribstats.analysis.search.tree import NEVER_OUT, Nodes, Table, pegging_in
+from cribstats.analysis.pegging import Turn
+from cribstats.analysis.search.styles import (
+    STYLES,
+    Endgame,
+    EndgameStyle,
+    Style,
+    endgame_of,
+    options_of,
+    points_at_once,
+    random,
+)
+from cribstats.analysis.search.tree import NEVER_OUT, Nodes, PlayRules, pegging_in
+from cribstats.analysis.their_cards import thrown_for
 from cribstats.cards import ranks_of
-from cribstats.combinatorics import rank_counts, set_count, unions, ways
 from cribstats.errors import PlayError
 from cribstats.models.opponents import Opponent
-from cribstats.models.play_hands import hand_number
-from cribstats.models.play_machine import GO
+from cribstats.models.play import GO, hand_number
 from cribstats.position import Position, by_seat
 from cribstats.rules import TWO_SEATS
+from cribstats.scoring.combinatorics import rank_counts, set_count, unions, ways
 
 _MOST_FOR_A_CARD = 14  # four of a kind, with 15 or 31
 
@@ -53,7 +60,7 @@ class Beliefs:
             pone_pegged, dealer_pegged = policy.pegged(moves)
             needs = pone + pone_pegged, dealer + dealer_pegged
         self.opponent, self.turn, self.position = opponent, turn, position
-        self.table = table = Table(policy, turn.seat, tuple(turn.unseen.tolist()), needs)
+        self.table = table = PlayRules(policy, turn.seat, tuple(turn.unseen.tolist()), needs)
         endgame, mixture = endgame_of(forecaster, turn, position), opponent.mixture
         self._weights = {name: (1 - mixture.slips) * w for name, w in mixture.weights.items()}
         # Styles that lay alike in this deal share a row of the reach, and are searched once.

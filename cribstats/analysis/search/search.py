@@ -21,16 +21,16 @@ from cribstats.analysis.search.tree import (
     TALLY,
     Level,
     Nodes,
+    PlayRules,
     Stage,
-    Table,
     Tree,
     pegging_in,
 )
 from cribstats.analysis.winning.after_play import GameWorth, LineChances
-from cribstats.combinatorics import set_count, unions
-from cribstats.models.play_machine import GO, MOVES
+from cribstats.models.play import GO, MOVES
 from cribstats.position import own_first
 from cribstats.rules import TWO_SEATS
+from cribstats.scoring.combinatorics import set_count, unions
 from cribstats.stakes import USUAL_STAKES, Stakes
 
 NO_REPLY = MOVES  # after my card it is my turn again, or the play is over
@@ -172,7 +172,7 @@ class Search:
 
 
 @lru_cache(1)  # the search against an expert comes next, from the same root
-def _tree_from(table: Table, root: tuple[int, ...], cards: int) -> Tree:
+def _tree_from(table: PlayRules, root: tuple[int, ...], cards: int) -> Tree:
     return Tree(table, Nodes.one(*root), cards)
 
 

@@ -10,10 +10,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.combinatorics import rank_counts, set_count, unions
-from cribstats.models.play_hands import FIRST, MOST_CHOICES, play_hands
-from cribstats.models.play_machine import GO, MOVES, NO_MOVE, OVER
-from cribstats.models.play_policy import PlayPolicy
+from cribstats.models.play import (
+    FIRST,
+    GO,
+    MOST_CHOICES,
+    MOVES,
+    NO_MOVE,
+    OVER,
+    PlayPolicy,
+    play_hands,
+)
+from cribstats.scoring.combinatorics import rank_counts, set_count, unions
 
 # A tally is both players' pegging in one number: pone's points * TALLY + the dealer's.
 TALLY = 128
@@ -50,7 +57,7 @@ class Nodes(NamedTuple):
         return Nodes(*(column.take(chosen) for column in self))
 
 
-class Table(NamedTuple):
+class PlayRules(NamedTuple):
     """The rules of one play, from my seat. It makes each move at many nodes at once."""
 
     policy: PlayPolicy
@@ -141,26 +148,26 @@ class Level(NamedTuple):
     is_mine: bool  # whether I make these moves
 
 
-class Part(NamedTuple):
+class SomeNodes(NamedTuple):
     """Some nodes of one stage."""
 
     nodes: Nodes
     numbers: np.ndarray  # in the whole tree
     entries: np.ndarray  # which of the stage's first nodes each has come from
 
-    def pick(self, wanted: np.ndarray) -> "Part":
+    def pick(self, wanted: np.ndarray) -> "SomeNodes":
         at = np.flatnonzero(wanted)
-        return Part(self.nodes.pick(at), self.numbers.take(at), self.entries.take(at))
+        return SomeNodes(self.nodes.pick(at), self.numbers.take(at), self.entries.take(at))
 
 
 class Stage(NamedTuple):
     """All the nodes at which they hold so many cards. The first are where they have just laid."""
 
     cards: int
-    leaves: Part  # the nodes after which nobody has a choice
+    leaves: SomeNodes  # the nodes after which nobody has a choice
     pegged: np.ndarray  # [leaf, their hand]: the tallies that the play ends with
     counted: np.ndarray
-    turns: Part  # the nodes at which it is their turn
+    turns: SomeNodes  # the nodes at which it is their turn
     # For each card that they may lay, and so each first node of the next stage:
     card_turns: np.ndarray  # its place among the `turns`
     card_ranks: np.ndarray
@@ -169,7 +176,7 @@ class Stage(NamedTuple):
 class Tree:
     """From a `root` at which it is my turn, and they hold so many `cards`."""
 
-    def __init__(self, table: Table, root: Nodes, cards: int) -> None:
+    def __init__(self, table: PlayRules, root: Nodes, cards: int) -> None:
         self.table, self.root = table, root
         self.levels: list[Level] = []  # a parent always comes before its children
         self.stages: list[Stage] = []
@@ -182,7 +189,7 @@ class Tree:
     def _add_stage(self, nodes: Nodes, numbers: np.ndarray, cards: int) -> tuple[Nodes, np.ndarray]:
         """Follows my moves and their gos, and returns the nodes after their next card."""
         table, machine = self.table, self.table.policy.machine
-        waiting, leaves, turns = [Part(nodes, numbers, np.arange(len(numbers)))], [], []
+        waiting, leaves, turns = [SomeNodes(nodes, numbers, np.arange(len(numbers)))], [], []
         while waiting:
             part = _joined(waiting)
             turn, waiting = machine.turn.take(part.nodes.state), []
@@ -218,21 +225,21 @@ class Tree:
         return at, np.where(choices[at] > 0, play_hands().ranks[nodes.hand[at], option], GO)
 
     def _add_level(
-        self, parents: Part, at: np.ndarray, moves: np.ndarray, nodes: Nodes, is_mine: bool
-    ) -> Part:
+        self, parents: SomeNodes, at: np.ndarray, moves: np.ndarray, nodes: Nodes, is_mine: bool
+    ) -> SomeNodes:
         first, parent = len(self.states), parents.numbers.take(at)
         self.levels.append(Level(slice(first, first + len(at)), parent, moves, is_mine))
         self.states = np.append(self.states, nodes.state)
         self.depths = np.append(self.depths, self.depths.take(parent) + 1)
-        return Part(nodes, np.arange(first, first + len(at)), parents.entries.take(at))
+        return SomeNodes(nodes, np.arange(first, first + len(at)), parents.entries.take(at))
 
 
-def _joined(parts: Sequence[Part]) -> Part:
+def _joined(parts: Sequence[SomeNodes]) -> SomeNodes:
     if len(parts) == 1:
         return parts[0]
     nodes, numbers, entries = zip(*parts, strict=True)
     columns = map(np.concatenate, zip(*nodes, strict=True))
-    return Part(Nodes(*columns), np.concatenate(numbers), np.concatenate(entries))
+    return SomeNodes(Nodes(*columns), np.concatenate(numbers), np.concatenate(entries))
 
 
 def tally_of(points: np.ndarray) -> np.ndarray:

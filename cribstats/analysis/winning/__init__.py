@@ -1,1 +1,1 @@
-"""How points become a chance of winning the game. Start with `count.py`, then `finishes.py`."""
+"""How points become a chance of winning the game. Start with `count.py`."""

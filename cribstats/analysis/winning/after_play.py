@@ -4,18 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.beliefs.their_cards import rest_of_deal
-from cribstats.analysis.discard.crib import crib_chances
-from cribstats.analysis.discard.hand import hand_scores, holdings_of, starter_chances
+from cribstats.analysis.discard import crib_chances, hand_scores, holdings_of, starter_chances
 from cribstats.analysis.outcome import Outcome, unproven
-from cribstats.analysis.pegging.turn import Turn
+from cribstats.analysis.pegging import Turn
+from cribstats.analysis.their_cards import rest_of_deal
 from cribstats.analysis.winning.count import after_scoring
 from cribstats.cards import JACK, Hand, rank_of, unseen_by_rank
-from cribstats.combinatorics import rank_counts
 from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent
 from cribstats.position import Position, by_seat
 from cribstats.rules import Role
+from cribstats.scoring.combinatorics import rank_counts
 from cribstats.scoring.tables import SCORES, hand_points
 from cribstats.stakes import Stakes
 

@@ -1,24 +1,31 @@
-"""The count: what each player may score in a deal, after each throw and on each starter.
+"""The count: what each player may score in a deal, and from that who gets home first.
 
 It has four parts, which it takes to be independent given the starter: my keep's pegging, which is
 a stored `Race`; their hand; my hand; and the crib. None of them depends on the score, so one count
-serves every score. `finishes.py` turns it into chances.
+serves every score. `dealer_wins` turns it into chances.
+
+It works backward through the deal. A board says what each score is worth after the show. The mean
+over the show gives the worth of each score after the play, and the mean over the play gives the
+worth before the deal. Everything here is by seat, so pone comes first and the dealer second.
 """
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
-from cribstats.analysis.beliefs.their_cards import their_cards
-from cribstats.analysis.beliefs.their_suits import suit_extras
-from cribstats.analysis.discard.values import ThrowValues
+from cribstats.analysis.discard import ThrowValues
+from cribstats.analysis.outcome import unproven
+from cribstats.analysis.their_cards import suit_extras, their_cards
 from cribstats.cards import JACK, Card
-from cribstats.combinatorics import rank_counts
-from cribstats.models.play_machine import DEALER, seat_of
-from cribstats.models.races import Race
+from cribstats.models.play import DEALER, PONE, seat_of
+from cribstats.models.races import PEGGED, Race
 from cribstats.rules import HEELS
+from cribstats.scoring.combinatorics import rank_counts
 from cribstats.scoring.tables import SCORES, hand_points
+
+# The count: what each player may score in a deal, after each throw and on each starter.
 
 # A cut is the starters of one rank that give my keep the same show. Each rank has two, since a
 # starter's suit may add to my hand or not.
@@ -108,3 +115,127 @@ def _with_more(shows: np.ndarray, points: np.ndarray) -> np.ndarray:
     moved = np.zeros((*shows.shape[:2], DEALER_SCORES))
     np.put_along_axis(moved, np.atleast_2d(points)[..., None] + np.arange(shows.shape[2]), shows, 2)
     return moved
+
+
+# Runs a `Count` from some scores, to find who gets home first.
+
+WINS_LATER = 2  # the ways to win are to peg out, to count out, and to win in a later deal
+_BEYOND_PEGGING = 36  # more than anyone can peg, with his heels
+
+
+class Scores(NamedTuple):
+    """Every pairing of some scores of pone's with some of the dealer's. Both are rising."""
+
+    pone: np.ndarray
+    dealer: np.ndarray
+
+
+def dealer_wins(
+    count: Count, scores: Scores, later: np.ndarray, goals: tuple[int, int]
+) -> np.ndarray:
+    """[pone's score, dealer's score, throw]: the chance that the dealer is first to the goal.
+
+    `later` is that chance at each score that the deal may end on, if neither has got there.
+    """
+    pone_needs, dealer_needs = goals[PONE] - scores.pone[:, None], goals[DEALER] - scores.dealer
+    if pone_needs.max() <= 0 or dealer_needs.max() <= 0:  # it is settled already
+        shape = len(pone_needs), len(dealer_needs), len(count.chances)
+        return np.full(shape, float(pone_needs.max() > 0))
+    deal = _Backward(count, scores, goals)
+    after_play = deal.before_the_show(deal.after_the_show(later)[DEALER].sum(axis=0))
+    over_cuts = np.einsum("tc,tcdp->tdp", count.chances, after_play)
+    wins = deal.before_the_play(over_cuts[:, None])[..., 0]
+    wins += (deal.pegs_out()[DEALER] * count.chances).sum(axis=-1)
+
+    # A stored race leaves out the rarest pegging. So a result stays certain only if the loser is
+    # too far off to peg out, or the winner is there before a card is laid.
+    sure_heels = CUT_HEELS[count.chances.any(axis=0)].min()
+    dealer_is_there = (dealer_needs <= sure_heels) & (pone_needs > 0)
+    can_prove_a_loss = (dealer_needs >= _BEYOND_PEGGING) | (pone_needs <= 0)
+    can_prove_a_win = (pone_needs >= _BEYOND_PEGGING) | dealer_is_there
+    wins = wins.round(11)
+    is_proven = (wins == 0) & can_prove_a_loss[..., None]
+    is_proven |= (wins == 1) & can_prove_a_win[..., None]
+    return np.where(is_proven, np.abs(wins), unproven(wins))
+
+
+def endings(count: Count, scores: Scores, later: np.ndarray) -> np.ndarray:
+    """[seat, way to win, pone's score, dealer's score, throw, cut]: the chance, given the cut.
+
+    The goal is the last hole, and `later` is as in `dealer_wins`.
+    """
+    deal = _Backward(count, scores, goals=(len(later), len(later)))
+    found = [
+        [pegs_out, *(deal.before_the_play(deal.before_the_show(way)) for way in ways)]
+        for pegs_out, ways in zip(deal.pegs_out(), deal.after_the_show(later), strict=True)
+    ]
+    return np.maximum(found, 0)
+
+
+class _Backward:
+    """The steps back through a deal that starts at any of the `scores`."""
+
+    def __init__(self, count: Count, scores: Scores, goals: tuple[int, int]) -> None:
+        self._count, self._scores, self._goals = count, scores, goals
+        # The scores that the play may end on, if nobody pegs out.
+        self._pone, self._dealer = (
+            np.arange(each[0], min(each[-1] + PEGGED, goal))
+            for each, goal in zip(scores, goals, strict=True)
+        )
+        # Any show that is sure to be enough for the dealer is as good as another.
+        self._enough = min(goals[DEALER] - scores.dealer[0], DEALER_SCORES - 1)
+        self._dealer_shows = count.dealer_shows[..., : self._enough + 1].copy()
+        self._dealer_shows[..., -1] = count.dealer_shows[..., self._enough :].sum(axis=-1)
+
+    def after_the_show(self, later: np.ndarray) -> np.ndarray:
+        """The chance of [seat; has counted out, wins later; pone's score, dealer's score].
+
+        The scores run from the lowest that the deal starts at to the highest that it may end on.
+        """
+        pone = np.arange(self._pone[0], self._pone[-1] + 1 + SCORES)
+        dealer = np.arange(self._dealer[0], self._dealer[-1] + 1 + self._enough)
+        pone_out = np.outer(pone >= self._goals[PONE], np.ones(len(dealer), bool))
+        dealer_out = ~pone_out & (dealer >= self._goals[DEALER])
+        goes_on = ~pone_out & ~dealer_out
+        wins = unproven(later.take(pone, 0, mode="clip").take(dealer, 1, mode="clip"))
+        return np.array([[pone_out, goes_on * (1 - wins)], [dealer_out, goes_on * wins]])
+
+    def before_the_show(self, board: np.ndarray) -> np.ndarray:
+        """[throw, cut, dealer's score, pone's score]: the mean of a board over the show."""
+        count, shape = self._count, (len(self._dealer), len(self._pone))
+        # For each row of pone's hands: [dealer's show, dealer's score before it, pone's score].
+        after_hands = board.T @ after_scoring(count.pone_hands, len(self._pone)).swapaxes(1, 2)
+        by_show = sliding_window_view(after_hands, len(self._dealer), axis=1).swapaxes(2, 3)
+        means, is_possible = np.zeros((*count.chances.shape, *shape)), count.chances > 0
+        for row in set(count.pone_rows[is_possible].tolist()):
+            cuts = is_possible & (count.pone_rows == row)
+            found = self._dealer_shows[cuts] @ by_show[row].reshape(self._enough + 1, -1)
+            means[cuts] = found.reshape(-1, *shape)
+        # With his heels, the dealer has pegged out at the last two of those scores.
+        means[:, self._dealer + CUT_HEELS[:, None] >= self._goals[DEALER]] = 0
+        return means
+
+    def before_the_play(self, after_play: np.ndarray) -> np.ndarray:
+        """[pone's score, dealer's score, throw, cut]: the mean of that over the pegging.
+
+        The plays in which somebody pegs out count as 0.
+        """
+        throws, cuts, _, width = after_play.shape
+        pone_starts, dealer_starts = (each - each[0] for each in self._scores)
+        # The chance of [throw, dealer's pegging, pone's score after the play, and before it].
+        moves = np.zeros((throws, PEGGED, pone_starts[-1] + PEGGED, len(pone_starts)))
+        for at, start in enumerate(pone_starts):
+            moves[:, :, start : start + PEGGED, at] = self._count.pegging.ends.swapaxes(1, 2)
+        moves = moves[:, :, :width].reshape(throws, PEGGED * width, -1)
+        means = []
+        for start in dealer_starts:
+            reached = after_play[:, :, start : start + PEGGED].reshape(throws, cuts, -1)
+            means.append(reached @ moves[:, : reached.shape[2]])
+        return np.array(means).transpose(3, 0, 1, 2)
+
+    def pegs_out(self) -> np.ndarray:
+        """[seat, pone's score, dealer's score, throw, cut]: the chance of going out in the play."""
+        pone_needs = self._goals[PONE] - self._scores.pone[:, None, None]
+        dealer_needs = self._goals[DEALER] - self._scores.dealer[:, None] - (0, HEELS)
+        by_heels = np.moveaxis(self._count.pegging.outs(pone_needs, dealer_needs), 1, 3)
+        return np.asarray(by_heels.take(CUT_HEELS // HEELS, axis=-1))

@@ -7,17 +7,30 @@ from typing import NamedTuple, TypeVar
 
 from cribstats.cards import Card, Hand
 from cribstats.errors import CardError, InputError, either_role, quoted
-from cribstats.formats.own_cards import OwnCards
 from cribstats.formats.play_notation import read_moves
-from cribstats.formats.reading.fields import ROLE_READERS, Fields, Said, whole_number
+from cribstats.formats.reading.fields import (
+    ROLE_READERS,
+    Fields,
+    Said,
+    fields_beside,
+    unnumbered,
+    whole_number,
+)
 from cribstats.formats.reading.headers import OF_A_GAME
 from cribstats.formats.reading.layout import HALVES
-from cribstats.formats.reading.plain_lines import fields_beside, unnumbered
-from cribstats.formats.written_play import WrittenPlay, follow_play
-from cribstats.notation import Written, as_hand, as_written, parse_choice, parse_deal, read_cards
+from cribstats.formats.written_play import OwnCards, WrittenPlay, follow_play
+from cribstats.notation import (
+    Written,
+    as_hand,
+    as_written,
+    check_suits_are_not_lost,
+    parse_choice,
+    parse_deal,
+    read_cards,
+    without_its_article,
+)
 from cribstats.position import Position, parse_position, read_scores
 from cribstats.rules import Role, Rules, rules_for
-from cribstats.spelling import check_suits_are_not_lost, without_its_article
 
 Value = TypeVar("Value")
 

@@ -1,13 +1,26 @@
-"""The meaning of one cell: cards, a role or a variant, as people write them."""
+"""The meaning of one cell, or of one line of a plain list."""
 
 import datetime
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 from unicodedata import normalize
 
-from cribstats.errors import InputError, quoted
-from cribstats.notation import read_cards
+from cribstats.errors import CardError, InputError, quoted
+from cribstats.notation import (
+    LABEL,
+    SUIT_SYMBOLS,
+    card_name,
+    card_words,
+    dealt_among,
+    labelled_parts,
+    parts_of,
+    read_cards,
+)
+
+# The meaning of one cell: cards, a role or a variant, as people write them.
 
 DITTO = "〃"
 _DITTOS = (DITTO, '"', "''", "”", "“", "„", "″", "ditto", "do.")
@@ -139,3 +152,207 @@ ROLE_READERS = {
     "whose crib": read_whose_crib,
     "is pone": read_is_pone,
 }
+
+
+# Hands as people jot them down: "96*-104 6-7-9-J (3-Q) cut 5: 6 9 (15-2) 7".
+
+ROLE = r"\b(?P<role>non[- ]?dealer|dealer|pone|partner|(my|own|their|his|her) crib)\b:?"
+# Without a star a score looks like two cards, so it counts only after the role, ending the line.
+_ROLE_AND_SCORE = re.compile(ROLE + r"([ ,;\t]+(?P<score>\d+ ?[-–] ?\d+)$)?", re.IGNORECASE)
+_STARRED = re.compile(r"(?P<score>\*\d+ ?[-–] ?\d+|\d+\* ?[-–] ?\d+|\d+ ?[-–] ?\d+\*)(?!\w):?")
+_LABEL_OR_COLON = re.compile(rf"\([^()]+\)|{LABEL.pattern}|:", re.IGNORECASE)
+_TWO_NUMBERS = re.compile(r"\d\*? ?[-–] ?\d")
+_BRACKETS = re.compile(r"([^()]*)\(([^()]+)\)([^()]*)")
+# A bullet or an emoji is any sign beyond ASCII that is not a card, a suit or a mark for a lost one.
+# It is taken off only at the ends of a line, since between cards it may stand for a suit.
+_SIGN = rf"[^\x00-\x7f\w{''.join(SUIT_SYMBOLS)}🂠-🃟\ufffd…]"
+_BULLETS = re.compile(rf"^(?:\s|{_SIGN}|[-*+>] |\[[ xX]\]|\d\ufe0f?\u20e3)+")
+_EMOJI = re.compile(rf"(?:(?<=\s)|(?<=[a-z]{{2}})|(?<=\))){_SIGN}(?:\s|{_SIGN})*$")
+_NUMBERING = re.compile(r"^(?:(?:hand |deal )?(?:#\d+\W?|\d+[.):])|[a-z][.)])\s|^#\d+[,;]", re.I)
+
+
+def plain_fields(line: str) -> Fields:
+    """A line with no header: cards, and perhaps a role, a score, a play and a remark."""
+    line = _NUMBERING.sub("", _BULLETS.sub("", line.strip(' \t,;"')))
+    text = line if line.startswith("#") else line.partition("#")[0]
+    text = _undecorated(cell_text(text.strip(' \t,;"')))
+    text, play = _split_off_play(text)
+    fields = {"play": [Said(play)]} if play else {}
+    for pattern in (_STARRED, _ROLE_AND_SCORE):
+        if match := pattern.search(text):
+            for name, found in match.groupdict().items():
+                if found:
+                    fields.setdefault(name, []).append(Said(found))
+            text = f"{text[: match.start()]} {text[match.end() :]}".rstrip()
+    text = re.sub(r"\( +\)", " ", text)  # they held the role or the score
+    return fields | {"cards": [Said(_undecorated(text))]}
+
+
+def _undecorated(text: str) -> str:
+    return _EMOJI.sub("", _BULLETS.sub("", text)).rstrip()
+
+
+def plain_cards(line: str) -> str:
+    """The part of a line that was dealt, whether or not it is right."""
+    try:
+        cards = unnumbered(plain_fields(line)["cards"][0].text, 6)
+        return fields_beside(cards, 5).get("cards", cards)
+    except InputError:
+        return line
+
+
+def unnumbered(cards: str, dealt: int) -> str:
+    """The cards of a line, without a bare number before them that cannot be one of them."""
+    # Before lone ranks, a number up to 10 may be a card.
+    match = re.fullmatch(r"\s*(?:\d+(?!\s+(?:10|\w)\s)|1[1-9]|[2-9]\d|\d{3,})\s+(.*)", cards)
+    if match and cards_in(fields_beside(match[1], dealt).get("cards", match[1])) == dealt:
+        return match[1]
+    if "(" not in cards and (size := cards_in(cards)) > 6:
+        raise CardError(
+            f"This line has {size} cards, and {dealt} are dealt. Put a full stop after a line's "
+            "number, a throw in brackets, and commas or tabs between columns."
+        )
+    return cards
+
+
+def has_a_score(line: str) -> bool:
+    if not _TWO_NUMBERS.search(line) or not ("*" in line or re.search(ROLE, line, re.I)):
+        return False
+    with suppress(InputError):
+        return "score" in plain_fields(line)
+    return False
+
+
+def _split_off_play(text: str) -> tuple[str, str]:
+    """The play follows the first colon after the throw, other than a label's, as in "cut: 5"."""
+    has_thrown = False
+    for mark in _LABEL_OR_COLON.finditer(text):
+        deal, play = text[: mark.start()], text[mark.end() :].strip()
+        if mark[0] != ":":
+            has_thrown |= (mark[1] or "").lower() not in ("hand", "dealt", "cards")
+        elif has_thrown:
+            # With no starter before it, one card after the colon is the starter.
+            is_starter = deal.rstrip().endswith(")") and len(play.split()) == 1 and len(play) <= 3
+            return (text, "") if is_starter or _STARRED.match(play) else (deal, play)
+    return text, ""
+
+
+def fields_beside(cards: str, dealt: int) -> dict[str, str]:
+    """The deal, with any throw, keep or starter that brackets or labels set apart. Else nothing."""
+    if match := _BRACKETS.fullmatch(cards):
+        before, inside, after = (piece.strip(" \t,;:") for piece in match.groups())
+        if not (before or after):  # a pasted list
+            return {}
+        inside = inside if LABEL.match(inside) else f"threw {inside}"
+        after = (
+            f"{'cut' if before else 'hand'} {after}" if after and not LABEL.match(after) else after
+        )
+        cards = f"{before} {inside} {after}"
+    elif not LABEL.search(cards):
+        return {}
+    fields, parts = labelled_parts(cards), parts_of(cards)
+    if len(parts.get("keep", ())) == dealt:  # "held" may be said of them all
+        del fields["keep"]
+    return fields | {"cards": " ".join(map(card_name, dealt_among(parts, dealt)))}
+
+
+# Tells hands, mistyped ones too, from the titles, headings and totals that lie among them.
+
+_CARD = re.compile(r"(1\d?|[02-9ATJQK])([A-Z]?)|[CDHS](10|[2-9ATJQK])")
+_SUITED = re.compile(r"(10|[2-9TJQK])[CDHS]")
+_RUN_TOGETHER = re.compile(r"(?=.*[0-9JQK].*[0-9JQK])[0-9ATJQKCDHSX]{3,}\w?")
+_YEAR = re.compile(r"\b(19|20)\d\d\b")
+_SUMS_UP = re.compile(r"\W*(grand |sub-?|game )?(totals?|sum|average|avg|mean|final)\b", re.I)
+# A heading may have these words beside its role. Any other might reverse it, as "not" does.
+_BESIDE_A_ROLE = re.compile(
+    r"['’]s\b|\b(hands?|deals|cards|as|the|when|i|am|was|in)\b|[^\w?\ufffd🂠-🃟]", re.I
+)
+_HEADS = re.compile(r"\b(game|match|round|leg|week|night|set|session|home|away)s?\b", re.I)
+
+
+def holds_a_hand(cells: Sequence[str]) -> bool:
+    """Whether a row surely does. Digits run together do not count: they may be any number."""
+    sizes = [0 if _could_be_a_number(cell) else _dealt_in(cell) for cell in cells]
+    if max(sizes, default=0) >= 5 or (max(sizes, default=0) >= 3 and sum(sizes) >= 5):
+        return True
+    # A card a column. Headers such as C1 and C2 would pass for clubs.
+    singles = [cell.strip() for cell, size in zip(cells, sizes, strict=True) if size == 1]
+    numbers = all(single.isdigit() for single in singles)
+    return len(singles) >= 5 and not numbers and "C1" not in map(str.upper, singles)
+
+
+def may_hold_a_hand(cells: Sequence[str]) -> bool:
+    """The same, or a cell has a deal's worth of cards among its other words."""
+    return holds_a_hand(cells) or any(_cards_buried_in(cell) >= 5 for cell in cells)
+
+
+def looks_like_cards(text: str) -> bool:
+    """Whether it was meant for cards, however badly it was typed."""
+    if is_date(text) or (text.strip().isdigit() and _YEAR.search(text)):
+        return False
+    words = card_words(text)
+    if len(words) == 1 and words[0].isdigit():
+        return len(words[0]) > 2
+    cards = _cards_among(words)
+    return (
+        text.lstrip().startswith("#")  # a spreadsheet's error
+        or _has_suits(words)
+        or _cards_buried_in(text) >= 4
+        or 2 * cards > len(words)
+        or any(_is_run_together(word, alone=len(words) == 1) for word in words)
+    )
+
+
+def sums_up(cells: Sequence[str]) -> bool:
+    has_cards = may_hold_a_hand(cells) or _has_suits(card_words(" ".join(cells)))
+    return any(map(_SUMS_UP.match, cells)) and not has_cards
+
+
+def role_headed(cells: Sequence[str]) -> str:
+    """The role of a heading such as "Dealer hands", or else nothing."""
+    text = " ".join(cells).replace("_", " ")
+    match = re.search(ROLE, text, re.I)
+    if not match or _BESIDE_A_ROLE.sub("", text.replace(match[0], " ", 1)):
+        return ""
+    return match["role"]
+
+
+def names_a_role(cells: Sequence[str]) -> bool:
+    return bool(re.search("dealer|pone|crib", " ".join(cells), re.I))
+
+
+def stands_out(text: str) -> bool:
+    """As a heading does. Plain small words in the place of a hand may be a slip."""
+    small_words = re.fullmatch(r"[a-z ?']+", text.strip())
+    return not small_words or bool(_HEADS.search(text) or _SUMS_UP.match(text))
+
+
+def _cards_buried_in(text: str) -> int:
+    """How many there are, whatever signs cling to them. "??" is a card's character, lost."""
+    words = re.findall("[A-Z0-9]+", " ".join(card_words(text)))
+    return _cards_among(words) + text.split().count("??")
+
+
+def _cards_among(words: list[str]) -> int:
+    return sum(bool(_CARD.fullmatch(word) and word != "AT") for word in words)
+
+
+def _has_suits(words: list[str]) -> bool:
+    return sum(bool(_SUITED.fullmatch(word)) for word in words) >= 2
+
+
+def _dealt_in(cell: str) -> int:
+    return cards_in(cell) or cards_in(plain_cards(cell))
+
+
+def _is_run_together(word: str, alone: bool) -> bool:
+    if word.isdigit():
+        return len(word) >= 5 and not alone and not _YEAR.match(word) and cards_in(word) in (5, 6)
+    return bool(_RUN_TOGETHER.fullmatch(word)) and (alone or len(word) >= 5)
+
+
+def _could_be_a_number(cell: str) -> bool:
+    return bool(
+        re.fullmatch(r"\s*\d{2,}(\.\d+|\*?[-– ]\d+\*?|([ -]\d{3,})*)\s*", cell)
+        or _YEAR.search(cell)
+    )

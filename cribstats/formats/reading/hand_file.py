@@ -1,20 +1,62 @@
 """The one reader of users' files: every row becomes a checked hand, or a fault with its line."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from cribstats.cards import Hand
 from cribstats.errors import InputError
-from cribstats.formats.reading.account import PassedOver, doubts_about, what_was_read
+from cribstats.formats.card_texts import read_card_texts
 from cribstats.formats.reading.cells import Row
-from cribstats.formats.reading.clutter import looks_like_cards, may_hold_a_hand, names_a_role
 from cribstats.formats.reading.entries import Entry, checked_entry
-from cribstats.formats.reading.fields import Said
-from cribstats.formats.reading.layout import Layout
-from cribstats.formats.reading.quick_rows import QuickRows
+from cribstats.formats.reading.fields import Said, looks_like_cards, may_hold_a_hand, names_a_role
+from cribstats.formats.reading.layout import Layout, no_cards
 from cribstats.formats.reading.rows import RowReader
-from cribstats.formats.reading.tables import Source, table_in
-from cribstats.formats.reading.unheaded import no_cards
+from cribstats.formats.reading.tables import (
+    PassedOver,
+    Source,
+    doubts_about,
+    table_in,
+    what_was_read,
+)
 from cribstats.rules import FOUR_PLAYER, Rules
+
+# The quick way through a long file, where most rows differ only in their cards.
+
+
+class QuickRows:
+    """Reads the cards of a block of rows at once.
+
+    The first row of each kind, such as the first of the dealer's, is checked in the plain way.
+    Its rules, role and score then serve each later row that has the same cells beside its cards.
+    """
+
+    def __init__(self, reader: RowReader, rows: Sequence[Row], rules: Rules) -> None:
+        cards, suited, read = read_card_texts(list(map(reader.cards_of, rows)), rules.dealt)
+        hands = zip(rows, cards.tolist(), suited.tolist(), read.tolist(), strict=True)
+        self._hands = {  # by line
+            row.line: Hand(tuple(dealt), has_suits)
+            for row, dealt, has_suits, is_read in hands
+            if is_read
+        }
+        self._reader = reader
+        self._checked: dict[tuple[tuple[str, ...] | None, Said | None], Entry] = {}
+
+    def entry(self, row: Row, heading: Said | None) -> Entry | None:
+        """None if the row must be read in the plain way."""
+        hand = self._hands.get(row.line)
+        like = hand and self._checked.get((self._reader.kind_of(row), heading))
+        if not hand or not like:
+            return None
+        others = self._reader.others_of(row) or ()
+        return Entry(row.line, like.rules, hand, like.role, like.position, others=others)
+
+    def learn(self, row: Row, heading: Said | None, entry: Entry) -> None:
+        """`entry` is what the plain way made of the row."""
+        if row.line in self._hands and (kind := self._reader.kind_of(row)) is not None:
+            self._checked[kind, heading] = entry
+
+
+# The one reader of users' files: every row becomes a checked hand, or a fault with its line.
 
 _BLOCK = 2000  # rows whose cards are read at once
 

@@ -73,7 +73,7 @@ _SOMETHING_ELSE = re.compile(
 )
 
 
-class Claim(NamedTuple):
+class ColumnClaim(NamedTuple):
     """Besides those of `_NAMES`, a field may be "their role", half of a score such as
     "own score", or a whole one in another order, such as "score, dealer first"."""
 
@@ -83,7 +83,7 @@ class Claim(NamedTuple):
 
 
 @lru_cache(4096)
-def claims_of(name: str) -> tuple[Claim, ...]:
+def claims_of(name: str) -> tuple[ColumnClaim, ...]:
     """The likeliest first. Words in brackets count: "Cards (opp)" are not the player's."""
     if len(name) > 100:
         return ()
@@ -148,10 +148,12 @@ def names_the_cards(cells: Sequence[str]) -> bool:
     return "cards" in fields or numbered > 3 or fields >= {"keep", "discard"}
 
 
-def _named(name: str) -> tuple[Claim, ...]:
-    numbered = [Claim(f, True, True) for f, form in _NUMBERED.items() if re.fullmatch(form, name)]
+def _named(name: str) -> tuple[ColumnClaim, ...]:
+    numbered = [
+        ColumnClaim(f, True, True) for f, form in _NUMBERED.items() if re.fullmatch(form, name)
+    ]
     return tuple(numbered) or tuple(
-        Claim(field, certain)
+        ColumnClaim(field, certain)
         for certain in (True, False)
         for field, spellings in _NAMES.items()
         if name in spellings[not certain].split()
@@ -162,16 +164,16 @@ def _owners(words: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(_OWNERS[word] for word in words if word in _OWNERS))
 
 
-def _about_a_player(rest: str, owners: list[str]) -> tuple[Claim, ...]:
+def _about_a_player(rest: str, owners: list[str]) -> tuple[ColumnClaim, ...]:
     """The claims of a name, given what is left of it once "my", "opp" and so on are out."""
     if rest:
         return _named(rest)
     if owners[1:] == ["dealer"] and owners[0] in ("own", "their"):  # "Opp dealer?"
-        return (Claim("whose crib", False),)
-    return (Claim("score", False),) if owners else ()  # "Me", or "Us-them"
+        return (ColumnClaim("whose crib", False),)
+    return (ColumnClaim("score", False),) if owners else ()  # "Me", or "Us-them"
 
 
-def _owned(claim: Claim, owners: list[str], aside: str) -> list[Claim]:
+def _owned(claim: ColumnClaim, owners: list[str], aside: str) -> list[ColumnClaim]:
     """What the claim becomes once it is known whose the column is."""
     if claim.field == "score":
         return _whose_score(claim, owners, aside)
@@ -189,7 +191,7 @@ def _owned(claim: Claim, owners: list[str], aside: str) -> list[Claim]:
     return [claim]
 
 
-def _whose_score(claim: Claim, owners: list[str], aside: str) -> list[Claim]:
+def _whose_score(claim: ColumnClaim, owners: list[str], aside: str) -> list[ColumnClaim]:
     if re.search(r"\b(cards?|crib|kept|to)\b", aside):
         return []  # the points of something
     if not owners:

@@ -1,25 +1,144 @@
-"""Decides which column holds what, from the names in a header and the cells beneath it."""
+"""Decides which column holds what, from any header and from the cells beneath it."""
 
+import dataclasses
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
 from cribstats.errors import InputError, quoted
+from cribstats.formats.reading.cells import Row, is_comment
 from cribstats.formats.reading.fields import (
     ROLE_READERS,
     Uncomputed,
     cards_in,
     cell_text,
+    has_a_score,
+    holds_a_hand,
+    is_blank,
+    is_ditto,
+    looks_like_cards,
+    plain_cards,
     squeezed,
     whole_number,
 )
-from cribstats.formats.reading.headers import CARD_FIELDS, Claim, claims_of, players_named
-from cribstats.formats.reading.plain_lines import plain_cards
-from cribstats.formats.reading.survey import Section
-from cribstats.labels import LABEL
+from cribstats.formats.reading.headers import (
+    CARD_FIELDS,
+    ColumnClaim,
+    claims_of,
+    names_known,
+    names_the_cards,
+    players_named,
+    under_headings,
+)
+from cribstats.notation import LABEL, as_hand, parse_choice, read_cards
 from cribstats.position import read_scores
 from cribstats.rules import STANDARD
+
+# Goes through a whole file once, to find every header and to sample the cells beneath it.
+
+HEAD = 300  # lines in which the first header must lie
+_SAMPLE = 100  # filled cells of each column, however late they begin
+_MOST_SECTIONS = 1000  # with different headers
+# Most rows hold none of these words, and need no closer look.
+_IN_A_HEADER = re.compile(r"card|hand|deal(?!er)|ke[ep]|h[eo]ld|disc|thr|score|role|opp|\bc1\b")
+
+
+@dataclasses.dataclass(eq=False)
+class Section:
+    """The rows under one header, wherever in the file it is repeated."""
+
+    line: int  # of the header's first appearance, or 0 where there is none
+    names: list[str]
+    width: int = 0  # of the header, with any unnamed columns at its end
+    samples: list[list[str]] = dataclasses.field(
+        default_factory=list
+    )  # [column]: some filled cells
+    hands: int = 0  # rows that look like one. The count stops once the samples are full
+    scored: bool = False  # in a plain list: whether any line has a score
+    _full: int = 0  # how many columns, from the first, need no more samples
+
+    def note(self, cells: Sequence[str]) -> None:
+        if len(self.names) <= 1 and not self.scored:
+            self.scored = has_a_score(" ".join(cells))
+        if len(cells) <= self._full:
+            return
+        self.samples += [[] for _ in cells[len(self.samples) :]]
+        wanted = [
+            (sample, cell)
+            for sample, cell in zip(self.samples, cells, strict=False)
+            if len(sample) < _SAMPLE and not is_blank(cell) and not is_ditto(cell)
+        ]
+        if wanted and (any(map(looks_like_cards, [*cells, " ".join(cells)]))):
+            self.hands += 1
+            for sample, cell in wanted:
+                sample.append(cell)
+            while len(self.sample(self._full)) == _SAMPLE:
+                self._full += 1
+
+    def sample(self, column: int) -> list[str]:
+        return self.samples[column] if column < len(self.samples) else []
+
+
+@dataclasses.dataclass
+class Survey:
+    unheaded: Section  # the rows above the first header
+    headers: dict[int, Section]  # by line
+
+    @property
+    def sections(self) -> list[Section]:
+        """Those that have hands, in the order of the file."""
+        return [section for section in dict.fromkeys(self.headers.values()) if section.hands]
+
+
+def survey_of(rows: Iterable[Row]) -> Survey:
+    survey = Survey(Section(0, []), {})
+    section, known = survey.unheaded, dict[tuple[str, ...], Section]()
+    above = Row(0, [])
+    for row in rows:
+        line, cells, fault = row
+        if not fault and _is_header(cells, section):
+            if len(known) >= _MOST_SECTIONS:
+                raise InputError(
+                    f"There are over {_MOST_SECTIONS:,} different headers. Split the file."
+                )
+            names = under_headings(
+                above.cells * (above.line == line - 1), [c.strip() for c in cells]
+            )
+            while not names[-1]:
+                names.pop()
+            fresh = Section(line, names, len(cells))
+            section = known.setdefault(tuple(map(str.casefold, names)), fresh)
+            survey.headers[line] = section
+        elif cells and not (is_comment(cells[0]) and not cells[0].strip()[1:2].strip()):
+            section.note(cells)
+        above = row
+    return survey
+
+
+def _is_header(cells: Sequence[str], above: Section) -> bool:
+    """`above` is the section so far. A heading such as "Hands" or "Deal,3" is no header."""
+    if not _IN_A_HEADER.search(" ".join(cells).lower()) or not (known := names_known(cells)):
+        return False
+    if holds_a_hand(cells):
+        return False
+    if is_comment(cells[0]) and cells[0].strip() != "#":
+        return not above.names and not above.hands and known > 1 and names_the_cards(cells)
+    names = {squeezed(cell) for cell in cells} - {""}
+    shared = len(names & set(map(squeezed, above.names)))
+    numbers = any(re.fullmatch(r"[-\d.,* ]+", cell) for cell in cells)
+    if not names_the_cards(cells):
+        # The rows beneath it cannot be read, and must not be read in the old order.
+        return shared > 1 and known > 1 and not numbers and not any(map(looks_like_cards, cells))
+    if shared >= min(len(above.names), 2) > 0:
+        return True
+    if not above.names or not above.hands:
+        return known >= names_known(above.names) and not (numbers and known == 1)
+    return known > 1 and not numbers
+
+
+# Decides which column holds what, from the names in a header and the cells beneath it.
 
 HALVES = (("own score", "their score"), ("dealer score", "pone score"))
 _SIZES = {"cards": (5, 6), "discard": (1, 2), "keep": (3, 4), "starter": (1,)}
@@ -71,7 +190,9 @@ def layout_of(section: Section) -> Layout:
     if not layout.gives_cards:  # so that a column's bad cells are reported as such
         for at, name in enumerate(names):
             counts = squeezed(name) == "deal" and all(map(_is_a_figure, section.sample(at)))
-            if Claim("cards", False) in claims_of(name) and not (counts or layout.gives("cards")):
+            if ColumnClaim("cards", False) in claims_of(name) and not (
+                counts or layout.gives("cards")
+            ):
                 sources[:] = [source for source in sources if at not in source.columns]
                 sources.append(FieldSource("cards", [at], quoted(name), certain=False))
     read = {at for source in sources for at in source.columns}
@@ -129,7 +250,7 @@ def _claimed(section: Section, names: list[str]) -> list[FieldSource]:
         if any(at in source.columns for source in sources):
             continue
         claims, cells = claims_of(name) or _by_cells(name, section.sample(at)), section.sample(at)
-        if Claim("whose crib", False) in claims:
+        if ColumnClaim("whose crib", False) in claims:
             cells = ["me" if cell in players else cell for cell in cells]
         spread = _spread(at, names, section)
         if len(spread) > 1:
@@ -148,11 +269,11 @@ def _claimed(section: Section, names: list[str]) -> list[FieldSource]:
     return sorted(sources, key=lambda source: source.columns)
 
 
-def _by_cells(name: str, cells: list[str]) -> tuple[Claim, ...]:
+def _by_cells(name: str, cells: list[str]) -> tuple[ColumnClaim, ...]:
     """Only a column with no name is taken by its cells: one called Winner may hold "pone" too."""
     if name or not cells:
         return ()
-    return tuple(Claim(field, False) for field in ("role", "score") if _plainly(field, cells))
+    return tuple(ColumnClaim(field, False) for field in ("role", "score") if _plainly(field, cells))
 
 
 def _plainly(field: str, cells: list[str]) -> bool:
@@ -175,7 +296,7 @@ def _one_card_each(cells: list[str]) -> bool:
     return mostly(lambda cell: fits("starter", cell), cells)
 
 
-def _holds(claim: Claim, name: str, cells: list[str]) -> bool:
+def _holds(claim: ColumnClaim, name: str, cells: list[str]) -> bool:
     """A certain name stands unless its cells are plainly something else, such as points."""
     field, typed = claim.field, [cell for cell in cells if not isinstance(cell, Uncomputed)]
     if len(typed) < len(cells):
@@ -247,3 +368,103 @@ def _doubt(layout: Layout, name: str, cells: list[str]) -> str:
     if not layout.gives("score") and (re.search("score|board", words) or scores or halves):
         return "To have it read, name it 'score' and give both scores before the deal: \"96*-104\"."
     return ""
+
+
+# A table with no header: what each column holds is told from its cells.
+
+
+def check_no_header(rows: Sequence[Row]) -> None:
+    """Refuses a table whose header is not understood: its other cells might pass for cards."""
+    filled = [row for row in rows if any(row.cells) and not is_comment(row.cells[0])]
+    for (line, cells, _), below in pairwise(filled):
+        if holds_a_hand(cells) or any(map(looks_like_cards, cells)):
+            return
+        named = [cell for cell in cells if cell.strip()]
+        wordy = all(any(map(str.isalpha, cell)) for cell in named)
+        heads = len(cells) == len(below.cells) and holds_a_hand(below.cells)
+        if len(named) > 1 and wordy and heads:
+            raise InputError(no_cards(line, named))
+
+
+def no_cards(line: int, names: Sequence[str]) -> str:
+    shown = quoted(", ".join(filter(None, names)), 60)
+    return f"The header on line {line} has no column of cards: {shown}. Name yours 'cards'."
+
+
+def unheaded_layout(section: Section, rows: Sequence[Row]) -> Layout | None:
+    """`rows` are the file's first. There is none, unless it is plain where the deals are."""
+    columns = range(max((at + 1 for at, cells in enumerate(section.samples) if cells), default=0))
+    dealt = _deal_columns(section, columns)
+    if not dealt or len(columns) == len(dealt):
+        return None
+    padded = [row.cells + [""] * len(columns) for row in rows]
+    hands = [(" ".join(cells[at] for at in dealt), cells) for cells in padded]
+    hands = [(cards, cells) for cards, cells in hands if fits("cards", cards)]
+    by_field, doubts = {"cards": [dealt]}, {}
+    for at in (at for at in columns if at not in dealt):
+        cells = section.sample(at)
+        field = _field_of(cells, [(cards, row[at]) for cards, row in hands])
+        found = by_field.setdefault(field, []) if field else []
+        if len(dealt) > 1 and field == "discard" and found and found[-1][-1] == at - 1:
+            found[-1].append(at)  # the throw too lies a card a column
+        elif field:
+            found.append([at])
+        elif mostly(partial(fits, "score"), cells) or any(map(_is_a_late_hole, cells)):
+            doubts[at] = "If it is a score, add a header to have it read."
+    sources = [
+        FieldSource(field, places, _named(places), certain=False)
+        for field, each in by_field.items()
+        for places in each
+    ]
+    return Layout(0, [""] * len(columns), sources, doubts)
+
+
+def _deal_columns(section: Section, columns: range) -> list[int]:
+    """The one column of whole deals, or else the one run of five or six with a card in each."""
+    if whole := [at for at in columns if mostly(partial(fits, "cards"), section.sample(at))]:
+        return whole * (len(whole) == 1)
+    suited = [at for at in columns if mostly(_is_a_suited_card, section.sample(at))]
+    singles = suited or [
+        at for at in columns if mostly(partial(fits, "starter"), section.sample(at))
+    ]
+    run = [at for place, at in enumerate(singles) if at == singles[0] + place]
+    return run * (len(run) in (5, 6))
+
+
+def _named(columns: list[int]) -> str:
+    return (
+        f"columns {columns[0] + 1} to {columns[-1] + 1}"
+        if columns[1:]
+        else column_name("", columns[0])
+    )
+
+
+def _is_a_late_hole(cell: str) -> bool:
+    return bool(re.fullmatch(r"\s*([3-9]\d|1[01]\d|120)\s*", cell))
+
+
+def _field_of(cells: list[str], beside: list[tuple[str, str]]) -> str | None:
+    """`beside` has some deals, each with this column's cell in its row."""
+    if mostly(lambda cell: fits("role", cell), cells):
+        return "role"
+    if mostly(lambda cell: fits("score", cell) and "*" in cell, cells):
+        return "score"
+    in_hand = [_is_among(cell, cards) for cards, cell in beside if not is_blank(cell)]
+    chosen = 2 * sum(in_hand) > len(in_hand)
+    for field in ("discard", "keep"):
+        if chosen and mostly(partial(fits, field), cells):
+            return field
+    # A lone rank may be any number or initial, so a starter needs its suit.
+    cut = mostly(_is_a_suited_card, cells)
+    return "starter" if cut and not chosen else None
+
+
+def _is_a_suited_card(cell: str) -> bool:
+    return fits("starter", cell) and read_cards(cell_text(cell))[0][1] is not None
+
+
+def _is_among(some: str, cards: str) -> bool:
+    try:
+        return bool(parse_choice(cell_text(some), as_hand(read_cards(cell_text(cards)))))
+    except InputError:
+        return False

@@ -6,27 +6,25 @@ from collections.abc import Callable
 from cribstats.errors import InputError, quoted
 from cribstats.formats.play_notation import looks_like_a_play
 from cribstats.formats.reading.cells import Row, is_comment
-from cribstats.formats.reading.clutter import (
-    holds_a_hand,
-    looks_like_cards,
-    role_headed,
-    stands_out,
-    sums_up,
-)
 from cribstats.formats.reading.fields import (
     Fields,
     Said,
     Uncomputed,
     cards_in,
     cell_text,
+    holds_a_hand,
     is_blank,
     is_ditto,
+    looks_like_cards,
+    plain_cards,
+    plain_fields,
+    role_headed,
     squeezed,
+    stands_out,
+    sums_up,
 )
 from cribstats.formats.reading.headers import CARD_FIELDS, OF_A_GAME, players_named
-from cribstats.formats.reading.layout import FieldSource, Layout, fits
-from cribstats.formats.reading.plain_lines import plain_cards, plain_fields
-from cribstats.formats.reading.unheaded import no_cards
+from cribstats.formats.reading.layout import FieldSource, Layout, fits, no_cards
 
 
 class RowReader:

@@ -1,24 +1,44 @@
-"""Finds the table in a file: its separator or its sheet, its headers and their layouts."""
+"""Finds the table in a file, and says what was decided."""
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeGuard, cast
 
-from cribstats.errors import InputError
-from cribstats.formats.reading.cells import ALIGNED, DELIMITERS, Row, split_rows
-from cribstats.formats.reading.clutter import holds_a_hand
-from cribstats.formats.reading.fields import cards_in, text_of
+from cribstats.errors import InputError, quoted
+from cribstats.formats.reading.cells import (
+    ALIGNED,
+    DELIMITERS,
+    File,
+    Row,
+    contents_of,
+    is_workbook,
+    split_rows,
+    text_in,
+    text_lines,
+)
+from cribstats.formats.reading.fields import cards_in, holds_a_hand, plain_cards, text_of
 from cribstats.formats.reading.headers import names_known, names_the_cards
-from cribstats.formats.reading.layout import PLAIN_LIST, Layout, layout_of
-from cribstats.formats.reading.plain_lines import plain_cards
-from cribstats.formats.reading.sources import File, contents_of, is_workbook, text_in, text_lines
-from cribstats.formats.reading.survey import HEAD, Survey, survey_of
-from cribstats.formats.reading.unheaded import check_no_header, no_cards, unheaded_layout
+from cribstats.formats.reading.layout import (
+    HEAD,
+    PLAIN_LIST,
+    FieldSource,
+    Layout,
+    Survey,
+    check_no_header,
+    column_name,
+    layout_of,
+    no_cards,
+    survey_of,
+    unheaded_layout,
+)
 from cribstats.notation import card_name, read_cards
+from cribstats.words import listed
 
 if TYPE_CHECKING:
     import pandas as pd
+
+# Finds the table in a file: its separator or its sheet, its headers and their layouts.
 
 Source: TypeAlias = "File | pd.DataFrame"
 
@@ -157,3 +177,83 @@ def _unheaded(survey: Survey, head: list[Row]) -> Layout | None:
 
 def _is_plain(cells: list[str]) -> bool:
     return cards_in(plain_cards(" ".join(cells))) in (5, 6)
+
+
+# Says what the reader decided, so that a wrong guess cannot go unseen.
+
+# The log's own columns, which need no mention.
+_EXPECTED = ("source", "date", "shown", "opponent", "by")
+_FACTS = {"discard": "throw", "after": "score after the deal"}
+_WHOSE = {
+    "own score": "yours",
+    "their score": "theirs",
+    "dealer score": "the dealer's",
+    "pone score": "pone's",
+    "score, their first": "theirs first",
+    "score, dealer first": "the dealer's first",
+    "score, pone first": "pone's first",
+    "their role": "theirs",
+}
+_MOST_LISTED = 5  # rows that were passed over
+
+
+def what_was_read(table: FoundTable, layout: Layout, read: Sequence[FieldSource]) -> str:
+    """One line, or none if every column is called just what it is."""
+    used = {at for source in read for at in source.columns}
+    passed = [at for at in range(len(layout.names)) if at not in used and layout.sources]
+    known = {source.columns[0]: source.field for source in layout.sources}
+    plain = all(layout.names[at].lower() in (known.get(at), *_EXPECTED) for at in (*used, *passed))
+    if plain and not table.sheet and len(table.layouts) == 1:
+        return ""
+
+    by_fact: dict[str, list[str]] = {}
+    for source in read:
+        by_fact.setdefault(_FACTS.get(source.fact, source.fact), []).append(_named(source))
+    parts = [f"{fact} from {listed(names)}" for fact, names in by_fact.items()]
+    place = f" the sheet {quoted(table.sheet)}" * bool(table.sheet)
+    place += f" by the header on line {layout.line}" * (len(table.layouts) > 1)
+    others = listed([column_name(layout.names[at], at) for at in passed])
+    return (
+        f"Read{place}: {', '.join(parts) or 'a hand a line'}."
+        + f" Passed through: {others}." * bool(others)
+    )
+
+
+def doubts_about(table: FoundTable) -> list[str]:
+    """What is not read, though the user may have meant it to be."""
+    notes = [
+        f"The column {column_name(layout.names[at], at).removeprefix('column ')} is passed "
+        f"through, not read. {mend}"
+        for layout in table.layouts
+        for at, mend in layout.doubts.items()
+    ]
+    notes += [
+        f"Only the sheet {quoted(table.sheet)} is read. The sheet {quoted(other)} has hands too."
+        for other in table.other_sheets
+    ]
+    return list(dict.fromkeys(notes))
+
+
+class PassedOver:
+    """Counts the rows that are passed over for one reason, and keeps the first few to show."""
+
+    def __init__(self, reason: str) -> None:
+        self._reason = reason
+        self._shown: list[str] = []
+        self.count = 0
+
+    def add(self, row: Row) -> None:
+        self.count += 1
+        if self.count <= _MOST_LISTED:
+            self._shown.append(f"{row.line} ({quoted(' '.join(filter(None, row.cells)), 20)})")
+
+    def __str__(self) -> str:
+        more = [f"{self.count - _MOST_LISTED:,} more"] * (self.count > _MOST_LISTED)
+        lines = f"line{'s' * (self.count > 1)} {listed(self._shown + more)}"
+        return f"Passed over as {self._reason}: {lines}."
+
+
+def _named(source: FieldSource) -> str:
+    """With whose score it is, where the name of the fact would leave that open."""
+    whose = _WHOSE.get(source.field)
+    return f"{source.name} ({whose})" if whose else source.name

@@ -14,9 +14,8 @@ from openpyxl.utils.escape import unescape
 from openpyxl.xml.constants import SHARED_STRINGS
 
 from cribstats.errors import InputError
-from cribstats.formats.reading.cells import Row
+from cribstats.formats.reading.cells import RESAVE, Row
 from cribstats.formats.reading.fields import Uncomputed, text_of
-from cribstats.formats.reading.sources import RESAVE
 
 LARGEST_WORKBOOK = 1 << 28  # unpacked
 _WIDEST = 1000  # columns. A sheet that is formatted to its edge has 16,384

@@ -6,13 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cribstats
-from cribstats.analysis.bulk.deals import even_sample
-from cribstats.analysis.champion.ranges import keeps_to_score
+from cribstats.analysis.bulk import even_sample
+from cribstats.analysis.champion.tables import keeps_to_score
 from cribstats.analysis.forecaster import Forecaster
-from cribstats.combinatorics import FULL_PACK, set_number
 from cribstats.models.library import SHIPPED, current_library
 from cribstats.position import Position
 from cribstats.rules import FIVE_CARD, STANDARD
+from cribstats.scoring.combinatorics import FULL_PACK, set_number
 from tests.played_out import at_score, best_wins
 
 HAND = "2C 5D 6H 8S 9C QD"

@@ -8,17 +8,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cribstats.analysis.champion.replies import best_answers, laid_from, replies_in
-from cribstats.analysis.discard.values import value_throws
+from cribstats.analysis.champion.cards import best_answers, laid_from, replies_in
+from cribstats.analysis.discard import value_throws
 from cribstats.cards import Hand
-from cribstats.game.moves import Deal, Go, Lay, Throw
+from cribstats.game.events import Deal, Go, Lay, Throw
 from cribstats.game.state import GameState
-from cribstats.models.last_deals import LastDeals
+from cribstats.models.champion import LastDeals
 from cribstats.models.library import current_library
-from cribstats.models.play_hands import hand_number
+from cribstats.models.play import hand_number
 from cribstats.rules import FIVE_CARD, STANDARD
 from cribstats.solver.champion.self_play import CutDeals, SelfPlay
-from cribstats.solver.last_deals.prospects import hands_of
+from cribstats.solver.last_deals.scores import hands_of
 from tests import oracle
 
 games = pytest.mark.parametrize("rules", [STANDARD, FIVE_CARD], ids=lambda rules: rules.name)

@@ -4,22 +4,21 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cribstats
-from cribstats.analysis.bulk.deals import even_sample
-from cribstats.analysis.champion.last_deals import last_deal
+from cribstats.analysis.bulk import even_sample
+from cribstats.analysis.champion.tables import last_deal
 from cribstats.analysis.champion.throws import ask, mean_over_cuts
-from cribstats.analysis.discard.values import value_throws
-from cribstats.analysis.pegging.lines import hands_on_turn
-from cribstats.analysis.winning.count import count_deal
-from cribstats.analysis.winning.finishes import Scores
+from cribstats.analysis.discard import value_throws
+from cribstats.analysis.pegging import hands_on_turn
+from cribstats.analysis.winning.count import Scores, count_deal
 from cribstats.cards import JACK, RANKS, Hand, rank_of
-from cribstats.combinatorics import set_number
-from cribstats.models.last_deals import KINDS, SHORT_BY, LastDeal, LastDeals, Needs
+from cribstats.models.champion import KINDS, SHORT_BY, LastDeal, LastDeals, Needs
 from cribstats.models.library import current_library
 from cribstats.models.network import draw_from, logistic
-from cribstats.models.play_hands import FIRST, play_hands
+from cribstats.models.play import FIRST, play_hands
 from cribstats.rules import FIVE_CARD, STANDARD, TWO_SEATS
+from cribstats.scoring.combinatorics import set_number
 from cribstats.solver.champion.self_play import CutDeals, SelfPlay
-from cribstats.solver.champion.tallies import own_throws
+from cribstats.solver.champion.training import own_throws
 from cribstats.solver.lines import moved
 from tests import oracle
 from tests.played_out import at_score, best_wins, models, some_hands

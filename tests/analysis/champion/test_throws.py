@@ -6,7 +6,7 @@ import pytest
 
 import cribstats
 from cribstats.analysis.champion.throws import ask
-from cribstats.analysis.discard.values import value_throws
+from cribstats.analysis.discard import value_throws
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.winning.count import count_deal
 from cribstats.models.library import current_library

@@ -9,12 +9,12 @@ import numpy as np
 import pytest
 
 from cribstats import peg
-from cribstats.analysis.beliefs.their_cards import their_cards
+from cribstats.analysis.their_cards import their_cards
 from cribstats.cards import RANKS
-from cribstats.combinatorics import set_number
 from cribstats.models.library import current_library
 from cribstats.models.opponents import Mixture
 from cribstats.rules import FIVE_CARD, STANDARD, TWO_SEATS
+from cribstats.scoring.combinatorics import set_number
 from tests import oracle
 from tests.analysis.test_lines import strategy_at
 

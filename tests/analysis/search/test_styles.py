@@ -18,11 +18,11 @@ from cribstats import peg
 from cribstats.analysis.search.beliefs import Beliefs
 from cribstats.analysis.search.styles import STYLES, one_reply_ahead
 from cribstats.cards import RANKS, rank_of, ranks_of
-from cribstats.combinatorics import set_number
 from cribstats.game.opponents import opponent_from
 from cribstats.game.players import BookPlayer, CasualPlayer
 from cribstats.game.view import turn_of
 from cribstats.rules import FIVE_CARD, STANDARD
+from cribstats.scoring.combinatorics import set_number
 from tests import oracle
 
 

@@ -7,12 +7,10 @@ import cribstats
 from cribstats.analysis.champion.throws import NUMBERS, ODDS, RANKS, WAYS
 from cribstats.models.network import Inputs, Network, logistic, softmax
 from cribstats.rules import FIVE_CARD
-from cribstats.solver.champion.dealing import QuickThrows, draw_hands
+from cribstats.solver.champion.examples import throw_examples, throw_loss_gradient
 from cribstats.solver.champion.learning import Examples, Learner, gradient, join_examples, untrained
-from cribstats.solver.champion.self_play import CutDeals
-from cribstats.solver.champion.tallies import own_throws
-from cribstats.solver.champion.throw_examples import throw_examples, throw_loss_gradient
-from cribstats.solver.champion.training import Course
+from cribstats.solver.champion.self_play import CutDeals, QuickThrows, draw_hands
+from cribstats.solver.champion.training import Course, own_throws
 from cribstats.solver.rebuild import Effort, Part, parts_left, rebuild_champion
 from tests.played_out import at_score, models, some_hands
 from tests.solver.resuming import whole_and_broken
@@ -131,7 +129,7 @@ def test_only_two_players_have_a_champion(cli):
 def test_the_command_trains_a_champion_from_the_shipped_expert(cli, monkeypatch):
     brief = QUICK._replace(champion=BRIEF._replace(card_stages=1, sample=10))
     monkeypatch.setattr("cribstats.solver.rebuild.Effort", lambda: brief)
-    monkeypatch.setattr("cribstats.solver.check.check_models", lambda rules, library: [])
+    monkeypatch.setattr("cribstats.solver.whole_deal.check_models", lambda rules, library: [])
     cli("solve --champion --variant five-card --models mine --format csv")
     made = {path.stem for path in Path("mine").iterdir()}
     assert made == {"five-card-champion", "five-card-champion-ranges"}

@@ -1,0 +1,503 @@
+"""Values the throws of many deals at once, by look-up in tables of ranks and of suits.
+
+`Valuer` is the way in.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import combinations, combinations_with_replacement, permutations
+from math import comb, prod
+from typing import NamedTuple
+
+import numpy as np
+
+from cribstats.analysis.discard import value_throws
+from cribstats.analysis.ranking import THROW_TIE_BREAKS, best_of, losses, rank_choices
+from cribstats.analysis.their_cards import (
+    disjoint_sums,
+    joined_throws,
+    throws_beside,
+    weighted_rows,
+)
+from cribstats.cards import JACK, Card, Hand, card_of, rank_of, ranks_of, suit_of
+from cribstats.models.memory import kept_with_model
+from cribstats.models.opponents import PEGGING_UNIT, WHOLE, Opponent, ThrowPolicy
+from cribstats.rules import CRIB_SIZE, Role, Rules
+from cribstats.scoring.combinatorics import (
+    FULL_PACK,
+    rank_counts,
+    rank_sets,
+    set_count,
+    set_number,
+    set_numbers,
+    split_sets,
+    splits,
+    unions,
+    ways,
+)
+from cribstats.scoring.tables import crib_points, hand_points, rank_parts
+
+# What every discard from every rank set is worth, before its suits are known.
+
+# Few enough for the sums to stay in the processor's cache.
+_KEEPS_AT_ONCE, _DEALS_AT_ONCE = 91, 256
+
+
+class CribValues(NamedTuple):
+    """A group is the cards that I hold in one suit, as a bit for each position in the deal."""
+
+    by_rank: np.ndarray  # [dealt set, discard]: fifteens, pairs and runs
+    flush: np.ndarray  # [dealt set, group]: points, if my whole throw is of that suit
+    nobs: np.ndarray  # [dealt set, group]: from another's jack of that suit
+    unsuited_nobs: np.ndarray  # [dealt set]: from others' jacks, when my suits are unknown
+
+
+@cache
+def hand_values(rules: Rules) -> np.ndarray:
+    """[dealt set, discard]: the mean of fifteens, pairs and runs."""
+    keeps = split_sets(rules.dealt, rules.thrown)[1]
+    points = hand_points(rules.kept).take(keeps, axis=0)
+    values: np.ndarray = np.einsum("mds,ms->md", points, _unseen(rules) / (52 - rules.dealt))
+    return values
+
+
+def crib_values(opponent: Opponent, role: Role) -> CribValues:
+    """The crib's average, in the parts that ranks decide and that suits decide."""
+    rules = opponent.rules
+    if not opponent.throws:
+        return _random_crib_values(rules)
+    unseen, left = _unseen(rules), 52 - rules.dealt
+    points, jacks, all_different = _sum_over_starters(opponent, role)
+    throws = split_sets(rules.dealt, rules.thrown)[0]
+
+    # The chance of particular cards: one starter with the jack of its suit, or one flush.
+    one_nobs = jacks * (np.arange(13) != JACK) / (np.maximum(unseen[:, JACK, None], 1) * left)
+    flush_ranks = rank_sets(CRIB_SIZE + 1 - rules.thrown)[_flush_sets(rules)]
+    ways = prod(unseen.astype(np.int16).take(ranks, axis=1) for ranks in flush_ranks.T)
+    one_flush = all_different / np.maximum(ways, 1) / left
+    return CribValues(
+        by_rank=np.take_along_axis(points, throws, axis=1) / left,
+        flush=5 * _avoiding(one_flush, flush_ranks, rules),
+        nobs=_avoiding(one_nobs, rank_sets(1), rules) * _without_jack(rules),
+        unsuited_nobs=(one_nobs * unseen).sum(axis=1) * unseen[:, JACK] / 4,
+    )
+
+
+def _sum_over_starters(opponent: Opponent, role: Role) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Three tables, each with a row for every dealt set, from one pass over the starters.
+
+    They are the crib's points by ranks for each [throw], summed over the unseen starters; the
+    jacks that others throw, given each [starter's rank]; and the chance of each [flush set]
+    as the starter and the others' cards, summed in the same way.
+    """
+    rules = opponent.rules
+    unseen, rest, flush_sets = _unseen(rules), CRIB_SIZE - rules.thrown, _flush_sets(rules)
+    # A last, spare row takes the cribs that repeat a rank.
+    flush_row = np.full(set_count(rest + 1), len(flush_sets))
+    flush_row[flush_sets] = np.arange(len(flush_sets))
+    points, jacks = np.zeros((len(unseen), set_count(rules.thrown))), np.zeros(unseen.shape)
+    all_different = np.zeros((len(flush_sets) + 1, len(unseen)))
+    cribs, their_jacks = crib_points(rules.thrown).astype(float), rank_counts(rest)[:, JACK] * 1.0
+    others = {other: throws_beside(opponent, other) for other in rules.others(role)}
+    for start in range(0, len(unseen), _DEALS_AT_ONCE):
+        deals = slice(start, start + _DEALS_AT_ONCE)
+        for starter, chances in enumerate(_rest_of_crib(others, rules, role, deals)):
+            jacks[deals, starter] = chances @ their_jacks
+            chances *= unseen[deals, starter, None]
+            points[deals] += chances @ cribs[:, starter].T
+            all_different[flush_row[unions(rest, 1)[:, starter]], deals] += chances.T
+    return points, jacks, all_different[:-1].T
+
+
+def _flush_sets(rules: Rules) -> np.ndarray:
+    """The rank sets of the starter and the crib's other cards in which no rank repeats."""
+    return np.flatnonzero(rank_counts(CRIB_SIZE + 1 - rules.thrown).max(axis=1) == 1)
+
+
+def pegging_by_deal(opponent: Opponent, role: Role) -> np.ndarray:
+    """[dealt set, discard]: net pegging, against the keeps that my cards leave them."""
+    rules = opponent.rules
+    keeps = split_sets(rules.dealt, rules.thrown)[1]
+    if not opponent.pegs_by_pairs:
+        return np.asarray(opponent.pegging[rules.roles.index(role)].take(keeps) * PEGGING_UNIT)
+    policy = opponent.throws.get(rules.others(role)[0])
+    # Any cards are as likely a keep as any others, if the throw is at random.
+    theirs = rules.dealt if policy else rules.kept
+    by_deal = _keeps_by_deal(policy, rules) if policy else None
+    values = np.empty(keeps.shape)
+    for start in range(0, set_count(rules.kept), _KEEPS_AT_ONCE):
+        mine = slice(start, start + _KEEPS_AT_ONCE)
+        pairs = opponent.pegging[:, mine] if role == "dealer" else -opponent.pegging[mine].T
+        against = np.ascontiguousarray(pairs) * PEGGING_UNIT  # [their keep, my keep]
+        if by_deal:
+            against = weighted_rows(against, *by_deal)
+        cells = np.flatnonzero((keeps >= mine.start) & (keeps < mine.stop))
+        wanted = cells // keeps.shape[1], keeps.take(cells) - start
+        values.put(cells, disjoint_sums(against, theirs, rules.dealt, wanted))
+    return values / comb(52 - rules.dealt, theirs)
+
+
+def _keeps_by_deal(policy: ThrowPolicy, rules: Rules) -> tuple[np.ndarray, np.ndarray]:
+    """[dealt set, n]: the sets that are kept from it, and their chances."""
+    place = np.arange(len(policy.deal)) - policy.deal.searchsorted(policy.deal)
+    keeps = np.zeros((set_count(rules.dealt), place.max() + 1), np.intp)
+    chances = np.zeros(keeps.shape)
+    keeps[policy.deal, place], chances[policy.deal, place] = policy.keep, policy.share / WHOLE
+    return keeps, chances
+
+
+@cache
+def _random_crib_values(rules: Rules) -> CribValues:
+    """Every card is as likely as any other, so the starter is just one more of the crib's."""
+    left, drawn = 52 - rules.dealt, CRIB_SIZE + 1 - rules.thrown
+    points = rank_parts(CRIB_SIZE + 1).sum(axis=0, dtype=float).take(unions(drawn, rules.thrown))
+    throws = split_sets(rules.dealt, rules.thrown)[0]
+    by_rank = np.take_along_axis(disjoint_sums(points, drawn, rules.dealt), throws, axis=1)
+    by_rank /= comb(left, drawn)
+    held = np.bitwise_count(np.arange(1 << rules.dealt)).tolist()
+    flush = np.array([5 * comb(13 - cards, drawn) / comb(left, drawn) for cards in held])
+    jack_and_starter = (drawn - 1) / (left * (left - 1))
+    unseen_jacks = _unseen(rules)[:, JACK]
+    return CribValues(
+        by_rank,
+        np.tile(flush, (len(by_rank), 1)),
+        jack_and_starter * (12 - np.array(held)) * _without_jack(rules),
+        jack_and_starter * unseen_jacks * (left - unseen_jacks) / 4,
+    )
+
+
+def _rest_of_crib(
+    others: dict[Role, np.ndarray], rules: Rules, role: Role, deals: slice
+) -> Iterable[np.ndarray]:
+    """For each starter rank, the chance of [one of my `deals`, set of the crib's other cards].
+
+    `others` has what `throws_beside` gives for each role.
+    """
+    unseen, with_starter = _unseen(rules)[deals], unions(rules.dealt, 1)[deals]
+    throws = [others[other].take(with_starter, axis=0) for other in rules.others(role)]
+    for chances in throws:  # [deal, starter's rank, throw]
+        chances[unseen == 0] = 0
+    return throws[0].swapaxes(0, 1) if rules.players == 2 else joined_throws(throws, unseen)
+
+
+def _avoiding(chances: np.ndarray, ranks: np.ndarray, rules: Rules) -> np.ndarray:
+    """[dealt set, group]: the sum of `chances[dealt set, n]` where `ranks[n]` miss the group."""
+    sets, groups = rank_sets(rules.dealt), np.arange(1 << rules.dealt)
+    places = np.zeros((len(sets), 13), np.uint8)
+    for at, rank in enumerate(sets.T):
+        places[np.arange(len(sets)), rank] |= 1 << at
+    hit = np.bitwise_or.reduce([places.take(rank, axis=1) for rank in ranks.T])
+    cells = hit + np.arange(len(sets))[:, None] * len(groups)
+    by_hit = np.bincount(cells.ravel(), chances.ravel(), len(sets) * len(groups))
+    sums: np.ndarray = by_hit.reshape(len(sets), -1) @ ((groups[:, None] & groups) == 0)
+    return sums
+
+
+def _without_jack(rules: Rules) -> np.ndarray:
+    """[dealt set, group]: whether the group holds no jack."""
+    jacks = (rank_sets(rules.dealt) == JACK) @ (1 << np.arange(rules.dealt))
+    clear: np.ndarray = (jacks[:, None] & np.arange(1 << rules.dealt)) == 0
+    return clear
+
+
+@cache
+def _unseen(rules: Rules) -> np.ndarray:
+    unseen: np.ndarray = np.maximum(4 - rank_counts(rules.dealt), 0)
+    return unseen
+
+
+# What the suits of a deal add to its discards, tabulated by which cards share a suit.
+
+
+class SuitPatterns(NamedTuple):
+    """Positions are those of the sorted deal. The last pattern stands for unknown suits."""
+
+    number: np.ndarray  # [the suits, two bits a position]: the pattern
+    groups: np.ndarray  # [pattern, suit]: a bit for each position in that suit
+    throw_group: np.ndarray  # [pattern, discard]: the group that holds the whole throw, or 0
+    keep_flush: np.ndarray  # [pattern, discard]
+    hand: np.ndarray  # [pattern, jacks as a bit a position, discard]: flush and nobs
+    crib: np.ndarray  # the same for the nobs of a jack that I throw
+
+
+@cache
+def suit_patterns(rules: Rules) -> SuitPatterns:
+    dealt, left = rules.dealt, 52 - rules.dealt
+    places = np.arange(dealt)
+    suits = np.arange(4**dealt)[:, None] >> 2 * places & 3
+    every_group = np.sort([(suits == suit) @ (1 << places) for suit in range(4)], axis=0).T
+    groups, number = np.unique(every_group, axis=0, return_inverse=True)
+    groups = np.vstack([groups, np.zeros(4, np.intp)])
+
+    throws, keeps = splits(dealt, rules.thrown)
+    throw_group, keep_group, card_group = (
+        _group_of(groups, chosen) for chosen in (throws, keeps, places[:, None])
+    )
+    flush = np.where(keep_group > 0, rules.kept + _starter_follows(keep_group, left), 0)
+    jacks = np.arange(1 << dealt)[:, None] >> places & 1
+    nobs = jacks * _starter_follows(card_group, left)[:, None, :]
+    # With suits unknown, any starter but a jack matches a jack one time in four.
+    nobs[-1] = jacks * (left - 4 + jacks.sum(axis=1, keepdims=True)) / (4 * left)
+    hand = nobs.take(keeps, axis=2).sum(axis=3) + flush[:, None, :]
+    crib = nobs.take(throws, axis=2).sum(axis=3)
+    return SuitPatterns(number.ravel(), groups, throw_group, keep_group > 0, hand, crib)
+
+
+def _group_of(groups: np.ndarray, chosen: np.ndarray) -> np.ndarray:
+    """[pattern, choice]: the group that holds all the chosen positions, or 0."""
+    bits = (1 << chosen).sum(axis=1)
+    holding: np.ndarray = np.where(groups[:, :, None] & bits == bits, groups[:, :, None], 0)
+    return np.asarray(holding.sum(axis=1))
+
+
+def _starter_follows(group: np.ndarray, left: int) -> np.ndarray:
+    chance: np.ndarray = (13 - np.bitwise_count(group)) / left
+    return chance
+
+
+# Many deals as arrays: sorted, numbered for the tables, or listed in full.
+
+_DRAWN_FOR_ONE = 30  # of the deals in an even sample
+
+
+class Deals(NamedTuple):
+    cards: np.ndarray  # [deal, position], low card first
+    ranks: np.ndarray  # the number of the rank set
+    pattern: np.ndarray  # which cards share a suit
+    jacks: np.ndarray  # a bit for each position that holds one
+    suited: np.ndarray
+
+    def part(self, rows: slice | np.ndarray) -> "Deals":
+        return Deals(*(column[rows] for column in self))
+
+
+def sort_cards(cards: np.ndarray) -> np.ndarray:
+    """Each row in order. On a million short rows, swapping columns beats `numpy.sort`."""
+    columns = list(np.ascontiguousarray(cards.T, np.uint8))
+    for last in range(1, len(columns)):
+        for at in range(last, 0, -1):
+            low, high = columns[at - 1], columns[at]
+            columns[at - 1], columns[at] = np.minimum(low, high), np.maximum(low, high)
+    return np.array(columns).T
+
+
+def deals_of(hands: Sequence[Hand], rules: Rules) -> Deals:
+    cards = np.array([hand.cards for hand in hands], np.uint8).reshape(-1, rules.dealt)
+    return number_deals(cards, rules, np.array([hand.suited for hand in hands], bool))
+
+
+def number_deals(cards: np.ndarray, rules: Rules, suited: np.ndarray | bool = True) -> Deals:
+    """From sorted rows of distinct cards."""
+    patterns = suit_patterns(rules)
+    ranks = rank_of(cards)
+    suits, jacks = np.zeros((2, len(cards)), np.uint16)
+    for at in range(rules.dealt):
+        suits |= suit_of(cards[:, at]).astype(np.uint16) << 2 * at
+        jacks |= (ranks[:, at] == JACK).astype(np.uint16) << at
+    pattern = np.where(suited, patterns.number.take(suits), len(patterns.groups) - 1)
+    return Deals(cards, set_numbers(ranks), pattern, jacks, np.broadcast_to(suited, len(cards)))
+
+
+@cache
+def every_deal(rules: Rules) -> tuple[Deals, np.ndarray]:
+    """One deal of each kind that differs by more than a renaming of suits, and how many like it."""
+    kinds = [
+        _with_suit_sizes(sizes)
+        for sizes in combinations_with_replacement(range(rules.dealt, -1, -1), 4)
+        if sum(sizes) == rules.dealt
+    ]
+    cards, counts = map(np.concatenate, zip(*kinds, strict=True))
+    cards = sort_cards(cards)
+    order = np.lexsort([*cards.T[::-1], *rank_of(cards).T[::-1]])
+    return number_deals(cards[order], rules), counts[order]
+
+
+def every_rank_deal(rules: Rules) -> tuple[Deals, np.ndarray]:
+    """Each rank set with its suits unknown, and how many deals have those ranks."""
+    counts = np.rint(ways(rules.dealt, FULL_PACK)).astype(np.int64)
+    order = np.lexsort(rank_sets(rules.dealt).T[::-1])
+    order = order[counts[order] > 0]
+    cards = card_of(rank_sets(rules.dealt)[order], 0).astype(np.uint8)
+    for at in range(1, rules.dealt):
+        cards[:, at] = np.maximum(cards[:, at], cards[:, at - 1] + 1)
+    return number_deals(cards, rules, suited=False), counts[order]
+
+
+def suited_at_random(cards: np.ndarray, random: "np.random.Generator") -> np.ndarray:
+    """Renaming the suits of each rank apart makes every way to suit a deal equally likely."""
+    suits = random.permuted(np.tile(np.arange(4, dtype=np.uint8), (len(cards), 13, 1)), axis=2)
+    renamed = np.take_along_axis(suits.reshape(len(cards), 52), cards, axis=1)
+    return sort_cards(card_of(rank_of(cards), 0) + renamed)
+
+
+def even_sample(rules: Rules, size: int, seed: int = 0) -> np.ndarray:
+    """[deal, position]: sorted deals that stand for them all better than random ones would.
+
+    They are spread evenly from the worst hand to the best, and from low cards to high.
+    """
+    random = np.random.default_rng(seed)
+    packs = np.tile(np.arange(52, dtype=np.uint8), (_DRAWN_FOR_ONE * size, 1))
+    cards = sort_cards(random.permuted(packs, axis=1)[:, : rules.dealt])
+    best_hands = hand_values(rules).take(set_numbers(rank_of(cards)), axis=0).max(axis=1)
+    order = np.lexsort([rank_of(cards).sum(axis=1), best_hands.round()])
+    return np.asarray(cards[order[random.integers(_DRAWN_FOR_ONE) :: _DRAWN_FOR_ONE]])
+
+
+def _with_suit_sizes(sizes: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
+    """As `every_deal`, for the deals with so many cards in each suit, longest first."""
+    holdings = [
+        card_of(np.array(list(combinations(range(13), size)), np.uint8), suit)
+        for suit, size in enumerate(sizes)
+    ]
+    picks = np.indices([len(holding) for holding in holdings]).reshape(4, -1)
+    for suit in range(3):
+        if sizes[suit] == sizes[suit + 1]:
+            picks = picks[:, picks[suit] <= picks[suit + 1]]
+    names = picks + np.array(sizes)[:, None] * 10_000
+    symmetries = sum((names[list(order)] == names).all(axis=0) for order in permutations(range(4)))
+    cards = np.hstack([holding[pick] for holding, pick in zip(holdings, picks, strict=True)])
+    return cards, np.asarray(24 // symmetries)
+
+
+# The mean value of every discard from many deals, by look-up in tables of ranks and of suits.
+
+Numbers = np.ndarray | int
+
+
+class Means(NamedTuple):
+    hand: np.ndarray
+    crib: np.ndarray
+    pegging: np.ndarray
+
+
+class DiscardTables:
+    """For one role against one opponent. Building takes a second or so; a deal, next to nothing."""
+
+    def __init__(self, opponent: Opponent, role: Role, *, pegging: bool = True) -> None:
+        rules = opponent.rules
+        self.share = rules.crib_share(role)
+        self._groups = 1 << rules.dealt
+        self._suits = suit_patterns(rules)
+        self._hand = hand_values(rules)
+        self._crib = crib_values(opponent, role)
+        self._flush = np.where(np.arange(self._groups) > 0, self._crib.flush, 0)
+        self._crib = self._crib._replace(flush=self._flush)  # or both would be kept
+        self._pegging = pegging_by_deal(opponent, role) if pegging else np.zeros_like(self._hand)
+        discards = self._hand.shape[1]
+        self._suit_hand = self._suits.hand.reshape(-1, discards)
+        self._suit_crib = self._suits.crib.reshape(-1, discards)
+        self._rank_total = self._hand + self.share * self._crib.by_rank + self._pegging
+        self._suit_total = self._suit_hand + self.share * self._suit_crib
+        self._flush_total = self.share * self._flush
+
+    def standings(self, deals: Deals, by: str = "total") -> np.ndarray:
+        """[deal, discard]: the total, net or hand, less a term that is alike for each discard."""
+        return self._standings(deals.ranks, deals.pattern, deals.jacks, by)
+
+    def standings_of(self, cards: tuple[Card, ...], by: str) -> np.ndarray:
+        """The same for one sorted deal."""
+        suits = jacks = 0
+        ranks = ranks_of(cards)
+        for at, card in enumerate(cards):
+            suits |= suit_of(card) << 2 * at
+            jacks |= (ranks[at] == JACK) << at
+        return self._standings(set_number(ranks), self._suits.number.item(suits), jacks, by)
+
+    def _standings(self, ranks: Numbers, pattern: Numbers, jacks: Numbers, by: str) -> np.ndarray:
+        suits = pattern * self._groups + jacks
+        if by == "hand":
+            return np.asarray(self._hand.take(ranks, axis=0) + self._suit_hand.take(suits, axis=0))
+        values = self._rank_total.take(ranks, axis=0)
+        values += self._suit_total.take(suits, axis=0)
+        cells = self._suits.throw_group.take(pattern, axis=0)
+        cells += np.asarray(ranks * self._groups)[..., None]
+        values += self._flush_total.take(cells)
+        if by == "net":
+            values -= self._pegging.take(ranks, axis=0)
+        return np.asarray(values)
+
+    def means(self, deals: Deals, discards: np.ndarray) -> Means:
+        """[deal, n]: the average points of the throws at the places `discards[deal, n]`."""
+        width = self._hand.shape[1]
+        ranks, pattern = deals.ranks[:, None], deals.pattern[:, None]
+        by_rank = ranks * width + discards
+        by_suit = (pattern * self._groups + deals.jacks[:, None]) * width + discards
+        group = self._suits.throw_group.take(pattern * width + discards)
+        crib = self._crib.by_rank.take(by_rank) + self._suit_crib.take(by_suit)
+        crib += self._flush.take(ranks * self._groups + group) + self._their_nobs(deals)[:, None]
+        hand = self._hand.take(by_rank) + self._suit_hand.take(by_suit)
+        return Means(hand, crib, self._pegging.take(by_rank))
+
+    def _their_nobs(self, deals: Deals) -> np.ndarray:
+        """[deal]: what a jack from another player adds to the crib, whatever I throw."""
+        first = deals.ranks * self._groups
+        nobs = np.zeros(len(first))
+        for group in self._suits.groups.T:
+            nobs += self._crib.nobs.take(first + group.take(deals.pattern))
+        unsuited = np.flatnonzero(~deals.suited)
+        nobs[unsuited] = self._crib.unsuited_nobs.take(deals.ranks[unsuited])
+        return nobs
+
+
+# Values deals in points: one at a time, or by tables if a job has many.
+
+MANY_DEALS = 200  # beyond about so many, the tables repay the second that they take to build
+
+
+class RankedDeals(NamedTuple):
+    """Each array is [deal, throw], best throw first."""
+
+    places: np.ndarray  # in the order of `combinatorics.splits`
+    ranks: np.ndarray
+    figures: dict[str, np.ndarray]  # hand, crib, net, pegging, total and loss
+
+
+class Valuer(NamedTuple):
+    opponent: Opponent
+    role: Role
+    by_tables: bool  # either way gives the same figures, but for rounding
+
+    def tables(self) -> DiscardTables | None:
+        """Built once for an opponent and a role, and shared by every job that wants them."""
+        return _tables(self.opponent, self.role) if self.by_tables else None
+
+    def standings(self, cards: tuple[Card, ...], by: str) -> np.ndarray:
+        """[throw]: the total, net or hand of one sorted deal, give or take a common term."""
+        if tables := self.tables():
+            return tables.standings_of(cards, by)
+        return value_throws(Hand(cards), self.role, self.opponent).figures[by]
+
+    def rank(self, deals: Deals, by: str, every: bool) -> RankedDeals:
+        """The best throw from each deal, or `every` one."""
+        tables, rules = self.tables(), self.opponent.rules
+        if tables and by == "total" and not every:  # the other throws need no figures
+            best = best_of(tables.standings(deals))[:, None]
+            figures = self._figures(tables.means(deals, best)) | {"loss": np.zeros(best.shape)}
+            return RankedDeals(best, np.ones(best.shape, np.int64), figures)
+
+        throws = len(splits(rules.dealt, rules.thrown)[0])
+        means = (
+            tables.means(deals, np.arange(throws)[None]) if tables else self._singly(deals, throws)
+        )
+        figures = self._figures(means)
+        order, ranks = rank_choices(figures, by, THROW_TIE_BREAKS)
+        figures["loss"] = losses(figures[by])
+        order = order if every else order[:, :1]
+        in_order = {name: np.take_along_axis(cells, order, 1) for name, cells in figures.items()}
+        return RankedDeals(order, np.take_along_axis(ranks, order, 1), in_order)
+
+    def _singly(self, deals: Deals, throws: int) -> Means:
+        hands = map(Hand, map(tuple, deals.cards.tolist()), deals.suited.tolist())
+        each = [value_throws(hand, self.role, self.opponent).figures for hand in hands]
+        columns = ([figures[name] for figures in each] for name in Means._fields)
+        return Means(*(np.array(column).reshape(-1, throws) for column in columns))
+
+    def _figures(self, means: Means) -> dict[str, np.ndarray]:
+        hand, crib, pegging = means
+        net = hand + self.opponent.rules.crib_share(self.role) * crib
+        return {"hand": hand, "crib": crib, "net": net, "pegging": pegging, "total": net + pegging}
+
+
+@kept_with_model()
+def _tables(opponent: Opponent, role: Role) -> DiscardTables:
+    return DiscardTables(opponent, role)

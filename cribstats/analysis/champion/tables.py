@@ -1,0 +1,182 @@
+"""What is looked up in the champion's tables: rough chances, solved last deals and its range.
+
+They tell the card network what each point is worth at any score, which leaves it to learn only
+what the particular cards change. Every table is [seat, my score, their score].
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from cribstats.analysis.their_cards import thrown_for
+from cribstats.analysis.winning.count import CUT_HEELS, Count, after_scoring
+from cribstats.models.board import WIN, Board
+from cribstats.models.champion import Champion, LastDeal, Needs, kinds_of
+from cribstats.models.memory import kept_with_model
+from cribstats.models.opponents import Opponent
+from cribstats.models.play import DEALER, PONE, seat_of
+from cribstats.position import Position, by_seat, own_first
+from cribstats.rules import TWO_SEATS, Role, Rules
+from cribstats.scoring.combinatorics import FULL_PACK, ways
+from cribstats.scoring.tables import SCORES
+from cribstats.stakes import USUAL_STAKES, Stakes
+
+# Rough chances of winning, from the board and from average cards.
+
+_NEED_STEPS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 18, 22, 26, 32, 40)
+_MOST_NEED = 64
+# [points needed, step]: 1 where no more than the step is needed
+NEED_LEVELS = (np.arange(_MOST_NEED)[:, None] <= _NEED_STEPS).astype(np.float32)
+
+
+@kept_with_model()
+def wins_after_play(champion: Champion) -> np.ndarray:
+    """My chance if the play is over. My score includes my hand, and may pass the last hole."""
+    size = len(champion.board.chances) + 2 * SCORES
+    with_crib = scoring(champion.board.cribs.mean(axis=0), size)
+    pone, dealer = (wins_with_their_hand(champion, seat) for seat in (PONE, DEALER))
+    return np.array([pone @ with_crib.T, with_crib @ dealer], np.float32)
+
+
+@kept_with_model()
+def wins_with_their_hand(champion: Champion, seat: int) -> np.ndarray:
+    """[my score, their score]: my chance, when all is counted but an average hand of theirs."""
+    size = len(champion.board.chances) + 2 * SCORES
+    counted = win_after_show(champion.board, TWO_SEATS[seat])[:size, :size]
+    return np.asarray(counted @ scoring(champion.averages.hands[1 - seat], size).T)
+
+
+@kept_with_model()
+def win_after_show(board: Board, role: Role) -> np.ndarray:
+    """[my score, their score]: my chance of winning once a whole deal has been counted.
+
+    Scores may pass the last hole. Pone counts first, and so wins if both of them do.
+    """
+    target = len(board.chances)
+    dealer_wins = np.ones((target + 4 * SCORES,) * 2)
+    dealer_wins[:target, :target] = board.onward[..., WIN]
+    dealer_wins[target:] = 0
+    return own_first(1 - dealer_wins, dealer_wins.T, role)[0]
+
+
+@kept_with_model()
+def point_by_contest(champion: Champion, rules: Rules) -> np.ndarray:
+    """[contest, seat, my score, their score]: what one point does to my chance in it."""
+    point = np.abs(_one_point(champion))
+    by_contest = np.zeros((3, *point.shape), point.dtype)
+    for contest, (own, theirs) in enumerate(rules.head_starts):
+        open_scores = point[:, own:, theirs:]
+        by_contest[contest, :, : rules.target - own, : rules.target - theirs] = open_scores
+    return by_contest
+
+
+@kept_with_model()
+def attention_by_contest(champion: Champion, rules: Rules) -> np.ndarray:
+    """[contest, seat, my score, their score]: its share of a point's worth at the usual stakes."""
+    worth = point_by_contest(champion, rules) * np.reshape(USUAL_STAKES.prizes, (3, 1, 1, 1))
+    return np.asarray(worth / np.maximum(worth.sum(axis=0), 1e-300))
+
+
+@kept_with_model()
+def point_worth(champion: Champion, rules: Rules, stakes: Stakes) -> np.ndarray:
+    """[seat, my score, their score]: what one point is worth at these stakes."""
+    prizes = np.array(stakes.prizes, np.float32)
+    return np.tensordot(prizes, point_by_contest(champion, rules), 1)
+
+
+def need_levels(needs: np.ndarray) -> np.ndarray:
+    """[..., step]: some points needed, as the networks are shown them."""
+    return NEED_LEVELS.take(needs, axis=0, mode="clip")
+
+
+def scoring(chances: np.ndarray, size: int) -> np.ndarray:
+    """[score before, score after]: the chance. The last score stands for all beyond it."""
+    moves = after_scoring(chances, size)
+    moves[:, size - 1] = moves[:, size - 1 :].sum(axis=1)
+    return moves[:, :size]
+
+
+def _one_point(champion: Champion) -> np.ndarray:
+    """From two more points to me, against two more to them."""
+    wins = np.pad(
+        champion.board.chances[..., WIN], ((0, 2), (0, 2)), constant_values=((0, 0), (1, 1))
+    )
+    worth = np.zeros((2, *champion.board.chances.shape[:2]), np.float32)
+    worth[PONE] = (wins[:-2, 2:] - wins[2:, :-2]) / 4
+    worth[DEALER] = worth[PONE].T
+    return worth
+
+
+# Looks up the champion's solved last deals.
+
+_KINDS = kinds_of(np.arange(SCORES + 1))  # [points short, kind]
+
+
+@kept_with_model(most=8)
+def last_deal(champion: Champion, needs: Needs) -> LastDeal:
+    return champion.last_deals.at(needs)
+
+
+def solved_among(champion: Champion, scores: np.ndarray) -> Iterator[tuple[Needs, np.ndarray]]:
+    """Each solved score among `scores[seat, place]`, with the places that have it."""
+    pone, dealer = len(champion.board.chances) - scores
+    solved = np.flatnonzero(champion.last_deals.cover(pone, dealer))
+    pone, dealer = pone.take(solved), dealer.take(solved)
+    for needs in set(map(Needs, pone.tolist(), dealer.tolist())):
+        yield needs, solved[(pone == needs.pone) & (dealer == needs.dealer)]
+
+
+def nearest_solutions(
+    champion: Champion, count: Count, pone_needs: np.ndarray, dealer_needs: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The dealer's chance at the nearest solved score, as [pone's need, dealer's need, throw, cut],
+    and how many holes away that score is, as [pone's need, dealer's need, cut]."""
+    after_heels = dealer_needs[:, None] - CUT_HEELS
+    shape = len(pone_needs), len(dealer_needs), *count.shows.shape
+    most_dealer, most_pone = champion.last_deals.sizes.shape
+    if not most_dealer:  # the champion is still in training
+        return np.full(shape, 0.5), np.full((*shape[:2], len(CUT_HEELS)), np.inf)
+
+    nearest = after_heels.clip(1, most_dealer)
+    solved, which = np.unique(nearest, return_inverse=True)
+    pone_wins = np.zeros(shape)
+    for row, need in zip(pone_wins, pone_needs.tolist(), strict=True):
+        nearby = [Needs(min(need, most_pone), dealer) for dealer in solved.tolist()]
+        by_kind = np.array(
+            [_pone_wins(champion, needs)[count.seat][:, count.keeps] for needs in nearby]
+        )
+        short = (need - count.shows).clip(0, SCORES)
+        kinds = _KINDS[short] if count.seat == PONE else np.ones((*short.shape, 1))
+        row[:] = np.einsum("dckt,tck->dtc", by_kind[which], kinds) * (after_heels > 0)[:, None]
+    holes = (pone_needs - most_pone).clip(0)[:, None, None] + (after_heels - nearest).clip(0)
+    return 1 - pone_wins, holes
+
+
+@kept_with_model()
+def _pone_wins(champion: Champion, needs: Needs) -> tuple[np.ndarray, np.ndarray]:
+    return champion.last_deals.pone_wins(needs)
+
+
+# The champion's range: how often it holds each keep at a score in the endgame.
+
+
+@kept_with_model(most=4)  # each card of a deal asks again
+def keeps_to_score(
+    opponent: Opponent, position: Position, role: Role, unseen: tuple[int, ...], share: float
+) -> np.ndarray:
+    """[keep]: the chance that they hold it, when dealt from the `unseen` cards.
+
+    They throw as a champion with that `share` of the chance, and otherwise as an expert.
+    """
+    rules, seat, (needs, keeps) = opponent.rules, 1 - seat_of(role), opponent.ranges
+    # Ranges are stored for some scores, and this one lies between them.
+    pone, dealer = (
+        np.array([np.interp(need, needs, step) for step in np.eye(len(needs))])
+        for need in by_seat(*position.needs(rules), role)
+    )
+    rows, columns = np.flatnonzero(pone), np.flatnonzero(dealer)
+    nearby = keeps[seat][np.ix_(rows, columns)].astype(float)
+    chances = np.einsum("p,d,pdk->k", pone[rows], dealer[columns], nearby)
+    chances *= ways(rules.kept, unseen) / ways(rules.kept, FULL_PACK)
+    as_expert = thrown_for(opponent, seat, unseen)
+    return np.asarray((1 - share) * as_expert + share * chances / chances.sum())

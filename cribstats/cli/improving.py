@@ -1,0 +1,301 @@
+"""The commands that improve your game: review, train, play and sheet."""
+
+from collections.abc import Iterable
+from itertools import islice, repeat
+from pathlib import Path
+from random import Random, randrange
+from typing import TYPE_CHECKING
+
+import click
+
+from cribstats.cli import options
+from cribstats.cli.output import Output, chart_option, page_options, say
+from cribstats.cli.streams import note
+from cribstats.errors import InputError
+from cribstats.formats.blocks import Block, as_lines
+from cribstats.formats.records import json_rows, json_text
+from cribstats.position import parse_position, require_two_players
+from cribstats.rules import DEFAULT_OPPONENT, VARIANTS, Rules
+from cribstats.stakes import COACH_ABOVE, USUAL_BY
+from cribstats.system.progress import progress_bar
+
+if TYPE_CHECKING:
+    from cribstats.api.review import Reviewed
+    from cribstats.coaching.drills import CardDrill
+    from cribstats.formats.reading.entries import Entry
+    from cribstats.game.referee import Start
+
+
+@click.command(
+    "review",
+    epilog=options.examples(
+        "review games.csv -o report.html",
+        "review march.xlsx april.xlsx --group opponent",
+        "review games.csv --plays -o cards.csv",
+    ),
+)
+@click.argument("sources", metavar="FILE...", type=options.FILE, nargs=-1, required=True)
+@options.role
+@options.top
+@click.option("--plays", is_flag=True, help="A row for each card that was a choice.")
+@click.option("--games", is_flag=True, help="A row for each game, with its luck and skill.")
+@click.option("--group", metavar="COLUMN", help="Sum up for each value in this column.")
+@options.stakes
+@options.opponent_of_rows
+@options.variant
+@page_options
+@chart_option
+def review_command(
+    sources: tuple[Path, ...], role: str | None, top: int | None, plays: bool, games: bool,
+    group: str | None, by: str | None, opponent: str | None, variant: str,
+    form: str | None, file: Path | None, chart: Path | None,
+) -> None:  # fmt: skip
+    """Grade your throws and cards, and find the costly habits.
+
+    FILE is as for batch, with a discard or keep column, and perhaps score, starter, play and
+    game. A line such as "6-7-9-J (3-Q) pone" will do too. --top limits the list of costliest
+    decisions, which is otherwise five long.
+    """
+    from cribstats.api.logs import read_logs
+    from cribstats.api.review import check_one_form, review_logs, review_record
+    from cribstats.cli.user_file import bad_rows_reported, source_of
+
+    check_one_form(plays, games, group)
+    output = Output(form, file, chart, pages=True)
+    output.keep_clear_of(*sources)
+    with bad_rows_reported() as listener:
+        logs = read_logs(list(map(source_of, sources)), VARIANTS[variant], role, listener)
+        with progress_bar("deals") as progress:
+            reviewed = review_logs(logs, opponent, by, group, progress)
+        output.write(
+            table=lambda: as_lines(_blocks(reviewed, top or 5, plays, games)),
+            csv=lambda: [reviewed.columns(plays, games)],
+            json=lambda: json_text(review_record(reviewed, top or 5, plays)),
+            html=lambda: [reviewed.page(top or 5)],
+        )
+        if chart:
+            output.draw(reviewed.frame())
+
+
+def _blocks(reviewed: "Reviewed", top: int, plays: bool, games: bool) -> list[Block]:
+    from cribstats.render.review import games_table, groups_table, plays_block, review_blocks
+
+    review = reviewed.review
+    if plays:
+        return [plays_block(reviewed.deals)]
+    if games:
+        return [games_table(review.games) if review.games else "There is only practice here."]
+    if reviewed.group is None:
+        return review_blocks(review, top)
+    return [*review_blocks(review, top), groups_table(reviewed.group, reviewed.groups, review)]
+
+
+@click.command(
+    "train",
+    epilog=options.examples(
+        "train --close --log practice.csv",
+        "train --counting",
+        "train --pegging --endgames",
+        "train --from games.csv",
+        "train --pegging --from games.csv --line 20 --card 3",
+    ),
+)
+@click.option("--hands", type=options.COUNT, metavar="N", help="[default: 10, or all the mistakes]")
+@click.option("--counting", is_flag=True, help="Count hands and cribs, and see what you missed.")
+@click.option("--pegging", is_flag=True, help="Drill cards in the play, in place of throws.")
+@options.role
+@click.option("--close", is_flag=True, help="Only hands where the two best choices are close.")
+@click.option(
+    "--instructive", is_flag=True, help="Only hands where taking the most points is wrong."
+)
+@click.option("--endgames", is_flag=True, help="Give each hand a score near the end of a game.")
+@options.score
+@options.stakes
+@click.option(
+    "--from", "source", type=options.FILE, help="Drill the mistakes in this file, worst first."
+)
+@click.option("--line", type=click.IntRange(1), metavar="N", help="Drill the deal on this line.")
+@click.option("--card", type=click.IntRange(1), metavar="K", help="The turn of its K-th card laid.")
+@options.log
+@options.seed
+@options.opponent_of_rows
+@options.variant
+def train_command(
+    hands: int | None, counting: bool, pegging: bool, role: str | None, close: bool,
+    instructive: bool, endgames: bool, score: str | None, source: Path | None, line: int | None,
+    card: int | None, log: Path | None, seed: int | None, by: str | None, opponent: str | None,
+    variant: str,
+) -> None:  # fmt: skip
+    """Practise counting, throws or pegging, and learn what each choice cost.
+
+    Type the points, the cards to throw or the card to lay; or hint, or quit.
+    """
+    rules, position, random = VARIANTS[variant], None, Random(seed)
+    chooses_hands = close or instructive or endgames or score
+    if counting and (pegging or chooses_hands or source or log or by or opponent or role):
+        raise InputError("--counting takes only --hands, --seed and --variant.")
+    if source and chooses_hands:
+        raise InputError("--from drills your own hands, so it cannot choose other hands or scores.")
+    if line and not source:
+        raise InputError("--line needs the file that it is in: add --from.")
+    if bool(card) != bool(line and pegging):
+        raise InputError("One turn of a deal needs all of --pegging, --from, --line and --card.")
+    if by and not (source or endgames or score):
+        raise InputError(f"Playing for {by} needs the score: add --endgames or --score.")
+    if pegging and rules.players > 2:
+        raise InputError("Pegging is solved only for two players, so only they can drill it.")
+    if endgames:
+        require_two_players(rules)
+        if score:
+            raise InputError("Give --endgames or --score, not both.")
+    if score:
+        position, role = parse_position(score, role, rules)
+
+    from cribstats.api.arguments import stakes_for
+    from cribstats.cli.keyboard import Coach, session
+    from cribstats.coaching.drills import CardDrill, Wanted, card_drills, throw_drills
+
+    coach, by = Coach(log), by and stakes_for(by)
+    drills: Iterable[Entry | CardDrill | None] = repeat(None)  # a count is dealt by the coach
+    if source:
+        drills = _from_a_file(source, rules, role, opponent, by, pegging, line, card)
+    elif not counting:
+        kinds = position, endgames, close, instructive, opponent or DEFAULT_OPPONENT, by or USUAL_BY
+        wanted = Wanted(rules, rules.roles_for(role), *kinds)
+        drills = card_drills(random, wanted) if pegging else throw_drills(random, wanted)
+    with session(coach.sum_up):
+        for number, drill in enumerate(islice(drills, hands or (None if source else 10)), 1):
+            say(["", f"Hand {number}"])
+            if drill is None:
+                coach.drill_count(random, rules)
+            elif isinstance(drill, CardDrill):
+                coach.drill_card(drill)
+            else:
+                coach.drill_throw(drill)
+
+
+def _from_a_file(
+    source: Path, rules: Rules, role: str | None, opponent: str | None, by: str | None,
+    pegging: bool, line: int | None, card: int | None,
+) -> Iterable["Entry | CardDrill"]:  # fmt: skip
+    """One choice, or else every mistake, the worst first. Bad rows are no reason to give up."""
+    from cribstats.api.logs import deal_at, read_logs
+    from cribstats.api.review import review_logs
+    from cribstats.coaching.drills import drill_at, drills_from, throw_again
+    from cribstats.coaching.review import mistakes_in
+    from cribstats.formats.reading.hand_file import Listener
+
+    def as_asked(entry: "Entry") -> "Entry":
+        return entry._replace(opponent=opponent or entry.opponent, by=by or entry.by)
+
+    if source == Path("-"):
+        raise InputError("Standard input is needed for your answers: name a file for --from.")
+    if line:
+        deal = as_asked(deal_at(source, line, rules, role))
+        return [drill_at(deal, card) if card else throw_again(deal)]
+    logs = read_logs(source, rules, role, Listener(lambda fault: note(str(fault)), note, note))
+    logs = logs._replace(entries=list(map(as_asked, logs.entries)))
+    with progress_bar("deals") as progress:
+        mistakes = mistakes_in(review_logs(logs, None, by, None, progress).deals)
+    if not any(bool(mistake.turn) == pegging for mistake in mistakes):
+        note(f"There are no mistakes{' in the play' * pegging} in {source} to drill.")
+    return drills_from(mistakes, of_cards=pegging)
+
+
+@click.command(
+    "play",
+    epilog=options.examples(
+        "play --log games.csv",
+        "play --opponent champion --coach",
+        'play --score "96*-104" --cards 5H-5S-JD-6C-7C-9D',
+        "play --from games.csv --line 20",
+    ),
+)
+@options.opponent_option(
+    None, "Who the other players are. [default: expert, but champion from a position]"
+)
+@click.option("--muggins", is_flag=True, help="Count for yourself: they take what you miss.")
+@click.option(
+    "--coach", is_flag=True, help="Be warned of a mistake that matters, and take it back."
+)
+@click.option(
+    "--coach-above",
+    type=click.FloatRange(0, 100),
+    metavar="X",
+    help=f"The least loss that the coach stops for, in per cent of games. [default: {COACH_ABOVE}]",
+)
+@options.stakes
+@options.score
+@options.role
+@click.option("--cards", metavar="CARDS", help="Your cards in the first deal.")
+@click.option("--from", "source", type=options.FILE, help="Start at a deal in this file.")
+@click.option("--line", type=click.IntRange(1), metavar="N", help="The line of that deal.")
+@options.log
+@options.seed
+@options.variant
+def play_command(
+    opponent: str | None, muggins: bool, coach: bool, coach_above: float | None, score: str | None,
+    role: str | None, cards: str | None, source: Path | None, line: int | None, log: Path | None,
+    seed: int | None, by: str | None, variant: str,
+) -> None:  # fmt: skip
+    """Play a whole game, with hints, and hear your mistakes at the end.
+
+    Type cards when asked, or hint, or quit. A card is laid for you when it is the only one that
+    fits. A game that starts from a position is practice, and a review keeps it apart.
+    """
+    from cribstats.api.arguments import stakes_for
+    from cribstats.cli.keyboard import Human
+    from cribstats.coaching.coached_game import CoachedGame, Setup
+
+    start, rules, row = _start(score, role, cards, source, line, VARIANTS[variant])
+    named = opponent or (row and row.opponent)
+    # Whoever a review judges a position against is who defends it.
+    opponent = named or (DEFAULT_OPPONENT if start.position or start.hand else "expert")
+    by = stakes_for(by, scored=rules.players == 2) if by else (row and row.by) or USUAL_BY
+    seed = randrange(10**6) if seed is None else seed
+    game = CoachedGame(Setup(rules, seed, opponent, by, muggins, start))
+    if coach and coach_above is None:
+        coach_above = COACH_ABOVE
+    Human(game, log, coach_above, hints_against=named or DEFAULT_OPPONENT).play()
+
+
+def _start(
+    score: str | None, role: str | None, cards: str | None, source: Path | None, line: int | None,
+    rules: Rules,
+) -> tuple["Start", Rules, "Entry | None"]:  # fmt: skip
+    """The last is the row of the file, if the game starts from one."""
+    from cribstats.api.games import start_from
+    from cribstats.api.logs import deal_at
+    from cribstats.game.referee import Start
+
+    if source is None and line is None:
+        return start_from(score, role, cards, None, rules), rules, None
+    if source is None or line is None:
+        raise InputError("Give --from and --line together: the file, and the line of the deal.")
+    if score or cards:
+        raise InputError("--from takes the score and the cards from the file. Leave them out.")
+    if source == Path("-"):
+        raise InputError("Standard input is needed for your answers: name a file for --from.")
+    deal = deal_at(source, line, rules, role)
+    return Start(deal.position, deal.role, deal.hand, starter=deal.starter), deal.rules, deal
+
+
+@click.command("sheet", epilog=options.examples("sheet -o sheet.html"))
+@options.variant
+@page_options
+def sheet_command(variant: str, form: str | None, file: Path | None) -> None:
+    """Make one page to print and take to the club.
+
+    It has the crib's value for each throw, rules of thumb and what they cost, when to play on or
+    play off, the par holes and the best leads.
+    """
+    from cribstats.api.sheet import Sheet, facts_for, sheet_columns
+
+    output = Output(form, file, pages=True)
+    facts = facts_for(variant)
+    output.write(
+        table=lambda: str(Sheet(facts)).splitlines(),
+        csv=lambda: [sheet_columns(facts)],
+        json=lambda: json_rows([sheet_columns(facts)]),
+        html=lambda: [Sheet(facts).page()],
+    )

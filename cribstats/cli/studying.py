@@ -1,0 +1,282 @@
+"""The commands that study in bulk: batch, table, simulate and solve."""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+import click
+
+from cribstats.cli import options
+from cribstats.cli.output import Output, chart_option, output_options, row_limit_of, rows_to
+from cribstats.cli.streams import note
+from cribstats.errors import InputError, ModelError, quoted
+from cribstats.formats.blocks import aligned
+from cribstats.formats.records import columns_of, frame_chunks, json_rows, json_text
+from cribstats.rules import STAKES, TABLES, VARIANTS, Rules
+from cribstats.system.cores import usable_cores
+from cribstats.system.files import check_writable
+from cribstats.system.progress import progress_bar
+
+
+@click.command(
+    "batch", epilog=options.examples("batch hands.csv -o answers.csv", "batch - --dealer --all")
+)
+@click.argument("source", metavar="FILE", type=options.FILE)
+@options.role
+@options.by
+@click.option("--all", "every", is_flag=True, help="Every discard, not just the best.")
+@options.opponent
+@options.variant
+@output_options
+def batch_command(
+    source: Path, role: str | None, by: str | None, every: bool, opponent: str, variant: str,
+    form: str | None, file: Path | None,
+) -> None:  # fmt: skip
+    """Find the best throw for every hand in a file.
+
+    FILE has one hand a line, or is a CSV or .xlsx with a cards column and perhaps role and
+    score; - is standard input. A role given here serves the rows that have none. Bad rows are
+    reported and left out, and the exit status is then 2.
+    """
+    from cribstats.api.batch import batch_chunks
+    from cribstats.cli.user_file import bad_rows_reported, source_of
+    from cribstats.formats.reading.hand_file import HandFile
+    from cribstats.render.tables import batch_lines
+
+    output = Output(form, file)
+    output.keep_clear_of(source)
+    check_rows = row_limit_of(output.form)
+    with bad_rows_reported() as listener, progress_bar("hands") as progress:
+        hands = HandFile(source_of(source), VARIANTS[variant], role, False, listener)
+        chunks = batch_chunks(hands, opponent, by, every, progress, check_rows)
+        output.write(lambda: batch_lines(chunks, by), lambda: chunks, lambda: json_rows(chunks))
+
+
+@click.command(
+    "table",
+    epilog=options.examples(
+        "table crib --opponent book --chart crib.png", "table hands -o hands.csv"
+    ),
+)
+@click.argument("name", type=options.choice(*TABLES))
+@click.option("--ranks", is_flag=True, help="For hands: a row a set of ranks, with suits unknown.")
+@options.opponent
+@options.variant
+@output_options
+@chart_option
+def table_command(
+    name: str, ranks: bool, opponent: str, variant: str,
+    form: str | None, file: Path | None, chart: Path | None,
+) -> None:  # fmt: skip
+    """Write a reference table.
+
+    \b
+    scores   how many hands and starters make each score
+    crib     the average crib for each throw
+    keeps    what each set of kept ranks shows and pegs
+    hands    the best throw from every possible deal
+    win      the chance of winning at every score
+    leads    what each lead is worth, from each keep
+    replies  what each reply to each lead is worth, from each keep
+    """
+    from cribstats.api.tables import table
+    from cribstats.render.tables import table_lines
+
+    output = Output(form, file, chart)
+    with progress_bar("hands") as progress:
+        frame = table(name, opponent=opponent, variant=variant, ranks=ranks, progress=progress)
+    output.write(
+        lambda: table_lines(frame, whole=output.file is not None),
+        lambda: frame_chunks(frame),
+        lambda: json_rows(frame_chunks(frame)),
+    )
+    output.draw(frame)
+
+
+_FEWEST_DEALS = 4  # in an average whole game, of any variant
+
+
+@click.command(
+    "simulate",
+    epilog=options.examples(
+        "simulate expert book --games 2000 --seed 1",
+        'simulate --score "119*-113" --cards 2-5-6-8-9-Q --discard 8-Q',
+        "simulate --dealer --cards 25689Q --discard 8Q --discard 9Q",
+        "simulate mine:Cautious expert --deals deals.csv",
+    ),
+)
+@click.argument("players", nargs=-1)
+@click.option("--games", type=options.COUNT, default=1000, metavar="N", help="[default: 1000]")
+@options.seed
+@click.option("--workers", type=click.IntRange(1, 61), metavar="N", help="[default: one a core]")
+@click.option("--deals", type=options.FILE, help="Write a row for each deal, as CSV or .xlsx.")
+@options.score
+@options.role
+@click.option("--cards", metavar="CARDS", help="The first player's first hand, as one word.")
+@click.option(
+    "--discard",
+    metavar="CARDS",
+    multiple=True,
+    help="Make that player throw these from it. Give it again to compare throws on the same cards.",
+)
+@click.option(
+    "--by",
+    type=options.choice(*STAKES),
+    multiple=True,
+    help="What champions play for: once for all, or once for each player. [default: win]",
+)
+@options.variant
+@output_options
+@chart_option
+def simulate_command(
+    players: tuple[str, ...], games: int, seed: int | None, workers: int | None,
+    deals: Path | None, score: str | None, role: str | None, cards: str | None,
+    discard: tuple[str, ...], by: tuple[str, ...], variant: str,
+    form: str | None, file: Path | None, chart: Path | None,
+) -> None:  # fmt: skip
+    """Play strategies against each other on duplicate deals.
+
+    \b
+    random    throws any cards, and lays any legal card
+    casual    keeps the best hand, and lays what scores most at once
+    book      throws for hand and crib, and pegs one reply ahead
+    expert    throws and pegs by the solved strategy
+    champion  throws and pegs to win the game, at every score
+    Or name a class of your own, as module:Class.
+
+    With --score or --cards it is a rollout: every game starts there, as the first player sees
+    it. The players are then champions, unless you name others. Ctrl-C reports the games so far.
+    """
+    from cribstats.api.games import simulate
+    from cribstats.formats.blocks import as_lines
+    from cribstats.game.match_results import Simulation, standing_columns
+    from cribstats.render.simulation import simulation_blocks
+
+    output = Output(form, file, chart)
+    output.keep_clear_of(deals)
+    if check_rows := deals and row_limit_of(deals.suffix[1:].lower()):
+        check_rows(max(len(discard), 1) * (games if score else games * _FEWEST_DEALS))
+    if any(":" in name for name in players):
+        options.look_for_modules_here()
+    if not players and (score or cards or discard):
+        players = ("champion",) * VARIANTS[variant].sides
+
+    def report(result: Simulation) -> None:
+        output.write(
+            lambda: as_lines(simulation_blocks(result)),
+            lambda: [standing_columns(result)],
+            lambda: json_text(result),
+        )
+
+    def report_so_far(result: Simulation) -> None:
+        """A file is never replaced by part of a result, so then it goes with the notes."""
+        if output.file:
+            click.echo("\n".join(as_lines(simulation_blocks(result))), err=True)
+        else:
+            report(result)
+
+    with ExitStack() as stack:
+        add = stack.enter_context(rows_to(deals, deals.suffix[1:].lower())) if deals else None
+        result = simulate(
+            players, games=games, seed=seed, variant=variant,
+            score=score, role=role, cards=cards, discard=discard or None,
+            by=by[0] if len(by) == 1 else by or None,
+            workers=workers or min(usable_cores(), 61),  # the most that Windows allows
+            on_deal=(lambda row: add(columns_of([row], row))) if add else None,
+            on_interrupt=report_so_far,
+            progress=stack.enter_context(progress_bar("games")),
+        )  # fmt: skip
+    report(result)
+    output.draw(result)
+
+
+@click.command(
+    "solve", epilog=options.examples("solve --check", "solve --variant five-card --models mine")
+)
+@click.option("--check", is_flag=True, help="Only measure the models that are there.")
+@click.option("--champion", is_flag=True, help="Rebuild only the champion, from the expert there.")
+@click.option("--variant", type=options.choice(*VARIANTS), help="The game. [default: all four]")
+@click.option(
+    "--models",
+    "folder",
+    type=click.Path(path_type=Path, file_okay=False),
+    help="The folder of models. [default: CRIBSTATS_MODELS, or the package's own]",
+)
+@output_options
+def solve_command(
+    check: bool, champion: bool, variant: str | None, folder: Path | None,
+    form: str | None, file: Path | None,
+) -> None:  # fmt: skip
+    """Rebuild the models, and measure how near perfect they are.
+
+    All four variants take about three hours, most of it for the champions. If it is
+    interrupted, the same command takes up the pegging or the champion where it stopped.
+    """
+    from cribstats.models.library import Library, current_library
+
+    try:
+        from cribstats.solver.whole_deal import Gain, check_models
+    except ImportError as error:
+        raise ModelError(
+            f"Solving needs numba, which cannot be loaded: {quoted(error)}. Install it with "
+            "`pip install numba`."
+        ) from None
+
+    output, folder = Output(form, file), folder or current_library().folder
+    variants = _variants(variant, champion)
+    if not check:
+        _rebuild(variants, folder, champion)
+    gains: list[Gain] = []
+    for rules in variants:
+        note(f"Checking the {rules.name} game")
+        gains += check_models(rules, Library(folder, fall_back=champion))
+    columns = columns_of([gain._asdict() for gain in gains], Gain._fields)
+    rows = [[*gain[:4], f"{gain.gain:z.6f}", gain.limit] for gain in gains]
+    title = "Points a deal that a best response could still gain, within the model"
+    output.write(
+        lambda: [title, "", *aligned(Gain._fields, rows, left=range(4))],
+        lambda: [columns],
+        lambda: json_rows([columns]),
+    )
+    if any(gain.gain > gain.limit for gain in gains):
+        raise ModelError("A best response gains more than its limit.")
+
+
+def _rebuild(variants: list[Rules], folder: Path, champions_only: bool) -> None:
+    from cribstats.models.library import Library
+    from cribstats.solver import rebuild
+
+    folder.mkdir(parents=True, exist_ok=True)
+    check_writable(folder / "models")
+    for rules, is_champion in rebuild.parts_left(variants, folder, champions_only):
+        library, effort = Library(folder, fall_back=champions_only), rebuild.Effort()
+        if is_champion:
+            note(f"Training the {rules.name} champion, into {folder}")
+            with progress_bar("rounds", "champion") as progress:
+                solves = rebuild.rebuild_champion(rules, library, effort, progress)
+            if solves:
+                iterations, exploitability = map(max, zip(*solves, strict=True))
+                note(
+                    f"Each last deal took at most {iterations} iterations, and a best response "
+                    f"gains at most {exploitability:.2%} of games on it."
+                )
+            continue
+        note(f"Solving the {rules.name} game, into {folder}")
+        with progress_bar("steps", rules.name) as progress:
+            solved = rebuild.rebuild(rules, folder, effort, progress)
+        if solved:
+            note(
+                f"The play took {solved.iterations} iterations, and a best response gains "
+                f"{solved.exploitability:.4f} points a deal on it."
+            )
+            with progress_bar("keeps", "match-ups") as progress:
+                rebuild.rebuild_match_ups(rules, library, effort, progress)
+            with progress_bar("keeps", "opening book") as progress:
+                rebuild.rebuild_opening_book(rules, library, progress)
+
+
+def _variants(name: str | None, champion: bool) -> list[Rules]:
+    if name is None:
+        return [rules for rules in VARIANTS.values() if rules.players == 2 or not champion]
+    if champion and VARIANTS[name].players > 2:
+        raise InputError(f"Only the two-player games have a champion, not the {name} game.")
+    return [VARIANTS[name]]

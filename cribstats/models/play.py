@@ -1,0 +1,230 @@
+"""The two-player play as tables: its states, its hands, and the solved strategy.
+
+A history is known by its state in the machine and the offset of its block. In a block, a hand
+with n cards to choose from has n - 1 rising thresholds of four bits each, which cut fifteen
+fifteenths into n chances.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from cribstats.cards import Rank
+from cribstats.errors import PlayError
+from cribstats.rules import Role
+from cribstats.scoring.combinatorics import rank_sets, set_count, set_number, without_card
+
+# The two-player play as a table of public states and the moves between them.
+
+PONE, DEALER, OVER = 0, 1, 2
+GO = 13  # moves 0 to 12 lay that rank
+MOVES = 14
+NO_MOVE = -1
+
+
+def seat_of(role: Role) -> int:
+    return DEALER if role == "dealer" else PONE
+
+
+class PlayMachine(NamedTuple):
+    """State 0 is pone's lead, and every move leads to a later state.
+
+    The open states, where somebody still has two cards to choose from, come first. A go that
+    both players can foresee is no move: it is skipped.
+    """
+
+    following: np.ndarray  # [state, move]: the next state, or NO_MOVE
+    points: np.ndarray  # [state, move]: the dealer's positive, pone's negative
+    turn: np.ndarray  # PONE, DEALER or OVER
+    left: np.ndarray  # [state, seat]: cards in hand
+    floor: np.ndarray  # the player to move holds no rank below this
+    limit: np.ndarray  # ranks below this fit the count
+
+    @property
+    def open_states(self) -> int:
+        return int(((self.turn != OVER) & (np.maximum(*self.left.T) > 1)).sum())
+
+    @property
+    def held(self) -> np.ndarray:
+        """For each open state, how many cards the player to move holds."""
+        states = np.arange(self.open_states)
+        held: np.ndarray = self.left[states, self.turn[states]]
+        return held
+
+    def lay_out(self, blocks: np.ndarray) -> tuple[np.ndarray, int]:
+        """Gives every history a block of its own in one flat array, depth first.
+
+        `blocks` is the length that each open state needs. Returns the total length, after the
+        distance from a history's block to its child's, as [open state, move].
+        """
+        below = np.zeros(len(self.turn) + 1, np.int64)  # the spare entry serves NO_MOVE
+        skips = np.zeros((len(blocks), MOVES), np.int64)
+        for state in reversed(range(len(blocks))):
+            children = below[self.following[state]]
+            ends = blocks[state] + children.cumsum()
+            skips[state], below[state] = ends - children, ends[-1]
+        return skips, int(below[0])
+
+
+# The hands of the play: every rank set of up to four cards, in one numbering.
+
+MOST_CHOICES = 4
+FIRST = np.cumsum([0] + [set_count(size) for size in range(5)]).tolist()  # by size of hand
+
+
+class PlayHands(NamedTuple):
+    """A hand's options are its distinct ranks, lowest first, so those that fit come first."""
+
+    ranks: np.ndarray  # [hand, option], padded with GO
+    after: np.ndarray  # [hand, option]: the hand that is left
+    choices: np.ndarray  # [limit, hand]: how many options fit; 0 is a go
+    slots: np.ndarray  # [floor, limit, hand]: where its thresholds start in a history's block
+    blocks: np.ndarray  # [floor, limit, size of hand]: the length of that block
+
+
+def hand_number(ranks: Iterable[int]) -> int:
+    held = list(ranks)
+    return int(FIRST[len(held)]) + set_number(held)
+
+
+@cache
+def play_hands() -> PlayHands:
+    ranks = np.full((FIRST[-1], MOST_CHOICES), GO, np.intp)
+    after = np.zeros_like(ranks)
+    for size in range(1, 5):
+        sets = rank_sets(size)
+        new = np.diff(sets, axis=1, prepend=-1) > 0
+        hand, at = np.nonzero(new)
+        option = new.cumsum(axis=1)[hand, at] - 1
+        ranks[FIRST[size] + hand, option] = sets[hand, at]
+        after[FIRST[size] + hand, option] = FIRST[size - 1] + without_card(size)[hand, at]
+    bounds = np.arange(14)[:, None]
+    choices = (ranks.T[:, None] < bounds).sum(axis=0, dtype=np.int16)
+    thresholds = np.maximum(choices - 1, 0) * (ranks[:, 0] >= bounds)[:, None]
+    slots = np.zeros_like(thresholds)
+    blocks = np.zeros((14, 14, 5), np.int64)
+    for size in range(2, 5):
+        part = slice(FIRST[size], FIRST[size + 1])
+        ends = thresholds[..., part].cumsum(axis=2, dtype=np.int16)
+        slots[..., part], blocks[..., size] = ends - thresholds[..., part], ends[..., -1]
+    return PlayHands(ranks, after, choices, slots, blocks)
+
+
+# The solved pegging strategy: a chance for each card, for every hand after every history.
+
+STEPS = 15
+
+
+class PlayPolicy:
+    def __init__(self, machine: PlayMachine, skips: np.ndarray, thresholds: np.ndarray) -> None:
+        self.machine = machine
+        self.skips = skips  # [open state, move]
+        self.thresholds = thresholds  # two a byte, low bits first
+        self._hands = hands = play_hands()
+        limits = machine.limit.astype(np.intp)
+        self._first_choice = limits * len(hands.ranks)
+        self._first_slot = (machine.floor.astype(np.intp) * MOVES + limits) * len(hands.ranks)
+
+    def choices(self, state: np.ndarray, hand: np.ndarray) -> np.ndarray:
+        """How many different ranks each hand may lay."""
+        choices: np.ndarray = self._hands.choices.take(self._first_choice.take(state) + hand)
+        return choices
+
+    def chances(self, state: np.ndarray, offset: np.ndarray, hand: np.ndarray) -> np.ndarray:
+        """[hand, option], in fifteenths. A hand that must say go has it as option 0."""
+        choices = self.choices(state, hand)
+        slot = offset + self._hands.slots.take(self._first_slot.take(state) + hand)
+        cuts = np.full((MOST_CHOICES + 1, len(hand)), STEPS, np.uint8)
+        cuts[0] = 0
+        for option in range(1, int(choices.max(initial=0))):
+            live = np.flatnonzero(choices > option)
+            at = slot.take(live) + (option - 1)
+            cuts[option, live] = self.thresholds.take(at >> 1) >> ((at & 1) << 2) & 15
+        return np.diff(cuts, axis=0).T
+
+    def chances_of_every_hand(
+        self, state: np.ndarray, offset: np.ndarray, cards: int
+    ) -> np.ndarray:
+        """[option, history, hand of so many cards]: its chance, from 0 to 1.
+
+        A hand that an earlier go has ruled out has no thresholds, and gets meaningless figures.
+        """
+        hands, of_size = self._hands, slice(FIRST[cards], FIRST[cards + 1])
+        floor, limit = self.machine.floor.take(state), self.machine.limit.take(state)
+        choices = hands.choices[limit, of_size]
+        slots = offset.astype(np.int32)[:, None] + hands.slots[floor, limit, of_size]
+        cuts = np.full((cards + 1, *slots.shape), STEPS, np.int8)
+        cuts[0] = 0
+        for option in range(1, cards):
+            at = slots + (option - 1)
+            byte, shift = self.thresholds.take(at >> 1, mode="clip"), (at.astype(np.uint8) & 1) * 4
+            cuts[option] = np.where(choices > option, (byte >> shift) & 15, STEPS)
+        return np.asarray(np.diff(cuts, axis=0) * (1 / STEPS))
+
+    def advance(
+        self, state: np.ndarray, offset: np.ndarray, move: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The next states and offsets, and the points: the dealer's positive."""
+        edge = state * MOVES + move
+        # Past the open states there are no more choices, so any offset will do.
+        skip = self.skips.take(edge, mode="clip")
+        state = self.machine.following.take(edge).astype(np.intp)
+        return state, offset + skip, self.machine.points.take(edge)
+
+    def moves(self, laid: Iterable[tuple[int, Rank]], seat: int, lowest: Rank) -> list[int]:
+        """The moves, gos included, up to the turn of `seat`, who can lay `lowest`.
+
+        `laid` has the seat and the rank of each card. If no gos lead there, it is a PlayError.
+        """
+        turn, following = self.machine.turn, self.machine.following
+        state, moves = 0, []
+        for player, rank in (*laid, (seat, lowest)):
+            while turn.item(state) != player or following.item(state, rank) == NO_MOVE:
+                moves.append(GO)
+                state = following.item(state, GO)
+                if state == NO_MOVE:
+                    raise PlayError(
+                        f"Seat {player} cannot lay a card here: it is not that seat's turn, or "
+                        "the cards laid so far cannot have been played in that order."
+                    )
+            moves.append(rank)
+            state = following.item(state, rank)
+        return moves[:-1]
+
+    def history(self, moves: Iterable[int]) -> tuple[int, int]:
+        """The state and the offset that these moves lead to."""
+        state = offset = 0
+        skips, following = self.skips, self.machine.following
+        for move in moves:
+            offset += skips.item(state, move) if state < len(skips) else 0
+            state = following.item(state, move)
+        return state, offset
+
+    def pegged(self, moves: Iterable[int]) -> tuple[int, int]:
+        """The points that pone and the dealer score in these moves."""
+        state = pone = dealer = 0
+        for move in moves:
+            points = self.machine.points.item(state, move)
+            pone, dealer = pone + max(-points, 0), dealer + max(points, 0)
+            state = self.machine.following.item(state, move)
+        return pone, dealer
+
+    def strategy(self, moves: Iterable[int], held: Sequence[Rank]) -> dict[Rank, float]:
+        """The chance of each rank that one hand may lay after these moves."""
+        state, offset = self.history(moves)
+        floor, limit = self.machine.floor.item(state), self.machine.limit.item(state)
+        ranks, slot = _options(tuple(held), floor, limit)
+        chances, below = {}, 0
+        for at, rank in enumerate(ranks, offset + slot):
+            cut = STEPS if rank == ranks[-1] else self.thresholds.item(at >> 1) >> (at & 1) * 4 & 15
+            chances[rank], below = (cut - below) / STEPS, cut
+        return chances
+
+
+@cache
+def _options(held: tuple[Rank, ...], floor: int, limit: int) -> tuple[list[Rank], int]:
+    """The ranks that a hand may lay, and where its thresholds start in a history's block."""
+    ranks = sorted({rank for rank in held if rank < limit})
+    return ranks, play_hands().slots.item(floor, limit, hand_number(held))

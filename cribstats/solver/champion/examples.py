@@ -1,0 +1,199 @@
+"""The examples that the card network and the throw network learn from.
+
+One card thrown changes their hand only a little, so its effect would be lost in the luck of the
+results. But each result also shows what the cards that they did hold were worth, and from those
+the network learns it far sooner.
+"""
+
+import numpy as np
+
+from cribstats.analysis.champion.cards import LEAST_POINT
+from cribstats.analysis.champion.throws import ThrowQuestion, ask, dealt_beside
+from cribstats.analysis.discard import value_throws
+from cribstats.analysis.pegging import hands_on_turn
+from cribstats.analysis.winning.count import Count, Scores, count_deal
+from cribstats.cards import Hand, rank_of
+from cribstats.models.champion import Champion
+from cribstats.models.network import Inputs, draw_from, softmax
+from cribstats.models.opponents import Opponent
+from cribstats.models.play import DEALER, MOST_CHOICES, PONE
+from cribstats.position import by_seat
+from cribstats.rules import TWO_SEATS
+from cribstats.solver.champion.learning import Examples, join_examples
+from cribstats.solver.champion.self_play import (
+    CutDeals,
+    QuickThrows,
+    SelfPlay,
+    draw_hands,
+    late_score,
+)
+from cribstats.solver.lines import join_fronts, moved
+
+# Follows one line of each deal, and at each choice plays every card out to the end.
+
+_SCORES, _DEALS = 16, 100  # in a batch, and at each of its scores
+_RICH_SEATS = 0.12  # the share of each seat's hands that are rich in some ranks
+# Now and then a player throws or lays anything, so that odd keeps and positions are learnt too.
+_ODD_THROWS, _ODD_CARDS = 0.15, 0.06
+_AFTER_ODDITY = 0.25  # the weight of the other's choices from then on: it is not to be expected
+_LEAST_WEIGHT = 0.15  # of a card that is never laid, so that it goes on being learnt
+
+
+def card_examples(champion: Champion, expert: Opponent, random: np.random.Generator) -> Examples:
+    """One batch."""
+    rules, scores = (
+        expert.rules,
+        [late_score(champion, _card_weight, random) for _ in range(_SCORES)],
+    )
+    rich = random.random(_SCORES * _DEALS) // _RICH_SEATS == np.array([[PONE], [DEALER]])
+    first = draw_hands(rules, rich.any(axis=0), random)
+    second = draw_hands(rules, np.zeros(len(first), bool), random, beside=first)
+    cards = np.where(rich[DEALER, :, None], [second, first], [first, second])
+    throws = np.array(
+        [
+            QuickThrows(champion, expert, some, seat).chances(at)
+            for seat in (PONE, DEALER)
+            for some, at in zip(np.split(cards[seat], _SCORES), scores, strict=True)
+        ]
+    ).reshape(*rich.shape, -1)
+    odd = random.random(rich.shape) < _ODD_THROWS
+    throws = np.where(odd[..., None], throws**0.05, throws)  # any, but near misses the most
+    deals = CutDeals.cut(cards, np.repeat(scores, _DEALS, axis=0).T, random)
+    game = SelfPlay(champion, expert, deals, draw_from(throws, random.random(odd.shape)))
+    return _played(game, np.where((odd | rich)[::-1], _AFTER_ODDITY, 1.0), random)
+
+
+def _played(game: SelfPlay, trust: np.ndarray, random: np.random.Generator) -> Examples:
+    """`trust[seat, deal]` is the weight of that player's choices."""
+    policy, strategy, front = game.policy, game.strategy, game.leads()
+    steps, branches = [], []
+    while len(playing := game.still_playing(front)):
+        front = front.pick(playing)
+        seat, hand = policy.machine.turn.take(front.state), hands_on_turn(policy, front)
+        choices = strategy.choices(front)
+        chances = strategy.chances_at(choices, len(hand))
+
+        line = choices.lines.take(choices.inputs.decision)
+        branches.append(moved(policy, front.pick(line), hand.take(line), choices.option).front)
+        point = choices.point.take(choices.inputs.decision)
+        # Close choices, and those on which the game hangs, are the ones most worth learning.
+        weight = (chances[line, choices.option] + _LEAST_WEIGHT) * np.sqrt(point)
+        weight *= trust[seat, front.lines.pair].take(line)
+        in_points = (2 * seat.take(line) - 1) / point  # turns the dealer's payoff into my own
+        steps.append(Examples(choices.inputs, np.column_stack([weight, in_points])))
+
+        odd = choices.lines[random.random(len(choices.lines)) < _ODD_CARDS]
+        chances[odd] = np.arange(MOST_CHOICES) < policy.choices(front.state, hand)[odd, None]
+        trust[1 - seat[odd], front.lines.pair[odd]] *= _AFTER_ODDITY
+        front = moved(policy, front, hand, draw_from(chances, random.random(len(hand)))).front
+
+    examples = join_examples(steps)
+    results = game.finish(join_fronts(branches))
+    # Points count for a little, so that it plays sensibly when the game is decided.
+    examples.about[:, 1] *= results.dealer_wins + LEAST_POINT * results.dealer_nets
+    return examples
+
+
+def card_loss_gradient(examples: Examples, numbers: np.ndarray) -> np.ndarray:
+    """Of the squared error in how the cards of a decision differ, for the deal's luck is common."""
+    (weights, results), decision = examples.about.T, examples.inputs.decision
+    errors = numbers - results
+    common = np.bincount(decision, weights * errors) / np.bincount(decision, weights)
+    return np.asarray(weights * (errors - common.take(decision)) / len(errors))
+
+
+def _card_weight(doubt: np.ndarray, pone_need: np.ndarray, dealer_need: np.ndarray) -> np.ndarray:
+    """Close games get more deals, and so do small needs, where each score is a game of its own."""
+    return np.asarray((np.sqrt(doubt) + 0.08) / ((pone_need + 4) * (dealer_need + 1)))
+
+
+# Plays several throws from each hand against the same cards, for the network to learn from.
+
+# A batch has so many hands. Each is asked about at a square of so many scores each way, and at each
+# of those it meets so many rivals, with each of so many throws.
+_HANDS, _SIDE, _RIVALS, _TRIED = 24, 2, 10, 4
+_RICH = 0.5  # the share of my hands that are rich in some ranks
+# In the loss, beside 1 for the chance of winning. These numbers are many, and would crowd it out.
+_WEIGHT_OF_RANKS, _WEIGHT_OF_WAYS = 0.1, 0.1
+
+
+def throw_examples(champion: Champion, expert: Opponent, random: np.random.Generator) -> Examples:
+    """One batch, in either seat."""
+    rules, seat = expert.rules, int(random.integers(2))
+    corner = late_score(champion, _throw_weight, random) - random.integers(0, _SIDE, 2)
+    corner = corner.clip(0, rules.target - _SIDE)
+    cards = draw_hands(rules, random.random(_HANDS) < _RICH, random)
+    tried = _throws_to_try(QuickThrows(champion, expert, cards, seat).wins(corner), random)
+
+    # The deals are in the order of [score, hand, rival], and each is played with every throw tried.
+    squares = corner + np.array(list(np.ndindex(_SIDE, _SIDE)))
+    mine = np.tile(cards.repeat(_RIVALS, axis=0), (len(squares), 1))
+    theirs = draw_hands(rules, np.zeros(len(mine), bool), random, beside=mine)
+    their_chances = [
+        QuickThrows(champion, expert, some, 1 - seat).chances(scores)
+        for some, scores in zip(np.split(theirs, len(squares)), squares, strict=True)
+    ]
+    their_places = draw_from(np.concatenate(their_chances), random.random(len(mine)))
+    my_places = np.tile(tried.repeat(_RIVALS, axis=0).ravel(), len(squares))
+    hands = np.array(by_seat(mine, theirs, TWO_SEATS[seat]))
+    deals = CutDeals.cut(hands, squares.repeat(_HANDS * _RIVALS, axis=0).T, random)
+    again = np.arange(len(mine)).repeat(_TRIED)
+    places = np.array(by_seat(my_places, their_places[again], TWO_SEATS[seat]))
+    game = SelfPlay(champion, expert, deals.pick(again), places)
+    endings = game.finish(game.leads()).endings.reshape(len(again), -1)
+
+    their_ranks = np.eye(13)[rank_of(theirs)].sum(axis=1)[again]
+    results = np.column_stack([game.known.starters, game.known.shows[seat], endings, their_ranks])
+    results = results.reshape(len(squares), _HANDS, _RIVALS, _TRIED, -1).transpose(1, 0, 3, 2, 4)
+    scores, examples = Scores(*(corner[:, None] + np.arange(_SIDE))), []
+    for hand, throws, found in zip(cards.tolist(), tried.tolist(), results, strict=True):
+        count = count_deal(value_throws(Hand(tuple(hand)), TWO_SEATS[seat], expert), throws)
+        examples.append(_examples(count, ask(champion, count, scores, np.float32), found))
+    return join_examples(examples)
+
+
+def throw_loss_gradient(examples: Examples, numbers: np.ndarray) -> np.ndarray:
+    """Of the cross-entropy. Each result is set against the forecast, moved by the luck of what they
+    were dealt. That luck is nothing on average, so it takes noise out and puts no bias in."""
+    log_odds, counted, taken, endings, luck = np.split(examples.about, [1, 7, 20, 26], axis=1)
+    question = ThrowQuestion(examples.inputs, log_odds[:, 0], counted.reshape(-1, 2, 3), taken)
+    chances, endings = question.dealer_wins(numbers), endings.reshape(-1, 2, 3)
+    by_luck = chances * (1 - chances) * question.worth_of(luck, numbers)
+    errors = (chances + by_luck - endings[:, DEALER].sum(axis=1))[:, None]
+    by_way = question.ways_to_win(numbers) * endings.sum(axis=2, keepdims=True) - endings
+    parts = errors, _WEIGHT_OF_RANKS * errors * luck, _WEIGHT_OF_WAYS * by_way.reshape(-1, 6)
+    return np.asarray(np.hstack(parts) / len(numbers))
+
+
+def _throw_weight(doubt: np.ndarray, pone_need: np.ndarray, dealer_need: np.ndarray) -> np.ndarray:
+    """Close games have the largest errors, and small needs the oddest."""
+    return np.asarray((doubt + 0.01) / ((pone_need + 3) * (dealer_need + 3)))
+
+
+def _throws_to_try(wins: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """[hand, try]: different throws, the better ones the more often."""
+    spread = wins.max(axis=1, keepdims=True) - wins.mean(axis=1, keepdims=True) + 1e-6
+    appeal = np.log(softmax(wins / (0.35 * spread)) + 0.015) + random.gumbel(size=wins.shape)
+    return np.argsort(-appeal, axis=1)[:, :_TRIED]
+
+
+def _examples(count: Count, question: ThrowQuestion, results: np.ndarray) -> Examples:
+    """Picks out of one hand's question the row that each deal came to, and sets its result by it.
+
+    `results` is [score, throw, rival, column]. Its columns are the starter's rank, my show, the six
+    endings, and how many of each rank they were dealt.
+    """
+    inputs, log_odds, counted, taken = question
+    score, throw, _ = np.indices(results.shape[:3]).reshape(3, -1)
+    cuts, endings, their_ranks = np.split(results.reshape(len(score), -1), [2, 8], axis=1)
+    rank, show = cuts.T.astype(int)
+    cut = 2 * rank + (show > count.shows[throw, 2 * rank])
+    case = (count.chances > 0).cumsum().reshape(count.chances.shape)[throw, cut] - 1
+    row = score * len(taken) + case
+    seen = count.kept[throw] + count.thrown[throw] + np.eye(13)[rank]
+    luck = their_ranks - dealt_beside(count, seen)
+    about = np.column_stack(
+        [log_odds[row], counted.reshape(-1, 6)[row], taken[case], endings, luck]
+    )
+    inputs = Inputs(inputs.situations, inputs.options[row], inputs.decision[row])
+    return Examples(inputs, about.astype(np.float32))
