@@ -20,10 +20,12 @@ from cribstats.system.progress import Progress, ProgressGiven, quietly, reportin
 if TYPE_CHECKING:
     import pandas as pd
 
-# What the reader has to say, as a program gets it: in warnings, and in a DataFrame's `attrs`.
+_CHUNK = 4000
 
 
 class Heard:
+    """Collects what the reader says of a file, to pass on as warnings and in `attrs`."""
+
     def __init__(self) -> None:
         self._faults: list[Fault] = []
         self._doubts: list[str] = []
@@ -43,7 +45,7 @@ class Heard:
 
 
 def with_own_types(result: "pd.DataFrame", source: object) -> "pd.DataFrame":
-    """Columns that have passed through from a DataFrame get their numbers and dates back."""
+    """Returns the result, with the types restored in columns that came from a DataFrame."""
     if not is_frame(source) or "line" not in result:
         return result
     for name, cells in source.reset_index(
@@ -56,11 +58,6 @@ def with_own_types(result: "pd.DataFrame", source: object) -> "pd.DataFrame":
                 result[passed] = own
                 break
     return result
-
-
-# `batch`: the best discard for each hand in a file, a chunk at a time.
-
-_CHUNK = 4000
 
 
 def batch(
@@ -98,8 +95,11 @@ def batch_chunks(
     progress: Progress = quietly,
     check_rows: Callable[[int], None] | None = None,
 ) -> Iterator[Columns]:
-    """The rows in the file's order. `progress` has no total, since they are not counted first,
-    unless there is a `check_rows` to refuse too many before the work starts."""
+    """Yields a batch's rows, a chunk at a time, in the file's order.
+
+    The rows are not counted first, so `progress` gets no total. But a `check_rows` is given the
+    running count before the work starts, so that it can refuse too many.
+    """
     asked, by = by, measure_for(by, hands.scored)
     unscored = f"Ordering by {asked} needs a score, and there is none." * (by in WIN_COLUMNS)
     entries, done = hands.good_entries(unscored), 0

@@ -146,7 +146,7 @@ def start_from(
 
 
 def _throws(discard: Any, rules: Rules) -> list[Any]:
-    """A list is of throws if each item has enough cards for one. Otherwise it is one throw."""
+    """The throws that `discard` names. A list is several if each item is big enough for one."""
     items = list(discard) if is_a_list(discard) else []
     each: list[Any] = [[item] if isinstance(item, Integral) else item for item in items]
     sizes = [sum(len(part) for part in parts_of(one).values()) for one in each]

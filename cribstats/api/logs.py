@@ -31,7 +31,7 @@ class Logs(NamedTuple):
     doubts: list[str]  # about what was not read, and may have been meant to be
 
     def line_of(self, entry: Entry) -> int:
-        """In the rows that `review` wrote, it is the `line` that each was given then."""
+        """An entry's line in its log. In a file that `review` wrote, that is its `line` cell."""
         cells = dict(zip(self.columns[entry.file], entry.others, strict=True))
         given = whole_number(cells.get("line", ""))
         return int(given) if given.isascii() and given.isdigit() else entry.line
@@ -41,7 +41,7 @@ class Logs(NamedTuple):
 
 
 def read_logs(files: Files, rules: Rules, role: str | None, listener: Listener) -> Logs:
-    """Where there are several files, each row, fault and note says which it is from."""
+    """Reads the files of a review. With several, each row, fault and note names its file."""
     logs = Logs([], {}, {}, role, [], [])
 
     def on_fault(fault: Fault) -> None:
@@ -70,8 +70,11 @@ def read_logs(files: Files, rules: Rules, role: str | None, listener: Listener) 
 
 
 def _as_logged(entry: Entry, names: Sequence[str]) -> Entry:
-    """With the `date`, `opponent` and `by` of its row. A club's file has people in such columns,
-    and a file must not name code to run, so only the built-in names count."""
+    """The entry with the `date`, `opponent` and `by` of its row filled in.
+
+    Only built-in names count: a club's file has people in such columns, and a file must not name
+    code to run.
+    """
     cells = dict(zip(map(squeezed, names), entry.others, strict=True))
     opponent, date = squeezed(cells.get("opponent", "")), cells.get("date", "")
     by = {squeezed(name): name for name in PLAYED_FOR}.get(squeezed(cells.get("by", "")), "")
@@ -79,7 +82,7 @@ def _as_logged(entry: Entry, names: Sequence[str]) -> Entry:
 
 
 def deal_at(file: Source, line: int, rules: Rules, role: str | None) -> Entry:
-    """The deal on that line. What is wrong with any other is of no account."""
+    """Reads the deal on one line of a file, ignoring faults on the other lines."""
     logs = read_logs(file, rules, role, Listener(lambda _: None, lambda _: None, lambda _: None))
     found = [entry for entry in logs.entries if logs.line_of(entry) == line]
     if len(found) == 1:
@@ -94,7 +97,7 @@ def deal_at(file: Source, line: int, rules: Rules, role: str | None) -> Entry:
 
 
 def _named(files: Files) -> dict[str, Source]:
-    """A file on its own needs no name."""
+    """The files by the names that messages give them. A lone file has the empty name."""
     if not is_a_list(files) or is_frame(files) or hasattr(files, "read"):
         return {"": cast(Source, files)}
     sources = list_of("files", files)

@@ -29,14 +29,13 @@ from cribstats.system.progress import Progress, ProgressGiven, reporting
 if TYPE_CHECKING:
     import pandas as pd
 
-# The rows that `batch`, `analyse_many` and the table of hands share: the best throw of each.
-
 POINT_COLUMNS = ("hand", "crib", "net", "pegging", "total")
 FIRST_COLUMNS = ("line", "cards", "role", "rank", "discard", "keep", *POINT_COLUMNS)
+_CHUNK = 8192  # small enough for the processor's cache
 
 
 def deal_texts(deals: Deals) -> np.ndarray:
-    """[deal, 1]: the column of `cards`."""
+    """The column of `cards`, with each deal as text, shaped [deal, 1]."""
     return card_texts(np.ascontiguousarray(deals.cards)[:, None], deals.suited[:, None])
 
 
@@ -59,7 +58,7 @@ def discard_rows(
 
 
 def wants_tables(entries: Sequence[Entry]) -> bool:
-    """Whether so many have no score that their points are quicker to look up in tables."""
+    """Whether enough entries have no score to make it worth building tables of points."""
     return sum(entry.position is None for entry in entries) > MANY_DEALS
 
 
@@ -135,11 +134,6 @@ def _in_file_order(parts: list[dict[str, np.ndarray]], names: list[str]) -> Colu
     return {name: joined(name)[order].tolist() for name in names}
 
 
-# `analyse_many`: the best discard from each of many deals, as a DataFrame.
-
-_CHUNK = 8192  # small enough for the processor's cache
-
-
 def analyse_many(
     hands: Iterable[Cards] | np.ndarray,
     role: str | Iterable[str | None] | None = None,
@@ -188,7 +182,7 @@ def _for_points(
     every: bool,
     progress: Progress,
 ) -> dict[str, np.ndarray]:
-    """The quick way, for when every hand has the same roles and none has a score."""
+    """The columns of `analyse_many` by whole arrays, for hands with one role and no score."""
     rules, size = opponent.rules, len(deals.ranks)
     each = len(roles) * (len(splits(rules.dealt, rules.thrown)[0]) if every else 1)
     table = {"line": np.arange(1, size + 1).repeat(each)}

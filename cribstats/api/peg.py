@@ -189,7 +189,7 @@ class PegAnswer:
         )
 
     def blocks(self) -> list[Block]:
-        """The first is the advice in a sentence, or whose turn it is."""
+        """All that `peg` prints. The first block is the advice, or says whose turn it is."""
         blocks: list[Block] = [words.whose_turn(self.play)]
         if cards := self.cards:
             key = " ".join([*words.key_to_cards(cards), *self._assumptions()])
@@ -214,7 +214,7 @@ class PegAnswer:
 
 
 def peg_columns(result: Pegging, with_replies: bool = False) -> Columns:
-    """The advice if it is my turn, and otherwise the cards laid."""
+    """The columns for CSV or a DataFrame: the advice on my turn, or else the cards laid."""
     if result.advice is None:
         rows = [
             one._asdict() | {"combinations": words.calls(one.combinations)} for one in result.plays
@@ -226,7 +226,7 @@ def peg_columns(result: Pegging, with_replies: bool = False) -> Columns:
 
 
 def _own_cards(hand: Cards | None, seen: Cards, rules: Rules) -> OwnCards:
-    """Either may have labels, which then say what each card is."""
+    """Sorts `hand` and `seen` into my keep, my throw and the starter, obeying any labels."""
     held, shown = {} if hand is None else parts_of(hand), parts_of(seen)
     if twice := held.keys() & shown.keys() - {"cards"}:
         raise CardError(f"The {min(twice)} is given with the hand and with the seen cards too.")

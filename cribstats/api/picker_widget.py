@@ -23,7 +23,7 @@ _RED = "#D0102B"
 
 
 class Picker(widgets.VBox):  # type: ignore[misc]
-    """`analysis` is the one on show, or None while the hand is not whole."""
+    """The notebook's card picker. `analysis` is the one on show, or None until a hand is whole."""
 
     def __init__(self, rules: Rules, opponent: OpponentGiven) -> None:
         self.analysis: Analysis | None = None
@@ -84,7 +84,7 @@ class Picker(widgets.VBox):  # type: ignore[misc]
         self._refresh()
 
     def _on_change(self, control: Any, answer: Callable[[], None]) -> None:
-        """Only for the user's changes, and not for those that this widget makes in answer."""
+        """Analyses again after a user's click, but not after the widget's own changes."""
         control.observe(lambda _: None if self._busy else answer(), "value")
 
     def _card_button(self, card: Card) -> Any:
@@ -132,7 +132,7 @@ class Picker(widgets.VBox):  # type: ignore[misc]
         self._chart.value, self._chart.layout.display = b"", "none"
 
     def _show(self, analysis: Analysis) -> None:
-        """The quickest parts first."""
+        """Fills in the table, the reason and the chart, the quickest first."""
         ranked = advice_of(analysis).roles[0].distinct()
         self._say(headline(ranked))
         self.analysis, self._table.value = analysis, as_html([option_table(ranked, ranked.options)])

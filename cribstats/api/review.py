@@ -1,10 +1,7 @@
 """`review`: grades every throw and every card in some files, as rows, a page or JSON."""
 
-import re
-from collections import Counter
 from collections.abc import Callable, Sequence
 from math import fsum
-from pathlib import PurePath
 from statistics import fmean
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -12,9 +9,8 @@ from cribstats.api.arguments import stakes_for
 from cribstats.api.batch import Heard, unclashing, with_own_types
 from cribstats.api.logs import Files, Logs, read_logs
 from cribstats.api.many import FIRST_COLUMNS
+from cribstats.api.replay import replay_commands
 from cribstats.coaching.deal_review import (
-    CardTurn,
-    Decision,
     ReviewedDeal,
     opponents_of,
     review_deal,
@@ -31,18 +27,15 @@ from cribstats.coaching.review import (
     score_card,
 )
 from cribstats.errors import InputError, one_of, quoted
-from cribstats.formats.reading.entries import Entry
 from cribstats.formats.reading.fields import squeezed
 from cribstats.formats.records import Columns, columns_of, frame_of, rows_of
-from cribstats.game.opponents import OpponentGiven, opponent_from, opponent_name
+from cribstats.game.opponents import OpponentGiven, opponent_from
 from cribstats.notation import card_name
-from cribstats.rules import DEFAULT_OPPONENT, ROLES, STANDARD, WIN_COLUMNS, rules_for
+from cribstats.rules import ROLES, WIN_COLUMNS, rules_for
 from cribstats.system.progress import Progress, ProgressGiven, reporting
 
 if TYPE_CHECKING:
     import pandas as pd
-
-# The rows of a review: one for each deal, card that was a choice, game or group.
 
 Row = dict[str, Any]
 Others = Callable[[ReviewedDeal], dict[str, str]]  # the user's own cells of a deal, by column
@@ -52,23 +45,13 @@ _WITH_SCORE = ("score", *WIN_COLUMNS, "win_best", "win_loss")
 _VERDICT = ("measure", "by_best", "by_loss", "kind", "reason")
 _WITH_STARTER = ("starter", "luck")
 _OF_PLAYS = ("line", "score", "laid", "card", "best", "loss", "win_loss", *_VERDICT)
-_OF_GAMES: tuple[str, ...] = (
-    "game",
-    "line",
-    "date",
-    "deals",
-    "result",
-    "game_points",
-    "spread",
-    "luck",
-    "skill",
-)
-_OF_GAMES += Shares._fields
+_RESULT = ("result", "game_points", "spread", "luck", "skill")
+_OF_GAMES = ("game", "line", "date", "deals", *_RESULT, *Shares._fields)
 _OF_GROUPS = ("mistakes", "loss", "win_loss", "by_loss")
 
 
 def deal_columns(deals: Sequence[ReviewedDeal], others: Others, several_files: bool) -> Columns:
-    """The throw, the cut, the play, and then the user's own columns."""
+    """A row for each deal: its throw, its cut, its play, and then the user's own columns."""
     rows, entries = [deal_row(deal) for deal in deals], [deal.entry for deal in deals]
     scored, played = any(e.position for e in entries), any(e.play for e in entries)
     names = [*["file"] * several_files, *_ON_POINTS, *_WITH_SCORE * scored, *_VERDICT]
@@ -85,7 +68,7 @@ def deal_columns(deals: Sequence[ReviewedDeal], others: Others, several_files: b
 
 
 def deal_row(deal: ReviewedDeal) -> Row:
-    """`rank` and `loss` are on points, whether or not there is a score."""
+    """One deal's cells. `rank` and `loss` are on points, whether or not there is a score."""
     entry, grade = deal.entry, deal.throw
     row = {"line": entry.line, "file": entry.file, "cards": str(entry.hand)} | deal.option._asdict()
     row |= {"best": deal.best_for_points, "by_best": grade.best, "by_loss": grade.loss}
@@ -130,7 +113,7 @@ def _verdict(grade: Grade) -> Row:
 
 
 def group_columns(column: str, groups: Sequence[Group]) -> Columns:
-    """Each loss is the mean for one decision: in points where there was no score."""
+    """A row for each group. Each loss is the mean for one decision."""
     rows = []
     for name, deals, rates in groups:
         row: Row = {"group": name, "deals": deals}
@@ -145,7 +128,7 @@ def group_columns(column: str, groups: Sequence[Group]) -> Columns:
 
 
 def _summed_up(rates: Sequence[Rate]) -> Row:
-    """Losses at different stakes cannot be added, so `by_loss` needs them all to be the same."""
+    """The mistakes and mean losses of some rates. `by_loss` is left out if stakes differ."""
     scored = [rate for rate in rates if rate.measure != "points"]
     row: Row = {"mistakes": sum(rate.mistakes for rate in rates)}
     row["loss"] = next((rate.mean_loss for rate in rates if rate.measure == "points"), None)
@@ -155,7 +138,7 @@ def _summed_up(rates: Sequence[Rate]) -> Row:
 
 
 def group_namer(column: str, own: Sequence[str], others: Others) -> Callable[[ReviewedDeal], str]:
-    """What a deal has in this column: one of the user's `own`, or one that was read."""
+    """Returns a function that gives a deal's value in the column to group by."""
     for name in own:
         if squeezed(name) == squeezed(column):
             return lambda deal: others(deal).get(name, "")
@@ -172,88 +155,9 @@ def group_namer(column: str, own: Sequence[str], others: Others) -> Callable[[Re
     return read[squeezed(column)]
 
 
-# The command that brings a reviewed choice back, spelt so that it can be pasted into any shell.
-
-# Double quotes are the only ones that sh, cmd.exe and PowerShell all have. Even between them, one
-# shell or another acts on $ ` \ % ! and curly quotes, so only these characters are let through.
-_SAFE_IN_QUOTES = re.compile(r"[\w .,:/+=@#~'()*-]+")
-_SAFE_AS_IT_IS = re.compile(r"(--)?[a-z][a-z-]*|[A-Za-z][\w./-]*|[1-9][0-9]*", re.ASCII)
-# On Windows the program itself expands a star and a leading ~. A lone dash is standard input.
-_NO_PLAIN_NAME = re.compile(r"\*|^~|^-$")
-
-
-def replay_commands(
-    logs: Logs, opponent: "OpponentGiven | None"
-) -> Callable[[Decision], tuple[str, str] | None]:
-    """What gives a label and a command for each decision. There is none against a Python object."""
-    rows_on_line = Counter((entry.file, logs.line_of(entry)) for entry in logs.entries)
-
-    def command(decision: Decision) -> tuple[str, str] | None:
-        entry, turn, line = decision.entry, decision.turn, logs.line_of(decision.entry)
-        rival = (entry.opponent or DEFAULT_OPPONENT) if opponent is None else opponent
-        if not isinstance(rival, str):
-            return None
-        path, label = PurePath(logs.paths.get(entry.file, "-")).as_posix(), "Play it again"
-        finds_the_row = line > 0 and rows_on_line[entry.file, line] == 1
-        if finds_the_row and _SAFE_IN_QUOTES.fullmatch(path) and not _NO_PLAIN_NAME.search(path):
-            row = ["--from", path, "--line", str(line), *[f"--{logs.role}"] * bool(logs.role)]
-            words = (
-                ["train", "--pegging", *row, "--card", str(turn.number)] if turn else ["play", *row]
-            )
-        elif turn:
-            label, words = "See that turn", _turn_by_its_cards(decision, turn)
-        else:
-            words = _deal_by_its_cards(entry)
-        settings = _settings(entry, opponent_name(rival, scored=entry.position is not None))
-        text = command_line(["cribstats", *words, *settings])
-        return (label, text) if text else None
-
-    return command
-
-
-def command_line(words: list[str]) -> str | None:
-    """The words as sh, cmd.exe and PowerShell all read them, or None if there is no such way.
-
-    >>> command_line(["cribstats", "odds", "96*-104"]), command_line(["cribstats", "$HOME"])
-    ('cribstats odds "96*-104"', None)
-    """
-    if not all(map(_SAFE_IN_QUOTES.fullmatch, words)):
-        return None
-    return " ".join(word if _SAFE_AS_IT_IS.fullmatch(word) else f'"{word}"' for word in words)
-
-
-def _turn_by_its_cards(decision: Decision, turn: CardTurn) -> list[str]:
-    """This needs no file, but it gives the answer away."""
-    entry = decision.entry
-    assert entry.play
-    keep, throw, starter = entry.play.own
-    hand, seen = (
-        " ".join(map(card_name, cards)) for cards in (keep, [*filter(None, [starter]), *throw])
-    )
-    seat = ["--score", turn.score] if turn.score else [f"--{entry.role}"]
-    cards = [*filter(None, [turn.laid]), "--hand", hand, "--seen", seen]
-    return ["peg", *cards, *seat, "--compare", decision.grade.choice]
-
-
-def _deal_by_its_cards(entry: Entry) -> list[str]:
-    """This needs no file, but the starter is cut afresh."""
-    assert entry.role  # the reader was asked for choices
-    seat = ["--score", entry.position.text(entry.role)] if entry.position else [f"--{entry.role}"]
-    return ["play", *seat, "--cards", str(entry.hand)]
-
-
-def _settings(entry: Entry, opponent: str) -> list[str]:
-    """They are spelt out, since `play` would otherwise take them from the row or its defaults."""
-    words = ["--opponent", opponent]
-    if entry.by and entry.position:
-        words += ["--by", entry.by.replace("_", "-")]
-    return words + ["--variant", entry.rules.name] * (entry.rules != STANDARD)
-
-
-# `review`: grades every throw and every card in some files.
-
-
 class Reviewed(NamedTuple):
+    """A finished review, from which the terminal, the files and the page are all made."""
+
     deals: list[ReviewedDeal]  # in the order of the files, drills and all
     review: Review
     logs: Logs
@@ -275,7 +179,7 @@ class Reviewed(NamedTuple):
         return game_columns(games, len(self.logs.columns) > 1)
 
     def columns(self, plays: bool, games: bool) -> Columns:
-        """The rows that were asked for."""
+        """The rows for each group, game, card or deal, whichever was asked for."""
         if self.group is not None:
             return self.group_columns()
         if games:
@@ -292,7 +196,7 @@ class Reviewed(NamedTuple):
         )  # fmt: skip
 
     def frame(self) -> "pd.DataFrame":
-        """A row a deal, ready for `chart`."""
+        """The DataFrame with a row for each deal, and the `attrs` that `chart` needs."""
         frame = frame_of([self.deal_columns()])
         habits = [tuple(habit) for habit in self.review.habits]
         frame.attrs = {"table": "review", "opponent": self.review.opponent}
@@ -402,10 +306,8 @@ def review_logs(
     return Reviewed(deals, review, logs, group, groups, sampling, opponent)
 
 
-# A review as the record that `review --format json` writes.
-
-
 def review_record(reviewed: Reviewed, top: int, plays: bool) -> dict[str, Any]:
+    """The whole review as the object that `review --format json` writes."""
     review = reviewed.review
     report = {
         "opponent": review.opponent,
@@ -432,7 +334,7 @@ def review_record(reviewed: Reviewed, top: int, plays: bool) -> dict[str, Any]:
 
 
 def _summary(review: Review, top: int) -> dict[str, Any]:
-    """The throws alone. The mistakes, their habits and the order of both are the review's own."""
+    """The JSON's `summary`, which totals the throws alone by role and by habit."""
     mistakes = [one for one in review.mistakes if not one.turn]
     costliest = {"costliest_lines": [one.entry.line for one in mistakes[:top]]}
     if not review.thrown:

@@ -26,7 +26,7 @@ _COLUMNS = ("part", "role", "name", "value", "applies", "right")
 
 
 class Sheet(Document):
-    """It prints as the command does, and shows itself in a notebook."""
+    """The result of `sheet`. It prints as the command does, and shows itself in a notebook."""
 
     def __init__(self, facts: SheetFacts) -> None:
         self._facts, self.blocks = facts, sheet_blocks(facts)

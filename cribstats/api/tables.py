@@ -27,8 +27,6 @@ from cribstats.rules import DEFAULT_OPPONENT, TABLES, WIN_COLUMNS, plain_name, r
 from cribstats.scoring.combinatorics import rank_sets
 from cribstats.system.progress import Progress, ProgressGiven, reporting
 
-# `table`: the reference tables, as DataFrames.
-
 _CHUNK = 20_000
 
 
@@ -137,7 +135,7 @@ def _win(opponent: Opponent) -> pd.DataFrame:
 
 
 def _book(opponent: Opponent, name: str, progress: Progress) -> pd.DataFrame:
-    """Keeps come in reading order, and the cards of each from the lowest up."""
+    """The table of leads or of replies: a row for each card of each keep, lowest first."""
     if opponent.rules.players > 2:
         raise InputError("Pegging is solved only for two players, so only they have a book.")
     values = book_values(opponent, name, progress)
@@ -151,9 +149,6 @@ def _book(opponent: Opponent, name: str, progress: Progress) -> pd.DataFrame:
     frame.attrs["losses"] = average_losses(opponent, values).tolist()
     frame.attrs["opponent"] = opponent.mixture.name
     return frame
-
-
-# `board_map`: the best discard from one deal at every score.
 
 
 def board_map(

@@ -178,7 +178,7 @@ def _from_a_file(
     source: Path, rules: Rules, role: str | None, opponent: str | None, by: str | None,
     pegging: bool, line: int | None, card: int | None,
 ) -> Iterable["Entry | CardDrill"]:  # fmt: skip
-    """One choice, or else every mistake, the worst first. Bad rows are no reason to give up."""
+    """The drills from a log: the one choice that is named, or every mistake, worst first."""
     from cribstats.api.logs import deal_at, read_logs
     from cribstats.api.review import review_logs
     from cribstats.coaching.drills import drill_at, drills_from, throw_again
@@ -263,7 +263,7 @@ def _start(
     score: str | None, role: str | None, cards: str | None, source: Path | None, line: int | None,
     rules: Rules,
 ) -> tuple["Start", Rules, "Entry | None"]:  # fmt: skip
-    """The last is the row of the file, if the game starts from one."""
+    """Where a game starts, its rules, and the file's row if it starts from one."""
     from cribstats.api.games import start_from
     from cribstats.api.logs import deal_at
     from cribstats.game.referee import Start

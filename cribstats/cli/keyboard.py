@@ -42,8 +42,6 @@ from cribstats.rules import Rules
 from cribstats.system.files import cannot_write, replacing
 from cribstats.words import counted
 
-# Asks the player until the answer makes sense.
-
 Answer = TypeVar("Answer")
 Hint = Callable[[], Sequence[Block]]
 
@@ -54,7 +52,7 @@ class Stopped(Exception):
 
 @contextmanager
 def session(sum_up: Callable[[], None]) -> Iterator[None]:
-    """However the session ends, the summary is given."""
+    """A block that calls `sum_up` however it ends: by finishing, by quit or by Ctrl-C."""
     try:
         yield
     except Stopped:
@@ -66,7 +64,10 @@ def session(sum_up: Callable[[], None]) -> Iterator[None]:
 
 
 def ask(prompt: str, read: Callable[[str], Answer], hint: Hint | None = None) -> Answer:
-    """`read` raises InputError to have the question asked again."""
+    """Prompts until `read` accepts the answer, and returns what it made of it.
+
+    `read` raises InputError to refuse an answer. Typing quit raises Stopped.
+    """
     while True:
         click.echo(dressed(f"{prompt} "), nl=False)
         line = sys.stdin.readline(10_000)
@@ -106,7 +107,7 @@ def ask_card(
     count: int,
     hint: Hint,
 ) -> Written:
-    """One of the `playable` cards."""
+    """Prompts until the player names one of the `playable` cards, and returns it."""
 
     def read(text: str) -> Written:
         if text.lower() == "go":
@@ -144,10 +145,9 @@ def _names(cards: Sequence[Written]) -> str:
     return " ".join(map(card_name, cards))
 
 
-# Keeps the log up to date, without ever letting a locked file or a full disk end a game.
-
-
 class LogKeeper:
+    """Keeps the log up to date, without ever letting a locked file or a full disk end a game."""
+
     def __init__(self, path: Path) -> None:
         self.log, self._behind = DecisionLog(path), False
 
@@ -158,7 +158,7 @@ class LogKeeper:
         self.save()
 
     def save(self) -> None:
-        """A failure is told once, and every later call tries again."""
+        """Writes the log. A failure is told once, and every later call tries again."""
         try:
             self.log.save()
         except (OSError, InputError) as error:
@@ -172,7 +172,7 @@ class LogKeeper:
             self._behind = False
 
     def finish(self) -> None:
-        """What the log still lacks goes to a file beside it, or failing that to the screen."""
+        """Saves for the last time. Rows that still fail go to a spare file, or to the screen."""
         self.save()
         if not self._behind:
             return
@@ -188,11 +188,8 @@ class LogKeeper:
             click.echo(self.log.unsaved(), err=True, nl=False)
 
 
-# Sets drills at the keyboard, logs each answer, and sums them up at the end.
-
-
 class Coach:
-    """Each drill takes an answer, and says at once how good it was."""
+    """Sets drills at the keyboard, grades and logs each answer, and sums up at the end."""
 
     def __init__(self, log: Path | None) -> None:
         self._keeper = LogKeeper(log) if log else None
@@ -248,11 +245,11 @@ def _tell(verdict: str, why: str, table: Table) -> None:
     say([*wrapped(f"{verdict} {why}"), *table.lines()])
 
 
-# Plays a game with the person at the keyboard.
-
-
 class Human:
-    """They are warned of each mistake that loses so many per cent of games, if that is given."""
+    """Plays a game with the person at the keyboard.
+
+    If `coach_above` is given, it warns of each mistake that loses that many per cent of games.
+    """
 
     def __init__(
         self, game: CoachedGame, log: Path | None, coach_above: float | None, hints_against: str
@@ -274,7 +271,7 @@ class Human:
             say(words.result_lines(state.result(), game.setup))
 
     def _tell(self, move: Move, events: Sequence[Event]) -> None:
-        """The log comes first, so that it has all that the screen has."""
+        """Prints what a move did. It logs first, so that the log has all that the screen has."""
         self._log()
         if isinstance(move, Claim) and move.points > events[0].points:
             say(wrapped(words.too_many(move.points, events[0]), "  "))
@@ -285,7 +282,7 @@ class Human:
                 say(words.event_lines(event, self._names, self._game.setup.rules))
 
     def _move(self) -> Move:
-        """Asks, unless there is no choice."""
+        """The person's next move. They are asked only if they have a choice."""
         game, state = self._game, self._game.state
         if state.phase == "claim":
             question = words.claim_question(state.unclaimed, self._names)

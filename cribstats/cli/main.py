@@ -75,7 +75,7 @@ def _message(error: Exception) -> str:
 
 @contextmanager
 def _for_the_command_line() -> Iterator[None]:
-    """Messages name flags, and a note on the models is a plain line, not a warning."""
+    """A block in which errors name flags, and notes on the models print as plain lines."""
     show_others = warnings.showwarning
 
     def show(message: Warning | str, *more: Any, **named: Any) -> None:

@@ -22,7 +22,7 @@ _ROLES = {
 
 
 def examples(*commands: str) -> str:
-    """An epilog. The main help shows the first example."""
+    """The examples that end a command's help. The main help shows the first of them."""
     return "\n".join(["\b", "Examples:", *(f"  cribstats {command}" for command in commands)])
 
 
@@ -31,7 +31,7 @@ def choice(*names: str) -> "click.Choice[str]":
 
 
 def role(command: Command) -> Command:
-    """Gives the command one `role`, or None."""
+    """Adds --dealer, --pone and --partner to a command, which gets one `role` or None."""
 
     def note(ctx: click.Context, flag: click.Parameter, given: bool) -> None:
         earlier = ctx.params.setdefault("role", None)
@@ -49,7 +49,7 @@ def role(command: Command) -> Command:
 
 
 def get_ready_for_the_play(variant: str) -> None:
-    """Worth doing only in a fresh process, which has numpy still to load."""
+    """Starts to unpack the model of the play in the background, while numpy loads."""
     if "numpy" not in sys.modules:
         from cribstats.models.inflating import start_on_the_play
 
@@ -57,13 +57,13 @@ def get_ready_for_the_play(variant: str) -> None:
 
 
 def look_for_modules_here() -> None:
-    """A player of the user's own may be in the current folder."""
+    """Lets Python import from the current folder, where a user's own player may be."""
     if str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))
 
 
 class _Opponent(click.Choice[str]):
-    """A built-in name, or `module:Class`."""
+    """The value of --opponent: a built-in name, or `module:Class`."""
 
     def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
         if ":" not in value:

@@ -26,7 +26,7 @@ chart_option = click.option("--chart", type=FILE, help="Draw a chart too: a png,
 
 
 def output_options(command: Command, *more_forms: str) -> Command:
-    """Gives the command `form` and `file`, for an Output."""
+    """Adds --format and -o to a command, as the `form` and `file` of an Output."""
     command = click.option("-o", "--output", "file", type=FILE, help="Write to this file.")(command)
     return click.option(
         "--format",
@@ -37,12 +37,12 @@ def output_options(command: Command, *more_forms: str) -> Command:
 
 
 def page_options(command: Command) -> Command:
-    """The same, for a command that can also write a web page."""
+    """Adds --format and -o to a command that can also write a web page."""
     return output_options(command, "html")
 
 
 class Output:
-    """Checks its paths when it is made, before the work starts."""
+    """Where a command's result and chart go. The paths are checked before the work starts."""
 
     def __init__(
         self, form: str | None, file: Path | None, chart: Path | None = None, pages: bool = False
@@ -84,7 +84,7 @@ class Output:
         json: Callable[[], Iterable[str]],
         html: Callable[[], Iterable[str]] = list,
     ) -> None:
-        """Calls just the one that the format needs. `table` gives lines."""
+        """Writes the result, calling only the function that makes the chosen format."""
         if self.form == "table" and not self.file:
             say(table())
             return
@@ -118,7 +118,7 @@ class Output:
 
 
 def row_limit_of(form: str) -> Callable[[int], None] | None:
-    """What refuses too many rows, if this format has a limit."""
+    """Returns a function that refuses too many rows, or None if the format has no limit."""
     if form != "xlsx":
         return None
     from cribstats.formats.workbook import check_rows
@@ -128,7 +128,7 @@ def row_limit_of(form: str) -> Callable[[int], None] | None:
 
 @contextmanager
 def rows_to(file: Path | None, form: str) -> Iterator[Callable[[Columns], None]]:
-    """What to call with each chunk of rows, to write them as xlsx or else as CSV."""
+    """Opens a workbook or a CSV file, and gives a function that adds a chunk of rows to it."""
     with _stream_to(file) as stream:
         if form == "xlsx":
             from cribstats.formats.workbook import workbook_in
@@ -160,7 +160,7 @@ def dressed(text: str) -> str:
 
 @contextmanager
 def _stream_to(file: Path | None) -> Iterator[BinaryIO]:
-    """CSV and JSON are UTF-8 whatever the terminal is."""
+    """Opens the file, or standard output, for bytes: CSV and JSON are always UTF-8."""
     if file:
         with replacing(file) as stream:
             yield stream

@@ -27,7 +27,7 @@ def stop_tidily_on_signals() -> None:
 
 
 def prepare_streams() -> None:
-    """A closed stream becomes one that says so when it is used. Notes just go nowhere."""
+    """Replaces a closed standard stream with one that says so when it is used."""
     for name, words in (("stdin", "input"), ("stdout", "output"), ("stderr", "error")):
         if getattr(sys, name) is None:
             # This takes its number, which a user's file would otherwise get.
@@ -39,7 +39,7 @@ def prepare_streams() -> None:
 
 
 def drop_unwritten_output() -> None:
-    """Once writing has failed and that has been said, Python would fail again as it ends."""
+    """Discards output that cannot be written, so that Python does not fail again at exit."""
     try:
         sys.stdout.flush()
     except OSError:
@@ -47,7 +47,7 @@ def drop_unwritten_output() -> None:
 
 
 def note(text: str) -> None:
-    """Wrapped for a terminal; one line for a log or a script."""
+    """Prints a note on standard error: wrapped for a terminal, and otherwise as one line."""
     click.echo("\n".join(wrapped(text, hang="  ")) if sys.stderr.isatty() else text, err=True)
 
 

@@ -45,7 +45,7 @@ class CardComparison(Document):
 
 
 def why_best_card(ranked: RankedCards) -> list[str]:
-    """The reason against the next best card, and against any that tempts with more at once."""
+    """Why the best card beats the next best, and any card that scores more at once."""
     places, points = _one_of_each_rank(ranked), list(map(ranked.turn.points_for, ranked.ranks))
     worse = [at for at in places if ranked.advice[at].card not in ranked.tied_for_best]
     rivals = worse[:1] + [at for at in worse[1:] if points[at] > points[0]]
@@ -113,7 +113,7 @@ def compare_cards(ranked: RankedCards, card: Cards) -> CardComparison:
 
 
 def reading_blocks(beliefs: Beliefs) -> list[Block]:
-    """What their throw and their play say they hold, beside what the unseen cards alone would."""
+    """A table of the ranks that they may hold, judged by their play and by the pack alone."""
     believed, plain = holds = beliefs.holds()
     if not any(believed):
         return []
@@ -135,7 +135,7 @@ def reading_blocks(beliefs: Beliefs) -> list[Block]:
 
 
 def styles_text(chances: Mapping[str, float]) -> str:
-    """Such as "book (70%) or casual (30%)", with the likeliest first."""
+    """The styles and their chances in words, such as "book (70%) or casual (30%)"."""
     names = sorted(chances, key=lambda name: -chances[name])
     shares = zip(names, percents_of([chances[name] for name in names]), strict=True)
     return one_of([f"{name} ({share})" for name, share in shares if share not in ("0%", "<1%")])
@@ -147,12 +147,12 @@ def _why_not(ranked: RankedCards, at: int) -> str:
 
 
 def _one_of_each_rank(ranked: RankedCards) -> list[int]:
-    """Places in the advice, best first."""
+    """The place in the advice of one card of each rank, best first."""
     return [ranked.ranks.index(rank) for rank in dict.fromkeys(ranked.ranks)]
 
 
 def _place_of(ranked: RankedCards, card: Cards) -> int:
-    """A rank alone will do, on either side."""
+    """The place in the advice of a card that the user names, perhaps by its rank alone."""
     named, names = read_cards(card), [advice.card for advice in ranked.advice]
     for at, name in enumerate(names if len(named) == 1 else ()):
         if name.startswith(card_name(named[0])) or card_name(named[0]).startswith(name):
@@ -161,7 +161,7 @@ def _place_of(ranked: RankedCards, card: Cards) -> int:
 
 
 def _reply_rows(ranked: RankedCards, at: int) -> Iterator[list[object]]:
-    """The likeliest replies, and then any others that score."""
+    """Table rows for the likeliest replies to one card, and for others that score."""
     card, board = ranked.advice[at], situation_of(ranked)
     replies = [reply for reply in card.replies or () if reply.chance >= RARE_REPLY / 2]
     dangers = sorted(replies, key=lambda reply: -reply.chance * reply.points)[:_LISTED]
@@ -182,7 +182,7 @@ def _reply_rows(ranked: RankedCards, at: int) -> Iterator[list[object]]:
 
 
 def _how_they_play(beliefs: Beliefs) -> list[str]:
-    """There is no news before they have laid a card, or if they lay just as they were named."""
+    """A sentence on the style that their cards suggest, unless that is no news."""
     styles, weights = beliefs.styles(), beliefs.opponent.mixture.weights
     as_named = len(weights) == 1 and sum(map(styles.__getitem__, weights)) > _AS_NAMED
     if as_named or beliefs.cards == len(beliefs.turn.keep):

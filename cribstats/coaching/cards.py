@@ -14,7 +14,7 @@ from cribstats.analysis.card_prospects import COMBINATIONS, MINE, THEIRS, THIS_C
 from cribstats.analysis.winning.after_play import my_hand_scores, possible_starters
 from cribstats.cards import FIVE, PIPS, RANKS
 from cribstats.coaching.figures import cost_of
-from cribstats.coaching.grades import POINT, Aim, Grade, Reason, Situation, aim_of, how_often
+from cribstats.coaching.grades import POINT, Grade, Reason, Situation, aim_of, how_often
 from cribstats.coaching.skunks import more_often
 from cribstats.errors import one_of
 from cribstats.models.opponents import Opponent
@@ -62,17 +62,15 @@ class CardGrade(NamedTuple):
 
 
 def grade_card(ranked: RankedCards, card: str) -> Grade:
-    """A card is no mistake if it loses little against this opponent, or against a likely other."""
+    """Grades a card. It is no mistake if it loses little, or suits another likely opponent."""
     at, board = [advice.card for advice in ranked.advice].index(card), situation_of(ranked)
     best = at if card in ranked.tied_for_best else 0
     name, measure = ranked.advice[best].card, ranked.by if board else "points"
     loss = (ranked.by_losses or ranked.point_losses)[at] if best != at or board else 0
     cost = cost_of(ranked.advice[best], ranked.advice[at], ranked.by if board else "value")
     win_loss = ranked.win_losses[at] if ranked.win_losses else 0
-    grade, least = (
-        Grade("card", card, name, measure, loss, win_loss, cost),
-        _least(ranked, best, at),
-    )
+    grade = Grade("card", card, name, measure, loss, win_loss, cost)
+    least = _least(ranked, best, at)
     if loss < least:
         for_points = ranked.advice[ranked.point_losses.index(0)]
         if board and (play := board.skunk_play(ranked.advice[at], for_points)):
@@ -135,7 +133,7 @@ def card_reason(ranked: RankedCards, best_at: int, other_at: int) -> Reason:
 
 
 class _Card:
-    """What laying one card does."""
+    """What laying one card does: its points, their scoring replies, and my answers to them."""
 
     def __init__(self, ranked: RankedCards, at: int) -> None:
         self.advice, self.rank, self.turn = ranked.advice[at], ranked.ranks[at], ranked.turn
@@ -154,11 +152,11 @@ class _Card:
         return sum(reply.chance * min(reply.points, self.needs[1]) for reply in self.dangers)
 
     def scored_by(self, reply: TheirReply) -> str:
-        """What their reply to it makes."""
+        """The name of what their reply to this card scores, such as "fifteen"."""
         return self._made_by([RANKS.index(reply.card)])
 
     def answer_to(self, reply: TheirReply) -> str:
-        """What my answer to that reply makes."""
+        """The name of what my answer to that reply scores."""
         return self._made_by([RANKS.index(reply.card), RANKS.index(str(reply.answer))])
 
     def _made_by(self, ranks: list[int]) -> str:
@@ -172,7 +170,7 @@ class _Card:
         return [one for one in replies if one.answer_points > 1 and rank in (one.answer, None)]
 
     def trapped(self, rank: str | None = None) -> float:
-        """What those answers score, on average."""
+        """The average points of my `answers`, counting none beyond those that I need."""
         need = self.needs[0] - self.points
         return sum(reply.chance * min(reply.answer_points, need) for reply in self.answers(rank))
 
@@ -191,29 +189,24 @@ _IN_GENERAL = _Mechanism(
 
 
 def _aim(best: _Card, other: _Card, board: Situation | None) -> tuple[str, int | None, str]:
-    """A clause on what is at stake, whose points matter for that if only one side's do, and how
-    much oftener the best card brings it about."""
+    """Returns a clause on what the score calls for; the side whose points matter for it, or None if
+    both do; and a clause on how much oftener the best card achieves it."""
     both = best.advice, other.advice
     if board and (play := board.skunk_play(*both)) and play.decides:
         return f", as {play.stake}", THEIRS if play.to_give else MINE, play.gain
     if board and best.endings and other.endings and board.may_end_here(both):
-        aim, (need, their_need) = aim_of(best.endings, other.endings, board.role), board.needs
+        endings = best.endings, other.endings
+        aim, (need, their_need) = aim_of(*endings, board.role), board.needs
         counts = my_hand_scores(best.turn)[possible_starters(best.turn) > 0]
-        stop = f"they need only {their_need}"
         if board.role == "pone" and counts.min() >= need:
-            aim, stop = (
-                "stop them pegging out",
-                f"your hand wins unless they peg {their_need} first",
-            )
-        clauses: dict[Aim, tuple[str, int]] = {
-            "peg out": (f"you must peg {need} before they count their hand", MINE),
-            "get out": (f"you need {need} and your hand counts {_span(counts.tolist())}", MINE),
-            "stop them pegging out": (stop, THEIRS),
-            "hold them short": (f"they need {their_need} and must be held short", THEIRS),
-        }
-        if aim in clauses:
-            clause, whose = clauses[aim]
-            return f", as {clause}", whose, how_often(aim, best.endings, other.endings)
+            why = f"your hand wins unless they peg {their_need} first"
+            return f", as {why}", THEIRS, how_often("stop them pegging out", *endings)
+        if aim == "get out":
+            why = f"you need {need} and your hand counts {_span(counts.tolist())}"
+            return f", as {why}", MINE, how_often(aim, *endings)
+        if aim != "next deal":
+            whose = MINE if aim == "peg out" else THEIRS
+            return f", as {board.why(aim)}", whose, how_often(aim, *endings)
     if other.advice.value - best.advice.value > _SLIGHT / 2:
         if (best.advice.own or 0) > (other.advice.own or 0):
             return ", as at this score your points matter more than theirs", MINE, ""
@@ -236,7 +229,7 @@ def _mechanisms(best: _Card, other: _Card) -> Iterator[_Mechanism]:
     last, otherwise = (card.chance[MINE, Way.LAST_CARD].sum() for card in (best, other))
     mine, theirs = (best.scored - other.scored)[:, Way.LAST_CARD].sum(axis=1)
     saved = RANKS[best.chance[MINE, Way.LAST_CARD, _LATER].argmax()]
-    what = f"It holds your {saved} back for the next count, and you get the point for last card"
+    what = f"It saves your {saved} for the end of the play, and you peg one for last card"
     how = more_often(what, last, otherwise)
     if last > otherwise:
         yield _Mechanism((mine, -theirs), f"{how}.", "giving up the last card")
@@ -282,7 +275,7 @@ def _trap(best: _Card, other: _Card) -> _Mechanism:
 
 
 def _end_of_the_count(best: _Card, other: _Card) -> Iterator[_Mechanism]:
-    """Who gets the go or the 31 of the count that is now being played."""
+    """The mechanisms that win me, or deny them, the go or 31 of the present count."""
     mine, theirs = (best.scored - other.scored)[:, _COUNT_ENDS].sum(axis=1)
     lost = [card.chance[THEIRS, _COUNT_ENDS].sum(axis=1) for card in (best, other)]
     is_31 = (lost[1] - lost[0]).argmax() == _COUNT_ENDS.index(Way.THIRTY_ONE)
@@ -311,7 +304,7 @@ def _end_of_the_count(best: _Card, other: _Card) -> Iterator[_Mechanism]:
 
 
 def _card_saved(best: _Card, other: _Card) -> _Mechanism:
-    """My later fifteens, pairs and runs, but for those that spring a trap."""
+    """The mechanism that saves a card for a later fifteen, pair or run, traps aside."""
     gains = (best.scored - other.scored)[MINE, COMBINATIONS, _LATER]
     rank, way = _rank_and_way(gains)
     chance, otherwise = (card.chance[MINE, COMBINATIONS, rank].sum() for card in (best, other))
@@ -327,13 +320,12 @@ def _card_saved(best: _Card, other: _Card) -> _Mechanism:
         told = more_often(f"Your {RANKS[rank]} then goes on to score", chance, otherwise)
         how = f"{told}, above all for {way_name}."
     gain = min(gains.sum() - max(best.trapped() - other.trapped(), 0), gains[:, rank].sum())
-    return _Mechanism(
-        (gain * (chance > otherwise), 0), how, "spending a card that would score later"
-    )
+    gain *= chance > otherwise
+    return _Mechanism((gain, 0), how, "spending a card that would score later")
 
 
 def _danger_shed(best: _Card, other: _Card) -> _Mechanism:
-    """Their fifteens, pairs and runs on my later cards."""
+    """The mechanism that denies them fifteens, pairs and runs on my later cards."""
     gains = (other.scored - best.scored)[THEIRS, COMBINATIONS, _LATER]
     rank, way = _rank_and_way(gains)
     chance = percent(other.chance[THEIRS, COMBINATIONS, rank].sum(), 0)
@@ -345,13 +337,12 @@ def _danger_shed(best: _Card, other: _Card) -> _Mechanism:
         less = percent(best.chance[THEIRS, COMBINATIONS, rank].sum(), 0)
         how = f"After {other.name} you must lay your {RANKS[rank]} at a worse moment: {told}"
         how += f", against {less}."
-    return _Mechanism(
-        (0, min(gains.sum(), gains[:, rank].sum())), how, "keeping a dangerous card too long"
-    )
+    gain = min(gains.sum(), gains[:, rank].sum())
+    return _Mechanism((0, gain), how, "keeping a dangerous card too long")
 
 
 def _rank_and_way(gains: np.ndarray) -> tuple[int, Way]:
-    """From [way, rank]: the rank that gains most, and the way in which it does."""
+    """The rank that gains most in `gains[way, rank]`, and the way in which it does."""
     rank = int(gains.sum(axis=0).argmax())
     return rank, COMBINATIONS[gains[:, rank].argmax()]
 
@@ -361,19 +352,19 @@ def _chance_of(replies: Sequence[TheirReply]) -> float:
 
 
 def _likely(replies: list[TheirReply]) -> list[TheirReply]:
-    """Those that are worth naming, or else the likeliest, which comes first."""
+    """The replies that are likely enough to name, or else just the likeliest."""
     return [reply for reply in replies if reply.chance >= RARE_REPLY] or replies[:1]
 
 
 def _any_of(replies: Sequence[TheirReply]) -> str:
-    """Such as "a 5 or any ten-card"."""
+    """The ranks of these replies in words, such as "a 5 or any ten-card"."""
     ranks = [rank for rank in RANKS if any(reply.card == rank for reply in replies)]
     names = [f"{'an' if rank in 'A8' else 'a'} {rank}" for rank in ranks]
     return one_of([*names[:-4], "any ten-card"] if ranks[-4:] == list("TJQK") else names)
 
 
 def _with_what(replies: Sequence[TheirReply], makes: Callable[[TheirReply], str]) -> str:
-    """Such as "any ten-card for fifteen, or a 5 for a pair"."""
+    """The replies and what they score, such as "a 9 for fifteen, or a 6 for a pair"."""
     alike: dict[str, list[TheirReply]] = {}
     for reply in replies:
         alike.setdefault(makes(reply), []).append(reply)
@@ -399,7 +390,7 @@ def _least(ranked: RankedCards, one: int, other: int) -> float:
 
 
 def _other_opponents(opponent: Opponent) -> list[str]:
-    """Whom else a player may reasonably take this opponent for, unless it is known to be weak."""
+    """The other opponents that a player might reasonably take this one for."""
     if opponent.rules.players > 2 or opponent.mixture.name not in _MAY_BE_STRONG:
         return []
     return [name for name in ("expert", "stranger") if name != opponent.mixture.name]

@@ -42,7 +42,7 @@ class Setup(NamedTuple):
 
     @property
     def player(self) -> str:
-        """Who sits in the other seats. A stranger is no player, so a champion acts one."""
+        """The built-in player in the other seats. For "stranger", the strongest stands in."""
         if self.opponent == DEFAULT_OPPONENT:
             return throws_as(self.opponent, scored=self.rules.players == 2)
         return self.opponent
@@ -99,7 +99,7 @@ class CoachedGame:
 
     @property
     def has_a_choice_of_ranks(self) -> bool:
-        """In the play, cards of one rank are all the same."""
+        """Whether the cards that may be laid differ in rank. Suits do not matter in the play."""
         return len(set(ranks_of(self.state.legal))) > 1
 
     def throws(self) -> RankedThrows:
@@ -116,7 +116,7 @@ class CoachedGame:
         return rank_cards(now.turn, now.playable, opponent, position, self.setup.by)
 
     def warning(self, choice: Throw | Lay, above: float) -> str | None:
-        """What the coach says of a mistake that loses at least so many per cent of games."""
+        """What the coach says, if a choice loses at least `above` per cent of games."""
         if isinstance(choice, Throw):
             grade = grade_throw(self.throws(), choice.cards)
         elif self.has_a_choice_of_ranks and self.setup.rules.players == 2:
@@ -148,7 +148,7 @@ class CoachedGame:
         return cells_of(self.deal(), play.strip())
 
     def _entry(self, events: list[Event]) -> Entry:
-        """From the events of one deal, of which the first is the deal itself."""
+        """The person's part in a deal as a log's entry, from that deal's events."""
         rules, start, dealt = self.setup.rules, self.setup.start, events[0]
         seat = (YOU - dealt.player - 1) % rules.players
         hand = sorted(dealt.cards[seat * rules.dealt : (seat + 1) * rules.dealt])

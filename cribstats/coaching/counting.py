@@ -79,7 +79,7 @@ def called(count: int, scored: Sequence[tuple[str, int]]) -> str:
 
 
 def in_words(number: int) -> str:
-    """Up to 39."""
+    """A number from 0 to 39, spelt out."""
     words = _NUMBERS.split()
     if number < 20:
         return words[number]
@@ -119,7 +119,7 @@ def look_alikes(score: Score) -> Iterator[LookAlike]:
 
 
 def judge_count(score: Score, claimed: int) -> CountVerdict:
-    """What would account for a wrong total. A total cannot prove it, so a guess says "may"."""
+    """Says whether a claimed total is right, and what was probably missed or added if not."""
     over = claimed - score.total
     if not over:
         return CountVerdict(f"Right: {score.total}.", [], is_right=True)
@@ -128,9 +128,8 @@ def judge_count(score: Score, claimed: int) -> CountVerdict:
         for kind, points, why_not in look_alikes(score):
             if points == over:
                 return CountVerdict(f"{opening} {why_not}", [kind])
-        if over % 3 == 0 and any(
-            one.kind == "run" and one.points > 3 for one in score.combinations
-        ):
+        has_a_long_run = any(one.kind == "run" and one.points > 3 for one in score.combinations)
+        if has_a_long_run and over % 3 == 0:
             return CountVerdict(f"{opening} A run counts only at its full length.", ["run"])
         twice = [found for found in score.combinations if found.points == over]
         if not twice:
@@ -154,7 +153,7 @@ def judge_count(score: Score, claimed: int) -> CountVerdict:
 
 
 def hand_to_count(random: Random, rules: Rules, slips: Mapping[str, int]) -> Score:
-    """A hand or a crib. The more `slips` there are of a kind, the likelier it is to test that."""
+    """Deals a hand or a crib to count, favouring the kinds of score that have `slips`."""
     weights = [_ANY_HAND, *(1 + _A_SLIP * slips.get(kind, 0) for kind in KINDS)]
     (kind,), crib = random.choices([None, *KINDS], weights), random.random() < 1 / 3
     while True:
@@ -165,20 +164,20 @@ def hand_to_count(random: Random, rules: Rules, slips: Mapping[str, int]) -> Sco
 
 
 def kinds_tested(score: Score) -> set[str]:
-    """The kinds that it would be easy to get wrong in this hand."""
+    """The kinds of score, such as "run", that it would be easy to get wrong in this hand."""
     times = Counter(found.kind for found in score.combinations)
     several = {kind for kind in times if times[kind] > 1 or kind not in ("fifteen", "pair")}
     return several | {each.kind for each in look_alikes(score)}
 
 
 def slips_after(slips: Mapping[str, int], score: Score, verdict: CountVerdict) -> dict[str, int]:
-    """A wrong total adds one to its kinds. A right one takes one from each kind that it tested."""
+    """The new tally of slips: a wrong total adds to its kinds, and a right one takes away."""
     cleared = Counter(kinds_tested(score) if verdict.is_right else ())
     return dict(Counter(slips) + Counter(verdict.slips) - cleared)
 
 
 def _calls(score: Score) -> Iterator[tuple[str, int]]:
-    """The names and points, in order. A double run is said together with the pair that makes it."""
+    """Yields each thing that is said in a count, with its points. A double run is one thing."""
     by_kind = {kind: [one for one in score.combinations if one.kind == kind] for kind in KINDS}
     runs, pairs = by_kind["run"], Counter[str]()
     for pair in by_kind["pair"]:
@@ -195,7 +194,7 @@ def _calls(score: Score) -> Iterator[tuple[str, int]]:
 
 
 def _how_easy_to_see(found: Combination) -> tuple[bool, int]:
-    """Suits are overlooked most, and then whatever takes the most cards."""
+    """A sort key that puts first what is overlooked most: suits, then large combinations."""
     return found.kind not in ("nobs", "flush"), -len(found.cards.split())
 
 

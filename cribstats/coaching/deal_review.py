@@ -41,7 +41,7 @@ class CardTurn(NamedTuple):
 
     @property
     def number(self) -> int:
-        """Of the card among all those of the deal, from 1."""
+        """Which card of the deal's play this is, counting both players' cards from 1."""
         return 1 + sum(card != "go" for card in self.laid.split())
 
 
@@ -138,7 +138,7 @@ def throws_of(entry: Entry, given: "OpponentGiven | None" = None) -> RankedThrow
 
 
 def opponents_of(entries: Sequence[Entry], given: "OpponentGiven | None" = None) -> str:
-    """Whom they are graded against, in words."""
+    """The names of the opponents that these deals are graded against, as a phrase."""
     scored = any(entry.position for entry in entries)
     names = (opponent_name(_opponent_of(entry, given), scored) for entry in entries)
     if not any(entry.play for entry in entries):  # a stranger differs only in the play
@@ -183,7 +183,7 @@ def _card_yardsticks(moment: Moment, ranked: RankedCards) -> dict[str, float]:
 
 
 def _luck_of_the_cut(ranked: RankedThrows, entry: Entry) -> float | None:
-    """The crib's other cards stay unknown."""
+    """The points by which this starter beat the average one, in my hand and the crib."""
     if not (entry.starter and entry.throw):
         return None
     values, cards = ranked.values, starters_meant(entry.starter)
@@ -206,7 +206,7 @@ def _chances(ranked: RankedThrows, entry: Entry, grade: Grade) -> Chances | None
 
 
 def position_at_lead(entry: Entry) -> Position | None:
-    """The score with his heels."""
+    """The score at the first card of the play: that of the deal, plus any his heels."""
     if entry.position is None or not entry.starter or entry.starter[0] != JACK:
         return entry.position
     return entry.position.after(*by_seat(0, HEELS, entry.role or "pone"))
@@ -230,7 +230,7 @@ def outcome_of(entry: Entry) -> float | None:
 
 
 def _scoring(entry: Entry) -> Iterator[tuple[bool, int, int]]:
-    """In order, as far as it is known: whether I score, and the least and most that it can be."""
+    """Yields the deal's known scores in order, each as (is mine, least, most points)."""
     if not entry.play or not entry.starter:  # without the starter, his heels is in doubt
         return
     for laid in entry.play.plays:
@@ -246,7 +246,7 @@ def _scoring(entry: Entry) -> Iterator[tuple[bool, int, int]]:
 
 
 def _show(keep: list[Written], starter: Written, kept: int) -> tuple[int, int]:
-    """The least and the most. A flush that the suits do not show is taken not to be there."""
+    """The least and most that a keep can count, when cards or suits may be unknown."""
     cards = [*keep, starter]
     if len(keep) < kept:
         return 0, 29

@@ -44,7 +44,7 @@ class Wanted(NamedTuple):
     by: str = USUAL_BY
 
     def score(self, random: Random) -> Position | None:
-        """A late one is of a close game, where the score is likeliest to change the choice."""
+        """The score for a drill. A late one is close, where the score matters most."""
         if not self.late:
             return self.position
         target = self.rules.target
@@ -69,7 +69,7 @@ class CardDrill(NamedTuple):
 
 
 def throw_drills(random: Random, wanted: Wanted) -> Iterator[Entry]:
-    """Endless hands."""
+    """Yields random deals without end, passing over those that are not `wanted`."""
     opponent = opponent_from(wanted.opponent, wanted.rules)
     while True:
         hand = Hand(tuple(sorted(random.sample(range(52), wanted.rules.dealt))))
@@ -83,7 +83,7 @@ def throw_drills(random: Random, wanted: Wanted) -> Iterator[Entry]:
 
 
 def card_drills(random: Random, wanted: Wanted) -> Iterator[CardDrill]:
-    """Endless choices, from deals between built-in players. It stops if no deal has a choice."""
+    """Yields turns from deals between built-in players, until no deal offers a choice."""
     tries = 0
     while tries < 3 * _MOST_TRIES:
         tries += 1
@@ -135,7 +135,7 @@ def drills_from(mistakes: Sequence[Decision], of_cards: bool) -> Iterator[Entry 
 
 
 def _some_choice(random: Random, wanted: Wanted) -> CardDrill | None:
-    """Deals, with me as player 0, and plays up to one of my first three choices."""
+    """Plays a deal up to one of my first three choices, and returns that turn if it comes."""
     rules, role, position = wanted.rules, random.choice(wanted.roles), wanted.score(random)
     state = GameState(rules, first_dealer=int(role == "pone"), scores=position or (0, 0))
     name = opponent_from(wanted.opponent, rules, position is not None).name
@@ -143,9 +143,8 @@ def _some_choice(random: Random, wanted: Wanted) -> CardDrill | None:
     to_pass = random.randrange(rules.kept - 1)
     state.apply(referee.next_move())
     while state.phase in ("throw", "play"):
-        is_choice = (
-            state.phase == "play" and state.player == 0 and len({*ranks_of(state.legal)}) > 1
-        )
+        is_mine = state.phase == "play" and state.player == 0
+        is_choice = is_mine and len(set(ranks_of(state.legal))) > 1
         if is_choice and not to_pass:
             view = state.view(random)
             assert view.starter is not None

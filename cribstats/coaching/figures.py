@@ -50,7 +50,7 @@ def parts_of(parts: Iterable[float], digits: int = 2, total: float | None = None
 
 
 def percents_of(chances: Sequence[float], total: float | None = None) -> list[str]:
-    """As `parts_of`, in whole per cent. No doubt is rounded into a certainty."""
+    """Whole percentages that add up as printed. Only a certainty prints as 0% or 100%."""
     return [
         percent(min(max(part, _TRACE), 1 - _TRACE) if 0 < chance < 1 else part, 0)
         for chance, part in zip(chances, parts_of(chances, 2, total), strict=True)
@@ -68,8 +68,8 @@ class Points(NamedTuple):
 
 
 def points_of(option: Option, by: str) -> Points:
-    """The hand, the pegging and the figure that orders the throws are rounded as usual, so equal
-    figures look equal and the order shows. The crib takes up what the rounding leaves over."""
+    """A throw's points, rounded so that they add up. The crib takes up what rounding leaves over,
+    so that equal hands look equal and the order of the throws shows."""
     hand, pegging = round(option.hand, 2), round(option.pegging, 2)
     net = round(option.net, 2) if by == "net" else gap(option.total, pegging)
     return Points(hand, gap(net, hand), net, pegging, round(net + pegging, 2))
@@ -97,7 +97,7 @@ class PrintedCost(NamedTuple):
         return bool(round(self.for_skunks, _digits(self.by)))
 
     def __str__(self) -> str:
-        """Such as "0.35 points", or "1.8% in winning chances, plus 0.5% for skunks"."""
+        """The cost in words, such as "1.8% in winning chances, plus 0.5% for skunks"."""
         if not self.names_skunks:
             return loss_with_unit(max(self.lost, _TRACE * (self.for_skunks > 0)), self.by)
         lost = loss_with_unit(abs(self.lost), self.by)
@@ -108,8 +108,8 @@ class PrintedCost(NamedTuple):
 
 
 def cost_of(best: Valued, other: Valued, by: str) -> PrintedCost:
-    """Of two throws or two cards. `by` names their figure: stakes, or points such as `total` for
-    throws and `value` for cards."""
+    """What one throw or card loses to the best, as the gap between their printed figures. `by`
+    names the figure: the stakes, or `total` for a throw's points and `value` for a card's."""
     ahead, behind = getattr(best, by), getattr(other, by)
     lost = gap(ahead, behind, _digits(by)) or _trace_of(ahead - behind)
     if by not in PLAYED_FOR:
@@ -122,7 +122,7 @@ def cost_of(best: Valued, other: Valued, by: str) -> PrintedCost:
 
 
 def total_cost(costs: Sequence[PrintedCost], by: str, games: int = 1) -> PrintedCost:
-    """Their sum, or its average over so many games."""
+    """The sum of some printed costs, or its average over so many games."""
     lost, for_skunks = fsum(cost.lost for cost in costs), fsum(cost.for_skunks for cost in costs)
     return PrintedCost(by, _rounded(lost / games, by), _rounded(for_skunks / games, by))
 
@@ -132,10 +132,10 @@ def _rounded(loss: float, by: str) -> float:
 
 
 def _trace_of(loss: float) -> float:
-    """For a loss that rounds to nothing: it is printed as "<0.01" if there is any."""
+    """A tiny stand-in for a loss that rounds to nothing, so that it prints as "<0.01"."""
     return _TRACE if loss > TIE else 0
 
 
 def _digits(by: str) -> int:
-    """A chance is printed to a tenth of a per cent, other stakes likewise, and points to 0.01."""
+    """The decimals to which a figure is printed: three for stakes, and two for points."""
     return 3 if by in PLAYED_FOR else 2

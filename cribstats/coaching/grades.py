@@ -68,8 +68,18 @@ class Situation(NamedTuple):
 
     @property
     def needs(self) -> tuple[int, int]:
-        """Mine, and theirs."""
+        """The points that I need to win, and those that they need."""
         return self.position.needs(self.opponent.rules)
+
+    def why(self, aim: Aim) -> str:
+        """The clause that says why this score calls for that aim."""
+        need, their_need = self.needs
+        return {
+            "peg out": f"you must peg {need} before they count their hand",
+            "stop them pegging out": f"they need only {their_need}",
+            "get out": f"you need {need} and may get them in this deal",
+            "hold them short": f"they need {their_need} and must be held short",
+        }[aim]
 
     def least_mistake(self, choices: Sequence[Valued], slack: float = 0) -> float:
         """The least difference between two choices, at these stakes, that is called a mistake.

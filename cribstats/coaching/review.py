@@ -11,11 +11,14 @@ from statistics import fmean, mode, variance
 from typing import Literal, NamedTuple, get_args
 
 from cribstats.coaching.deal_review import YARDSTICKS, Chances, Decision, ReviewedDeal, outcome_of
+from cribstats.coaching.figures import PrintedCost
 from cribstats.coaching.grades import Part
 from cribstats.formats.reading.entries import Entry
 from cribstats.stakes import GAME_POINTS, PLAYED_FOR
+from cribstats.words import loss_text, unit_of
 
-# Joins reviewed deals into games, and shares each result out between luck and skill.
+MEASURES = (*PLAYED_FOR, "points")
+_FEWEST_FOR_A_TREND = 60  # choices, which is about two games
 
 
 class Step(NamedTuple):
@@ -28,7 +31,7 @@ class Step(NamedTuple):
 
 
 class Shares(NamedTuple):
-    """In the chance of winning. `start` and the five changes add up to `end`."""
+    """A game's chance of winning at its `start`, five changes in it, and their sum `end`."""
 
     start: float
     deal: float  # luck in the cards dealt
@@ -64,7 +67,7 @@ class ReviewedGame(NamedTuple):
 
     @property
     def by_a_skunk(self) -> bool:
-        """Whether I gave one or took one."""
+        """Whether the game ended in a skunk, for me or against me."""
         entry = self.deals[-1].entry
         return any(map(entry.rules.skunks, entry.final if entry.won else entry.final[:1]))
 
@@ -74,34 +77,23 @@ class ReviewedGame(NamedTuple):
         return None if won is None else int(GAME_POINTS.of_game(won, self.by_a_skunk))
 
 
-class ScoreCard(NamedTuple):
-    """As a club keeps one."""
-
-    games: int
-    won: int
-    game_points: int
-    spread: int
-    skunks: int  # given
-    skunked: int
-
-
-def score_card(games: Sequence[ReviewedGame]) -> ScoreCard | None:
-    """Of the games whose final scores are recorded, if there are any."""
+def score_card(games: Sequence[ReviewedGame]) -> dict[str, int] | None:
+    """A club's totals for the games whose final scores are recorded, or None if there are none."""
     ended = [game for game in games if game.spread is not None]
     won, lost = ([game for game in ended if game.deals[-1].entry.won == each] for each in (1, 0))
-    card = ScoreCard(
-        games=len(ended),
-        won=len(won),
-        game_points=sum(game.game_points or 0 for game in ended),
-        spread=sum(game.spread or 0 for game in ended),
-        skunks=sum(game.by_a_skunk for game in won),
-        skunked=sum(game.by_a_skunk for game in lost),
-    )
+    card = {
+        "games": len(ended),
+        "won": len(won),
+        "game_points": sum(game.game_points or 0 for game in ended),
+        "spread": sum(game.spread or 0 for game in ended),
+        "skunks": sum(game.by_a_skunk for game in won),
+        "skunked": sum(game.by_a_skunk for game in lost),
+    }
     return card if ended else None
 
 
 def games_of(deals: Sequence[ReviewedDeal]) -> list[ReviewedGame]:
-    """Deals that have neither a score nor a game's name come together, as a game with no graph."""
+    """Groups deals into games. Deals with no score and no game's name form one group."""
     runs: list[list[ReviewedDeal]] = []
     for deal in deals:
         if runs and same_game(runs[-1][-1].entry, deal.entry):
@@ -118,7 +110,7 @@ def games_of(deals: Sequence[ReviewedDeal]) -> list[ReviewedGame]:
 
 
 def mean_shares(games: Sequence[ReviewedGame]) -> Shares:
-    """Of the games that have their scores. There must be one."""
+    """The average of the `shares` of those games that have them. At least one must."""
     return Shares(*map(fmean, zip(*(game.shares for game in games if game.shares), strict=True)))
 
 
@@ -130,9 +122,7 @@ def same_game(one: Entry, other: Entry) -> bool:
         return one.position == other.position and bool(one.game) >= bool(other.game)
     # Without a name, a game goes on until it is won, a score falls or the deal does not pass.
     passes = one.role != other.role and outcome_of(one) is None
-    goes_on = (
-        one.position.own <= other.position.own and one.position.opponent <= other.position.opponent
-    )
+    goes_on = all(was <= now for was, now in zip(one.position, other.position, strict=True))
     return goes_on and one.rules == other.rules and (bool(other.game) or passes)
 
 
@@ -175,12 +165,6 @@ def _steps(
         yield Step(number, "show", after)
 
 
-# Sums up reviewed deals: the rates of error, the worst mistakes, and the habits behind them.
-
-MEASURES = (*PLAYED_FOR, "points")
-_FEWEST_FOR_A_TREND = 60  # choices, which is about two games
-
-
 class Rate(NamedTuple):
     part: Part
     measure: str
@@ -211,24 +195,15 @@ class Group(NamedTuple):
 
 
 class Luck(NamedTuple):
-    """In points, over the throws whose starter is known."""
+    """The points that the starters gave, and that the throws lost, where the cut is known."""
 
     decisions: int
     luck: float
     loss: float
 
 
-class Trend(NamedTuple):
-    """The average cost of a choice in the earlier half of a record, and in the later."""
-
-    measure: str
-    earlier: float
-    later: float
-    is_clear: bool  # whether chance alone would seldom make so large a change
-
-
 class Review:
-    """Of real deals, with any practice apart in `drills`; or of practice, if there is no other."""
+    """The totals of some reviewed deals. Practice is kept apart in `drills`, if there is more."""
 
     def __init__(self, deals: Sequence[ReviewedDeal], opponent: str) -> None:
         real = [deal for deal in deals if not deal.entry.is_practice]
@@ -272,7 +247,7 @@ def decisions_in(deals: Iterable[ReviewedDeal]) -> list[Decision]:
 
 
 def mistakes_in(deals: Iterable[ReviewedDeal]) -> list[Decision]:
-    """The costliest first, and those with a score before the others."""
+    """The mistakes in some deals, costliest first, with those at a score before the rest."""
     mistakes = [decision for decision in decisions_in(deals) if decision.grade.habit]
     return sorted(mistakes, key=lambda one: (MEASURES.index(one.grade.measure), -one.grade.loss))
 
@@ -290,7 +265,7 @@ def rates_of(deals: Sequence[ReviewedDeal]) -> list[Rate]:
 
 
 def groups_of(deals: Sequence[ReviewedDeal], name_of: Callable[[ReviewedDeal], str]) -> list[Group]:
-    """In the order that the names first come. Drills never share a group with real deals."""
+    """Groups deals by `name_of`, in order of first appearance, keeping drills apart."""
     real = {name_of(deal) for deal in deals if not deal.entry.is_practice}
     groups: dict[str, list[ReviewedDeal]] = {}
     for deal in deals:
@@ -299,17 +274,27 @@ def groups_of(deals: Sequence[ReviewedDeal], name_of: Callable[[ReviewedDeal], s
     return [Group(name, len(alike), rates_of(alike)) for name, alike in groups.items()]
 
 
-def trend_of(costs: Sequence[tuple[str, float]]) -> Trend | None:
-    """From each choice's measure and cost, oldest first. It goes by the commonest measure, and is
-    None if there are too few choices in that."""
-    measure = mode(measure for measure, _ in costs or [("", 0)])
-    losses = [loss for each, loss in costs if each == measure]
+def improvement(costs: Sequence[PrintedCost]) -> str:
+    """A sentence on whether the player is improving, from the cost of each choice, oldest first.
+
+    It compares the two halves of the record in its commonest measure. A change is clear if it is
+    more than two standard errors.
+    """
+    measures = [cost.by if cost.by in PLAYED_FOR else "points" for cost in costs]
+    measure = mode(measures or ["points"])
+    losses = [cost.in_all for cost, each in zip(costs, measures, strict=True) if each == measure]
     if len(losses) < _FEWEST_FOR_A_TREND:
-        return None
+        return "It is too soon to say whether you are improving."
     halves = losses[: len(losses) // 2], losses[len(losses) // 2 :]
     earlier, later = map(fmean, halves)
-    standard_error = sum(variance(half) / len(half) for half in halves) ** 0.5
-    return Trend(measure, earlier, later, is_clear=abs(later - earlier) > 2 * standard_error)
+    verdict = "You are improving" if later < earlier else "You are slipping"
+    if abs(later - earlier) <= 2 * sum(variance(half) / len(half) for half in halves) ** 0.5:
+        verdict = "There is no clear change yet"
+    return (
+        f"{verdict}: in {unit_of(measure)}, a choice cost you {loss_text(earlier, measure, 1)} on "
+        f"average in the first half of your record, and {loss_text(later, measure, 1)} in the "
+        "second."
+    )
 
 
 def _habits(mistakes: Sequence[Decision]) -> list[Habit]:

@@ -29,9 +29,8 @@ from cribstats.scoring.show import itemise
 from cribstats.stakes import USUAL_STAKES
 from cribstats.system.progress import quietly
 
-# When to play on and when to play off, as a rule that fits on the sheet.
-
 WIDEST_LEAD = 20  # with a wider lead, the total no longer tells how to play
+_COMMON_KEEPS = 24
 
 
 class Stretch(NamedTuple):
@@ -75,9 +74,6 @@ def _safe_stance(stances: list[Stance]) -> Stance:
     return leanings[0] if is_clear else "balanced"
 
 
-# Rules that a player can follow at the table, and what each costs over every possible deal.
-
-
 class RuleOfThumb(NamedTuple):
     rule: str
     role: Role
@@ -87,7 +83,7 @@ class RuleOfThumb(NamedTuple):
 
 
 class _EveryThrow(NamedTuple):
-    """Each is [deal, throw], but for `shares`."""
+    """Every throw from every deal of ranks. Each array but `shares` is [deal, throw]."""
 
     shares: np.ndarray  # [deal]: how often it is dealt
     loss: np.ndarray
@@ -96,7 +92,7 @@ class _EveryThrow(NamedTuple):
 
 
 def rules_of_thumb(opponent: Opponent, role: Role, cribs: np.ndarray) -> Iterator[RuleOfThumb]:
-    """`cribs` is the crib's average by the two ranks thrown, as the player would look it up.
+    """Yields each rule with its cost. `cribs[rank, rank]` is the sheet's table of cribs.
 
     Ways to choose come first: each is all that the player goes by. After them come things to
     avoid, where the player is taken to choose well among the throws that are left.
@@ -124,7 +120,7 @@ def rules_of_thumb(opponent: Opponent, role: Role, cribs: np.ndarray) -> Iterato
 def _measured(
     rule: str, role: Role, throws: _EveryThrow, left: np.ndarray, chooses_well: bool
 ) -> RuleOfThumb:
-    """`left` is [deal, throw]: the throws that the rule leaves to choose from."""
+    """Scores a rule of thumb. `left[deal, throw]` is True for the throws that it allows."""
     if chooses_well:
         lost = np.where(left, throws.loss, np.inf).min(axis=1)
         right = lost == 0
@@ -148,7 +144,7 @@ def _every_throw(opponent: Opponent, role: Role) -> _EveryThrow:
 
 
 def _points_held(size: int) -> np.ndarray:
-    """[keep]: what it counts before the cut."""
+    """What each keep of that size counts before the cut, as [keep]."""
     keeps = (as_hand([(rank, None) for rank in ranks]) for ranks in rank_sets(size).tolist())
     return np.array([itemise(keep, crib=False).total for keep in keeps])
 
@@ -162,13 +158,8 @@ def _rows(ranks: np.ndarray) -> np.ndarray:
     return ranks.reshape(-1, ranks.shape[-1])
 
 
-# The figures of the sheet to take to the club.
-
-_COMMON_KEEPS = 24
-
-
 class Lead(NamedTuple):
-    """Over pone's keeps that hold this rank, as often as they are held."""
+    """How well one rank leads, on average over pone's keeps that hold it."""
 
     lead: str
     best: float  # how often it is the best lead
@@ -186,7 +177,7 @@ class SheetFacts(NamedTuple):
 
 
 def sheet_facts(stranger: Opponent, champion: Opponent) -> SheetFacts:
-    """Points are against the first, and the board is played by the second, as in every command."""
+    """Works out the sheet: points against the `stranger`, and the board as `champion` plays it."""
     roles = stranger.rules.roles
     cribs = {role: _crib_table(stranger, role) for role in roles}
     # Rounded, since a player has only the printed figures to go by.

@@ -67,7 +67,7 @@ def skunk_play(
 
 
 def skunk_race(chance: float, position: Position, rules: Rules) -> str:
-    """What to play for, with this chance of a skunk. It follows "play to"."""
+    """The aim in a race for a skunk, as words that follow "play to"."""
     line = rules.skunk_line
     short, how_often = counted(line + 1 - min(position), "more hole"), percent(chance, 0)
     if position.own > position.opponent:
@@ -78,13 +78,13 @@ def skunk_race(chance: float, position: Position, rules: Rules) -> str:
 
 
 def all_but_decided(chance: float, position: Position, rules: Rules) -> str:
-    """For a game in which only a skunk is left to play for."""
+    """The advice for a game in which only a skunk is left to play for."""
     result = "won" if position.own > position.opponent else "lost"
     return f"The game is all but {result}, so play to {skunk_race(chance, position, rules)}"
 
 
 def more_often(what: str, chance: float, otherwise: float) -> str:
-    """A clause with two chances, to as many decimals as will tell them apart."""
+    """A clause such as "you peg out 40% of the time rather than 31%"."""
     digits = int(abs(chance - otherwise) < 0.01)
     return f"{what} {percent(chance, digits)} of the time rather than {percent(otherwise, digits)}"
 
@@ -94,12 +94,12 @@ def in_doubt(chance: float | None) -> bool:
 
 
 def is_worth_showing(chances: Sequence[float], by: str) -> bool:
-    """Given the chance of a skunk after each choice."""
+    """Whether a skunk is likely enough to mention, given its chance after each choice."""
     return max(chances) >= (_AT_STAKE if by in PLAYED_FOR and by != USUAL_BY else _NEWS)
 
 
 def skunks_shown(choices: Sequence[Valued], by: str) -> list[str]:
-    """Which of `skunk` and `skunked` matter."""
+    """Which of the columns `skunk` and `skunked` are worth showing for these choices."""
     chances = {name: [getattr(one, name) or 0 for one in choices] for name in ("skunk", "skunked")}
     return [name for name in chances if is_worth_showing(chances[name], by)]
 
@@ -132,7 +132,7 @@ def chances_key(choices: Sequence[Valued], by: str) -> list[str]:
 
 
 def your_chances(choices: Sequence[Valued], by: str) -> str:
-    """After the first of the choices."""
+    """A sentence on my chances after the best of the choices, which comes first."""
     best = choices[0]
     told = [
         f", and {FIGURES[name].removeprefix('chance ')} {percent(getattr(best, name))}"

@@ -7,12 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cribstats.analysis.card_advice import rank_cards
-from cribstats.analysis.discard import (
-    Sources,
-    crib_by_starter,
-    crib_sources,
-    hand_sources,
-)
+from cribstats.analysis.discard import Sources, crib_by_starter, crib_sources, hand_sources
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.outcome import Endings
 from cribstats.analysis.pegging import Turn
@@ -117,7 +112,7 @@ def why_best(ranked: RankedThrows, best: Option, other: Option | None) -> str:
 
 
 def explain_throw(ranked: RankedThrows, with_lead: bool = True) -> ThrowExplanation:
-    """The lead takes a search of the play, which is most of the time."""
+    """Explains the best throw. Naming the best lead takes a search, and most of the time."""
     values, best, other, position = ranked.values, ranked.best, ranked.runner_up, ranked.position
     rules, both = values.opponent.rules, [best, *filter(None, [other])]
     endings = {}
@@ -164,10 +159,9 @@ def compare_throws(ranked: RankedThrows, other: Option) -> ThrowComparison:
     best, other = (other, ranked.runner_up or other) if other.rank == 1 else (ranked.best, other)
     scored = ranked.by in WIN_COLUMNS
     name = skunks.figure_at_issue([best, other], ranked.by) if scored else ranked.by
+    both = best, other
     starters = [
-        ByStarter(
-            RANKS[rank], cards, *(_on_a_cut(ranked, one, rank, name) for one in (best, other))
-        )
+        ByStarter(RANKS[rank], cards, *(_on_a_cut(ranked, one, rank, name) for one in both))
         for rank, cards in enumerate(map(int, ranked.values.unseen))
         if cards
     ]
@@ -261,7 +255,7 @@ def _ways_to_win(endings: Endings, is_dealer: bool) -> str:
 
 
 def _out_on_the_hand(ranked: RankedThrows, need: int) -> str:
-    """The cuts on which my hand, with his heels, is enough by itself."""
+    """A sentence on the cuts with which my hand, with his heels, is enough to win."""
     values, is_dealer = ranked.values, ranked.best.role == "dealer"
     points, possible = hand_with_heels(ranked, ranked.best), values.starters > 0
     enough = possible & (points >= need)
@@ -289,7 +283,7 @@ def _out_on_the_hand(ranked: RankedThrows, need: int) -> str:
 
 
 def _best_leads(ranked: RankedThrows) -> list[str]:
-    """The best, and any that tie or all but tie."""
+    """The best lead from the best keep, and any that tie or all but tie with it."""
     values, place = ranked.values, ranked.places[0]
     keep, suited = values.keeps[place], values.hand.suited
     turn = Turn.before_the_play(PONE, keep, values.throws[place], suited)
@@ -321,7 +315,7 @@ def _on_a_cut(ranked: RankedThrows, option: Option, rank: Rank, figure: str) -> 
 
 
 def _ending_percents(endings: Endings) -> list[str]:
-    """The ways to win add up to the chance of winning, and the ways to lose to the rest."""
+    """The six endings in per cent, rounded so that the wins add up to the chance of winning."""
     return percents_of(endings[:3]) + percents_of(endings[3:], total=gap(1, endings.win))
 
 
@@ -332,7 +326,7 @@ def _endings_table(endings: dict[str, Endings]) -> Table:
 
 
 def _sources_table(ranked: RankedThrows, options: list[Option], sources: list[Source]) -> Table:
-    """The parts are rounded from the right, so that the fifteens take up what is left over."""
+    """A table of where each throw's points come from. The fifteens absorb the rounding."""
     share, totals = ranked.values.opponent.rules.crib_share(ranked.values.role), []
     for points in (points_of(option, ranked.by) for option in options):
         totals += [points.hand, points.crib / share]

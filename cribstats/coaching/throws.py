@@ -30,7 +30,7 @@ _BREAKING = {
 
 
 def grade_throw(ranked: RankedThrows, throw: tuple[Card, ...]) -> Grade:
-    """`ranked` is in order of the stakes if there is a score, and otherwise of `total`."""
+    """Grades a throw. `ranked` must be in order of the stakes, or with no score of `total`."""
     choice, board = ranked.option_for(throw), situation_of(ranked)
     best = choice if choice.rank == 1 else ranked.best
     loss, cost = ranked.cost_of(choice), cost_of(best, choice, ranked.by)
@@ -49,7 +49,7 @@ def grade_throw(ranked: RankedThrows, throw: tuple[Card, ...]) -> Grade:
 
 
 def situation_of(ranked: RankedThrows) -> Situation | None:
-    """None unless the throws are in order of some stakes."""
+    """The score and the stakes, or None unless the throws are ordered by stakes."""
     if ranked.position is None or ranked.by not in PLAYED_FOR:
         return None
     return Situation(ranked.position, ranked.values.role, ranked.values.opponent, ranked.by)
@@ -76,7 +76,7 @@ def endings_of(ranked: RankedThrows, option: Option) -> Endings:
 
 
 def hand_with_heels(ranked: RankedThrows, option: Option) -> np.ndarray:
-    """[starter]: what it gives me before any pegging or crib."""
+    """The points of a throw's hand plus his heels, for each starter."""
     heels = HEELS * (option.role == "dealer") * (rank_of(np.arange(52)) == JACK)
     return np.asarray(ranked.values.hands[ranked.place_of(option)] + heels)
 
@@ -87,7 +87,7 @@ def crib_matters(option: Option, need: int, their_need: int) -> bool:
 
 
 class _TwoThrows:
-    """The better of two throws, and the other."""
+    """Words the reason why one throw is better than another."""
 
     def __init__(self, ranked: RankedThrows, best: Option, other: Option) -> None:
         self._ranked, self._best, self._other = ranked, best, other
@@ -101,7 +101,7 @@ class _TwoThrows:
         return Reason(f"throw {self._best.discard} and keep {self._best.keep}", aim, how, habit)
 
     def on_points(self) -> Reason:
-        """All that the better throw gains and gives up, the largest first."""
+        """The reason in points: what the better throw gains, and what it gives up."""
         gains = self._gains
         parts = sorted(gains, key=lambda part: -abs(gains[part]))
         good, bad = ([part for part in parts if gains[part] * sign > 0] for sign in (1, -1))
@@ -117,7 +117,7 @@ class _TwoThrows:
         return self.reason(aim, f"That {how}.", self._habit(main))
 
     def late(self, board: Situation) -> Reason:
-        """In a deal that may be the last."""
+        """The reason in a deal that may be the last: how the keep helps to win it."""
         ranked, (need, their_need) = self._ranked, board.needs
         both, is_dealer = (self._best, self._other), board.role == "dealer"
         enough = [ranked.values.starters @ (hand_with_heels(ranked, one) >= need) for one in both]
@@ -131,26 +131,17 @@ class _TwoThrows:
         if (aim := aim_of(endings[0], endings[1], board.role)) == "next deal":
             return self.on_points()
         crib = ["crib"] if crib_matters(self._best, need, their_need) else []
-        # For each aim: why it is the aim, the parts that bear on it, and the habit if none does.
-        why, parts, habit = {
-            "peg out": (f"you must peg {need} before they count their hand", [], _NOT_PEGGING),
-            "stop them pegging out": (f"they need only {their_need}", [], _EASY_TO_PEG_ON),
-            "get out": (
-                f"you need {need} and may get them in this deal",
-                ["hand", "pegging", *(crib if is_dealer else [])],
-                _FALLING_SHORT,
-            ),
-            "hold them short": (
-                f"they need {their_need} and must be held short",
-                ["pegging", *([] if is_dealer else crib)],
-                _EASY_TO_PEG_ON,
-            ),
+        # For each aim: the parts that bear on it, and the habit if none of them does.
+        parts, habit = {
+            "peg out": ([], _NOT_PEGGING),
+            "stop them pegging out": ([], _EASY_TO_PEG_ON),
+            "get out": (["hand", "pegging", *(crib if is_dealer else [])], _FALLING_SHORT),
+            "hold them short": (["pegging", *([] if is_dealer else crib)], _EASY_TO_PEG_ON),
         }[aim]
         since = self.since(parts) if parts else ""
         how = f"With that keep {how_often(aim, *endings)}{since}."
-        return self.reason(
-            f", as {why}", how, self._habit(self._largest(parts)) if since else habit
-        )
+        habit = self._habit(self._largest(parts)) if since else habit
+        return self.reason(f", as {board.why(aim)}", how, habit)
 
     def since(self, parts: list[str]) -> str:
         """A clause on the largest gain among these parts, if there is any."""
@@ -158,7 +149,7 @@ class _TwoThrows:
         return f", since that {self._phrase(part)}" if self._gains[part] > 0 else ""
 
     def _for_the_spread(self) -> Reason:
-        """For a throw that is better at the score, though no part of it averages more."""
+        """The reason for a throw that is better at the score, though it averages no more."""
         best, other = self._best, self._other
         how = (
             f"That hand counts {best.hand_min} to {best.hand_max}, and keeping {other.keep} counts "
@@ -187,7 +178,7 @@ class _TwoThrows:
         return f"puts {size} {more} in your crib"
 
     def _habit(self, part: str) -> str:
-        """What the other throw did, to lose points in that part."""
+        """The name of the habit by which the worse throw loses points in that part."""
         throws, is_pone = self._ranked.values.throws, self._best.role == "pone"
         few_fives, fives = (ranks_of(throws[place]).count(FIVE) for place in self._places)
         if is_pone and fives > few_fives and self._gains["crib"] > 0:
@@ -197,7 +188,7 @@ class _TwoThrows:
         return "overlooking pegging" if part == "pegging" else self._habit_in_hand()
 
     def _habit_in_hand(self) -> str:
-        """A combination can be broken only if it was dealt, so this counts before the cut."""
+        """The habit that loses points in hand. Only what was dealt counts as broken up."""
         values, (better, worse), source = self._ranked.values, self._places, self._source
 
         def count(cards: tuple[Card, ...]) -> int:

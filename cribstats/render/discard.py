@@ -22,11 +22,8 @@ def discard_lines(advice: ThrowAdvice, top: int | None) -> list[str]:
     lines = [line for ranked in advice.roles for line in wrapped(headline(ranked), hang="  ")]
     lines += ["", *wrapped(setting_of(advice))]
     for ranked in map(RankedThrows.distinct, advice.roles):
-        lines += [
-            "",
-            ROLE_PHRASES[ranked.best.role],
-            *option_table(ranked, ranked.options[:top]).lines(),
-        ]
+        table = option_table(ranked, ranked.options[:top])
+        lines += ["", ROLE_PHRASES[ranked.best.role], *table.lines()]
     return [*lines, "", *wrapped(key_to(advice))]
 
 
@@ -44,13 +41,13 @@ def option_table(ranked: RankedThrows, shown: Sequence[Option]) -> Table:
 
 
 def _loss(option: Option, ranked: RankedThrows) -> str:
-    """How far it is behind in the column that orders the throws, if it is."""
+    """The cell for how far a throw is behind the best, or "-" if it is not."""
     lost = cost_of(ranked.best, option, ranked.by).lost
     return loss_text(max(lost, 0), ranked.by) if option.rank > 1 else "-"
 
 
 def _points(option: Option, ranked: RankedThrows) -> dict[str, str]:
-    """With a score, they leave room for the chances."""
+    """The cells for a throw's points. With a score there are fewer, to make room for chances."""
     points = points_of(option, ranked.by)
     crib = points.crib / ranked.values.opponent.rules.crib_share(option.role)
     net, pegging, total = f"{points.net:z.2f}", f"{points.pegging:+z.2f}", f"{points.total:z.2f}"

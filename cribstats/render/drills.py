@@ -49,7 +49,7 @@ def throw_hint(ranked: RankedThrows) -> tuple[str, Table]:
 
 
 def card_hint(ranked: RankedCards) -> tuple[str, Table]:
-    """Among three or four, and where cards tie, there is no reason to give."""
+    """The best card in a sentence, with its reason if there is one, and the table of cards."""
     has_a_reason = ranked.prospects and len(ranked.tied_for_best) < len(ranked.advice)
     return why_best_card(ranked)[0] if has_a_reason else what_to_lay(ranked), card_table(ranked)
 
@@ -84,10 +84,9 @@ def card_verdict(ranked: RankedCards, grade: Grade) -> tuple[str, str, Table]:
 
 
 def to_share(day: str, grade: Grade) -> str:
-    """A result that names no card."""
-    result = (
-        f"my throw was {grade.cost} behind the best" if grade.loss else "I found the best throw"
-    )
+    """The result of today's hand, in words that do not give the answer away."""
+    behind = f"my throw was {grade.cost} behind the best"
+    result = behind if grade.loss else "I found the best throw"
     return f"The cribstats hand for {day}: {result}. What would you throw?"
 
 
@@ -104,8 +103,7 @@ def cards_summary(grades: Sequence[Grade]) -> str:
 
 
 def counts_summary(rights: Sequence[bool], slips: Mapping[str, int]) -> str:
-    """From whether each count was right, and the kinds that are still being got wrong."""
+    """Sums up a counting session, with the kinds of score that are still going wrong."""
     kinds = [_PLURALS.get(kind, f"{kind}s") for kind in sorted(slips, key=lambda k: -slips[k])]
-    return f"{sum(rights)} of {len(rights)} right." + (
-        f" Watch for {listed(kinds)}." if kinds else ""
-    )
+    advice = f" Watch for {listed(kinds)}." if kinds else ""
+    return f"{sum(rights)} of {len(rights)} right.{advice}"

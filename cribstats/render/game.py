@@ -32,7 +32,7 @@ def opening(setup: Setup) -> str:
 
 
 def worth_telling(happened: Sequence[Event]) -> Iterator[Event]:
-    """Whoever takes the point for the go does not say go as well."""
+    """Yields the events to tell: all but a "go" from the player who then pegs for it."""
     for event, after in zip_longest(happened, happened[1:]):
         takes_it = isinstance(after, events.GoPoint) and after.player == event.player
         if not (isinstance(event, events.SaidGo) and takes_it):
@@ -96,7 +96,7 @@ def claim_question(unclaimed: Event, names: Sequence[str]) -> str:
 
 
 def too_many(claimed: int, event: Event) -> str:
-    """For a claim of more than the points of an event."""
+    """What is said to a player who claims more points than an event scored."""
     if not isinstance(event, events.HandShown | events.CribShown):
         return f"You claimed {claimed}, which is too many."
     score = itemise(Hand(event.cards), isinstance(event, events.CribShown))
@@ -104,7 +104,7 @@ def too_many(claimed: int, event: Event) -> str:
 
 
 def whose(show: Event, names: Sequence[str]) -> str:
-    """Such as "Your hand" or "Expert's crib"."""
+    """The name of a hand in the show, such as "Your hand" or "Expert's crib"."""
     owner = "Your" if show.player == YOU else f"{names[show.player]}'s"
     return f"{owner} {show.kind}"
 

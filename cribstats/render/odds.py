@@ -79,12 +79,8 @@ def odds_blocks(odds: Odds) -> list[Block]:
         players = f"against {odds.opponent}{variant}, if you follow the advice"
     key.append(f"The chances are before the deal, {players} (modelled).")
     opening = f"{ROLE_PHRASES[odds.role]} at {odds.score}: your chance of winning is"
-    return [
-        f"{opening} {percent(odds.win)}.",
-        advice,
-        Table(["", "you", "they"], rows),
-        " ".join(key),
-    ]
+    table = Table(["", "you", "they"], rows)
+    return [f"{opening} {percent(odds.win)}.", advice, table, " ".join(key)]
 
 
 def _holes(holes: tuple[int, ...]) -> str:
@@ -92,7 +88,7 @@ def _holes(holes: tuple[int, ...]) -> str:
 
 
 def _to_par(score: int, holes: int) -> str:
-    """With the par hole, if it is on the board: the two players' may be whole deals apart."""
+    """Where a score stands to par, in words such as "3 holes behind the par hole at 70"."""
     par = score - holes
     if not holes:
         return "on a par hole"

@@ -36,8 +36,8 @@ def review_page(
     sampling: str,
     top: int,
 ) -> str:
-    """`own_cells` gives the user's own columns of a deal. `again` gives a label and the command
-    that brings a mistake back. `left_out` and `doubts` are what the reader said of the files."""
+    """The page's HTML. `own_cells` gives the user's own columns of a deal, and `again` a label and
+    command that replay a mistake. `left_out` and `doubts` are the reader's complaints."""
     drills = review.drills.deals if review.drills else []
     ids = {id(deal.entry): f"deal-{n}" for n, deal in enumerate(review.deals + drills, 1)}
 
@@ -66,7 +66,7 @@ def review_page(
 
 
 def _template(name: str) -> Template:
-    """All that is put into it is escaped."""
+    """Loads a template, which escapes all that is put into it."""
     environment = Environment(
         loader=PackageLoader("cribstats.render"),
         autoescape=True,
@@ -91,7 +91,7 @@ def _stretches(review: Review) -> list[Group]:
 
 
 def _charts(review: Review, groups: Sequence[Group]) -> dict[str, list[Bar]]:
-    """By heading: the average loss of each group that made that kind of choice."""
+    """Bar charts by heading: each group's average loss, for each kind of choice."""
     charts = {}
     for rate in review.rates if groups else ():
         losses = {group.name or "(blank)": group.loss_like(rate) for group in groups}
@@ -110,7 +110,7 @@ def _habit_bars(review: Review, measure: str) -> list[Bar]:
 
 
 def _with_suit_symbols(text: object) -> Markup:
-    """For our own words only: a user's text is never taken for cards."""
+    """Our own words as HTML, with coloured suit symbols. It is never given a user's text."""
 
     def card(match: re.Match[str]) -> str:
         colour = "red" if match[2] in "DH" else "black"

@@ -37,7 +37,7 @@ def what_to_lay(ranked: RankedCards, against_an_expert: str | None = None) -> st
 
 
 def card_table(ranked: RankedCards) -> Table:
-    """How often an expert lays each card is shown if it mixes the best with others, for points."""
+    """The table of cards. It says how often an expert lays each, if an expert mixes them."""
     cards = ranked.advice
     columns = {"card": [card.card for card in cards]}
     columns |= chance_columns(cards, ranked.by) if ranked.position else {}
@@ -67,15 +67,15 @@ def key_to_cards(ranked: RankedCards) -> Iterator[str]:
 
 
 def whose_turn(play: WrittenPlay) -> str:
-    """For when I have no card to choose."""
+    """A sentence on where the play stands, for when I have no card to choose."""
     count = play.state.play.count
     if play.cards_left_out:
         return f"The count is {count}, and the next card is forgotten."
     if play.is_my_turn:
         return f"Say go: none of your cards fits the count of {count}."
-    return (
-        f"The count is {count}, and it is {play.turn}'s turn." if play.turn else "The play is over."
-    )
+    if not play.turn:
+        return "The play is over."
+    return f"The count is {count}, and it is {play.turn}'s turn."
 
 
 def play_blocks(play: WrittenPlay, grades: Sequence[Grade]) -> list[Block]:

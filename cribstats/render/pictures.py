@@ -11,7 +11,7 @@ from cribstats.coaching.review import ReviewedGame
 from cribstats.coaching.skunks import FIGURES, figure_at_issue, figure_text
 from cribstats.stakes import PLAYED_FOR
 
-_PARTS = ("hand", "crib", "pegging")
+PARTS = ("hand", "crib", "pegging")
 
 
 class Bar(NamedTuple):
@@ -39,7 +39,7 @@ class GameGraph(NamedTuple):
 
 
 def game_graph(game: ReviewedGame) -> GameGraph:
-    """Each deal has the same width, and its steps share it evenly."""
+    """Plots the chance of winning through a game. Each deal has the same width."""
     width = 100 / len(game.deals)
     points, mistakes = [(0.0, _down(game.steps[0].win))], []
     for deal in range(len(game.deals)):
@@ -54,7 +54,7 @@ def game_graph(game: ReviewedGame) -> GameGraph:
 
 
 def bars_of(rows: Mapping[str, tuple[float, str]]) -> list[Bar]:
-    """From each label's size, and that size in words."""
+    """Bars scaled to the longest, from each label's size and that size in words."""
     most = max((size for size, _ in rows.values()), default=0) or 1
     return [Bar(label, text, round(100 * size / most, 1)) for label, (size, text) in rows.items()]
 
@@ -75,14 +75,19 @@ def throw_bars(ranked: RankedThrows) -> ThrowBars:
     return _chances(ranked) if ranked.by in PLAYED_FOR else _points(ranked)
 
 
-def _points(ranked: RankedThrows) -> ThrowBars:
+def stacked_parts(ranked: RankedThrows) -> tuple[np.ndarray, np.ndarray]:
+    """The left edges and the widths, each [throw, part], of bars of hand, crib and pegging."""
     share = ranked.values.opponent.rules.crib_share(ranked.values.role)
     points = np.array([(one.hand, share * one.crib, one.pegging) for one in ranked.options])
     gained, lost = np.maximum(points, 0), np.minimum(points, 0)
-    starts = np.where(points > 0, gained.cumsum(axis=1) - points, lost.cumsum(axis=1))
-    caption = "Points to you run right, and points to them left." if lost.any() else ""
+    return np.where(points > 0, gained.cumsum(axis=1) - points, lost.cumsum(axis=1)), abs(points)
+
+
+def _points(ranked: RankedThrows) -> ThrowBars:
+    starts, widths = stacked_parts(ranked)
+    caption = "Points to you run right, and points to them left." if starts.min() < 0 else ""
     figures = [f"{getattr(option, ranked.by):z.2f}" for option in ranked.options]
-    return ThrowBars(list(_PARTS), caption, figures, _scaled(starts, abs(points)))
+    return ThrowBars(list(PARTS), caption, figures, _scaled(starts, widths))
 
 
 def _chances(ranked: RankedThrows) -> ThrowBars:

@@ -11,14 +11,13 @@ from cribstats.coaching.review import (
     Review,
     ReviewedGame,
     decisions_in,
+    improvement,
     mean_shares,
     score_card,
-    trend_of,
 )
 from cribstats.coaching.skunks import SKUNKS_WEIGHT
 from cribstats.formats.blocks import Block, Remarks, Table, printable, wrapped
 from cribstats.formats.reading.entries import Entry
-from cribstats.stakes import PLAYED_FOR
 from cribstats.words import counted, listed, loss_text, loss_with_unit, percent, unit_of
 
 PARTS = {"throw": "throw", "card": "play"}  # where each kind of decision is made
@@ -51,22 +50,6 @@ def practice(drills: Review) -> str:
     return listed([counted(*kind) for kind in kinds if kind[0]])
 
 
-def improvement(costs: Sequence[PrintedCost]) -> str:
-    """Whether the player is improving, from the cost of each choice, oldest first."""
-    trend = trend_of(
-        [(cost.by if cost.by in PLAYED_FOR else "points", cost.in_all) for cost in costs]
-    )
-    if trend is None:
-        return "It is too soon to say whether you are improving."
-    verdict = "You are improving" if trend.later < trend.earlier else "You are slipping"
-    earlier, later = (loss_text(cost, trend.measure, 1) for cost in (trend.earlier, trend.later))
-    return (
-        f"{verdict if trend.is_clear else 'There is no clear change yet'}: in "
-        f"{unit_of(trend.measure)}, a choice cost you {earlier} on average in the first half of "
-        f"your record, and {later} in the second."
-    )
-
-
 def closing(review: Review, place: str = "line") -> list[str]:
     """Paragraphs on luck, results and what was not graded. `place` is what a `line` counts."""
     texts = []
@@ -78,12 +61,13 @@ def closing(review: Review, place: str = "line") -> list[str]:
             f"points {'more' if cut.luck >= 0 else 'less'} than average."
         )
     if len(review.games) > 1:
-        texts += [_score_card(review.games), improvement([d.grade.cost for d in review.decisions])]
-    return [*filter(None, texts), *not_graded(review, place)]
+        texts += [_score_card(card)] if (card := score_card(review.games)) else []
+        texts.append(improvement([decision.grade.cost for decision in review.decisions]))
+    return [*texts, *not_graded(review, place)]
 
 
 def luck_and_skill(games: Sequence[ReviewedGame]) -> str:
-    """Of games that have their scores. The start, the luck and the skill add up to the result."""
+    """A paragraph that splits the results of some scored games into luck and skill."""
     shares, unknown = mean_shares(games), sum(game.result is None for game in games)
     if len(games) > 1:
         won = sum(game.result == "won" for game in games)
@@ -129,7 +113,7 @@ def not_graded(review: Review, place: str) -> list[str]:
 
 
 def places_in(review: Review) -> Callable[[Entry], str]:
-    """What names a deal: by its game if it has one, and otherwise by its line."""
+    """Returns a function that names a deal: by its game, or else by its line."""
     names = {
         id(deal.entry): f"{game.title}, deal {number}"
         for game in review.games
@@ -140,7 +124,7 @@ def places_in(review: Review) -> Callable[[Entry], str]:
 
 
 def situation(decision: Decision) -> str:
-    """Such as "5H 5S 6C 7C 9D JD as dealer at 96*-104"."""
+    """A choice's cards and score in words, such as "5H 5S 6C 7C 9D JD as dealer at 96*-104"."""
     entry, turn = decision.entry, decision.turn
     if turn:
         moment = f"after {turn.laid}" if turn.laid else "on the lead"
@@ -240,9 +224,7 @@ def groups_table(column: str, groups: Sequence[Group], review: Review) -> Table:
 def games_table(games: Sequence[ReviewedGame]) -> Table:
     rows = []
     for game in games:
-        shares = (
-            [_signed(game.shares.luck), _signed(game.shares.skill)] if game.shares else ["-"] * 2
-        )
+        shares = map(_signed, (game.shares.luck, game.shares.skill)) if game.shares else ["-"] * 2
         spread = "-" if game.spread is None else f"{game.spread:+}"
         rows.append([game.title[-40:], len(game.deals), game.result or "-", spread, *shares])
     key = "Luck and skill are what each did to your chance of winning."
@@ -250,16 +232,15 @@ def games_table(games: Sequence[ReviewedGame]) -> Table:
 
 
 def plays_block(deals: Sequence[ReviewedDeal]) -> Block:
-    """Every card that was a choice."""
+    """A table of every card that was a choice, or a note that there were none."""
     cards, rows = [one for one in decisions_in(deals) if one.turn], []
     for entry, grade, _, turn in cards:
         loss = loss_text(grade.cost.in_all, grade.measure) if grade.loss else "-"
         rows.append([entry.line, turn.laid[-32:] if turn else "", grade.choice, grade.best, loss])
     if not rows:
         return "No card was graded. Add a play column, or write each play after a colon."
-    return Table(
-        ["line", "laid before", "card", "best", "loss"], rows, (1, 2, 3), skunks_included(cards)
-    )
+    header = ["line", "laid before", "card", "best", "loss"]
+    return Table(header, rows, (1, 2, 3), skunks_included(cards))
 
 
 def _rates(review: Review) -> Table:
@@ -272,7 +253,7 @@ def _rates(review: Review) -> Table:
 
 
 def _name(rate: Rate, review: Review) -> str:
-    """It says which measure only if the review has several."""
+    """A row's label, such as "throws". It names the measure if the review has several."""
     which = "no score" if rate.measure == "points" else unit_of(rate.measure)
     is_needed = len(review.measures) > 1 and rate.measure != "win"
     return f"{rate.part}s, {which}" if is_needed else f"{rate.part}s"
@@ -287,13 +268,12 @@ def _line_of(entry: Entry) -> str:
     return f"{entry.file}, line {entry.line}" if entry.file else f"Line {entry.line}"
 
 
-def _score_card(games: Sequence[ReviewedGame]) -> str:
-    if (card := score_card(games)) is None:
-        return ""
+def _score_card(card: dict[str, int]) -> str:
+    points, wins = counted(card["game_points"], "game point"), counted(card["won"], "win")
     return (
-        f"Score card: {counted(card.game_points, 'game point')}, {counted(card.won, 'win')} and a "
-        f"spread of {card.spread:+,} from {counted(card.games, 'game')}. "
-        f"Skunks: {card.skunks} given and {card.skunked} taken."
+        f"Score card: {points}, {wins} and a spread of {card['spread']:+,} from "
+        f"{counted(card['games'], 'game')}. Skunks: {card['skunks']} given and "
+        f"{card['skunked']} taken."
     )
 
 
@@ -302,12 +282,12 @@ def _signed(change: float) -> str:
 
 
 def _total(decisions: Iterable[Decision], measure: str, games: int = 1) -> PrintedCost:
-    """What those that are in this measure cost together."""
+    """The total cost of the decisions in one measure, or its average over so many games."""
     costs = [one.grade.cost for one in decisions if one.grade.measure == measure]
     return total_cost(costs, measure, max(games, 1))
 
 
 def _wins_lost(decisions: Sequence[Decision], games: int) -> float:
-    """In the average game. Costs that are printed in winning chances count as printed."""
+    """The chance of winning that these decisions lose a game, adding costs as printed."""
     at_other_stakes = sum(one.grade.win_loss for one in decisions if one.grade.measure != "win")
     return round(_total(decisions, "win", games).lost + at_other_stakes / games, 3)

@@ -45,13 +45,11 @@ def _throws_table(throws: Sequence[RolledThrow]) -> Table:
     for one in throws:
         difference = f"{gap(one.win_rate, throws[0].win_rate, 3):+z.1%}"
         against = [difference, _interval(one.difference_interval, "+")] if rows else ["", ""]
-        rows.append(
-            [one.discard, f"{one.win_rate:.1%}", _interval(one.win_rate_interval), *against]
-        )
+        wins = f"{one.win_rate:.1%}", _interval(one.win_rate_interval)
+        rows.append([one.discard, *wins, *against])
     key = "Each throw was played on the same cards, and is set against the first."
-    return Table(
-        ["throw", "wins", "95% interval", "difference", "95% interval"], rows, footnote=key
-    )
+    header = ["throw", "wins", "95% interval", "difference", "95% interval"]
+    return Table(header, rows, footnote=key)
 
 
 def _verdicts(throws: Sequence[RolledThrow]) -> Iterator[str]:
@@ -69,7 +67,7 @@ def _interval(ends: tuple[float, float], sign: str = "") -> str:
 
 
 def names_in(result: Simulation) -> list[str]:
-    """In a rollout it matters which player is which, though they may be of one kind."""
+    """The players' names. In a rollout the first is marked, since both may be of one kind."""
     first, *others = [player.name[-24:] for player in result.players]
     return [first + " (first)" * bool(result.start), *others]
 
@@ -87,6 +85,5 @@ def start_of(result: Simulation) -> str:
     if len(result.throws) > 1:
         del phrases["discard"]
     told = [form.format(result.start[key]) for key, form in phrases.items() if result.start[key]]
-    return f"with the first player {' '.join(told)}" + ", after a cut for deal" * (
-        not result.start["role"]
-    )
+    cut = "" if result.start["role"] else ", after a cut for deal"
+    return f"with the first player {' '.join(told)}{cut}"

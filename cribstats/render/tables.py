@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from cribstats.analysis.throw_advice import Option
 from cribstats.cards import RANKS
 from cribstats.coaching.figures import points_of
-from cribstats.formats.blocks import aligned, wrapped
+from cribstats.formats.blocks import Table, aligned, as_lines, wrapped
 from cribstats.formats.records import Columns, rows_of
 from cribstats.rules import rules_for
 from cribstats.words import ROLE_PHRASES, loss_with_unit, percent, unit_of
@@ -23,15 +23,12 @@ _BOOK_KEYS = {
 
 
 def table_lines(frame: "pd.DataFrame", whole: bool) -> list[str]:
-    """Unless `whole`, a long table shows only its two ends."""
+    """A reference table as lines of text. Unless `whole`, a long one shows only its ends."""
     name = frame.attrs["table"]
     if name == "scores":
         rows = [[score, f"{hand:,}", f"{crib:,}"] for score, hand, crib in frame.to_numpy()]
-        return [
-            "How many hands and starters make each score (exact)",
-            "",
-            *aligned(list(frame.columns), rows),
-        ]
+        title = "How many hands and starters make each score (exact)"
+        return [title, "", *aligned(list(frame.columns), rows)]
     if name == "crib":
         return _crib(frame)
     if name in _BOOK_KEYS:
@@ -67,7 +64,7 @@ def map_lines(frame: "pd.DataFrame") -> list[str]:
 
 
 def batch_lines(chunks: Iterable[Columns], by: str | None) -> Iterator[str]:
-    """The widths are fixed, since the rows are written as they come."""
+    """Yields a batch's rows as lines. Widths are fixed, so that it can print as it goes."""
     for at, columns in enumerate(chunks):
         last = ["total", "win"] if "win" in columns else ["pegging", "total"]
         names = ["line", "cards", "role", "discard", "hand", "crib", "net", *last]
@@ -85,7 +82,7 @@ def batch_lines(chunks: Iterable[Columns], by: str | None) -> Iterator[str]:
 
 
 def _printed_points(row: dict[str, Any], by: str | None) -> dict[str, float]:
-    """Rounded as `discard` rounds them, so that they add up."""
+    """A row's points, rounded as `discard` rounds them so that they add up."""
     points = points_of(Option._make(map(row.get, Option._fields)), by or "total")
     share = (row["net"] - row["hand"]) / row["crib"]  # what a point in the crib is worth to me
     return points._asdict() | {"crib": points.crib / share}
@@ -117,13 +114,7 @@ def _book(frame: "pd.DataFrame") -> list[str]:
         "Points behind the best card of the hand, on average over the hands that players keep "
         f"(modelled). {_BOOK_KEYS[attrs['table']]} Opponent: {attrs['opponent']}."
     )
-    return [
-        *wrapped(key),
-        "",
-        *aligned(["", *RANKS], rows),
-        "",
-        "For every keep, add --format csv.",
-    ]
+    return as_lines([key, Table(["", *RANKS], rows), "For every keep, add --format csv."])
 
 
 def _win(frame: "pd.DataFrame") -> list[str]:
@@ -153,20 +144,16 @@ def _long(frame: "pd.DataFrame", whole: bool) -> list[str]:
         frame = frame.loc[:, : "partner_total" if "partner_total" in frame else "pone_total"]
     size = len(frame)
     shown = frame if whole else frame.iloc[[*range(_GLIMPSE // 2), *range(-_GLIMPSE // 2, 0)]]
-    rows = [
-        [
-            f"{cell:.3%}"
-            if column.endswith("frequency")
-            else f"{cell:z.2f}"
-            if isinstance(cell, float)
-            else cell
-            for column, cell in zip(frame.columns, row, strict=True)
-        ]
-        for row in shown.itertuples(index=False)
-    ]
+    rows = [list(map(_cell, row, frame.columns)) for row in shown.itertuples(index=False)]
     tops, bottoms = zip(*(column.rpartition("_")[::2] for column in frame.columns), strict=True)
     if not whole:
         rows.insert(_GLIMPSE // 2, ["...", *[""] * (len(tops) - 1)])
     lines = aligned(tops, [bottoms, *rows], left=(0,))
     note = f"{size:,} {name}. Opponent: {frame.attrs['opponent']}."
     return [*lines, "", note + " For all of it, add -o FILE.csv." * (not whole)]
+
+
+def _cell(value: object, column: str) -> object:
+    if column.endswith("frequency"):
+        return f"{value:.3%}"
+    return f"{value:z.2f}" if isinstance(value, float) else value

@@ -125,7 +125,7 @@ def _move_in(game: CoachedGame, word: str) -> Move:
 
 
 def _next_word(game: CoachedGame) -> str:
-    """The player's gos are said for them, and under muggins their pegging is claimed for them."""
+    """The next move that needs no tap: a shuffle, their move, my go, or my pegging claim."""
     if game.state.player is None:
         return _SHUFFLE
     if game.state.player == YOU:
@@ -137,7 +137,8 @@ def _next_word(game: CoachedGame) -> str:
 
 
 def _answer(game: CoachedGame, record: Record, word: str | None, events: list[Event]) -> Record:
-    """`events` are those of the last `word`."""
+    """The reply to the page: the record, the frames that show the `events` of the last `word`,
+    whose turn it is, and the rows of the log."""
     state, names = game.state, words.player_names(game.setup)
     first = len(state.events) - len(events)
     # The show waits for a tap before each hand, so that there is time to count it.
@@ -214,14 +215,14 @@ def _frame(game: CoachedGame, start: int, end: int) -> Record:
 
 
 def _side(name: str, player: int, so_far: list[Event], dealt: Event | None) -> Record:
-    """The back peg stays where the score was before it last changed."""
+    """One player's name, two pegs and crib. The back peg marks their previous score."""
     scores = list(dict.fromkeys([0, *(event.scores[player] for event in so_far)]))
     has_crib = dealt is not None and dealt.player == player
     return {"name": name, "pegs": [0, *scores][-2:], "crib": "crib" * has_crib}
 
 
 def _cards_held(game: CoachedGame, deal: list[Event]) -> Record:
-    """A card that I have laid leaves a gap, so that no other slides under a thumb."""
+    """My cards, and how many they hold. A laid card leaves a gap, so that none moves."""
     thrown = [card for e in deal if isinstance(e, happened.Threw) for card in e.cards]
     laid = [event.cards[0] for event in deal if isinstance(event, happened.CardLaid)]
     mine = game.deal().hand.cards
@@ -230,7 +231,7 @@ def _cards_held(game: CoachedGame, deal: list[Event]) -> Record:
 
 
 def _pile(deal: list[Event], has_begun: bool) -> Record:
-    """The cards of this count. They stay in sight until the next count is begun."""
+    """The cards of this count and its heading. They stay until the next count begins."""
     pile: list[Event] = []
     for event in deal:
         if isinstance(event, happened.CardLaid):

@@ -123,7 +123,7 @@ def count(dealt: Record, claimed: str, slips: dict[str, int]) -> Record:
 
 
 def _drill_named(named: Record) -> tuple[Entry, CardDrill | None]:
-    """Anybody may have written the link that names it."""
+    """Reads a drill from an address, checking it as input that anybody may have written."""
     address = [[name, value] for name, value in named.items() if value]
     asked = question_in(address, cards="", discard=None, starter=None, played="")
     fields = {name: [Said(value)] for name, value in asked.items() if value}

@@ -13,11 +13,11 @@ from math import ceil
 from statistics import fmean
 
 from cribstats.coaching.figures import PrintedCost, total_cost
-from cribstats.coaching.review import MEASURES
+from cribstats.coaching.review import MEASURES, improvement
 from cribstats.errors import InputError
 from cribstats.formats.decision_log import Cells, cells_of, log_text
 from cribstats.render.pictures import bars_of
-from cribstats.render.review import average_cost_of, improvement
+from cribstats.render.review import average_cost_of
 from cribstats.rules import STANDARD
 from cribstats.web.records import Record
 from cribstats.words import counted, listed, loss_text
@@ -28,7 +28,7 @@ _SAME_DEAL = ("cards", "role", "discard", "score", "starter", "variant", "source
 
 
 def progress(entries: list[Record]) -> Record:
-    """From the grades that are known so far."""
+    """All that the Progress screen shows, from the entries that have been graded so far."""
     grades = [
         grade | {"date": entry["row"].get("date", "")}
         for entry in sorted(entries, key=lambda entry: entry["row"].get("date", ""))
@@ -139,7 +139,7 @@ def _fullness(entry: Record) -> tuple[int, bool]:
 
 
 def _series(grades: Sequence[Record]) -> dict[tuple[str, str], list[Record]]:
-    """By part and measure, since costs in different measures cannot be added."""
+    """The costs of the choices, by part and measure, since measures cannot be added."""
     series: dict[tuple[str, str], list[Record]] = {}
     for grade in sorted(grades, key=lambda grade: MEASURES.index(grade["measure"])):
         series.setdefault((grade["part"], grade["measure"]), []).append(grade)
@@ -170,7 +170,7 @@ def _habits(mistakes: Sequence[Record]) -> list[Record]:
 
 
 def _games(games: Sequence[list[Record]]) -> list[Record]:
-    """The newest first, each with the name by which the page finds its rows."""
+    """A line for each game, newest first, with the name by which the page finds its rows."""
     listed_games = []
     for number, run in enumerate(games, 1):
         first, last = run[0]["row"], run[-1]["row"]

@@ -14,7 +14,7 @@ def records_of(blocks: Iterable[Block]) -> list[Record]:
 
 
 def for_a_phone(throws: Table) -> Table:
-    """What it has room for: the rank, the throw and the keep, then its worth and its loss."""
+    """The table of throws, cut down to the rank, the throw, the keep, its worth and its loss."""
     header, *rows = [[*cells[:3], *cells[-2:]] for cells in (throws.header, *throws.rows)]
     return throws._replace(header=list(map(str, header)), rows=rows)
 

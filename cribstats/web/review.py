@@ -23,7 +23,7 @@ def grades(row: Cells) -> list[Record]:
 
 
 def review(rows: list[Cells]) -> Record:
-    """It is quick once `grades` has been asked for each row."""
+    """All that the review of a game shows. It is quick once each row has had `grades`."""
     deals = [reviewed(row) for row in rows]
     numbers = {id(deal.entry): number for number, deal in enumerate(deals, 1)}
     numbered = [
@@ -56,7 +56,7 @@ def _reviewed(cells: tuple[tuple[str, str], ...]) -> ReviewedDeal:
 
 
 def _mistake(mistake: Decision, deal: int) -> Record:
-    """`again` is the address of the drill that sets the same choice."""
+    """One mistake in words, with the address `again` of a drill that sets the same choice."""
     entry, card = mistake.entry, mistake.turn
     row = cells_of(entry)
     again = {name: row[name] for name in ("cards", "role", "score", "opponent", "by", "variant")}

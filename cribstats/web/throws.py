@@ -14,7 +14,7 @@ from cribstats.web.records import Record, records_of
 
 
 def throws(address: Address) -> Record:
-    """The reasons take longer, and so are asked for apart."""
+    """The advice and the table of throws. The reasons take longer, so `why` gives them."""
     advice = _advice_at(address)
     return {
         "cards": str(advice.hand).split(),
@@ -24,7 +24,7 @@ def throws(address: Address) -> Record:
 
 
 def why(address: Address, role: str) -> list[Record]:
-    """Without the best lead, which would need the model of the play. That has its own screen."""
+    """The reasons for the best throw. They omit the lead, whose model may not be loaded yet."""
     return records_of(explain_throw(_ranked_at(address, role), with_lead=False).blocks)
 
 

@@ -8,6 +8,7 @@ from matplotlib.ticker import MaxNLocator
 from cribstats.analysis.throw_advice import Option, RankedThrows, ThrowAdvice
 from cribstats.coaching.skunks import FIGURES, figure_at_issue, figure_text, skunks_shown
 from cribstats.render.charts import style
+from cribstats.render.pictures import PARTS, stacked_parts
 from cribstats.rules import WIN_COLUMNS
 from cribstats.words import percent
 
@@ -17,7 +18,7 @@ _LINES = ((style.INK, "-"), (style.PINK, "--"), (style.GREY, ":"))
 
 
 def discard_chart(advice: ThrowAdvice, where: str, top: int | None) -> Figure:
-    """The left panel shows whatever orders the throws. `where` ends the title."""
+    """Draws the throws in order, two panels for each role. `where` ends the title."""
     advice = advice._replace(roles=[ranked.distinct(top) for ranked in advice.roles])
     height, for_game = 1.4 + _ROW * max(len(advice.roles[0].options), 4), advice.by in WIN_COLUMNS
     figure, panels = style.new_chart(
@@ -45,7 +46,7 @@ def discard_chart(advice: ThrowAdvice, where: str, top: int | None) -> Figure:
 
 
 def _chances(panel: Axes, ranked: RankedThrows, name: str) -> None:
-    """Dots, not bars: the differences are small, so the axis cannot start from nothing."""
+    """Plots each throw's chance as a dot. Bars would mislead, as the axis does not start at 0."""
     is_chance, rows = "chance" in FIGURES[name], np.arange(len(ranked.options))
     figures = [getattr(option, name) for option in ranked.options]
     places = np.array(figures) * (100 if is_chance else 1)
@@ -76,16 +77,9 @@ def _name_rows(panel: Axes, ranked: RankedThrows, with_wins: bool = False) -> No
 
 def _parts(panel: Axes, ranked: RankedThrows) -> None:
     options, rows = ranked.options, np.arange(len(ranked.options))
-    share = ranked.values.opponent.rules.crib_share(ranked.values.role)
-    gains, losses = np.zeros((2, len(rows)))
-    for name, weight, colour in (
-        ("hand", 1, style.BLUE),
-        ("crib", share, style.ORANGE),
-        ("pegging", 1, style.GREEN),
-    ):
-        points = weight * np.array([getattr(option, name) for option in options])
-        panel.barh(rows, points, 0.7, np.where(points > 0, gains, losses), color=colour, label=name)
-        gains, losses = gains + np.maximum(points, 0), losses + np.minimum(points, 0)
+    starts, widths = stacked_parts(ranked)
+    for part, colour in enumerate((style.BLUE, style.ORANGE, style.GREEN)):
+        panel.barh(rows, widths[:, part], 0.7, starts[:, part], color=colour, label=PARTS[part])
     totals = [option.total for option in options]
     panel.scatter(
         totals, rows, 26, "white", marker="D", edgecolors=style.INK, zorder=3, label="total"
@@ -101,8 +95,9 @@ def _parts(panel: Axes, ranked: RankedThrows) -> None:
             fontsize=8,
             bbox={"boxstyle": "round,pad=0.12", "facecolor": "white", "linewidth": 0},
         )
-    room = (gains.max() - losses.min()) * 0.12
-    panel.set_xlim(losses.min() - room / 4, max(gains.max() + room / 4, max(totals) + room))
+    left, right = starts.min(), (starts + widths).max()
+    room = (right - left) * 0.12
+    panel.set_xlim(left - room / 4, max(right + room / 4, max(totals) + room))
     _name_rows(panel, ranked, with_wins=bool(ranked.position) and ranked.by not in WIN_COLUMNS)
     panel.axvline(0, color=style.GREY, linewidth=0.8)
     panel.legend(

@@ -14,8 +14,8 @@ from cribstats.words import unit_of
 
 
 def review_chart(frame: pd.DataFrame) -> Figure:
-    """In the measure of the first deal that has a score, or else in points. Deals in any other are
-    left out, and so are drills beside real deals."""
+    """Draws each deal's loss, and the habits. It uses the measure of the first deal with a score,
+    or else points, and leaves out other measures and any drills among real deals."""
     frame, loss = frame.drop(frame.attrs.get("drills", []), errors="ignore"), "by_loss"
     measure = next((each for each in frame["measure"] if each != "points"), "points")
     scale, unit = (
@@ -59,7 +59,7 @@ def review_chart(frame: pd.DataFrame) -> Figure:
 
 
 def simulation_chart(result: Simulation, ax: Axes | None) -> Figure:
-    """A row for each player, or for each throw if several were rolled out."""
+    """Draws the win rate and interval of each player, or of each throw in a rollout."""
     title = f"Games won in {result.games:,} {result.variant} games, with 95% intervals"
     names = names_in(result)
     rates = [(one.win_rate, one.win_rate_interval) for one in result.players]

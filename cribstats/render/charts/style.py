@@ -28,14 +28,14 @@ TWO_SIDED = LinearSegmentedColormap.from_list("two-sided", [RED, ORANGE, "#FFFFF
 
 @contextmanager
 def own_style() -> Iterator[None]:
-    """The user's matplotlib style is set aside: a dark one would put white text on our white."""
+    """Sets aside the user's matplotlib style: a dark one would put white text on our white."""
     with matplotlib.style.context("default"), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # from a player's name
         yield
 
 
 class Chart(Figure):
-    """Draws itself in Jupyter, with no need of pyplot or its global state."""
+    """A figure that draws itself in Jupyter, with no need of pyplot or its global state."""
 
     @own_style()
     def savefig(self, *file: Any, **settings: Any) -> None:
@@ -66,7 +66,7 @@ def new_chart(
 
 
 def one_panel(title: str, size: tuple[float, float], given: Axes | None) -> tuple[Figure, Axes]:
-    """A new chart, or else the user's panel, with the title above any that it gets of its own."""
+    """Returns a titled figure and its one panel: a new chart, or the user's `given` axes."""
     if given is None:
         figure, (panel,) = new_chart(title, size)
         return figure, panel

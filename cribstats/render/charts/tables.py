@@ -5,14 +5,23 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
-from matplotlib.patches import Patch
+from matplotlib.patches import Patch, Rectangle
 
 from cribstats.cards import RANKS
 from cribstats.render.charts import style
 from cribstats.rules import Rules, rules_for
 from cribstats.words import loss_text, loss_with_unit
 
-# The tables of scores, cribs, keeps and hands.
+_WORDS = {
+    "leads": (
+        "What each lead costs",
+        "your lead",
+        "another card in your hand (on the diagonal, you lead from a pair)",
+    ),
+    "replies": ("What each reply costs", "their lead", "your reply"),
+}
+_DARKEST = 1.6  # points: all the real blunders look alike, so that the close choices do not
+_WORTH_SHOWING = 0.001  # a smaller gain is drawn pale
 
 
 def scores_chart(frame: pd.DataFrame) -> Figure:
@@ -77,12 +86,8 @@ def keeps_chart(frame: pd.DataFrame) -> Figure:
         panel.margins(0.08)
         panel.tick_params(labelleft=True)
         panel.grid(color=style.PALE)
-        style.label(
-            panel,
-            f"{role.capitalize()}: larger dots are kept more often",
-            "average hand",
-            "net pegging",
-        )
+        heading = f"{role.capitalize()}: larger dots are kept more often"
+        style.label(panel, heading, "average hand", "net pegging")
     return figure
 
 
@@ -117,19 +122,6 @@ def annotated_grid(panel: Axes, grid: np.ndarray, least: float, most: float) -> 
     panel.tick_params(length=0, labelsize=10)
 
 
-# The opening book, as grids to print and study.
-
-_WORDS = {
-    "leads": (
-        "What each lead costs",
-        "your lead",
-        "another card in your hand (on the diagonal, you lead from a pair)",
-    ),
-    "replies": ("What each reply costs", "their lead", "your reply"),
-}
-_DARKEST = 1.6  # points: all the real blunders look alike, so that the close choices do not
-
-
 def book_chart(frame: pd.DataFrame, ax: Axes | None) -> Figure:
     title, rows, columns = _WORDS[frame.attrs["table"]]
     figure, panel = style.one_panel(f"{title}, {style.setting(frame.attrs)}", (8.2, 8.6), ax)
@@ -138,23 +130,14 @@ def book_chart(frame: pd.DataFrame, ax: Axes | None) -> Figure:
     # A frame, so that the best of each line still shows in grey.
     along = 0 if frame.attrs["table"] == "leads" else 1
     for row, column in np.argwhere(grid == grid.min(axis=along, keepdims=True)):
-        panel.plot(
-            column + 0.46 * np.array([-1, 1, 1, -1, -1]),
-            row + 0.46 * np.array([-1, -1, 1, 1, -1]),
-            color=style.INK,
-            linewidth=1.4,
-        )
+        corner = column - 0.46, row - 0.46
+        panel.add_patch(Rectangle(corner, 0.92, 0.92, fill=False, color=style.INK, linewidth=1.4))
     key = (
         "Points behind the best card of the hand, on average over the hands that players keep.\n"
         f"Pale is good. The best of each {'row' if along else 'column'} is framed."
     )
     style.label(panel, key, columns, rows)
     return figure
-
-
-# The whole board: the chance of winning, and the best discard, at every score.
-
-_WORTH_SHOWING = 0.001  # a smaller gain is drawn pale
 
 
 def win_chart(frame: pd.DataFrame, ax: Axes | None) -> Figure:
@@ -187,10 +170,8 @@ def map_chart(frame: pd.DataFrame) -> Figure:
     for name in names:
         rows = frame[frame["discard"] == name]
         strength = np.where(rows["gain"] < _WORTH_SHOWING, 0.25, 1)[:, None]
-        colour = strength * to_rgb(colours.get(name, style.INK)) + (1 - strength) * to_rgb(
-            style.PALE
-        )
-        picture[rows["opponent_score"], rows["own_score"]] = colour
+        full, pale = to_rgb(colours.get(name, style.INK)), to_rgb(style.PALE)
+        picture[rows["opponent_score"], rows["own_score"]] = strength * full + (1 - strength) * pale
     for view, name in ((panel, "The whole board"), (corner, "The last street")):
         view.imshow(picture, origin="lower")
         _axes(view, rules, name, "your score", "opponent's score")

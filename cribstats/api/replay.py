@@ -1,0 +1,91 @@
+"""The command that brings a reviewed choice back, spelt so that any shell will take it."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from pathlib import PurePath
+
+from cribstats.api.logs import Logs
+from cribstats.coaching.deal_review import CardTurn, Decision
+from cribstats.formats.reading.entries import Entry
+from cribstats.game.opponents import OpponentGiven, opponent_name
+from cribstats.notation import card_name
+from cribstats.rules import DEFAULT_OPPONENT, STANDARD
+
+# Double quotes are the only ones that sh, cmd.exe and PowerShell all have. Even between them, one
+# shell or another acts on $ ` \ % ! and curly quotes, so only these characters are let through.
+_SAFE_IN_QUOTES = re.compile(r"[\w .,:/+=@#~'()*-]+")
+_SAFE_AS_IT_IS = re.compile(r"(--)?[a-z][a-z-]*|[A-Za-z][\w./-]*|[1-9][0-9]*", re.ASCII)
+# On Windows the program itself expands a star and a leading ~. A lone dash is standard input.
+_NO_PLAIN_NAME = re.compile(r"\*|^~|^-$")
+
+
+def replay_commands(
+    logs: Logs, opponent: "OpponentGiven | None"
+) -> Callable[[Decision], tuple[str, str] | None]:
+    """Returns a function that gives each decision a label and a command to replay it.
+
+    That function gives None if no command can, as when the opponent is a Python object.
+    """
+    rows_on_line = Counter((entry.file, logs.line_of(entry)) for entry in logs.entries)
+
+    def command(decision: Decision) -> tuple[str, str] | None:
+        entry, turn, line = decision.entry, decision.turn, logs.line_of(decision.entry)
+        rival = (entry.opponent or DEFAULT_OPPONENT) if opponent is None else opponent
+        if not isinstance(rival, str):
+            return None
+        path, label = PurePath(logs.paths.get(entry.file, "-")).as_posix(), "Play it again"
+        finds_the_row = line > 0 and rows_on_line[entry.file, line] == 1
+        if finds_the_row and _SAFE_IN_QUOTES.fullmatch(path) and not _NO_PLAIN_NAME.search(path):
+            row = ["--from", path, "--line", str(line), *[f"--{logs.role}"] * bool(logs.role)]
+            words = (
+                ["train", "--pegging", *row, "--card", str(turn.number)] if turn else ["play", *row]
+            )
+        elif turn:
+            label, words = "See that turn", _turn_by_its_cards(decision, turn)
+        else:
+            words = _deal_by_its_cards(entry)
+        settings = _settings(entry, opponent_name(rival, scored=entry.position is not None))
+        text = command_line(["cribstats", *words, *settings])
+        return (label, text) if text else None
+
+    return command
+
+
+def command_line(words: list[str]) -> str | None:
+    """The words as sh, cmd.exe and PowerShell all read them, or None if there is no such way.
+
+    >>> command_line(["cribstats", "odds", "96*-104"]), command_line(["cribstats", "$HOME"])
+    ('cribstats odds "96*-104"', None)
+    """
+    if not all(map(_SAFE_IN_QUOTES.fullmatch, words)):
+        return None
+    return " ".join(word if _SAFE_AS_IT_IS.fullmatch(word) else f'"{word}"' for word in words)
+
+
+def _turn_by_its_cards(decision: Decision, turn: CardTurn) -> list[str]:
+    """The words of a `peg` command for a card. It needs no file, but shows the answer."""
+    entry = decision.entry
+    assert entry.play
+    keep, throw, starter = entry.play.own
+    hand, seen = (
+        " ".join(map(card_name, cards)) for cards in (keep, [*filter(None, [starter]), *throw])
+    )
+    seat = ["--score", turn.score] if turn.score else [f"--{entry.role}"]
+    cards = [*filter(None, [turn.laid]), "--hand", hand, "--seen", seen]
+    return ["peg", *cards, *seat, "--compare", decision.grade.choice]
+
+
+def _deal_by_its_cards(entry: Entry) -> list[str]:
+    """The words of a `play` command for a deal. It needs no file, but cuts a new starter."""
+    assert entry.role  # the reader was asked for choices
+    seat = ["--score", entry.position.text(entry.role)] if entry.position else [f"--{entry.role}"]
+    return ["play", *seat, "--cards", str(entry.hand)]
+
+
+def _settings(entry: Entry, opponent: str) -> list[str]:
+    """The options that give a replay the deal's own opponent, stakes and variant."""
+    words = ["--opponent", opponent]
+    if entry.by and entry.position:
+        words += ["--by", entry.by.replace("_", "-")]
+    return words + ["--variant", entry.rules.name] * (entry.rules != STANDARD)
