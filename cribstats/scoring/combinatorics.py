@@ -60,7 +60,7 @@ def rank_counts(size: int) -> np.ndarray:
 
 @cache
 def unions(size: int, other: int) -> np.ndarray:
-    """[set, other set]: the number of the two together."""
+    """[set, other set]: the number of the rank set that the two make together."""
     # Each row of sums is in order, which the search is quickest with.
     return np.asarray(
         _keys(size + other).searchsorted(_keys(other)[:, None] + _keys(size)).T.copy()

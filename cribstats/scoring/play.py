@@ -10,13 +10,11 @@ from cribstats.cards import PIPS, RANKS, Rank
 from cribstats.errors import PlayError
 from cribstats.rules import MAX_COUNT, Rules
 
-# What a card scores in the play.
-
 _PAIR_NAMES = {2: "pair", 6: "three of a kind", 12: "four of a kind"}
 
 
 def playable_ranks(count: int) -> int:
-    """How many ranks fit the count: they are the lowest ones."""
+    """How many ranks can be laid without passing 31. They are always the lowest ones."""
     room = MAX_COUNT - count
     return 13 if room >= 10 else room
 
@@ -48,7 +46,7 @@ def play_points(pile: Sequence[Rank], size: int, rank: Rank, count: int) -> int:
 
 
 def play_combinations(pile: Sequence[Rank], rank: Rank, count: int) -> list[tuple[str, int]]:
-    """The same points, each with its name."""
+    """What `play_points` counts, as a name and points for each combination."""
     found = []
     if count in (15, MAX_COUNT):
         found.append(("fifteen" if count == 15 else "thirty-one", 2))
@@ -61,11 +59,8 @@ def play_combinations(pile: Sequence[Rank], rank: Rank, count: int) -> list[tupl
     return found
 
 
-# The rules of the play, written once: whose turn it is, the count, the gos and the restarts.
-
-
 class Play:
-    """All that is public about one play. Seat 0 leads; it knows nobody's cards."""
+    """The public state of one play: the count, the gos and the turn. Seat 0 leads."""
 
     def __init__(self, rules: Rules) -> None:
         self._single_count = rules.single_count
@@ -102,7 +97,7 @@ class Play:
         return self.last if self._pass_turn() else None
 
     def _pass_turn(self) -> bool:
-        """Whether the count has ended, since nobody is left to play in it."""
+        """Passes the turn on, and returns whether the count ended because nobody could play."""
         if not any(self.live):
             self._restart()
             return True

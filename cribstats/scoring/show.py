@@ -60,7 +60,7 @@ def score(
 
 
 def itemise(hand: Hand, crib: bool, is_cut: bool = True) -> Score:
-    """Counts cards that are known to be sound, the last being the starter if it `is_cut`."""
+    """Scores cards that are already validated. The last is the starter if `is_cut`."""
     held, starter = (hand.cards[:-1], hand.cards[-1]) if is_cut else (hand.cards, None)
     cards = sorted(hand.cards)
     found = [
@@ -93,7 +93,7 @@ def itemise(hand: Hand, crib: bool, is_cut: bool = True) -> Score:
 
 
 def show_points(held: Sequence[Card], starter: Card, crib: bool) -> int:
-    """The total alone, quickly."""
+    """The points in a hand or crib: a quick total, without listing the combinations."""
     points = _rank_total(tuple(sorted(ranks_of((*held, starter)))))
     if suit_of(held[0]) == suit_of(held[1]) or card_of(JACK, suit_of(starter)) in held:
         points += sum([len(group) for _, group in _by_suit(held, starter, crib)])
@@ -129,7 +129,7 @@ def _by_rank(ranks: Sequence[Rank]) -> Iterator[tuple[str, tuple[int, ...], int]
 def _by_suit(
     held: Sequence[Card], starter: Card | None, crib: bool
 ) -> Iterator[tuple[str, list[Card]]]:
-    """Flush and nobs, each worth a point a card."""
+    """Yields any flush and nobs, as the kind and its cards. Each is worth a point a card."""
     suit = suit_of(held[0])
     if suit_of(held[1]) == suit and all(suit_of(card) == suit for card in held[2:]):
         if starter is not None and suit == suit_of(starter):

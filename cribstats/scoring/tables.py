@@ -44,7 +44,7 @@ def hand_points(held: int) -> np.ndarray:
 
 @cache
 def crib_points(thrown: int) -> np.ndarray:
-    """[rank set thrown, starter's rank, rank set of the crib's other cards]."""
+    """[set thrown, starter's rank, set of the crib's other cards]: fifteens, pairs and runs."""
     cribs = unions(thrown, CRIB_SIZE - thrown)
     return hand_points(CRIB_SIZE).take(cribs, axis=0).transpose(0, 2, 1).copy()
 
@@ -76,7 +76,7 @@ def score_table(crib: bool = False) -> np.ndarray:
 
 
 def show_scores(held: np.ndarray, starters: np.ndarray, crib: bool) -> np.ndarray:
-    """The show of each row of sorted cards with its own starter."""
+    """[row]: the points that each row of sorted cards shows with its own starter."""
     size = held.shape[1]
     ranks, suits = rank_of(held), suit_of(held)
     follows = suits == suit_of(starters)[:, None]
