@@ -13,19 +13,21 @@ WIN, DEALER_SKUNKS, PONE_SKUNKS = range(3)  # the results: WIN is the dealer's
 
 @dataclass(frozen=True, eq=False)
 class Board:
+    """The chance of each result before a deal at every score, with what one deal scores."""
+
     chances: np.ndarray  # [pone's score, dealer's score, result]
     gains: np.ndarray  # [pone's points, dealer's points]: the chance of each in one deal
     cribs: np.ndarray  # [starter's rank, points]: for when my throw is not known
 
-    # As a named tuple has them. It cannot be one, since other tables are kept with it.
+    # It is saved like a named tuple, but cannot be one: `kept_with_model` needs a `__dict__`.
     _fields: ClassVar = ("chances", "gains", "cribs")
 
     @classmethod
     def of_wins(
         cls, dealer_wins: np.ndarray, gains: np.ndarray, cribs: np.ndarray, rules: Rules
     ) -> "Board":
-        """For players who take no notice of the score. Their chance of a skunk is then that of a
-        win with a head start, as `Rules.head_starts` says."""
+        """Builds a board from the dealer's chances of winning, for players who ignore the score.
+        Their chance of a skunk is that of a win with a head start: see `Rules.head_starts`."""
         _, (_, holes), _ = rules.head_starts
         chances = np.zeros((*dealer_wins.shape, 3))
         chances[..., WIN] = dealer_wins
@@ -43,7 +45,7 @@ class Board:
 
 
 def after_the_deal(chances: np.ndarray) -> np.ndarray:
-    """A board as the players of the deal that has just ended see it.
+    """Turns a board's chances round, to value the scores at the end of the previous deal.
 
     The deal passes, so the one who was pone is the board's dealer. The result is again
     [pone's score, dealer's score, result], but with the roles of the deal that has ended.

@@ -1,7 +1,9 @@
 """What the champion has learnt about playing to the score, in a two-player game.
 
-All that matters of pone's hand is how far its points leave it short of the game, which pone knows
-once the starter is cut. That is its *kind*. The dealer's hands are all of one kind.
+That is two networks, a board, and solutions of the last deals: the scores at which the dealer is
+all but sure to be out if pone is not. A solution buckets pone's hands by how far their points leave
+pone short of the game, which is known once the starter is cut. A bucket is called a *kind*. The
+dealer's hands are all of one kind.
 """
 
 import zlib
@@ -15,8 +17,6 @@ from cribstats.models.board import Board
 from cribstats.models.network import Network
 from cribstats.models.play import MOST_CHOICES, STEPS
 from cribstats.scoring.tables import SCORES
-
-# The solved last deals: scores at which the dealer is all but sure to be out if pone is not.
 
 SHORT_BY = (0, 1, 2, 3, 4, 5, 6, 8)  # each of pone's kinds
 KINDS = len(SHORT_BY)
@@ -35,7 +35,7 @@ class Needs(NamedTuple):
 
 
 class LastDeal(NamedTuple):
-    """The solution at one score, as it is at the lead."""
+    """The solved last deal at one score: each keep's worth, the lead and the reply."""
 
     # Pone's chance, if the dealer is sure to count out. By seat, for that seat's [kind, keep].
     pone_wins: tuple[np.ndarray, np.ndarray]
@@ -44,7 +44,7 @@ class LastDeal(NamedTuple):
 
 
 class LastDeals(NamedTuple):
-    """Each score is deflated on its own, since a question needs only one or two."""
+    """Every solved last deal, each compressed alone since a question needs only one or two."""
 
     sizes: np.ndarray  # [dealer's need - 1, pone's need - 1]: in bytes
     data: np.ndarray
@@ -54,6 +54,7 @@ class LastDeals(NamedTuple):
         return cls(np.zeros((0, 0), np.int64), np.zeros(0, np.uint8))
 
     def cover(self, pone_need: np.ndarray, dealer_need: np.ndarray) -> np.ndarray:
+        """Whether there is a solution for each pair of needs."""
         most_dealer, most_pone = self.sizes.shape
         solved = (pone_need <= most_pone) & (dealer_need <= most_dealer)
         return np.asarray(solved & (pone_need > 0) & (dealer_need > 0))
@@ -63,41 +64,40 @@ class LastDeals(NamedTuple):
         return LastDeal((pone / _CERTAIN, dealer / _CERTAIN), _unpacked(leads), _unpacked(replies))
 
     def pone_wins(self, needs: Needs) -> tuple[np.ndarray, np.ndarray]:
-        """That part of `at` alone, which is quicker."""
+        """`LastDeal.pone_wins` at these needs, without the cost of unpacking the strategies."""
         pone, dealer, _, _ = self._inflated(needs)
         return pone / _CERTAIN, dealer / _CERTAIN
 
     def _inflated(self, needs: Needs) -> list[np.ndarray]:
         place = (needs.dealer - 1) * self.sizes.shape[1] + needs.pone - 1
         stored = self.data[self.sizes.flat[:place].sum() :][: self.sizes.flat[place]]
-        low, high = np.frombuffer(zlib.decompress(stored.data), np.uint8).reshape(
-            2, _PART_ENDS[-1], -1
-        )
+        inflated = np.frombuffer(zlib.decompress(stored.data), np.uint8)
+        low, high = inflated.reshape(2, _PART_ENDS[-1], -1)
         return np.split(low + high * np.uint16(256), _PART_ENDS[:-1])
 
     def with_row(self, row: Sequence[LastDeal]) -> "LastDeals":
-        """With the dealer's next need added: a solution for each of pone's, fewest first."""
+        """A copy with the dealer's next need added: `row` solves each of pone's, fewest first."""
         stored = [_deflated(deal) for deal in row]
         sizes = np.append(self.sizes, [len(part) for part in stored]).reshape(-1, len(row))
         return LastDeals(sizes, np.append(self.data, np.frombuffer(b"".join(stored), np.uint8)))
 
 
 def kinds_of(short: np.ndarray) -> np.ndarray:
-    """[..., kind]: the share of each kind in a hand that is `short` by so many points."""
+    """[..., kind]: the weight of each bucket for a hand that is `short` by so many points."""
     short = np.clip(short, 0, SCORES)
     between = np.stack([np.interp(short, SHORT_BY, kind) for kind in np.eye(KINDS)], axis=-1)
     return np.asarray(between * _FADING ** np.maximum(short - SHORT_BY[-1], 0)[..., None])
 
 
 def _deflated(deal: LastDeal) -> bytes:
-    """The low bytes and the high bytes deflate better apart."""
+    """One solution as compressed bytes. Low and high bytes compress better apart."""
     wins = np.rint(np.concatenate(deal.pone_wins) * _CERTAIN).astype(np.uint16)
     rows = np.concatenate([wins, _packed(deal.leads), _packed(deal.replies)])
     return zlib.compress(np.array([rows % 256, rows // 256], np.uint8).tobytes(), 9)
 
 
 def _packed(chances: np.ndarray) -> np.ndarray:
-    """From [..., option], the chances in fifteenths, four bits each."""
+    """Packs the chances of [..., option] into one number, as fifteenths of four bits each."""
     steps = np.diff(np.rint(chances.cumsum(axis=-1) * STEPS), prepend=0).astype(np.uint16)
     return np.asarray((steps << _SHIFTS).sum(axis=-1, dtype=np.uint16))
 
@@ -106,11 +106,8 @@ def _unpacked(numbers: np.ndarray) -> np.ndarray:
     return np.asarray((numbers[..., None] >> _SHIFTS & 15) / np.float32(STEPS))
 
 
-# What the champion has learnt about playing to the score, in a two-player game.
-
-
 class Averages(NamedTuple):
-    """Of a deal between experts. The card network is told what a point is worth by these."""
+    """What experts score in a deal, from which the card network is told a point's worth."""
 
     pegging: np.ndarray  # [seat, points]: the chance, with his heels
     hands: np.ndarray  # [seat, points]: the chance

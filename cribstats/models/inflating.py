@@ -9,19 +9,21 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Thread
 
-# By the length of the deflated bytes: what waits for the thread, and gives those and the result.
+# By deflated length: a function that waits for the thread, and returns [deflated, inflated].
 _AHEAD: dict[int, Callable[[], list[bytes]]] = {}
 
 
 def inflated(data: memoryview, size: int) -> bytes:
-    ahead = _AHEAD.pop(len(data), list)()
+    """Decompresses `data` to `size` bytes, or takes the result of a thread that has done so."""
+    wait = _AHEAD.pop(len(data), None)
+    ahead = wait() if wait else []
     if len(ahead) == 2 and ahead[0] == bytes(data):
         return ahead[1]
     return zlib.decompress(data, bufsize=size + 1)
 
 
 def start_on_the_play(variant: str) -> None:
-    """For the shipped model. Any fault is left for the proper reader to find."""
+    """Starts decompressing the shipped play in a thread. Faults are left to `load_model`."""
     path = Path(__file__).with_name(f"{variant}-play.model")
     with suppress(OSError, ValueError, StopIteration), path.open("rb") as stream:
         first = stream.readline().split()

@@ -70,7 +70,7 @@ class Library:
         return self._opponent(throws_as(name, scored and rules.players == 2), rules)
 
     def unmatched(self, name: str, rules: Rules) -> Opponent:
-        """How a built-in player throws and lays, with no table of what comes of that."""
+        """A built-in opponent with its throws and style, but no pegging values or boards yet."""
         throws = {} if name == "random" else self._throws(name, rules)
         habit, mixture = OPPONENTS[name], Mixture.of_one(name)
         return Opponent(name, rules, throws, habit=habit, source=self, mixture=mixture)
@@ -90,7 +90,7 @@ class Library:
 
     @kept_with_model()
     def champion(self, rules: Rules) -> Champion:
-        """One whose networks take other inputs is of no use, and is left as it is."""
+        """Loads the champion. A file whose networks take other inputs is left unused."""
         path = self._found_path(rules, "champion")
         arrays = load_model(path, self._mapped)
         if not _takes_our_inputs(arrays):
@@ -110,14 +110,14 @@ class Library:
         return KeepRaces(**self._load(rules, f"{name}-races", KeepRaces._fields))
 
     def opening_book(self, opponent: Opponent) -> dict[str, np.ndarray] | None:
-        """There is one only for this library's own stranger and expert, with no score."""
+        """The stored book, if `opponent` is this library's unscored stranger or expert."""
         for name in BOOKED:
             if opponent is self.opponent(name, opponent.rules, scored=False):
                 return self._opening_book(name, opponent.rules)
         return None
 
     def note_borrowed(self, name: str, why: str = "has no") -> None:
-        """Says, once, that the shipped file of this name is in use."""
+        """Warns, once, that the shipped file of this name is in use."""
         if name not in self.borrowed:
             self.borrowed.add(name)
             note = f"{self.folder} {why} {name}, so the one that came with cribstats is used."
@@ -150,7 +150,7 @@ class Library:
         save_model(self._own_path(rules, f"{name}-races"), races._asdict(), deflate=races._fields)
 
     def save_boards(self, boards: Mapping[Role, Board], name: str, rules: Rules) -> None:
-        """Those of a match-up. The chances of a skunk follow from those of a win."""
+        """Saves the boards against one opponent. Skunks are left out: they follow from wins."""
         by_seat = [boards[role] for role in TWO_SEATS]
         parts = zip(*((b.chances[..., WIN], b.gains, b.cribs) for b in by_seat), strict=True)
         arrays = dict(zip(_BOARD_PARTS, (np.array(p, np.float32) for p in parts), strict=True))
@@ -219,7 +219,7 @@ class Library:
         return arrays
 
     def _require(self, fits: bool, rules: Rules, kind: str) -> None:
-        """A file of format 1 does not say which model it is, but its arrays give it away."""
+        """Raises ModelError unless the arrays fit, as a format 1 file does not name its model."""
         if not fits:
             path = self._found_path(rules, kind)
             raise ModelError(f"The file {path} holds another model, not {path.stem}. {MEND}")
@@ -246,5 +246,6 @@ def _takes_our_inputs(champion: Mapping[str, np.ndarray]) -> bool:
 
 
 def _pegging_name(opponent: str, rules: Rules) -> str:
-    """With two players the file has only the expert's table. The others' are with their races."""
+    """The name of an opponent's array in the pegging file. With two players that file has only the
+    expert's table, and the others' are stored with their races."""
     return "pairs" if rules.players == 2 else opponent

@@ -15,7 +15,7 @@ class _Memory(dict[object, Callable[..., Any]]):
 
 
 def kept_with_model(most: int | None = None) -> Callable[[Function], Function]:
-    """Remembers up to `most` results of a function, on the model that is its first argument."""
+    """Like `lru_cache(most)`, but the cache lives on the model that is the first argument."""
 
     def decorate(function: Function) -> Function:
         @wraps(function)

@@ -1,7 +1,7 @@
-"""A small neural network that gives a number to each option of a decision, and its inputs.
+"""A small neural network that scores each option of a decision, and the names of its inputs.
 
-A model file records these, and is not used if they differ: a network that is shown its inputs in
-another order gives wrong chances and no error. Raise `version` when what an input means changes.
+A model file records those names, and is not used if they differ: a network given its inputs in
+another order returns wrong chances and no error. Raise `version` when an input's meaning changes.
 """
 
 from collections.abc import Mapping
@@ -10,13 +10,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike
 
-# A small neural network that gives a number to each option of a decision.
-
 _ROWS_AT_ONCE = 1024  # few enough for a layer to stay in the processor's cache
 
 
 class Inputs(NamedTuple):
-    """Some decisions. The options of each lie together, in the order of the decisions."""
+    """A batch of decisions for a network. Each one's options are in consecutive rows."""
 
     situations: np.ndarray  # [decision, feature]: what its options have in common
     options: np.ndarray  # [row, feature]
@@ -46,7 +44,7 @@ class Network(NamedTuple):
     def layers(
         self, shared: np.ndarray, options: np.ndarray, decision: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """The two hidden layers. `shared` is the situations times `from_situation`."""
+        """The activations of both hidden layers. `shared` is situations @ `from_situation`."""
         first = options @ self.from_option
         first += shared.take(decision, axis=0)
         np.maximum(first, 0, out=first)
@@ -78,12 +76,12 @@ def draw_from(chances: np.ndarray, draws: np.ndarray) -> np.ndarray:
     return np.asarray((rising <= draws[..., None] * rising[..., -1:] * (1 - 1e-6)).sum(axis=-1))
 
 
-# The names of the networks' inputs, in the order that the networks take them.
-
 Named = Mapping[str, np.ndarray]  # each input is [row] or [row, column]
 
 
 class InputNames(NamedTuple):
+    """The space-separated names of one network's inputs, in the order that it takes them."""
+
     version: int
     situation: str
     option: str
@@ -91,7 +89,7 @@ class InputNames(NamedTuple):
     def joined(
         self, situation: Named, option: Named, decision: np.ndarray, dtype: DTypeLike
     ) -> Inputs:
-        """The inputs side by side, in this order. `decision` is as in `Inputs`."""
+        """Stacks the named arrays as columns, in this order. `decision` is as in `Inputs`."""
 
         def columns(inputs: Named, names: str) -> np.ndarray:
             parts = [inputs[name] for name in names.split()]
@@ -101,7 +99,7 @@ class InputNames(NamedTuple):
         return Inputs(columns(situation, self.situation), columns(option, self.option), decision)
 
     def record(self) -> np.ndarray:
-        """As a model file holds them: a line of text, in an array of bytes."""
+        """The version and names as a model file holds them: text, in an array of bytes."""
         return np.frombuffer(
             f"{self.version} | {self.situation} | {self.option}".encode(), np.uint8
         )
@@ -121,7 +119,5 @@ CARD_INPUTS = InputNames(
     "scores pegs_out gain scores_again replies replies_scoring replies_cost replies_fatal "
     "answers answer_points counter_points answers_pegging_out answers_counting_out",
 )
-NETWORK_INPUTS = {
-    "throws.inputs": THROW_INPUTS,
-    "cards.inputs": CARD_INPUTS,
-}  # as a file names them
+# By the names that they have in a model file.
+NETWORK_INPUTS = {"throws.inputs": THROW_INPUTS, "cards.inputs": CARD_INPUTS}

@@ -14,13 +14,13 @@ from cribstats.models.races import KeepRaces
 from cribstats.rules import TWO_SEATS, Role, Rules
 from cribstats.scoring.combinatorics import FULL_PACK, set_count, split_sets, ways
 
-# How a player throws: a chance for each discard from each rank set.
-
 WHOLE = 1 << 14  # the shares of one dealt set add up to exactly this
 
 
 class ThrowPolicy(NamedTuple):
-    """One entry for each discard that is ever made, in order of the set dealt."""
+    """How a player throws, as a sparse table with an entry for each throw that is ever made from
+    each rank set dealt. Entries are in order of `deal`, and an entry's chance is `share / WHOLE`.
+    """
 
     deal: np.ndarray
     keep: np.ndarray
@@ -30,7 +30,7 @@ class ThrowPolicy(NamedTuple):
 
 
 class Throws(NamedTuple):
-    """[dealt set, discard], averaged over the suits that the set can have."""
+    """A throw policy as dense [dealt set, discard] tables, averaged over each set's suits."""
 
     chances: np.ndarray
     flushes: np.ndarray  # the part of that chance in which the keep is a flush
@@ -48,7 +48,7 @@ class Throws(NamedTuple):
 
 
 def pack_throws(chances: np.ndarray, flush_rate: np.ndarray, rules: Rules) -> ThrowPolicy:
-    """From `chances[dealt set, discard]`. Discards that differ only in suit become one entry."""
+    """Makes a sparse policy of `chances[dealt set, discard]`, merging throws of equal ranks."""
     throws, keeps = split_sets(rules.dealt, rules.thrown)
     first_alike = (throws[:, :, None] == throws[:, None, :]).argmax(axis=2)
     merged = np.zeros_like(chances)
@@ -69,13 +69,11 @@ def pack_throws(chances: np.ndarray, flush_rate: np.ndarray, rules: Rules) -> Th
 
 
 def throw_chances(policy: ThrowPolicy, rules: Rules) -> np.ndarray:
-    """[dealt set, set thrown]."""
+    """[dealt set, set thrown]: the chance of that throw, as a dense table."""
     chances = np.zeros((set_count(rules.dealt), set_count(rules.thrown)))
     chances[policy.deal, policy.throw] = policy.share / WHOLE
     return chances
 
-
-# The other players, as the analysis knows them: how they throw, and how they peg.
 
 PEGGING_UNIT = 1 / 1024
 # A built-in player never slips. But a person who is called by its name may, and whatever they lay
@@ -148,12 +146,12 @@ class Opponent:
 
     @property
     def pegs_by_pairs(self) -> bool:
-        """Whether `pegging` is of the finer kind."""
+        """Whether `pegging` has a value for each pair of keeps, rather than for mine alone."""
         return len(self.pegging) > len(self.rules.roles)
 
     @property
     def crib_basis(self) -> str:
-        """A crib against random throws is a complete count. Any other rests on the model."""
+        """How the crib's figures are found: exact against random throws, or else by a model."""
         return "sampled" if self.sampling else "modelled" if self.throws else "exact"
 
     @property
@@ -168,16 +166,16 @@ class Opponent:
 
     @property
     def board(self) -> Board:
-        """Between equals: two champions, or else two experts."""
+        """The board between equal players: two champions, or else two experts."""
         champion = self.champion
         return champion.board if champion else self._large_models().board(self.rules)
 
     def board_as(self, role: Role) -> Board:
-        """Between me and this opponent, before a deal in which I have that role."""
+        """The board between me and this opponent, before a deal in which I have that role."""
         return self.match_up.boards()[role] if self.match_up else self.board
 
     def board_after(self, role: Role) -> np.ndarray:
-        """`Board.onward`, at the end of a deal in which I had that role."""
+        """The chances at each score once a deal in which I had that role is over."""
         return self.board_as(self.rules.others(role)[0]).onward
 
     @property
@@ -186,7 +184,7 @@ class Opponent:
 
     @property
     def ranges(self) -> Ranges:
-        """The champion's."""
+        """How often the champion holds each keep in the endgame."""
         return self._large_models().ranges(self.rules)
 
     def built_in(self, name: str, scored: bool) -> "Opponent":

@@ -1,8 +1,8 @@
-"""The two-player play as tables: its states, its hands, and the solved strategy.
+"""The two-player play as tables: its public states, its hands, and the solved strategy.
 
-A history is known by its state in the machine and the offset of its block. In a block, a hand
-with n cards to choose from has n - 1 rising thresholds of four bits each, which cut fifteen
-fifteenths into n chances.
+A history is the cards and gos so far. It is known by its state in the `PlayMachine`, and by the
+offset of its block in the strategy. In a block, a hand with n ranks to choose from has n - 1 rising
+thresholds of four bits each, which cut fifteen fifteenths into n chances.
 """
 
 from collections.abc import Iterable, Sequence
@@ -16,8 +16,6 @@ from cribstats.errors import PlayError
 from cribstats.rules import Role
 from cribstats.scoring.combinatorics import rank_sets, set_count, set_number, without_card
 
-# The two-player play as a table of public states and the moves between them.
-
 PONE, DEALER, OVER = 0, 1, 2
 GO = 13  # moves 0 to 12 lay that rank
 MOVES = 14
@@ -29,10 +27,10 @@ def seat_of(role: Role) -> int:
 
 
 class PlayMachine(NamedTuple):
-    """State 0 is pone's lead, and every move leads to a later state.
+    """The play as a state machine, of what both players can see and the moves that change it.
 
-    The open states, where somebody still has two cards to choose from, come first. A go that
-    both players can foresee is no move: it is skipped.
+    State 0 is pone's lead, and every move leads to a later state. The open states, where somebody
+    still has two cards to choose from, come first. A go that both players can foresee is skipped.
     """
 
     following: np.ndarray  # [state, move]: the next state, or NO_MOVE
@@ -68,14 +66,13 @@ class PlayMachine(NamedTuple):
         return skips, int(below[0])
 
 
-# The hands of the play: every rank set of up to four cards, in one numbering.
-
 MOST_CHOICES = 4
 FIRST = np.cumsum([0] + [set_count(size) for size in range(5)]).tolist()  # by size of hand
 
 
 class PlayHands(NamedTuple):
-    """A hand's options are its distinct ranks, lowest first, so those that fit come first."""
+    """Tables about every hand in the play: the rank sets of up to four cards, in one numbering. A
+    hand's options are its distinct ranks, lowest first, so those that fit come first."""
 
     ranks: np.ndarray  # [hand, option], padded with GO
     after: np.ndarray  # [hand, option]: the hand that is left
@@ -112,12 +109,12 @@ def play_hands() -> PlayHands:
     return PlayHands(ranks, after, choices, slots, blocks)
 
 
-# The solved pegging strategy: a chance for each card, for every hand after every history.
-
 STEPS = 15
 
 
 class PlayPolicy:
+    """The solved strategy: a chance for each card, from every hand after every history."""
+
     def __init__(self, machine: PlayMachine, skips: np.ndarray, thresholds: np.ndarray) -> None:
         self.machine = machine
         self.skips = skips  # [open state, move]
@@ -133,7 +130,7 @@ class PlayPolicy:
         return choices
 
     def chances(self, state: np.ndarray, offset: np.ndarray, hand: np.ndarray) -> np.ndarray:
-        """[hand, option], in fifteenths. A hand that must say go has it as option 0."""
+        """[hand, option]: how many fifteenths of the time it is laid. A go is option 0."""
         choices = self.choices(state, hand)
         slot = offset + self._hands.slots.take(self._first_slot.take(state) + hand)
         cuts = np.full((MOST_CHOICES + 1, len(hand)), STEPS, np.uint8)
@@ -166,7 +163,7 @@ class PlayPolicy:
     def advance(
         self, state: np.ndarray, offset: np.ndarray, move: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The next states and offsets, and the points: the dealer's positive."""
+        """Makes each move, and returns the new states, offsets and points (pone's negative)."""
         edge = state * MOVES + move
         # Past the open states there are no more choices, so any offset will do.
         skip = self.skips.take(edge, mode="clip")

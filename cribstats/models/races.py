@@ -20,7 +20,7 @@ class Race(NamedTuple):
 
     @classmethod
     def of(cls, ends: np.ndarray, dealer_out: np.ndarray) -> Self:
-        """`dealer_out` is the chance that the dealer is out first, at each pair of needs."""
+        """Builds a race from `ends` and the chance that the dealer is out first at each need."""
         both = _at_least(ends)[..., :-1, :-1]
         dealer_alone = both[..., :1, :] - both
         order = np.clip((dealer_out - dealer_alone) / np.maximum(both, 1e-14), 0, 1)
@@ -37,7 +37,7 @@ class Race(NamedTuple):
         return np.array([pone_out, at_least[..., 0, dealer] - both + dealer_first])
 
     def mean(self, weights: Sequence[float] | None = None) -> Self:
-        """The race that is one of those along the first axis, with these chances."""
+        """The mixture of the races along the first axis, with these chances."""
         _, dealer_out = self.outs(*np.indices(self.ends.shape[-2:]))
         return self.of(np.average(self.ends, 0, weights), np.average(dealer_out, 0, weights))
 
@@ -64,20 +64,20 @@ class KeepRaces(NamedTuple):
 
     @classmethod
     def packed(cls, pegging: np.ndarray, races: Race) -> Self:
-        """Whatever can happen keeps a chance above 0."""
+        """Rounds races to a byte a figure. Whatever can happen keeps a chance above 0."""
         roots = np.maximum(np.rint(np.sqrt(races.ends) * _BYTE), races.ends > 0)
         order = np.rint(races.order * _BYTE)
         return cls(pegging.astype(np.float32), roots.astype(np.uint8), order.astype(np.uint8))
 
     @classmethod
     def mixed(cls, parts: Sequence[Self], weights: Sequence[float]) -> Self:
-        """Against an opponent who is each of several others with these chances."""
+        """The races against an opponent who is each of several others with these chances."""
         pegging, roots, order = map(np.array, zip(*parts, strict=True))
         races = cls(pegging, roots, order).races()
         return cls.packed(np.average(pegging, 0, weights), races.mean(weights))
 
     def races(self, *index: int | np.ndarray) -> Race:
-        """All of them, or those of one seat and some keeps."""
+        """Unpacks the races at `index`, which is a seat and some keeps, or nothing for all."""
         ends = np.square(self.roots[index], dtype=float)
         return Race(ends / ends.sum(axis=(-2, -1), keepdims=True), self.order[index] / _BYTE)
 

@@ -26,7 +26,7 @@ _CHECKSUM_ROW = 1021  # words. A prime, so that moving a block also moves it to 
 
 
 def save_model(path: Path, arrays: Mapping[str, np.ndarray], deflate: Collection[str] = ()) -> None:
-    """The file records its own name, so that it cannot pass for another model."""
+    """Writes the arrays to a file that records its own name, so it cannot pass for another."""
     from cribstats.system.files import replacing
 
     index, body = f"{path.stem}\n", bytearray()
@@ -96,8 +96,8 @@ def _array(
 
 
 def _checksum(data: memoryview) -> int:
-    """A CRC of every byte would show in the start-up time. So the words are laid out in rows,
-    and the CRC is of the sum of each row and of each column, which still notices their order."""
+    """A checksum that is quicker than a CRC of every byte, which would slow start-up. It lays the
+    words out in rows and takes the CRC of the row and column sums, so it still notices order."""
     words = np.frombuffer(data, "<u8")
     in_rows = len(words) - len(words) % _CHECKSUM_ROW
     rows = words[:in_rows].reshape(-1, _CHECKSUM_ROW)
