@@ -1,6 +1,8 @@
-"""Values the throws of many deals at once, by look-up in tables of ranks and of suits.
+"""Values the throws of many deals at once, with the same figures as `discard.py` gives for one.
 
-`Valuer` is the way in.
+A throw's value is a part that ranks decide, tabulated for every rank set, plus a part for flushes
+and nobs, tabulated by which cards share a suit. `DiscardTables` adds the two. `Valuer`, at the end,
+is the way in: it uses those tables only if a job is large enough to repay building them.
 """
 
 from collections.abc import Iterable, Sequence
@@ -37,14 +39,14 @@ from cribstats.scoring.combinatorics import (
 )
 from cribstats.scoring.tables import crib_points, hand_points, rank_parts
 
-# What every discard from every rank set is worth, before its suits are known.
+# What ranks decide
 
 # Few enough for the sums to stay in the processor's cache.
 _KEEPS_AT_ONCE, _DEALS_AT_ONCE = 91, 256
 
 
 class CribValues(NamedTuple):
-    """A group is the cards that I hold in one suit, as a bit for each position in the deal."""
+    """The parts of the crib's mean. A group is my cards of one suit, as a bit a position."""
 
     by_rank: np.ndarray  # [dealt set, discard]: fifteens, pairs and runs
     flush: np.ndarray  # [dealt set, group]: points, if my whole throw is of that suit
@@ -54,7 +56,7 @@ class CribValues(NamedTuple):
 
 @cache
 def hand_values(rules: Rules) -> np.ndarray:
-    """[dealt set, discard]: the mean of fifteens, pairs and runs."""
+    """[dealt set, discard]: the keep's fifteens, pairs and runs, averaged over starters."""
     keeps = split_sets(rules.dealt, rules.thrown)[1]
     points = hand_points(rules.kept).take(keeps, axis=0)
     values: np.ndarray = np.einsum("mds,ms->md", points, _unseen(rules) / (52 - rules.dealt))
@@ -73,8 +75,8 @@ def crib_values(opponent: Opponent, role: Role) -> CribValues:
     # The chance of particular cards: one starter with the jack of its suit, or one flush.
     one_nobs = jacks * (np.arange(13) != JACK) / (np.maximum(unseen[:, JACK, None], 1) * left)
     flush_ranks = rank_sets(CRIB_SIZE + 1 - rules.thrown)[_flush_sets(rules)]
-    ways = prod(unseen.astype(np.int16).take(ranks, axis=1) for ranks in flush_ranks.T)
-    one_flush = all_different / np.maximum(ways, 1) / left
+    suitings = prod(unseen.astype(np.int16).take(ranks, axis=1) for ranks in flush_ranks.T)
+    one_flush = all_different / np.maximum(suitings, 1) / left
     return CribValues(
         by_rank=np.take_along_axis(points, throws, axis=1) / left,
         flush=5 * _avoiding(one_flush, flush_ranks, rules),
@@ -138,7 +140,7 @@ def pegging_by_deal(opponent: Opponent, role: Role) -> np.ndarray:
 
 
 def _keeps_by_deal(policy: ThrowPolicy, rules: Rules) -> tuple[np.ndarray, np.ndarray]:
-    """[dealt set, n]: the sets that are kept from it, and their chances."""
+    """The sets that a policy keeps from each deal, and their chances: both [dealt set, n]."""
     place = np.arange(len(policy.deal)) - policy.deal.searchsorted(policy.deal)
     keeps = np.zeros((set_count(rules.dealt), place.max() + 1), np.intp)
     chances = np.zeros(keeps.shape)
@@ -148,7 +150,7 @@ def _keeps_by_deal(policy: ThrowPolicy, rules: Rules) -> tuple[np.ndarray, np.nd
 
 @cache
 def _random_crib_values(rules: Rules) -> CribValues:
-    """Every card is as likely as any other, so the starter is just one more of the crib's."""
+    """`crib_values` against random throws, where the starter is just one more random card."""
     left, drawn = 52 - rules.dealt, CRIB_SIZE + 1 - rules.thrown
     points = rank_parts(CRIB_SIZE + 1).sum(axis=0, dtype=float).take(unions(drawn, rules.thrown))
     throws = split_sets(rules.dealt, rules.thrown)[0]
@@ -169,7 +171,7 @@ def _random_crib_values(rules: Rules) -> CribValues:
 def _rest_of_crib(
     others: dict[Role, np.ndarray], rules: Rules, role: Role, deals: slice
 ) -> Iterable[np.ndarray]:
-    """For each starter rank, the chance of [one of my `deals`, set of the crib's other cards].
+    """Yields for each starter rank the chance of [my deal, set of the crib's other cards].
 
     `others` has what `throws_beside` gives for each role.
     """
@@ -206,11 +208,12 @@ def _unseen(rules: Rules) -> np.ndarray:
     return unseen
 
 
-# What the suits of a deal add to its discards, tabulated by which cards share a suit.
+# What suits add
 
 
 class SuitPatterns(NamedTuple):
-    """Positions are those of the sorted deal. The last pattern stands for unknown suits."""
+    """What flushes and nobs add for each pattern: a way to share a sorted deal among the suits. The
+    last pattern stands for unknown suits."""
 
     number: np.ndarray  # [the suits, two bits a position]: the pattern
     groups: np.ndarray  # [pattern, suit]: a bit for each position in that suit
@@ -255,9 +258,9 @@ def _starter_follows(group: np.ndarray, left: int) -> np.ndarray:
     return chance
 
 
-# Many deals as arrays: sorted, numbered for the tables, or listed in full.
+# Deals as arrays
 
-_DRAWN_FOR_ONE = 30  # of the deals in an even sample
+_DRAWN_FOR_ONE = 30  # random deals drawn for each that `even_sample` keeps
 
 
 class Deals(NamedTuple):
@@ -272,7 +275,7 @@ class Deals(NamedTuple):
 
 
 def sort_cards(cards: np.ndarray) -> np.ndarray:
-    """Each row in order. On a million short rows, swapping columns beats `numpy.sort`."""
+    """Sorts each row. On a million short rows, swapping columns beats `numpy.sort`."""
     columns = list(np.ascontiguousarray(cards.T, np.uint8))
     for last in range(1, len(columns)):
         for at in range(last, 0, -1):
@@ -287,7 +290,7 @@ def deals_of(hands: Sequence[Hand], rules: Rules) -> Deals:
 
 
 def number_deals(cards: np.ndarray, rules: Rules, suited: np.ndarray | bool = True) -> Deals:
-    """From sorted rows of distinct cards."""
+    """Adds to each sorted row of distinct cards the numbers that index the tables."""
     patterns = suit_patterns(rules)
     ranks = rank_of(cards)
     suits, jacks = np.zeros((2, len(cards)), np.uint16)
@@ -300,7 +303,7 @@ def number_deals(cards: np.ndarray, rules: Rules, suited: np.ndarray | bool = Tr
 
 @cache
 def every_deal(rules: Rules) -> tuple[Deals, np.ndarray]:
-    """One deal of each kind that differs by more than a renaming of suits, and how many like it."""
+    """Every deal up to a renaming of suits, and how many real deals each stands for."""
     kinds = [
         _with_suit_sizes(sizes)
         for sizes in combinations_with_replacement(range(rules.dealt, -1, -1), 4)
@@ -324,14 +327,14 @@ def every_rank_deal(rules: Rules) -> tuple[Deals, np.ndarray]:
 
 
 def suited_at_random(cards: np.ndarray, random: "np.random.Generator") -> np.ndarray:
-    """Renaming the suits of each rank apart makes every way to suit a deal equally likely."""
+    """The same deals with suits drawn at random, each way to suit the ranks equally likely."""
     suits = random.permuted(np.tile(np.arange(4, dtype=np.uint8), (len(cards), 13, 1)), axis=2)
     renamed = np.take_along_axis(suits.reshape(len(cards), 52), cards, axis=1)
     return sort_cards(card_of(rank_of(cards), 0) + renamed)
 
 
 def even_sample(rules: Rules, size: int, seed: int = 0) -> np.ndarray:
-    """[deal, position]: sorted deals that stand for them all better than random ones would.
+    """[deal, position]: a stratified sample of sorted deals, more typical than a random one.
 
     They are spread evenly from the worst hand to the best, and from low cards to high.
     """
@@ -359,7 +362,7 @@ def _with_suit_sizes(sizes: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
     return cards, np.asarray(24 // symmetries)
 
 
-# The mean value of every discard from many deals, by look-up in tables of ranks and of suits.
+# Looking up the values
 
 Numbers = np.ndarray | int
 
@@ -371,7 +374,7 @@ class Means(NamedTuple):
 
 
 class DiscardTables:
-    """For one role against one opponent. Building takes a second or so; a deal, next to nothing."""
+    """Tables of every throw's value for one role and opponent. They take a second to build."""
 
     def __init__(self, opponent: Opponent, role: Role, *, pegging: bool = True) -> None:
         rules = opponent.rules
@@ -379,23 +382,22 @@ class DiscardTables:
         self._groups = 1 << rules.dealt
         self._suits = suit_patterns(rules)
         self._hand = hand_values(rules)
-        self._crib = crib_values(opponent, role)
-        self._flush = np.where(np.arange(self._groups) > 0, self._crib.flush, 0)
-        self._crib = self._crib._replace(flush=self._flush)  # or both would be kept
+        crib = crib_values(opponent, role)
+        self._crib = crib._replace(flush=np.where(np.arange(self._groups) > 0, crib.flush, 0))
         self._pegging = pegging_by_deal(opponent, role) if pegging else np.zeros_like(self._hand)
         discards = self._hand.shape[1]
         self._suit_hand = self._suits.hand.reshape(-1, discards)
         self._suit_crib = self._suits.crib.reshape(-1, discards)
         self._rank_total = self._hand + self.share * self._crib.by_rank + self._pegging
         self._suit_total = self._suit_hand + self.share * self._suit_crib
-        self._flush_total = self.share * self._flush
+        self._flush_total = self.share * self._crib.flush
 
     def standings(self, deals: Deals, by: str = "total") -> np.ndarray:
         """[deal, discard]: the total, net or hand, less a term that is alike for each discard."""
         return self._standings(deals.ranks, deals.pattern, deals.jacks, by)
 
     def standings_of(self, cards: tuple[Card, ...], by: str) -> np.ndarray:
-        """The same for one sorted deal."""
+        """[discard]: `standings` for one sorted deal, without making arrays of it."""
         suits = jacks = 0
         ranks = ranks_of(cards)
         for at, card in enumerate(cards):
@@ -424,7 +426,8 @@ class DiscardTables:
         by_suit = (pattern * self._groups + deals.jacks[:, None]) * width + discards
         group = self._suits.throw_group.take(pattern * width + discards)
         crib = self._crib.by_rank.take(by_rank) + self._suit_crib.take(by_suit)
-        crib += self._flush.take(ranks * self._groups + group) + self._their_nobs(deals)[:, None]
+        flush = self._crib.flush.take(ranks * self._groups + group)
+        crib += flush + self._their_nobs(deals)[:, None]
         hand = self._hand.take(by_rank) + self._suit_hand.take(by_suit)
         return Means(hand, crib, self._pegging.take(by_rank))
 
@@ -439,13 +442,11 @@ class DiscardTables:
         return nobs
 
 
-# Values deals in points: one at a time, or by tables if a job has many.
-
 MANY_DEALS = 200  # beyond about so many, the tables repay the second that they take to build
 
 
 class RankedDeals(NamedTuple):
-    """Each array is [deal, throw], best throw first."""
+    """Many deals' throws, in order. Each array is [deal, throw], best throw first."""
 
     places: np.ndarray  # in the order of `combinatorics.splits`
     ranks: np.ndarray
@@ -453,12 +454,14 @@ class RankedDeals(NamedTuple):
 
 
 class Valuer(NamedTuple):
+    """Values and ranks throws in points for one role: by tables, or else deal by deal."""
+
     opponent: Opponent
     role: Role
     by_tables: bool  # either way gives the same figures, but for rounding
 
     def tables(self) -> DiscardTables | None:
-        """Built once for an opponent and a role, and shared by every job that wants them."""
+        """The shared tables for this opponent and role, or None if not `by_tables`."""
         return _tables(self.opponent, self.role) if self.by_tables else None
 
     def standings(self, cards: tuple[Card, ...], by: str) -> np.ndarray:
@@ -468,7 +471,7 @@ class Valuer(NamedTuple):
         return value_throws(Hand(cards), self.role, self.opponent).figures[by]
 
     def rank(self, deals: Deals, by: str, every: bool) -> RankedDeals:
-        """The best throw from each deal, or `every` one."""
+        """Ranks each deal's throws by the figure `by`, and returns the best or `every` one."""
         tables, rules = self.tables(), self.opponent.rules
         if tables and by == "total" and not every:  # the other throws need no figures
             best = best_of(tables.standings(deals))[:, None]

@@ -138,9 +138,8 @@ def rank_cards(
 def losses_against(name: str, ranked: RankedCards) -> list[float]:
     """How far each of the cards is behind the best against another built-in opponent."""
     turn, position = ranked.turn, ranked.position
-    worths = _worths(
-        ranked.opponent.built_in(name, position is not None), turn, position, ranked.by
-    )
+    opponent = ranked.opponent.built_in(name, position is not None)
+    worths = _worths(opponent, turn, position, ranked.by)
     return [losses(worths).item(turn.playable.index(rank)) for rank in ranked.ranks]
 
 
@@ -153,7 +152,8 @@ def _worths(opponent: Opponent, turn: Turn, position: Position | None, by: str) 
 def _searched_figures(
     opponent: Opponent, turn: Turn, position: Position | None, by: str
 ) -> tuple[Figures, list[Prospects]]:
-    """My best response: for points in `value`, and at the stakes in `worth`."""
+    """Searches for my best response, and returns each legal rank's figures and prospects. Its
+    `value` is in points, and with a score its `worth` is at the stakes."""
     policy, stakes = opponent.play_policy, PLAYED_FOR[by]
     search = Search(Beliefs(opponent, turn, position), stakes)
     plan, ends = search.for_points, search.for_points.ends
@@ -189,7 +189,7 @@ def _prospects(
 
 
 def _one_reply_figures(turn: Turn, rules: Rules) -> Figures:
-    """Among three or four there is no solved strategy, and players look one reply ahead."""
+    """Each legal rank's figures among three or four, where players look one reply ahead."""
     known = turn.held + [rank for _, rank in turn.laid]
     unseen = [4 - known.count(rank) for rank in range(13)]
     pile, size = [*turn.pile, 0], len(turn.pile)

@@ -36,14 +36,15 @@ COMBINATIONS = [Way.FIFTEEN, Way.PAIR, Way.RUN]
 
 
 class Scoring(NamedTuple):
-    """Each is [MINE or THEIRS, way, my card]. Their combination counts if it answers that card."""
+    """How often, and how much, each side scores in each way after a card. Both arrays are [MINE or
+    THEIRS, way, my card]. Their combination counts only if it answers that card."""
 
     chance: np.ndarray
     points: np.ndarray  # on average, and with none beyond the last hole
 
 
 def card_endings(ends: Ends, by_line: LineChances, needs: tuple[int, int]) -> list[Endings]:
-    """For each rank that I may lay, from the ends of the plan for the game."""
+    """How the game may end after each rank that I may lay, if I then play for the game."""
     events = [ends.own >= needs[0], by_line.i_am_out, by_line.win]
     events += [ends.theirs >= needs[1], by_line.they_are_out, 1 - by_line.win]
     # Each event includes the one before it on its side.
@@ -86,7 +87,7 @@ class CardLines:
         return np.array(steps)
 
     def scoring(self) -> Scoring:
-        """Replays the lines, each as far as the end of the game."""
+        """Replays each line, stopping if the game ends, to find who scores what and how."""
         machine, turn, size = self._machine, self._turn, len(self.chances)
         found = Scoring(*np.zeros((2, 2, len(Way), SECOND_OF_A_RANK + 1)))
         state, count = np.full(size, self._start), np.full(size, turn.count)
@@ -96,14 +97,12 @@ class CardLines:
         lines, is_first_count = np.arange(size), np.ones(size, bool)
 
         def add(happens: np.ndarray, way: np.ndarray, points: np.ndarray) -> None:
-            """To whoever laid the last card."""
+            """Credits the points to whoever laid the last card."""
             at = np.flatnonzero(happens & (needs.min(axis=0) > 0))
             cells = laid_last[at], way[at], my_card[at]
             np.add.at(found.chance, cells, self.chances[at])
-            np.add.at(found.points, cells, self.chances[at] * np.minimum(points, need())[at])
-
-        def need() -> np.ndarray:
-            return np.asarray(needs[laid_last, lines])
+            counted = np.minimum(points, needs[laid_last, lines])
+            np.add.at(found.points, cells, self.chances[at] * counted[at])
 
         for step, move in enumerate(self.moves()):
             is_card = (move != NO_MOVE) & (move != GO)
@@ -137,7 +136,7 @@ class CardLines:
         return found
 
     def _moves_in_the_tree(self) -> np.ndarray:
-        """[step, line], with NO_MOVE after each line's leaf."""
+        """[step, line]: the moves from the root to each line's leaf, and then NO_MOVE."""
         paths = np.full((1, 0), NO_MOVE, np.int8)  # [node, step]. The root has no moves
         depths = np.zeros(1, int)
         for parents, moves in self._levels:

@@ -1,9 +1,8 @@
 """What each throw from one deal is worth in points: its hand, its crib and its pegging.
 
-This is the core of the analysis. `value_throws` puts the three parts together.
-
-Ranks carry the work. A starter's suit changes the crib in only four ways, so each throw needs
-four cases for each rank of starter: see `PLAIN` and its neighbours.
+This is the core of the analysis. Each of the three has a section below, and `value_throws` puts
+them together. Ranks carry the work: a starter's suit changes the crib in only four ways, so each
+throw needs four cases for each rank of starter. See `PLAIN` and its neighbours.
 """
 
 from collections.abc import Sequence
@@ -21,7 +20,7 @@ from cribstats.rules import CRIB_SIZE, Role
 from cribstats.scoring.combinatorics import rank_counts, rank_sets, set_number, unions, ways
 from cribstats.scoring.tables import SCORES, crib_points, hand_points, rank_parts
 
-# What the cards that I keep will show, with each starter.
+# The hand
 
 MIXED = 4  # in place of a suit, for cards of several
 _STARTERS = np.arange(52)
@@ -40,7 +39,7 @@ _KEYS = [
 
 
 class Holdings(NamedTuple):
-    """Some keeps, or some throws, each by all that the show depends on."""
+    """Some keeps or throws, reduced to what the show depends on: ranks, jacks and suit."""
 
     size: int
     ranks: list[int]  # the number of the rank set
@@ -53,14 +52,13 @@ class Holdings(NamedTuple):
 
 
 def holdings_of(card_sets: Sequence[Sequence[Card]], suited: bool) -> Holdings:
-    """The sets are all of one size. If they are not `suited`, none counts as a flush."""
-    return _holdings(
-        [sum(map(_KEYS.__getitem__, cards)) for cards in card_sets], len(card_sets[0]), suited
-    )
+    """The holdings of some card sets of one size. If not `suited`, none counts as a flush."""
+    keys = [sum(map(_KEYS.__getitem__, cards)) for cards in card_sets]
+    return _holdings(keys, len(card_sets[0]), suited)
 
 
 def every_split(hand: Hand, thrown: int) -> tuple[Holdings, Holdings]:
-    """The keeps and the throws, in the order of `combinatorics.splits`."""
+    """Every keep and every throw from a deal, in the order of `combinatorics.splits`."""
     keys = [_KEYS[card] for card in hand.cards]
     whole, throws = sum(keys), list(map(sum, combinations(keys, thrown)))
     keeps = _holdings([whole - throw for throw in throws], len(keys) - thrown, hand.suited)
@@ -104,7 +102,7 @@ def _one_suit(counts: int) -> int:
     return present[0] if len(present) == 1 else MIXED
 
 
-# The chance of each score in the crib, for each throw and each starter.
+# The crib
 
 PLAIN = 0  # the jack of the starter's suit cannot be in the crib
 THEIR_JACK = 1  # somebody else may have thrown it
@@ -147,7 +145,7 @@ def _ranks_held_by_suit(seen: Hand) -> list[int]:
 
 
 def _without_flushes(throws: Holdings, unseen: np.ndarray, rest: np.ndarray) -> np.ndarray:
-    """The distributions of the first three cases, with space left for the fourth."""
+    """`Cribs.distributions` for the three cases with no flush, with space left for SUITED."""
     sets = _other_cards(CRIB_SIZE - throws.size)
     right_jack = sets.jacks / max(unseen[JACK], 1)  # that a set's jacks include a given one
     nobs = (rest.take(sets.with_jack, axis=1) * right_jack).ravel()
@@ -227,7 +225,7 @@ def _plain_cells(size: int, throw: int) -> np.ndarray:
 
 @cache
 def _cells(size: int, throw: int) -> np.ndarray:
-    """Where the tally puts every crib, then those with a jack, then the same with nobs."""
+    """The cells to tally in: for every crib, for those with a jack, and for those plus nobs."""
     plain = _plain_cells(size, throw)
     jack = plain[:, _other_cards(CRIB_SIZE - size).with_jack].ravel() + THEIR_JACK * _CASE
     return np.concatenate([plain.ravel(), jack, jack + 1])
@@ -235,12 +233,12 @@ def _cells(size: int, throw: int) -> np.ndarray:
 
 @cache
 def _flush_cells(size: int, throw: int) -> np.ndarray:
-    """Where cribs of one suit stand before their flush is counted. Any jack in them is nobs."""
+    """The cell of each one-suit crib before its flush is counted. Any jack in it is nobs."""
     nobs = rank_counts(CRIB_SIZE - size)[:, JACK] + rank_counts(size)[throw, JACK] > 0
     return np.asarray(_plain_cells(size, throw) + nobs).ravel()
 
 
-# What a keep pegs on average, read from the solved table.
+# The pegging
 
 
 def mean_pegging(
@@ -258,17 +256,18 @@ def mean_pegging(
 
 @kept_with_model()
 def _as_dealer(opponent: Opponent, keep: int) -> np.ndarray:
-    """A column of the table, which is slow to read where it lies."""
+    """The dealer's net pegging against each keep: a copy, since a column is slow to read."""
     return opponent.pegging[:, keep].copy()
 
 
-# What each throw from one deal is worth in points, for one role.
+# The three together
 
 _ROUNDING = 1e-15
 
 
 class ThrowValues(NamedTuple):
-    """A throw's place is its index in `throws`, which is the order of `combinatorics.splits`."""
+    """Every throw from one deal, valued in points. A throw's *place* is its index in `throws` and
+    in each array, in the order of `combinatorics.splits`."""
 
     hand: Hand
     role: Role
@@ -311,26 +310,15 @@ def value_throws(hand: Hand, role: Role, opponent: Opponent) -> ThrowValues:
 
     hands = hand_scores(kept)
     cribs = crib_chances(thrown, hand, unseen, rest.crib)
-    joint, *summary = _shows(starters, hands, cribs, rules.crib_share(role))
+    joint = _hand_and_crib(starters, hands, cribs)
 
-    figures = _named(*summary)
+    figures = _show_figures(joint, rules.crib_share(role))
     figures["pegging"] = mean_pegging(opponent, role, kept.ranks, rest.keeps)
     figures["total"] = figures["net"] + figures["pegging"]
     return ThrowValues(
         hand, role, opponent, throws, keeps, kept.ranks, unseen, starters, rest.crib,
         hands, cribs, joint, figures,
     )  # fmt: skip
-
-
-def _shows(
-    starters: np.ndarray, hands: np.ndarray, cribs: Cribs, crib_share: float
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """The joint distribution; then by [figure, throw], the means of `_powers`, and the least and
-    the most that the hand and the crib can score."""
-    joint, ones = _hand_and_crib(starters, hands, cribs), np.ones(SCORES)
-    moments = _powers(crib_share) @ joint.reshape(len(joint), -1).T
-    possible = np.array([joint @ ones, ones @ joint]) > 0
-    return joint, moments, possible.argmax(axis=2), SCORES - 1 - possible[..., ::-1].argmax(axis=2)
 
 
 def _hand_and_crib(starters: np.ndarray, hands: np.ndarray, cribs: Cribs) -> np.ndarray:
@@ -346,7 +334,12 @@ def _hand_and_crib(starters: np.ndarray, hands: np.ndarray, cribs: Cribs) -> np.
     return joint
 
 
-def _named(moments: np.ndarray, least: np.ndarray, most: np.ndarray) -> dict[str, np.ndarray]:
+def _show_figures(joint: np.ndarray, crib_share: float) -> dict[str, np.ndarray]:
+    """Each throw's mean, spread and extremes, by column name, from `_hand_and_crib`."""
+    ones = np.ones(SCORES)
+    possible = np.array([joint @ ones, ones @ joint]) > 0  # [hand or crib, throw, points]
+    least, most = possible.argmax(axis=2), SCORES - 1 - possible[..., ::-1].argmax(axis=2)
+    moments = _powers(crib_share) @ joint.reshape(len(joint), -1).T
     means = moments[:3]
     deviations = np.sqrt(np.maximum(moments[3:] - means * means, 0))
     return {
@@ -364,11 +357,11 @@ def _powers(crib_share: float) -> np.ndarray:
     return np.concatenate([firsts, firsts * firsts])
 
 
-# Where a throw's points come from, by kind of combination and by starter.
+# One throw's points, by kind of combination and by starter
 
 
 class Sources(NamedTuple):
-    """Average points, each counted on its own."""
+    """The average points of a hand or crib, by the kind of combination that scores them."""
 
     fifteens: float
     pairs: float
@@ -395,13 +388,13 @@ def crib_sources(values: ThrowValues, place: int) -> Sources:
 
 
 def crib_by_starter(values: ThrowValues, place: int) -> np.ndarray:
-    """[starter]: the crib's mean."""
+    """[starter]: the crib's mean points after the throw at `place`."""
     means = values.cribs.distributions[place] @ np.arange(SCORES)
     return np.asarray(means[values.cribs.row[place]])
 
 
 def _crib_flush(values: ThrowValues, place: int) -> float:
-    """All five must be of the suit of my throw, and none of them a card that I keep."""
+    """The crib's mean points for a flush: five cards of my throw's suit, none of them kept."""
     throw = holdings_of([values.throws[place]], values.hand.suited)
     suit, others = throw.suits[0], CRIB_SIZE - throw.size
     if suit == MIXED:
@@ -411,7 +404,7 @@ def _crib_flush(values: ThrowValues, place: int) -> float:
     beside_starter = in_pack * (1 - np.eye(13, dtype=int))
     all_of_suit = ways(others, beside_starter) / np.maximum(ways(others, values.unseen), 1)
     chance = (values.rest_of_crib * all_of_suit).sum(axis=1) @ values.starters[suit::4]
-    return float((CRIB_SIZE + 1) * chance)
+    return float(FLUSH * chance)
 
 
 def _crib_nobs(values: ThrowValues, place: int) -> float:

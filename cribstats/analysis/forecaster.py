@@ -1,4 +1,4 @@
-"""The one owner of the chance of winning.
+"""Forecasts the chance of winning, before a deal or after a throw.
 
 A throw's chances come from the count, in `winning/`. Against a champion, its throw network takes
 over by degrees in the endgame. Nothing outside this file decides how much the network counts.
@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cribstats.analysis.champion.tables import attention_by_contest
-from cribstats.analysis.champion.throws import judged_endings, judged_wins
+from cribstats.analysis.champion.throws import counted_and_judged_endings, judged_wins
 from cribstats.analysis.discard import ThrowValues
 from cribstats.analysis.outcome import Endings, Outcome, unproven
 from cribstats.analysis.winning.count import Count, Scores, count_deal, dealer_wins, endings
@@ -48,13 +48,13 @@ class Forecaster(NamedTuple):
         places: Sequence[int] | None = None,
         cut: Sequence[Card] | None = None,
     ) -> Outcome:
-        """[throw], for every throw or those at `places`, and any starter or one in `cut`."""
+        """The chances after each throw (or those at `places`), on any starter or one in `cut`."""
         count = count_deal(values, places, cut)
         chances = self.contests(count, _one_score(position, values.role), values.role)
         return Outcome.of_contests("dealer", chances[:, 0, 0]).seen_by(values.role)
 
     def after_throw_everywhere(self, values: ThrowValues) -> Outcome:
-        """[my score, their score, throw]."""
+        """The chances after each throw at every score, as [my score, their score, throw]."""
         holes = np.arange(self.opponent.rules.target)
         chances = self.contests(count_deal(values), Scores(holes, holes), values.role)
         chances = chances if values.role == "pone" else chances.swapaxes(1, 2)
@@ -63,10 +63,12 @@ class Forecaster(NamedTuple):
     def endings(self, values: ThrowValues, place: int, position: Position, win: float) -> Endings:
         """How the game may end after one throw. The ways to win add up to its chance, `win`."""
         count, scores = count_deal(values, [place]), _one_score(position, values.role)
-        later = Outcome.of_dealer(self.opponent.board_after(values.role)).win
-        chances = endings(count, scores, later)[:, :, 0, 0, 0] @ count.chances[0]
         if weight := self.endgame_weight(position):
-            chances += weight * (judged_endings(self.champion, count, scores) - chances)
+            counted, judged = counted_and_judged_endings(self.champion, count, scores)
+            chances = counted + weight * (judged - counted)
+        else:
+            later = Outcome.of_dealer(self.opponent.board_after(values.role)).win
+            chances = endings(count, scores, later)[:, :, 0, 0, 0] @ count.chances[0]
         # The network's `win` ties with others near a certainty, so each side is scaled to it.
         sides = np.array(own_first(chances[PONE], chances[DEALER], values.role))
         sides *= [[win], [1 - win]] / np.maximum(sides.sum(axis=1, keepdims=True), 1e-300)
@@ -104,7 +106,7 @@ class Forecaster(NamedTuple):
         return float(1 - self.opponent.board_as(role).gains[:pone, :dealer].sum())
 
     def contest(self, position: Position, role: Role) -> int:
-        """Which of `Rules.head_starts` a champion fights: that in which a point is worth most."""
+        """The index of the contest that a champion plays for: where a point is worth most."""
         if not self.opponent.plays_to_score:
             return 0
         attention = attention_by_contest(self.champion, self.opponent.rules)
@@ -117,7 +119,7 @@ class Forecaster(NamedTuple):
         return champion
 
     def champion_shares(self, own: Score, theirs: Score, role: Role) -> np.ndarray:
-        """As `shares_of`, or all 0 against an opponent who plays for points."""
+        """The networks' weight in each contest (see `shares_of`), or 0 against a non-champion."""
         if not self.opponent.plays_to_score:
             return np.zeros((3, *np.broadcast(own, theirs).shape))
         return shares_of(self.champion, self.opponent.rules, own, theirs, role)
@@ -130,7 +132,7 @@ class Forecaster(NamedTuple):
 def shares_of(
     champion: Champion, rules: Rules, own: Score, theirs: Score, role: Role
 ) -> np.ndarray:
-    """[contest, ...]: how much the networks count in each contest at these scores, from 0 to 1.
+    """[contest, ...]: the networks' weight, 0 to 1, in each forecast: win, skunk and escape.
 
     They assume that both sides play for the result that they forecast. Nobody plays for a skunk
     while the game itself is in doubt, so there their weight is scaled down.

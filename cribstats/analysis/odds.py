@@ -86,6 +86,7 @@ def odds_at(position: Position, role: Role, opponent: Opponent, by: str) -> Odds
 
 
 def stance_of(own_point: float, their_point: float) -> Stance:
+    """Whether to play on, play off or neither, from what a point is worth to each side."""
     if own_point > LEANS * their_point + LEAST_POINT_WORTH:
         return "offence"
     return "defence" if their_point > LEANS * own_point + LEAST_POINT_WORTH else "balanced"

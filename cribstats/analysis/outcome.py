@@ -1,4 +1,4 @@
-"""The chances of the four ends of a game, with whose side they are from."""
+"""The chances of winning, skunking and being skunked, and of each way that a game may end."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from cribstats.stakes import COLUMNS, Stakes
 
 
 class Outcome(NamedTuple):
-    """The arrays are of one shape, such as [throw]. What `win` leaves is the chance of losing.
+    """One role's chances of a win and of each skunk, as arrays of one shape such as [throw].
 
     >>> dealer = Outcome.of_dealer(np.array([0.75, 0.25, 0.125]))
     >>> [float(chance) for chance in dealer.seen_by("pone")[1:]]
@@ -23,21 +23,21 @@ class Outcome(NamedTuple):
 
     @classmethod
     def of_dealer(cls, results: np.ndarray) -> "Outcome":
-        """From [..., result], as a board stores it."""
+        """The dealer's outcome, from chances of [..., result] as a board stores them."""
         return cls("dealer", *np.moveaxis(results, -1, 0))
 
     @classmethod
     def of_contests(cls, role: Role, chances: np.ndarray) -> "Outcome":
-        """From my chance in each [contest, ...] of `Rules.head_starts`. Every skunk is a win."""
+        """The outcome with these chances to win, skunk and escape. Every skunk is a win."""
         win, skunk, escape = chances
         return cls(role, win, np.minimum(skunk, win), (1 - np.maximum(escape, win)).round(14))
 
     def contests(self) -> np.ndarray:
-        """The reverse of `of_contests`."""
+        """[contest, ...]: the chances to win, to skunk and to escape a skunk."""
         return np.array([self.win, self.skunk, 1 - self.skunked])
 
     def seen_by(self, role: Role) -> "Outcome":
-        """The same games, from that side."""
+        """The same outcome from the side of `role`."""
         return self if role == self.role else Outcome(role, 1 - self.win, self.skunked, self.skunk)
 
     def worth(self, stakes: Stakes) -> np.ndarray:
@@ -81,5 +81,5 @@ class Endings(NamedTuple):
 
 
 def unproven(chances: np.ndarray | float) -> np.ndarray:
-    """Kept just short of a certainty, which nothing has proved."""
+    """Clips chances to just inside 0 and 1, which are reserved for proved results."""
     return np.asarray(np.clip(chances, 1e-6, 1 - 1e-6))

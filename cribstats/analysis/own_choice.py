@@ -27,7 +27,7 @@ SEARCH_TEMPERATURE = 0.005
 
 
 def how_it_throws(values: ThrowValues, position: Position, stakes: Stakes) -> np.ndarray:
-    """[throw]: its chance."""
+    """[throw]: the chance that the champion would make it from this deal, at this score."""
     forecaster = Forecaster(values.opponent)
     worths = forecaster.after_throw(values, position).worth(stakes)
     points = point_worth(forecaster.champion, values.opponent.rules, stakes)
@@ -45,7 +45,7 @@ def throw_chances(worths: np.ndarray, totals: np.ndarray, point: np.ndarray) -> 
 def how_it_lays(
     opponent: Opponent, turn: Turn, position: Position, stakes: Stakes, search: Search | None = None
 ) -> np.ndarray:
-    """[rank that I may lay, lowest first]: its chance. `search` spares making the same one again.
+    """[legal rank, lowest first]: the chance that the champion lays it. `search` is reused.
 
     A lead's search takes longer than all the others of a deal together. So before the endgame the
     champion leads from the opening book.

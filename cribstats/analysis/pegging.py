@@ -1,7 +1,7 @@
 """What a player knows in the play, lines of play between known keeps, and a simple way to peg.
 
-This file keeps to the Python that numba can compile, so that the keep values of the three-
-and four-player games are sampled with the very policy that the players use.
+That way is `look_ahead`, for any number of players. It keeps to the Python that numba can compile,
+so that keeps among three or four are valued with the very policy that the players use.
 """
 
 from collections.abc import Iterable, Sequence
@@ -19,12 +19,10 @@ from cribstats.rules import MAX_COUNT, TWO_SEATS
 from cribstats.scoring.combinatorics import set_number, unions
 from cribstats.scoring.play import play_points, playable_ranks
 
-# What I know when it is my turn in the play.
-
 
 @dataclass(frozen=True)
 class Turn:
-    """To be advised, at least one of my cards must fit the count."""
+    """All that I know at one moment in the play. To be advised, I must have a card that fits."""
 
     seat: int
     keep: tuple[Card, ...]  # laid or not
@@ -41,12 +39,12 @@ class Turn:
     def before_the_play(
         cls, seat: int, keep: tuple[Card, ...], throw: tuple[Card, ...], suited: bool
     ) -> "Turn":
-        """In a two-player game, with the starter not yet cut."""
+        """The moment after the throw in a two-player game, with the starter not yet cut."""
         live, known = (len(keep),) * 2, (keep + throw) * suited
         return cls(seat, keep, (), (), live, throw, None, known, on_turn=seat == PONE)
 
     def at_the_lead(self) -> "Turn":
-        """With what I knew before any card was laid."""
+        """This turn wound back to before any card was laid."""
         live = (len(self.keep),) * len(self.live)
         return Turn(self.seat, self.keep, (), (), live, self.throw, self.starter, self.suited)
 
@@ -102,11 +100,8 @@ class Turn:
         return np.array(unseen_by_rank(self.keep + self.throw + starter))
 
 
-# Many lines of play at once, each between two known keeps.
-
-
 class Lines(NamedTuple):
-    """Moments in the play, one entry each."""
+    """Many lines of play, each between two known keeps. Each array is [line]."""
 
     pair: np.ndarray  # which pair of keeps
     chance: np.ndarray
@@ -134,9 +129,6 @@ def hands_on_turn(policy: PlayPolicy, front: LinesInPlay) -> np.ndarray:
     """[line]: the hand of the player who is to move, or the empty hand if the play is over."""
     turn = policy.machine.turn.take(front.state)
     return np.asarray(np.where(turn == DEALER, front.dealer_hand, front.pone_hand) * (turn != OVER))
-
-
-# Pegging by looking one reply ahead, for any number of players.
 
 
 def card_worth(

@@ -1,4 +1,4 @@
-"""The one owner of "best": the order of choices, what counts as a tie, and what a choice loses.
+"""Decides what "best" means: the order of choices, what ties, and what a choice loses.
 
 In every array here the last axis is the choices, and more is better.
 """
@@ -44,7 +44,7 @@ def measure(figures: Mapping[str, np.ndarray], by: str) -> np.ndarray:
 
 
 def column(figures: Mapping[str, np.ndarray], by: str) -> np.ndarray:
-    """The figure of that name, which is the `measure` without what only settles near ties."""
+    """The figure shown for `by`: its `measure`, without the terms that only settle near ties."""
     return figures["win" if by == WINS_ALONE else by]
 
 

@@ -1,6 +1,7 @@
-"""The figures of the reference tables, and of the opening book.
+"""The figures of the reference tables: how often each score shows, and each throw and keep.
 
-These are the values that `peg` gives when it is told nothing but the keep.
+The opening book is here too. It has what each lead is worth from each keep, and each reply to each
+lead: the values that `peg` gives when it is told nothing but the keep.
 """
 
 from collections.abc import Iterator
@@ -30,11 +31,9 @@ from cribstats.scoring.combinatorics import FULL_PACK, rank_counts, rank_sets
 from cribstats.scoring.tables import SCORES, score_table, show_scores
 from cribstats.system.progress import Progress
 
-# The figures of the reference tables: how often each score shows, and each throw and keep.
-
 
 class AverageCrib(NamedTuple):
-    """Knowing only the ranks thrown."""
+    """The mean crib after one throw, when nothing is known but the ranks thrown."""
 
     ranks: list[Rank]
     crib: float  # over every suit that they can have
@@ -44,7 +43,7 @@ class AverageCrib(NamedTuple):
 
 
 class AverageKeep(NamedTuple):
-    """Knowing only the ranks kept."""
+    """The mean hand and pegging of one keep, when nothing is known but its ranks."""
 
     ranks: list[Rank]
     hand: float
@@ -102,8 +101,6 @@ def _in_reading_order(size: int) -> list[tuple[int, list[Rank]]]:
     return sorted(enumerate(rank_sets(size).tolist()), key=lambda numbered: numbered[1])
 
 
-# The opening book: what each lead is worth from each keep, and each reply to each lead.
-
 BOOKS = ("leads", "replies")
 
 
@@ -124,13 +121,13 @@ def search_book(opponent: Opponent, name: str, progress: Progress) -> np.ndarray
 
 
 def book_losses(values: np.ndarray) -> np.ndarray:
-    """How far each card of either table is behind the best there."""
+    """How far each card in a book of leads or replies is behind the best there."""
     lost = losses(np.nan_to_num(values, nan=-99))
     return np.where(np.isnan(values), np.nan, lost)
 
 
 def average_losses(opponent: Opponent, values: np.ndarray) -> np.ndarray:
-    """Either table in brief, averaged over the keeps as often as they are held.
+    """Summarises a book as each card's mean loss, weighting keeps by how often they are held.
 
     The leads give [lead, another rank in the keep], and the replies [lead, reply].
     """

@@ -1,12 +1,7 @@
 """What the other players throw and keep, given the cards that I can see.
 
-For each rank set that I might hold, sum some quantity over all the hands that share no card
-with mine. By inclusion and exclusion that takes one pass down through the smaller sets and one
-pass up, rather than a pass over their hands for each of mine.
-
-Each player's throw is exact given my cards and the starter. What one hand says about another is
-allowed for a pair of hands at a time: two hands must share no card, and a player who throws a
-king is unlikely to be keeping one.
+Start with `their_cards`, which gives one player's range, and `rest_of_deal`, which gives what all
+of them put in the crib. Both go by ranks. `suit_extras` and `suits_in_play` add flushes and nobs.
 """
 
 from collections.abc import Iterator, Sequence
@@ -32,7 +27,7 @@ from cribstats.scoring.combinatorics import (
     without_card,
 )
 
-# Card removal for every deal at once.
+# Card removal, for every deal of mine at once
 
 
 def disjoint_sums(
@@ -40,8 +35,10 @@ def disjoint_sums(
 ) -> np.ndarray:
     """[my set, column]: the sum of `values[their set, column]` over every hand they could hold.
 
-    `theirs` and `mine` are the sizes of the hands. With `only` (my sets, columns), just those
-    cells are returned, which spares the widest step.
+    That is every hand that shares no card with mine. By inclusion and exclusion it takes one pass
+    down through the smaller sets and one up, rather than a pass over their hands for each of mine.
+    `theirs` and `mine` are the sizes of the hands. With `only` (my sets, columns), just those cells
+    are returned, which spares the widest step.
     """
     # containing[n][set]: the sum over all their hands that hold n given cards of those ranks.
     containing = {theirs: values}
@@ -74,16 +71,18 @@ def weighted_rows(values: np.ndarray, rows: np.ndarray, weights: np.ndarray) -> 
     return result[:, 0]
 
 
-# Joins the throws at a table of three or four into the chance of the rest of the crib.
+# The crib among three or four
 
 _SAME = np.eye(13, dtype=np.intp)
 
 
 def joined_throws(throws: Sequence[np.ndarray], unseen: np.ndarray) -> Iterator[np.ndarray]:
-    """For each starter rank in turn, the chance of [..., set of three].
+    """Yields for each starter rank the chance of [..., set of the crib's other three cards].
 
-    `throws` has [..., starter's rank, rank thrown] for each other player, and the pack makes up
-    any card that they do not throw. `unseen` is [..., rank].
+    `throws` has [..., starter's rank, rank thrown] for each other player, and the pack makes up any
+    card that they do not throw. `unseen` is [..., rank]. Each throw is exact given my cards and the
+    starter. What one hand says about another is allowed for a pair at a time: two hands must share
+    no card, and a player who throws a king is unlikely to be keeping one.
     """
     kept = [_kept_given_throw(player, unseen) for player in throws]
     kept += [np.zeros_like(kept[0])] * (3 - len(throws))
@@ -128,7 +127,7 @@ def _apart(one: np.ndarray, other: np.ndarray, unseen: np.ndarray) -> np.ndarray
     return np.asarray(chance.reshape(*chance.shape[:-2], -1))
 
 
-# What the other players throw and keep, given the cards that I can see.
+# Their ranks
 
 _ROUNDING = 1e-14  # the error that subtraction may leave
 
@@ -141,13 +140,13 @@ class TheirCards(NamedTuple):
     joint: np.ndarray | None  # the chance of [keep, throw], unless the throw is at random
 
     def keeps(self) -> np.ndarray:
-        """[keep]: its chance."""
+        """[keep]: the chance that they keep that rank set."""
         if self.joint is None:
             return _any_cards(self.rules.kept, self.unseen)
         return np.asarray(self.joint @ np.ones(self.joint.shape[1]))
 
     def throws(self) -> np.ndarray:
-        """[throw]: its chance."""
+        """[throw]: the chance that they throw that rank set."""
         if self.joint is None:
             return _any_cards(self.rules.thrown, self.unseen)
         return np.asarray(np.ones(len(self.joint)) @ self.joint)
@@ -179,9 +178,8 @@ def rest_of_deal(opponent: Opponent, role: Role, unseen: np.ndarray) -> RestOfDe
     rules = opponent.rules
     if not opponent.throws:
         rest = CRIB_SIZE - rules.thrown
-        return RestOfDeal(
-            _given_starter(ways(rest, unseen), rest, unseen), _any_cards(rules.kept, unseen)
-        )
+        crib = _given_starter(ways(rest, unseen), rest, unseen)
+        return RestOfDeal(crib, _any_cards(rules.kept, unseen))
     others = [their_cards(opponent, other, unseen) for other in rules.others(role)]
     throws = [other.throws_by_starter() for other in others]
     crib = throws[0] if rules.players == 2 else np.array(list(joined_throws(throws, unseen)))
@@ -197,12 +195,12 @@ def throws_beside(opponent: Opponent, role: Role) -> np.ndarray:
 
 @kept_with_model(most=4)  # each card of a deal asks again
 def thrown_for(opponent: Opponent, seat: int, counts: tuple[int, ...]) -> np.ndarray:
-    """[keep]: how often the opponent's own throws leave it, in that seat of two."""
+    """[keep]: the chance that they hold it in that seat, given `counts` of the unseen ranks."""
     return their_keeps_from(opponent, TWO_SEATS[seat], np.array(counts))
 
 
 def their_keeps_from(opponent: Opponent, role: Role, unseen: np.ndarray) -> np.ndarray:
-    """[keep]: its chance. It is quicker than `their_cards`, where no more is wanted."""
+    """[keep]: the chance that they hold it. This is `their_cards(...).keeps()`, but quicker."""
     if not opponent.throws:
         return _any_cards(opponent.rules.kept, unseen)
     keeps, chances = _entries(opponent, role).keeps, _chances(opponent, role, unseen)
@@ -256,7 +254,7 @@ def _any_cards(size: int, unseen: np.ndarray) -> np.ndarray:
 def _given_starter(
     chances: np.ndarray, size: int, unseen: np.ndarray, also_held: np.ndarray | int = 0
 ) -> np.ndarray:
-    """[starter's rank, set]. The starter comes from the cards that the player does not hold.
+    """[starter's rank, set]: the set's chance, given a starter that the player cannot hold.
 
     `also_held` is the chance of the set times the copies of that rank held beside it.
     """
@@ -271,7 +269,7 @@ def _copies_held(size: int) -> np.ndarray:
     return np.ascontiguousarray(rank_counts(size).T, float)
 
 
-# What suits may add to the opponent's hand, beyond the points of its ranks.
+# Their suits
 
 Extras = list[tuple[int, np.ndarray]]  # some points, and their chance for [starter's rank, keep]
 
@@ -288,7 +286,7 @@ class TheirSuits(NamedTuple):
 
 @kept_with_model()
 def suit_extras(opponent: Opponent, role: Role, any_suits: float = 0) -> Extras:
-    """Nothing, nobs, a flush, or a flush with the starter, each at its average chance."""
+    """The average chance that suits add nothing to their hand, or nobs, or either flush."""
     kept, flush = opponent.rules.kept, _flush_rate(opponent, role, any_suits)
     copies = np.ascontiguousarray(rank_counts(kept).T)  # [rank, keep]
     with_starter = flush * (copies == 0) / 4
@@ -309,17 +307,19 @@ def suits_in_play(
     elsewhere: tuple[Card, ...],
     starter: Card | None,
 ) -> TheirSuits:
-    """The same, given the cards of theirs that are `shown`, and those that I know are `elsewhere`.
+    """What suits add to their hand, and say of their keep, given the cards seen in the play.
 
-    Each is listed only if its suit is known. A nobs or flush that is shown is certain, and one
-    that is broken is impossible.
+    `shown` are their cards and `elsewhere` cannot be, each listed only if its suit is known. A nobs
+    or flush that is shown is certain, and one that is broken is impossible.
     """
     kept = opponent.rules.kept
     nobs_gone = starter is not None and card_of(JACK, suit_of(starter)) in elsewhere
     if not shown and not nobs_gone:
         return TheirSuits(suit_extras(opponent, role, ANY_SUITS), np.ones(len(rank_counts(kept))))
 
-    in_pack, copies = _in_pack(shown, elsewhere), rank_counts(kept).T
+    in_pack = np.ones((13, 4))  # [rank, suit]: 1 if it may be among their hidden cards
+    in_pack.put([*shown, *elsewhere], 0)
+    copies = rank_counts(kept).T
     one_suit, jacks = _one_suit(kept, shown, in_pack), _jacks(kept, shown, in_pack)
     sought, usual = _seeking_flushes(opponent, role)
     weight = 1 + (sought - 1) * one_suit.sum(axis=0)
@@ -378,13 +378,6 @@ def _flush_rate(opponent: Opponent, role: Role, any_suits: float) -> np.ndarray:
     return rate
 
 
-def _in_pack(shown: Sequence[Card], elsewhere: Sequence[Card]) -> np.ndarray:
-    """[rank, suit]: 1 for each card that may be among their hidden ones."""
-    in_pack = np.ones((13, 4))
-    in_pack.put([*shown, *elsewhere], 0)
-    return in_pack
-
-
 def _one_suit(kept: int, shown: Sequence[Card], in_pack: np.ndarray) -> np.ndarray:
     """[suit, keep]: the share of the ways to suit its hidden cards that make it such a flush."""
     hidden, keeps = _hidden_ranks(kept, shown)
@@ -397,7 +390,7 @@ def _one_suit(kept: int, shown: Sequence[Card], in_pack: np.ndarray) -> np.ndarr
 
 
 def _jacks(kept: int, shown: Sequence[Card], in_pack: np.ndarray) -> np.ndarray:
-    """[suit, keep]: the share of those ways that give it that suit's jack."""
+    """[suit, keep]: the share of the ways to suit its hidden cards that give it that jack."""
     hidden, keeps = _hidden_ranks(kept, shown)
     share = in_pack[JACK] / max(in_pack[JACK].sum(), 1)
     jacks = np.zeros((4, len(rank_counts(kept))))

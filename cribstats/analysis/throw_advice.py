@@ -72,16 +72,16 @@ class RankedThrows(NamedTuple):
         return self.options[self.places.index(self.values.throws.index(throw))]
 
     def cost_of(self, option: Option) -> float:
-        """How far it is behind in the measure that orders them. At some stakes that is more than
-        its `loss` shows, since it has the weight of skunks too."""
+        """How far an option is behind the best, in the measure that orders them. At some stakes
+        that is more than its `loss` shows, since it has the weight of skunks too."""
         return float(losses(measure(self.values.figures, self.by))[self.place_of(option)])
 
     def place_of(self, option: Option) -> int:
         return self.places[self.options.index(option)]
 
     def distinct(self, top: int | None = None) -> "RankedThrows":
-        """The first so many, to be looked at. With suits unknown, throws that are written alike
-        come once, and the ranks close up."""
+        """The `top` options for display. With suits unknown, throws that are written alike come
+        once, and the ranks close up."""
         firsts = {option.discard: at for at, option in reversed(list(enumerate(self.options)))}
         kept = sorted(firsts.values())
         ranks = [self.options[at].rank for at in kept]
@@ -122,7 +122,7 @@ class ThrowAdvice(NamedTuple):
 
 
 def leading_figure(position: Position | None) -> str:
-    """What makes a throw best, unless the user says otherwise."""
+    """The name of the figure that orders throws, unless the user chooses another."""
     return "total" if position is None else USUAL_BY
 
 

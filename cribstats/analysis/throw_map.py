@@ -18,7 +18,7 @@ _NEIGHBOURS = 2  # holes, each way
 
 
 class ThrowMap(NamedTuple):
-    """Each array is [my score, their score]."""
+    """The best throw from one deal at every score. Each array is [my score, their score]."""
 
     places: np.ndarray  # of the throw for the game
     figures: dict[str, np.ndarray]  # of that throw, as `Outcome.figures` names them
@@ -48,7 +48,7 @@ def throw_map(values: ThrowValues, by: str) -> ThrowMap:
 
 
 def like_their_neighbours(places: np.ndarray, near_ties: np.ndarray) -> np.ndarray:
-    """Each score's throw, or one of its `near_ties[..., throw]` that is commoner round about."""
+    """Smooths a map: each throw gives way to any near tie that is commoner at nearby scores."""
     throws, window = np.arange(near_ties.shape[-1]), (2 * _NEIGHBOURS + 1,) * 2
     for _ in range(3):  # a change may sway its neighbours in turn
         around = np.pad(places, _NEIGHBOURS, mode="edge")[..., None] == throws

@@ -1,4 +1,8 @@
-"""How the champion pegs: by the score, its own hand's points and every card that it has seen."""
+"""How the champion pegs: by the score, its own hand's points and every card that it has seen.
+
+`ChampionPlay` is the strategy. Most of it builds the card network's inputs, from tables of the
+replies to each card and from the `Knowledge` that each player has.
+"""
 
 from functools import cache
 from typing import NamedTuple
@@ -27,8 +31,6 @@ from cribstats.rules import MAX_COUNT
 from cribstats.scoring.combinatorics import rank_counts, rank_sets, set_numbers
 from cribstats.scoring.tables import SCORES, hand_points
 
-# Tables of what can follow a card in the play: their replies, and my answers to those.
-
 
 class Replies(NamedTuple):
     counts: np.ndarray  # [state]. Where states that play alike were merged, the count of one
@@ -37,7 +39,7 @@ class Replies(NamedTuple):
 
 
 class HandTables(NamedTuple):
-    """By the numbers of `play_hands`."""
+    """Facts about each hand in the play, indexed by its number in `play_hands`."""
 
     copies: np.ndarray  # [hand, move]: of each rank, and 0 for a go
     ranks: np.ndarray  # [position, hand], padded with GO
@@ -80,7 +82,7 @@ def hand_tables() -> HandTables:
 
 
 def laid_from(keep: np.ndarray, hand: np.ndarray) -> np.ndarray:
-    """The cards of each keep that are no longer in the hand, as a hand."""
+    """The hand number of the cards already laid: each `keep` less the `hand` that is left."""
     keys = hand_tables().keys
     return np.asarray(keys.searchsorted(keys.take(keep) - keys.take(hand)))
 
@@ -99,9 +101,6 @@ def _counts(policy: PlayPolicy) -> np.ndarray:
     return counts
 
 
-# What each player knows as the play begins, which is all that the card network may be shown.
-
-
 class Side(NamedTuple):
     """One player's part of `Knowledge`, with no axis for the seat."""
 
@@ -112,7 +111,7 @@ class Side(NamedTuple):
 
 
 class Knowledge(NamedTuple):
-    """For many deals at once. A line's `pair` picks the deal."""
+    """All that each player knows at the lead, in many deals. A line's `pair` picks the deal."""
 
     keeps: np.ndarray  # [seat, deal], numbered as in `play_hands`
     unseen: np.ndarray  # [seat, deal, move]: the cards of each rank that the player has not seen
@@ -123,7 +122,7 @@ class Knowledge(NamedTuple):
 
     @classmethod
     def of(cls, pone: Side, dealer: Side, scores: np.ndarray, starters: np.ndarray) -> "Knowledge":
-        """`scores` is [seat, deal], or [seat, 1] where all the deals share them."""
+        """Joins the two sides. `scores` is [seat, deal], or [seat, 1] if the deals share them."""
         keeps, unseen, shows, cribs = map(np.array, zip(pone, dealer, strict=True))
         return cls(keeps, unseen, shows, cribs, scores + np.zeros_like(starters), starters)
 
@@ -132,7 +131,7 @@ def side_that_threw(
     champion: Champion, seat: int, kept: np.ndarray, thrown: np.ndarray, starters: np.ndarray,
     shows: np.ndarray,
 ) -> Side:  # fmt: skip
-    """From the sorted ranks [deal, position] that were kept and thrown, and the starters' ranks."""
+    """What a player knows who kept and threw these sorted ranks, each [deal, position]."""
     keeps, throws = FIRST[kept.shape[1]] + set_numbers(kept), set_numbers(thrown)
     seen = rank_counts(thrown.shape[1]).take(throws, axis=0) + rank_counts(1)[starters]
     return Side(keeps, _unseen(keeps, seen), shows, _mean_cribs(champion)[seat, throws, starters])
@@ -141,7 +140,7 @@ def side_that_threw(
 def side_that_keeps(
     champion: Champion, keeps: np.ndarray, starters: np.ndarray, shows: np.ndarray
 ) -> Side:
-    """For a player whose throw I cannot know, and who is taken to expect the usual crib."""
+    """What a player knows whose throw is hidden from me. They expect an average crib."""
     usual_cribs = champion.board.cribs @ np.arange(SCORES)
     return Side(keeps, _unseen(keeps, rank_counts(1)[starters]), shows, usual_cribs.take(starters))
 
@@ -158,8 +157,6 @@ def _mean_cribs(champion: Champion) -> np.ndarray:
     return np.asarray(champion.averages.cribs @ np.arange(SCORES, dtype=np.float32))
 
 
-# How the champion pegs: by the score, its own hand's points and every card that it has seen.
-
 # A card that is behind by this many points' worth of winning is laid 1/e times as often.
 CARD_TEMPERATURE = 0.035
 # The card network is trained to value a point at this many games, beyond what it does to win, so
@@ -167,9 +164,10 @@ CARD_TEMPERATURE = 0.035
 LEAST_POINT = 5e-4
 
 _AHEAD = np.arange(9)  # the further points whose worth the network is shown
+# How much each of those counts in the worth of an average point.
 _LIKELIHOOD = (0.7**_AHEAD / (2 * _AHEAD @ 0.7**_AHEAD)).astype(np.float32)
 _REPLY_POINTS = range(1, 7)
-_ONE_OF = np.eye(MAX_COUNT + 1, dtype=np.uint8)
+_ONE_HOT = np.eye(MAX_COUNT + 1, dtype=np.uint8)
 
 
 class Choices(NamedTuple):
@@ -181,8 +179,8 @@ class Choices(NamedTuple):
     point: np.ndarray  # [decision]: what a point is worth there, in the chance of winning
 
 
-class _Moment(NamedTuple):
-    """Decisions, as the player on turn sees them."""
+class _Decisions(NamedTuple):
+    """A batch of decisions in the play, as the player on turn sees them."""
 
     seat: np.ndarray
     state: np.ndarray
@@ -231,14 +229,14 @@ class ChampionPlay:
         self._target = len(champion.board.chances)
 
     def chances(self, front: LinesInPlay) -> np.ndarray:
-        """[line, option]. A hand that must say go has it as option 0."""
+        """[line, option]: the chance that the champion lays it. A forced go is option 0."""
         solved, first_cards = self.solved_first_cards(front)
         chances = self.chances_at(self.choices(front, but=solved), len(front.state))
         chances[solved] = first_cards
         return chances
 
     def chances_at(self, choices: Choices, lines: int) -> np.ndarray:
-        """[line, option]: by the network alone, among so many lines in all."""
+        """[line, option]: the network's chances. A line that is not in `choices` has option 0."""
         values = np.full((MOST_CHOICES, len(choices.lines)), -np.inf, np.float32)
         values[choices.option, choices.inputs.decision] = self._champion.cards(choices.inputs)
         chances = np.zeros((lines, MOST_CHOICES), np.float32)
@@ -247,10 +245,7 @@ class ChampionPlay:
         return chances
 
     def choices(self, front: LinesInPlay, but: np.ndarray | None = None) -> Choices:
-        """What the network is shown of each decision, and of each card that may be laid in it.
-
-        It leaves out the lines that `but` lists.
-        """
+        """The network's inputs for each line that has a choice of card, except those in `but`."""
         options = self._expert.choices(front.state, hands_on_turn(self._expert, front))
         if but is not None:
             options[but] = 0
@@ -283,7 +278,7 @@ class ChampionPlay:
         solved = chances.any(axis=1)
         return lines[solved], chances[solved]
 
-    def _moment(self, front: LinesInPlay) -> _Moment:
+    def _moment(self, front: LinesInPlay) -> _Decisions:
         known, tables = self._known, hand_tables()
         seat = self._expert.machine.turn.take(front.state).astype(np.intp)
         deal, dealing = front.lines.pair.astype(np.intp), seat == DEALER
@@ -295,7 +290,7 @@ class ChampionPlay:
         pegged, they_pegged = mine_and_theirs(front.lines.pone, front.lines.dealer)
         their_laid = laid_from(known.keeps[1 - seat, deal], their_hand)
         before = known.unseen[seat, deal]
-        return _Moment(
+        return _Decisions(
             seat,
             front.state,
             hand,
@@ -309,7 +304,7 @@ class ChampionPlay:
             crib=known.cribs[seat, deal],
         )
 
-    def _worth(self, moment: _Moment) -> _Worth:
+    def _worth(self, moment: _Decisions) -> _Worth:
         wins, ahead = wins_after_play(self._champion), _AHEAD[:, None]
         size = wins.shape[-1]
         here = (moment.seat * size + moment.own + moment.show) * size + moment.theirs
@@ -321,15 +316,15 @@ class ChampionPlay:
         point = _LIKELIHOOD @ (gains + losses)
         return _Worth(point, (gains / point).T, (losses / point).T)
 
-    def _about_situations(self, moment: _Moment, worth: _Worth) -> Named:
+    def _about_situations(self, moment: _Decisions, worth: _Worth) -> Named:
         tables = hand_tables()
         need, their_need = self._target - moment.own, self._target - moment.theirs
         return {
             "own_laid": tables.copies.take(moment.own_laid, axis=0)[:, :GO],
             "their_laid": tables.copies.take(moment.their_laid, axis=0)[:, :GO],
             "unseen": moment.unseen[:, :GO] - np.float32(3.3),
-            "own_cards_down": _ONE_OF[:5, :4].take(tables.size.take(moment.own_laid), axis=0),
-            "their_cards_down": _ONE_OF[:5, :5].take(tables.size.take(moment.their_laid), axis=0),
+            "own_cards_down": _ONE_HOT[:5, :4].take(tables.size.take(moment.own_laid), axis=0),
+            "their_cards_down": _ONE_HOT[:5, :5].take(tables.size.take(moment.their_laid), axis=0),
             "need": need_levels(need),
             "their_need": need_levels(their_need),
             "need_after_show": need_levels(need - moment.show + 1)[:, :10],
@@ -344,7 +339,7 @@ class ChampionPlay:
 
     def _about_cards(
         self,
-        moment: _Moment,
+        moment: _Decisions,
         worth: _Worth,
         decision: np.ndarray,
         option: np.ndarray,
@@ -355,8 +350,8 @@ class ChampionPlay:
         their_need = self._target - moment.theirs.take(decision)
         gain = worth.gains[decision, np.minimum(laid.points, _AHEAD[-1])]
         return {
-            "rank": _ONE_OF[:GO, :GO].take(laid.rank, axis=0),
-            "count": _ONE_OF.take(laid.total, axis=0),
+            "rank": _ONE_HOT[:GO, :GO].take(laid.rank, axis=0),
+            "count": _ONE_HOT.take(laid.total, axis=0),
             "cards_left": hand_tables().copies.take(laid.left, axis=0)[:, :GO],
             "their_points": laid.their_points[:, :GO] * np.float32(0.4),
             "my_answers": laid.my_answers * np.float32(0.3),
@@ -372,7 +367,7 @@ class ChampionPlay:
             **_chances_to_answer(laid, need, need - moment.show.take(decision)),
         }
 
-    def _lay(self, moment: _Moment, decision: np.ndarray, option: np.ndarray) -> _Laid:
+    def _lay(self, moment: _Decisions, decision: np.ndarray, option: np.ndarray) -> _Laid:
         machine, hands, replies = self._expert.machine, play_hands(), replies_in(self._expert)
         cell = moment.hand.take(decision) * MOST_CHOICES + option
         rank, left = hands.ranks.take(cell), hands.after.take(cell)
@@ -398,7 +393,7 @@ class ChampionPlay:
 
 
 def _threats(laid: _Laid, losses: np.ndarray, their_need: np.ndarray) -> Named:
-    """Counts of the unseen cards that they may reply with."""
+    """The inputs that count the unseen cards they may reply with, and what those score."""
     scoring = np.array([laid.cards(laid.their_points >= least) for least in _REPLY_POINTS])
     each_point = np.diff(np.minimum(losses[:, : len(scoring) + 1], 20)).T
     return {
@@ -410,7 +405,7 @@ def _threats(laid: _Laid, losses: np.ndarray, their_need: np.ndarray) -> Named:
 
 
 def _chances_to_answer(laid: _Laid, need: np.ndarray, short: np.ndarray) -> Named:
-    """Counts of the replies that I score on. `short` is what I need beyond my hand."""
+    """The inputs that count the replies I can score on. `short` is my need after my hand."""
     answers = laid.my_answers
     return {
         "answers": laid.cards(answers > 0) / 2,

@@ -1,7 +1,7 @@
-"""What is looked up in the champion's tables: rough chances, solved last deals and its range.
+"""Look-ups in the champion's tables: rough chances of winning, solved last deals and its range.
 
-They tell the card network what each point is worth at any score, which leaves it to learn only
-what the particular cards change. Every table is [seat, my score, their score].
+The rough chances come from the board and from average cards. They tell the card network what each
+point is worth at any score, which leaves it to learn only what the particular cards change.
 """
 
 from collections.abc import Iterator
@@ -21,17 +21,16 @@ from cribstats.scoring.combinatorics import FULL_PACK, ways
 from cribstats.scoring.tables import SCORES
 from cribstats.stakes import USUAL_STAKES, Stakes
 
-# Rough chances of winning, from the board and from average cards.
-
 _NEED_STEPS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 18, 22, 26, 32, 40)
 _MOST_NEED = 64
 # [points needed, step]: 1 where no more than the step is needed
-NEED_LEVELS = (np.arange(_MOST_NEED)[:, None] <= _NEED_STEPS).astype(np.float32)
+_NEED_LEVELS = (np.arange(_MOST_NEED)[:, None] <= _NEED_STEPS).astype(np.float32)
 
 
 @kept_with_model()
 def wins_after_play(champion: Champion) -> np.ndarray:
-    """My chance if the play is over. My score includes my hand, and may pass the last hole."""
+    """[seat, my score, their score]: my chance once the play is over and my hand is counted. My
+    score may pass the last hole."""
     size = len(champion.board.chances) + 2 * SCORES
     with_crib = scoring(champion.board.cribs.mean(axis=0), size)
     pone, dealer = (wins_with_their_hand(champion, seat) for seat in (PONE, DEALER))
@@ -61,7 +60,7 @@ def win_after_show(board: Board, role: Role) -> np.ndarray:
 
 @kept_with_model()
 def point_by_contest(champion: Champion, rules: Rules) -> np.ndarray:
-    """[contest, seat, my score, their score]: what one point does to my chance in it."""
+    """[contest, seat, my score, their score]: how much one point changes my chance in it."""
     point = np.abs(_one_point(champion))
     by_contest = np.zeros((3, *point.shape), point.dtype)
     for contest, (own, theirs) in enumerate(rules.head_starts):
@@ -85,19 +84,19 @@ def point_worth(champion: Champion, rules: Rules, stakes: Stakes) -> np.ndarray:
 
 
 def need_levels(needs: np.ndarray) -> np.ndarray:
-    """[..., step]: some points needed, as the networks are shown them."""
-    return NEED_LEVELS.take(needs, axis=0, mode="clip")
+    """[..., step]: needs encoded for the networks, as 1 at each step that is enough."""
+    return _NEED_LEVELS.take(needs, axis=0, mode="clip")
 
 
 def scoring(chances: np.ndarray, size: int) -> np.ndarray:
-    """[score before, score after]: the chance. The last score stands for all beyond it."""
+    """[score before, score after]: the chance of that move. The last stands for all beyond."""
     moves = after_scoring(chances, size)
     moves[:, size - 1] = moves[:, size - 1 :].sum(axis=1)
     return moves[:, :size]
 
 
 def _one_point(champion: Champion) -> np.ndarray:
-    """From two more points to me, against two more to them."""
+    """[seat, my score, their score]: a point's worth in wins, averaged over two to each side."""
     wins = np.pad(
         champion.board.chances[..., WIN], ((0, 2), (0, 2)), constant_values=((0, 0), (1, 1))
     )
@@ -106,8 +105,6 @@ def _one_point(champion: Champion) -> np.ndarray:
     worth[DEALER] = worth[PONE].T
     return worth
 
-
-# Looks up the champion's solved last deals.
 
 _KINDS = kinds_of(np.arange(SCORES + 1))  # [points short, kind]
 
@@ -157,14 +154,11 @@ def _pone_wins(champion: Champion, needs: Needs) -> tuple[np.ndarray, np.ndarray
     return champion.last_deals.pone_wins(needs)
 
 
-# The champion's range: how often it holds each keep at a score in the endgame.
-
-
 @kept_with_model(most=4)  # each card of a deal asks again
 def keeps_to_score(
     opponent: Opponent, position: Position, role: Role, unseen: tuple[int, ...], share: float
 ) -> np.ndarray:
-    """[keep]: the chance that they hold it, when dealt from the `unseen` cards.
+    """[keep]: their range at this endgame score, when dealt from the `unseen` cards.
 
     They throw as a champion with that `share` of the chance, and otherwise as an expert.
     """

@@ -26,7 +26,7 @@ _HOLES = np.array([0, 1, 2, 4, 8])  # the distances from a solved score that the
 
 
 class ThrowQuestion(NamedTuple):
-    """What the network is asked. It has a row for each score and each case.
+    """The throw network's inputs, and how to read its outputs. A row is a score and a case.
 
     A case is a throw with one of its possible cuts, in the order of `Count.chances`.
     """
@@ -38,8 +38,8 @@ class ThrowQuestion(NamedTuple):
     taken: np.ndarray
 
     def dealer_wins(self, numbers: np.ndarray) -> np.ndarray:
-        """[row]: the chance, from the network's numbers. The cards that I have seen cannot be
-        theirs: with two fours thrown, a third is far safer to lead."""
+        """[row]: the dealer's chance, from the network's outputs. It allows for card removal: with
+        two fours thrown, a third is far safer to lead."""
         return logistic(self.log_odds + numbers[:, ODDS] - self.worth_of(self.taken, numbers))
 
     @staticmethod
@@ -56,24 +56,26 @@ class ThrowQuestion(NamedTuple):
 def judged_wins(
     champion: Champion, count: Count, scores: Scores, precision: DTypeLike = float
 ) -> np.ndarray:
-    """[pone's score, dealer's score, throw]: the dealer's chance."""
+    """[pone's score, dealer's score, throw]: the dealer's chance, by the throw network."""
     question = ask(champion, count, scores, precision)
     return mean_over_cuts(count, question.dealer_wins(champion.throws(question.inputs)), scores)
 
 
-def judged_endings(champion: Champion, count: Count, scores: Scores) -> np.ndarray:
-    """[seat, way to win]: its chance, for one throw at one score."""
+def counted_and_judged_endings(champion: Champion, count: Count, scores: Scores) -> np.ndarray:
+    """[2, seat, way to win]: its chance after one throw, by the count and by the network."""
     question = ask(champion, count, scores)
     numbers = champion.throws(question.inputs)
     wins = question.dealer_wins(numbers)
     by_cut = question.ways_to_win(numbers) * np.column_stack([1 - wins, wins])[..., None]
-    return np.tensordot(count.chances[count.chances > 0], by_cut, 1)
+    both = np.stack([question.endings, by_cut], axis=1)
+    return np.tensordot(count.chances[count.chances > 0], both, 1)
 
 
 def ask(
     champion: Champion, count: Count, scores: Scores, precision: DTypeLike = float
 ) -> ThrowQuestion:
-    """In double precision, throws that are alike tie. Single precision is twice as quick."""
+    """Builds the network's inputs for every throw and cut at these scores. In double precision,
+    throws that are alike tie. Single precision is twice as quick."""
     throw, cut = np.nonzero(count.chances)
     needs = Scores(*(len(champion.board.chances) - each for each in scores))
     # From here on the axes are [pone's score, dealer's score, case].
@@ -106,7 +108,7 @@ def ask(
 
 
 def mean_over_cuts(count: Count, by_row: np.ndarray, scores: Scores) -> np.ndarray:
-    """[pone's score, dealer's score, throw], from a figure for each row of a `ThrowQuestion`."""
+    """[pone's score, dealer's score, throw]: the mean of a figure for each question row."""
     throw, cut = np.nonzero(count.chances)
     weights = np.eye(len(count.chances))[throw] * count.chances[throw, cut, None]
     return np.asarray(by_row.reshape(*map(len, scores), -1) @ weights)
@@ -137,7 +139,7 @@ def _about_throws(count: Count, needs: Scores) -> dict[str, np.ndarray]:
 
 
 def _rows(inputs: dict[str, np.ndarray], shape: tuple[int, ...]) -> dict[str, np.ndarray]:
-    """Each of some [..., column] arrays, spread over that shape and laid out as [row, column]."""
+    """Broadcasts each [..., column] input to `shape`, and flattens it to [row, column]."""
     return {
         name: np.broadcast_to(part, (*shape, part.shape[-1])).reshape(-1, part.shape[-1])
         for name, part in inputs.items()

@@ -39,14 +39,14 @@ _MOST_FOR_A_CARD = 14  # four of a kind, with 15 or 31
 
 
 class Holds(NamedTuple):
-    """Each is [rank]: the chance that they hold at least one."""
+    """For each rank, the chance that the opponent holds at least one."""
 
     believed: list[float]
     by_the_cards: list[float]  # from the unseen cards and their gos alone
 
 
 class Beliefs:
-    """About one opponent, at the moment that `turn` describes. It need not be my turn.
+    """What I believe of the opponent's cards and style at `turn`, which need not be my move.
 
     `position` is the score as it stands now.
     """
@@ -125,12 +125,13 @@ class Beliefs:
         if not by_style:
             flows, rows = [reduce(iadd, flows)], reach.sum(axis=0, keepdims=True)
 
-        slips, (node, winning, ways_out) = self.opponent.mixture.slips, self._ways_out(nodes, cards)
+        slips = self.opponent.mixture.slips
+        node, winning, win_now = self._winning_cards(nodes, cards)
         slipped = slips * random(self.table.policy, nodes, cards)
         cells = _cells_of_cards(cards, len(nodes.state), at, ranks)
         after = np.empty((len(rows), *cells.shape))
         for flow, row, row_after in zip(flows, rows, after, strict=True):
-            flow[:, node, winning] = ways_out * row[node, winning]
+            flow[:, node, winning] = win_now * row[node, winning]
             flow *= 1 - slips
             flow += slipped * row
             flow.take(cells, out=row_after, mode="clip")  # the default mode would make a copy
@@ -143,7 +144,7 @@ class Beliefs:
             return style.chances(nodes, cards, reach)
         return style(self.table.policy, nodes, cards)
 
-    def _ways_out(self, nodes: Nodes, cards: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def _winning_cards(self, nodes: Nodes, cards: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The nodes and hands in which a card would win them the game, and each option's chance.
 
         Whatever its style, an opponent who plays to the score takes such a card.
@@ -160,7 +161,7 @@ class Beliefs:
         return near[at], hand, chosen / chosen.sum(axis=0)
 
     def _follow(self, move: np.ndarray) -> None:
-        """Takes in one move that has been made."""
+        """Updates the node and the reach for one move that has been made."""
         table, node = self.table, self.node
         if table.policy.machine.turn[node.state] == table.seat:
             self.node = table.after_mine(node, move)
@@ -174,7 +175,7 @@ class Beliefs:
 
 
 def after_gos(reach: np.ndarray, came_from: np.ndarray, nodes: Nodes, cards: int) -> np.ndarray:
-    """[..., node, hand]: the reach where each node `came_from`, less hands that gos rule out."""
+    """[..., node, hand]: the reach that each node inherits, less the hands that gos rule out."""
     reach, gone = reach.take(came_from, axis=-2), np.flatnonzero(nodes.floor)
     if cards and len(gone):
         reach[..., gone, :] *= options_of(cards)[0] >= nodes.floor[gone, None]
@@ -197,7 +198,7 @@ def _laid_from(cards: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _keeps(opponent: Opponent, turn: Turn, endgame: Endgame | None) -> np.ndarray:
-    """[2, keep]: how often their own throws leave it, and how often a random throw does.
+    """[2, keep]: their range if they throw by their own policy, and if they throw at random.
 
     Both are 0 if it lacks a card that they have laid.
     """

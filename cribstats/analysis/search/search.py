@@ -59,11 +59,11 @@ class Ends(NamedTuple):
     theirs: np.ndarray
 
     def mean(self, figure: np.ndarray) -> np.ndarray:
-        """[card]: the average of a figure."""
+        """[card]: the mean of `figure[end]` over the ends that follow that card."""
         return np.bincount(self.card, self.chance * figure)
 
     def by_reply(self, figure: np.ndarray | int) -> np.ndarray:
-        """[card, their move]: the part of that average which follows each."""
+        """[card, their move]: the part of a figure's `mean` that comes after each reply."""
         cells, cards = self.card * (NO_REPLY + 1) + self.reply, self.card.max() + 1
         return np.bincount(cells, self.chance * figure, cards * (NO_REPLY + 1)).reshape(cards, -1)
 
@@ -80,8 +80,8 @@ class Ends(NamedTuple):
 
 
 class _Outcomes(NamedTuple):
-    """After the play, the game depends only on their keep and on the tally. So its worth is a
-    table of those two, which has far fewer cells than the tree has ends."""
+    """The layout of a [their keep, tally] table of payoffs. After the play the game depends on only
+    those two, so that table has far fewer cells than the tree has ends."""
 
     keeps: np.ndarray  # that they may have
     tallies: np.ndarray  # that the play may end with
@@ -90,7 +90,7 @@ class _Outcomes(NamedTuple):
 
 
 class Search:
-    """From one turn of mine. Each array that it gives is [rank that I may lay, lowest first]."""
+    """Finds my best response from one turn. Results are [rank that I may lay, lowest first]."""
 
     def __init__(self, beliefs: Beliefs, stakes: Stakes = USUAL_STAKES) -> None:
         self.beliefs, self._stakes = beliefs, stakes
@@ -100,20 +100,19 @@ class Search:
 
     @cached_property
     def for_points(self) -> "Plan":
-        """The plan for my pegging less theirs, whatever the score."""
+        """The best response for my pegging less theirs, whatever the score."""
         tallies = [stage.pegged for stage in self.tree.stages]
         return Plan(self, tallies, [np.subtract(*self.since_now(each)) for each in tallies])
 
     @cached_property
     def for_the_game(self) -> "Plan":
-        """The plan for what the game is worth at the stakes. It needs a score."""
+        """The best response for what the game is worth at the stakes. It needs a score."""
         stages, payoffs = self.tree.stages, []
         outcomes = self._outcomes([stage.counted for stage in stages])
         worths = self._game.worths(outcomes.keeps, *self.since_now(outcomes.tallies))
         for stage in stages:
-            cells = outcomes.row_starts.take(self.keeps_at(stage)).take(
-                stage.leaves.nodes.laid, axis=0
-            )
+            row_starts = outcomes.row_starts.take(self.keeps_at(stage))
+            cells = row_starts.take(stage.leaves.nodes.laid, axis=0)
             cells += outcomes.columns.take(stage.counted)
             payoffs.append(worths.take(cells))
         return Plan(self, [stage.counted for stage in stages], payoffs)
@@ -124,7 +123,7 @@ class Search:
         return self.for_the_game if self.beliefs.position else self.for_points
 
     def chances(self) -> LineChances:
-        """At each of the ends of the plan `for_the_game`."""
+        """My chances of each result, at each of the ends of the plan `for_the_game`."""
         ends = self.for_the_game.ends
         outcomes = self._outcomes([ends.tally])
         tables = self._game.chances(outcomes.keeps, *self.since_now(outcomes.tallies))
@@ -132,7 +131,7 @@ class Search:
         return LineChances(*(table.take(cells) for table in tables))
 
     def since_now(self, tallies: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """What I peg from here on, and what they do."""
+        """Splits tallies into the points that I peg from this turn on, and those that they do."""
         return own_first(*pegging_in(tallies - self.tree.root.pegged), TWO_SEATS[self.seat])
 
     @property
@@ -177,7 +176,8 @@ def _tree_from(table: PlayRules, root: tuple[int, ...], cards: int) -> Tree:
 
 
 class Plan:
-    """My best move at every node, for one payoff. Both lists have [leaf, their hand] by stage."""
+    """A best response: my best move at every node, for one payoff. `tallies` and `payoffs` each
+    have a [leaf, their hand] array for each stage."""
 
     def __init__(
         self, search: Search, tallies: Sequence[np.ndarray], payoffs: Sequence[np.ndarray]
@@ -208,13 +208,12 @@ class Plan:
         tree, (first_cards, their_replies) = self._tree, self.followed
         answers = {}
         for level in tree.levels:
+            if not level.is_mine:
+                continue
             chosen = (tree.depths[level.numbers] == ANSWER) & (first_cards[level.numbers] >= 0)
             for parent, move in zip(level.parent[chosen], level.move[chosen], strict=True):
-                if level.is_mine:
-                    answers[first_cards[parent], their_replies[parent]] = (
-                        int(move),
-                        self._points(parent, move),
-                    )
+                card_and_reply = first_cards[parent], their_replies[parent]
+                answers[card_and_reply] = int(move), self._points(parent, move)
 
         first, chances = tree.levels[0], self.ends.by_reply(1)[:, :NO_REPLY]
         found: list[list[Reply]] = [[] for _ in first.move]
@@ -226,7 +225,7 @@ class Plan:
         return found
 
     def _backed_up(self, by_leaf: Sequence[np.ndarray]) -> np.ndarray:
-        """[node]: the sum over their moves, or the greatest of mine, from each stage's leaves."""
+        """[node]: the leaves' values backed up, summing their moves and maximising over mine."""
         values = np.zeros(len(self._tree.states))
         for stage, leaf_values in zip(self._tree.stages, by_leaf, strict=True):
             values[stage.leaves.numbers] = leaf_values
@@ -238,12 +237,12 @@ class Plan:
 
     @cached_property
     def masses(self) -> np.ndarray:
-        """[node]: the chance of their moves on the way to it."""
+        """[node]: the chance that they make their moves on the way to it, whatever they hold."""
         return self._backed_up([reach.sum(axis=1) for reach in self._search.reach])
 
     @cached_property
     def followed(self) -> tuple[np.ndarray, np.ndarray]:
-        """[node]: the card of mine that leads to it, or -1 if I never go there; and their reply."""
+        """For each node, my first card on the way (-1 if the plan avoids it), and their reply."""
         tree, masses = self._tree, self.masses
         first_cards, their_replies = np.full(len(masses), -1), np.full(len(masses), NO_REPLY)
         first, *later = tree.levels
@@ -258,7 +257,7 @@ class Plan:
         return first_cards, their_replies
 
     def _is_chosen(self, level: Level, masses: np.ndarray) -> np.ndarray:
-        """Of my moves that tie for best, I make the one that scores most, and then the lowest."""
+        """Whether the plan makes each move. Ties go to the most points, then the lowest rank."""
         values, parent, machine = self._values, level.parent, self._tree.table.policy.machine
         tied = np.flatnonzero(values[level.numbers] >= values[parent] - TIE * masses[parent])
         points = np.abs(machine.points[self._tree.states[parent[tied]], level.move[tied]])

@@ -27,8 +27,6 @@ from cribstats.rules import HEELS, TWO_SEATS
 from cribstats.scoring.combinatorics import rank_sets, unions
 from cribstats.scoring.tables import hand_points
 
-# How each kind of player lays in a two-player game.
-
 Style: TypeAlias = Callable[[PlayPolicy, Nodes, int], np.ndarray]
 # For players who rank the cards without regard to the rest of their hand: [state, rank].
 Liking: TypeAlias = Callable[[PlayPolicy, np.ndarray], np.ndarray]
@@ -38,12 +36,12 @@ _HOLDS_NONE = np.array([[comb(52 - 4 * n, k) / comb(52, k) for n in range(14)] f
 
 
 def random(policy: PlayPolicy, nodes: Nodes, cards: int) -> np.ndarray:
-    """Lays any card that fits."""
+    """The style of a player who lays any card that fits, each as likely as another."""
     return np.asarray(_any_card(cards).take(policy.machine.limit.take(nodes.state), axis=1))
 
 
 def expert(policy: PlayPolicy, nodes: Nodes, cards: int) -> np.ndarray:
-    """Lays by the solved strategy."""
+    """The style of a player who lays by the solved strategy."""
     return policy.chances_of_every_hand(nodes.state, nodes.offset, cards)
 
 
@@ -70,7 +68,7 @@ def one_reply_ahead(policy: PlayPolicy, states: np.ndarray) -> np.ndarray:
 
 
 def preferences(policy: PlayPolicy, liking: Liking, states: np.ndarray) -> np.ndarray:
-    """[state, move]: from 1 up, and higher for a rank that is liked more.
+    """[state, move]: each rank's place in order of `liking`, from 1 for the least liked.
 
     A tie goes to the higher rank. Each state is worked out when it is first met.
     """
@@ -116,15 +114,13 @@ STYLES: dict[str, Style] = {
 }
 
 
-# The style `champion` late in a game, where the card network takes over from the expert.
-
 # Pone's lead has half a million of their decisions after it, at some microseconds each. So for each
 # of their cards the network is asked about only this many, the likeliest.
 MOST_ASKED = 2500
 
 
 class Endgame(NamedTuple):
-    """The deal as a champion fights for it: with the head start of `Forecaster.contest`."""
+    """The scores that a champion plays by in a deal: with `Forecaster.contest`'s head start."""
 
     share: float  # how far the champion's models count in this deal, from 0 to 1
     before_deal: Position
@@ -132,7 +128,7 @@ class Endgame(NamedTuple):
 
 
 def endgame_of(forecaster: Forecaster, turn: Turn, position: Position | None) -> Endgame | None:
-    """None before the endgame. It goes by the score before the deal, so it is the same all deal."""
+    """This deal's `Endgame`, or None if it is too early. The score before the deal decides."""
     opponent, role = forecaster.opponent, TWO_SEATS[turn.seat]
     if position is None or not opponent.plays_to_score:
         return None
@@ -148,7 +144,7 @@ def endgame_of(forecaster: Forecaster, turn: Turn, position: Position | None) ->
 
 
 class EndgameStyle:
-    """Like a style, but it is also told how likely each decision is to arise."""
+    """The style `champion` in the endgame, where the card network replaces the expert."""
 
     def __init__(
         self, forecaster: Forecaster, table: PlayRules, turn: Turn, endgame: Endgame
@@ -166,7 +162,7 @@ class EndgameStyle:
         self._table, self._share = table, endgame.share
 
     def chances(self, nodes: Nodes, cards: int, reach: np.ndarray) -> np.ndarray:
-        """[option, node, hand], given the `reach` of each [node, hand]."""
+        """[option, node, hand]: its chance. The network is asked where `reach` is highest."""
         table, policy = self._table, self._table.policy
         chances = expert(policy, nodes, cards)
         hands = FIRST[cards] + np.arange(reach.shape[1])

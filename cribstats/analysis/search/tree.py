@@ -25,20 +25,17 @@ from cribstats.scoring.combinatorics import rank_counts, set_count, unions
 # A tally is both players' pegging in one number: pone's points * TALLY + the dealer's.
 TALLY = 128
 NEVER_OUT = TALLY, TALLY  # needs that no pegging reaches, for a play with no score
-_FIRST_OF_TWO_CARDS = FIRST[
-    2
-]  # hands are numbered by size, so any before this has one card at most
 REPLY, ANSWER = 2, 3  # the depths of their reply to my card, and of my answer to it
 
 
 def pegging_in(tallies: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Pone's points and the dealer's."""
+    """Splits tallies into pone's points and the dealer's."""
     pone = tallies // TALLY
     return pone, tallies - pone * TALLY
 
 
 class Nodes(NamedTuple):
-    """Each is [node]."""
+    """A batch of nodes of the public tree. Each array is [node]."""
 
     state: np.ndarray  # in the machine
     offset: np.ndarray  # of this history in the solved strategy
@@ -85,12 +82,12 @@ class PlayRules(NamedTuple):
         return self._moved(nodes, np.full_like(floor, GO))._replace(floor=floor)
 
     def after_their_card(self, nodes: Nodes, ranks: np.ndarray, cards: int) -> Nodes:
-        """They held so many `cards` before they laid it."""
+        """The nodes after they lay these `ranks`, from a hand of so many `cards`."""
         laid = unions(self.kept - cards, 1).take(nodes.laid * 13 + ranks)
         return self._moved(nodes, ranks)._replace(laid=laid)
 
     def last_cards(self, nodes: Nodes, cards: int) -> tuple[np.ndarray, np.ndarray]:
-        """[node, their hand]: `pegged` and `counted` at the end, where nobody has a choice left."""
+        """Plays out the forced last cards, and returns `pegged` and `counted` by [node, hand]."""
         if not len(nodes.state):
             empty = np.zeros((0, set_count(cards)), np.int16)
             return empty, empty
@@ -114,11 +111,9 @@ class PlayRules(NamedTuple):
     def forced_gains(
         self, states: np.ndarray, my_ranks: np.ndarray, cards: int
     ) -> list[np.ndarray]:
-        """For each move in turn, what it adds to the tally: [place in `states`, their hand]."""
-        machine, theirs = (
-            self.policy.machine,
-            play_hands().ranks[FIRST[cards] : FIRST[cards + 1], 0],
-        )
+        """What each forced move in turn adds to the tally, as [place in `states`, their hand]."""
+        machine = self.policy.machine
+        theirs = play_hands().ranks[FIRST[cards] : FIRST[cards + 1], 0]
         state = states[:, None].repeat(len(theirs), axis=1)
         gains = [np.zeros(state.shape, np.int16)]
         while ((turn := machine.turn.take(state)) != OVER).any():
@@ -140,7 +135,7 @@ class PlayRules(NamedTuple):
 
 
 class Level(NamedTuple):
-    """Some nodes that are numbered in a row, in the order of their parents. Each is [node]."""
+    """A run of consecutively numbered nodes, in their parents' order. Each array is [node]."""
 
     numbers: slice
     parent: np.ndarray
@@ -149,7 +144,7 @@ class Level(NamedTuple):
 
 
 class SomeNodes(NamedTuple):
-    """Some nodes of one stage."""
+    """A subset of one stage's nodes, with their places in the tree."""
 
     nodes: Nodes
     numbers: np.ndarray  # in the whole tree
@@ -174,7 +169,7 @@ class Stage(NamedTuple):
 
 
 class Tree:
-    """From a `root` at which it is my turn, and they hold so many `cards`."""
+    """The public tree from a `root` at which it is my turn, and they hold so many `cards`."""
 
     def __init__(self, table: PlayRules, root: Nodes, cards: int) -> None:
         self.table, self.root = table, root
@@ -194,7 +189,7 @@ class Tree:
             part = _joined(waiting)
             turn, waiting = machine.turn.take(part.nodes.state), []
             # Their reply and my answer are told to the player, so they are nodes even if forced.
-            is_forced = (cards < 2) & (part.nodes.hand < _FIRST_OF_TWO_CARDS)
+            is_forced = (cards < 2) & (part.nodes.hand < FIRST[2])  # one card each at most
             stops = (turn == OVER) | (is_forced & (self.depths.take(part.numbers) >= ANSWER))
             mine, theirs = (part.pick(~stops & (turn == s)) for s in (table.seat, 1 - table.seat))
             leaves.append(part.pick(stops))
@@ -243,5 +238,5 @@ def _joined(parts: Sequence[SomeNodes]) -> SomeNodes:
 
 
 def tally_of(points: np.ndarray) -> np.ndarray:
-    """From the machine's points, in which the dealer's are positive and pone's negative."""
+    """Converts the machine's points (the dealer's positive, pone's negative) to tallies."""
     return np.asarray(points * np.where(points < 0, np.int16(-TALLY), np.int16(1)))

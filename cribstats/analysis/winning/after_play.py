@@ -24,7 +24,7 @@ FOR_A_POINT = 1e-6
 
 # Bounds on what I can peg, and on what they can peg and show.
 _OWN_POINTS, _THEIR_POINTS = 36, 70
-_REACH = _THEIR_POINTS + SCORES  # more than either can score in the rest of a deal
+_MOST_POINTS = _THEIR_POINTS + SCORES  # more than either can score in the rest of a deal
 
 
 def starters_beside(turn: Turn) -> np.ndarray:
@@ -86,9 +86,10 @@ class GameWorth:
         return np.asarray(worths + (FOR_A_POINT + self._stakes.spread) * (own - theirs))
 
     def chances(self, keeps: np.ndarray, own: np.ndarray, theirs: np.ndarray) -> LineChances:
-        scores = (score + np.arange(_REACH) for score in self._position)
+        """My chance of each result, with the same arguments and axes as `worths`."""
+        scores = (score + np.arange(_MOST_POINTS) for score in self._position)
         outcome = outcome_after_show(self._opponent, self._role, *scores)
-        me, them = np.indices((_REACH, _REACH)) >= np.reshape(self._needs, (2, 1, 1))
+        me, them = np.indices((_MOST_POINTS, _MOST_POINTS)) >= np.reshape(self._needs, (2, 1, 1))
         firsts = (me, them & ~me) if self._role == "pone" else (me & ~them, them)
         boards = np.array(np.broadcast_arrays(*outcome[1:], *firsts))
         # Without the rounding errors of long sums, certainties are exactly 0 and 1.
@@ -133,7 +134,7 @@ class GameWorth:
 def outcome_after_show(
     opponent: Opponent, role: Role, own: np.ndarray, theirs: np.ndarray
 ) -> Outcome:
-    """[whether the dealer is safe, my score, their score], once a whole deal has been counted.
+    """My chances once a deal is counted, by [whether the dealer is safe, my score, theirs].
 
     Scores may pass the last hole. The count stops when pone is out, so the dealer is then skunked
     unless already safe: past the skunk line when the play ended. If the game goes on, nothing is
@@ -153,7 +154,7 @@ def outcome_after_show(
 
 @kept_with_model()
 def _worth_after_show(opponent: Opponent, role: Role, stakes: Stakes) -> np.ndarray:
-    scores = np.arange(opponent.rules.target + _REACH)
+    scores = np.arange(opponent.rules.target + _MOST_POINTS)
     return outcome_after_show(opponent, role, scores, scores).worth(stakes)
 
 
@@ -173,27 +174,17 @@ def _after_my_show(shows: np.ndarray, boards: np.ndarray, role: Role) -> np.ndar
 @kept_with_model(most=4)  # each card of a deal asks again
 def _my_shows(opponent: Opponent, turn: Turn) -> dict[int, np.ndarray]:
     """For each rank that the starter may have, the chance of [my hand's points, the crib's]."""
-    starters = possible_starters(turn)
-    shows = _own_shows(starters, my_hand_scores(turn), _cribs(turn, opponent))
-    return {rank: shows[rank] for rank in range(13) if starters[4 * rank :][:4].any()}
-
-
-def _own_shows(starters: np.ndarray, hands: np.ndarray, cribs: np.ndarray) -> np.ndarray:
-    """The chance of [starter's rank, my hand's points, the crib's points], given that rank.
-
-    For each of the 52 starters: `starters` has its chance, `hands` my points, and `cribs` the
-    chance of each score in the crib.
-    """
-    by_suit = starters.reshape(13, 4)
-    by_suit = by_suit / np.maximum(by_suit.sum(axis=1, keepdims=True), 1e-300)
-    scores = (hands.reshape(13, 1, 4) == np.arange(SCORES)[:, None]) * by_suit[:, None, :]
-    shows: np.ndarray = scores @ cribs.reshape(13, 4, SCORES)
+    starters = possible_starters(turn).reshape(13, 4)
+    by_suit = starters / np.maximum(starters.sum(axis=1, keepdims=True), 1e-300)
+    # [starter's rank, my hand's points, starter's suit]: whether that starter gives those points
+    hands = my_hand_scores(turn).reshape(13, 1, 4) == np.arange(SCORES)[:, None]
+    shows = (hands * by_suit[:, None, :]) @ _cribs(turn, opponent).reshape(13, 4, SCORES)
     shows[shows < 1e-15] = 0
-    return shows
+    return {rank: shows[rank] for rank in range(13) if starters[rank].any()}
 
 
 def _cribs(turn: Turn, opponent: Opponent) -> np.ndarray:
-    """[starter, points]: with my throw if I know it, or else an average crib."""
+    """[starter, points]: the chance of that crib, with my throw if known or else on average."""
     if not turn.throw:
         return opponent.board_as(opponent.rules.role_at(turn.seat)).cribs.repeat(4, axis=0)
     dealt = Hand(turn.keep + turn.throw, turn.knows_suits(turn.keep + turn.throw))

@@ -1,4 +1,8 @@
-"""The chances before a deal, and the par holes that follow from them."""
+"""The chances before a deal, and the par holes that follow from them.
+
+The chances are worked back from the last hole, with the race of an average deal. A par hole is
+where a player should stand to count out first.
+"""
 
 from collections.abc import Sequence
 from itertools import product
@@ -18,8 +22,6 @@ from cribstats.models.races import PEGGED, Race
 from cribstats.position import Position
 from cribstats.rules import HEELS, TWO_SEATS, Role
 from cribstats.scoring.tables import SCORES
-
-# The chances before a deal, worked back from the last hole with the race of an average deal.
 
 SPAN = 96  # more than either player can score in a deal
 
@@ -79,7 +81,8 @@ def _average_deal(opponent: Opponent, role: Role, hands: list[Hand]) -> tuple[Ra
 
 
 def _whole_deal(pegging: Race, shows: np.ndarray) -> Race:
-    """`shows` is the chance of [whether his heels, pone's hand, the dealer's heels and show]."""
+    """The race of a whole deal, from that of the play and the chances of the shows. `shows` is
+    [whether his heels, pone's hand, the dealer's heels and show]."""
     ends, pone_shown, dealer_out = np.zeros((3, SPAN, SPAN))
     needs = np.arange(SPAN)
     for heels, show in zip((0, HEELS), shows, strict=True):
@@ -93,11 +96,8 @@ def _whole_deal(pegging: Race, shows: np.ndarray) -> Race:
     return Race.of(ends, dealer_out + is_less @ (pone_shown - ends) @ is_less.T)
 
 
-# Par holes: where a player should stand to count out first, or to escape a skunk.
-
-
 def par_holes(board: Board, role: Role = "dealer") -> list[int]:
-    """Those that are on the board, lowest first."""
+    """The par holes for a role that are on the board, lowest first."""
     return [hole for hole in _pars(board, role) if hole > 0]
 
 

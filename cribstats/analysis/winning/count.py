@@ -25,8 +25,6 @@ from cribstats.rules import HEELS
 from cribstats.scoring.combinatorics import rank_counts
 from cribstats.scoring.tables import SCORES, hand_points
 
-# The count: what each player may score in a deal, after each throw and on each starter.
-
 # A cut is the starters of one rank that give my keep the same show. Each rank has two, since a
 # starter's suit may add to my hand or not.
 CUT_RANKS = np.arange(13).repeat(2)
@@ -35,7 +33,7 @@ DEALER_SCORES = HEELS + 2 * SCORES  # more than his heels, a hand and a crib can
 
 
 class Count(NamedTuple):
-    """For some throws from one deal."""
+    """What each player may score in a deal, after each of some throws and on each cut."""
 
     seat: int  # mine
     keeps: np.ndarray  # [throw]: the number of the rank set that is kept
@@ -54,7 +52,7 @@ class Count(NamedTuple):
 def count_deal(
     values: ThrowValues, places: Sequence[int] | None = None, cut: Sequence[Card] | None = None
 ) -> Count:
-    """For every throw, or for those at `places`. The starter is any, or one of those in `cut`."""
+    """Counts every throw, or those at `places`, on any starter or one of those in `cut`."""
     chosen, seat = list(places or range(len(values.throws))), seat_of(values.role)
     starters = values.starters * (1 if cut is None else np.bincount(cut, minlength=52))
     by_suit = values.hands[chosen].reshape(-1, 13, 4)
@@ -86,7 +84,7 @@ def count_deal(
 
 
 def after_scoring(chances: np.ndarray, size: int) -> np.ndarray:
-    """[..., points before, points after]: the chance, when a show has the `chances[..., points]`.
+    """[..., points before, points after]: the transition matrix for a show's `chances`.
 
     There are `size` rows, and SCORES more columns.
     """
@@ -116,8 +114,6 @@ def _with_more(shows: np.ndarray, points: np.ndarray) -> np.ndarray:
     np.put_along_axis(moved, np.atleast_2d(points)[..., None] + np.arange(shows.shape[2]), shows, 2)
     return moved
 
-
-# Runs a `Count` from some scores, to find who gets home first.
 
 WINS_LATER = 2  # the ways to win are to peg out, to count out, and to win in a later deal
 _BEYOND_PEGGING = 36  # more than anyone can peg, with his heels
@@ -173,7 +169,7 @@ def endings(count: Count, scores: Scores, later: np.ndarray) -> np.ndarray:
 
 
 class _Backward:
-    """The steps back through a deal that starts at any of the `scores`."""
+    """Backward induction through a deal that starts at any of the `scores`."""
 
     def __init__(self, count: Count, scores: Scores, goals: tuple[int, int]) -> None:
         self._count, self._scores, self._goals = count, scores, goals
@@ -216,7 +212,7 @@ class _Backward:
         return means
 
     def before_the_play(self, after_play: np.ndarray) -> np.ndarray:
-        """[pone's score, dealer's score, throw, cut]: the mean of that over the pegging.
+        """[pone's score, dealer's score, throw, cut]: `after_play`, averaged over the pegging.
 
         The plays in which somebody pegs out count as 0.
         """
