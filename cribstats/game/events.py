@@ -1,10 +1,12 @@
-"""The moves that can be made in a game, and the events that follow from them."""
+"""The moves that can be made in a game, and the events that follow from them.
+
+A move names no player, since the state says whose it is. The events in order are the game's record,
+from which it can be replayed.
+"""
 
 from typing import NamedTuple, TypeAlias
 
 from cribstats.cards import Card
-
-# The moves that can be applied to a game. Whose move it is follows from the state.
 
 
 class Cut(NamedTuple):
@@ -38,9 +40,6 @@ class Claim(NamedTuple):
 
 
 Move: TypeAlias = Cut | Deal | Throw | Lay | Go | Claim
-
-
-# What happens in a game. The events in order are its record, from which it can be replayed.
 
 
 class Event(NamedTuple):

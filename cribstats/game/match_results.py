@@ -14,11 +14,13 @@ from cribstats.stakes import NET_GAMES
 if TYPE_CHECKING:
     import pandas as pd
 
-# A game's events, summed up a deal at a time.
+DealRow = dict[str, int | str]
+_Z = 1.959964  # 95%
+_FIRST_DEALER = "first dealer"
 
 
 class DealRecord(NamedTuple):
-    """Lists are by seat, from the dealer's left."""
+    """What was dealt and scored in one deal. Its lists are by seat, from the dealer's left."""
 
     deal: int
     players: list[int]
@@ -59,13 +61,6 @@ def deal_records(game: Game, rules: Rules) -> Iterator[DealRecord]:
         points = pegging, hands, crib, heels
         is_completed = rest[-1].kind == "crib"
         yield DealRecord(deal, players, scores, *points, is_completed, dealt, throws, deck[-1])
-
-
-# Adds up the games of a match, and gives each rate its interval.
-
-DealRow = dict[str, int | str]
-_Z = 1.959964  # 95%
-_FIRST_DEALER = "first dealer"
 
 
 class Standing(NamedTuple):
@@ -118,25 +113,24 @@ class Simulation(NamedTuple):
 
 
 def standing_columns(result: Simulation) -> dict[str, list[Any]]:
-    """The rows of `Simulation.to_frame`. The ends of an interval have columns of their own."""
+    """Returns the columns of `Simulation.to_frame`, with each interval split into its two ends."""
     columns: dict[str, list[Any]] = {}
     for record in result.throws if len(result.throws) > 1 else result.players:
         (name, value), *others = record._asdict().items()
         row = {name: value, "games": result.games}
         for name, value in others:
             stem = name.removesuffix("_interval")
-            row |= (
-                {f"{stem}_low": value[0], f"{stem}_high": value[1]}
-                if stem != name
-                else {name: value}
-            )
+            if stem == name:
+                row[name] = value
+            else:
+                row[f"{stem}_low"], row[f"{stem}_high"] = value
         for name, value in row.items():
             columns.setdefault(name, []).append(value)
     return columns
 
 
 def paired_difference(gained: int, lost: int, games: int) -> tuple[float, float]:
-    """The 95% interval for a difference of win rates on the same cards.
+    """Returns the 95% interval for a difference of win rates on the same cards.
 
     `gained` games were won only by one throw, and `lost` only by the other. This is Bonett and
     Price's interval, which adds one game to each of those two counts.
@@ -147,7 +141,7 @@ def paired_difference(gained: int, lost: int, games: int) -> tuple[float, float]
 
 
 class Tally:
-    """Whole numbers only, so that the order of adding them up cannot matter."""
+    """A match's running counts. They are whole numbers, so the order of adding cannot matter."""
 
     def __init__(self, rules: Rules) -> None:
         self._rules, self._seats = rules, rules.seats
@@ -174,7 +168,7 @@ class Tally:
             counts[role + "_pegging"] += pegging
 
     def add_block(self, games: Sequence[Game]) -> None:
-        """Games on the same cards, in which the sides have moved round a seat each time."""
+        """Counts a block: games on the same cards, with the sides moved round a seat each time."""
         sides = self._rules.sides
         wins: Counter[str] = Counter()
         for turn, game in enumerate(games):
@@ -191,8 +185,8 @@ class Tally:
                 {who: won, f"{who} squared": won * won, f"{who} by games": won * len(games)}
             )
 
-    def add_rival(self, won: bool, first_won: bool) -> None:
-        """Sets the latest game beside the one that the first throw had on the same cards."""
+    def add_comparison(self, won: bool, first_won: bool) -> None:
+        """Counts whether this throw won a game that the first throw lost, or the reverse."""
         self.counts.update(gained=int(won > first_won), lost=int(won < first_won))
 
     def rolled_throw(self, discard: str, is_first: bool) -> RolledThrow:
@@ -224,22 +218,22 @@ class Tally:
         return Simulation(rules.name, self.games, seed, *first, per_deal, standings)
 
     def _interval(self, who: str) -> tuple[float, float]:
-        """Wilson's interval, for as many independent games as the blocks' spread is worth."""
+        """Returns Wilson's 95% interval for a win rate, with the blocks' effective sample size."""
         counts, blocks = self.counts, self.counts["blocks"]
         rate = counts[who] / self.games
         scatter = counts[f"{who} squared"] - 2 * rate * counts[f"{who} by games"]
         scatter += rate**2 * counts["squared"]
         variance = scatter / self.games**2 * blocks / max(blocks - 1, 1)
-        worth = rate * (1 - rate) / variance if variance > 1e-15 and blocks >= 20 else self.games
-        middle = (rate + _Z**2 / (2 * worth)) / (1 + _Z**2 / worth)
-        half = _Z * sqrt(rate * (1 - rate) / worth + _Z**2 / (4 * worth**2)) / (1 + _Z**2 / worth)
+        size = rate * (1 - rate) / variance if variance > 1e-15 and blocks >= 20 else self.games
+        middle = (rate + _Z**2 / (2 * size)) / (1 + _Z**2 / size)
+        half = _Z * sqrt(rate * (1 - rate) / size + _Z**2 / (4 * size**2)) / (1 + _Z**2 / size)
         return max(min(middle - half, rate), 0), min(max(middle + half, rate), 1)
 
 
 def deal_row(
     game: int, names: Sequence[str], record: DealRecord, winner: int, rules: Rules
 ) -> DealRow:
-    """A row of `simulate --deals`. `game` counts from 0."""
+    """Returns one deal as a row of `simulate --deals`. `game` counts from 0."""
     row: DealRow = {"game": game + 1, "deal": record.deal}
     for seat, name in reversed(list(enumerate(rules.seat_names))):
         name = name.replace(" ", "")

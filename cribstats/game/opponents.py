@@ -1,4 +1,4 @@
-"""The `opponent` argument: a built-in one by name, or a player of the user's own."""
+"""Resolves the `opponent` argument: a built-in one by name, or a player of the user's own."""
 
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -18,7 +18,7 @@ _MOST_REMEMBERED = 6  # players of the user's own
 
 
 def opponent_name(opponent: OpponentGiven, scored: bool) -> str:
-    """Its own name, but that with no score to play to a champion is an expert."""
+    """Returns the name to report. With no score to play to, `champion` becomes `expert`."""
     name = opponent.name if isinstance(opponent, Opponent) else player_name(opponent)
     return throws_as(name, scored) if name == "champion" and isinstance(opponent, str) else name
 
@@ -26,7 +26,7 @@ def opponent_name(opponent: OpponentGiven, scored: bool) -> str:
 def opponent_from(
     opponent: OpponentGiven, rules: Rules, scored: bool = False, progress: Progress = quietly
 ) -> Opponent:
-    """`progress` is for tabulating a player of the user's own, which is done once."""
+    """Returns the opponent's model. A user's own player is tabulated once, with `progress`."""
     if isinstance(opponent, str) and ":" not in opponent:
         return current_library().opponent(opponent, rules, scored)
     if not isinstance(opponent, Opponent | str | type) and not hasattr(opponent, "discard"):
@@ -43,7 +43,7 @@ def opponent_from(
 
 
 def about(opponent: Opponent) -> dict[Any, Any]:
-    """For the `attrs` of a DataFrame."""
+    """Describes the opponent and the variant, for the `attrs` of a DataFrame."""
     sampling = {"sampling": opponent.sampling} if opponent.sampling else {}
     return {"opponent": opponent.name, "variant": opponent.rules.name} | sampling
 
@@ -72,7 +72,7 @@ def _tabulated_so_far(library: Library, rules: Rules) -> list[tuple[object, str,
 
 
 def _state_of(source: object) -> str:
-    """A player whose attributes have been changed may throw otherwise, and is asked again."""
+    """Returns a player's attributes as text, so that a changed player is tabulated again."""
     holders = [source] if isinstance(source, type) else [source, type(source)]
     slots = [getattr(source, name, None) for name in getattr(source, "__slots__", ())]
     return repr([slots, *(dict(getattr(holder, "__dict__", {})) for holder in holders)])

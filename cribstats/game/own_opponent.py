@@ -1,4 +1,7 @@
-"""Turns any player into an opponent for the analysis, by watching it throw and lay."""
+"""Turns any player into an opponent for the analysis, by watching it throw and lay.
+
+Its throws are tabulated from sampled deals. Its pegging is fitted as a mixture of built-in styles.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -29,12 +32,78 @@ from cribstats.scoring.combinatorics import set_count, set_number, splits
 from cribstats.system.progress import Progress
 from cribstats.words import percent
 
-# Finds the mixture of styles that best describes how a player of the user's own lays its cards.
+DEALS = 50_000  # for each role, shared out by how common each set of ranks is
+SAMPLING = (
+    "Its throws are sampled, at the start of a game: for each role, every set of ranks with suits "
+    f"at random, and the common sets more often, in about {DEALS:,} deals."
+)
+_HANDS_FOR_BOARDS = 1500  # which leaves an error of about half a point at the first hole
+_BETWEEN_REPORTS = 500  # deals
 
 PLAYED_DEALS = 400  # half of them in each role
 _FITTED = tuple(name for name in STYLES if name != "champion")  # the deals are all at 0-0
 _SLIPS = LEAST_SLIPS, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5  # the rates that are tried
-_ROUNDS = 100
+_ROUNDS = 100  # of expectation-maximisation
+
+
+def tabulated(player: Player, name: str, expert: Opponent, progress: Progress) -> Opponent:
+    """Returns a model of the player, from seeded deals, for the analysis to play against.
+
+    Its throws are exact for a player who goes by ranks alone, and not by chance.
+    """
+    rules = expert.rules
+    deals, counts = every_rank_deal(rules)
+    times = np.maximum(np.rint(DEALS * counts / counts.sum()), 1).astype(np.intp)
+    cards = suited_at_random(deals.cards.repeat(times, axis=0), np.random.default_rng(0))
+    sets, shares = deals.ranks.repeat(times), (1 / times).repeat(times)
+    keeps, throws = splits(rules.dealt, rules.thrown)[1], {}
+    for done, role in enumerate(rules.roles):
+        chosen = []
+        for start in range(0, len(cards), _BETWEEN_REPORTS):
+            progress(done * len(cards) + start, len(rules.roles) * len(cards))
+            chosen += _throws_by(
+                player, rules, role, cards[start : start + _BETWEEN_REPORTS], start
+            )
+        cells = sets, np.array(chosen)
+        suits = suit_of(np.take_along_axis(cards, keeps[chosen], axis=1))
+        chances, flushes = np.zeros((2, set_count(rules.dealt), len(keeps)))
+        np.add.at(chances, cells, shares)
+        np.add.at(flushes, cells, shares * (suits == suits[:, :1]).all(axis=1))
+        throws[role] = Throws(chances, flushes).policy(rules)
+    progress(len(rules.roles) * len(cards), len(rules.roles) * len(cards))
+    opponent = replace(expert, name=name, throws=throws, habit="", sampling=SAMPLING)
+    if rules.players > 2:
+        return opponent
+    return _with_match_up(replace(opponent, mixture=fitted_mixture(player, name, expert)))
+
+
+def _throws_by(player: Player, rules: Rules, role: Role, cards: np.ndarray, seed: int) -> list[int]:
+    """Returns the player's throw from each hand, as an index into `combinatorics.splits`."""
+    ways = [tuple(positions) for positions in splits(rules.dealt, rules.thrown)[0].tolist()]
+    view = View(rules.name, role, rules.seats.index(role), (0,) * rules.sides, (), Random(seed))
+    with faults_blamed_on_players():
+        return [
+            ways.index(tuple(map(hand.index, throw_by(player, view._replace(hand=hand)))))
+            for hand in map(tuple, cards.tolist())
+        ]
+
+
+def _with_match_up(opponent: Opponent) -> Opponent:
+    """Returns the opponent with races and boards that follow from its mixture of styles.
+
+    It pegs as the built-in players of its styles do, each by its weight, and as `random` does by
+    its rate of slips. Its boards take some seconds, so they wait until a score calls for them.
+    """
+    mixture = opponent.mixture
+    styles = [*mixture.weights, "random"]
+    weights = [*((1 - mixture.slips) * each for each in mixture.weights.values()), mixture.slips]
+    races = KeepRaces.mixed([opponent.built_in(name, False).races for name in styles], weights)
+    return matched_with(opponent, MatchUp(races, partial(_boards, opponent)))
+
+
+@kept_with_model()
+def _boards(opponent: Opponent) -> dict[Role, Board]:
+    return match_up_boards(_with_match_up(opponent), _HANDS_FOR_BOARDS)
 
 
 class _Choice(NamedTuple):
@@ -49,7 +118,7 @@ class _Choice(NamedTuple):
 
 
 def fitted_mixture(player: Player, name: str, expert: Opponent) -> Mixture:
-    """The weights and the rate of slips that make its cards likeliest in seeded deals."""
+    """Returns the style weights and the rate of slips that make the player's cards likeliest."""
     with faults_blamed_on_players():
         choices = [
             choice for deal in range(PLAYED_DEALS) for choice in _choices_in(deal, player, expert)
@@ -77,7 +146,7 @@ def fitted_mixture(player: Player, name: str, expert: Opponent) -> Mixture:
 
 
 def _choices_in(deal: int, player: Player, expert: Opponent) -> Iterator[_Choice]:
-    """Its rival lays at random, which sets it every kind of problem."""
+    """Yields the player's choices in one deal against random play, which sets varied problems."""
     state, policy = GameState(expert.rules, first_dealer=deal % 2), expert.play_policy
     referee = Referee(state, [player, RandomPlayer()], deal)
     state.apply(referee.next_move())
@@ -92,7 +161,7 @@ def _choices_in(deal: int, player: Player, expert: Opponent) -> Iterator[_Choice
 
 
 def _chances(choices: list[_Choice], expert: Opponent) -> np.ndarray:
-    """[style, choice, option]: how often that style would take it."""
+    """Returns each style's chance of each option at these choices: [style, choice, option]."""
     _, cards, hands, _, states, offsets = np.array(choices).T
     chances = np.zeros((len(_FITTED), len(cards), MOST_CHOICES))
     for size in np.unique(cards).tolist():
@@ -106,71 +175,8 @@ def _chances(choices: list[_Choice], expert: Opponent) -> np.ndarray:
 
 
 def _likeliest_weights(by_deal: np.ndarray) -> np.ndarray:
-    """[style], by expectation-maximisation. `by_deal` is the chance of [style, a deal's cards]."""
+    """Fits the styles' weights by expectation-maximisation, from the [style, deal] likelihoods."""
     weights = np.full(len(by_deal), 1 / len(by_deal))
     for _ in range(_ROUNDS):
         weights = weights * (by_deal / (weights @ by_deal)).mean(axis=1)
     return weights
-
-
-# Turns any player into an opponent for the analysis, by watching it throw and lay.
-
-DEALS = 50_000  # for each role, shared out by how common each set of ranks is
-SAMPLING = (
-    "Its throws are sampled, at the start of a game: for each role, every set of ranks with suits "
-    f"at random, and the common sets more often, in about {DEALS:,} deals."
-)
-_HANDS_FOR_BOARDS = 1500  # which leaves an error of about half a point at the first hole
-_BETWEEN_REPORTS = 500  # deals
-
-
-def tabulated(player: Player, name: str, expert: Opponent, progress: Progress) -> Opponent:
-    """It is seeded. For a player who goes by ranks alone, and not by chance, it is exact."""
-    rules = expert.rules
-    deals, counts = every_rank_deal(rules)
-    times = np.maximum(np.rint(DEALS * counts / counts.sum()), 1).astype(np.intp)
-    cards = suited_at_random(deals.cards.repeat(times, axis=0), np.random.default_rng(0))
-    sets, shares = deals.ranks.repeat(times), (1 / times).repeat(times)
-    keeps, throws = splits(rules.dealt, rules.thrown)[1], {}
-    for done, role in enumerate(rules.roles):
-        places = []
-        for start in range(0, len(cards), _BETWEEN_REPORTS):
-            progress(done * len(cards) + start, len(rules.roles) * len(cards))
-            places += _places(player, rules, role, cards[start : start + _BETWEEN_REPORTS], start)
-        cells = sets, np.array(places)
-        suits = suit_of(np.take_along_axis(cards, keeps[places], axis=1))
-        chances, flushes = np.zeros((2, set_count(rules.dealt), len(keeps)))
-        np.add.at(chances, cells, shares)
-        np.add.at(flushes, cells, shares * (suits == suits[:, :1]).all(axis=1))
-        throws[role] = Throws(chances, flushes).policy(rules)
-    progress(len(rules.roles) * len(cards), len(rules.roles) * len(cards))
-    opponent = replace(expert, name=name, throws=throws, habit="", sampling=SAMPLING)
-    if rules.players > 2:
-        return opponent
-    return _with_mixture(opponent, fitted_mixture(player, name, expert))
-
-
-def _with_mixture(opponent: Opponent, mixture: Mixture) -> Opponent:
-    """It pegs as the built-in players of its styles do, each by its weight, and as `random` does by
-    its rate of slips. Its boards take some seconds, so they wait until a score calls for them."""
-    styles = [*mixture.weights, "random"]
-    weights = [*((1 - mixture.slips) * each for each in mixture.weights.values()), mixture.slips]
-    races = KeepRaces.mixed([opponent.built_in(name, False).races for name in styles], weights)
-    for_points = matched_with(replace(opponent, mixture=mixture), MatchUp(races, boards=dict))
-    return replace(for_points, match_up=MatchUp(races, partial(_boards, for_points)))
-
-
-@kept_with_model()
-def _boards(opponent: Opponent) -> dict[Role, Board]:
-    return match_up_boards(opponent, _HANDS_FOR_BOARDS)
-
-
-def _places(player: Player, rules: Rules, role: Role, cards: np.ndarray, seed: int) -> list[int]:
-    """Which of the ways to split each deal the player chooses."""
-    ways = [tuple(positions) for positions in splits(rules.dealt, rules.thrown)[0].tolist()]
-    view = View(rules.name, role, rules.seats.index(role), (0,) * rules.sides, (), Random(seed))
-    with faults_blamed_on_players():
-        return [
-            ways.index(tuple(map(hand.index, throw_by(player, view._replace(hand=hand)))))
-            for hand in map(tuple, cards.tolist())
-        ]

@@ -48,7 +48,7 @@ class CasualPlayer:
         self._library, self._by_tables = current_library(), by_tables
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        """A copy shares the models."""
+        """Copies the player, but shares the library of models, which is large."""
         memo[id(self._library)] = self._library
         twin = copy(self)
         vars(twin).update(deepcopy(vars(self), memo))
@@ -61,18 +61,18 @@ class CasualPlayer:
         if _is_forced(view):
             return view.legal[0]
         if len(view.live) > 2:
-            return _of_rank(view, self._at_a_larger_table(view))
+            return _of_rank(view, self._rank_against_several(view))
         policy = self._library.play_policy(VARIANTS[view.variant])
         moves = policy.moves(ranks_laid(view), view.seat, rank_of(view.hand[0]))
-        return _of_rank(view, self._between_two(view, policy, moves))
+        return _of_rank(view, self._rank_against_one(view, policy, moves))
 
-    def _between_two(self, view: View, policy: PlayPolicy, moves: list[int]) -> Rank:
-        """By its style, just as the search expects it to."""
+    def _rank_against_one(self, view: View, policy: PlayPolicy, moves: list[int]) -> Rank:
+        """Returns the rank that its style likes best, just as the search expects it to."""
         state, _ = policy.history(moves)
         (liked,) = preferences(policy, LIKINGS[self.name], np.array([state])).tolist()
         return max(ranks_of(view.legal), key=liked.__getitem__)
 
-    def _at_a_larger_table(self, view: View) -> Rank:
+    def _rank_against_several(self, view: View) -> Rank:
         pile = ranks_of(view.pile)
 
         def points(rank: Rank) -> tuple[int, Rank]:
@@ -81,7 +81,7 @@ class CasualPlayer:
         return max(ranks_of(view.legal), key=points)
 
     def _opponent(self, view: View) -> Opponent:
-        """Each player expects the others to play as it does itself."""
+        """Returns its model of the others, whom it expects to play as it does itself."""
         return self._library.opponent(self.name, VARIANTS[view.variant])
 
     def _standings(self, view: View) -> np.ndarray:
@@ -94,7 +94,7 @@ class BookPlayer(CasualPlayer):
 
     name = "book"
 
-    def _at_a_larger_table(self, view: View) -> Rank:
+    def _rank_against_several(self, view: View) -> Rank:
         pile = ranks_of(view.pile)
         fitting = [4 - left for left in unseen_by_rank(view.legal)]
         unseen = unseen_by_rank([*view.hand, *(card for _, card in view.laid)])
@@ -109,7 +109,7 @@ class ExpertPlayer(BookPlayer):
 
     name = "expert"
 
-    def _between_two(self, view: View, policy: PlayPolicy, moves: list[int]) -> Rank:
+    def _rank_against_one(self, view: View, policy: PlayPolicy, moves: list[int]) -> Rank:
         draw = view.random.random()
         for rank, chance in policy.strategy(moves, ranks_of(view.hand)).items():
             draw -= chance
@@ -134,8 +134,8 @@ class ChampionPlayer(ExpertPlayer):
         chances = how_it_throws(values, Position(*view.scores), self._stakes)
         return values.throws[_drawn(view, chances)]
 
-    def _between_two(self, view: View, policy: PlayPolicy, moves: list[int]) -> Rank:
-        """It takes whomever it plays for a stranger."""
+    def _rank_against_one(self, view: View, policy: PlayPolicy, moves: list[int]) -> Rank:
+        """Draws a rank by the search, taking whomever it plays for the opponent `stranger`."""
         stranger, turn = self._library.opponent("stranger", VARIANTS[view.variant]), turn_of(view)
         chances = how_it_lays(stranger, turn, Position(*view.scores), self._stakes)
         return turn.playable[_drawn(view, chances)]
@@ -153,15 +153,15 @@ def class_named(name: str) -> Callable[[], Player]:
 
 
 def player_from(given: Any, by_tables: bool = True, stakes: Stakes = USUAL_STAKES) -> Player:
-    """From a player, or from a class or a name of one. `champion` plays for the `stakes`.
+    """Returns a player, given one, its class or its name. `champion` plays for the `stakes`.
 
     `by_tables` is as in `Valuer`, and suits a player who is to throw many times.
     """
     if isinstance(given, str):
         return _named(given, by_tables, stakes)
-    return (
-        _made(given, given.__name__) if isinstance(given, type) else _checked(given, quoted(given))
-    )
+    if isinstance(given, type):
+        return _made(given, given.__name__)
+    return _checked(given, quoted(given))
 
 
 def _named(name: str, by_tables: bool, stakes: Stakes) -> Player:
@@ -189,7 +189,7 @@ def _checked(given: Any, name: str) -> Player:
 
 @contextmanager
 def faults_blamed_on_players() -> Iterator[None]:
-    """Whatever a user's own player raises becomes a PlayError, which says where."""
+    """Turns whatever a user's own player raises into a PlayError that names the file and line."""
     try:
         yield
     except (CardError, PlayError, ModelError):

@@ -22,11 +22,12 @@ from cribstats.notation import (
 from cribstats.position import Position
 from cribstats.rules import VARIANTS, Role, Rules
 
-# Finds the next move of a game: by shuffling the pack, or by asking a player.
-
 
 class Referee:
-    """`players` may have None for one whose moves the caller makes. `decks` script the deals."""
+    """Finds each move of a game, by shuffling the pack or by asking a player.
+
+    `players` may have None for one whose moves the caller makes. `decks` script the deals.
+    """
 
     def __init__(
         self,
@@ -51,7 +52,7 @@ class Referee:
         return state.result()
 
     def next_move(self) -> Move:
-        """A legal move. A player's illegal answer is a PlayError that names the player."""
+        """Returns the next move. A player's illegal answer is a PlayError that names it."""
         state, number = self._state, self._state.player
         if number is None:
             return self._cut() if state.phase == "cut" else self._deal()
@@ -73,7 +74,7 @@ class Referee:
 
 
 def move_of(player: Player, state: GameState, random: Random) -> Move:
-    """The move of the player whose turn it is. An illegal answer is a PlayError."""
+    """Asks the player on turn for a claim, a throw or a card. An illegal one is a PlayError."""
     if state.phase == "claim":
         assert isinstance(player, Claimer)
         return Claim(player.claim(state.unclaimed))
@@ -98,14 +99,13 @@ def _checked_card(player: Player, answer: Card | str, state: GameState) -> Lay:
 
 
 def throw_by(player: Player, view: View) -> tuple[Card, ...]:
-    """The player's throw, low card first. An illegal one is a PlayError."""
+    """Asks the player for its throw, and returns it sorted. An illegal one is a PlayError."""
     answer, hand, size = player.discard(view), view.hand, VARIANTS[view.variant].thrown
     chosen: list[object] = list(answer) if isinstance(answer, Iterable) else []
     if chosen and all(isinstance(part, str) for part in chosen):
         with suppress(CardError):
-            chosen = list(
-                parse_choice(answer if isinstance(answer, str) else map(str, chosen), Hand(hand))
-            )
+            written = answer if isinstance(answer, str) else map(str, chosen)
+            chosen = list(parse_choice(written, Hand(hand)))
     throw = tuple([card for card in hand if card in chosen])
     if not len(throw) == len(chosen) == size:
         raise PlayError(
@@ -115,11 +115,8 @@ def throw_by(player: Player, view: View) -> tuple[Card, ...]:
     return throw
 
 
-# A game that starts from a position, perhaps with a given hand, throw and starter.
-
-
 class Start(NamedTuple):
-    """As the first player sees it."""
+    """Where a game starts, as the first player sees it. Whatever is None is left to the game."""
 
     position: Position | None = None
     role: Role | None = None  # None if the deal is cut for
@@ -128,7 +125,7 @@ class Start(NamedTuple):
     starter: Written | None = None
 
     def told(self) -> dict[str, str | None]:
-        """As a user would write it."""
+        """Returns the score, role, cards and discard as text, as a user would write them."""
         position, role, hand, throw, _ = self
         return {
             "score": position and (position.text(role) if role else "{}-{}".format(*position)),
@@ -139,7 +136,7 @@ class Start(NamedTuple):
 
 
 def referee_from(start: Start, rules: Rules, players: Sequence[Player], seed: str) -> Referee:
-    """The other cards depend on the seed alone, so two throws can be tried on the same ones."""
+    """Returns a referee for a game from `start`. The seed alone deals, so throws share cards."""
     decks, throw = first_deal(start, rules, Random(f"{seed}/first deal"))
     if throw:
         players = [_ThrowsFirst(players[0], throw), *players[1:]]
@@ -152,7 +149,7 @@ def state_at(start: Start, rules: Rules, claimers: Collection[int] = ()) -> Game
 
 
 def first_deal(start: Start, rules: Rules, random: Random) -> tuple[list[list[Card]], list[Card]]:
-    """The decks that script the game, which are none without a hand; and the throw, with suits."""
+    """Returns a list of the one deck that deals `start.hand`, if any, and the throw with suits."""
     if start.role is None or start.hand is None:
         return [], []
     real = dict(zip(start.hand.cards, _with_suits(start.hand, rules, random), strict=True))
@@ -168,7 +165,7 @@ def first_deal(start: Start, rules: Rules, random: Random) -> tuple[list[list[Ca
 
 
 def _with_suits(hand: Hand, rules: Rules, random: Random) -> Sequence[Card]:
-    """Ranks alone get any suits that allow no flush, as the analysis takes them to have."""
+    """Returns real cards. Bare ranks get random suits with no flush, as the analysis assumes."""
     while not hand.suited:
         suits = {rank_of(card): random.sample(range(4), 4) for card in hand.cards}
         cards = [card_of(rank_of(card), suits[rank_of(card)].pop()) for card in hand.cards]

@@ -31,7 +31,7 @@ Phase: TypeAlias = Literal["cut", "deal", "throw", "play", "claim", "over"]
 
 
 class _Due(NamedTuple):
-    """An event that is waiting for a claim, or behind one."""
+    """An event held back under muggins, until its own claim or an earlier one is made."""
 
     kind: type[Event]
     player: int
@@ -42,7 +42,7 @@ class _Due(NamedTuple):
 
 
 class GameState:
-    """`phase` says what kind of move is awaited, and `player` whose it is.
+    """A game in progress. `phase` says what kind of move is awaited, and `player` whose it is.
 
     Players are numbered for the whole game, and seats from the dealer's left in each deal.
     `scores` starts the game part-way, and `claimers` count for themselves, under muggins.
@@ -84,10 +84,10 @@ class GameState:
         starter: Card | None = None,
         scores: Sequence[int] | None = None,
     ) -> "GameState":
-        """One play as the player in `seat` knows it, or as an onlooker does.
+        """Returns a state at the start of the play, as known to `seat` or to an onlooker.
 
-        Each player's number is their seat. A hidden hand may lay any card that fits, or say go,
-        and there is no show. Given the `scores` before the cut, it pegs his heels too.
+        Each player's number is their seat. A hidden hand may lay any card that fits, or say go, and
+        there is no show. Given the `scores` before the cut, it pegs his heels too.
         """
         state = cls(rules, first_dealer=rules.players - 1, scores=scores or (0,) * rules.sides)
         state.deal, state.phase, state.starter = 1, "play", starter
@@ -103,12 +103,12 @@ class GameState:
 
     @property
     def seat(self) -> int:
-        """Of the player who is to throw, or to lay a card."""
+        """The seat of the player who is to throw, or to lay a card."""
         return self._to_throw if self.phase == "throw" else self.play.turn
 
     @property
     def player(self) -> int | None:
-        """Who is to move. Nobody is, while the game waits for the pack or once it is over."""
+        """The player to move, or None while the game waits for the pack or once it is over."""
         if self.phase == "play":
             return self._seated[self.play.turn]
         if self.phase == "claim":
@@ -117,12 +117,12 @@ class GameState:
 
     @property
     def unclaimed(self) -> Event:
-        """What a claim is awaited for, with the points left out."""
+        """The event whose points are to be claimed under muggins, with those points hidden."""
         kind, player, cards, _, count, _ = self._due[0]
         return kind(self.deal, KINDS[kind], player, cards, 0, self.scores, count)
 
     def view(self, random: Random, seat: int | None = None) -> View:
-        """All that the player in `seat` may know: by default, the one who is to throw or lay."""
+        """Returns all that `seat` may know. By default that is the seat to throw or lay."""
         seat = self.seat if seat is None else seat
         side = self._seated[seat] % self.rules.sides
         scores = self.scores[side:] + self.scores[:side]
@@ -152,7 +152,7 @@ class GameState:
         return self.events[before:]
 
     def result(self) -> Game:
-        """Once the game is over."""
+        """Returns the winner, the scores and the record of a game that is over."""
         rules = self.rules
         winner, skunks = self.scores.index(rules.target), tuple(map(rules.skunks, self.scores))
         points = tuple(
@@ -265,7 +265,7 @@ class GameState:
         self._happens(happened.CribShown, self._seated[-1], (*crib, starter), points)
 
     def _claim(self, points: int) -> None:
-        """A claim of too much gets the true count, and the next player takes what is missed."""
+        """Scores a claim, up to the true count, and gives the next player whatever it missed."""
         due, *behind = self._due
         claimed, self._due = max(0, min(points, due.points)), []
         self.phase = "deal" if self.play.over else "play"
@@ -284,7 +284,7 @@ class GameState:
         count: int = 0,
         combinations: Combinations = (),
     ) -> None:
-        """The first to the last hole wins at once, so after that nothing more happens."""
+        """Records an event, or holds it back for a claim. Once the game is won, it drops it."""
         if self._won:
             return
         if self._due or (player in self._claimers and kind in CLAIMED):

@@ -36,10 +36,10 @@ class Player(Protocol):
     """A strategy. An illegal answer raises PlayError."""
 
     def discard(self, view: View) -> Sequence[Card] | str:
-        """The cards of `view.hand` to throw, as numbers or as text."""
+        """Returns the cards of `view.hand` to throw, as numbers or as text."""
 
     def play(self, view: View) -> Card | str:
-        """One of `view.legal`, which is never empty: the game says go for you. Text will do."""
+        """Returns one of `view.legal`, as a number or as text. The game says go for you."""
 
 
 @runtime_checkable
@@ -50,7 +50,7 @@ class Claimer(Protocol):
 
 
 def turn_of(view: View) -> Turn:
-    """A view of the play, in the form that the analysis takes."""
+    """Converts a view of the play to the `Turn` that the analysis takes."""
     own = [card for seat, card in view.laid if seat == view.seat]
     keep = tuple(sorted([*view.hand, *own]))
     laid, pile = tuple(ranks_laid(view)), tuple(ranks_of(view.pile))
@@ -62,16 +62,15 @@ def turn_of(view: View) -> Turn:
 
 
 def score_of(view: View) -> tuple[int, ...] | None:
-    """The score to ask for advice with. There is none among three or four."""
+    """Returns the score to ask for advice with, or None among three or four players."""
     return view.scores if VARIANTS[view.variant].players == 2 else None
 
 
 def play_so_far(view: View) -> list[str]:
-    """Each card laid and each go, up to the player's turn, as `peg` reads them."""
+    """Lists each card laid and each go, up to the player's turn, as `peg` reads them."""
     play, moves = Play(VARIANTS[view.variant]), []
-    for at, (seat, card) in enumerate(
-        [*view.laid, *((view.seat, card) for card in view.legal[:1])]
-    ):
+    to_come = [(view.seat, card) for card in view.legal[:1]]  # for the gos before this turn
+    for at, (seat, card) in enumerate([*view.laid, *to_come]):
         while not play.over and (play.turn != seat or not play.fits(rank_of(card))) and play.count:
             moves.append("go")
             play.go()

@@ -6,9 +6,6 @@ import pytest
 
 from cribstats import simulate
 
-# Pone keeps 4 6 9 K and the dealer 7 8 T Q, if each throws the two lowest.
-DECK = "AC 2C 4D 6D 9H KS  AD 2D 7S 8S TC QH "
-
 
 @pytest.mark.slow
 def test_a_seed_gives_one_result_however_many_workers_run():
@@ -31,12 +28,8 @@ def test_a_seed_gives_one_result_however_many_workers_run():
 
 
 def test_duplicate_deals_cancel_the_cards():
-    assert [
-        p.win_rate for p in simulate(["tests.game.test_games:Plain"] * 2, games=20, seed=1).players
-    ] == [
-        0.5,
-        0.5,
-    ]
+    result = simulate(["tests.game.test_games:Plain"] * 2, games=20, seed=1)
+    assert [player.win_rate for player in result.players] == [0.5, 0.5]
 
 
 @pytest.mark.slow

@@ -65,10 +65,10 @@ def test_the_command_gives_the_throws_and_the_cards(cli):
 
 
 def test_ctrl_c_reports_the_games_so_far(cli, monkeypatch):
-    def two_jobs_and_stop(match, jobs=iter(range(2))):  # noqa: B008
+    def two_jobs_and_stop(match, games, with_rows, jobs=iter(range(2))):  # noqa: B008
         if next(jobs, None) is None:
             raise KeyboardInterrupt
-        return play(match)
+        return play(match, games, with_rows)
 
     play = cribstats.game.match._play  # noqa: SLF001
     monkeypatch.setattr("cribstats.game.match._play", two_jobs_and_stop)
