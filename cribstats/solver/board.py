@@ -1,4 +1,4 @@
-"""Samples whole deals between experts, for the chances before a deal."""
+"""Samples whole deals between experts, to find the board: the chance of winning before a deal."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -40,7 +40,7 @@ def solve_board(expert: Opponent, policy: PlayPolicy, deals: int, seed: int) -> 
 def sample_race(
     expert: Opponent, policy: PlayPolicy, deals: int, seed: int
 ) -> tuple[Race, np.ndarray]:
-    """The race of a deal between experts, and the chance of each crib, as `Board.cribs`."""
+    """Returns the race of a whole deal between experts, and `Board.cribs`, from a sample."""
     (ends, dealer_out), cribs = np.zeros((2, SPAN, SPAN)), np.zeros((13, SCORES))
     for (pegged, scores, scored), starters, hands, crib in sample_deals(
         expert, policy, deals, seed
@@ -58,7 +58,7 @@ def sample_race(
 
 
 def sample_deals(expert: Opponent, policy: PlayPolicy, deals: int, seed: int) -> Iterator[Sample]:
-    """So many in all, in parts."""
+    """Yields that many random deals between experts, played out, in chunks that fit in memory."""
     rules, random = expert.rules, np.random.default_rng(seed)
     tables = [DiscardTables(expert, role) for role in rules.seats]
     for start in range(0, deals, _CHUNK):
@@ -78,7 +78,7 @@ def sample_deals(expert: Opponent, policy: PlayPolicy, deals: int, seed: int) ->
 def best_splits(
     tables: DiscardTables, cards: np.ndarray, rules: Rules
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The cards best kept from each deal, and those best thrown."""
+    """Returns the cards kept and the cards thrown by the best throw from each dealt hand."""
     cards = sort_cards(cards)
     best = best_of(tables.standings(number_deals(cards, rules)))
     throws, keeps = splits(rules.dealt, rules.thrown)
@@ -86,7 +86,7 @@ def best_splits(
 
 
 def _after_heels(played: PlayedOut, heels: np.ndarray) -> PlayedOut:
-    """The same plays, when the dealer has first scored `heels[deal]`."""
+    """Returns the same lines of play, with the dealer first scoring `heels[deal]`."""
     ends, scores = (each._replace(dealer=each.dealer + heels[each.pair]) for each in played[:2])
     cuts = Lines(np.arange(len(heels)), np.ones(len(heels)), np.zeros_like(heels), heels)
     return PlayedOut(ends, join_lines([cuts, scores]), np.concatenate([heels, played.scored]))

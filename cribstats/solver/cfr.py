@@ -12,7 +12,7 @@ import numpy as np
 
 
 class Discounts(NamedTuple):
-    """What one iteration is to do with those before it."""
+    """How one iteration discounts the regrets so far, and what it weighs in the average."""
 
     gains: float  # the share that it keeps of each positive regret
     losses: float  # and of each negative one
@@ -29,7 +29,7 @@ class Discounting(NamedTuple):
     gamma: float = 2
 
     def after(self, regretted: int, averaged: int) -> Discounts:
-        """With so many iterations already in the regrets, and so many in the average.
+        """Returns the next discounts, given the iterations in the regrets and in the average.
 
         >>> Discounting().after(regretted=1, averaged=2)
         Discounts(gains=0.5, losses=0.5, weight=9)
@@ -40,14 +40,14 @@ class Discounting(NamedTuple):
 
 class ZeroSumGame(Protocol):
     def improve(self, seat: int, discounts: Discounts) -> None:
-        """One pass, which updates that seat's regrets against the other's present strategy."""
+        """Updates that seat's regrets, in one pass against the other's current strategy."""
 
     def exploitability(self) -> float:
-        """What a best response gains on the solution so far, on average over the two seats."""
+        """Returns what a best response gains on the solution so far, averaged over the seats."""
 
 
 class Stop(NamedTuple):
-    """A solve stops at whichever it reaches first."""
+    """When a solve ends: at this many iterations or this exploitability, whichever is first."""
 
     iterations: int
     exploitability: float = 0  # with 0, it is measured only at the end
@@ -65,7 +65,10 @@ def solve(
     game: ZeroSumGame, discounting: Discounting, stop: Stop, regretted: int = 0, averaged: int = 0,
     advance: Callable[[int], None] = lambda steps: None,
 ) -> Solved:  # fmt: skip
-    """Improves the game's strategies in place. It may come with some iterations already counted."""
+    """Runs CFR on the game in place, and returns the iterations run and the exploitability.
+
+    `regretted` and `averaged` are the iterations already in its regrets and its average strategy.
+    """
     measured = range(stop.first_measure, stop.iterations, stop.measure_every)
     for done in range(stop.iterations):
         if (
@@ -83,14 +86,14 @@ def solve(
 
 
 def regret_matching(regrets: np.ndarray, legal: np.ndarray | bool = True) -> np.ndarray:
-    """[..., option]: chances in proportion to the positive regrets, or even if there are none."""
+    """Returns the [..., option] strategy: in proportion to positive regret, or else uniform."""
     gains = np.maximum(regrets, 0)
     gains += legal & ~gains.any(axis=-1, keepdims=True)
     return np.asarray(gains / gains.sum(axis=-1, keepdims=True))
 
 
 def add_regrets(regrets: np.ndarray, values: np.ndarray, discounts: Discounts) -> None:
-    """Adds, in place, what each [..., option] is worth beyond the present strategy."""
+    """Discounts `regrets` in place, and adds each option's gain over the current strategy."""
     mean = (values * regret_matching(regrets)).sum(axis=-1, keepdims=True)
     regrets *= np.where(regrets > 0, discounts.gains, discounts.losses)
     regrets += values - mean

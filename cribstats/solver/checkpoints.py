@@ -11,7 +11,7 @@ from cribstats.system.files import replacing
 
 
 class Checkpoint:
-    """`schedule` is the settings that shape the solve. One saved under others is refused."""
+    """A file of a solve's arrays. One saved under another `schedule` of settings is refused."""
 
     def __init__(self, path: Path, schedule: tuple[object, ...]) -> None:
         self._path, self._schedule = path, repr(schedule)

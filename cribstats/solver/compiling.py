@@ -1,4 +1,4 @@
-"""numba, set up in the few ways that it is used, and with types kept."""
+"""Decorators that compile a function with numba, and keep its signature for the type checker."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -17,11 +17,12 @@ def compiled(function: Function) -> Function:
 
 
 def lean(function: Function) -> Function:
+    """Compiles a function that allocates no arrays, with fast maths and no reference counting."""
     return cast(Function, njit(nogil=True, fastmath=True, **_LEAN)(function))
 
 
 def inlined(function: Function) -> Function:
-    """Lean, and without a call, which would copy every array's description."""
+    """Compiles as `lean` does, and inlines, since a call would copy every array's description."""
     return cast(Function, njit(nogil=True, fastmath=True, forceinline=True, **_LEAN)(function))
 
 

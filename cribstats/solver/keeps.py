@@ -1,6 +1,7 @@
 """Tabulates how each keep pegs: exactly for two players, and by sampling for more.
 
-Against an expert, I lay by the solved strategy too. Against anyone else, I lay as `peg` advises.
+`keep_races` sums over every keep of the opponent's and every line of play. Against an expert, I lay
+by the solved strategy too, and against anyone else as `peg` advises. `keep_values` samples.
 """
 
 from collections.abc import Callable, Iterator
@@ -34,11 +35,9 @@ from cribstats.solver.compiling import compiled, let_compiled_code_call
 from cribstats.solver.lines import PlayedOut, dealer_out_by, ends_of, join_lines, lines_of_keep
 from cribstats.system.cores import side_by_side
 
-# Tabulates how the play goes with each keep: the sum over every keep of theirs and every line.
-
 
 def keep_races(opponent: Opponent, advance: Callable[[int], None]) -> KeepRaces:
-    """`advance` is told of each keep that is done, in each seat."""
+    """Returns the race of every keep in each seat, and tells `advance` of each one done."""
     keeps = set_count(opponent.rules.kept)
     dealer_nets = np.zeros((2, keeps))
     ends, dealer_out = np.zeros((2, 2, keeps, PEGGED, PEGGED))
@@ -54,7 +53,7 @@ def keep_races(opponent: Opponent, advance: Callable[[int], None]) -> KeepRaces:
 
 
 def solved_lines(expert: Opponent, seat: int, keep: int) -> PlayedOut:
-    """Every line of the solved strategy, with its chance given my keep."""
+    """Returns every line that the solved strategy plays, with its chance given my keep."""
     unseen = np.array(FULL_PACK) - rank_counts(expert.rules.kept)[keep]
     theirs = their_keeps_from(expert, TWO_SEATS[1 - seat], unseen)
     ends, scores, scored = lines_of_keep(expert.play_policy, TWO_SEATS[seat], keep)
@@ -65,7 +64,7 @@ def solved_lines(expert: Opponent, seat: int, keep: int) -> PlayedOut:
 
 
 def advised_lines(opponent: Opponent, seat: int, keep: int) -> PlayedOut:
-    """Every line of my best response for points, with its chance given my keep."""
+    """Returns every line of my best response for points, with its chance given my keep."""
     ranks = rank_sets(opponent.rules.kept)[keep].tolist()
     cards = as_hand([(rank, None) for rank in ranks]).cards
     search = Search(Beliefs(opponent, Turn.before_the_play(seat, cards, (), suited=False), None))
@@ -85,7 +84,7 @@ def advised_lines(opponent: Opponent, seat: int, keep: int) -> PlayedOut:
 
 
 def _moves_in(tree: Tree, chances: np.ndarray) -> Iterator[tuple[Lines, np.ndarray]]:
-    """The moves that lead to the nodes, which have these `chances`, and the points of each."""
+    """Yields the lines that reach each level of the tree, and the points of their last moves."""
     tallies = np.zeros(len(tree.states), np.intp)
     for level in tree.levels:
         points = tree.table.policy.machine.points[tree.states[level.parent], level.move]
@@ -96,7 +95,7 @@ def _moves_in(tree: Tree, chances: np.ndarray) -> Iterator[tuple[Lines, np.ndarr
 def _last_moves(
     tree: Tree, stage: Stage, leaves: np.ndarray, chances: np.ndarray
 ) -> Iterator[tuple[Lines, np.ndarray]]:
-    """The same after some `leaves`, for each hand that they may have left."""
+    """Yields the same for the forced moves after `leaves`, for each hand they may have left."""
     nodes = stage.leaves.nodes.pick(leaves)
     tallies, my_ranks = nodes.pegged[:, None], play_hands().ranks[nodes.hand, 0]
     for gains in tree.table.forced_gains(nodes.state, my_ranks, stage.cards):
@@ -109,8 +108,7 @@ def _lines(chances: np.ndarray, tallies: np.ndarray) -> Lines:
     return Lines(np.zeros_like(tallies), chances, *pegging_in(tallies))
 
 
-# Samples what each keep pegs at a table of three or four, who all look one reply ahead.
-
+# With three or four players, `peg_out` calls these. Each player looks one reply ahead.
 let_compiled_code_call(
     play.playable_ranks,
     play.pair_points,
@@ -123,10 +121,10 @@ let_compiled_code_call(
 
 
 def keep_values(opponent: Opponent, samples: int, seed: int) -> np.ndarray:
-    """[role, keep]: own side's pegging less the rivals' average.
+    """Returns each [role, keep]'s mean pegging less the rivals', among three or four players.
 
-    Every keep meets the same tables of rivals, each weighted by the ways that the keep can be
-    dealt beside it. So the differences between keeps are surer than the values themselves.
+    Every keep meets the same tables of rivals, each weighted by the ways that the keep can be dealt
+    beside it. So the differences between keeps are surer than the values themselves.
     """
     rules = opponent.rules
     random = np.random.default_rng(seed)
@@ -146,7 +144,7 @@ def keep_values(opponent: Opponent, samples: int, seed: int) -> np.ndarray:
 def _tables(
     opponent: Opponent, own_seat: int, samples: int, random: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
-    """[sample, seat, rank]: the others' keeps. [sample, rank]: the cards not dealt to them."""
+    """Samples the rivals' keeps, [sample, seat, rank], and the undealt cards, [sample, rank]."""
     rules = opponent.rules
     packs = random.permuted(np.tile(np.arange(52), (samples, 1)), axis=1)
     held = np.zeros((samples, rules.players, 13), np.int64)
@@ -180,10 +178,10 @@ def _net_pegging(tables: np.ndarray, keeps: np.ndarray, seat: int, sides: int) -
 
 @compiled
 def peg_out(held: np.ndarray, sides: int) -> np.ndarray:
-    """Each side's points from the whole play of `held[seat, rank]`, which is used up.
+    """Plays out the cards `held[seat, rank]`, using them up, and returns each side's points.
 
-    This is the one other copy of the rules in `scoring/play.py`, and a test holds it to them. It
-    is compiled, since a solve plays some hundred million deals with it.
+    This is the one other copy of the rules in `scoring/play.py`, and a test holds it to them. It is
+    compiled, since a solve plays some hundred million deals with it.
     """
     players = len(held)
     unseen, left = 4 - held, held.sum(axis=1)

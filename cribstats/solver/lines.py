@@ -22,25 +22,26 @@ from cribstats.scoring.combinatorics import rank_counts
 
 
 class Moved(NamedTuple):
-    """One move on."""
+    """Some lines of play, just after a move in each."""
 
-    front: LinesInPlay
+    front: LinesInPlay  # the frontier: where each line has now got to
     move: np.ndarray
     points: np.ndarray  # the dealer's positive, pone's negative
 
 
 class PlayedOut(NamedTuple):
-    ends: Lines
+    ends: Lines  # at the end of the play
     scores: Lines  # just after each move that scores
     scored: np.ndarray  # that move's points, signed as in Moved
 
 
 def play_out(policy: PlayPolicy, pone_keeps: np.ndarray, dealer_keeps: np.ndarray) -> PlayedOut:
-    """All the lines for each pair of kept rank sets, with their chances given the pair."""
+    """Returns every line that the policy plays from each pair of keeps, and its chance."""
     front = first_lead(policy, pone_keeps, dealer_keeps)
     ends, scores, scored = [], [], []
     while len(front.state):
-        ends.append(front.lines.pick(finished(policy, front)))
+        finished = np.flatnonzero(policy.machine.turn.take(front.state) == OVER)
+        ends.append(front.lines.pick(finished))
         front, _, points = step(policy, front)
         scoring = np.flatnonzero(points)
         scores.append(front.lines.pick(scoring))
@@ -49,7 +50,7 @@ def play_out(policy: PlayPolicy, pone_keeps: np.ndarray, dealer_keeps: np.ndarra
 
 
 def lines_of_keep(policy: PlayPolicy, role: Role, keep: int) -> PlayedOut:
-    """My keep against every keep that can be dealt beside it. A line's `pair` is their keep."""
+    """Plays my keep out against each that can be dealt beside it. A line's `pair` is theirs."""
     counts = rank_counts(policy.machine.left.item(0, 0))
     theirs = np.flatnonzero((counts + counts[keep]).max(axis=1) <= 4)
     ends, scores, scored = play_out(policy, *by_seat(np.array([keep]), theirs, role))
@@ -58,16 +59,16 @@ def lines_of_keep(policy: PlayPolicy, role: Role, keep: int) -> PlayedOut:
 
 
 def ends_of(lines: Lines, size: int) -> np.ndarray:
-    """[pone's points, dealer's points]: the chance. The last amount stands for any more."""
+    """Returns the lines' chance of [pone's points, dealer's points], capped at `size - 1`."""
     pone, dealer = (np.minimum(points, size - 1, dtype=np.intp) for points in lines[2:])
     return np.bincount(pone * size + dealer, lines.chance, size * size).reshape(size, size)
 
 
 def dealer_out_by(scores: Lines, scored: np.ndarray, size: int) -> np.ndarray:
-    """[pone's need, dealer's need]: the chance that one of some scores puts the dealer out first.
+    """Returns the chance, for [pone's need, dealer's need], that the dealer goes out first.
 
-    The arguments are as in `PlayedOut`. A score does that if the dealer had less than the need
-    before it and has enough after it, while pone still has less.
+    The arguments are as in `PlayedOut`. A score puts the dealer out first if the dealer had less
+    than the need before it and has enough after it, while pone still has less.
     """
     dealers = np.flatnonzero(scored > 0)
     after = scores.pick(dealers)
@@ -77,7 +78,7 @@ def dealer_out_by(scores: Lines, scored: np.ndarray, size: int) -> np.ndarray:
 
 
 def first_lead(policy: PlayPolicy, pone_keeps: np.ndarray, dealer_keeps: np.ndarray) -> LinesInPlay:
-    """A line for each pair of keeps, before any card is laid."""
+    """Starts a line of play for each pair of keeps, with no card yet laid."""
     first = FIRST[policy.machine.left.item(0, 0)]
     pone_hand, dealer_hand = (
         np.array(np.broadcast_arrays(pone_keeps, dealer_keeps), np.intp) + first
@@ -87,11 +88,6 @@ def first_lead(policy: PlayPolicy, pone_keeps: np.ndarray, dealer_keeps: np.ndar
     lines = Lines(numbers, np.ones(pairs), *np.zeros((2, pairs), np.int8))
     state, offset = np.zeros((2, pairs), np.intp)
     return LinesInPlay(lines, state, offset, pone_hand, dealer_hand)
-
-
-def finished(policy: PlayPolicy, front: LinesInPlay) -> np.ndarray:
-    """The numbers of the lines whose play is over."""
-    return np.flatnonzero(policy.machine.turn.take(front.state) == OVER)
 
 
 def step(policy: PlayPolicy, front: LinesInPlay) -> Moved:
@@ -119,7 +115,7 @@ def moved(
     option: np.ndarray,
     chance: np.ndarray | float = 1,
 ) -> Moved:
-    """Each line once the player on turn has taken `option` from `hand`, with that `chance`."""
+    """Advances each line by the mover's `option` from `hand`, which has that `chance`."""
     machine, hands = policy.machine, play_hands()
     cell = hand * MOST_CHOICES + option
     rank = hands.ranks.take(cell)

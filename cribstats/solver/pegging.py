@@ -1,10 +1,11 @@
-"""Solves the two-player play for points, by counterfactual regret minimisation.
+"""Solves the two-player play for points, by counterfactual regret minimisation (CFR).
 
-A pass serves one player. It carries down the other's chance of holding each hand and having
-played so, and carries up the value of each of the player's own hands. A history's block holds
-a number for each [rank laid, hand that is left].
+`PeggingSolver` runs the compiled passes that come first, and `pack` turns its result into the
+shipped policy. A pass walks the public tree for one player. It carries down the other's *reach*,
+the chance of holding each hand and having played so, and carries up the value of each of the
+player's own hands. Each history has a block of regrets, one for each [rank laid, hand left].
 
-Card removal is exact: priors come divided by their ordered suit counts, and each card laid
+Card removal is exact: ranges come divided by their ordered suit counts, and each card laid
 multiplies by how many of its rank were still unlaid.
 """
 
@@ -41,19 +42,17 @@ from cribstats.solver.compiling import inlined, lean
 from cribstats.solver.lines import play_out
 from cribstats.system.cores import side_by_side, usable_cores
 
-# One pass of counterfactual regret minimisation over the public tree of the play.
-
 ALL_MOVES = -1
 
 
 class PeggingTree(NamedTuple):
-    following: np.ndarray
+    following: np.ndarray  # the first six are those of `PlayMachine`
     points: np.ndarray
     turn: np.ndarray
     left: np.ndarray
     floor: np.ndarray
     limit: np.ndarray
-    skips: np.ndarray  # [open state, move]
+    skips: np.ndarray  # [open state, move]: from a history's block to its child's
     endings: np.ndarray  # [player, closed state, other's last card, own last card]: own points
     sizes: np.ndarray  # [cards]: how many hands
     joined: np.ndarray  # [cards, rank, hand that is left]: the hand before that rank was laid
@@ -63,13 +62,13 @@ class PeggingTree(NamedTuple):
 
 
 class Task(NamedTuple):
-    player: int
+    player: int  # whose values this pass finds
     strategy: np.ndarray  # regrets while learning; the strategy to answer in a best response
     average: np.ndarray
     learning: bool
-    tremble: np.float32
-    keep_gains: np.float32  # discounts on the regrets so far
-    keep_losses: np.float32
+    tremble: np.float32  # see TREMBLE
+    gain_discount: np.float32  # as in `Discounts`
+    loss_discount: np.float32
     weight: np.float32  # of this pass in the average
 
 
@@ -89,8 +88,11 @@ def walk(
     tree: PeggingTree, task: Task, work: Scratch, state: int, offset: int, depth: int, pegged: int,
     reach: np.ndarray, out: np.ndarray, only: int,
 ) -> None:  # fmt: skip
-    """Fills `out` with the player's values; or follows `only` one move, and stops there."""
-    weigh(tree, task, work, state, offset, depth)
+    """Fills `out` with the counterfactual value of each of the player's hands at this history.
+
+    If `only` is a move, it follows just that one and leaves its values in `work`.
+    """
+    match_regrets(tree, task, work, state, offset, depth)
     mine = tree.turn[state] == task.player
     for move in range(MOVES):
         child = tree.following[state, move]
@@ -111,28 +113,18 @@ def walk(
             _ending(tree, task.player, work.unlaid, child, score, onward, values)
         else:
             below = offset + tree.skips[state, move]
-            walk(
-                tree,
-                task,
-                work,
-                np.int64(child),  # type: ignore[arg-type]
-                below,
-                depth + 1,
-                score,
-                onward,
-                values,
-                np.int64(ALL_MOVES),  # type: ignore[arg-type]
-            )
+            onto, every = np.int64(child), np.int64(ALL_MOVES)  # so that one signature is compiled
+            walk(tree, task, work, onto, below, depth + 1, score, onward, values, every)  # type: ignore[arg-type]
         work.unlaid[move] += 1
     if only == ALL_MOVES:
-        settle(tree, task, work, state, offset, depth, out)
+        back_up(tree, task, work, state, offset, depth, out)
 
 
 @inlined
-def weigh(
+def match_regrets(
     tree: PeggingTree, task: Task, work: Scratch, state: int, offset: int, depth: int
 ) -> None:
-    """Regret matching: the mover's chances, in proportion to the positive numbers stored."""
+    """Fills `work.chances` with the mover's strategy, in proportion to the positive regrets."""
     cards = tree.left[state, tree.turn[state]]
     rests, floor = tree.sizes[cards - 1], tree.floor[state]
     totals, choices = work.totals[depth], work.choices[depth]
@@ -157,17 +149,14 @@ def _pass_reach(
     tree: PeggingTree, task: Task, work: Scratch, state: int, offset: int, depth: int, move: int,
     reach: np.ndarray, onward: np.ndarray,
 ) -> None:  # fmt: skip
-    """The other player moves. This is also the moment to add to their average strategy."""
+    """Fills `onward` with the opponent's reach after `move`, and adds to their average strategy."""
     cards, choices = tree.left[state, tree.turn[state]], work.choices[depth]
     if move == GO:
         for hand in range(tree.sizes[cards]):
             onward[hand] = reach[hand] if tree.ranks[cards, hand, 0] >= tree.limit[state] else 0
         return
-    rests, joined, chances = (
-        tree.sizes[cards - 1],
-        tree.joined[cards, move],
-        work.chances[depth, move],
-    )
+    rests, joined = tree.sizes[cards - 1], tree.joined[cards, move]
+    chances = work.chances[depth, move]
     average = task.average[offset + (move - tree.floor[state]) * rests :]
     for rest in range(rests):
         held = reach[joined[rest]]
@@ -178,15 +167,10 @@ def _pass_reach(
 
 
 @inlined
-def settle(
-    tree: PeggingTree,
-    task: Task,
-    work: Scratch,
-    state: int,
-    offset: int,
-    depth: int,
+def back_up(
+    tree: PeggingTree, task: Task, work: Scratch, state: int, offset: int, depth: int,
     out: np.ndarray,
-) -> None:
+) -> None:  # fmt: skip
     """Gathers the values of the moves into `out`, and updates the regrets."""
     cards, floor, limit = tree.left[state, task.player], tree.floor[state], tree.limit[state]
     hands = tree.sizes[cards]
@@ -221,8 +205,8 @@ def settle(
         values, joined = work.values[depth, rank], tree.joined[cards, rank]
         regrets = task.strategy[offset + (rank - floor) * rests :]
         for rest in range(rests):
-            kept = task.keep_gains if regrets[rest] > 0 else task.keep_losses
-            regrets[rest] = regrets[rest] * kept + values[rest] - out[joined[rest]]
+            discount = task.gain_discount if regrets[rest] > 0 else task.loss_discount
+            regrets[rest] = regrets[rest] * discount + values[rest] - out[joined[rest]]
 
 
 @inlined
@@ -230,7 +214,7 @@ def _ending(
     tree: PeggingTree, player: int, unlaid: np.ndarray, state: int, pegged: int,
     reach: np.ndarray, out: np.ndarray,
 ) -> None:  # fmt: skip
-    """No choices are left: each pair of hands has a fixed result."""
+    """Fills `out` with the player's values once no choices are left, so each result is fixed."""
     mine, theirs = tree.left[state, player], tree.left[state, 1 - player]
     points = tree.endings[player, state - len(tree.skips)]
     if mine == 1 and theirs == 1:  # nearly all of them
@@ -261,7 +245,7 @@ def _ending(
         out[own] = total
 
 
-# The two-player play for points, as a game for `cfr.solve`.
+# The solver, which runs those passes as a game for `cfr.solve`.
 
 Ranges = tuple[np.ndarray, np.ndarray]  # pone's and the dealer's chance of each keep
 
@@ -275,7 +259,7 @@ SIZES = np.array([set_count(cards) for cards in range(5)])
 
 
 class PeggingSolver:
-    """Holds the regrets and the running average. `ranges` may change between iterations."""
+    """The regrets and average strategy of the play. `ranges` may change between iterations."""
 
     def __init__(self, machine: PlayMachine, ranges: Ranges) -> None:
         self.machine, self.ranges = machine, ranges
@@ -295,11 +279,11 @@ class PeggingSolver:
         self._pass(Task(seat, self.regrets, self.average, True, *numbers), theirs)
 
     def exploitability(self) -> float:
-        """Of the average strategy, in points a deal."""
+        """Returns what a best response gains on the average strategy, in points a deal."""
         return sum(self.best_responses(self.average)) / 2
 
     def best_responses(self, strategy: np.ndarray) -> tuple[float, float]:
-        """The net pegging of pone and of the dealer, each answering `strategy` perfectly."""
+        """Returns the net pegging of pone's and the dealer's best response to `strategy`."""
         numbers, ranges = np.zeros(4, np.float32), self.ranges
         total = pair_weights(ranges, self.kept).sum()
         values = [
@@ -310,7 +294,7 @@ class PeggingSolver:
         return float(values[PONE] / total), float(values[DEALER] / total)
 
     def _pass(self, task: Task, their_range: np.ndarray) -> np.ndarray:
-        """Each lead's subtree is independent of the others, so the cores share them out."""
+        """Returns the value of each of the player's keeps. The cores share out the 13 leads."""
         reach = per_ordered_hand(their_range, self.kept).astype(np.float32)
         top, out = _scratch(), np.zeros(SIZES[-1], np.float32)
         spare: SimpleQueue[Scratch] = SimpleQueue()
@@ -324,35 +308,36 @@ class PeggingSolver:
             spare.put(work)
 
         side_by_side(follow, range(13)[::-1])
-        weigh(self._tree, task, top, 0, 0, 0)
-        settle(self._tree, task, top, 0, 0, 0, out)
+        match_regrets(self._tree, task, top, 0, 0, 0)
+        back_up(self._tree, task, top, 0, 0, 0, out)
         return out[: SIZES[self.kept]].astype(float)
 
     def _possible(self) -> np.ndarray:
-        """[keep]: whether the pack has its ranks."""
+        """Returns whether each keep can be dealt, since a test's pack may lack some ranks."""
         in_pack = self.machine.following[0] != NO_MOVE
         return np.asarray(in_pack[rank_sets(self.kept)].all(axis=1))
 
 
 def pair_weights(ranges: Ranges, kept: int) -> np.ndarray:
-    """[pone's keep, dealer's keep]: the two ranges, less the pairs that would share a card."""
+    """Returns the joint range of [pone's keep, dealer's keep], allowing for card removal."""
     return np.asarray(ranges[PONE][:, None] * pairs_of_keeps(kept) * ranges[DEALER])
 
 
 def pairs_of_keeps(kept: int) -> np.ndarray:
-    """[keep, other keep]: the share of the ways to deal them apart that have no card in common."""
+    """Returns the chance that [keep, other keep], suited independently, share no card."""
     alone = np.maximum(ways(kept, FULL_PACK), 1)
     return np.asarray(ways(kept, np.maximum(4 - rank_counts(kept), 0)) / alone)
 
 
 def per_ordered_hand(chances: np.ndarray, kept: int) -> np.ndarray:
+    """Divides each keep's chance by the ways to deal it in order, as card removal needs."""
     orders = np.array([factorial(copies) for copies in range(5)])[rank_counts(kept)].prod(axis=1)
     divided: np.ndarray = chances / (ways(kept, FULL_PACK) * orders)
     return divided
 
 
 def _endings(machine: PlayMachine) -> np.ndarray:
-    """Plays out every pair of last cards from each closed state."""
+    """Returns `PeggingTree.endings`, by playing each pair of last cards from each closed state."""
     opened = machine.open_states
     shape = (len(machine.turn) - opened, 13, 13)
     state, *cards = np.indices(shape).reshape(3, -1)
@@ -371,6 +356,7 @@ def _endings(machine: PlayMachine) -> np.ndarray:
 
 
 def hand_tables() -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Returns the tables `joined`, `ranks`, `copies` and `counts` of `PeggingTree`."""
     joined = np.zeros((5, 13, SIZES[3]), np.uint16)
     ranks = np.zeros((5, SIZES[4], 4), np.uint8)
     counts = np.zeros((5, SIZES[4], 13), np.float32)
@@ -411,6 +397,7 @@ class _Choices(NamedTuple):
 
 
 def pack(solver: PeggingSolver) -> PlayPolicy:
+    """Returns the solver's average strategy as a policy, with chances rounded to fifteenths."""
     machine = solver.machine
     opened = machine.open_states
     blocks = play_hands().blocks[machine.floor[:opened], machine.limit[:opened], machine.held]
@@ -425,7 +412,7 @@ def pack(solver: PeggingSolver) -> PlayPolicy:
 
 
 def unpack(policy: PlayPolicy, solver: PeggingSolver) -> np.ndarray:
-    """The policy in the solver's layout, read just as the players read it."""
+    """Returns the policy in the solver's layout, so that best responses can measure what ships."""
     strategy = np.zeros(solver.size, np.float32)
     for group in _every_choice(solver, policy.skips):
         histories, hands, options = group.cells.shape
@@ -437,7 +424,7 @@ def unpack(policy: PlayPolicy, solver: PeggingSolver) -> np.ndarray:
 
 
 def pair_values(policy: PlayPolicy, keeps: np.ndarray) -> np.ndarray:
-    """[pone's keep, dealer's keep]: the dealer's mean net pegging, over these rank sets."""
+    """Returns the dealer's mean net pegging for [pone's keep, dealer's keep], among `keeps`."""
     rows = []
     for start in range(0, len(keeps), 10):
         pone = keeps[start : start + 10]
@@ -471,7 +458,7 @@ def _every_choice(solver: PeggingSolver, skips: np.ndarray) -> Iterator[_Choices
 
 
 def _every_history(solver: PeggingSolver, skips: np.ndarray) -> np.ndarray:
-    """[state, offset in the solver, offset in the policy; history]."""
+    """Returns three rows: each history's state, its offset in the solver and in the policy."""
     levels = [np.zeros((3, 1), np.int64)]
     while levels[-1].size:
         states, solver_offsets, offsets = levels[-1]

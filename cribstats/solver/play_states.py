@@ -32,7 +32,7 @@ class _Row(NamedTuple):
 
 
 def build_machine(rules: Rules, ranks: Sequence[Rank] = range(13)) -> PlayMachine:
-    """Every state that a pack of these ranks can reach. States that play alike are merged."""
+    """Returns the machine of all states that these ranks can reach, with equivalent ones merged."""
     rows: dict[_Row, int] = {}
 
     @cache
@@ -55,7 +55,7 @@ def build_machine(rules: Rules, ranks: Sequence[Rank] = range(13)) -> PlayMachin
 
 
 def _moves(state: _State, rules: Rules, ranks: Sequence[Rank]) -> dict[int, tuple[_State, int]]:
-    """For each move, the next state and the points: the dealer's positive, pone's negative."""
+    """Maps each move to the next state and its points: the dealer's positive, pone's negative."""
     if state.turn == OVER:
         return {}
     limit = playable_ranks(state.count)
@@ -64,7 +64,7 @@ def _moves(state: _State, rules: Rules, ranks: Sequence[Rank]) -> dict[int, tupl
 
 
 def _after(state: _State, move: int, rules: Rules) -> tuple[_State, int]:
-    """`Play` makes the move, and then any go that both players can foresee."""
+    """Returns the state and the points after the move, and after any go that both can foresee."""
     play, floors, pegged = Play(rules), list(state.floors), [0, 0]
     play.turn, play.count, play.last = state.turn, state.count, state.last
     play.left, play.live, play.pile = list(state.left), list(state.left), list(state.tail)
@@ -79,7 +79,7 @@ def _after(state: _State, move: int, rules: Rules) -> tuple[_State, int]:
 
 
 def _state_of(play: Play, floors: list[int]) -> _State:
-    """Whatever can no longer matter is forgotten, which merges states."""
+    """Returns the state of the play, forgetting what no longer matters so that states merge."""
     left, limit = (play.left[PONE], play.left[DEALER]), playable_ranks(play.count)
     if play.over:
         return _State(OVER, left, (0, 0), 0, (), DEALER)
@@ -93,6 +93,7 @@ def _state_of(play: Play, floors: list[int]) -> _State:
 
 
 def _live_tail(pile: tuple[Rank, ...], to_come: int, limit: int) -> tuple[Rank, ...]:
+    """Returns the longest end of the pile that could still be part of a pair or a run."""
     for size in range(len(pile), 0, -1):
         tail = pile[-size:]
         distinct = set(tail)

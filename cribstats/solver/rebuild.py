@@ -25,7 +25,7 @@ _TABLE_ROUNDS = 2  # of sampling pegging and answering it, for an expert among t
 
 
 class Effort(NamedTuple):
-    """The defaults made the shipped models."""
+    """How much work goes into each model. The defaults made the shipped ones."""
 
     throw_rounds: int = 16
     deal: Schedule = Schedule()
@@ -38,9 +38,10 @@ class Effort(NamedTuple):
 def rebuild(
     rules: Rules, folder: Path, effort: Effort, progress: Progress = quietly
 ) -> Solved | None:
-    """Every model but the match-ups, the opening book and the champion, which are made from these.
+    """Builds and saves the opponents and, for two players, the pegging policy and the board.
 
-    With two players, it tells how well the play was solved.
+    It returns how well the play was solved, or None for more players. The match-ups, the opening
+    book and the champion are made from these models, by the functions below.
     """
     later = effort.deal.steps + 1 if rules.players == 2 else 3 + _TABLE_ROUNDS
     advance = _counting(progress, effort.throw_rounds + later)
@@ -48,12 +49,14 @@ def rebuild(
     random, casual, book = (Opponent(name, rules) for name in ("random", "casual", "book"))
     throws = {role: best_throws(random, role, THROWS_FOR["casual"]) for role in rules.roles}
     casual = with_throws(casual, throws)
-    throws = _settle(book, throws, effort.throw_rounds, advance)
+    throws = _fictitious_play(book, throws, effort.throw_rounds, advance)
     book = with_throws(book, throws)
 
     library = Library(folder)
     if rules.players > 2:
-        library.save_opponents(_at_a_table([random, casual, book], throws, effort, advance))
+        library.save_opponents(
+            _larger_table_opponents([random, casual, book], throws, effort, advance)
+        )
         return None
     checkpoint = _checkpoint(folder, rules)
     expert, policy, solved = solve_deal(
@@ -71,7 +74,7 @@ def rebuild(
 def rebuild_match_ups(
     rules: Rules, library: Library, effort: Effort, progress: Progress = quietly
 ) -> None:
-    """How each keep pegs against each opponent of a two-player game, and the boards that follow."""
+    """Saves how each keep pegs against each two-player opponent, and the boards that follow."""
     advance = _counting(progress, (1 + len(MATCHED)) * 2 * set_count(rules.kept))
     for name in ("expert", *MATCHED):
         library.save_races(keep_races(library.unmatched(name, rules), advance), name, rules)
@@ -93,10 +96,8 @@ def rebuild_champion(
     rules: Rules, library: Library, effort: Effort, progress: Progress = quietly
 ) -> list[Solved]:
     """Trains the champion of a two-player game, from the expert that the library holds."""
-    course, checkpoint = (
-        effort.champion.for_game(rules),
-        _checkpoint(library.folder, rules, "champion"),
-    )
+    course = effort.champion.for_game(rules)
+    checkpoint = _checkpoint(library.folder, rules, "champion")
     expert = library.opponent("expert", rules)
     race, _ = sample_race(expert, expert.play_policy, effort.board_deals, SEED)
     training = Training(expert, race, course, SEED, _counting(progress, course.steps))
@@ -107,14 +108,14 @@ def rebuild_champion(
 
 
 class Part(NamedTuple):
-    """One stretch of a solve."""
+    """A piece of a full rebuild: one variant's champion, or all its other models."""
 
     rules: Rules
     champion: bool  # or else all the variant's other models
 
 
 def parts_left(variants: Sequence[Rules], folder: Path, champions_only: bool) -> list[Part]:
-    """In order. If a solve was stopped, that is from the part which has left a checkpoint."""
+    """Lists the parts to build, in order, starting at the checkpoint if a solve was stopped."""
     parts = [Part(rules, False) for rules in variants if not champions_only]
     parts += [Part(rules, True) for rules in variants if rules.players == 2]
     for at, (rules, champion) in enumerate(parts):
@@ -125,6 +126,7 @@ def parts_left(variants: Sequence[Rules], folder: Path, champions_only: bool) ->
 
 
 def _is_solved(part: Part, folder: Path) -> bool:
+    """Whether the last file that this part writes is in the folder."""
     last = f"{BOOKED[-1]}-openings" if part.rules.players == 2 else "pegging"
     last = "champion" if part.champion else last
     return (folder / f"{part.rules.name}-{last}.model").exists()
@@ -135,7 +137,7 @@ def _checkpoint(folder: Path, rules: Rules, part: str | None = None) -> Path:
 
 
 def _counting(progress: Progress, total: int) -> Callable[[int], None]:
-    """A function to call with each further number of steps done."""
+    """Returns a function that adds up the steps it is told of, and reports them to `progress`."""
     done = 0
 
     def advance(steps: int) -> None:
@@ -146,7 +148,7 @@ def _counting(progress: Progress, total: int) -> Callable[[int], None]:
     return advance
 
 
-def _settle(
+def _fictitious_play(
     opponent: Opponent, throws: dict[Role, Throws], rounds: int, advance: Callable[[int], None]
 ) -> dict[Role, Throws]:
     for done in range(rounds):
@@ -155,13 +157,13 @@ def _settle(
     return throws
 
 
-def _at_a_table(
+def _larger_table_opponents(
     plain: list[Opponent],
     throws: dict[Role, Throws],
     effort: Effort,
     advance: Callable[[int], None],
 ) -> list[Opponent]:
-    """Gives each opponent its sampled keep values, and finds the expert from the last of them."""
+    """Returns the `plain` opponents with sampled keep values, and an expert built on the last."""
 
     def sampled(opponent: Opponent) -> Opponent:
         values = pegging_units(keep_values(opponent, effort.tables, SEED))
@@ -171,6 +173,6 @@ def _at_a_table(
     opponents = [sampled(opponent) for opponent in plain]
     expert = Opponent("expert", plain[0].rules, {}, opponents[-1].pegging)
     for _ in range(_TABLE_ROUNDS):
-        throws = _settle(expert, throws, effort.throw_rounds // 2, lambda _: None)
+        throws = _fictitious_play(expert, throws, effort.throw_rounds // 2, lambda _: None)
         expert = sampled(with_throws(expert, throws))
     return [*opponents, expert]

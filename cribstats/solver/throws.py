@@ -18,7 +18,7 @@ _CHUNK = 50_000
 
 
 def best_throws(opponent: Opponent, role: Role, by: str) -> Throws:
-    """The best discard from every real deal, suits and all. Ties share the chance."""
+    """Returns the best throws from every real deal, suits and all. Ties share the chance."""
     rules = opponent.rules
     deals, counts = every_deal(rules)
     width = split_sets(rules.dealt, rules.thrown)[0].shape[1]
@@ -40,7 +40,7 @@ def with_throws(opponent: Opponent, throws: dict[Role, Throws]) -> Opponent:
 
 
 def improve(opponent: Opponent, throws: dict[Role, Throws], step: float) -> dict[Role, Throws]:
-    """One round, in which each role in turn moves this far toward its best response."""
+    """Returns the throws after each role in turn moves by `step` towards its best response."""
     throws = dict(throws)
     for role in opponent.rules.roles:
         best = best_throws(with_throws(opponent, throws), role, THROWS_FOR[opponent.name])
@@ -49,7 +49,7 @@ def improve(opponent: Opponent, throws: dict[Role, Throws], step: float) -> dict
 
 
 def throw_gains(opponent: Opponent) -> dict[Role, float]:
-    """Points a deal that each role could gain by throwing otherwise.
+    """Returns the exploitability of each role's throws, in points a deal.
 
     The players measured are the ones who follow the advice that this opponent gives rise to.
     """

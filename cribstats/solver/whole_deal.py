@@ -1,7 +1,7 @@
-"""The equilibrium of a whole two-player deal, and how far the shipped models are from it.
+"""Finds the equilibrium of a whole two-player deal, and measures how far the models are from it.
 
-Each round pegs against the keeps that the throws now give, then moves the throws toward the
-best answer to that pegging.
+Each round solves the pegging for the ranges that the throws now give, then moves the throws towards
+the best response to that pegging.
 """
 
 from collections.abc import Callable, Iterator
@@ -30,8 +30,6 @@ from cribstats.solver.pegging import (
 )
 from cribstats.solver.throws import improve, throw_gains, with_throws
 
-# The equilibrium of a whole two-player deal: throws and pegging, settled together.
-
 
 class Schedule(NamedTuple):
     rounds: int = 10
@@ -56,38 +54,34 @@ def solve_deal(
     path: Path,
     advance: Callable[[int], None],
 ) -> tuple[Opponent, PlayPolicy, Solved]:
-    """From these first throws, or from the last round that the checkpoint at `path` records."""
+    """Returns the expert and its pegging policy, resuming from any checkpoint at `path`."""
     rules, solver = start.rules, PeggingSolver(machine, keep_ranges(start))
     # The last round is never recorded, so a resumed solve always has one to run.
     checkpoint, done = Checkpoint(path, schedule), 0
     if saved := checkpoint.load(regrets=solver.regrets, average=solver.average):
         done, throws = int(saved["done"]), {role: Throws(*saved[role]) for role in rules.roles}
     advance(done * (schedule.iterations + 1))
-    for this in range(done, schedule.rounds):
+    for number in range(done, schedule.rounds):
         solver.ranges = keep_ranges(with_throws(start, throws))
-        if this <= schedule.warm_up:
+        if number <= schedule.warm_up:
             solver.average[:] = 0
-        regretted = 1 + this * schedule.iterations  # the even strategy that it starts from is one
-        averaged = max(this - schedule.warm_up, 0) * schedule.iterations
+        regretted = 1 + number * schedule.iterations  # the even strategy that it starts from is one
+        averaged = max(number - schedule.warm_up, 0) * schedule.iterations
         solved = solve(solver, DISCOUNTING, Stop(schedule.iterations), regretted, averaged, advance)
         policy = pack(solver)
         pairs = pegging_units(pair_values(policy, np.arange(set_count(rules.kept))))
         expert = Opponent("expert", rules, {}, pairs)
-        for answer in (2 * this, 2 * this + 1):
+        for answer in (2 * number, 2 * number + 1):
             throws = improve(expert, throws, step=3 / (answer + 3))
-        if this + 1 < schedule.rounds:
+        if number + 1 < schedule.rounds:
             tables = {"regrets": solver.regrets, "average": solver.average}
-            checkpoint.save(done=this + 1, **tables, dealer=throws["dealer"], pone=throws["pone"])
+            checkpoint.save(done=number + 1, **tables, dealer=throws["dealer"], pone=throws["pone"])
         advance(1)
-    return (
-        with_throws(expert, throws),
-        policy,
-        solved._replace(iterations=schedule.rounds * schedule.iterations),
-    )
+    solved = solved._replace(iterations=schedule.rounds * schedule.iterations)
+    return with_throws(expert, throws), policy, solved
 
 
-# How much a perfect opponent could gain against the models, from their files alone.
-
+# The most that a best response may gain on each model, in points a deal.
 LIMITS = {("book", "throws"): 0.005, ("expert", "throws"): 0.01, ("expert", "pegging"): 0.01}
 
 
@@ -101,6 +95,7 @@ class Gain(NamedTuple):
 
 
 def check_models(rules: Rules, library: Library) -> Iterator[Gain]:
+    """Yields what a best response gains on each saved model, judged from the files alone."""
     for name, decision in LIMITS:
         if decision == "throws":
             # Only an expert's throws depend on what each keep pegs.

@@ -1,8 +1,11 @@
-"""The examples that the card network and the throw network learn from.
+"""Makes the examples that the card network and the throw network learn from, and their losses.
 
-One card thrown changes their hand only a little, so its effect would be lost in the luck of the
-results. But each result also shows what the cards that they did hold were worth, and from those
-the network learns it far sooner.
+For cards, it follows one line of each deal, and at each choice rolls every card out to the end. For
+throws, it plays several from each hand against the same cards.
+
+One card thrown changes the opponent's hand only a little, so its effect would be lost in the luck
+of the results. But each result also shows what the cards that they did hold were worth, and from
+those the throw network learns it far sooner.
 """
 
 import numpy as np
@@ -29,8 +32,7 @@ from cribstats.solver.champion.self_play import (
 )
 from cribstats.solver.lines import join_fronts, moved
 
-# Follows one line of each deal, and at each choice plays every card out to the end.
-
+# For the card network.
 _SCORES, _DEALS = 16, 100  # in a batch, and at each of its scores
 _RICH_SEATS = 0.12  # the share of each seat's hands that are rich in some ranks
 # Now and then a player throws or lays anything, so that odd keeps and positions are learnt too.
@@ -40,11 +42,9 @@ _LEAST_WEIGHT = 0.15  # of a card that is never laid, so that it goes on being l
 
 
 def card_examples(champion: Champion, expert: Opponent, random: np.random.Generator) -> Examples:
-    """One batch."""
-    rules, scores = (
-        expert.rules,
-        [late_score(champion, _card_weight, random) for _ in range(_SCORES)],
-    )
+    """Returns one batch of examples for the card network, from self-play at endgame scores."""
+    rules = expert.rules
+    scores = [late_score(champion, _card_weight, random) for _ in range(_SCORES)]
     rich = random.random(_SCORES * _DEALS) // _RICH_SEATS == np.array([[PONE], [DEALER]])
     first = draw_hands(rules, rich.any(axis=0), random)
     second = draw_hands(rules, np.zeros(len(first), bool), random, beside=first)
@@ -60,11 +60,11 @@ def card_examples(champion: Champion, expert: Opponent, random: np.random.Genera
     throws = np.where(odd[..., None], throws**0.05, throws)  # any, but near misses the most
     deals = CutDeals.cut(cards, np.repeat(scores, _DEALS, axis=0).T, random)
     game = SelfPlay(champion, expert, deals, draw_from(throws, random.random(odd.shape)))
-    return _played(game, np.where((odd | rich)[::-1], _AFTER_ODDITY, 1.0), random)
+    return _card_rollouts(game, np.where((odd | rich)[::-1], _AFTER_ODDITY, 1.0), random)
 
 
-def _played(game: SelfPlay, trust: np.ndarray, random: np.random.Generator) -> Examples:
-    """`trust[seat, deal]` is the weight of that player's choices."""
+def _card_rollouts(game: SelfPlay, trust: np.ndarray, random: np.random.Generator) -> Examples:
+    """Returns the result of every card at each choice, weighted by `trust[seat, deal]`."""
     policy, strategy, front = game.policy, game.strategy, game.leads()
     steps, branches = [], []
     while len(playing := game.still_playing(front)):
@@ -94,35 +94,36 @@ def _played(game: SelfPlay, trust: np.ndarray, random: np.random.Generator) -> E
     return examples
 
 
-def card_loss_gradient(examples: Examples, numbers: np.ndarray) -> np.ndarray:
-    """Of the squared error in how the cards of a decision differ, for the deal's luck is common."""
+def card_loss_gradient(examples: Examples, outputs: np.ndarray) -> np.ndarray:
+    """Returns the gradient of the squared error in the differences between a decision's cards.
+
+    Only the differences count, since the luck of the deal is common to all the cards.
+    """
     (weights, results), decision = examples.about.T, examples.inputs.decision
-    errors = numbers - results
+    errors = outputs - results
     common = np.bincount(decision, weights * errors) / np.bincount(decision, weights)
     return np.asarray(weights * (errors - common.take(decision)) / len(errors))
 
 
 def _card_weight(doubt: np.ndarray, pone_need: np.ndarray, dealer_need: np.ndarray) -> np.ndarray:
-    """Close games get more deals, and so do small needs, where each score is a game of its own."""
+    """Weights the scores to draw: more for close games, and for small needs, which differ most."""
     return np.asarray((np.sqrt(doubt) + 0.08) / ((pone_need + 4) * (dealer_need + 1)))
 
 
-# Plays several throws from each hand against the same cards, for the network to learn from.
-
-# A batch has so many hands. Each is asked about at a square of so many scores each way, and at each
-# of those it meets so many rivals, with each of so many throws.
+# For the throw network. Each of a batch's _HANDS is played at a square of _SIDE by _SIDE scores.
+# At each score it meets _RIVALS hands, with each of _TRIED throws.
 _HANDS, _SIDE, _RIVALS, _TRIED = 24, 2, 10, 4
-_RICH = 0.5  # the share of my hands that are rich in some ranks
-# In the loss, beside 1 for the chance of winning. These numbers are many, and would crowd it out.
+_RICH_HANDS = 0.5  # the share of my hands that are rich in some ranks
+# In the loss, beside 1 for the chance of winning. These outputs are many, and would crowd it out.
 _WEIGHT_OF_RANKS, _WEIGHT_OF_WAYS = 0.1, 0.1
 
 
 def throw_examples(champion: Champion, expert: Opponent, random: np.random.Generator) -> Examples:
-    """One batch, in either seat."""
+    """Returns one batch of examples for the throw network, all in one seat drawn at random."""
     rules, seat = expert.rules, int(random.integers(2))
     corner = late_score(champion, _throw_weight, random) - random.integers(0, _SIDE, 2)
     corner = corner.clip(0, rules.target - _SIDE)
-    cards = draw_hands(rules, random.random(_HANDS) < _RICH, random)
+    cards = draw_hands(rules, random.random(_HANDS) < _RICH_HANDS, random)
     tried = _throws_to_try(QuickThrows(champion, expert, cards, seat).wins(corner), random)
 
     # The deals are in the order of [score, hand, rival], and each is played with every throw tried.
@@ -148,37 +149,40 @@ def throw_examples(champion: Champion, expert: Opponent, random: np.random.Gener
     scores, examples = Scores(*(corner[:, None] + np.arange(_SIDE))), []
     for hand, throws, found in zip(cards.tolist(), tried.tolist(), results, strict=True):
         count = count_deal(value_throws(Hand(tuple(hand)), TWO_SEATS[seat], expert), throws)
-        examples.append(_examples(count, ask(champion, count, scores, np.float32), found))
+        examples.append(_examples_of_hand(count, ask(champion, count, scores, np.float32), found))
     return join_examples(examples)
 
 
-def throw_loss_gradient(examples: Examples, numbers: np.ndarray) -> np.ndarray:
-    """Of the cross-entropy. Each result is set against the forecast, moved by the luck of what they
-    were dealt. That luck is nothing on average, so it takes noise out and puts no bias in."""
+def throw_loss_gradient(examples: Examples, outputs: np.ndarray) -> np.ndarray:
+    """Returns the gradient of the cross-entropy between the forecasts and the results.
+
+    Each forecast is first moved by the luck of what the opponent was dealt. That is a control
+    variate: it is nothing on average, so it takes noise out and puts no bias in.
+    """
     log_odds, counted, taken, endings, luck = np.split(examples.about, [1, 7, 20, 26], axis=1)
     question = ThrowQuestion(examples.inputs, log_odds[:, 0], counted.reshape(-1, 2, 3), taken)
-    chances, endings = question.dealer_wins(numbers), endings.reshape(-1, 2, 3)
-    by_luck = chances * (1 - chances) * question.worth_of(luck, numbers)
+    chances, endings = question.dealer_wins(outputs), endings.reshape(-1, 2, 3)
+    by_luck = chances * (1 - chances) * question.worth_of(luck, outputs)
     errors = (chances + by_luck - endings[:, DEALER].sum(axis=1))[:, None]
-    by_way = question.ways_to_win(numbers) * endings.sum(axis=2, keepdims=True) - endings
+    by_way = question.ways_to_win(outputs) * endings.sum(axis=2, keepdims=True) - endings
     parts = errors, _WEIGHT_OF_RANKS * errors * luck, _WEIGHT_OF_WAYS * by_way.reshape(-1, 6)
-    return np.asarray(np.hstack(parts) / len(numbers))
+    return np.asarray(np.hstack(parts) / len(outputs))
 
 
 def _throw_weight(doubt: np.ndarray, pone_need: np.ndarray, dealer_need: np.ndarray) -> np.ndarray:
-    """Close games have the largest errors, and small needs the oddest."""
+    """Weights the scores to draw: close games have the largest errors, small needs the oddest."""
     return np.asarray((doubt + 0.01) / ((pone_need + 3) * (dealer_need + 3)))
 
 
 def _throws_to_try(wins: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    """[hand, try]: different throws, the better ones the more often."""
+    """Draws different throws for each hand, [hand, try], the better ones the more often."""
     spread = wins.max(axis=1, keepdims=True) - wins.mean(axis=1, keepdims=True) + 1e-6
     appeal = np.log(softmax(wins / (0.35 * spread)) + 0.015) + random.gumbel(size=wins.shape)
     return np.argsort(-appeal, axis=1)[:, :_TRIED]
 
 
-def _examples(count: Count, question: ThrowQuestion, results: np.ndarray) -> Examples:
-    """Picks out of one hand's question the row that each deal came to, and sets its result by it.
+def _examples_of_hand(count: Count, question: ThrowQuestion, results: np.ndarray) -> Examples:
+    """Pairs each result of one hand with the network's inputs for that score, throw and starter.
 
     `results` is [score, throw, rival, column]. Its columns are the starter's rank, my show, the six
     endings, and how many of each rank they were dealt.

@@ -22,7 +22,7 @@ class Examples(NamedTuple):
         return Examples(inputs, self.about.astype(precision))
 
     def share(self, part: int, parts: int) -> "Examples":
-        """One in every so many of the decisions."""
+        """Returns every `parts`th decision, starting at number `part`, as a minibatch."""
         situations, options, decision = self.inputs
         chosen = np.arange(part, len(situations), parts)
         starts, ends = decision.searchsorted([chosen, chosen + 1])
@@ -40,7 +40,7 @@ def join_examples(parts: Sequence[Examples]) -> Examples:
 
 
 class Learner:
-    """`state` holds the weights, Adam's two moments, and a running average of the weights.
+    """Trains one network. `state` holds its weights, Adam's moments and the averaged weights.
 
     The average is what plays. It is steadier, so two strategies do not chase each other round.
     """
@@ -48,7 +48,7 @@ class Learner:
     def __init__(
         self, start: Network, loss_gradient: Callable[[Examples, np.ndarray], np.ndarray]
     ) -> None:
-        """`loss_gradient` turns the network's numbers into the derivative of the loss by each."""
+        """`loss_gradient` gives the derivative of the loss by each of the network's outputs."""
         self._loss_gradient, self._shapes = loss_gradient, [part.shape for part in start]
         weights = np.concatenate([part.ravel() for part in start]).astype(np.float32)
         self.state = np.stack([weights, 0 * weights, 0 * weights + 1e-6, weights])
@@ -81,9 +81,9 @@ class Learner:
 
 
 def untrained(inputs: Inputs, widths: tuple[int, ...], random: np.random.Generator) -> Network:
-    """A network for inputs like these, which gives every option nearly 0.
+    """Returns a random network for inputs like these, which gives every option nearly 0.
 
-    `widths` is its two hidden layers', and then how many numbers it gives, if more than one.
+    `widths` has the two hidden layers' sizes, and then the number of outputs, if more than one.
     """
     situation, option = inputs.situations.shape[1], inputs.options.shape[1]
     first, second, *outputs = widths
@@ -103,7 +103,7 @@ def untrained(inputs: Inputs, widths: tuple[int, ...], random: np.random.Generat
 def gradient(
     network: Network, inputs: Inputs, loss_gradient: Callable[[np.ndarray], np.ndarray]
 ) -> Network:
-    """The loss's derivative by each weight, by backpropagation."""
+    """Returns the loss's derivative by each weight, by backpropagation."""
     shared = inputs.situations @ network.from_situation
     first, second = network.layers(shared, inputs.options, inputs.decision)
     at_out = loss_gradient(second @ network.out).astype(second.dtype)

@@ -43,20 +43,18 @@ from cribstats.solver.last_deals.scores import Hands, hands_of, prospects_of
 from cribstats.solver.lines import first_lead, moved
 from cribstats.stakes import WINS
 
-# The scores and hands that the networks learn from, and a quick way to throw from them.
-
 # Hands that are rich in some ranks are rare, and the least like an average one. Each is drawn from
 # a pack in which one of these kinds of card is eight times as likely.
 _KINDS = (*RANKS, "9TJQK", "9TJQK", "5", "456", "A234", "678", "A2", "23", "34", "A23456", "789")
 _IS_OF_KIND = np.array([[rank in kind for rank in RANKS] for kind in _KINDS]).repeat(4, axis=1)
 _RICHNESS = 8
 
-# From how far the game is in doubt (up to a quarter), pone's need and the dealer's.
+# How often to draw a score, from the variance of its result, pone's need and the dealer's.
 ScoreWeight = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 
 
 def late_score(champion: Champion, weight: ScoreWeight, random: np.random.Generator) -> np.ndarray:
-    """[seat]: drawn from the scores at which the networks have a say."""
+    """Draws pone's and the dealer's scores, by `weight`, from those where the networks count."""
     target = len(champion.board.chances)
     late = np.array(np.nonzero(champion.weight_at(*np.indices((target, target)))))
     wins = champion.board.chances[*late, WIN]
@@ -67,7 +65,7 @@ def late_score(champion: Champion, weight: ScoreWeight, random: np.random.Genera
 def draw_hands(
     rules: Rules, rich: np.ndarray, random: np.random.Generator, beside: np.ndarray | None = None
 ) -> np.ndarray:
-    """[deal, position]: a sorted hand for each of `rich[deal]`, with no card of those `beside`."""
+    """Deals a sorted hand for each flag in `rich`, with no card of the hand `beside` it."""
     favoured = random.choice(_IS_OF_KIND, len(rich)) & rich[:, None]
     waits = random.exponential(np.where(favoured, 1 / _RICHNESS, 1))  # the soonest are drawn
     if beside is not None:
@@ -76,7 +74,7 @@ def draw_hands(
 
 
 class QuickThrows:
-    """From `cards[deal, position]` in one seat. Each `scores` is pone's and the dealer's."""
+    """Rough, fast throws from `cards[deal, position]`. `scores` are pone's and the dealer's."""
 
     def __init__(self, champion: Champion, expert: Opponent, cards: np.ndarray, seat: int) -> None:
         self._champion, self._expert, self._seat = champion, expert, seat
@@ -86,13 +84,13 @@ class QuickThrows:
         self._totals = tables.standings(number_deals(cards, expert.rules))
 
     def chances(self, scores: np.ndarray) -> np.ndarray:
-        """[deal, throw]: how often it is made."""
+        """Returns how often each [deal, throw] is made at these scores."""
         points, seat = point_worth(self._champion, self._expert.rules, WINS), self._seat
         point = points[seat, scores[seat], scores[1 - seat]]
         return throw_chances(self.wins(scores), self._totals, point)
 
     def wins(self, scores: np.ndarray) -> np.ndarray:
-        """[deal, throw]: my chance."""
+        """Returns the thrower's chance of winning after each [deal, throw]."""
         champion, rules, seat = self._champion, self._expert.rules, self._seat
         needs = rules.target - scores
         if not champion.last_deals.cover(*needs):
@@ -106,7 +104,7 @@ class QuickThrows:
 def _counted_wins(
     champion: Champion, expert: Opponent, hands: Hands, scores: np.ndarray
 ) -> np.ndarray:
-    """What the keep's pegging and the throw's crib each do for my hand, added together."""
+    """Estimates each [deal, throw]'s chance, by adding the effects of its pegging and its crib."""
     rules, seat, needs = expert.rules, hands.seat, expert.rules.target - scores
     ahead = wins_with_their_hand(champion, seat)[scores[seat] :, scores[1 - seat] :]
     ahead = np.pad(ahead, (0, SCORES), "edge")
@@ -130,13 +128,10 @@ def _counted_wins(
 
 @kept_with_model()
 def _pegging(expert: Opponent, seat: int) -> tuple[np.ndarray, np.ndarray]:
-    """For each keep, the chance of [their pegging and mine], and that I peg out at [both needs]."""
+    """Returns each keep's chance of [their pegging and mine], and of pegging out at [needs]."""
     races = expert.races.races(seat)
     ends = races.ends if seat == DEALER else races.ends.swapaxes(1, 2)
     return ends.reshape(len(ends), -1), races.outs(*np.indices((PEGGED + 1,) * 2))[seat]
-
-
-# Plays many deals out at once, with a champion in both seats.
 
 
 class CutDeals(NamedTuple):
@@ -149,7 +144,7 @@ class CutDeals(NamedTuple):
 
     @classmethod
     def cut(cls, cards: np.ndarray, scores: np.ndarray, random: np.random.Generator) -> "CutDeals":
-        """With a starter from the rest of the pack."""
+        """Returns these deals, each with a starter cut from the rest of the pack."""
         order = random.random((cards.shape[1], 52), np.float32)
         np.put_along_axis(order, np.hstack(list(cards)), 1, axis=1)
         draws = random.random((len(order), 2, 5), np.float32)
@@ -161,7 +156,7 @@ class CutDeals(NamedTuple):
 
 
 class LineResults(NamedTuple):
-    """Of some lines, once their deals have been counted."""
+    """How some lines of play ended, once the show has been counted."""
 
     endings: np.ndarray  # [line, seat, way to win]: its chance, with the ways as in the count
     dealer_nets: np.ndarray  # [line]: the dealer's score after the play, less pone's
@@ -172,7 +167,7 @@ class LineResults(NamedTuple):
 
 
 class SelfPlay:
-    """Some deals from the cut on, after the throws at `places[seat, deal]`."""
+    """Many deals between champions from the cut on, after the throws numbered `places`."""
 
     def __init__(
         self, champion: Champion, expert: Opponent, deals: CutDeals, places: np.ndarray
@@ -195,11 +190,11 @@ class SelfPlay:
         self._cribs = show_scores(sort_cards(np.hstack(list(thrown))), deals.starters, crib=True)
 
     def leads(self) -> LinesInPlay:
-        """A line for each deal, before any card is laid."""
+        """Starts a line of play for each deal, with no card yet laid."""
         return first_lead(self.policy, *(self.known.keeps - FIRST[self.rules.kept]))
 
     def still_playing(self, front: LinesInPlay) -> np.ndarray:
-        """The numbers of the lines in which cards are left to lay, and nobody has gone out."""
+        """Returns the indices of the lines with cards left to lay, in which nobody is out."""
         nobody_out = self._scores(front).max(axis=0) < self.rules.target
         return np.flatnonzero(nobody_out & (self.policy.machine.turn.take(front.state) != OVER))
 
@@ -216,7 +211,7 @@ class SelfPlay:
         return LineResults(np.array([pegs_out, counts_out, later]).T, pegged[DEALER] - pegged[PONE])
 
     def _play_on(self, front: LinesInPlay) -> np.ndarray:
-        """[seat, line]: the scores once each line's play is over, or somebody has pegged out."""
+        """Plays each line to the last card or a peg-out, and returns the [seat, line] scores."""
         scores, lines = self._scores(front), np.arange(len(front.state))
         while len(playing := self.still_playing(front)):
             front, lines = front.pick(playing), lines.take(playing)
@@ -229,6 +224,6 @@ class SelfPlay:
         return scores
 
     def _scores(self, front: LinesInPlay) -> np.ndarray:
-        """[seat, line]: as they stand."""
+        """Returns the [seat, line] scores as they stand, with the pegging so far."""
         pegged = np.array([front.lines.pone, front.lines.dealer])
         return np.asarray(self.known.scores.take(front.lines.pair, axis=1) + pegged)

@@ -51,100 +51,6 @@ from cribstats.solver.last_deals.scores import LastDealSolver
 from cribstats.stakes import WINS
 from cribstats.system.cores import usable_cores
 
-# The champion's tables: the averages that it starts from, and its board and ranges.
-
-_RANGE_NEEDS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20, 24, 29, 36, 46)
-
-
-def averages_of(expert: Opponent, deals: int, seed: int) -> Averages:
-    sample = next(sample_deals(expert, expert.play_policy, deals, seed))  # one part is enough
-    ends = sample.played.ends
-    pegging = [
-        np.bincount(np.minimum(points, SCORES - 1), ends.chance / ends.chance.sum(), SCORES)
-        for points in (ends.pone, ends.dealer)
-    ]
-    hands = [np.bincount(points, minlength=SCORES) / len(points) for points in sample.hands]
-    cribs = [list(_cribs_by_throw(expert, role)) for role in TWO_SEATS]
-    return Averages(*(np.array(part, np.float32) for part in (pegging, hands, cribs)))
-
-
-def with_new_board(
-    champion: Champion, expert: Opponent, race: Race, hands: int, pool: Executor
-) -> Champion:
-    """In the endgame its chances are the mean of the two seats' own forecasts, for so many hands.
-
-    Both seats get the same hands, so that the luck of the sample cancels, and so does every
-    score, so that neighbours differ by the score alone. `race` is that of a deal between experts.
-    """
-    rules = expert.rules
-    weights = champion.weight_at(*np.indices((rules.target,) * 2))
-    late = np.flatnonzero(weights.any(axis=0))
-
-    def forecast(cards: np.ndarray) -> np.ndarray:
-        seats = [own_throws(champion, expert, cards, at, Scores(late, late)) for at in (0, 1)]
-        return np.asarray(sum((wins * chances).sum(axis=2) for wins, chances in seats) / 2)
-
-    judged = np.zeros_like(weights)
-    judged[np.ix_(late, late)] = np.mean(list(pool.map(forecast, even_sample(rules, hands))), 0)
-    (wins,) = dealer_wins_before_deal([race], rules.target, (weights, judged))
-    board = Board.of_wins(_never_worse_for_a_point(wins), race.ends, expert.board.cribs, rules)
-
-    # A skunk is as likely as on that board as far as it is fought for, and else as between experts.
-    pone, dealer = np.indices(wins.shape)
-    shares = shares_of(replace(champion, board=board), rules, dealer, pone, "dealer")
-    shares[0] = 1
-    fought, usual = (Outcome.of_dealer(each.chances).contests() for each in (board, expert.board))
-    outcome = Outcome.of_contests("dealer", usual + shares * (fought - usual))
-    return replace(champion, board=replace(board, chances=np.stack(outcome[1:], axis=-1)))
-
-
-def own_throws(
-    champion: Champion, expert: Opponent, cards: np.ndarray, seat: int, scores: Scores
-) -> tuple[np.ndarray, np.ndarray]:
-    """By the throw network, the dealer's chance after each throw from one hand, and how often the
-    champion makes it. Both are [pone's score, dealer's score, throw]."""
-    values = value_throws(Hand(tuple(cards.tolist())), TWO_SEATS[seat], expert)
-    wins = judged_wins(champion, count_deal(values), scores, np.float32)
-    grid = np.ix_(*scores)
-    point = point_worth(champion, expert.rules, WINS)[seat, grid[seat], grid[1 - seat]]
-    return wins, throw_chances(wins if seat == DEALER else 1 - wins, values.figures["total"], point)
-
-
-def ranges_of(champion: Champion, expert: Opponent, seed: int) -> Ranges:
-    """Counts the keeps from every set of ranks, each with suits at random."""
-    rules, random = expert.rules, np.random.default_rng(seed)
-    needs = np.array(_RANGE_NEEDS[: np.searchsorted(_RANGE_NEEDS, champion.endgame.max()) + 1])
-    deals, counts = every_rank_deal(rules)
-    cards, shares = suited_at_random(deals.cards, random), counts[:, None] / counts.sum()
-    kept = split_sets(rules.dealt, rules.thrown)[1].take(deals.ranks, axis=0).ravel()
-    keeps = np.zeros((2, len(needs), len(needs), set_count(rules.kept)), np.float16)
-    for seat in (PONE, DEALER):
-        throws = QuickThrows(champion, expert, cards, seat)
-        for at in np.ndindex(len(needs), len(needs)):
-            made = shares * throws.chances(rules.target - needs.take(at))
-            keeps[seat, *at] = np.bincount(kept, made.ravel(), keeps.shape[-1])
-    return Ranges(needs, keeps)
-
-
-def _cribs_by_throw(expert: Opponent, role: Role) -> Iterable[np.ndarray]:
-    """For each thrown set, [starter's rank, points], knowing those cards alone."""
-    for ranks in rank_sets(expert.rules.thrown).tolist():
-        throw = as_hand([(rank, None) for rank in ranks])
-        unseen = np.array(unseen_by_rank(throw.cards))
-        rest = rest_of_deal(expert, role, unseen).crib
-        cribs = crib_chances(holdings_of([throw.cards], False), throw, unseen, rest).by_starter()
-        yield np.maximum(cribs.reshape(13, 4, SCORES).mean(axis=1), 0)
-
-
-def _never_worse_for_a_point(dealer_wins: np.ndarray) -> np.ndarray:
-    """Irons out the network's ripples: midway between the nearest such tables above and below."""
-    above = np.maximum.accumulate(np.maximum.accumulate(dealer_wins[::-1], 0), 1)
-    below = np.minimum.accumulate(np.minimum.accumulate(dealer_wins[:, ::-1], 0), 1)
-    return np.asarray((above[::-1] + below[:, ::-1]) / 2)
-
-
-# Trains the champion in stages, with a checkpoint after each.
-
 # Where the networks take over, in the points that both sides score in an average deal. They count
 # in full when a player needs the first number or fewer, and not at all from the second on. Further
 # from home an expert's throws are as good as any.
@@ -159,6 +65,8 @@ _CARD_MEMORY, _THROW_MEMORY = 6000, 0.3
 
 
 class Course(NamedTuple):
+    """How much training a champion gets. The defaults made the shipped one."""
+
     card_stages: int = 8
     card_rounds: int = 240  # in a stage
     throw_rounds: int = 80
@@ -171,13 +79,15 @@ class Course(NamedTuple):
 
     @property
     def steps(self) -> int:
-        """For showing progress: one for each last deal, stage of cards and round of throws."""
+        """The steps of progress: one for each last deal, stage of cards and round of throws."""
         return self.pone_needs * self.dealer_needs + self.card_stages + self.throw_rounds
 
     def for_game(self, rules: Rules) -> "Course":
-        """A game with three cards to lay has less to learn. Its hands are worth half as much, so
-        the dealer is sure to count out from only half as far. Those last deals are small enough to
-        solve more finely."""
+        """Returns the course for this variant: shorter if only three cards are kept.
+
+        Such a game has less to learn. Its hands are worth half as much, so the dealer is sure to
+        count out from only half as far. Those last deals are small enough to solve more finely.
+        """
         if rules.kept == 4:
             return self
         return self._replace(
@@ -191,7 +101,7 @@ class Course(NamedTuple):
 
 
 class Training:
-    """`race` is that of a deal between experts, and `advance` is told of each step that is done."""
+    """Trains a champion, from the `race` of a deal between experts. `advance` hears each step."""
 
     def __init__(
         self, expert: Opponent, race: Race, course: Course, seed: int,
@@ -199,13 +109,13 @@ class Training:
     ) -> None:  # fmt: skip
         self._expert, self._race, self._course, self._seed = expert, race, course, seed
         self._advance = advance
-        self.champion = _novice(expert, course, seed)
+        self.champion = _untrained_champion(expert, course, seed)
         self._cards = Learner(self.champion.cards, card_loss_gradient)
         self._throws = Learner(self.champion.throws, throw_loss_gradient)
         self.solves: list[Solved] = []  # how well each last deal of this run was solved
 
     def run(self, path: Path) -> Champion:
-        """From nothing, or from the last stage that the checkpoint at `path` records."""
+        """Runs the stages that the checkpoint at `path` lacks, and returns the champion."""
         course, checkpoint = self._course, Checkpoint(path, self._course)
         stages: list[Callable[[Executor], None]] = [
             *[self._solve_last_deals] * course.dealer_needs,
@@ -246,7 +156,7 @@ class Training:
         self._advance(1)
 
     def _learn_throws(self, pool: Executor) -> None:
-        """The cards are settled, so old results stay true and are gone through several times."""
+        """Trains the throw network. The cards are settled, so results stay true and are reused."""
         rounds = []
         for number in range(self._course.throw_rounds):
             randoms = self._random(2, number).spawn(self._course.throw_batches)
@@ -264,7 +174,7 @@ class Training:
         self._take_weights()
 
     def _solve_last_deals(self, pool: Executor) -> None:
-        """For the dealer's next need."""
+        """Solves one more row of last deals: those at the dealer's next need."""
         course, solved_so_far = self._course, self.champion.last_deals
         most = Needs(course.pone_needs, course.dealer_needs)
         machine = self._expert.play_policy.machine
@@ -281,7 +191,7 @@ class Training:
         self.champion = with_new_board(self.champion, self._expert, self._race, hands, pool)
 
     def _take_weights(self) -> None:
-        """In place, so that the tables which are kept with the champion need not be made again."""
+        """Copies the averaged weights into the champion in place, which keeps its cached tables."""
         networks = self.champion.cards, self.champion.throws
         for network, learner in zip(networks, (self._cards, self._throws), strict=True):
             for part, learnt in zip(network, learner.average, strict=True):
@@ -292,18 +202,18 @@ class Training:
 
 
 def _rate(through: float) -> float:
-    """The rate of learning, when that share of it is done."""
+    """Returns the learning rate, which falls evenly as `through` goes from 0 to 1."""
     return _LAST_RATE + (_FIRST_RATE - _LAST_RATE) * (1 - through)
 
 
 def endgame_needs(board: Board) -> np.ndarray:
-    """[leader, trailer; in full, not at all]: where the networks take over, in points needed."""
+    """Returns the needs at which the networks take over: [leader, trailer; fully, not at all]."""
     whole_deal = (board.gains * np.indices(board.gains.shape).sum(axis=0)).sum()
     return np.asarray(np.rint(np.array([_LEADER_NEEDS, _TRAILER_NEEDS]) * whole_deal))
 
 
-def _novice(expert: Opponent, course: Course, seed: int) -> Champion:
-    """It has the experts' board and averages, and networks that know nothing."""
+def _untrained_champion(expert: Opponent, course: Course, seed: int) -> Champion:
+    """Returns a champion with the experts' board and averages, and networks that know nothing."""
     board, rules, random = expert.board, expert.rules, np.random.default_rng([seed, 0])
     endgame = endgame_needs(board)
     averages = averages_of(expert, 125 * course.sample, seed)
@@ -321,3 +231,97 @@ def _novice(expert: Opponent, course: Course, seed: int) -> Champion:
         cards=untrained(game.strategy.choices(game.leads()).inputs, _CARD_WIDTHS, random),
         throws=untrained(question.inputs, _THROW_WIDTHS, random),
     )
+
+
+# The champion's tables: the averages that it starts from, and its board and ranges.
+
+_RANGE_NEEDS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20, 24, 29, 36, 46)
+
+
+def averages_of(expert: Opponent, deals: int, seed: int) -> Averages:
+    sample = next(sample_deals(expert, expert.play_policy, deals, seed))  # one part is enough
+    ends = sample.played.ends
+    pegging = [
+        np.bincount(np.minimum(points, SCORES - 1), ends.chance / ends.chance.sum(), SCORES)
+        for points in (ends.pone, ends.dealer)
+    ]
+    hands = [np.bincount(points, minlength=SCORES) / len(points) for points in sample.hands]
+    cribs = [list(_cribs_by_throw(expert, role)) for role in TWO_SEATS]
+    return Averages(*(np.array(part, np.float32) for part in (pegging, hands, cribs)))
+
+
+def with_new_board(
+    champion: Champion, expert: Opponent, race: Race, hands: int, pool: Executor
+) -> Champion:
+    """Returns the champion with an endgame board that is the mean of the two seats' forecasts.
+
+    Both seats get the same `hands`, so that the luck of the sample cancels, and so does every
+    score, so that neighbours differ by the score alone. `race` is that of a deal between experts.
+    """
+    rules = expert.rules
+    weights = champion.weight_at(*np.indices((rules.target,) * 2))
+    late = np.flatnonzero(weights.any(axis=0))
+
+    def forecast(cards: np.ndarray) -> np.ndarray:
+        seats = [own_throws(champion, expert, cards, at, Scores(late, late)) for at in (0, 1)]
+        return np.asarray(sum((wins * chances).sum(axis=2) for wins, chances in seats) / 2)
+
+    judged = np.zeros_like(weights)
+    judged[np.ix_(late, late)] = np.mean(list(pool.map(forecast, even_sample(rules, hands))), 0)
+    (wins,) = dealer_wins_before_deal([race], rules.target, (weights, judged))
+    board = Board.of_wins(_never_worse_for_a_point(wins), race.ends, expert.board.cribs, rules)
+
+    # A skunk is as likely as on that board as far as it is fought for, and else as between experts.
+    pone, dealer = np.indices(wins.shape)
+    shares = shares_of(replace(champion, board=board), rules, dealer, pone, "dealer")
+    shares[0] = 1
+    fought, usual = (Outcome.of_dealer(each.chances).contests() for each in (board, expert.board))
+    outcome = Outcome.of_contests("dealer", usual + shares * (fought - usual))
+    return replace(champion, board=replace(board, chances=np.stack(outcome[1:], axis=-1)))
+
+
+def own_throws(
+    champion: Champion, expert: Opponent, cards: np.ndarray, seat: int, scores: Scores
+) -> tuple[np.ndarray, np.ndarray]:
+    """Returns the dealer's chance after each throw from one hand, and how often each is made.
+
+    Both come from the throw network, and are [pone's score, dealer's score, throw].
+    """
+    values = value_throws(Hand(tuple(cards.tolist())), TWO_SEATS[seat], expert)
+    wins = judged_wins(champion, count_deal(values), scores, np.float32)
+    grid = np.ix_(*scores)
+    point = point_worth(champion, expert.rules, WINS)[seat, grid[seat], grid[1 - seat]]
+    return wins, throw_chances(wins if seat == DEALER else 1 - wins, values.figures["total"], point)
+
+
+def ranges_of(champion: Champion, expert: Opponent, seed: int) -> Ranges:
+    """Returns how often the champion holds each keep, by seat and needs. Suits are random."""
+    rules, random = expert.rules, np.random.default_rng(seed)
+    needs = np.array(_RANGE_NEEDS[: np.searchsorted(_RANGE_NEEDS, champion.endgame.max()) + 1])
+    deals, counts = every_rank_deal(rules)
+    cards, shares = suited_at_random(deals.cards, random), counts[:, None] / counts.sum()
+    kept = split_sets(rules.dealt, rules.thrown)[1].take(deals.ranks, axis=0).ravel()
+    keeps = np.zeros((2, len(needs), len(needs), set_count(rules.kept)), np.float16)
+    for seat in (PONE, DEALER):
+        throws = QuickThrows(champion, expert, cards, seat)
+        for at in np.ndindex(len(needs), len(needs)):
+            made = shares * throws.chances(rules.target - needs.take(at))
+            keeps[seat, *at] = np.bincount(kept, made.ravel(), keeps.shape[-1])
+    return Ranges(needs, keeps)
+
+
+def _cribs_by_throw(expert: Opponent, role: Role) -> Iterable[np.ndarray]:
+    """Yields each throw's chances of [starter's rank, crib points], knowing those cards alone."""
+    for ranks in rank_sets(expert.rules.thrown).tolist():
+        throw = as_hand([(rank, None) for rank in ranks])
+        unseen = np.array(unseen_by_rank(throw.cards))
+        rest = rest_of_deal(expert, role, unseen).crib
+        cribs = crib_chances(holdings_of([throw.cards], False), throw, unseen, rest).by_starter()
+        yield np.maximum(cribs.reshape(13, 4, SCORES).mean(axis=1), 0)
+
+
+def _never_worse_for_a_point(dealer_wins: np.ndarray) -> np.ndarray:
+    """Makes the board monotonic: midway between the nearest such tables above and below."""
+    above = np.maximum.accumulate(np.maximum.accumulate(dealer_wins[::-1], 0), 1)
+    below = np.minimum.accumulate(np.minimum.accumulate(dealer_wins[:, ::-1], 0), 1)
+    return np.asarray((above[::-1] + below[:, ::-1]) / 2)

@@ -1,15 +1,16 @@
-"""Solves the play of a last deal, by counterfactual regret minimisation.
-
-That is when each player has one card, or one of them has none. An *ending* is twice the points
-that pone pegs from there, plus 1 if the dealer is held short. So pone wants it to be high.
+"""Solves the play of a last deal, by counterfactual regret minimisation. `LastPlay` runs it.
 
 As in `solver/pegging.py`, a pass serves one player: it carries down the other's *reach*, the chance
 of holding each hand and having played so, and carries up the value of each of the player's hands.
 The payoff is that pone wins, so the lines in which the dealer pegs out cost nothing.
 
-Pone's hands come in kinds, and the dealer's are all of one kind. Any end to the play wins for
-pone's first so many kinds, which is its *level*. So both arrays are kept as [hand, level], and an
-ending touches one number of each:
+A state is *closed* when each player has one card, or one of them has none. Nothing is then left to
+guess, so its result is tabulated. That *ending* is twice the points that pone pegs from there, plus
+1 if the dealer is held short. So pone wants it to be high.
+
+Pone's hands are bucketed into *kinds*, by how far their show falls short, and the dealer's are all
+of one kind. Any end to the play wins for pone's first so many kinds, which is its *level*. So both
+arrays are kept as [hand, level], and an ending touches one number of each:
 
 - reach has the sum over the kinds below that level;
 - values have what is won by all of the kinds below it.
@@ -39,9 +40,7 @@ from cribstats.solver.cfr import Discounts, regret_matching
 from cribstats.solver.compiling import compiled, inlined, lean
 from cribstats.solver.pegging import SIZES, hand_tables, pairs_of_keeps, per_ordered_hand
 
-# How a last deal's play comes out, once nobody has anything left to guess at.
-
-OPEN = -1
+OPEN = -1  # in place of the endings of a state that is not yet closed
 
 
 class PlayEndings(NamedTuple):
@@ -51,8 +50,7 @@ class PlayEndings(NamedTuple):
 
 def endings_of(machine: PlayMachine, most_need: int) -> PlayEndings:
     closed = (machine.turn == OVER) | (machine.left.min(axis=1) == 0) | (machine.left <= 1).all(1)
-    hands = np.array([set_count(cards) for cards in range(5)])[machine.left]
-    sizes = hands.prod(axis=1) * closed
+    sizes = SIZES[machine.left].prod(axis=1) * closed
     starts = np.where(closed, sizes.cumsum() - sizes, OPEN)
     endings = PlayEndings(starts, np.zeros((most_need, sizes.sum()), np.uint8))
     _fill(machine, play_hands(), np.array(FIRST), endings)
@@ -61,7 +59,7 @@ def endings_of(machine: PlayMachine, most_need: int) -> PlayEndings:
 
 @compiled
 def _fill(machine: PlayMachine, hands: PlayHands, first: np.ndarray, endings: PlayEndings) -> None:
-    """From the last state to the first, since every move leads to a later one."""
+    """Fills in the endings from the last state back, since every move leads to a later one."""
     for state in np.flatnonzero(endings.starts != OPEN)[::-1]:
         pones, dealers = machine.left[state]
         at = endings.starts[state]
@@ -78,7 +76,7 @@ def _best(
     machine: PlayMachine, hands: PlayHands, first: np.ndarray, endings: PlayEndings,
     state: int, need: int, pone: int, dealer: int,
 ) -> int:  # fmt: skip
-    """The ending that the player on turn would choose."""
+    """Returns the ending that the player on turn would choose, with these two hands."""
     turn = machine.turn[state]
     if turn == OVER:
         return 1
@@ -108,14 +106,14 @@ _ZERO, _ONE = np.float32(0), np.float32(1)
 
 
 class LastDealTree(NamedTuple):
-    following: np.ndarray
+    following: np.ndarray  # the first six are those of `PlayMachine`
     points: np.ndarray
     turn: np.ndarray
     left: np.ndarray
     floor: np.ndarray
     limit: np.ndarray
-    skips: np.ndarray  # [open state, move]
-    starts: np.ndarray  # these two are `Endings`
+    skips: np.ndarray  # [open state, move]: from a history's block to its child's
+    starts: np.ndarray  # these two are those of `PlayEndings`
     endings: np.ndarray
     sizes: np.ndarray  # [cards]: how many hands
     choices: np.ndarray  # [cards, limit, hand]: how many of its options fit
@@ -132,8 +130,8 @@ class LastDealTask(NamedTuple):
     pone_need: int
     levels: np.ndarray  # [what pone has pegged, ending]
     regrets: np.ndarray  # a history's block is [hand, option, kind]
-    keep_gains: np.float32  # discounts on the regrets so far
-    keep_losses: np.float32
+    gain_discount: np.float32  # as in `Discounts`
+    loss_discount: np.float32
 
 
 class LastDealScratch(NamedTuple):
@@ -153,7 +151,7 @@ def walk(
     """Adds the player's values to `out`. `ways` is the number of ways to suit the cards laid."""
     mine = tree.turn[state] == task.player
     if not mine:
-        share_out(tree, task, work, state, offset, depth, reach)
+        split_reach(tree, task, work, state, offset, depth, reach)
     for move in range(MOVES):
         child, points = np.int64(tree.following[state, move]), tree.points[state, move]
         if child < 0 or not (mine or work.reached[depth, move]):
@@ -175,49 +173,38 @@ def walk(
             walk(tree, task, work, child, start, depth + 1, pegged, need, now, onward, values)  # type: ignore[arg-type]
         work.unlaid[move] += 1
     if mine:
-        settle(tree, task, work, state, offset, depth, out)
+        back_up(tree, task, work, state, offset, depth, out)
 
 
 @inlined
-def share_out(
-    tree: LastDealTree,
-    task: LastDealTask,
-    work: LastDealScratch,
-    state: int,
-    offset: int,
-    depth: int,
-    reach: np.ndarray,
-) -> None:
-    """The other player is on turn: shares their reach among their moves."""
+def split_reach(
+    tree: LastDealTree, task: LastDealTask, work: LastDealScratch,
+    state: int, offset: int, depth: int, reach: np.ndarray,
+) -> None:  # fmt: skip
+    """Splits the opponent's reach among their moves, into `work.below`, when they are on turn."""
     # With the number of kinds known to the compiler, the loops over them are unrolled.
     if task.player == DEALER:
-        _share_out(tree, task, work, state, offset, depth, reach, KINDS)
+        _split_reach(tree, task, work, state, offset, depth, reach, KINDS)
     else:
-        _share_out(tree, task, work, state, offset, depth, reach, 1)
+        _split_reach(tree, task, work, state, offset, depth, reach, 1)
 
 
 @inlined
-def settle(
-    tree: LastDealTree,
-    task: LastDealTask,
-    work: LastDealScratch,
-    state: int,
-    offset: int,
-    depth: int,
-    out: np.ndarray,
-) -> None:
-    """The player is on turn: adds the values of the moves to `out`, and updates the regrets."""
-    if task.player == PONE:
-        _settle(tree, task, work, state, offset, depth, out, KINDS)
-    else:
-        _settle(tree, task, work, state, offset, depth, out, 1)
-
-
-@inlined
-def _share_out(
+def back_up(
     tree: LastDealTree, task: LastDealTask, work: LastDealScratch,
-    state: int, offset: int, depth: int,
-    reach: np.ndarray, kinds: int,
+    state: int, offset: int, depth: int, out: np.ndarray,
+) -> None:  # fmt: skip
+    """Adds the values of the player's own moves to `out`, and updates the regrets."""
+    if task.player == PONE:
+        _back_up(tree, task, work, state, offset, depth, out, KINDS)
+    else:
+        _back_up(tree, task, work, state, offset, depth, out, 1)
+
+
+@inlined
+def _split_reach(
+    tree: LastDealTree, task: LastDealTask, work: LastDealScratch,
+    state: int, offset: int, depth: int, reach: np.ndarray, kinds: int,
 ) -> None:  # fmt: skip
     cards, width = tree.left[state, tree.turn[state]], kinds + 1
     below, reached = work.below[depth], work.reached[depth]
@@ -246,10 +233,9 @@ def _share_out(
 
 
 @inlined
-def _settle(
+def _back_up(
     tree: LastDealTree, task: LastDealTask, work: LastDealScratch,
-    state: int, offset: int, depth: int,
-    out: np.ndarray, kinds: int,
+    state: int, offset: int, depth: int, out: np.ndarray, kinds: int,
 ) -> None:  # fmt: skip
     cards, width, below = tree.left[state, task.player], kinds + 1, work.below[depth]
     for hand in range(tree.sizes[cards]):
@@ -275,19 +261,17 @@ def _settle(
             if task.mode == BEST_RESPONSE:
                 mean = best
             for option in range(options if task.mode == LEARN else 0):
-                value, old = (
-                    below[ranks[option], rests[option] * width + kind + 1],
-                    regrets[option * kinds],
-                )
-                kept = task.keep_gains if old > 0 else task.keep_losses
-                regrets[option * kinds] = old * kept + value - mean
+                value = below[ranks[option], rests[option] * width + kind + 1]
+                old = regrets[option * kinds]
+                discount = task.gain_discount if old > 0 else task.loss_discount
+                regrets[option * kinds] = old * discount + value - mean
             out[hand * width + kind + 1] += mean - next_kind
             next_kind = mean
 
 
 @inlined
 def _chance(regrets: np.ndarray, option: int, options: int, kinds: int) -> np.float32:
-    """Regret matching: in proportion to the positive regrets, or evenly if there are none."""
+    """Returns an option's chance: in proportion to positive regret, or else uniform."""
     total = _ZERO
     for other in range(options):
         total += max(regrets[other * kinds], _ZERO)
@@ -300,7 +284,7 @@ def _end(
     tree: LastDealTree, task: LastDealTask, unlaid: np.ndarray, state: int, pegged: int, need: int,
     ways: np.float32, reach: np.ndarray, out: np.ndarray,
 ) -> None:  # fmt: skip
-    """Pone has pegged out, or each pair of hands has a fixed ending."""
+    """Adds the player's values to `out`, where pone has pegged out or the state is closed."""
     pones, dealers = tree.left[state, PONE], tree.left[state, DEALER]
     levels = task.levels[min(pegged, task.pone_need)]
     endings = tree.endings[need - 1, max(tree.starts[state], 0) :]
@@ -364,11 +348,11 @@ class Range(NamedTuple):
     """How likely a player is to hold each keep."""
 
     keeps: np.ndarray
-    kinds: np.ndarray  # [kind, keep]. They add up to less, for pone's hopeless hands are of none
+    kinds: np.ndarray  # [kind, keep]. They add up to less, as pone's hopeless hands have no kind
 
 
 class LastPlay:
-    """Holds the regrets. They carry over from one score to the next, which is much like it."""
+    """The regrets of a last deal's play. They carry over to the next score, which is similar."""
 
     def __init__(self, machine: PlayMachine, most_dealer_need: int, pool: Executor) -> None:
         self.machine, self.kept, self._pool = machine, int(machine.left[0, PONE]), pool
@@ -384,11 +368,11 @@ class LastPlay:
         self._pairs = pairs_of_keeps(self.kept)
 
     def improve(self, seat: int, needs: Needs, theirs: Range, discounts: Discounts) -> np.ndarray:
-        """One pass for `seat`. Gives pone's chance for each [kind, keep] that the seat may hold."""
+        """Updates the seat's regrets, and returns pone's chance for each of its [kind, keep]."""
         return self._pass(seat, LEARN, needs, theirs, discounts)
 
     def pone_wins(self, seat: int, needs: Needs, theirs: Range, best_response: bool) -> np.ndarray:
-        """The same chances, with nothing learnt: by the seat's present strategy, or by its best."""
+        """Returns those chances under the seat's current strategy, or its best response."""
         return self._pass(seat, BEST_RESPONSE if best_response else FOLLOW, needs, theirs)
 
     def _pass(
@@ -401,15 +385,15 @@ class LastPlay:
     ) -> np.ndarray:
         reach = np.zeros((len(theirs.keeps), len(theirs.kinds) + 1), np.float32)
         reach[:, 1:] = per_ordered_hand(theirs.kinds.cumsum(axis=0), self.kept).T
-        kept = np.float32(discounts.gains), np.float32(discounts.losses)
-        task = LastDealTask(seat, mode, needs.pone, _levels(needs), self.regrets, *kept)
+        factors = np.float32(discounts.gains), np.float32(discounts.losses)
+        task = LastDealTask(seat, mode, needs.pone, _levels(needs), self.regrets, *factors)
         by_level = self._from_the_lead(task, needs, reach.ravel()).reshape(len(reach), -1).T
         by_kind = by_level[:0:-1].cumsum(axis=0, dtype=float)[::-1]
         meeting = self._pairs @ theirs.keeps  # how much of their range can be dealt beside a keep
         return np.asarray(np.abs(per_ordered_hand(by_kind, self.kept)) / np.maximum(meeting, 1e-12))
 
     def first_cards(self, seat: int) -> np.ndarray:
-        """The chance of pone's [kind, keep, option], or the dealer's [rank led, keep, option]."""
+        """Returns pone's leads, [kind, keep, option], or the replies, [rank led, keep, option]."""
         if seat == PONE:
             return self._strategy(0, KINDS)
         return np.concatenate([self._strategy(offset, 1) for offset in self._skips[0, :13]])
@@ -423,7 +407,7 @@ class LastPlay:
         return regret_matching(regrets.transpose(2, 0, 1), held)
 
     def _from_the_lead(self, task: LastDealTask, needs: Needs, reach: np.ndarray) -> np.ndarray:
-        """Each lead's subtree is independent of the others, so the cores share them out."""
+        """Returns the player's values at the root. The cores share out the 13 leads."""
         tree, top, leading = self._tree, _scratch(), task.player == PONE
         size = set_count(self.kept) * (_KINDS[task.player] + 1)
 
@@ -437,16 +421,16 @@ class LastPlay:
             return values
 
         if not leading:
-            share_out(tree, task, top, 0, 0, 0, reach)
+            split_reach(tree, task, top, 0, 0, 0, reach)
             return np.asarray(sum(self._pool.map(follow, range(13))))
         top.below[0, :13, :size] = list(self._pool.map(follow, range(13)))
         values = np.zeros(size, np.float32)
-        settle(tree, task, top, 0, 0, 0, values)
+        back_up(tree, task, top, 0, 0, 0, values)
         return values
 
 
 def _levels(needs: Needs) -> np.ndarray:
-    """[what pone has pegged, ending]: how many of pone's kinds win."""
+    """Returns how many of pone's kinds win, for [what pone has pegged, ending]."""
     pegged, ending = np.indices((needs.pone + 1, 256))
     points, dealer_held = pegged + ending // 2, ending % 2
     counted_out = np.searchsorted(SHORT_BY, points, side="right") * dealer_held
@@ -459,10 +443,8 @@ def _options_by_size() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     options, rests = (np.zeros((5, SIZES[-1], MOST_CHOICES), t) for t in (np.uint8, np.uint16))
     for cards in range(1, 5):
         these, count = slice(FIRST[cards], FIRST[cards + 1]), SIZES[cards]
-        choices[cards, :, :count], options[cards, :count] = (
-            hands.choices[:, these],
-            hands.ranks[these],
-        )
+        choices[cards, :, :count] = hands.choices[:, these]
+        options[cards, :count] = hands.ranks[these]
         rests[cards, :count] = np.maximum(hands.after[these] - FIRST[cards - 1], 0)
     return choices, options, rests
 

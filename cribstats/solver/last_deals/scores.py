@@ -1,4 +1,9 @@
-"""Settles the throws and the play of a last deal together, one score after another."""
+"""Solves the throws and the play of a last deal together, one score after another.
+
+`prospects_of` values each throw from what each keep is worth in the play. `LastDealSolver` improves
+the throws and the play in turn. A *kind* is a bucket of pone's hands, by how far their show falls
+short of going out.
+"""
 
 from collections.abc import Iterator
 from concurrent.futures import Executor
@@ -26,7 +31,9 @@ from cribstats.solver.cfr import (
 )
 from cribstats.solver.last_deals.play import LastPlay, Range
 
-# What each throw from many deals may come to in a last deal, once each keep's worth is known.
+_SUITINGS = 3  # of each set of ranks that pone may be dealt, for its flushes and nobs
+_ANY_THROW = 1e-4  # each is allowed this chance, so that every keep gets a sound strategy
+_HEAD_START = 4  # the regrets from the score before count as so many iterations
 
 
 class Hands(NamedTuple):
@@ -46,12 +53,12 @@ class ThrowProspects(NamedTuple):
     otherwise: np.ndarray  # pone's chance after his heels, or when neither player gets out
 
     def pone_wins(self, by_keep: np.ndarray) -> np.ndarray:
-        """`by_keep` is this seat's part of `LastDeal.pone_wins`."""
+        """Returns pone's chance by [deal, throw], given this seat's `LastDeal.pone_wins`."""
         return np.asarray(self.otherwise + _worth(self.keeps, self.kinds, by_keep))
 
 
 def hands_of(cards: np.ndarray, seat: int, rules: Rules) -> Hands:
-    """From [deal, position] of sorted cards."""
+    """Returns what each throw's keep may show, for the sorted hands `cards[deal, position]`."""
     keeps = cards[:, splits(rules.dealt, rules.thrown)[1]]
     ranks, suits = rank_of(keeps), suit_of(keeps)
     follows = suits[..., None] == np.arange(4, dtype=np.uint8)  # [deal, throw, position, suit]
@@ -91,7 +98,7 @@ def _worth(keeps: np.ndarray, kinds: np.ndarray, by_keep: np.ndarray) -> np.ndar
 
 
 def _if_nobody_is_out(champion: Champion, rules: Rules, hands: Hands, needs: Needs) -> np.ndarray:
-    """[deal, throw]: the chance that the dealer fails to count out after all, and pone then wins.
+    """Returns the chance, by [deal, throw], that the dealer fails to count out and pone wins.
 
     It is small, so average pegging will do for it.
     """
@@ -111,15 +118,8 @@ def _if_nobody_is_out(champion: Champion, rules: Rules, hands: Hands, needs: Nee
     return np.asarray((hands.shows * by_throw.take(thrown, axis=0)).sum(axis=2))
 
 
-# Settles the throws and the play of a last deal together, one score after another.
-
-_SUITINGS = 3  # of each set of ranks that pone may be dealt, for its flushes and nobs
-_ANY_THROW = 1e-4  # each is allowed this chance, so that every keep gets a sound strategy
-_HEAD_START = 4  # the regrets from the score before count as so many iterations
-
-
 class LastDealSolver:
-    """One score at a time, as a game for `cfr.solve`."""
+    """The last deal as a game for `cfr.solve`, at one score at a time."""
 
     def __init__(
         self, rules: Rules, machine: PlayMachine, most: Needs, random: np.random.Generator,
@@ -131,7 +131,7 @@ class LastDealSolver:
         self._wins, self._first_cards = (_Mean(), _Mean()), (_Mean(), _Mean())
 
     def solve_row(self, champion: Champion, stop: Stop) -> Iterator[tuple[LastDeal, Solved]]:
-        """For the dealer's next need beyond the champion's solutions, and each of pone's.
+        """Yields the solution for each need of pone's, at the dealer's next unsolved need.
 
         It goes from pone's greatest need down, which only ever cuts lines off the play. A row
         starts afresh, so that a checkpoint need not hold the regrets.
@@ -161,9 +161,9 @@ class LastDealSolver:
         self._wins[seat].add(pone_wins, discounts.weight)
 
     def exploitability(self) -> float:
-        """In games, over throws and cards together.
+        """Returns the share of games that a best response gains, by throws and cards together.
 
-        It is that of the latest strategy. An average of the whole play would double the memory.
+        It measures the latest strategy, as an average of the whole play would double the memory.
         """
         gains = []
         for seat, throws in enumerate(self._throws):
@@ -174,7 +174,7 @@ class LastDealSolver:
 
 
 class _Throws:
-    """One seat's choice from each deal, by regret matching."""
+    """One seat's strategy for throwing from each deal, learnt by regret matching."""
 
     prospects: ThrowProspects
 
@@ -202,12 +202,12 @@ class _Throws:
         add_regrets(self.regrets, self._values(pone_wins), discounts)
 
     def gain(self, present: np.ndarray, best: np.ndarray) -> float:
-        """What the best throws and play gain, from pone's chances with each way of playing."""
+        """Returns a best response's gain, from pone's chances with the present and best play."""
         now = (self._values(present) * regret_matching(self.regrets)).sum(axis=1)
         return float(self._shares[:, 0] @ (self._values(best).max(axis=1) - now))
 
     def _values(self, pone_wins: np.ndarray) -> np.ndarray:
-        """[deal, throw]: more is better for this seat."""
+        """Returns each [deal, throw]'s value to this seat: pone's chance, or its negative."""
         values = self.prospects.pone_wins(pone_wins)
         return values if self.hands.seat == PONE else -values
 
