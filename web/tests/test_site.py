@@ -286,6 +286,39 @@ def test_practice_is_kept_and_can_be_reviewed(page, tmp_path):
     )  # as printed
 
 
+def test_a_beginner_is_led_to_counting_and_shown_what_was_missed(page):
+    page.get_by_role("link", name="New to cribbage?").first.click()
+    expect(page.locator("#learn dl")).to_contain_text("nobs")
+    page.get_by_role("link", name="Count some hands").click()
+    for over in (0, 1):
+        question = page.locator("#practice .felt .heading")
+        expect(page.get_by_role("textbox", name="Points")).to_be_visible()
+        cards = [
+            text.replace("\ufe0e", "").translate(str.maketrans("♣♦♥♠", "CDHS"))
+            for text in page.locator("#practice .laid").all_text_contents()
+        ]
+        total = cribstats.score(" ".join(cards), crib="crib" in question.text_content()).total
+        page.get_by_role("textbox", name="Points").fill(str(total + over))
+        page.get_by_role("button", name="Check").click()
+        verdict = f"It is {total}, not {total + over}." if over else f"Right: {total}."
+        expect(page.locator("#practice .answer")).to_contain_text(verdict)
+        assert fits_the_screen(page)
+        page.get_by_role("button", name="Next hand").click()
+
+
+def test_a_card_is_practised_with_a_hint(page):
+    page.get_by_role("link", name="Practice").click()
+    page.get_by_role("link", name="Peg", exact=True).click()
+    expect(page.locator(".dealt p").first).to_contain_text("you kept")
+    page.get_by_role("button", name="Hint").click()
+    expect(page.locator("#practice .answer")).to_contain_text("Lay")
+    page.locator("#practice .hand button:enabled").first.click()
+    page.locator(".dealt .main").click()
+    expect(page.locator("#practice .answer")).to_contain_text(re.compile("Best!|Sound|That costs"))
+    assert fits_the_screen(page)
+    page.get_by_role("link", name="Throw", exact=True).last.click()
+
+
 def test_a_throw_is_recorded_though_the_screen_moves_on(page):
     page.get_by_role("link", name="Practice").click()
     for at in (0, 1):
