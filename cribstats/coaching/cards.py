@@ -223,7 +223,8 @@ def _mechanisms(best: _Card, other: _Card) -> Iterator[_Mechanism]:
         yield _reply_denied(best, other)
     if best.answers():
         yield _trap(best, other)
-    yield from _end_of_the_count(best, other)
+    if best.count < 31:  # making 31 is a score at once
+        yield from _end_of_the_count(best, other)
     yield _card_saved(best, other)
     yield _danger_shed(best, other)
     last, otherwise = (card.chance[MINE, Way.LAST_CARD].sum() for card in (best, other))

@@ -148,6 +148,8 @@ def judge_count(score: Score, claimed: int) -> CountVerdict:
             told = f"{opening} You {'missed' if is_sure else 'may have missed'} {names}."
             return CountVerdict(told, list(dict.fromkeys(one.kind for one in missed)), missed)
     longest = max(score.combinations, key=lambda found: found.points)
+    if longest.kind not in ("run", "flush"):  # only those score a point for each card
+        return CountVerdict(f"{opening} Each fifteen and each pair scores 2.", [longest.kind])
     told = f"{opening} You may have missed a card of {_name(longest)}."
     return CountVerdict(told, [longest.kind], [longest])
 

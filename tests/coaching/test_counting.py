@@ -53,7 +53,7 @@ def test_what_was_missed_makes_up_the_difference(cards, crib, claimed):
     verdict = judge_count(score, claimed)
     assert verdict.is_right == (claimed == score.total)
     assert set(verdict.missed) <= set(score.combinations)
-    if claimed < score.total and "a card of" not in verdict.sentence:
+    if claimed < score.total and not re.search("a card of|scores 2", verdict.sentence):
         assert sum(found.points for found in verdict.missed) == score.total - claimed
         assert all(found.cards in verdict.sentence for found in verdict.missed)
 
@@ -61,6 +61,7 @@ def test_what_was_missed_makes_up_the_difference(cards, crib, claimed):
 @pytest.mark.parametrize(
     ("cards", "crib", "claimed", "told"),
     [
+        ("AC AD 9C JS 9D", False, 3, "Each fifteen and each pair scores 2."),
         ("2H 4D 8H JH TH", False, 0, "You missed his nobs JH"),
         ("5H TD 2C 3S 8H", False, 4, "may have missed the fifteen 2C 3S TD"),
         ("2H 4H 8H TH KS", True, 4, "no flush in the crib"),

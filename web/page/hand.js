@@ -45,6 +45,7 @@ export function pointsEntry(label, onClaim) {
   const points = Object.assign(make("input"), { inputMode: "numeric", maxLength: 2 });
   const claim = button(label, "main", () => onClaim(points.value));
   points.ariaLabel = "Points";
+  points.placeholder = "points";
   points.oninput = () => {
     points.value = points.value.replace(/\D/g, "");
     claim.disabled = !points.value;
