@@ -1,7 +1,7 @@
 """Forecasts the chance of winning, before a deal or after a throw.
 
 A throw's chances come from the count, in `winning/`. Against a champion, its throw network takes
-over by degrees in the endgame. Nothing outside this file decides how much the network counts.
+over by degrees in the endgame, with the weight that `shares_of` gives it.
 
 A game is three contests, as `Rules.head_starts` says: to win, to skunk, and to escape a skunk.
 """

@@ -27,7 +27,7 @@ from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import LEAST_SLIPS, MatchUp, Mixture, Opponent, Throws, matched_with
 from cribstats.models.play import MOST_CHOICES
 from cribstats.models.races import KeepRaces
-from cribstats.rules import Role, Rules
+from cribstats.rules import PLAYERS, Role, Rules
 from cribstats.scoring.combinatorics import set_count, set_number, splits
 from cribstats.system.progress import Progress
 from cribstats.words import percent
@@ -41,7 +41,9 @@ _HANDS_FOR_BOARDS = 1500  # which leaves an error of about half a point at the f
 _BETWEEN_REPORTS = 500  # deals
 
 PLAYED_DEALS = 400  # half of them in each role
-_FITTED = tuple(name for name in STYLES if name != "champion")  # the deals are all at 0-0
+# Only a built-in player's style has the races that a match-up needs. The deals are all at 0-0,
+# where a champion lays as an expert does.
+_FITTED = tuple(name for name in STYLES if name in PLAYERS and name != "champion")
 _SLIPS = LEAST_SLIPS, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5  # the rates that are tried
 _ROUNDS = 100  # of expectation-maximisation
 

@@ -94,7 +94,8 @@ class Mixture(NamedTuple):
         return cls(style, {style: 1}, LEAST_SLIPS)
 
 
-# Chosen with `make accuracy ONLY=mixtures`. The opening books must be solved again after a change.
+# The weights were chosen with `make accuracy ONLY=mixtures`. A change outdates the shipped opening
+# books and fails `tests/api/test_book.py`, until `cribstats solve` has rebuilt them.
 STRANGER = Mixture("stranger", {"casual": 0.2, "book": 0.2, "expert": 0.3, "champion": 0.3}, 0.05)
 
 

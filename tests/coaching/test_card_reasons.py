@@ -28,7 +28,7 @@ def test_the_lines_end_the_game_as_often_as_the_search_says():
         ("", "2 5 9 K", "119-120*", "5", "Leading 5 lets them peg out"),
         ("", "3 3 8 K", None, "K", "your other 3 makes three of a kind"),
         ("K Q", "A 9 T K", None, "A", "your A"),
-        ("T 3 9 3", "2 6 9 T", None, "2", "It scores 2 at once, for thirty-one"),
+        ("K 4 A Q", "A 2 6 K", None, "2", "It scores 2 at once, for thirty-one"),
     ],
 )
 def test_the_lessons_of_the_books_are_named(played, hand, score, other, words):

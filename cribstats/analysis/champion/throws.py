@@ -37,7 +37,7 @@ class ThrowQuestion(NamedTuple):
     # [case, rank]: how many fewer they are dealt on average, for my throw and the starter.
     taken: np.ndarray
 
-    def dealer_wins(self, numbers: np.ndarray) -> np.ndarray:
+    def dealers_chance(self, numbers: np.ndarray) -> np.ndarray:
         """[row]: the dealer's chance, from the network's outputs. It allows for card removal: with
         two fours thrown, a third is far safer to lead."""
         return logistic(self.log_odds + numbers[:, ODDS] - self.worth_of(self.taken, numbers))
@@ -58,14 +58,15 @@ def judged_wins(
 ) -> np.ndarray:
     """[pone's score, dealer's score, throw]: the dealer's chance, by the throw network."""
     question = ask(champion, count, scores, precision)
-    return mean_over_cuts(count, question.dealer_wins(champion.throws(question.inputs)), scores)
+    by_cut = question.dealers_chance(champion.throws(question.inputs))
+    return mean_over_cuts(count, by_cut, scores)
 
 
 def counted_and_judged_endings(champion: Champion, count: Count, scores: Scores) -> np.ndarray:
     """[2, seat, way to win]: its chance after one throw, by the count and by the network."""
     question = ask(champion, count, scores)
     numbers = champion.throws(question.inputs)
-    wins = question.dealer_wins(numbers)
+    wins = question.dealers_chance(numbers)
     by_cut = question.ways_to_win(numbers) * np.column_stack([1 - wins, wins])[..., None]
     both = np.stack([question.endings, by_cut], axis=1)
     return np.tensordot(count.chances[count.chances > 0], both, 1)
@@ -80,11 +81,11 @@ def ask(
     needs = Scores(*(len(champion.board.chances) - each for each in scores))
     # From here on the axes are [pone's score, dealer's score, case].
     counted = endings(count, scores, champion.board.onward[..., WIN])[..., throw, cut]
-    solutions, holes = nearest_solutions(champion, count, *needs)
-    solutions, holes = solutions[..., throw, cut], holes[..., cut]
+    solutions, holes_from_solved = nearest_solutions(champion, count, *needs)
+    solutions, holes_from_solved = solutions[..., throw, cut], holes_from_solved[..., cut]
     # A solution takes the dealer to be sure of counting out, so pone's later wins are taken off.
     solved = solutions - counted[PONE, WINS_LATER]
-    start = np.where(holes == 0, solved, counted[DEALER].sum(axis=0))
+    start = np.where(holes_from_solved == 0, solved, counted[DEALER].sum(axis=0))
     log_odds = log_odds_of(start.clip(_SUREST, 1 - _SUREST))
 
     by_ending = np.moveaxis(counted.reshape(6, *start.shape), 0, -1)
@@ -93,7 +94,7 @@ def ask(
     about_cuts = {
         "starter": starters,
         "short_by": need_levels(my_needs - count.shows[throw, cut] + 1)[..., :11],
-        "holes_from_solved": holes[..., None] <= _HOLES,
+        "holes_from_solved": holes_from_solved[..., None] <= _HOLES,
         "log_odds": log_odds[..., None] / 3,
         "endings": np.sqrt(by_ending.round(4)) * 2,
         "nearest_solution": log_odds_of(solutions.clip(0.01, 0.99))[..., None] / 3,

@@ -4,7 +4,9 @@ A style takes some nodes at which the player is on turn with so many cards, and 
 of [option, node, hand] for every hand of that size. A hand's options are its different ranks,
 lowest first. What it returns for a hand with no card that fits is never used.
 
-To add a style, write such a function and name it in STYLES.
+To add a style, write such a function and name it in STYLES; or if it always lays its favourite
+rank, name a `Liking` in LIKINGS. For the advice to allow for it, give it a weight in STRANGER, in
+`models/opponents.py`.
 """
 
 from collections.abc import Callable

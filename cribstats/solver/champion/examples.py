@@ -161,7 +161,7 @@ def throw_loss_gradient(examples: Examples, outputs: np.ndarray) -> np.ndarray:
     """
     log_odds, counted, taken, endings, luck = np.split(examples.about, [1, 7, 20, 26], axis=1)
     question = ThrowQuestion(examples.inputs, log_odds[:, 0], counted.reshape(-1, 2, 3), taken)
-    chances, endings = question.dealer_wins(outputs), endings.reshape(-1, 2, 3)
+    chances, endings = question.dealers_chance(outputs), endings.reshape(-1, 2, 3)
     by_luck = chances * (1 - chances) * question.worth_of(luck, outputs)
     errors = (chances + by_luck - endings[:, DEALER].sum(axis=1))[:, None]
     by_way = question.ways_to_win(outputs) * endings.sum(axis=2, keepdims=True) - endings
