@@ -43,7 +43,7 @@ class Document:
 
 
 def as_lines(blocks: Iterable[Block]) -> list[str]:
-    """With an empty line between blocks."""
+    """The blocks as lines for a terminal, with an empty line between each and the next."""
     return [line for block in blocks for line in ("", *_lines(block))][1:]
 
 
@@ -82,7 +82,7 @@ def _html(block: Block) -> str:
 def aligned(
     header: Sequence[str], rows: Iterable[Sequence[object]], left: Iterable[int] = ()
 ) -> list[str]:
-    """A table. Columns are flush right, but for those listed in `left`."""
+    """The lines of a table. Columns are flush right, except those listed in `left`."""
     lines = [list(header), *([printable(str(cell)) for cell in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     sides = [str.ljust if at in set(left) else str.rjust for at in range(len(widths))]
@@ -115,7 +115,7 @@ def printable(text: str) -> str:
 
 
 def decorate(text: str) -> str:
-    """Suit symbols, with the red suits in red. No line changes its width."""
+    """The text with suit symbols, the red ones coloured. No line changes its width."""
 
     def card(match: re.Match[str]) -> str:
         shown = match[1] + SUIT_SYMBOLS[match[2]]

@@ -24,7 +24,7 @@ _CODES = bytes(_KNOWN.get(letter, _OTHER) for letter in range(256))
 
 
 def card_texts(cards: np.ndarray, suited: np.ndarray | bool = True) -> np.ndarray:
-    """The text of the sorted cards along the last axis."""
+    """The text of each hand, such as "5H TD". A hand's sorted cards lie along the last axis."""
     bare = not np.all(suited)
     if bare:
         cards = cards + np.where(suited, 0, 52)[..., None]
@@ -37,7 +37,7 @@ def card_texts(cards: np.ndarray, suited: np.ndarray | bool = True) -> np.ndarra
 
 
 def shared_texts(cards: np.ndarray, suited: np.ndarray) -> np.ndarray:
-    """The same for four cards or fewer, where equal hands can share one string."""
+    """Like `card_texts` for up to four cards, but faster, as equal hands share one string."""
     if not suited.all() or cards.size < _WORTH_SHARING:
         return card_texts(cards, suited)
     size = cards.shape[-1]
@@ -48,6 +48,7 @@ def shared_texts(cards: np.ndarray, suited: np.ndarray) -> np.ndarray:
 
 @cache
 def _every_text(size: int) -> np.ndarray:
+    """The text of every set of `size` cards, in the order that `_STEPS` numbers them."""
     sets = np.zeros((1, 0), np.uint8)
     for at in range(size):
         sets = np.vstack([np.insert(sets[: comb(top, at)], at, top, axis=1) for top in range(52)])

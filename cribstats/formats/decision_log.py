@@ -17,7 +17,7 @@ from cribstats.errors import InputError
 from cribstats.formats.reading.cells import DELIMITERS, split_rows
 from cribstats.formats.reading.entries import Entry, checked_entry
 from cribstats.formats.reading.fields import Said, whole_number
-from cribstats.formats.records import as_text_cell
+from cribstats.formats.records import columns_of, csv_text
 from cribstats.notation import card_name
 from cribstats.rules import STANDARD
 from cribstats.system.files import check_writable, is_ordinary, replacing
@@ -36,7 +36,7 @@ _LONGEST_WAIT = 5  # seconds, for another game to finish writing
 def cells_of(
     entry: Entry, play: str = "", shown: Sequence[str] = (), after: Sequence[int] = ()
 ) -> Cells:
-    """The row of a deal. `after` is the scores, own first, once the deal is over."""
+    """The log's row for a deal. `after` is the scores, own first, once the deal is over."""
     assert entry.throw and entry.role
     return {
         "cards": str(entry.hand),
@@ -56,21 +56,20 @@ def cells_of(
 
 
 def scores_text(scores: Sequence[int]) -> str:
-    """Not with a dash, which a spreadsheet would take for a date."""
+    """The scores as "121 to 104". With a dash, a spreadsheet would take them for a date."""
     return " to ".join(map(str, scores))
 
 
 def entry_of(cells: Mapping[str, str], line: int = 0) -> Entry:
-    """The reverse of `cells_of`, with the checks that the reader of files makes."""
+    """The deal that a row of the log records, checked as a row of any file would be."""
     fields = {name: [Said(cell, name)] for name, cell in cells.items() if cell}
     entry = checked_entry(line, fields, STANDARD, None, choices=True)
     return entry._replace(opponent=cells["opponent"], by=cells["by"].replace("-", "_"))
 
 
 def log_text(rows: Iterable[Mapping[str, str]]) -> str:
-    """A whole log, with these rows."""
-    lines = [COLUMNS, *([as_text_cell(row.get(name, "")) for name in COLUMNS] for row in rows)]
-    return "".join(",".join(cells) + "\n" for cells in lines)
+    """The CSV text of a whole log: the header, then these rows."""
+    return "".join(csv_text([columns_of(list(rows), COLUMNS)]))
 
 
 @dataclass
@@ -86,7 +85,7 @@ class _Deal:
 
 
 class DecisionLog:
-    """The rows of one game or drill. They wait until `save`, and go on waiting if that fails."""
+    """Logs one game or drill. Rows wait in memory until a call of `save` succeeds."""
 
     def __init__(self, path: Path) -> None:
         check_writable(path)
@@ -104,7 +103,7 @@ class DecisionLog:
         self._deals[number].cells.update({name: cells[name] for name in _FILLED_IN})
 
     def save(self) -> None:
-        """The file is brought up to date, or left as it was. Raises OSError or InputError."""
+        """Brings the file up to date, or leaves it alone and raises OSError or InputError."""
         if all(deal.is_saved for deal in self._deals):
             return
         if is_ordinary(self.path):
@@ -142,7 +141,7 @@ class DecisionLog:
                 deal.cells["game"] = number
 
     def _send_to_stream(self) -> None:
-        """A stream cannot be rewritten, so it gets each row once, as it starts."""
+        """Writes the rows not yet sent. A stream cannot be rewritten, so each goes once."""
         header, *rows = log_text(deal.cells for deal in self._deals).splitlines(keepends=True)
         sent = sum(bool(deal.written) for deal in self._deals)
         with replacing(self.path) as stream:
@@ -201,7 +200,7 @@ class _LogFile:
         return None
 
     def add(self, cells: Mapping[str, str], above: _LogRow | None) -> _LogRow:
-        """A new row, at the end or under the one `above`, so that a game's rows stay together."""
+        """Inserts and returns a row: under `above`, to keep a game together, or else last."""
         row = _LogRow("", [])
         self._rows.insert(self._rows.index(above) + 1 if above else len(self._rows), row)
         self.change(row, cells)

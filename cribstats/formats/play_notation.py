@@ -1,6 +1,7 @@
-"""Reads a play as books, logs and players write it.
+"""Reads a play (the pegging) as books, logs and players write it, into a list of moves.
 
-It may also be told in words, as in "Me 7, her 8 for 2 points", or as a sum: "7 + 8 = 15".
+A play may be in cards and counts, "7 8 (15-2) K 4 (29-1) | 9 go ?"; in words, "Me 7, her 8 for 2
+points"; or a sum, "7 + 8 = 15". `written_play.py` checks the moves against the rules.
 """
 
 import re
@@ -26,8 +27,7 @@ from cribstats.notation import (
 )
 from cribstats.rules import ROLES, Rules
 
-# Who laid each card, where a written play says so: "Me 6, her 7", or "Ann: 6, Bob: 7".
-
+# The words that name who laid a card: "Me 6, her 7", or "Ann: 6, Bob: 7".
 _WORDS_FOR = {
     "me": "me i",
     "her": "her she",
@@ -47,74 +47,6 @@ class Speaker(NamedTuple):
     """The player of the cards that follow, until another is named."""
 
     name: str  # in small letters, and the same for "she" as for "her"
-
-
-def turns_in(text: str) -> list[tuple[Speaker | None, str]]:
-    """The text of a play, cut wherever it names a player.
-
-    People's names count only where they open the play and there are two or more, so that a stray
-    word is still refused.
-
-    >>> turns_in("I led a 6. Her: 7")
-    [(Speaker(name='me'), '6'), (Speaker(name='her'), '7')]
-    """
-    words = list(_WORD.finditer(text))
-    named = [word for word in words if word[1].lower() in _KNOWN or _could_be_a_name(word)]
-    if len({word[1].lower() for word in named}) < 2 or text[: named[0].start()].strip():
-        named = [word for word in named if word[1].lower() in _KNOWN]
-    starts = [word.start() for word in named] + [len(text)]
-    turns: list[tuple[Speaker | None, str]] = [(None, text[: starts[0]])] if starts[0] else []
-    for word, end in zip(named, starts[1:], strict=True):
-        name, said = word[1].lower(), re.sub(r"(?<!\.)\.$", "", text[word.end() : end].strip())
-        turns.append((Speaker(_KNOWN.get(name, name)), without_its_article(said)))
-    return turns
-
-
-def _could_be_a_name(word: re.Match[str]) -> bool:
-    """It has a colon, or else it has a capital and is no card."""
-    if _NO_NAME.fullmatch(word[1]) or LABEL.match(word[1]):
-        return False
-    if word[2] or not word[1][0].isupper():
-        return bool(word[2])
-    try:
-        read_cards(word[1])
-    except InputError:
-        return True
-    return False
-
-
-class Speakers:
-    """Holds each name to one seat, and each seat to one name, as a play is followed."""
-
-    def __init__(self, rules: Rules, my_seat: int | None) -> None:
-        self.speaking: Speaker | None = None
-        self._rules, self._my_seat = rules, my_seat
-        self._name_at: dict[int, str] = {}  # by seat
-
-    def check(self, seat: int, card: str) -> None:
-        """The rules give the card to this seat. Whoever is speaking must sit there."""
-        if self.speaking and not self._could_sit_at(self.speaking.name, seat):
-            known = f" ({quoted(self._name_at[seat])})" if seat in self._name_at else ""
-            raise PlayError(
-                f"{card} is written under {quoted(self.speaking.name)}, but it falls to "
-                f"{self._rules.seat_names[seat]}{known}. Check the order, your role and each go, "
-                "and call each player by one name."
-            )
-
-    def _could_sit_at(self, name: str, seat: int) -> bool:
-        if name in ROLES:
-            return self._rules.seats[seat] == name
-        is_known = self._my_seat is not None and name in ("me", *_OTHERS)
-        if is_known and (name == "me") != (seat == self._my_seat):
-            return False
-        # At a larger table, "them" and the like may be said of several players.
-        may_be_several = name in _OTHERS and self._rules.players > 2
-        if seat not in self._name_at and (may_be_several or name not in self._name_at.values()):
-            self._name_at[seat] = name
-        return self._name_at.get(seat) == name
-
-
-# Reads a play as books and logs write it: "7 8 (15-2) K 4 (29-1) | 9 go ?".
 
 
 class Call(NamedTuple):
@@ -152,10 +84,13 @@ def read_moves(played: Cards) -> list[Move]:
     """The cards in order, with each go, call and end of a count where it was written."""
     if isinstance(played, bytes) or not isinstance(played, Iterable):
         raise CardError(f"A play must be text or a list, not {quoted(played)}.")
-    items = [played] if isinstance(played, str) else list(played)
+    items: list[Any] = [played] if isinstance(played, str) else list(played)
     if all(isinstance(item, str) for item in items):
         return _read_text(" ".join(map(str, items)))
-    return [move for item in items for move in _read_item(item)]
+    moves: list[Move] = []
+    for item in items:
+        moves += _read_text(item) if isinstance(item, str) else read_cards([item])
+    return moves
 
 
 def play_text(events: Sequence[Event]) -> str:
@@ -165,22 +100,17 @@ def play_text(events: Sequence[Event]) -> str:
 
 
 def looks_like_a_play(text: str) -> bool:
-    """As against a remark. A play with a slip in it still looks like one, and is then refused."""
+    """Whether the text is meant as a play, even one with a slip in it, and not as a remark."""
     with suppress(InputError):
         if sum(map(is_card, read_moves(text))) > 1:
             return True
     words = re.findall(r"[^\W_]+[♣♦♥♠]?|[\U0001f0a0-\U0001f0df]", " ".join(card_words(text)))
-    return 2 * sum(bool(_CARD_LIKE.fullmatch(word)) or not word.isalpha() for word in words) > len(
-        words
-    )
+    card_like = [word for word in words if _CARD_LIKE.fullmatch(word) or not word.isalpha()]
+    return 2 * len(card_like) > len(words)
 
 
 def is_card(move: Move) -> TypeGuard[Written]:
     return not isinstance(move, Call | Forgotten | Speaker | str)
-
-
-def _read_item(item: Any) -> Sequence[Move]:
-    return _read_text(item) if isinstance(item, str) else read_cards([item])
 
 
 def _read_text(text: str) -> list[Move]:
@@ -252,3 +182,68 @@ def _call(text: str) -> Iterator[Move]:
     yield Call(int(match[1]), int(match[2]) if match[2] else None)
     if match[3]:
         yield "end"
+
+
+def turns_in(text: str) -> list[tuple[Speaker | None, str]]:
+    """Cuts the text of a play wherever it names a player, into (speaker, what they laid).
+
+    People's names count only where they open the play and there are two or more, so that a stray
+    word is still refused.
+
+    >>> turns_in("I led a 6. Her: 7")
+    [(Speaker(name='me'), '6'), (Speaker(name='her'), '7')]
+    """
+    words = list(_WORD.finditer(text))
+    named = [word for word in words if word[1].lower() in _KNOWN or _could_be_a_name(word)]
+    if len({word[1].lower() for word in named}) < 2 or text[: named[0].start()].strip():
+        named = [word for word in named if word[1].lower() in _KNOWN]
+    starts = [word.start() for word in named] + [len(text)]
+    turns: list[tuple[Speaker | None, str]] = [(None, text[: starts[0]])] if starts[0] else []
+    for word, end in zip(named, starts[1:], strict=True):
+        name, said = word[1].lower(), re.sub(r"(?<!\.)\.$", "", text[word.end() : end].strip())
+        turns.append((Speaker(_KNOWN.get(name, name)), without_its_article(said)))
+    return turns
+
+
+def _could_be_a_name(word: re.Match[str]) -> bool:
+    """Whether a word may name a person: it has a colon, or has a capital and is no card."""
+    if _NO_NAME.fullmatch(word[1]) or LABEL.match(word[1]):
+        return False
+    if word[2] or not word[1][0].isupper():
+        return bool(word[2])
+    try:
+        read_cards(word[1])
+    except InputError:
+        return True
+    return False
+
+
+class Speakers:
+    """Checks that each name in a play keeps to one seat, and each seat to one name."""
+
+    def __init__(self, rules: Rules, my_seat: int | None) -> None:
+        self.speaking: Speaker | None = None
+        self._rules, self._my_seat = rules, my_seat
+        self._name_at: dict[int, str] = {}  # by seat
+
+    def check(self, seat: int, card: str) -> None:
+        """Raises PlayError unless the speaker can be at `seat`, whose turn the rules say it is."""
+        if self.speaking and not self._could_sit_at(self.speaking.name, seat):
+            known = f" ({quoted(self._name_at[seat])})" if seat in self._name_at else ""
+            raise PlayError(
+                f"{card} is written under {quoted(self.speaking.name)}, but it falls to "
+                f"{self._rules.seat_names[seat]}{known}. Check the order, your role and each go, "
+                "and call each player by one name."
+            )
+
+    def _could_sit_at(self, name: str, seat: int) -> bool:
+        if name in ROLES:
+            return self._rules.seats[seat] == name
+        is_known = self._my_seat is not None and name in ("me", *_OTHERS)
+        if is_known and (name == "me") != (seat == self._my_seat):
+            return False
+        # At a larger table, "them" and the like may be said of several players.
+        may_be_several = name in _OTHERS and self._rules.players > 2
+        if seat not in self._name_at and (may_be_several or name not in self._name_at.values()):
+            self._name_at[seat] = name
+        return self._name_at.get(seat) == name

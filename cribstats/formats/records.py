@@ -1,4 +1,4 @@
-"""Writes rows as CSV or JSON, a chunk at a time, with no need of pandas."""
+"""Writes rows as CSV or JSON, a chunk at a time. Only a DataFrame needs pandas."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -46,14 +46,18 @@ def frame_chunks(frame: "pd.DataFrame") -> Iterator[Columns]:
 
 
 def csv_text(chunks: Iterable[Columns], header: bool = True) -> Iterator[str]:
+    """Yields the rows as CSV text.
+
+    `csv.writer` takes twice as long, and does not quote a cell that holds a semicolon or a tab.
+    """
     for columns in chunks:
         if header:
-            yield ",".join(map(as_text_cell, columns)) + "\n"
+            yield ",".join(map(_text_cell, columns)) + "\n"
             header = False
         forms = [_csv_column(cells) for cells in columns.values()]
         template = ",".join(form for form, _ in forms) + "\n"
-        rows = "".join([template % row for row in zip(*(cells for _, cells in forms), strict=True)])
-        yield rows
+        rows = zip(*(cells for _, cells in forms), strict=True)
+        yield "".join([template % row for row in rows])
 
 
 def json_text(value: object) -> Iterator[str]:
@@ -63,7 +67,7 @@ def json_text(value: object) -> Iterator[str]:
 
 
 def json_rows(chunks: Iterable[Columns]) -> Iterator[str]:
-    """A list of objects, one a line."""
+    """Yields the rows as the text of a JSON list, with one object a line."""
     import json
 
     before = "[\n"
@@ -75,8 +79,8 @@ def json_rows(chunks: Iterable[Columns]) -> Iterator[str]:
     yield "[]\n" if before == "[\n" else "\n]\n"
 
 
-def as_text_cell(text: str) -> str:
-    """A CSV cell that a spreadsheet shows as it is, and never runs as a formula."""
+def _text_cell(text: str) -> str:
+    """The text as a CSV cell that a spreadsheet shows as it is, and never runs as a formula."""
     starts = text[:1] + text.lstrip()[:1]
     if any(start in _FORMULA_STARTS for start in starts) and not re.fullmatch(_NUMBER, text):
         text = "'" + text
@@ -87,7 +91,7 @@ def as_text_cell(text: str) -> str:
 
 
 def _csv_column(cells: list[Any]) -> tuple[str, list[Any]]:
-    """A format for the column, and the values for it."""
+    """A %-format and the values to fill it with, so that a plain column is written quickly."""
     kinds = set(map(type, cells))
     if kinds == {float}:
         return "%.8f", [0.0 if -5e-9 < cell < 5e-9 else cell for cell in cells]
@@ -99,11 +103,13 @@ def _csv_column(cells: list[Any]) -> tuple[str, list[Any]]:
 def _csv_cell(cell: object) -> str:
     if isinstance(cell, float):
         return f"{cell:z.8f}"
-    return "" if cell is None else as_text_cell(cell) if isinstance(cell, str) else str(cell)
+    if isinstance(cell, str):
+        return _text_cell(cell)
+    return "" if cell is None else str(cell)
 
 
 def _plain(value: Any) -> Any:
-    """Named tuples become objects, and floats lose their last, meaningless digits."""
+    """The value made ready for JSON: named tuples become dicts, and floats are rounded."""
     if isinstance(value, float):
         return round(value, 10) + 0.0
     if hasattr(value, "_asdict"):

@@ -35,7 +35,7 @@ def check_rows(rows: int) -> None:
 
 @contextmanager
 def workbook_in(stream: BinaryIO) -> Iterator[Callable[[Columns], None]]:
-    """What to call with each chunk of rows."""
+    """Yields a function that adds a chunk of rows, then saves the workbook to the stream."""
     writer = _Writer()
     try:
         yield writer.add
@@ -64,16 +64,15 @@ class _Writer:
         stream.write(whole.getbuffer())
 
     def abandon(self) -> None:
-        """Or else the library complains of its unfinished sheet as the program ends."""
+        """Closes an unfinished sheet, or openpyxl would complain of it as the program ends."""
         if not self._sheet.closed:
             self._sheet.close()
 
     def _start(self, columns: Columns) -> None:
         for at, (name, cells) in enumerate(columns.items(), 1):
             longest = max(len(text) for text in [name, *cells[:100]] if isinstance(text, str))
-            self._sheet.column_dimensions[get_column_letter(at)].width = (
-                min(max(longest, 7), 60) + 3
-            )
+            width = min(max(longest, 7), 60) + 3
+            self._sheet.column_dimensions[get_column_letter(at)].width = width
         self._sheet.freeze_panes = "A2"
         header = [self._text(name) for name in columns]
         for cell in header:
@@ -96,9 +95,7 @@ class _Writer:
                 f"A cell of a workbook holds at most {_LONGEST_CELL:,} characters, and one here "
                 f"has {len(text):,}. Write CSV instead."
             )
-        cell = WriteOnlyCell(
-            self._sheet, _LIKE_AN_ESCAPE.sub("_x005F_", _UNFIT_FOR_XML.sub(" ", text))
-        )
-
+        escaped = _LIKE_AN_ESCAPE.sub("_x005F_", _UNFIT_FOR_XML.sub(" ", text))
+        cell = WriteOnlyCell(self._sheet, escaped)
         cell.data_type, cell.number_format = "s", "@"
         return cell

@@ -11,7 +11,7 @@ from random import Random
 from typing import NamedTuple
 
 from cribstats.analysis.pegging import Turn
-from cribstats.cards import RANKS, Card, Rank, card_of, ranks_of
+from cribstats.cards import RANKS, Card, card_of, ranks_of
 from cribstats.errors import PlayError
 from cribstats.formats.play_notation import Call, Forgotten, Move, Speaker, Speakers, is_card
 from cribstats.game.events import Event, Go, GoPoint, Lay
@@ -21,7 +21,7 @@ from cribstats.notation import Written, card_name
 from cribstats.rules import Role, Rules
 from cribstats.scoring.play import playable_ranks
 
-# A player's own cards as they were written down, where any of them may lack its suit.
+_MOST_READINGS = 200  # of one play, before it is refused
 
 
 class PlacedCards(NamedTuple):
@@ -32,7 +32,7 @@ class PlacedCards(NamedTuple):
 
 
 class OwnCards(NamedTuple):
-    """What the writer knew before the play began. Any part may be missing."""
+    """The cards that the writer knew before the play. Any part, or any suit, may be missing."""
 
     keep: list[Written]
     throw: list[Written]
@@ -43,25 +43,16 @@ class OwnCards(NamedTuple):
         return [*self.keep, *self.throw, *([self.starter] if self.starter else [])]
 
     def placed(self, others: Sequence[Card] = ()) -> PlacedCards:
-        """A card that lacks its suit is given one that none of these or the `others` has."""
+        """These cards as integers. Any with no suit gets one that is free here and in `others`."""
         suited = tuple(card_of(rank, suit) for rank, suit in self.written if suit is not None)
         spare = [card for card in range(52) if card not in (*suited, *others)]
         cards = [
-            _take(spare, rank) if suit is None else card_of(rank, suit)
+            spare.pop(ranks_of(spare).index(rank)) if suit is None else card_of(rank, suit)
             for rank, suit in self.written
         ]
         kept, thrown = len(self.keep), len(self.keep) + len(self.throw)
         starter = cards[-1] if self.starter else None
         return PlacedCards(tuple(cards[:kept]), tuple(cards[kept:thrown]), starter, suited)
-
-
-def _take(pack: list[Card], rank: Rank) -> Card:
-    return pack.pop(ranks_of(pack).index(rank))
-
-
-# Applies a play, as a player wrote it down, to a game, and says why it is impossible if it is.
-
-_MOST_READINGS = 200
 
 
 class Laid(NamedTuple):
@@ -90,7 +81,7 @@ class Moment(NamedTuple):
 
 
 class WrittenPlay:
-    """A play so far. With `seat`, the writer sits there, and their cards are checked too."""
+    """A written play, followed move by move. The writer ("I") sits at `seat`, if known."""
 
     def __init__(self, rules: Rules, seat: int | None, own: OwnCards) -> None:
         keep, throw, starter, _ = own.placed()
@@ -110,7 +101,10 @@ class WrittenPlay:
         self._speakers = Speakers(rules, seat)
 
     def follow(self, moves: Sequence[Move], otherwise: Collection[int] = ()) -> None:
-        """`otherwise` has the places of the doubtful moves that are not to be read plainly."""
+        """Applies the moves to the game, or raises PlayError.
+
+        At each index in `otherwise`, a go is taken for a repeat, or a card to follow a missing go.
+        """
         for at, move in enumerate(moves):
             if self._is_doubtful(move):
                 self.doubts.append(at)
@@ -164,7 +158,7 @@ class WrittenPlay:
         return Moment(turn, view, held, tuple(self.playable), view.scores, len(self.plays))
 
     def _is_doubtful(self, move: Move) -> bool:
-        """A go may be one said again. A card may follow a go that was not written."""
+        """Whether a move reads two ways: a go may be a repeat, a card may follow a lost go."""
         play = self.state.play
         if play.over or playable_ranks(play.count) == 13:
             return False
@@ -175,7 +169,7 @@ class WrittenPlay:
         return play.fits(move[0]) and sum(map(bool, play.live)) > 1
 
     def _go_is_news(self) -> bool:
-        """People also write go after 31, or for a player with no cards, which changes nothing."""
+        """Whether a written go is a move. After 31, or from an empty hand, it is not."""
         play = self.state.play
         if playable_ranks(play.count) < 13:
             return True
@@ -193,7 +187,7 @@ class WrittenPlay:
             self._go(" (the count is written as ending there)")
 
     def _check(self, call: Call, before: Move) -> None:
-        """The points may include the one for the go, which then shows that the count has ended."""
+        """Checks a written count and points. If they include the go's point, the count ends."""
         if not self.plays:
             raise PlayError("A count or some points are written before any card.")
         laid = self.plays[self._last_card()]
@@ -204,10 +198,11 @@ class WrittenPlay:
             call = Call(laid.count, laid.points + (self.state.play.count > 0))
         if call.total not in (None, laid.count):
             raise PlayError(f"{card} makes a count of {laid.count}, but {call.total} is written.")
+        for_go = sum(points for name, points in laid.combinations if name in ("go", "last card"))
         could_be_go = playable_ranks(self.state.play.count) < 13
         if could_be_go and call.points == laid.points + 1:
             self._end_the_count()
-        elif call.points not in (None, laid.points, laid.points - _go_points(laid)):
+        elif call.points not in (None, laid.points, laid.points - for_go):
             raise PlayError(
                 f"{card} scores {laid.points} at a count of {laid.count}"
                 f"{', or one more with the go' * could_be_go}, but {call.points} is written."
@@ -262,13 +257,13 @@ class WrittenPlay:
         )
 
     def _learn_suit(self, written: Written) -> None:
-        """The play gives the suit of a card that my hand listed by its rank alone."""
+        """Records the suit that the play gives to a card that my hand listed by rank alone."""
         if written in self._known:
             raise PlayError(f"{card_name(written)} falls to you, but it is already laid or seen.")
         self._known[self._known.index((written[0], None))] = written
 
     def _from_the_pack(self, written: Written) -> Card:
-        """Another player's card. If no suit was written, any will do for the play."""
+        """The card that another player lays, once checked. With no suit written, any will do."""
         (rank, suit), name, who = written, card_name(written), self._names[self.state.seat]
         if suit is not None and written in self._known:
             held = written in self._held.values()
@@ -288,7 +283,7 @@ class WrittenPlay:
         return card_of(rank, suit or 0)
 
     def _write_down(self, events: Sequence[Event], name: str) -> None:
-        """A point for the go is shown beside the card that earned it."""
+        """Adds the events to `plays`. A point for the go joins the card that earned it."""
         for event in events:
             if isinstance(event, GoPoint):
                 last = self.plays[self._last_card()]
@@ -303,7 +298,7 @@ class WrittenPlay:
 def follow_play(
     moves: Sequence[Move], own: OwnCards, roles: Sequence[Role], rules: Rules
 ) -> WrittenPlay:
-    """The play, from the seat that `roles` and my cards allow: the one on turn, if several do.
+    """Follows the moves from a seat that fits `roles` and my cards: if several, the one on turn.
 
     The plainest reading that keeps to the rules is taken. If there is none, the PlayError is
     that of the plain reading, in the seat where it got furthest.
@@ -329,7 +324,3 @@ def follow_play(
     if not fitting:
         raise max(faults, key=lambda found: found[:2])[2]
     return max((written for _, written in fitting), key=lambda each: each.state.seat == each.seat)
-
-
-def _go_points(laid: Laid) -> int:
-    return sum(points for name, points in laid.combinations if name in ("go", "last card"))

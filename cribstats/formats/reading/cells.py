@@ -1,4 +1,7 @@
-"""From a path or a stream to rows of cells."""
+"""Turns a path or a stream into bytes, then text, then lines, then rows of cells.
+
+Lines are split so that one stray quotation mark spoils only its own row.
+"""
 
 import csv
 import os
@@ -14,8 +17,6 @@ from cribstats.errors import InputError, quoted
 from cribstats.formats.reading.fields import DITTO, holds_a_hand
 from cribstats.formats.reading.headers import names_known, names_the_cards
 
-# From a path or a stream to its bytes, and on to lines of text.
-
 File: TypeAlias = str | os.PathLike[str] | IO[bytes]
 
 LONGEST_LINE = 100_000
@@ -24,6 +25,12 @@ RESAVE = "Save it as CSV or .xlsx."
 _BLOCK = 1 << 20
 _CONTROL_CODE = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1f]")
 _MOST_CONTROL_CODES = 0.01  # of the characters. About a tenth of a binary file's bytes are such
+
+DELIMITERS = ("\t", ";", ",", "|")
+ALIGNED = "  "  # in place of a delimiter: columns that are lined up with spaces
+_MOST_BREAKS = 50  # in one cell
+_FARTHEST_CLOSE = 1000  # lines: beyond this, a quote is taken never to close
+_CELL_ERROR = re.compile(r"#(N/A|NV|[A-Z/0]+[!?])")
 
 
 def contents_of(file: File) -> bytes:
@@ -59,8 +66,11 @@ def is_workbook(data: bytes | bytearray) -> bool:
 
 
 def text_in(data: bytes) -> str:
-    """Goes by a byte-order mark, then by valid UTF-8, and otherwise takes it as Windows-1252, or
-    as Mac Roman if it has an old Mac's line ends."""
+    """Decodes a file's bytes, or refuses them if they are not text.
+
+    A byte-order mark decides, then valid UTF-8. Anything else is Windows-1252, or Mac Roman if it
+    has an old Mac's line ends.
+    """
     from ftfy import guess_bytes
 
     refusal = InputError(f"This is not a plain text file. {RESAVE}")
@@ -74,8 +84,10 @@ def text_in(data: bytes) -> str:
 
 
 def _is_binary(text: str) -> bool:
-    """Text may have a stray control code or NUL. It may also have a NUL beside every letter, as
-    Western letters do in UTF-16 with no mark; other letters cannot be read from such a file."""
+    """Whether there are more control codes or NULs than the stray few that text may have.
+
+    A NUL beside every letter is allowed: that is UTF-16 with no mark, readable if it is Western.
+    """
     few = max(1, _MOST_CONTROL_CODES * len(text))
     text = text.rstrip("\0")  # some programs pad a file with them
     nuls_are_harmless = text.count("\0") <= few or not (
@@ -99,15 +111,6 @@ def _check_size(size: int) -> None:
         raise InputError(f"The file is larger than the limit of {LARGEST_FILE >> 30} GB. Split it.")
 
 
-# Splits lines of text into cells, so that one stray quote spoils only its own row.
-
-DELIMITERS = ("\t", ";", ",", "|")
-ALIGNED = "  "  # in place of a delimiter: columns that are lined up with spaces
-_MOST_BREAKS = 50  # in one cell
-_FARTHEST_CLOSE = 1000  # lines: beyond this, a quote is taken never to close
-_CELL_ERROR = re.compile(r"#(N/A|NV|[A-Z/0]+[!?])")
-
-
 class Row(NamedTuple):
     line: int
     cells: list[str]
@@ -115,7 +118,7 @@ class Row(NamedTuple):
 
 
 def split_rows(lines: Iterable[tuple[int, str]], delimiter: str | None) -> Iterator[Row]:
-    """With no delimiter, each line is one cell."""
+    """Splits numbered lines into rows of cells. With no delimiter, each line is one cell."""
     source, starts = _Lines(lines), list[int]()
     for number, line in source:
         if delimiter is None:
@@ -135,13 +138,13 @@ def split_rows(lines: Iterable[tuple[int, str]], delimiter: str | None) -> Itera
 
 
 def is_comment(text: str) -> bool:
-    """A spreadsheet's error, such as #N/A, is no comment: its row must not vanish."""
+    """Whether it starts with # or //. An error such as #N/A is no comment: its row must show."""
     text = text.lstrip(' \t"')
     return text.startswith(("#", "//")) and not _CELL_ERROR.match(text)
 
 
 def _lined_up(cells: dict[int, str], starts: list[int]) -> list[str]:
-    """From cells by where they start. If some are empty, each goes under the nearest heading."""
+    """A row from cells keyed by offset. If some are missing, each goes to the nearest heading."""
     if len(starts) in (0, 1, len(cells)):
         return list(cells.values())
     under = {at: min(starts, key=lambda start: abs(start - at)) for at in cells}
@@ -173,7 +176,7 @@ class _Lines:
 
 
 def _with_open_quote(number: int, line: str, source: _Lines, delimiter: str) -> Row:
-    """The quote starts a cell of several lines, or is a ditto mark, or is a slip."""
+    """The row for a line with an unclosed quote: a cell of several lines, a ditto or a slip."""
     dittoed = _with_dittos(line, delimiter)
     # A cell may begin with a line break, so a mark that ends the line could be either.
     if not dittoed or (dittoed[-1] == DITTO and dittoed.count(DITTO) == 1):
@@ -189,7 +192,7 @@ def _with_open_quote(number: int, line: str, source: _Lines, delimiter: str) -> 
 
 
 def _over_several_lines(line: str, source: _Lines, delimiter: str) -> tuple[int, list[str]] | None:
-    """The line breaks in the row and its cells, unless it would swallow another row."""
+    """A multi-line row's count of breaks and its cells, or None if it would swallow a row."""
     hands, text = int(holds_a_hand(line.split(delimiter))), line
     for breaks, later in enumerate(source.to_come(), 1):
         quoted = later if _with_dittos(later, delimiter) else later.partition('"')[0]

@@ -39,6 +39,8 @@ _ORDERS = {"own": "score"} | {who: f"score, {who} first" for who in ("their", "d
 
 
 class Entry(NamedTuple):
+    """One checked row of a file: a hand, with whatever else the row says of its deal."""
+
     line: int
     rules: Rules
     hand: Hand
@@ -62,20 +64,21 @@ class Entry(NamedTuple):
 
     @property
     def is_practice(self) -> bool:
-        """A drill, or a position played again: no part of a real game."""
+        """Whether it is a drill or a position played again, and so no part of a real game."""
         return self.source in ("train", "replay")
 
     @property
     def is_card_drill(self) -> bool:
-        """If so, only the last card that I laid was my own choice."""
+        """Whether it is a pegging drill, where only my last card was my own choice."""
         return self.source == "train" and self.play is not None
 
 
 def checked_entry(
     line: int, fields: Fields, rules: Rules, usual_role: str | None, choices: bool
 ) -> Entry:
-    """With `choices`, a role and a throw are needed."""
-    rules = _agreed("variant", _read(fields, "variant", _variant)) or rules
+    """The entry for a row's fields, or an InputError. `choices` demands a role and a throw."""
+    variants = _read(fields, "variant", lambda text: rules_for(text.replace(" ", "-")))
+    rules = _agreed("variant", variants) or rules
     hand = _hand(fields, rules)
     roles = [found for field, read in ROLE_READERS.items() for found in _read(fields, field, read)]
     role = _agreed("role", roles)
@@ -128,12 +131,8 @@ def _agreed(fact: str, readings: list[tuple[Value, Said]]) -> Value | None:
     return readings[0][0] if readings else None
 
 
-def _variant(text: str) -> Rules:
-    return rules_for(text.replace(" ", "-"))
-
-
 def _hand(fields: Fields, rules: Rules) -> Hand:
-    """A throw, a keep or a starter that is written beside the cards is added to the `fields`."""
+    """The hand dealt. Any throw, keep or starter written beside it is added to `fields`."""
     if "cards" not in fields and not ("keep" in fields and "discard" in fields):
         raise CardError("This row has no cards.")
     hands = []
@@ -151,7 +150,7 @@ def _hand(fields: Fields, rules: Rules) -> Hand:
 def _score(
     fields: Fields, role: str | None, usual_role: str | None, rules: Rules
 ) -> tuple[Position | None, str | None]:
-    """The score, and the role: a star may show it."""
+    """The row's score, if any, and its role, which a star on the score may supply."""
     written = [
         (first, said)
         for first, field in _ORDERS.items()
@@ -167,7 +166,7 @@ def _score(
 
 
 def _joined_halves(fields: Fields, first: str) -> list[Said]:
-    """A score that is given in two columns, if the first of them is this one's."""
+    """The score joined from two columns, `first`'s and the other's, as a list of one or none."""
     pair = next((pair for pair in HALVES if pair[0] == f"{first} score"), ())
     if not fields.keys() & pair:
         return []
@@ -178,7 +177,7 @@ def _joined_halves(fields: Fields, first: str) -> list[Said]:
 
 
 def _own_first(said: Said, first: str, role: str | None) -> str:
-    """The text of a score, given whose comes `first` in it."""
+    """The score rewritten with the player's own first. `first` is whose was written first."""
     if first == "own":
         return said.text
     scores, stars = read_scores(said.text)
@@ -192,7 +191,7 @@ def _own_first(said: Said, first: str, role: str | None) -> str:
 
 
 def _final(after: str, rules: Rules) -> tuple[int, ...]:
-    """From the score after the deal, own first, if somebody is out."""
+    """The scores in `after`, own first, if they end the game, and otherwise an empty tuple."""
     scores = [int(score) for score in re.findall(r"(?<![\d.])[0-9]{1,3}", after)]
     if len(scores) != rules.sides or max(scores) < rules.target:
         return ()

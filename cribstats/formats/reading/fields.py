@@ -1,4 +1,4 @@
-"""The meaning of one cell, or of one line of a plain list."""
+"""Reads one cell or one line of a plain list, and tells hands from the text around them."""
 
 import datetime
 import re
@@ -20,8 +20,6 @@ from cribstats.notation import (
     read_cards,
 )
 
-# The meaning of one cell: cards, a role or a variant, as people write them.
-
 DITTO = "〃"
 _DITTOS = (DITTO, '"', "''", "”", "“", "„", "″", "ditto", "do.")
 _MONTH = "(jan|feb|m[aä]r|mrz|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\\.?"
@@ -31,7 +29,6 @@ _DATE = re.compile(
     rf"|\d\d?\.?[-/ ]?{_MONTH}([-/ ]\d+)?|{_MONTH}[-/ ]\d+(, ?\d+)?|\d+:\d\d:\d\d",
     re.IGNORECASE,
 )
-
 _POINT_NOUGHT = re.compile(r"(?<=\d)\.0+(?![\d.])")
 
 _MINE = "mine my me own self i us we yes y true x mycrib owncrib"
@@ -67,7 +64,7 @@ class Uncomputed(str):
 
 
 def squeezed(text: str) -> str:
-    """Lower-case letters and digits alone, which is how names are compared."""
+    """The text's letters and digits alone, in lower case, which is how names are compared."""
     return "".join(filter(str.isalnum, normalize("NFKC", text).casefold()))
 
 
@@ -77,10 +74,6 @@ def is_blank(cell: str) -> bool:
 
 def is_ditto(cell: str) -> bool:
     return cell.strip().lower() in _DITTOS
-
-
-def is_date(cell: str) -> bool:
-    return bool(_DATE.fullmatch(cell.strip()))
 
 
 def text_of(cell: object) -> str:
@@ -93,7 +86,7 @@ def text_of(cell: object) -> str:
 
 
 def cell_text(cell: str) -> str:
-    """What was typed, unless a spreadsheet has made a date of it. Some would pass for cards."""
+    """The cell as it was typed. A date, which could pass for cards, or a formula is refused."""
     if isinstance(cell, Uncomputed):
         raise InputError(
             f"The formula {quoted(cell)} has no stored value. Open the workbook in a spreadsheet "
@@ -111,13 +104,13 @@ def cell_text(cell: str) -> str:
 
 
 def whole_number(cell: str) -> str:
-    """Without the ".0" or ",0" that some programs give one."""
+    """The cell without the ".0" or ",0" that some programs add to a whole number."""
     return re.sub(r"(?<=\d)[.,]0+(?=\*?$)", "", cell.strip())
 
 
 @lru_cache(4096)
 def cards_in(cell: str) -> int:
-    """How many, or 0 if it cannot be read as cards."""
+    """How many cards the cell holds, or 0 if it cannot be read as cards."""
     try:
         return len(read_cards(cell_text(cell)))
     except InputError:
@@ -154,7 +147,7 @@ ROLE_READERS = {
 }
 
 
-# Hands as people jot them down: "96*-104 6-7-9-J (3-Q) cut 5: 6 9 (15-2) 7".
+# A line of a plain list: "96*-104 6-7-9-J (3-Q) cut 5: 6 9 (15-2) 7".
 
 ROLE = r"\b(?P<role>non[- ]?dealer|dealer|pone|partner|(my|own|their|his|her) crib)\b:?"
 # Without a star a score looks like two cards, so it counts only after the role, ending the line.
@@ -172,7 +165,7 @@ _NUMBERING = re.compile(r"^(?:(?:hand |deal )?(?:#\d+\W?|\d+[.):])|[a-z][.)])\s|
 
 
 def plain_fields(line: str) -> Fields:
-    """A line with no header: cards, and perhaps a role, a score, a play and a remark."""
+    """The fields of a line in a plain list: cards, and perhaps a role, a score and a play."""
     line = _NUMBERING.sub("", _BULLETS.sub("", line.strip(' \t,;"')))
     text = line if line.startswith("#") else line.partition("#")[0]
     text = _undecorated(cell_text(text.strip(' \t,;"')))
@@ -193,7 +186,7 @@ def _undecorated(text: str) -> str:
 
 
 def plain_cards(line: str) -> str:
-    """The part of a line that was dealt, whether or not it is right."""
+    """The text of the cards dealt in a plain list's line, whether or not they are valid."""
     try:
         cards = unnumbered(plain_fields(line)["cards"][0].text, 6)
         return fields_beside(cards, 5).get("cards", cards)
@@ -224,7 +217,7 @@ def has_a_score(line: str) -> bool:
 
 
 def _split_off_play(text: str) -> tuple[str, str]:
-    """The play follows the first colon after the throw, other than a label's, as in "cut: 5"."""
+    """The deal and the play, split at the first colon after the throw that is not a label's."""
     has_thrown = False
     for mark in _LABEL_OR_COLON.finditer(text):
         deal, play = text[: mark.start()], text[mark.end() :].strip()
@@ -238,15 +231,14 @@ def _split_off_play(text: str) -> tuple[str, str]:
 
 
 def fields_beside(cards: str, dealt: int) -> dict[str, str]:
-    """The deal, with any throw, keep or starter that brackets or labels set apart. Else nothing."""
+    """The texts of the deal and any throw, keep or starter in brackets or labelled, or {}."""
     if match := _BRACKETS.fullmatch(cards):
         before, inside, after = (piece.strip(" \t,;:") for piece in match.groups())
         if not (before or after):  # a pasted list
             return {}
         inside = inside if LABEL.match(inside) else f"threw {inside}"
-        after = (
-            f"{'cut' if before else 'hand'} {after}" if after and not LABEL.match(after) else after
-        )
+        if after and not LABEL.match(after):
+            after = f"cut {after}" if before else f"hand {after}"
         cards = f"{before} {inside} {after}"
     elif not LABEL.search(cards):
         return {}
@@ -256,7 +248,7 @@ def fields_beside(cards: str, dealt: int) -> dict[str, str]:
     return fields | {"cards": " ".join(map(card_name, dealt_among(parts, dealt)))}
 
 
-# Tells hands, mistyped ones too, from the titles, headings and totals that lie among them.
+# Telling hands, mistyped ones too, from the titles, headings and totals that lie among them.
 
 _CARD = re.compile(r"(1\d?|[02-9ATJQK])([A-Z]?)|[CDHS](10|[2-9ATJQK])")
 _SUITED = re.compile(r"(10|[2-9TJQK])[CDHS]")
@@ -271,7 +263,7 @@ _HEADS = re.compile(r"\b(game|match|round|leg|week|night|set|session|home|away)s
 
 
 def holds_a_hand(cells: Sequence[str]) -> bool:
-    """Whether a row surely does. Digits run together do not count: they may be any number."""
+    """Whether a row surely holds a hand. Digits run together may be a number, so do not count."""
     sizes = [0 if _could_be_a_number(cell) else _dealt_in(cell) for cell in cells]
     if max(sizes, default=0) >= 5 or (max(sizes, default=0) >= 3 and sum(sizes) >= 5):
         return True
@@ -282,13 +274,13 @@ def holds_a_hand(cells: Sequence[str]) -> bool:
 
 
 def may_hold_a_hand(cells: Sequence[str]) -> bool:
-    """The same, or a cell has a deal's worth of cards among its other words."""
+    """Whether a row holds a hand, or has a deal's worth of cards among other words in a cell."""
     return holds_a_hand(cells) or any(_cards_buried_in(cell) >= 5 for cell in cells)
 
 
 def looks_like_cards(text: str) -> bool:
-    """Whether it was meant for cards, however badly it was typed."""
-    if is_date(text) or (text.strip().isdigit() and _YEAR.search(text)):
+    """Whether the text was meant as cards, however badly it was typed."""
+    if _DATE.fullmatch(text.strip()) or (text.strip().isdigit() and _YEAR.search(text)):
         return False
     words = card_words(text)
     if len(words) == 1 and words[0].isdigit():
@@ -304,6 +296,7 @@ def looks_like_cards(text: str) -> bool:
 
 
 def sums_up(cells: Sequence[str]) -> bool:
+    """Whether the row is a total, an average or the like, with no cards in it."""
     has_cards = may_hold_a_hand(cells) or _has_suits(card_words(" ".join(cells)))
     return any(map(_SUMS_UP.match, cells)) and not has_cards
 
@@ -322,13 +315,13 @@ def names_a_role(cells: Sequence[str]) -> bool:
 
 
 def stands_out(text: str) -> bool:
-    """As a heading does. Plain small words in the place of a hand may be a slip."""
+    """Whether the text looks like a heading. Plain lower-case words may be a mistyped hand."""
     small_words = re.fullmatch(r"[a-z ?']+", text.strip())
     return not small_words or bool(_HEADS.search(text) or _SUMS_UP.match(text))
 
 
 def _cards_buried_in(text: str) -> int:
-    """How many there are, whatever signs cling to them. "??" is a card's character, lost."""
+    """How many cards are among the words, whatever signs cling to them. "??" is a lost card."""
     words = re.findall("[A-Z0-9]+", " ".join(card_words(text)))
     return _cards_among(words) + text.split().count("??")
 

@@ -20,44 +20,6 @@ from cribstats.formats.reading.tables import (
 )
 from cribstats.rules import FOUR_PLAYER, Rules
 
-# The quick way through a long file, where most rows differ only in their cards.
-
-
-class QuickRows:
-    """Reads the cards of a block of rows at once.
-
-    The first row of each kind, such as the first of the dealer's, is checked in the plain way.
-    Its rules, role and score then serve each later row that has the same cells beside its cards.
-    """
-
-    def __init__(self, reader: RowReader, rows: Sequence[Row], rules: Rules) -> None:
-        cards, suited, read = read_card_texts(list(map(reader.cards_of, rows)), rules.dealt)
-        hands = zip(rows, cards.tolist(), suited.tolist(), read.tolist(), strict=True)
-        self._hands = {  # by line
-            row.line: Hand(tuple(dealt), has_suits)
-            for row, dealt, has_suits, is_read in hands
-            if is_read
-        }
-        self._reader = reader
-        self._checked: dict[tuple[tuple[str, ...] | None, Said | None], Entry] = {}
-
-    def entry(self, row: Row, heading: Said | None) -> Entry | None:
-        """None if the row must be read in the plain way."""
-        hand = self._hands.get(row.line)
-        like = hand and self._checked.get((self._reader.kind_of(row), heading))
-        if not hand or not like:
-            return None
-        others = self._reader.others_of(row) or ()
-        return Entry(row.line, like.rules, hand, like.role, like.position, others=others)
-
-    def learn(self, row: Row, heading: Said | None, entry: Entry) -> None:
-        """`entry` is what the plain way made of the row."""
-        if row.line in self._hands and (kind := self._reader.kind_of(row)) is not None:
-            self._checked[kind, heading] = entry
-
-
-# The one reader of users' files: every row becomes a checked hand, or a fault with its line.
-
 _BLOCK = 2000  # rows whose cards are read at once
 
 
@@ -67,18 +29,19 @@ class Fault(NamedTuple):
     file: str = ""  # where there are several
 
     def __str__(self) -> str:
-        return f"{f'{self.file}, line' if self.file else 'Line'} {self.line}: {self.cause}"
+        place = f"{self.file}, line" if self.file else "Line"
+        return f"{place} {self.line}: {self.cause}"
 
 
 class Listener(NamedTuple):
-    """Hears all that the reader has to say."""
+    """The callbacks by which the reader reports bad rows, doubts and what it read."""
 
     fault: Callable[[Fault], None]  # a row is left out
     doubt: Callable[[str], None]  # something is not read that may have been meant to be
     account: Callable[[str], None]  # what was read from where
 
     def about(self, file: str) -> "Listener":
-        """The same, for one of several files."""
+        """A listener that adds the file's name to each report, for when there are several."""
         return Listener(
             lambda fault: self.fault(fault._replace(file=file)),
             lambda text: self.doubt(f"{file}: {text}"),
@@ -87,9 +50,10 @@ class Listener(NamedTuple):
 
 
 class HandFile:
-    """Read it once. With `choices`, each row must give a role and what was thrown.
+    """A user's file of hands, to be read once with `good_entries`.
 
-    `rules` and `role` serve the rows that name none. A fault of the whole file is raised.
+    With `choices`, each row must give a role and what was thrown. `rules` and `role` serve the rows
+    that name none. A fault of the whole file is raised.
     """
 
     def __init__(
@@ -113,9 +77,10 @@ class HandFile:
         self.scored = table.scored or any(layout.gives("score") for layout in table.layouts)
 
     def good_entries(self, if_unscored: str = "") -> Iterator[Entry]:
-        """A file with no good row is an error, so that an empty result never replaces a file.
+        """Yields each good row, and tells the listener of each bad one.
 
-        With `if_unscored`, a row without a score is bad, for that cause.
+        With `if_unscored`, a row without a score is bad, for that cause. A file with no good row is
+        an error, so that an empty result never replaces a file.
         """
         fault, found = None, False
         for row in self._read():
@@ -148,8 +113,7 @@ class HandFile:
             # A throw or a play must be checked against each hand, so then no row is like another.
             quick = None if self._choices or above else QuickRows(reader, rows, self._rules)
             for row in rows:
-                found: Entry | Fault | None
-                found = quick.entry(row, self._heading) if quick else None
+                found: Entry | Fault | None = quick.entry(row, self._heading) if quick else None
                 if not found:
                     found = self._read_row(reader, row, above)
                     if quick and isinstance(found, Entry):
@@ -162,7 +126,7 @@ class HandFile:
                 self.listener.account(str(passed))
 
     def _blocks(self) -> Iterator[tuple[RowReader, list[Row]]]:
-        """The rows but for the headers, some at a time, with the reader for their header."""
+        """Yields the rows a block at a time, without headers, each block with its reader."""
         headers, reader = self._table.headers, self._reader(self._table.first)
         rows: list[Row] = []
         for row in self._table.rows:
@@ -180,7 +144,7 @@ class HandFile:
             yield reader, rows
 
     def _read_row(self, reader: RowReader, row: Row, above: bool) -> Entry | Fault | None:
-        """Nothing comes of a row that is no hand. `above` is whether it is above every header."""
+        """The row's entry or fault, or None if it is no hand. `above` means above any header."""
         if reader.is_padding(row.cells, self._rules.dealt):
             if may_hold_a_hand([cell.lstrip('#/ "') for cell in row.cells]):
                 self._put_aside.add(row)
@@ -204,7 +168,7 @@ class HandFile:
         return found
 
     def _end_the_heading(self, row: Row) -> None:
-        """The row may be a heading that is not understood, so the role below it is not known."""
+        """Stops using a heading's role, as this row may be a new heading, not understood."""
         if self._heading:
             self.listener.doubt(
                 f"The role from {self._heading.source} ends at line {row.line}, which may be "
@@ -222,3 +186,36 @@ class HandFile:
         except InputError as error:
             return Fault(row.line, str(error))
         return entry._replace(others=others) if others else entry
+
+
+class QuickRows:
+    """Speeds up a long file by reading the cards of a whole block of rows at once.
+
+    The first row of each kind, such as the first of the dealer's, is checked in the plain way.
+    Its rules, role and score then serve each later row that has the same cells beside its cards.
+    """
+
+    def __init__(self, reader: RowReader, rows: Sequence[Row], rules: Rules) -> None:
+        cards, suited, read = read_card_texts(list(map(reader.cards_of, rows)), rules.dealt)
+        hands = zip(rows, cards.tolist(), suited.tolist(), read.tolist(), strict=True)
+        self._hands = {  # by line
+            row.line: Hand(tuple(dealt), has_suits)
+            for row, dealt, has_suits, is_read in hands
+            if is_read
+        }
+        self._reader = reader
+        self._checked: dict[tuple[tuple[str, ...] | None, Said | None], Entry] = {}
+
+    def entry(self, row: Row, heading: Said | None) -> Entry | None:
+        """The row's entry, modelled on an earlier row's, or None if it needs the plain way."""
+        hand = self._hands.get(row.line)
+        like = hand and self._checked.get((self._reader.kind_of(row), heading))
+        if not hand or not like:
+            return None
+        others = self._reader.others_of(row) or ()
+        return Entry(row.line, like.rules, hand, like.role, like.position, others=others)
+
+    def learn(self, row: Row, heading: Said | None, entry: Entry) -> None:
+        """Keeps the entry that the plain way made of this row, as a model for rows like it."""
+        if row.line in self._hands and (kind := self._reader.kind_of(row)) is not None:
+            self._checked[kind, heading] = entry

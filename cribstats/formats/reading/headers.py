@@ -74,8 +74,11 @@ _SOMETHING_ELSE = re.compile(
 
 
 class ColumnClaim(NamedTuple):
-    """Besides those of `_NAMES`, a field may be "their role", half of a score such as
-    "own score", or a whole one in another order, such as "score, dealer first"."""
+    """A field that a column may hold, and whether its name makes that certain.
+
+    Besides those of `_NAMES`, a field may be "their role", half of a score such as "own score", or
+    a whole one in another order, such as "score, dealer first".
+    """
 
     field: str
     certain: bool
@@ -84,7 +87,7 @@ class ColumnClaim(NamedTuple):
 
 @lru_cache(4096)
 def claims_of(name: str) -> tuple[ColumnClaim, ...]:
-    """The likeliest first. Words in brackets count: "Cards (opp)" are not the player's."""
+    """What a column of this name may hold, likeliest first. Brackets count: "Cards (opp)"."""
     if len(name) > 100:
         return ()
     text = normalize("NFKC", re.sub("(?<=[a-z])(?=[A-Z])", " ", name)).casefold()
@@ -112,8 +115,10 @@ def claims_of(name: str) -> tuple[ColumnClaim, ...]:
 
 
 def under_headings(top: Sequence[str], names: Sequence[str]) -> list[str]:
-    """The names of a header, each with any heading over it that says it is not the player's own
-    or not before the deal. `top` is the row above, which may be a mere title."""
+    """The header's names, with any heading such as "Opponent" or "Final score" in brackets.
+
+    The headings are in `top`, the row above, which may instead be a mere title.
+    """
     headings = [cell.strip() for cell in top[1:]]
     telling = [
         bool(re.search("final score|scores? after|^after", heading.lower()))
@@ -132,11 +137,12 @@ def under_headings(top: Sequence[str], names: Sequence[str]) -> list[str]:
 
 
 def players_named(names: Sequence[str]) -> dict[int, str]:
-    """By column, for those that hold a player's name: "me" or "them"."""
+    """Maps each column that holds a player's name to "me" or "them"."""
     return {at: _PLAYERS[name] for at, name in enumerate(map(squeezed, names)) if name in _PLAYERS}
 
 
 def names_known(cells: Sequence[str]) -> int:
+    """How many of the cells are column names that the reader knows."""
     return sum(bool(claims_of(cell.strip())) for cell in cells)
 
 

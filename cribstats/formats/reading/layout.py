@@ -1,9 +1,12 @@
-"""Decides which column holds what, from any header and from the cells beneath it."""
+"""Decides which column holds what, from any header and from the cells beneath it.
+
+`survey_of` goes through the file once, to find every header and sample the cells beneath it.
+`layout_of` then weighs each column's name against its cells, or `unheaded_layout` the cells alone.
+"""
 
 import dataclasses
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -36,13 +39,15 @@ from cribstats.notation import LABEL, as_hand, parse_choice, read_cards
 from cribstats.position import read_scores
 from cribstats.rules import STANDARD
 
-# Goes through a whole file once, to find every header and to sample the cells beneath it.
-
 HEAD = 300  # lines in which the first header must lie
 _SAMPLE = 100  # filled cells of each column, however late they begin
 _MOST_SECTIONS = 1000  # with different headers
 # Most rows hold none of these words, and need no closer look.
 _IN_A_HEADER = re.compile(r"card|hand|deal(?!er)|ke[ep]|h[eo]ld|disc|thr|score|role|opp|\bc1\b")
+# The pairs of fields that together give a score.
+HALVES = (("own score", "their score"), ("dealer score", "pone score"))
+_SIZES = {"cards": (5, 6), "discard": (1, 2), "keep": (3, 4), "starter": (1,)}
+_BEST_HAND = 29
 
 
 @dataclasses.dataclass(eq=False)
@@ -52,9 +57,7 @@ class Section:
     line: int  # of the header's first appearance, or 0 where there is none
     names: list[str]
     width: int = 0  # of the header, with any unnamed columns at its end
-    samples: list[list[str]] = dataclasses.field(
-        default_factory=list
-    )  # [column]: some filled cells
+    samples: list[list[str]] = dataclasses.field(default_factory=list)  # filled cells, by column
     hands: int = 0  # rows that look like one. The count stops once the samples are full
     scored: bool = False  # in a plain list: whether any line has a score
     _full: int = 0  # how many columns, from the first, need no more samples
@@ -103,9 +106,8 @@ def survey_of(rows: Iterable[Row]) -> Survey:
                 raise InputError(
                     f"There are over {_MOST_SECTIONS:,} different headers. Split the file."
                 )
-            names = under_headings(
-                above.cells * (above.line == line - 1), [c.strip() for c in cells]
-            )
+            top = above.cells if above.line == line - 1 else []
+            names = under_headings(top, [cell.strip() for cell in cells])
             while not names[-1]:
                 names.pop()
             fresh = Section(line, names, len(cells))
@@ -118,7 +120,7 @@ def survey_of(rows: Iterable[Row]) -> Survey:
 
 
 def _is_header(cells: Sequence[str], above: Section) -> bool:
-    """`above` is the section so far. A heading such as "Hands" or "Deal,3" is no header."""
+    """Whether the row is a header, given the section `above`. "Hands" or "Deal,3" is not one."""
     if not _IN_A_HEADER.search(" ".join(cells).lower()) or not (known := names_known(cells)):
         return False
     if holds_a_hand(cells):
@@ -138,13 +140,6 @@ def _is_header(cells: Sequence[str], above: Section) -> bool:
     return known > 1 and not numbers
 
 
-# Decides which column holds what, from the names in a header and the cells beneath it.
-
-HALVES = (("own score", "their score"), ("dealer score", "pone score"))
-_SIZES = {"cards": (5, 6), "discard": (1, 2), "keep": (3, 4), "starter": (1,)}
-_BEST_HAND = 29
-
-
 class FieldSource(NamedTuple):
     """The columns that give one field."""
 
@@ -155,7 +150,7 @@ class FieldSource(NamedTuple):
 
     @property
     def fact(self) -> str:
-        """What several fields may each be a way to say."""
+        """The fact that the field gives: "whose crib" and "is pone" both give the "role"."""
         if self.field in ROLE_READERS:
             return "role"
         return "score" if "score" in self.field else self.field
@@ -179,7 +174,7 @@ PLAIN_LIST = Layout(0, [], [], {})
 
 
 def layout_of(section: Section) -> Layout:
-    """A certain name beats a doubtful one. Where two are as good, each row must agree in both."""
+    """Which columns of a section give which fields. A certain name beats a doubtful one."""
     names = section.names + [""] * (_width(section) - len(section.names))
     if len(section.names) == 1 and (len(names) == 1 or not _one_card_each(section.sample(0))):
         return PLAIN_LIST._replace(line=section.line, names=section.names)
@@ -189,10 +184,9 @@ def layout_of(section: Section) -> Layout:
     layout = Layout(section.line, names, sources, {})
     if not layout.gives_cards:  # so that a column's bad cells are reported as such
         for at, name in enumerate(names):
-            counts = squeezed(name) == "deal" and all(map(_is_a_figure, section.sample(at)))
-            if ColumnClaim("cards", False) in claims_of(name) and not (
-                counts or layout.gives("cards")
-            ):
+            numbers_deals = squeezed(name) == "deal" and all(map(_is_a_figure, section.sample(at)))
+            may_be_cards = ColumnClaim("cards", False) in claims_of(name) and not numbers_deals
+            if may_be_cards and not layout.gives("cards"):
                 sources[:] = [source for source in sources if at not in source.columns]
                 sources.append(FieldSource("cards", [at], quoted(name), certain=False))
     read = {at for source in sources for at in source.columns}
@@ -227,8 +221,12 @@ def mostly(test: Callable[[str], bool], cells: Sequence[str]) -> bool:
     return bool(cells) and 2 * sum(map(test, cells)) >= len(cells)
 
 
+def _mostly_fit(field: str, cells: Sequence[str]) -> bool:
+    return mostly(lambda cell: fits(field, cell), cells)
+
+
 def _width(section: Section) -> int:
-    """With the columns that have cells but no name, unless they lie beyond the header."""
+    """How many columns a section has, counting unnamed ones that have cells under the header."""
     filled = [at + 1 for at, cells in enumerate(section.samples) if cells and at < section.width]
     return max([len(section.names), *filled, *_spread_past_the_header(section)])
 
@@ -243,6 +241,7 @@ def _spread_past_the_header(section: Section) -> list[int]:
 
 
 def _claimed(section: Section, names: list[str]) -> list[FieldSource]:
+    """A source for each column, or run of columns, whose cells bear out its name."""
     sources: list[FieldSource] = []
     numbered: dict[str, list[int]] = {}
     players = {cell for at in players_named(names) for cell in section.sample(at)}
@@ -270,18 +269,19 @@ def _claimed(section: Section, names: list[str]) -> list[FieldSource]:
 
 
 def _by_cells(name: str, cells: list[str]) -> tuple[ColumnClaim, ...]:
-    """Only a column with no name is taken by its cells: one called Winner may hold "pone" too."""
+    """What an unnamed column's cells show it to be. A named one, such as Winner, gets nothing."""
     if name or not cells:
         return ()
     return tuple(ColumnClaim(field, False) for field in ("role", "score") if _plainly(field, cells))
 
 
 def _plainly(field: str, cells: list[str]) -> bool:
+    """Whether the cells show the field with no help from a name. A score then needs its star."""
     return mostly(lambda cell: fits(field, cell) and (field != "score" or "*" in cell), cells)
 
 
 def _spread(first: int, names: list[str], section: Section) -> list[int]:
-    """Cards may lie one a column, under a merged or a repeated heading."""
+    """The columns from `first` that hold a card each, under one merged or repeated heading."""
     last = first + 1
     while (
         last < len(names)
@@ -293,11 +293,11 @@ def _spread(first: int, names: list[str], section: Section) -> list[int]:
 
 
 def _one_card_each(cells: list[str]) -> bool:
-    return mostly(lambda cell: fits("starter", cell), cells)
+    return _mostly_fit("starter", cells)
 
 
 def _holds(claim: ColumnClaim, name: str, cells: list[str]) -> bool:
-    """A certain name stands unless its cells are plainly something else, such as points."""
+    """Whether the cells bear out a claim. A certain one stands unless they plainly do not."""
     field, typed = claim.field, [cell for cell in cells if not isinstance(cell, Uncomputed)]
     if len(typed) < len(cells):
         return not typed or _holds(claim, name, typed)  # so that the formulas' rows are reported
@@ -311,14 +311,14 @@ def _holds(claim: ColumnClaim, name: str, cells: list[str]) -> bool:
     if field == "score" and 2 * len(counts) > len(cells):
         return claim.certain  # it may be half of a pair: see `_paired`
     if field.endswith(" score") and not claim.certain:
-        return not _are_hand_points(counts) and mostly(lambda cell: fits(field, cell), cells)
+        return not _are_hand_points(counts) and _mostly_fit(field, cells)
     if "score" in field and claim.certain:
         return any(fits(field, cell) for cell in cells) or not mostly(_is_a_figure, cells)
-    return claim.certain or mostly(lambda cell: fits(field, cell), cells)
+    return claim.certain or _mostly_fit(field, cells)
 
 
 def _are_hand_points(counts: list[int]) -> bool:
-    """A place on the board never falls within a game, and soon passes the best hand."""
+    """Whether the numbers are hand points. Board scores never fall, and soon pass 29."""
     falls = any(0 < later < earlier for earlier, later in pairwise(counts))
     return max(counts, default=0) <= _BEST_HAND and (falls or len(counts) >= 5)
 
@@ -328,11 +328,11 @@ def _is_a_figure(cell: str) -> bool:
 
 
 def _paired(sources: list[FieldSource], section: Section) -> list[FieldSource]:
-    """Half of a score counts only beside the other half, and is then as certain as that is."""
+    """The sources without any lone half of a score. A pair is certain if either half is."""
 
     def is_half(source: FieldSource) -> bool:
         cells = section.sample(source.columns[0])
-        return source.field == "score" and mostly(lambda cell: fits("own score", cell), cells)
+        return source.field == "score" and _mostly_fit("own score", cells)
 
     sources = [s._replace(field="own score") if is_half(s) else s for s in sources]
     paired = [source for source in sources if not source.field.endswith(" score")]
@@ -346,7 +346,7 @@ def _paired(sources: list[FieldSource], section: Section) -> list[FieldSource]:
 
 
 def _surest(half: list[FieldSource]) -> list[FieldSource]:
-    """A bare "Score" gives way to a column that says whose it is."""
+    """The best sources for half of a score. A bare "Score" yields to one that says whose."""
     owned = [source for source in half if not re.fullmatch("scores?", squeezed(source.name))]
     half = owned or half
     return [source for source in half if source.certain] or half
@@ -392,7 +392,7 @@ def no_cards(line: int, names: Sequence[str]) -> str:
 
 
 def unheaded_layout(section: Section, rows: Sequence[Row]) -> Layout | None:
-    """`rows` are the file's first. There is none, unless it is plain where the deals are."""
+    """The layout told from the cells, or None if the deals are unclear. `rows` open the file."""
     columns = range(max((at + 1 for at, cells in enumerate(section.samples) if cells), default=0))
     dealt = _deal_columns(section, columns)
     if not dealt or len(columns) == len(dealt):
@@ -409,7 +409,7 @@ def unheaded_layout(section: Section, rows: Sequence[Row]) -> Layout | None:
             found[-1].append(at)  # the throw too lies a card a column
         elif field:
             found.append([at])
-        elif mostly(partial(fits, "score"), cells) or any(map(_is_a_late_hole, cells)):
+        elif _mostly_fit("score", cells) or any(map(_is_from_30_to_120, cells)):
             doubts[at] = "If it is a score, add a header to have it read."
     sources = [
         FieldSource(field, places, _named(places), certain=False)
@@ -421,38 +421,31 @@ def unheaded_layout(section: Section, rows: Sequence[Row]) -> Layout | None:
 
 def _deal_columns(section: Section, columns: range) -> list[int]:
     """The one column of whole deals, or else the one run of five or six with a card in each."""
-    if whole := [at for at in columns if mostly(partial(fits, "cards"), section.sample(at))]:
-        return whole * (len(whole) == 1)
+    if whole := [at for at in columns if _mostly_fit("cards", section.sample(at))]:
+        return whole if len(whole) == 1 else []
     suited = [at for at in columns if mostly(_is_a_suited_card, section.sample(at))]
-    singles = suited or [
-        at for at in columns if mostly(partial(fits, "starter"), section.sample(at))
-    ]
+    singles = suited or [at for at in columns if _one_card_each(section.sample(at))]
     run = [at for place, at in enumerate(singles) if at == singles[0] + place]
-    return run * (len(run) in (5, 6))
+    return run if len(run) in (5, 6) else []
 
 
 def _named(columns: list[int]) -> str:
-    return (
-        f"columns {columns[0] + 1} to {columns[-1] + 1}"
-        if columns[1:]
-        else column_name("", columns[0])
-    )
+    first, last = columns[0] + 1, columns[-1] + 1
+    return f"columns {first} to {last}" if len(columns) > 1 else f"column {first}"
 
 
-def _is_a_late_hole(cell: str) -> bool:
+def _is_from_30_to_120(cell: str) -> bool:
     return bool(re.fullmatch(r"\s*([3-9]\d|1[01]\d|120)\s*", cell))
 
 
 def _field_of(cells: list[str], beside: list[tuple[str, str]]) -> str | None:
-    """`beside` has some deals, each with this column's cell in its row."""
-    if mostly(lambda cell: fits("role", cell), cells):
-        return "role"
-    if mostly(lambda cell: fits("score", cell) and "*" in cell, cells):
-        return "score"
+    """The field that an unnamed column holds, if any. `beside` pairs deals with its cells."""
+    if claims := _by_cells("", cells):
+        return claims[0].field
     in_hand = [_is_among(cell, cards) for cards, cell in beside if not is_blank(cell)]
     chosen = 2 * sum(in_hand) > len(in_hand)
     for field in ("discard", "keep"):
-        if chosen and mostly(partial(fits, field), cells):
+        if chosen and _mostly_fit(field, cells):
             return field
     # A lone rank may be any number or initial, so a starter needs its suit.
     cut = mostly(_is_a_suited_card, cells)

@@ -28,7 +28,7 @@ from cribstats.formats.reading.layout import FieldSource, Layout, fits, no_cards
 
 
 class RowReader:
-    """`other_names` are the columns of the whole file that pass through. It adds its own."""
+    """Reads the rows under one header, and adds its pass-through columns to `other_names`."""
 
     def __init__(
         self,
@@ -38,7 +38,8 @@ class RowReader:
         on_doubt: Callable[[str], None],
     ) -> None:
         self._layout, self._other_names, self._on_doubt = layout, other_names, on_doubt
-        unwanted = () if choices else (*OF_A_GAME, *CARD_FIELDS[1:] * layout.gives("cards"))
+        beside_the_deal = CARD_FIELDS[1:] if layout.gives("cards") else ()
+        unwanted = () if choices else (*OF_A_GAME, *beside_the_deal)
         self.sources = [source for source in layout.sources if source.field not in unwanted]
         self._used = {at for s in self.sources if s.field not in OF_A_GAME for at in s.columns}
         self._is_plain, self._gives_role = len(layout.names) <= 1, layout.gives("role")
@@ -83,8 +84,7 @@ class RowReader:
         return " ".join([row.cells[at] for at in self._card_columns])
 
     def kind_of(self, row: Row) -> tuple[str, ...] | None:
-        """The cells that are read besides the cards: rows that share them differ only in their
-        hands. It is None for a row that has anything unusual, such as a ditto mark or a comment."""
+        """The cells read besides the cards, to match like rows. None with a ditto or the like."""
         cells = row.cells
         if row.fault or is_comment(cells[0]):
             return None
@@ -102,7 +102,7 @@ class RowReader:
         return others
 
     def is_padding(self, cells: list[str], dealt: int) -> bool:
-        """An empty row, a rule or a comment."""
+        """Whether the row is empty, a ruled line or a comment."""
         text = "".join(cells).strip(' \t,;"\xa0')
         if not is_comment(text):
             return not text.strip("-=|: ")
@@ -116,11 +116,11 @@ class RowReader:
         return not (labelled and any(cells[at].strip() for at in self._used if at < len(cells)))
 
     def role_heading(self, row: Row) -> str:
-        """The role that it gives the hands below. Where they give their own, it is a bad row."""
+        """The role that a heading gives the hands below, or "" if a column gives their role."""
         return "" if self._gives_role else role_headed(row.cells)
 
     def is_clutter(self, row: Row, above_the_header: bool, among_hands: bool) -> bool:
-        """Whether it is a title, a heading or a total. When in doubt, it is a bad row."""
+        """Whether the row is a title, a heading or a total. A doubtful one is a bad row."""
         cells, own = row.cells, self._cells_by_field(row.cells)
         if above_the_header:
             return not holds_a_hand(own["cards"])
@@ -148,7 +148,7 @@ class RowReader:
         return found
 
     def _whole(self, cells: list[str], above: list[str]) -> list[str]:
-        """As many cells as the header has, with each ditto mark's meaning in its place."""
+        """The cells, padded to the header's width, with each ditto mark filled in from above."""
         width = len(self._layout.names)
         if any(cell.strip() for cell in cells[width:]):
             raise InputError(
@@ -184,7 +184,7 @@ class RowReader:
             self._on_doubt(f"Line {line}: {quoted(cell)} {what}. Cells like it are {fate}.")
 
     def _place(self, name: str) -> int:
-        """Headers that share a name share its column of the result."""
+        """A column's index in `other_names`, added if new. Headers share one of the same name."""
         for place, other in enumerate(self._other_names):
             if other.casefold() == name.casefold() and place not in self._places.values():
                 return place

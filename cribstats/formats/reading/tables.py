@@ -1,4 +1,7 @@
-"""Finds the table in a file, and says what was decided."""
+"""Finds the table in a file: its separator or its sheet, its headers and their layouts.
+
+It also words the notes that say what was decided, so that a wrong guess cannot go unseen.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -37,8 +40,6 @@ from cribstats.words import listed
 
 if TYPE_CHECKING:
     import pandas as pd
-
-# Finds the table in a file: its separator or its sheet, its headers and their layouts.
 
 Source: TypeAlias = "File | pd.DataFrame"
 
@@ -80,7 +81,7 @@ def _text(text: str) -> FoundTable:
 
 
 def _fitness(survey: Survey) -> tuple[int, int]:
-    """Of a separator: the names that it reveals in a header, and then that header's width."""
+    """How well a separator fits: the known column names it reveals, then the header's width."""
     headers = survey.sections or survey.headers.values()
     return max(((names_known(each.names), each.width) for each in headers), default=(0, 0))
 
@@ -102,18 +103,18 @@ def _too_late(line: int) -> InputError:
 
 
 def _workbook(data: bytes) -> FoundTable:
-    """The first sheet that has hands on it, and a header if any has."""
+    """The table on the first sheet that has hands, preferring a sheet with a header."""
     from cribstats.formats.reading.workbooks import workbook_sheets
 
-    sheets = [(name, rows, _promise(rows)) for name, rows in workbook_sheets(data)]
+    sheets = [(name, rows, _signs_of_hands(rows)) for name, rows in workbook_sheets(data)]
     name, rows, _ = max(sheets, key=lambda sheet: sheet[2], default=("", [], ()))
-    others = [other for other, _, promise in sheets if other != name and promise[0]]
+    others = [other for other, _, signs in sheets if other != name and signs[0]]
     if not survey_of(rows[:HEAD]).sections:
         check_no_header(rows[:HEAD])
     return _table(lambda: rows)._replace(sheet=name * (len(sheets) > 1), other_sheets=others)
 
 
-def _promise(rows: list[Row]) -> tuple[bool, bool, bool]:
+def _signs_of_hands(rows: list[Row]) -> tuple[bool, bool, bool]:
     """Whether a sheet surely has hands, has a header over what may be some, or may have any."""
     head = rows[: 2 * HEAD]
     survey = survey_of(head)
@@ -122,7 +123,7 @@ def _promise(rows: list[Row]) -> tuple[bool, bool, bool]:
 
 
 def _frame(frame: "pd.DataFrame") -> FoundTable:
-    """As if it had been saved as CSV, so the first row is line 2."""
+    """The table in a DataFrame, numbered as if saved as CSV, so that its first row is line 2."""
     if frame.empty:
         raise InputError("There are no hands in this DataFrame.")
     if any(frame.index.names):
@@ -140,7 +141,7 @@ def _frame(frame: "pd.DataFrame") -> FoundTable:
 
 
 def _frame_cell(value: object) -> str:
-    """A list is of cards, or is the two scores."""
+    """A DataFrame's cell as text. A list in a cell is either cards or the two scores."""
     if isinstance(value, str) or not isinstance(value, Iterable):
         return text_of(value)
     items = list(value)
@@ -167,19 +168,14 @@ def _table(rows: Callable[[], Iterable[Row]]) -> FoundTable:
 
 
 def _unheaded(survey: Survey, head: list[Row]) -> Layout | None:
-    """Lines that read well as a plain list are left as one."""
+    """The layout of a table with no header, or None if it is better read as a plain list."""
     section = (survey.sections or [survey.unheaded])[0]
     hands = [row.cells for row in head if holds_a_hand(row.cells)]
-    if 2 * sum(map(_is_plain, hands)) > len(hands):
-        return None
-    return unheaded_layout(section, head)
+    plain = [cells for cells in hands if cards_in(plain_cards(" ".join(cells))) in (5, 6)]
+    return None if 2 * len(plain) > len(hands) else unheaded_layout(section, head)
 
 
-def _is_plain(cells: list[str]) -> bool:
-    return cards_in(plain_cards(" ".join(cells))) in (5, 6)
-
-
-# Says what the reader decided, so that a wrong guess cannot go unseen.
+# The notes that tell the user what was decided.
 
 # The log's own columns, which need no mention.
 _EXPECTED = ("source", "date", "shown", "opponent", "by")
@@ -198,7 +194,7 @@ _MOST_LISTED = 5  # rows that were passed over
 
 
 def what_was_read(table: FoundTable, layout: Layout, read: Sequence[FieldSource]) -> str:
-    """One line, or none if every column is called just what it is."""
+    """A note of which columns gave which facts, or "" if every column has its plain name."""
     used = {at for source in read for at in source.columns}
     passed = [at for at in range(len(layout.names)) if at not in used and layout.sources]
     known = {source.columns[0]: source.field for source in layout.sources}
@@ -220,7 +216,7 @@ def what_was_read(table: FoundTable, layout: Layout, read: Sequence[FieldSource]
 
 
 def doubts_about(table: FoundTable) -> list[str]:
-    """What is not read, though the user may have meant it to be."""
+    """Notes on the columns and sheets that are not read, but may have been meant to be."""
     notes = [
         f"The column {column_name(layout.names[at], at).removeprefix('column ')} is passed "
         f"through, not read. {mend}"
@@ -254,6 +250,6 @@ class PassedOver:
 
 
 def _named(source: FieldSource) -> str:
-    """With whose score it is, where the name of the fact would leave that open."""
+    """A column's name for a note, with whose score or role it holds where that is needed."""
     whose = _WHOSE.get(source.field)
     return f"{source.name} ({whose})" if whose else source.name

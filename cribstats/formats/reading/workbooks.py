@@ -25,7 +25,7 @@ class _Reader(ExcelReader):
     package: Any
 
     def read_strings(self) -> None:
-        """openpyxl's own drops the mark that tells a user's `_x000D_` from an escape."""
+        """Loads the strings unchanged. `load_workbook` strips `x005F_`, which spoils escapes."""
         if part := next(self.package.findall(SHARED_STRINGS), None):
             strings = fromstring(self.archive.read(part.PartName[1:])).iterfind("{*}si")
             runs = ([*each.iterfind("{*}t"), *each.iterfind("{*}r/{*}t")] for each in strings)
@@ -59,7 +59,7 @@ def workbook_sheets(data: bytes) -> Iterator[tuple[str, list[Row]]]:
 
 
 def _rows(sheet: Any, xml: bytes, placeholders: bool) -> list[Row]:
-    """openpyxl streams neither formulas nor merged cells, so they come from the sheet's `xml`."""
+    """A sheet's filled rows. Formulas and merged cells, which openpyxl skips, come from `xml`."""
     sheet.reset_dimensions()  # some programs record them wrongly
     rows = {
         number: cells
@@ -91,7 +91,7 @@ def _is_uncomputed(cell: Any, placeholders: bool) -> bool:
 
 
 def _fill_down(rows: dict[int, list[str]], merged: str) -> None:
-    """A merged cell's value is stored in its first row alone, and is meant for them all."""
+    """Copies a merged cell's value from its first row, where it is stored, to the others."""
     column, top, _, bottom = range_boundaries(merged)
     if column and top and bottom and column <= len(rows.get(top, [])):
         below = range(top + 1, bottom + 1)
