@@ -17,10 +17,12 @@ FIVE: Rank = 4
 JACK: Rank = 10
 PIPS = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10)
 NAMES = tuple(rank + suit for rank in RANKS for suit in SUITS)
+_RANK_BY_CARD = tuple(RANKS.index(name[0]) for name in NAMES)
+CARD_PIPS = tuple(PIPS[rank] for rank in _RANK_BY_CARD)  # what each card adds to a count
 
 
 def rank_of(card: OneOrMany) -> OneOrMany:
-    """0 for an ace, up to 12 for a king. An array of cards gives an array of ranks.
+    """A card's rank: 0 for an ace, up to 12 for a king. An array of cards gives an array.
 
     >>> RANKS[rank_of(NAMES.index("5H"))]
     '5'
@@ -30,7 +32,7 @@ def rank_of(card: OneOrMany) -> OneOrMany:
 
 
 def suit_of(card: OneOrMany) -> OneOrMany:
-    """0 to 3, for clubs, diamonds, hearts and spades. An array of cards gives an array.
+    """A card's suit: 0 to 3, for clubs, diamonds, hearts and spades. An array gives an array.
 
     >>> SUITS[suit_of(NAMES.index("5H"))]
     'H'
@@ -55,10 +57,6 @@ def cards_of_rank(rank: Rank) -> range:
 
 def ranks_of(cards: Iterable[Card]) -> list[Rank]:
     return [_RANK_BY_CARD[card] for card in cards]
-
-
-_RANK_BY_CARD = tuple(rank_of(card) for card in range(52))
-CARD_PIPS = tuple(PIPS[rank] for rank in _RANK_BY_CARD)  # what each card adds to a count
 
 
 class Hand(NamedTuple):

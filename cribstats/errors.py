@@ -26,7 +26,7 @@ class ModelError(RuntimeError):
 
 
 class MissingModel(ModelError):
-    """`name` is the file's, so that the site can fetch it."""
+    """A model's file is absent. `name` is the file's name, so that the site can fetch it."""
 
     name = ""
 

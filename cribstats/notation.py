@@ -1,4 +1,8 @@
-"""Reads cards as people write them, from one card up to a deal with its parts named."""
+"""Reads cards as people write them, from one card up to a deal with its parts named.
+
+`card_words` turns any spelling into words such as JH, and `labelled_parts` splits a text at labels
+such as "kept". `read_cards` and the `parse_` functions build on those two.
+"""
 
 import operator
 import re
@@ -21,8 +25,6 @@ from cribstats.cards import (
 )
 from cribstats.errors import CardError, InputError, argument, one_of, quoted
 from cribstats.rules import VARIANTS, Rules
-
-# Turns cards as people spell them, in words, symbols or both, into plain words such as JH.
 
 SUIT_SYMBOLS = dict(zip("♣♦♥♠♧♢♡♤❤", "CDHSCDHSH", strict=True))
 COMMENT = r"(?<=[^\s,;?!(-])[?!]+"  # a columnist's mark, joined to a card
@@ -97,12 +99,12 @@ def without_articles(text: str) -> str:
 
 
 def without_its_article(card: str) -> str:
-    """Where only one card can be meant, as for the starter, an "a" before it is never an ace."""
+    """One card's text without any "a" or "an" before it, which there cannot be an ace."""
     return re.sub(rf"^\s*an? +(?={ONE_CARD})", "", card, flags=re.I)
 
 
 def check_suits_are_not_lost(text: str, cards: int, fewest: int = 2) -> None:
-    """A program that cannot save a suit symbol leaves a stand-in after each of the `cards`.
+    """Refuses a text whose suit symbols were saved as stand-ins, such as "2? 4? 8?".
 
     A columnist's question mark is told from that by being on few of the cards. An underscore may
     part two cards, so it counts only if the last card has one too.
@@ -183,7 +185,7 @@ def labelled_parts(text: str) -> dict[str, str]:
     return parts
 
 
-# Reads cards in every way that people write them.
+# From text or card integers to cards and hands.
 
 Cards: TypeAlias = str | Iterable[str] | Iterable[int]
 Written: TypeAlias = tuple[Rank, Suit | None]  # a card as written: the suit may be missing
@@ -215,7 +217,7 @@ def parse_deal(cards: Cards, rules: Rules) -> Hand:
 
 
 def parts_of(cards: Cards) -> Parts:
-    """Cards that may have labels, by part: see `labelled_parts`. Those with none are "cards"."""
+    """The cards under each label that `labelled_parts` finds. Unlabelled ones are "cards"."""
     given = _listed(cards)
     if not isinstance(given, str) or not LABEL.search(given):
         return {"cards": read_cards(given)}
@@ -223,7 +225,7 @@ def parts_of(cards: Cards) -> Parts:
 
 
 def dealt_among(parts: Parts, dealt: int) -> list[Written]:
-    """A whole deal may be written out, with its throw again beside it, or else in its parts."""
+    """The cards dealt: those listed in full, or else the keep and the throw together."""
     held = parts.get("cards") or parts.get("keep", [])
     return held if len(held) >= dealt else held + parts.get("discard", [])
 
@@ -257,7 +259,7 @@ def parse_choice(cards: Cards, hand: Hand) -> tuple[Card, ...]:
 
 
 def parse_throw(cards: Cards, hand: Hand, rules: Rules) -> tuple[Card, ...]:
-    """As many cards of the hand as are thrown, low card first. Those kept may be named instead."""
+    """The cards thrown from `hand`, low card first. The text may name those kept instead."""
     parts = parts_of(cards)
     named = parts.get("discard") or parts.get("keep") or parts.get("cards", [])
     throw = tuple(sorted(parse_choice(list(map(card_name, named)), hand)))
@@ -277,7 +279,7 @@ def read_cards(cards: Cards) -> list[Written]:
 
 
 def _listed(cards: Cards) -> str | list[Any]:
-    """One text, if that is all that there is."""
+    """The cards as one text if they are all text, and otherwise as a list of the items."""
     if isinstance(cards, bytes) or not isinstance(cards, Iterable) or not getattr(cards, "ndim", 1):
         raise CardError(f"Cards must be text or a list, not {quoted(cards)}.")
     items: list[Any] = [cards] if isinstance(cards, str) else list(cards)
@@ -299,7 +301,7 @@ def could_mean(written: Written, card: Card) -> bool:
 
 
 def starters_meant(written: Written) -> list[Card]:
-    """The card, or with no suit written, every card of its rank."""
+    """The cards that a written starter may be: itself, or with no suit, all four of its rank."""
     return [card for card in cards_of_rank(written[0]) if could_mean(written, card)]
 
 
@@ -309,7 +311,7 @@ def card_name(card: Written) -> str:
 
 
 def as_hand(written: list[Written]) -> Hand:
-    """Checks that the cards can come from one pack, with suits on all or none."""
+    """The cards as a Hand, once checked to come from one pack, with suits on all or none."""
     cards = [card_of(rank, suit) for rank, suit in written if suit is not None]
     if len(cards) == len(written):
         if len(set(cards)) < len(cards):
@@ -332,13 +334,9 @@ def as_hand(written: list[Written]) -> Hand:
 
 
 def _card_integer(item: object) -> Card:
-    if (
-        isinstance(item, bool)
-        or not hasattr(item, "__index__")
-        or not 0 <= operator.index(item) < 52
-    ):
-        raise CardError(f"{quoted(item)} is no card: a card integer runs from 0 to 51.")
-    return operator.index(item)
+    if hasattr(item, "__index__") and not isinstance(item, bool) and 0 <= operator.index(item) < 52:
+        return operator.index(item)
+    raise CardError(f"{quoted(item)} is no card: a card integer runs from 0 to 51.")
 
 
 def _read_text(text: str) -> list[Written]:
@@ -355,7 +353,7 @@ def _read_text(text: str) -> list[Written]:
 
 
 def _read_word(word: str) -> list[Written]:
-    """One card, or several run together."""
+    """The cards in one word, which may be several run together."""
     if word in _CLEAN:
         return [_CLEAN[word]]
     if word in ("?", "..."):
@@ -376,17 +374,14 @@ def _read_word(word: str) -> list[Written]:
 
 
 def parse_points(text: str) -> int:
-    """A number of points that a player claims. Nothing at all is 0."""
+    """The number of points that a player has typed. An empty text is 0."""
     if text and not (text.isascii() and text.isdigit() and len(text) < 3):
         raise InputError(f"Type a number of points, not {quoted(text)}.")
     return int(text or 0)
 
 
-# `card_numbers` and `card_text`: between cards as people write them and as a `View` holds them.
-
-
 def card_numbers(cards: Cards) -> list[Card]:
-    """Each card as `rank * 4 + suit`, in the order given. Bad input raises CardError.
+    """The integers that a `View` uses for these cards, in the order given, or a CardError.
 
     >>> card_numbers("5H JD")
     [18, 41]
@@ -403,6 +398,5 @@ def card_text(cards: Cards | Card) -> str:
     >>> card_text([18, 41]), card_text(18)
     ('5H JD', '5H')
     """
-    return " ".join(
-        map(card_name, read_cards([cards] if isinstance(cards, int | Integral) else cards))
-    )
+    written = read_cards([cards] if isinstance(cards, int | Integral) else cards)
+    return " ".join(map(card_name, written))

@@ -15,7 +15,7 @@ Thing = TypeVar("Thing")
 
 
 def by_seat(own: Thing, theirs: Thing, role: Role) -> tuple[Thing, Thing]:
-    """Mine and the opponent's, put in the order of the seats: pone's, then the dealer's.
+    """Reorders my value and the opponent's by seat: pone's, then the dealer's.
 
     >>> by_seat(*Position(96, 104), "dealer")
     (104, 96)
@@ -24,7 +24,7 @@ def by_seat(own: Thing, theirs: Thing, role: Role) -> tuple[Thing, Thing]:
 
 
 def own_first(pone: Thing, dealer: Thing, role: Role) -> tuple[Thing, Thing]:
-    """The reverse of `by_seat`: mine, then the opponent's."""
+    """Reorders pone's value and the dealer's as mine, then the opponent's."""
     return by_seat(pone, dealer, role)
 
 
@@ -33,11 +33,11 @@ class Position(NamedTuple):
     opponent: int
 
     def after(self, own: int, theirs: int) -> "Position":
-        """Once each has scored so many more."""
+        """The position once I have scored `own` more, and the opponent `theirs`."""
         return Position(self.own + own, self.opponent + theirs)
 
     def before(self, own: int, theirs: int) -> "Position":
-        """The reverse of `after`. A score that is too low for that becomes 0."""
+        """The position before those points were scored. No score goes below 0."""
         return Position(max(self.own - own, 0), max(self.opponent - theirs, 0))
 
     def needs(self, rules: Rules) -> tuple[int, int]:

@@ -32,25 +32,25 @@ class Rules(NamedTuple):
 
     @property
     def from_pack(self) -> int:
-        """Cards dealt straight into the crib."""
+        """How many cards are dealt straight into the crib."""
         return CRIB_SIZE - self.players * self.thrown
 
     @property
     def deck_size(self) -> int:
-        """The cards that one deal uses, with the starter."""
+        """How many cards one deal uses, with the starter."""
         return self.players * self.dealt + self.from_pack + 1
 
     @property
     def skunk_line(self) -> int:
-        """A loser on this score or less is skunked."""
+        """The highest score on which a loser is skunked."""
         return self.target - 31
 
     @property
     def head_starts(self) -> tuple[tuple[int, int], ...]:
-        """Three contests go on at once: to win, to skunk them, and to escape a skunk.
+        """The head starts, (mine, theirs), that make a skunk a matter of winning a plain game.
 
-        Each is the game itself, with a head start of (my holes, theirs). For getting past the skunk
-        line before they are out is the same as winning with 30 more.
+        There is one each for winning, skunking them and escaping a skunk. Getting past the skunk
+        line before they are out is the same as winning with a head start of 30.
         """
         holes = self.target - self.skunk_line - 1
         return (0, 0), (0, holes), (holes, 0)
@@ -66,7 +66,7 @@ class Rules(NamedTuple):
 
     @property
     def seat_names(self) -> list[str]:
-        """The same, with the two pones of a larger table numbered."""
+        """The name of each seat: its role, numbered where a larger table has two pones."""
         seats = self.seats
         return [
             f"pone {seats[: seat + 1].count(role)}" if seats.count(role) > 1 else role
@@ -90,15 +90,13 @@ class Rules(NamedTuple):
         return -1 / (self.sides - 1) if role == "pone" else 1.0
 
     def skunks(self, losing_score: int) -> int:
-        """0 for a plain loss, 1 for a skunk, 2 for a double skunk."""
+        """How many times the loser is skunked: 0, 1, or 2 for a double skunk."""
         double_line = self.skunk_line - 30
         return (losing_score <= self.skunk_line) + (double_line > 0 and losing_score <= double_line)
 
     def roles_for(self, role: str | None) -> tuple[Role, ...]:
         """The role, checked, or every role where none is given."""
-        if role is None:
-            return self.roles
-        return (self.checked_role(role),)
+        return self.roles if role is None else (self.checked_role(role),)
 
     def checked_role(self, name: str) -> Role:
         """The role of that name, or an InputError if this game has none."""
@@ -151,7 +149,7 @@ def throws_as(opponent: str, scored: bool) -> str:
 
 
 def player_name(given: object) -> str:
-    """Of a player that is given by name, as `module:Class`, as a class or as an instance."""
+    """The name to show for a player given by name, as `module:Class`, or as a class or object."""
     if isinstance(given, str):
         return str(given) if ":" in given else plain_name(given)
     return (given if isinstance(given, type) else type(given)).__name__

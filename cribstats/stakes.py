@@ -9,7 +9,7 @@ Chance = TypeVar("Chance", float, "np.ndarray")
 
 
 class Stakes(NamedTuple):
-    """What I get for each of the four ends. A double skunk counts as a skunk."""
+    """What I get for each of the four ways a game can end. A double skunk counts as a skunk."""
 
     win: float
     skunk: float
@@ -24,11 +24,11 @@ class Stakes(NamedTuple):
 
     @property
     def prizes(self) -> tuple[float, float, float]:
-        """What hangs on winning, on skunking them, and on escaping a skunk."""
+        """What I gain by winning, by skunking them as well, and by escaping a skunk."""
         return self.win - self.loss, self.skunk - self.win, self.loss - self.skunked
 
     def worth(self, win: Chance, skunk: Chance, skunked: Chance) -> Chance:
-        """What I can expect, from my chances. That of a `win` includes wins by a skunk.
+        """My expected reward, given my chances. The chance of a `win` includes wins by a skunk.
 
         >>> GAME_POINTS.worth(win=0.5, skunk=0.25, skunked=0.1)
         1.25

@@ -11,7 +11,7 @@ ROLE_PHRASES = {
 
 
 def percent(chance: float, digits: int = 1) -> str:
-    """Never rounds a doubt into a certainty."""
+    """A chance as a percentage. Only a certainty is written as 0% or 100%."""
     step = 10**-digits
     if 0 < chance * 100 < step / 2:
         return f"<{step:.{digits}f}%"
@@ -25,7 +25,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def loss_text(loss: float, by: str, finer: int = 0) -> str:
-    """A loss in the figure that `by` names. A small one is never written as none."""
+    """A loss as text, in the measure that `by` names. A small one is never written as zero."""
     if by == "win":
         return percent(loss, 1 + finer)
     if by in _UNITS:
@@ -34,7 +34,7 @@ def loss_text(loss: float, by: str, finer: int = 0) -> str:
 
 
 def loss_with_unit(loss: float, by: str) -> str:
-    """Such as "1.2% in winning chances" or "0.35 points"."""
+    """A loss with its unit, such as "1.2% in winning chances" or "0.35 points"."""
     return f"{loss_text(loss, by)} {'in ' * (by == 'win')}{unit_of(by)}{_IN_PART.get(by, '')}"
 
 
@@ -43,10 +43,10 @@ def unit_of(by: str) -> str:
 
 
 def with_a_skunk(times: int) -> str:
-    """What follows the final score, when the loser is skunked so many times over."""
+    """The words that follow a final score when the loser is skunked 0, 1 or 2 times."""
     return ("", ", with a skunk", ", with a double skunk")[times]
 
 
 def listed(phrases: list[str]) -> str:
-    """Such as "a, b and c"."""
+    """The phrases joined as in a sentence: "a, b and c"."""
     return " and ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))

@@ -18,8 +18,7 @@ def usable_cores() -> int:
 
 
 def side_by_side(work: Callable[[Part], Result], parts: Sequence[Part]) -> list[Result]:
-    """For numpy or compiled code, which let threads run together. One part, or one core, starts
-    no thread."""
+    """`work` applied to each part, in threads if they can help: numpy lets them run together."""
     if min(len(parts), usable_cores()) < 2:
         return [work(part) for part in parts]
     from concurrent.futures import ThreadPoolExecutor

@@ -14,7 +14,7 @@ _STREAMS = {"/dev/stdin": 0, "/dev/stdout": 1, "/dev/stderr": 2}
 
 
 class WriteError(OSError):
-    """Its message is whole, and names the file as the user did."""
+    """A failure to write, with a complete message that names the file as the user did."""
 
 
 def check_writable(path: Path) -> None:
@@ -49,7 +49,7 @@ def is_ordinary(path: Path) -> bool:
 
 
 def same_file(one: Path, other: Path) -> bool:
-    """By the files themselves where they exist, since many disks ignore letter case."""
+    """Whether two paths name one file, even on a disk that ignores letter case."""
     with suppress(OSError):
         return one.samefile(other)
     new = not (one.exists() or other.exists())
@@ -58,7 +58,7 @@ def same_file(one: Path, other: Path) -> bool:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once the block has ended well."""
+    """Yields a stream whose contents replace `path` only if the block ends without an error."""
     check_writable(path)
     if not is_ordinary(path):
         with _open_to_add(path) as stream:
@@ -81,7 +81,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 
 def _open_to_add(path: Path) -> BinaryIO:
-    """/dev/stdout and its kin go on from where the shell has put them."""
+    """Opens a device or pipe to append. /dev/stdout goes on from where the shell left it."""
     number = _descriptor(path)
     return path.open("ab") if number is None else os.fdopen(os.dup(number), "wb")
 

@@ -19,7 +19,7 @@ def quietly(done: int, total: int) -> None:
 
 @contextmanager
 def reporting(progress: ProgressGiven, unit: str) -> Iterator[Progress]:
-    """From a public function's argument."""
+    """Yields the callback that a public function's `progress=` argument asks for."""
     if progress is True:
         with _bar(unit, None) as report:
             yield report
@@ -35,7 +35,7 @@ def reporting(progress: ProgressGiven, unit: str) -> Iterator[Progress]:
 def progress_bar(
     unit: str, title: str | None = None, told: Progress = quietly
 ) -> Iterator[Progress]:
-    """A bar where somebody is watching, unless another way to report has been `told`."""
+    """Yields `told` if it is given, or else a callback that draws a bar if anyone is watching."""
     watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
     if told is not quietly or not watched:
         yield told
@@ -46,7 +46,7 @@ def progress_bar(
 
 @contextmanager
 def _bar(unit: str, title: str | None) -> Iterator[Progress]:
-    """It shows once the work has taken a moment."""
+    """Yields a callback that draws a bar, once the work has taken half a second."""
     from tqdm import tqdm
 
     with tqdm(desc=title, unit=f" {unit}", delay=0.5, leave=False, dynamic_ncols=True) as bar:
