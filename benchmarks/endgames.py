@@ -190,8 +190,8 @@ def network_chances(turn, position):
     known = Knowledge.of(*by_seat(mine, theirs, role), scores, rank_of(starters))
     hands = by_seat(hand_number(turn.held), hand_number([]), role)
     here = np.array([*policy.history(turn.moves(policy)), *hands])[:, None]
-    front = LinesInPlay(Lines(*np.zeros((4, 1), int)), *here)
-    return ChampionPlay(rival.champion, policy, known).chances(front)[0]
+    in_play = LinesInPlay(Lines(*np.zeros((4, 1), int)), *here)
+    return ChampionPlay(rival.champion, policy, known).chances(in_play)[0]
 
 
 def regrets(job):

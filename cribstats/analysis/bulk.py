@@ -112,7 +112,8 @@ def _sum_over_starters(opponent: Opponent, role: Role) -> tuple[np.ndarray, np.n
 
 
 def _flush_sets(rules: Rules) -> np.ndarray:
-    """The rank sets of the starter and the crib's other cards in which no rank repeats."""
+    """The rank sets of the starter and the crib's other cards that could make a flush, because no
+    rank repeats in them."""
     return np.flatnonzero(rank_counts(CRIB_SIZE + 1 - rules.thrown).max(axis=1) == 1)
 
 
@@ -183,7 +184,12 @@ def _rest_of_crib(
 
 
 def _avoiding(chances: np.ndarray, ranks: np.ndarray, rules: Rules) -> np.ndarray:
-    """[dealt set, group]: the sum of `chances[dealt set, n]` where `ranks[n]` miss the group."""
+    """[dealt set, group]: the total of `chances` over the `ranks` that share none with my cards of
+    one suit.
+
+    A group is the positions in my deal that hold that suit. This tells how likely their cards are
+    to fit a flush.
+    """
     sets, groups = rank_sets(rules.dealt), np.arange(1 << rules.dealt)
     places = np.zeros((len(sets), 13), np.uint8)
     for at, rank in enumerate(sets.T):
@@ -196,7 +202,8 @@ def _avoiding(chances: np.ndarray, ranks: np.ndarray, rules: Rules) -> np.ndarra
 
 
 def _without_jack(rules: Rules) -> np.ndarray:
-    """[dealt set, group]: whether the group holds no jack."""
+    """[dealt set, group]: whether my cards of one suit (a group) lack its jack, which others may
+    then throw for nobs."""
     jacks = (rank_sets(rules.dealt) == JACK) @ (1 << np.arange(rules.dealt))
     clear: np.ndarray = (jacks[:, None] & np.arange(1 << rules.dealt)) == 0
     return clear
@@ -247,7 +254,8 @@ def suit_patterns(rules: Rules) -> SuitPatterns:
 
 
 def _group_of(groups: np.ndarray, chosen: np.ndarray) -> np.ndarray:
-    """[pattern, choice]: the group that holds all the chosen positions, or 0."""
+    """[suit pattern, choice]: the positions of the one suit that has all the `chosen` cards, as
+    bits. It is 0 if their suits differ, so that they can make no flush."""
     bits = (1 << chosen).sum(axis=1)
     holding: np.ndarray = np.where(groups[:, :, None] & bits == bits, groups[:, :, None], 0)
     return np.asarray(holding.sum(axis=1))
@@ -393,7 +401,11 @@ class DiscardTables:
         self._flush_total = self.share * self._crib.flush
 
     def standings(self, deals: Deals, by: str = "total") -> np.ndarray:
-        """[deal, discard]: the total, net or hand, less a term that is alike for each discard."""
+        """[deal, discard]: figures that put the discards in order of `by`.
+
+        `by` is "hand", "net" (hand and crib) or "total" (with pegging too). To save time, points
+        that every discard from a deal gets alike are left out.
+        """
         return self._standings(deals.ranks, deals.pattern, deals.jacks, by)
 
     def standings_of(self, cards: tuple[Card, ...], by: str) -> np.ndarray:
@@ -465,7 +477,12 @@ class Valuer(NamedTuple):
         return _tables(self.opponent, self.role) if self.by_tables else None
 
     def standings(self, cards: tuple[Card, ...], by: str) -> np.ndarray:
-        """[throw]: the total, net or hand of one sorted deal, give or take a common term."""
+        """[throw]: figures that put the throws from one sorted deal in order of `by`, for a player
+        who only needs the best.
+
+        `by` is "hand", "net" (hand and crib) or "total" (with pegging too). Points that every throw
+        gets alike may be left out.
+        """
         if tables := self.tables():
             return tables.standings_of(cards, by)
         return value_throws(Hand(cards), self.role, self.opponent).figures[by]

@@ -67,7 +67,11 @@ class CardLines:
         self._needs = position.needs(beliefs.opponent.rules) if position else (np.inf, np.inf)
 
     def moves(self) -> np.ndarray:
-        """[step, line]: each rank that is laid or GO, and then NO_MOVE. The first is my card."""
+        """[step, line]: the moves of each way that the play may go on (a line), starting with my
+        card.
+
+        A move is a rank or GO, and NO_MOVE pads the end.
+        """
         machine, turn = self._machine, self._turn
         # The tree stops once neither player has two cards. A last card is what is left of the sum
         # of that player's ranks.
@@ -136,7 +140,8 @@ class CardLines:
         return found
 
     def _moves_in_the_tree(self) -> np.ndarray:
-        """[step, line]: the moves from the root to each line's leaf, and then NO_MOVE."""
+        """[step, line]: the moves of each way that the play may go, as far as the last choice in
+        it, padded with NO_MOVE."""
         paths = np.full((1, 0), NO_MOVE, np.int8)  # [node, step]. The root has no moves
         depths = np.zeros(1, int)
         for parents, moves in self._levels:

@@ -52,7 +52,8 @@ class Holdings(NamedTuple):
 
 
 def holdings_of(card_sets: Sequence[Sequence[Card]], suited: bool) -> Holdings:
-    """The holdings of some card sets of one size. If not `suited`, none counts as a flush."""
+    """Some keeps or throws of one size, as the arrays that the score tables take. If not `suited`,
+    none counts as a flush."""
     keys = [sum(map(_KEYS.__getitem__, cards)) for cards in card_sets]
     return _holdings(keys, len(card_sets[0]), suited)
 
@@ -72,7 +73,8 @@ def _holdings(keys: list[int], size: int, suited: bool) -> Holdings:
 
 
 def starter_chances(seen: Hand, unseen: np.ndarray) -> np.ndarray:
-    """[starter]: its chance. Without suits, what is left of a rank is spread over all four."""
+    """[starter]: the chance that each of the 52 cards is cut. If my suits are unknown, what is left
+    of a rank is spread over all four."""
     left = 52 - len(seen.cards)
     if not seen.suited:
         return np.asarray(unseen.repeat(4) / (4 * left))
@@ -145,7 +147,8 @@ def _ranks_held_by_suit(seen: Hand) -> list[int]:
 
 
 def _without_flushes(throws: Holdings, unseen: np.ndarray, rest: np.ndarray) -> np.ndarray:
-    """`Cribs.distributions` for the three cases with no flush, with space left for SUITED."""
+    """The chances of a crib's points where it cannot be a flush, in the three cases that nobs
+    makes. `_add_flushes` fills in the fourth case."""
     sets = _other_cards(CRIB_SIZE - throws.size)
     right_jack = sets.jacks / max(unseen[JACK], 1)  # that a set's jacks include a given one
     nobs = (rest.take(sets.with_jack, axis=1) * right_jack).ravel()
@@ -165,7 +168,8 @@ def _without_flushes(throws: Holdings, unseen: np.ndarray, rest: np.ndarray) -> 
 
 
 def _rows_by_jack(throws: Holdings, held: list[int]) -> np.ndarray:
-    """[throw, starter]: the distribution that applies, by where that suit's jack may be."""
+    """[throw, starter]: which of the crib's distributions applies, according to where the jack of
+    the starter's suit may be."""
     unseen_jacks = sum([1 << suit for suit in range(4) if not held[suit] >> JACK & 1])
     return np.asarray(throws.nobs() * (13 * MY_JACK) + _rows_without_my_jack(unseen_jacks))
 
@@ -181,7 +185,8 @@ def _chance_in_one_suit(rest: np.ndarray, size: int, unseen: np.ndarray) -> np.n
 def _add_flushes(
     cribs: Cribs, throws: Holdings, suit: Suit, one_suit: np.ndarray, held: int
 ) -> None:
-    """Fills in the fourth case for each throw of this suit. `held` is my ranks in the suit."""
+    """Adds the crib's distribution for a starter of this suit, where a flush is possible, to each
+    throw of this suit. `held` is my ranks in the suit."""
     still_in_pack = _other_cards(CRIB_SIZE - throws.size).rank_bits & held == 0
     flushes = (one_suit * still_in_pack).ravel()
     for at, throw_suit in enumerate(throws.suits):
@@ -225,7 +230,8 @@ def _plain_cells(size: int, throw: int) -> np.ndarray:
 
 @cache
 def _cells(size: int, throw: int) -> np.ndarray:
-    """The cells to tally in: for every crib, for those with a jack, and for those plus nobs."""
+    """Where each possible crib is tallied in a flat table of [starter's rank, points]: for every
+    crib, for those with a jack, and for those again with nobs added."""
     plain = _plain_cells(size, throw)
     jack = plain[:, _other_cards(CRIB_SIZE - size).with_jack].ravel() + THEIR_JACK * _CASE
     return np.concatenate([plain.ravel(), jack, jack + 1])
@@ -233,7 +239,8 @@ def _cells(size: int, throw: int) -> np.ndarray:
 
 @cache
 def _flush_cells(size: int, throw: int) -> np.ndarray:
-    """The cell of each one-suit crib before its flush is counted. Any jack in it is nobs."""
+    """Where each crib of one suit is tallied in a flat table of [starter's rank, points], before
+    its flush is counted. Any jack in it is nobs."""
     nobs = rank_counts(CRIB_SIZE - size)[:, JACK] + rank_counts(size)[throw, JACK] > 0
     return np.asarray(_plain_cells(size, throw) + nobs).ravel()
 
@@ -351,7 +358,8 @@ def _show_figures(joint: np.ndarray, crib_share: float) -> dict[str, np.ndarray]
 
 @cache
 def _powers(crib_share: float) -> np.ndarray:
-    """Hand, crib and net, then their squares, for each cell of the joint distribution."""
+    """The hand, crib and net points at each cell of the joint distribution, and their squares. One
+    product with them gives all the means and variances."""
     hand, crib = np.indices((SCORES, SCORES), float).reshape(2, -1)
     firsts = np.array([hand, crib, hand + crib_share * crib])
     return np.concatenate([firsts, firsts * firsts])

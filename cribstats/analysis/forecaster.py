@@ -75,7 +75,11 @@ class Forecaster(NamedTuple):
         return Endings(*sides.ravel().round(11).tolist())
 
     def contests(self, count: Count, scores: Scores, role: Role) -> np.ndarray:
-        """[contest, pone's score, dealer's score, throw]: the dealer's chance in each."""
+        """The dealer's chance to win, to skunk and to escape a skunk, after each throw.
+
+        The result is [contest, pone's score, dealer's score, throw]. Each chance is the count's,
+        blended with the network's in the endgame.
+        """
         rules = self.opponent.rules
         later = Outcome.of_dealer(self.opponent.board_after(role)).contests()
         shares = self.champion_shares(scores.dealer, scores.pone[:, None], "dealer")
@@ -106,7 +110,8 @@ class Forecaster(NamedTuple):
         return float(1 - self.opponent.board_as(role).gains[:pone, :dealer].sum())
 
     def contest(self, position: Position, role: Role) -> int:
-        """The index of the contest that a champion plays for: where a point is worth most."""
+        """Which result a champion plays for here: 0 to win, 1 to skunk, 2 to escape a skunk. It is
+        the one in which a point is worth most."""
         if not self.opponent.plays_to_score:
             return 0
         attention = attention_by_contest(self.champion, self.opponent.rules)
@@ -119,7 +124,8 @@ class Forecaster(NamedTuple):
         return champion
 
     def champion_shares(self, own: Score, theirs: Score, role: Role) -> np.ndarray:
-        """The networks' weight in each contest (see `shares_of`), or 0 against a non-champion."""
+        """The networks' weight in the forecasts of a win, a skunk and an escape (see `shares_of`).
+        It is 0 against anybody but a champion."""
         if not self.opponent.plays_to_score:
             return np.zeros((3, *np.broadcast(own, theirs).shape))
         return shares_of(self.champion, self.opponent.rules, own, theirs, role)

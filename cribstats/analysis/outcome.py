@@ -44,7 +44,8 @@ class Outcome(NamedTuple):
         return stakes.worth(self.win, self.skunk, self.skunked)
 
     def figures(self) -> dict[str, np.ndarray]:
-        """By column name: what it is worth at each of the stakes, then `skunk` and `skunked`."""
+        """The outcome as a table's columns: its worth at each of the stakes, then `skunk` and
+        `skunked`."""
         worth = {name: self.worth(stakes) for name, stakes in COLUMNS.items()}
         return worth | {"skunk": self.skunk, "skunked": self.skunked}
 

@@ -125,10 +125,13 @@ class LinesInPlay(NamedTuple):
         return LinesInPlay(self.lines.pick(chosen), *(column.take(chosen) for column in self[1:]))
 
 
-def hands_on_turn(policy: PlayPolicy, front: LinesInPlay) -> np.ndarray:
-    """[line]: the hand of the player who is to move, or the empty hand if the play is over."""
-    turn = policy.machine.turn.take(front.state)
-    return np.asarray(np.where(turn == DEALER, front.dealer_hand, front.pone_hand) * (turn != OVER))
+def hands_on_turn(policy: PlayPolicy, in_play: LinesInPlay) -> np.ndarray:
+    """The hand of the player who is to move in each of these plays, or the empty hand where the
+    play is over."""
+    turn = policy.machine.turn.take(in_play.state)
+    return np.asarray(
+        np.where(turn == DEALER, in_play.dealer_hand, in_play.pone_hand) * (turn != OVER)
+    )
 
 
 def card_worth(

@@ -105,10 +105,10 @@ BOOKS = ("leads", "replies")
 
 
 def book_values(opponent: Opponent, name: str, progress: Progress) -> np.ndarray:
-    """My pegging less theirs: [keep, lead] as pone, or [keep, lead, reply] as the dealer.
+    """The opening book: my net pegging after each first card, from each keep.
 
-    It is NaN where that cannot happen. The search takes minutes, so the books against a stranger
-    and an expert are shipped.
+    It is [keep, lead] as pone, or [keep, lead, reply] as the dealer, and NaN where that cannot
+    happen. The search takes minutes, so the books against a stranger and an expert are shipped.
     """
     solved = opponent.opening_book()
     return solved[name].astype(float) if solved else search_book(opponent, name, progress)

@@ -62,7 +62,11 @@ def disjoint_sums(
 
 
 def weighted_rows(values: np.ndarray, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """[n, column]: the sum over k of `weights[n, k] * values[rows[n, k], column]`."""
+    """[n, column]: the sum over k of `weights[n, k] * values[rows[n, k], column]`.
+
+    This is a product with a sparse matrix. It averages a table over the few rank sets that each of
+    n sets can lead to, such as the keeps from a deal.
+    """
     result = np.empty((len(rows), 1, values.shape[1]))
     step = max(1, 60_000 // (rows.shape[1] * values.shape[1]))  # stays in the processor's cache
     for start in range(0, len(rows), step):
@@ -240,7 +244,8 @@ def _entries(opponent: Opponent, role: Role) -> _Entries:
 
 
 def _chances(opponent: Opponent, role: Role, unseen: np.ndarray) -> np.ndarray:
-    """[entry]: the chance that they are dealt that set, and make that throw from it."""
+    """The chance of each (deal, throw) in their throwing policy: that they are dealt those ranks
+    from the `unseen` cards, and make that throw."""
     dealt, entries = opponent.rules.dealt, _entries(opponent, role)
     chances: np.ndarray = _any_cards(dealt, unseen)[entries.deals]
     chances *= entries.shares
@@ -379,7 +384,8 @@ def _flush_rate(opponent: Opponent, role: Role, any_suits: float) -> np.ndarray:
 
 
 def _one_suit(kept: int, shown: Sequence[Card], in_pack: np.ndarray) -> np.ndarray:
-    """[suit, keep]: the share of the ways to suit its hidden cards that make it such a flush."""
+    """[suit, keep]: the chance that a keep is a flush in that suit, given the cards `shown` and
+    those still in the pack."""
     hidden, keeps = _hidden_ranks(kept, shown)
     share = in_pack / np.maximum(in_pack.sum(axis=1, keepdims=True), 1)
     one_suit = np.zeros((4, len(rank_counts(kept))))
@@ -390,7 +396,8 @@ def _one_suit(kept: int, shown: Sequence[Card], in_pack: np.ndarray) -> np.ndarr
 
 
 def _jacks(kept: int, shown: Sequence[Card], in_pack: np.ndarray) -> np.ndarray:
-    """[suit, keep]: the share of the ways to suit its hidden cards that give it that jack."""
+    """[suit, keep]: the chance that a keep holds that suit's jack, which may be nobs, given the
+    cards `shown` and those still in the pack."""
     hidden, keeps = _hidden_ranks(kept, shown)
     share = in_pack[JACK] / max(in_pack[JACK].sum(), 1)
     jacks = np.zeros((4, len(rank_counts(kept))))

@@ -23,7 +23,8 @@ from cribstats.stakes import USUAL_BY
 class Option(NamedTuple):
     """One discard. The fields are the columns of `cribstats discard`.
 
-    Without a score, the five that need one are None.
+    Without a score, the five that need one are None. A new field goes last, since programs may
+    reach the others by position.
     """
 
     role: Role

@@ -24,7 +24,8 @@ def position_and_roles(
 
 
 def measure_for(by: str | None, scored: bool) -> str | None:
-    """The name of the column that the user wants the rows ordered by, if any."""
+    """The name of the column that the user wants the rows ordered by, if any. One that needs a
+    score is refused unless `scored`."""
     if by is None:
         return None
     if plain_name(by).replace("_", "-") not in MEASURES:
@@ -56,7 +57,7 @@ def count_of(name: str, number: object, most: int) -> int:
 
 
 def is_a_list(given: object) -> bool:
-    """Or a tuple, an array, a Series: anything with its items in an order."""
+    """Whether the argument has items in an order, as a list, tuple, array or Series does."""
     ordered = isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping | Set)
     return ordered and getattr(given, "ndim", 1) > 0
 
@@ -91,7 +92,7 @@ def check_callable(name: str, given: object) -> None:
 
 
 def seed_from(seed: Any) -> Any:
-    """Python's own generator refuses numpy's integers."""
+    """The user's seed, with a numpy integer made a plain one, which `random.Random` needs."""
     if isinstance(seed, Integral):
         return int(seed)
     if not isinstance(seed, str | bytes | float | None):

@@ -276,7 +276,7 @@ def _trap(best: _Card, other: _Card) -> _Mechanism:
 
 
 def _end_of_the_count(best: _Card, other: _Card) -> Iterator[_Mechanism]:
-    """The mechanisms that win me, or deny them, the go or 31 of the present count."""
+    """Yields the reasons to do with who gets the go or 31, each with its gain in points."""
     mine, theirs = (best.scored - other.scored)[:, _COUNT_ENDS].sum(axis=1)
     lost = [card.chance[THEIRS, _COUNT_ENDS].sum(axis=1) for card in (best, other)]
     is_31 = (lost[1] - lost[0]).argmax() == _COUNT_ENDS.index(Way.THIRTY_ONE)
@@ -305,7 +305,7 @@ def _end_of_the_count(best: _Card, other: _Card) -> Iterator[_Mechanism]:
 
 
 def _card_saved(best: _Card, other: _Card) -> _Mechanism:
-    """The mechanism that saves a card for a later fifteen, pair or run, traps aside."""
+    """The reason that a card is saved for a later fifteen, pair or run, with its gain."""
     gains = (best.scored - other.scored)[MINE, COMBINATIONS, _LATER]
     rank, way = _rank_and_way(gains)
     chance, otherwise = (card.chance[MINE, COMBINATIONS, rank].sum() for card in (best, other))
@@ -326,7 +326,7 @@ def _card_saved(best: _Card, other: _Card) -> _Mechanism:
 
 
 def _danger_shed(best: _Card, other: _Card) -> _Mechanism:
-    """The mechanism that denies them fifteens, pairs and runs on my later cards."""
+    """The reason that they will score less on my later cards, with its gain in points."""
     gains = (other.scored - best.scored)[THEIRS, COMBINATIONS, _LATER]
     rank, way = _rank_and_way(gains)
     chance = percent(other.chance[THEIRS, COMBINATIONS, rank].sum(), 0)

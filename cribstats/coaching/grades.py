@@ -111,7 +111,7 @@ class Situation(NamedTuple):
 
 
 def aim_of(best: Endings, other: Endings, role: Role) -> Aim:
-    """What accounts for most of the games that the best choice gains on the other."""
+    """The aim, such as pegging out, that explains most of the best choice's extra wins."""
     half_the_gain, may_go_on = (best.win - other.win) / 2, best.another_deal > _SELDOM
     win_later = best.win_later / best.another_deal if may_go_on else 0.5
     gained, denied = best.out - other.out, other.they_are_out - best.they_are_out

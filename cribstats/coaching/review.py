@@ -233,12 +233,12 @@ class Review:
         return list(dict.fromkeys(rate.measure for rate in self.rates))
 
     def worst(self, top: int) -> list[Decision]:
-        """So many of the costliest mistakes in each measure."""
+        """The `top` costliest mistakes in each measure, such as points or winning chances."""
         alike = groupby(self.mistakes, lambda mistake: mistake.grade.measure)
         return [mistake for _, mistakes in alike for mistake in islice(mistakes, top)]
 
     def games_in(self, measure: str) -> int:
-        """How many scored games began at those stakes."""
+        """How many games were played for this `measure`, such as "win", for averages a game."""
         return sum(game.deals[0].throw.measure == measure for game in self.scored_games)
 
 

@@ -68,7 +68,7 @@ def _stances_by_total(opponent: Opponent, role: Role) -> dict[int, list[Stance]]
 
 
 def _safe_stance(stances: list[Stance]) -> Stance:
-    """The stance at most of these scores, provided that none calls for its opposite."""
+    """Play on or play off, if most of these scores say so and none the opposite; else balanced."""
     leanings = [stance for stance in stances if stance != "balanced"]
     is_clear = len(set(leanings)) == 1 and len(leanings) > len(stances) / 2
     return leanings[0] if is_clear else "balanced"

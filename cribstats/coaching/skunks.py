@@ -105,7 +105,7 @@ def skunks_shown(choices: Sequence[Valued], by: str) -> list[str]:
 
 
 def figure_at_issue(choices: Sequence[Valued], by: str) -> str:
-    """The column of the stakes, unless the game is all but decided and a skunk is not."""
+    """The column to compare choices by: `by`, or a skunk's if the game is all but decided."""
     skunks = skunks_shown(choices, by)
     return skunks[0] if skunks and not in_doubt(choices[0].win) else by
 

@@ -144,7 +144,7 @@ class _TwoThrows:
         return self.reason(f", as {board.why(aim)}", how, habit)
 
     def since(self, parts: list[str]) -> str:
-        """A clause on the largest gain among these parts, if there is any."""
+        """A "since" clause on the better throw's largest gain among hand, crib or pegging."""
         part = self._largest(parts)
         return f", since that {self._phrase(part)}" if self._gains[part] > 0 else ""
 
@@ -165,7 +165,7 @@ class _TwoThrows:
         return max(parts, key=self._gains.__getitem__)
 
     def _phrase(self, part: str) -> str:
-        """What the better throw does in one part. It follows "that" or "it"."""
+        """Words for the better throw's gain in hand, crib or pegging: "pegs 0.30 better"."""
         gain = self._gains[part]
         size, more = f"{abs(gain):.2f}", "more" if gain > 0 else "less"
         if part == "hand":
@@ -178,7 +178,7 @@ class _TwoThrows:
         return f"puts {size} {more} in your crib"
 
     def _habit(self, part: str) -> str:
-        """The name of the habit by which the worse throw loses points in that part."""
+        """Names the habit by which the worse throw loses in hand, crib or pegging."""
         throws, is_pone = self._ranked.values.throws, self._best.role == "pone"
         few_fives, fives = (ranks_of(throws[place]).count(FIVE) for place in self._places)
         if is_pone and fives > few_fives and self._gains["crib"] > 0:

@@ -218,7 +218,8 @@ class Tally:
         return Simulation(rules.name, self.games, seed, *first, per_deal, standings)
 
     def _interval(self, who: str) -> tuple[float, float]:
-        """Returns Wilson's 95% interval for a win rate, with the blocks' effective sample size."""
+        """Returns Wilson's 95% interval for a win rate. Games on the same cards are not
+        independent, so it uses their effective sample size."""
         counts, blocks = self.counts, self.counts["blocks"]
         rate = counts[who] / self.games
         scatter = counts[f"{who} squared"] - 2 * rate * counts[f"{who} by games"]

@@ -91,10 +91,11 @@ def _throws_by(player: Player, rules: Rules, role: Role, cards: np.ndarray, seed
 
 
 def _with_match_up(opponent: Opponent) -> Opponent:
-    """Returns the opponent with races and boards that follow from its mixture of styles.
+    """Returns the opponent with the tables that advice at a score needs: how each keep pegs against
+    it, and my chances at every score.
 
     It pegs as the built-in players of its styles do, each by its weight, and as `random` does by
-    its rate of slips. Its boards take some seconds, so they wait until a score calls for them.
+    its rate of slips. The chances take some seconds, so they wait until a score calls for them.
     """
     mixture = opponent.mixture
     styles = [*mixture.weights, "random"]

@@ -40,7 +40,8 @@ class Board:
 
     @cached_property
     def onward(self) -> np.ndarray:
-        """The chances at the end of a deal: see `after_the_deal`."""
+        """The chances at each score on which a deal may end, when the next deal is the other
+        player's."""
         return after_the_deal(self.chances)
 
 

@@ -76,14 +76,19 @@ class LastDeals(NamedTuple):
         return np.split(low + high * np.uint16(256), _PART_ENDS[:-1])
 
     def with_row(self, row: Sequence[LastDeal]) -> "LastDeals":
-        """A copy with the dealer's next need added: `row` solves each of pone's, fewest first."""
+        """A copy with more solutions added: `row` has one for each need of pone's, fewest first, at
+        the dealer's next need."""
         stored = [_deflated(deal) for deal in row]
         sizes = np.append(self.sizes, [len(part) for part in stored]).reshape(-1, len(row))
         return LastDeals(sizes, np.append(self.data, np.frombuffer(b"".join(stored), np.uint8)))
 
 
 def kinds_of(short: np.ndarray) -> np.ndarray:
-    """[..., kind]: the weight of each bucket for a hand that is `short` by so many points."""
+    """[..., kind]: how much to count each of pone's solved strategies, for a hand that is `short`
+    of going out by so many points.
+
+    A last deal is solved only for the shortfalls in SHORT_BY, and others are interpolated.
+    """
     short = np.clip(short, 0, SCORES)
     between = np.stack([np.interp(short, SHORT_BY, kind) for kind in np.eye(KINDS)], axis=-1)
     return np.asarray(between * _FADING ** np.maximum(short - SHORT_BY[-1], 0)[..., None])

@@ -70,7 +70,8 @@ class Library:
         return self._opponent(throws_as(name, scored and rules.players == 2), rules)
 
     def unmatched(self, name: str, rules: Rules) -> Opponent:
-        """A built-in opponent with its throws and style, but no pegging values or boards yet."""
+        """A built-in opponent that has its throws and its style of pegging, but none of the tables
+        that the solver then works out from those."""
         throws = {} if name == "random" else self._throws(name, rules)
         habit, mixture = OPPONENTS[name], Mixture.of_one(name)
         return Opponent(name, rules, throws, habit=habit, source=self, mixture=mixture)
@@ -110,7 +111,8 @@ class Library:
         return KeepRaces(**self._load(rules, f"{name}-races", KeepRaces._fields))
 
     def opening_book(self, opponent: Opponent) -> dict[str, np.ndarray] | None:
-        """The stored book, if `opponent` is this library's unscored stranger or expert."""
+        """The stored values of every lead and reply. There are some only against this library's own
+        stranger or expert, with no score."""
         for name in BOOKED:
             if opponent is self.opponent(name, opponent.rules, scored=False):
                 return self._opening_book(name, opponent.rules)
@@ -150,7 +152,8 @@ class Library:
         save_model(self._own_path(rules, f"{name}-races"), races._asdict(), deflate=races._fields)
 
     def save_boards(self, boards: Mapping[Role, Board], name: str, rules: Rules) -> None:
-        """Saves the boards against one opponent. Skunks are left out: they follow from wins."""
+        """Saves the chances of winning at every score against one opponent. Skunks are left out,
+        since they follow from wins."""
         by_seat = [boards[role] for role in TWO_SEATS]
         parts = zip(*((b.chances[..., WIN], b.gains, b.cribs) for b in by_seat), strict=True)
         arrays = dict(zip(_BOARD_PARTS, (np.array(p, np.float32) for p in parts), strict=True))

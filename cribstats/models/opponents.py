@@ -167,12 +167,14 @@ class Opponent:
 
     @property
     def board(self) -> Board:
-        """The board between equal players: two champions, or else two experts."""
+        """The chances before a deal at every score between equal players: two champions, or else
+        two experts."""
         champion = self.champion
         return champion.board if champion else self._large_models().board(self.rules)
 
     def board_as(self, role: Role) -> Board:
-        """The board between me and this opponent, before a deal in which I have that role."""
+        """The chances at every score against this opponent, before a deal in which I have that
+        role."""
         return self.match_up.boards()[role] if self.match_up else self.board
 
     def board_after(self, role: Role) -> np.ndarray:
@@ -203,7 +205,8 @@ class Opponent:
 
 
 def matched_with(opponent: Opponent, match_up: MatchUp) -> Opponent:
-    """The same opponent, with the pegging and the boards of that match-up."""
+    """The same opponent, with the tables of how each keep pegs against it and of my chances against
+    it at every score."""
     by_role = match_up.races.pegging[[TWO_SEATS.index(role) for role in opponent.rules.roles]]
     return replace(opponent, pegging=pegging_units(by_role), match_up=match_up)
 

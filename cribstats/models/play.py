@@ -46,7 +46,8 @@ class PlayMachine(NamedTuple):
 
     @property
     def held(self) -> np.ndarray:
-        """For each open state, how many cards the player to move holds."""
+        """How many cards the player to move holds, in each state of the play in which somebody
+        still has a choice to come."""
         states = np.arange(self.open_states)
         held: np.ndarray = self.left[states, self.turn[states]]
         return held
@@ -130,7 +131,8 @@ class PlayPolicy:
         return choices
 
     def chances(self, state: np.ndarray, offset: np.ndarray, hand: np.ndarray) -> np.ndarray:
-        """[hand, option]: how many fifteenths of the time it is laid. A go is option 0."""
+        """[hand, option]: how many fifteenths of the time the solved strategy lays each of a hand's
+        ranks. A go is option 0."""
         choices = self.choices(state, hand)
         slot = offset + self._hands.slots.take(self._first_slot.take(state) + hand)
         cuts = np.full((MOST_CHOICES + 1, len(hand)), STEPS, np.uint8)
@@ -191,7 +193,8 @@ class PlayPolicy:
         return moves[:-1]
 
     def history(self, moves: Iterable[int]) -> tuple[int, int]:
-        """The state and the offset that these moves lead to."""
+        """Follows these moves from the lead, and returns the state of the play and the offset at
+        which the strategy for that position is stored."""
         state = offset = 0
         skips, following = self.skips, self.machine.following
         for move in moves:
@@ -222,6 +225,7 @@ class PlayPolicy:
 
 @cache
 def _options(held: tuple[Rank, ...], floor: int, limit: int) -> tuple[list[Rank], int]:
-    """The ranks that a hand may lay, and where its thresholds start in a history's block."""
+    """The ranks that a hand may lay, and where that hand's chances are stored among those of one
+    position in the solved strategy."""
     ranks = sorted({rank for rank in held if rank < limit})
     return ranks, play_hands().slots.item(floor, limit, hand_number(held))

@@ -28,7 +28,8 @@ class Race(NamedTuple):
         return cls(ends, order)
 
     def outs(self, pone_needs: np.ndarray, dealer_needs: np.ndarray) -> np.ndarray:
-        """[seat, ..., *the shape of the needs]: the chance of being out first."""
+        """[seat, ..., *the shape of the needs]: each player's chance of being first to score the
+        points that they need."""
         size, at_least = self.ends.shape[-1], _at_least(self.ends)
         pone, dealer = np.broadcast_arrays(pone_needs.clip(0, size), dealer_needs.clip(0, size))
         both = at_least[..., pone, dealer]
@@ -77,7 +78,8 @@ class KeepRaces(NamedTuple):
         return cls.packed(np.average(pegging, 0, weights), races.mean(weights))
 
     def races(self, *index: int | np.ndarray) -> Race:
-        """Unpacks the races at `index`, which is a seat and some keeps, or nothing for all."""
+        """Unpacks the stored pegging of some keeps as a `Race`. `index` is a seat and some keeps,
+        or nothing for all."""
         ends = np.square(self.roots[index], dtype=float)
         return Race(ends / ends.sum(axis=(-2, -1), keepdims=True), self.order[index] / _BYTE)
 

@@ -1,4 +1,4 @@
-"""The answer to `discard`, for a terminal: the advice first, then what each choice costs."""
+"""The answer to `discard`: the advice, then a table that the drills and the site show too."""
 
 from collections import Counter
 from collections.abc import Sequence

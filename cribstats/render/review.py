@@ -51,7 +51,8 @@ def practice(drills: Review) -> str:
 
 
 def closing(review: Review, place: str = "line") -> list[str]:
-    """Paragraphs on luck, results and what was not graded. `place` is what a `line` counts."""
+    """The last paragraphs: luck, results and what was not graded. `place` is the word for where a
+    choice was, such as "line" or "deal"."""
     texts = []
     if review.scored_games:
         texts.append(luck_and_skill(review.scored_games))
@@ -199,7 +200,8 @@ def review_blocks(review: Review, top: int) -> list[Block]:
 
 
 def session_lines(deals: Sequence[ReviewedDeal], place: str) -> list[str]:
-    """A summary with as many of the worst mistakes as fit. `place` is what a `line` counts."""
+    """The summary after a game or drills, with as many of the worst mistakes as fit a screen.
+    `place` is the word before each one's number, such as "Deal"."""
     review = Review(deals, opponents_of([deal.entry for deal in deals]))
     lines = wrapped(headline(review))
     ending = [line for text in closing(review, place.lower()) for line in wrapped(text)]

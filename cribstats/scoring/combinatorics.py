@@ -120,7 +120,8 @@ def _keys(size: int) -> np.ndarray:
 
 @cache
 def _copies(size: int) -> np.ndarray:
-    """[position, set]: the card's rank times 8, plus how many of that rank come before it."""
+    """[position, set]: each card's rank times 8, plus how many of that rank come before it. It is
+    an index into a table of the copies left, which `ways` multiplies."""
     ranks = rank_sets(size).T
     copies = ranks * 8
     for at in range(1, size):

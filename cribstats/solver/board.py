@@ -40,7 +40,11 @@ def solve_board(expert: Opponent, policy: PlayPolicy, deals: int, seed: int) -> 
 def sample_race(
     expert: Opponent, policy: PlayPolicy, deals: int, seed: int
 ) -> tuple[Race, np.ndarray]:
-    """Returns the race of a whole deal between experts, and `Board.cribs`, from a sample."""
+    """Plays so many deals between experts, to build the chances at every score from.
+
+    It returns a `Race` of both players' points and who scores first, and the crib's chances of
+    [starter's rank, points].
+    """
     (ends, dealer_out), cribs = np.zeros((2, SPAN, SPAN)), np.zeros((13, SCORES))
     for (pegged, scores, scored), starters, hands, crib in sample_deals(
         expert, policy, deals, seed
@@ -86,7 +90,7 @@ def best_splits(
 
 
 def _after_heels(played: PlayedOut, heels: np.ndarray) -> PlayedOut:
-    """Returns the same lines of play, with the dealer first scoring `heels[deal]`."""
+    """Returns the same played-out deals, with the dealer first scoring `heels[deal]`."""
     ends, scores = (each._replace(dealer=each.dealer + heels[each.pair]) for each in played[:2])
     cuts = Lines(np.arange(len(heels)), np.ones(len(heels)), np.zeros_like(heels), heels)
     return PlayedOut(ends, join_lines([cuts, scores]), np.concatenate([heels, played.scored]))

@@ -37,7 +37,8 @@ from cribstats.system.cores import side_by_side
 
 
 def keep_races(opponent: Opponent, advance: Callable[[int], None]) -> KeepRaces:
-    """Returns the race of every keep in each seat, and tells `advance` of each one done."""
+    """Returns how every keep pegs in each seat: the chances of both players' points, and of who
+    scores first. It tells `advance` of each one done."""
     keeps = set_count(opponent.rules.kept)
     dealer_nets = np.zeros((2, keeps))
     ends, dealer_out = np.zeros((2, 2, keeps, PEGGED, PEGGED))
@@ -53,7 +54,8 @@ def keep_races(opponent: Opponent, advance: Callable[[int], None]) -> KeepRaces:
 
 
 def solved_lines(expert: Opponent, seat: int, keep: int) -> PlayedOut:
-    """Returns every line that the solved strategy plays, with its chance given my keep."""
+    """Returns every way that the play can go under the solved strategy, with its chance given my
+    keep."""
     unseen = np.array(FULL_PACK) - rank_counts(expert.rules.kept)[keep]
     theirs = their_keeps_from(expert, TWO_SEATS[1 - seat], unseen)
     ends, scores, scored = lines_of_keep(expert.play_policy, TWO_SEATS[seat], keep)
@@ -64,7 +66,8 @@ def solved_lines(expert: Opponent, seat: int, keep: int) -> PlayedOut:
 
 
 def advised_lines(opponent: Opponent, seat: int, keep: int) -> PlayedOut:
-    """Returns every line of my best response for points, with its chance given my keep."""
+    """Returns every way that the play can go if I follow the advice for points, with its chance
+    given my keep."""
     ranks = rank_sets(opponent.rules.kept)[keep].tolist()
     cards = as_hand([(rank, None) for rank in ranks]).cards
     search = Search(Beliefs(opponent, Turn.before_the_play(seat, cards, (), suited=False), None))
@@ -84,7 +87,8 @@ def advised_lines(opponent: Opponent, seat: int, keep: int) -> PlayedOut:
 
 
 def _moves_in(tree: Tree, chances: np.ndarray) -> Iterator[tuple[Lines, np.ndarray]]:
-    """Yields the lines that reach each level of the tree, and the points of their last moves."""
+    """Yields, for each level of the search's tree, the plays that get there and the points of their
+    last moves."""
     tallies = np.zeros(len(tree.states), np.intp)
     for level in tree.levels:
         points = tree.table.policy.machine.points[tree.states[level.parent], level.move]
@@ -95,7 +99,8 @@ def _moves_in(tree: Tree, chances: np.ndarray) -> Iterator[tuple[Lines, np.ndarr
 def _last_moves(
     tree: Tree, stage: Stage, leaves: np.ndarray, chances: np.ndarray
 ) -> Iterator[tuple[Lines, np.ndarray]]:
-    """Yields the same for the forced moves after `leaves`, for each hand they may have left."""
+    """Yields the plays after `leaves`, where no choice is left, and the points of each forced move,
+    for each hand that they may hold."""
     nodes = stage.leaves.nodes.pick(leaves)
     tallies, my_ranks = nodes.pegged[:, None], play_hands().ranks[nodes.hand, 0]
     for gains in tree.table.forced_gains(nodes.state, my_ranks, stage.cards):

@@ -24,7 +24,7 @@ from cribstats.scoring.combinatorics import rank_counts
 class Moved(NamedTuple):
     """Some lines of play, just after a move in each."""
 
-    front: LinesInPlay  # the frontier: where each line has now got to
+    in_play: LinesInPlay  # where each line has now got to
     move: np.ndarray
     points: np.ndarray  # the dealer's positive, pone's negative
 
@@ -36,21 +36,22 @@ class PlayedOut(NamedTuple):
 
 
 def play_out(policy: PlayPolicy, pone_keeps: np.ndarray, dealer_keeps: np.ndarray) -> PlayedOut:
-    """Returns every line that the policy plays from each pair of keeps, and its chance."""
-    front = first_lead(policy, pone_keeps, dealer_keeps)
+    """Returns every way that the policy plays each pair of keeps (a line), and its chance."""
+    in_play = first_lead(policy, pone_keeps, dealer_keeps)
     ends, scores, scored = [], [], []
-    while len(front.state):
-        finished = np.flatnonzero(policy.machine.turn.take(front.state) == OVER)
-        ends.append(front.lines.pick(finished))
-        front, _, points = step(policy, front)
+    while len(in_play.state):
+        finished = np.flatnonzero(policy.machine.turn.take(in_play.state) == OVER)
+        ends.append(in_play.lines.pick(finished))
+        in_play, _, points = step(policy, in_play)
         scoring = np.flatnonzero(points)
-        scores.append(front.lines.pick(scoring))
+        scores.append(in_play.lines.pick(scoring))
         scored.append(points.take(scoring))
     return PlayedOut(join_lines(ends), join_lines(scores), np.concatenate(scored))
 
 
 def lines_of_keep(policy: PlayPolicy, role: Role, keep: int) -> PlayedOut:
-    """Plays my keep out against each that can be dealt beside it. A line's `pair` is theirs."""
+    """Plays my keep out against each keep that can be dealt beside it, and returns every way that
+    the play goes. The result's `pair` says which keep was theirs."""
     counts = rank_counts(policy.machine.left.item(0, 0))
     theirs = np.flatnonzero((counts + counts[keep]).max(axis=1) <= 4)
     ends, scores, scored = play_out(policy, *by_seat(np.array([keep]), theirs, role))
@@ -59,7 +60,8 @@ def lines_of_keep(policy: PlayPolicy, role: Role, keep: int) -> PlayedOut:
 
 
 def ends_of(lines: Lines, size: int) -> np.ndarray:
-    """Returns the lines' chance of [pone's points, dealer's points], capped at `size - 1`."""
+    """Returns the chance of [pone's points, dealer's points] over these finished plays, with points
+    capped at `size - 1`."""
     pone, dealer = (np.minimum(points, size - 1, dtype=np.intp) for points in lines[2:])
     return np.bincount(pone * size + dealer, lines.chance, size * size).reshape(size, size)
 
@@ -90,17 +92,17 @@ def first_lead(policy: PlayPolicy, pone_keeps: np.ndarray, dealer_keeps: np.ndar
     return LinesInPlay(lines, state, offset, pone_hand, dealer_hand)
 
 
-def step(policy: PlayPolicy, front: LinesInPlay) -> Moved:
+def step(policy: PlayPolicy, in_play: LinesInPlay) -> Moved:
     """Makes the next move in every unfinished line, branching where the strategy is mixed."""
-    turn = policy.machine.turn.take(front.state)
-    hand = hands_on_turn(policy, front)
-    chances = policy.chances(front.state, front.offset, hand).T
+    turn = policy.machine.turn.take(in_play.state)
+    hand = hands_on_turn(policy, in_play)
+    chances = policy.chances(in_play.state, in_play.offset, hand).T
     taken = (chances > 0) & (turn != OVER)
     branches = [np.flatnonzero(option) for option in taken]
     parent = np.concatenate(branches)
     option = np.arange(MOST_CHOICES).repeat([len(branch) for branch in branches])
     chance = chances.take(option * len(turn) + parent) / STEPS
-    return moved(policy, front.pick(parent), hand.take(parent), option, chance)
+    return moved(policy, in_play.pick(parent), hand.take(parent), option, chance)
 
 
 def join_fronts(fronts: Sequence[LinesInPlay]) -> LinesInPlay:
@@ -110,27 +112,28 @@ def join_fronts(fronts: Sequence[LinesInPlay]) -> LinesInPlay:
 
 def moved(
     policy: PlayPolicy,
-    front: LinesInPlay,
+    in_play: LinesInPlay,
     hand: np.ndarray,
     option: np.ndarray,
     chance: np.ndarray | float = 1,
 ) -> Moved:
-    """Advances each line by the mover's `option` from `hand`, which has that `chance`."""
+    """Advances each unfinished play by one move: the mover's `option` from `hand`, which has that
+    `chance`."""
     machine, hands = policy.machine, play_hands()
     cell = hand * MOST_CHOICES + option
     rank = hands.ranks.take(cell)
-    fits = rank < machine.limit.take(front.state)
+    fits = rank < machine.limit.take(in_play.state)
     move, hand = np.where(fits, rank, GO), np.where(fits, hands.after.take(cell), hand)
-    state, offset, points = policy.advance(front.state, front.offset, move)
+    state, offset, points = policy.advance(in_play.state, in_play.offset, move)
     lines = Lines(
-        front.lines.pair,
-        front.lines.chance * chance,
-        front.lines.pone - np.minimum(points, 0),
-        front.lines.dealer + np.maximum(points, 0),
+        in_play.lines.pair,
+        in_play.lines.chance * chance,
+        in_play.lines.pone - np.minimum(points, 0),
+        in_play.lines.dealer + np.maximum(points, 0),
     )
-    dealers = machine.turn.take(front.state) == DEALER
-    pone_hand = np.where(dealers, front.pone_hand, hand)
-    dealer_hand = np.where(dealers, hand, front.dealer_hand)
+    dealers = machine.turn.take(in_play.state) == DEALER
+    pone_hand = np.where(dealers, in_play.pone_hand, hand)
+    dealer_hand = np.where(dealers, hand, in_play.dealer_hand)
     return Moved(LinesInPlay(lines, state, offset, pone_hand, dealer_hand), move, points)
 
 

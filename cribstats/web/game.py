@@ -101,7 +101,7 @@ def _replayed(record: Record) -> CoachedGame:
 
 
 def _made(game: CoachedGame, word: str) -> list[Event]:
-    """Applies one word of the record, and returns what happened."""
+    """Makes one move of the stored record, such as "5H" or "go", and returns what happened."""
     if word == _TAKE_BACK:
         return []
     made = _move_in(game, word.removesuffix(_WARNED))

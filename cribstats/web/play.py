@@ -22,7 +22,8 @@ _THEN = "_then"  # ends the name of each of those, as it was at the score
 
 
 def card(address: Address) -> Record:
-    """The advice and its reasons come `first`, and the rest of `peg --explain` is `more`."""
+    """What to lay, for the Play screen: the advice and reasons as `first`, and the rest as
+    `more`."""
     earlier = {name + _THEN: None for name in _CARDS}
     question = question_in(address, **_CARDS, **earlier, discard=None)
     then = {name: question.pop(name + _THEN) or usual for name, usual in _CARDS.items()}

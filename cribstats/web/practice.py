@@ -123,7 +123,10 @@ def count(dealt: Record, claimed: str, slips: dict[str, int]) -> Record:
 
 
 def _drill_named(named: Record) -> tuple[Entry, CardDrill | None]:
-    """Reads a drill from an address, checking it as input that anybody may have written."""
+    """Reads a drill from the names in a link, checking it, since anybody may have written it.
+
+    Returns the deal, and the turn at which to lay a card, which is None in a drill of the throw.
+    """
     address = [[name, value] for name, value in named.items() if value]
     asked = question_in(address, cards="", discard=None, starter=None, played="")
     fields = {name: [Said(value)] for name, value in asked.items() if value}

@@ -59,7 +59,8 @@ def replies_in(policy: PlayPolicy) -> Replies:
 
 
 def best_answers(policy: PlayPolicy, states: np.ndarray, my_ranks: np.ndarray) -> np.ndarray:
-    """[row, their move]: the most that one of `my_ranks[position, row]` scores after it."""
+    """[row, their move]: the most that I could score with one of `my_ranks[position, row]` after
+    that move. The card network uses it to see traps."""
     machine, (states, place) = policy.machine, np.unique(states, return_inverse=True)
     after = machine.following.take(states, axis=0)
     passes = (after != NO_MOVE) & (machine.turn.take(after) != machine.turn[states, None])
@@ -82,7 +83,8 @@ def hand_tables() -> HandTables:
 
 
 def laid_from(keep: np.ndarray, hand: np.ndarray) -> np.ndarray:
-    """The hand number of the cards already laid: each `keep` less the `hand` that is left."""
+    """The cards already laid, which are each `keep` less the `hand` that is left. All three are
+    rank sets, numbered as in `play_hands`."""
     keys = hand_tables().keys
     return np.asarray(keys.searchsorted(keys.take(keep) - keys.take(hand)))
 
@@ -217,7 +219,8 @@ class _Laid(NamedTuple):
     my_answers: np.ndarray  # the most that I then score
 
     def cards(self, weights: np.ndarray) -> np.ndarray:
-        """[row]: the unseen cards that fit, in tens, each counted by its move's weight."""
+        """[row]: how many unseen cards could follow my card, each counted by the weight of its
+        move, and divided by ten to suit the network."""
         return np.asarray((self.fitting * weights) @ np.full(MOVES, 0.1, np.float32))
 
 
@@ -228,15 +231,17 @@ class ChampionPlay:
         self._champion, self._expert, self._known = champion, expert, known
         self._target = len(champion.board.chances)
 
-    def chances(self, front: LinesInPlay) -> np.ndarray:
-        """[line, option]: the chance that the champion lays it. A forced go is option 0."""
-        solved, first_cards = self.solved_first_cards(front)
-        chances = self.chances_at(self.choices(front, but=solved), len(front.state))
+    def chances(self, in_play: LinesInPlay) -> np.ndarray:
+        """[line, option]: the chance that the champion lays each rank that it may, in each
+        unfinished play (a line). A forced go is option 0."""
+        solved, first_cards = self.solved_first_cards(in_play)
+        chances = self.chances_at(self.choices(in_play, but=solved), len(in_play.state))
         chances[solved] = first_cards
         return chances
 
     def chances_at(self, choices: Choices, lines: int) -> np.ndarray:
-        """[line, option]: the network's chances. A line that is not in `choices` has option 0."""
+        """[line, option]: the card network's chance of each card, in each unfinished play (a line).
+        Where there is no choice, option 0 is certain."""
         values = np.full((MOST_CHOICES, len(choices.lines)), -np.inf, np.float32)
         values[choices.option, choices.inputs.decision] = self._champion.cards(choices.inputs)
         chances = np.zeros((lines, MOST_CHOICES), np.float32)
@@ -244,32 +249,36 @@ class ChampionPlay:
         chances[choices.lines] = softmax(values.T / CARD_TEMPERATURE)
         return chances
 
-    def choices(self, front: LinesInPlay, but: np.ndarray | None = None) -> Choices:
-        """The network's inputs for each line that has a choice of card, except those in `but`."""
-        options = self._expert.choices(front.state, hands_on_turn(self._expert, front))
+    def choices(self, in_play: LinesInPlay, but: np.ndarray | None = None) -> Choices:
+        """The card network's inputs for each unfinished play (a line) that has a choice of card,
+        except the lines in `but`."""
+        options = self._expert.choices(in_play.state, hands_on_turn(self._expert, in_play))
         if but is not None:
             options[but] = 0
         deciding = np.flatnonzero(options > 1)
-        front, options = front.pick(deciding), options.take(deciding)
-        moment = self._moment(front)
+        in_play, options = in_play.pick(deciding), options.take(deciding)
+        moment = self._moment(in_play)
         worth = self._worth(moment)
         decision, option = np.nonzero(np.arange(MOST_CHOICES) < options[:, None])
-        by_expert = self._expert.chances(front.state, front.offset, moment.hand)[decision, option]
+        by_expert = self._expert.chances(in_play.state, in_play.offset, moment.hand)[
+            decision, option
+        ]
         cards = self._about_cards(moment, worth, decision, option, by_expert / STEPS)
         inputs = CARD_INPUTS.joined(
             self._about_situations(moment, worth), cards, decision, np.float32
         )
         return Choices(deciding, inputs, option, worth.point)
 
-    def solved_first_cards(self, front: LinesInPlay) -> tuple[np.ndarray, np.ndarray]:
-        """The lines at a lead or a reply in a solved last deal, and the chance of each option."""
+    def solved_first_cards(self, in_play: LinesInPlay) -> tuple[np.ndarray, np.ndarray]:
+        """The unfinished plays whose next card comes from a solved last deal, not the network, and
+        the chance of each option there. Only leads and replies do."""
         known, left = self._known, self._expert.machine.left
-        lines = np.flatnonzero(left[front.state, DEALER] == left[0, DEALER])
-        deals, chances = front.lines.pair.take(lines), np.zeros((len(lines), MOST_CHOICES))
+        lines = np.flatnonzero(left[in_play.state, DEALER] == left[0, DEALER])
+        deals, chances = in_play.lines.pair.take(lines), np.zeros((len(lines), MOST_CHOICES))
         first_keep = FIRST[left.item(0, DEALER)]
         for needs, places in solved_among(self._champion, known.scores.take(deals, axis=1)):
             solution, deal = last_deal(self._champion, needs), deals.take(places)
-            here = front.pick(lines.take(places))
+            here = in_play.pick(lines.take(places))
             keep = hands_on_turn(self._expert, here) - first_keep
             kind = kinds_of(needs.pone - known.shows[PONE].take(deal).astype(int)).argmax(axis=1)
             led = hand_tables().ranks[0].take(laid_from(known.keeps[PONE, deal], here.pone_hand))
@@ -278,21 +287,21 @@ class ChampionPlay:
         solved = chances.any(axis=1)
         return lines[solved], chances[solved]
 
-    def _moment(self, front: LinesInPlay) -> _Decisions:
+    def _moment(self, in_play: LinesInPlay) -> _Decisions:
         known, tables = self._known, hand_tables()
-        seat = self._expert.machine.turn.take(front.state).astype(np.intp)
-        deal, dealing = front.lines.pair.astype(np.intp), seat == DEALER
+        seat = self._expert.machine.turn.take(in_play.state).astype(np.intp)
+        deal, dealing = in_play.lines.pair.astype(np.intp), seat == DEALER
 
         def mine_and_theirs(pone: np.ndarray, dealer: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             return np.where(dealing, dealer, pone), np.where(dealing, pone, dealer)
 
-        hand, their_hand = mine_and_theirs(front.pone_hand, front.dealer_hand)
-        pegged, they_pegged = mine_and_theirs(front.lines.pone, front.lines.dealer)
+        hand, their_hand = mine_and_theirs(in_play.pone_hand, in_play.dealer_hand)
+        pegged, they_pegged = mine_and_theirs(in_play.lines.pone, in_play.lines.dealer)
         their_laid = laid_from(known.keeps[1 - seat, deal], their_hand)
         before = known.unseen[seat, deal]
         return _Decisions(
             seat,
-            front.state,
+            in_play.state,
             hand,
             own_laid=laid_from(known.keeps[seat, deal], hand),
             their_laid=their_laid,
@@ -405,7 +414,8 @@ def _threats(laid: _Laid, losses: np.ndarray, their_need: np.ndarray) -> Named:
 
 
 def _chances_to_answer(laid: _Laid, need: np.ndarray, short: np.ndarray) -> Named:
-    """The inputs that count the replies I can score on. `short` is my need after my hand."""
+    """The card network's inputs that count their replies which I could score on. `short` is the
+    points that I would still need after counting my hand."""
     answers = laid.my_answers
     return {
         "answers": laid.cards(answers > 0) / 2,

@@ -60,7 +60,8 @@ def win_after_show(board: Board, role: Role) -> np.ndarray:
 
 @kept_with_model()
 def point_by_contest(champion: Champion, rules: Rules) -> np.ndarray:
-    """[contest, seat, my score, their score]: how much one point changes my chance in it."""
+    """[contest, seat, my score, their score]: how much one point changes my chance to win, to skunk
+    or to escape a skunk (the three contests)."""
     point = np.abs(_one_point(champion))
     by_contest = np.zeros((3, *point.shape), point.dtype)
     for contest, (own, theirs) in enumerate(rules.head_starts):
@@ -71,7 +72,11 @@ def point_by_contest(champion: Champion, rules: Rules) -> np.ndarray:
 
 @kept_with_model()
 def attention_by_contest(champion: Champion, rules: Rules) -> np.ndarray:
-    """[contest, seat, my score, their score]: its share of a point's worth at the usual stakes."""
+    """[contest, seat, my score, their score]: the shares of a point's worth that come from winning,
+    from skunking and from escaping a skunk.
+
+    They say which of those three contests a champion is playing for.
+    """
     worth = point_by_contest(champion, rules) * np.reshape(USUAL_STAKES.prizes, (3, 1, 1, 1))
     return np.asarray(worth / np.maximum(worth.sum(axis=0), 1e-300))
 
@@ -84,19 +89,22 @@ def point_worth(champion: Champion, rules: Rules, stakes: Stakes) -> np.ndarray:
 
 
 def need_levels(needs: np.ndarray) -> np.ndarray:
-    """[..., step]: needs encoded for the networks, as 1 at each step that is enough."""
+    """[..., step]: the points needed to win, encoded as inputs for the networks: 1 at each
+    threshold that would be enough."""
     return _NEED_LEVELS.take(needs, axis=0, mode="clip")
 
 
 def scoring(chances: np.ndarray, size: int) -> np.ndarray:
-    """[score before, score after]: the chance of that move. The last stands for all beyond."""
+    """[score before, score after]: the transition matrix for scoring points with these `chances`.
+    The last score stands for all beyond it."""
     moves = after_scoring(chances, size)
     moves[:, size - 1] = moves[:, size - 1 :].sum(axis=1)
     return moves[:, :size]
 
 
 def _one_point(champion: Champion) -> np.ndarray:
-    """[seat, my score, their score]: a point's worth in wins, averaged over two to each side."""
+    """[seat, my score, their score]: what one point adds to my chance of winning, smoothed over two
+    holes to each side."""
     wins = np.pad(
         champion.board.chances[..., WIN], ((0, 2), (0, 2)), constant_values=((0, 0), (1, 1))
     )
@@ -115,7 +123,8 @@ def last_deal(champion: Champion, needs: Needs) -> LastDeal:
 
 
 def solved_among(champion: Champion, scores: np.ndarray) -> Iterator[tuple[Needs, np.ndarray]]:
-    """Each solved score among `scores[seat, place]`, with the places that have it."""
+    """The scores in `scores[seat, place]` whose last deal has a stored solution, each with the
+    places where it occurs."""
     pone, dealer = len(champion.board.chances) - scores
     solved = np.flatnonzero(champion.last_deals.cover(pone, dealer))
     pone, dealer = pone.take(solved), dealer.take(solved)
@@ -158,7 +167,8 @@ def _pone_wins(champion: Champion, needs: Needs) -> tuple[np.ndarray, np.ndarray
 def keeps_to_score(
     opponent: Opponent, position: Position, role: Role, unseen: tuple[int, ...], share: float
 ) -> np.ndarray:
-    """[keep]: their range at this endgame score, when dealt from the `unseen` cards.
+    """[keep]: the chance that they hold each keep at this endgame score, when dealt from the
+    `unseen` cards.
 
     They throw as a champion with that `share` of the chance, and otherwise as an expert.
     """

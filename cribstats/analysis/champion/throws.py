@@ -49,7 +49,8 @@ class ThrowQuestion(NamedTuple):
         return np.asarray(np.einsum("scr,cr->sc", by_rank, cards).ravel())
 
     def ways_to_win(self, numbers: np.ndarray) -> np.ndarray:
-        """[row, seat, way to win]: its share of that seat's wins."""
+        """[row, seat, way to win]: the shares of a seat's wins that come by pegging out, by
+        counting out and in a later deal, from the network's outputs."""
         return softmax(np.log(self.endings + 1e-9) + numbers[:, WAYS].reshape(self.endings.shape))
 
 
@@ -63,7 +64,8 @@ def judged_wins(
 
 
 def counted_and_judged_endings(champion: Champion, count: Count, scores: Scores) -> np.ndarray:
-    """[2, seat, way to win]: its chance after one throw, by the count and by the network."""
+    """The chances of each way to win after one throw, as [2, seat, way]: first by the plain count,
+    and then by the network. The caller blends the two."""
     question = ask(champion, count, scores)
     numbers = champion.throws(question.inputs)
     wins = question.dealers_chance(numbers)
@@ -109,14 +111,16 @@ def ask(
 
 
 def mean_over_cuts(count: Count, by_row: np.ndarray, scores: Scores) -> np.ndarray:
-    """[pone's score, dealer's score, throw]: the mean of a figure for each question row."""
+    """[pone's score, dealer's score, throw]: the mean over the starters of a figure that the
+    network gave for each score, throw and starter."""
     throw, cut = np.nonzero(count.chances)
     weights = np.eye(len(count.chances))[throw] * count.chances[throw, cut, None]
     return np.asarray(by_row.reshape(*map(len, scores), -1) @ weights)
 
 
 def dealt_beside(count: Count, seen: np.ndarray) -> np.ndarray:
-    """[..., rank]: how many they are dealt on average, when I have seen so many of each."""
+    """[..., rank]: how many cards of each rank they are dealt on average, when I have `seen` so
+    many. It lets the network allow for card removal."""
     unseen, dealt = 4.0 - seen, count.kept[0].sum() + count.thrown[0].sum()
     return np.asarray(dealt * unseen / unseen.sum(axis=-1, keepdims=True))
 

@@ -108,10 +108,12 @@ class Beliefs:
         self, nodes: Nodes, cards: int, reach: np.ndarray, at: np.ndarray, ranks: np.ndarray,
         by_style: bool = True,
     ) -> np.ndarray:  # fmt: skip
-        """[style, card, the hand that is left]: the reach once they have laid each of some cards.
+        """Updates the beliefs by Bayes' rule for each of some cards that they may lay.
 
-        Each card has its rank, and the place `at` which it is laid among the `nodes`. Unless
-        it is wanted `by_style`, there is one row for them all, which is quicker.
+        It returns the reach as [style, card, the hand that is left]: the chance that they have that
+        style and hand, and play so. Each card has its rank, and the place `at` which it is laid
+        among the `nodes`. Unless it is wanted `by_style`, there is one row for all styles, which is
+        quicker.
         """
         if cards == 1:  # the hand's number is then its rank, and there is no choice
             return reach[:, at, ranks, None]
@@ -161,7 +163,7 @@ class Beliefs:
         return near[at], hand, chosen / chosen.sum(axis=0)
 
     def _follow(self, move: np.ndarray) -> None:
-        """Updates the node and the reach for one move that has been made."""
+        """Moves on by one card or go that has really been played, updating the beliefs."""
         table, node = self.table, self.node
         if table.policy.machine.turn[node.state] == table.seat:
             self.node = table.after_mine(node, move)
@@ -175,7 +177,11 @@ class Beliefs:
 
 
 def after_gos(reach: np.ndarray, came_from: np.ndarray, nodes: Nodes, cards: int) -> np.ndarray:
-    """[..., node, hand]: the reach that each node inherits, less the hands that gos rule out."""
+    """[..., node, hand]: each node's reach, which is the chance that they hold the hand and play as
+    they did to get there.
+
+    It is the parent's, with 0 for any hand that could have played when they said go.
+    """
     reach, gone = reach.take(came_from, axis=-2), np.flatnonzero(nodes.floor)
     if cards and len(gone):
         reach[..., gone, :] *= options_of(cards)[0] >= nodes.floor[gone, None]
@@ -183,7 +189,8 @@ def after_gos(reach: np.ndarray, came_from: np.ndarray, nodes: Nodes, cards: int
 
 
 def _cells_of_cards(cards: int, nodes: int, at: np.ndarray, ranks: np.ndarray) -> np.ndarray:
-    """[card, the hand that is left]: its place in a flat array of [option, node, hand]."""
+    """[card, the hand that is left]: where to find the chance that they laid that card, in a
+    style's flattened array of [option, node, hand]."""
     (option, hand), hands = _laid_from(cards), set_count(cards)
     cells = (option * nodes * hands + hand).take(ranks, axis=0)
     cells += at[:, None] * hands
@@ -192,16 +199,15 @@ def _cells_of_cards(cards: int, nodes: int, at: np.ndarray, ranks: np.ndarray) -
 
 @cache
 def _laid_from(cards: int) -> tuple[np.ndarray, np.ndarray]:
-    """[rank laid, the hand that is left]: which option the card was, and of which hand."""
+    """Undoes the laying of a card. For [rank laid, the hand that is left], it returns which of
+    their options the card was, and the hand that they held before."""
     hand = unions(cards - 1, 1).T
     return (options_of(cards)[:, hand] == np.arange(13)[:, None]).argmax(axis=0), hand
 
 
 def _keeps(opponent: Opponent, turn: Turn, endgame: Endgame | None) -> np.ndarray:
-    """[2, keep]: their range if they throw by their own policy, and if they throw at random.
-
-    Both are 0 if it lacks a card that they have laid.
-    """
+    """[2, keep]: the chance of each keep of theirs, if they throw by their own policy and if they
+    throw at random. Both are 0 if it lacks a card that they have laid."""
     unseen = tuple(turn.unseen.tolist())
     if endgame:
         role = TWO_SEATS[turn.seat]

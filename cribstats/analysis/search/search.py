@@ -59,11 +59,13 @@ class Ends(NamedTuple):
     theirs: np.ndarray
 
     def mean(self, figure: np.ndarray) -> np.ndarray:
-        """[card]: the mean of `figure[end]` over the ends that follow that card."""
+        """[card]: the expected value of `figure[end]` if I lay that card, over the ways that the
+        play may then end."""
         return np.bincount(self.card, self.chance * figure)
 
     def by_reply(self, figure: np.ndarray | int) -> np.ndarray:
-        """[card, their move]: the part of a figure's `mean` that comes after each reply."""
+        """[card, their move]: the expected value of a figure if I lay that card, split by their
+        reply."""
         cells, cards = self.card * (NO_REPLY + 1) + self.reply, self.card.max() + 1
         return np.bincount(cells, self.chance * figure, cards * (NO_REPLY + 1)).reshape(cards, -1)
 
@@ -119,11 +121,13 @@ class Search:
 
     @property
     def best(self) -> "Plan":
-        """The plan for the game if there is a score, and otherwise for points."""
+        """The best response that the advice follows: for the game if there is a score, and
+        otherwise for points."""
         return self.for_the_game if self.beliefs.position else self.for_points
 
     def chances(self) -> LineChances:
-        """My chances of each result, at each of the ends of the plan `for_the_game`."""
+        """My chances to win, skunk and be skunked, at each way that the play may end if I follow
+        the best response for the game."""
         ends = self.for_the_game.ends
         outcomes = self._outcomes([ends.tally])
         tables = self._game.chances(outcomes.keeps, *self.since_now(outcomes.tallies))
@@ -131,7 +135,8 @@ class Search:
         return LineChances(*(table.take(cells) for table in tables))
 
     def since_now(self, tallies: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Splits tallies into the points that I peg from this turn on, and those that they do."""
+        """The points that I peg from this turn on, and those that they do. Each of the `tallies`
+        packs both players' pegging into one number."""
         return own_first(*pegging_in(tallies - self.tree.root.pegged), TWO_SEATS[self.seat])
 
     @property
@@ -139,7 +144,8 @@ class Search:
         return self.tree.table.seat
 
     def keeps_at(self, stage: Stage) -> np.ndarray:
-        """[the ranks that they have laid, their hand]: their keep."""
+        """[the ranks that they have laid, their hand]: the whole keep that those make, at one stage
+        of the tree."""
         return np.asarray(unions(self.tree.table.kept - stage.cards, stage.cards))
 
     def _reach_of_leaves(self) -> Iterator[np.ndarray]:
@@ -237,12 +243,14 @@ class Plan:
 
     @cached_property
     def masses(self) -> np.ndarray:
-        """[node]: the chance that they make their moves on the way to it, whatever they hold."""
+        """[node]: the chance of getting to each point in the play, if I make my own moves toward
+        it. It is summed over all that they may hold."""
         return self._backed_up([reach.sum(axis=1) for reach in self._search.reach])
 
     @cached_property
     def followed(self) -> tuple[np.ndarray, np.ndarray]:
-        """For each node, my first card on the way (-1 if the plan avoids it), and their reply."""
+        """For each point in the play, the first card of mine that leads to it (-1 if my best
+        response never goes there), and their reply to that card."""
         tree, masses = self._tree, self.masses
         first_cards, their_replies = np.full(len(masses), -1), np.full(len(masses), NO_REPLY)
         first, *later = tree.levels
@@ -257,7 +265,8 @@ class Plan:
         return first_cards, their_replies
 
     def _is_chosen(self, level: Level, masses: np.ndarray) -> np.ndarray:
-        """Whether the plan makes each move. Ties go to the most points, then the lowest rank."""
+        """Whether my best response makes each move at one level of the tree. Ties go to the most
+        points, then the lowest rank."""
         values, parent, machine = self._values, level.parent, self._tree.table.policy.machine
         tied = np.flatnonzero(values[level.numbers] >= values[parent] - TIE * masses[parent])
         points = np.abs(machine.points[self._tree.states[parent[tied]], level.move[tied]])

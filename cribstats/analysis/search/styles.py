@@ -48,7 +48,8 @@ def expert(policy: PlayPolicy, nodes: Nodes, cards: int) -> np.ndarray:
 
 
 def points_at_once(policy: PlayPolicy, states: np.ndarray) -> np.ndarray:
-    """[..., rank]: what it scores for the player on turn. `casual` goes by this alone."""
+    """[..., rank]: what a card of each rank would score for the player on turn. `casual` goes by
+    this alone."""
     return np.asarray(np.abs(policy.machine.points.take(states, axis=0)[..., :GO]))
 
 
@@ -89,7 +90,8 @@ def lays_its_favourite(liking: Liking, policy: PlayPolicy, nodes: Nodes, cards: 
 
 
 def options_of(cards: int) -> np.ndarray:
-    """[option, hand]: its rank, or GO where the hand has fewer options."""
+    """[option, hand]: the different ranks in every hand of so many cards, lowest first, padded with
+    GO."""
     return np.asarray(play_hands().ranks[FIRST[cards] : FIRST[cards + 1], :cards].T)
 
 
@@ -100,7 +102,8 @@ def _preferences_so_far(policy: PlayPolicy, liking: Liking) -> np.ndarray:
 
 @cache
 def _any_card(cards: int) -> np.ndarray:
-    """[option, how many ranks fit, hand]: its share of the cards that fit."""
+    """[option, how many ranks fit, hand]: the chance of laying each rank, for a player who picks
+    any card that fits."""
     ranks = options_of(cards)
     copies = (ranks[..., None] == rank_sets(cards)).sum(axis=-1)
     fitting = copies[:, None] * (ranks[:, None] < np.arange(14)[:, None])
@@ -164,7 +167,11 @@ class EndgameStyle:
         self._table, self._share = table, endgame.share
 
     def chances(self, nodes: Nodes, cards: int, reach: np.ndarray) -> np.ndarray:
-        """[option, node, hand]: its chance. The network is asked where `reach` is highest."""
+        """[option, node, hand]: the chance that a champion lays each of its ranks.
+
+        To save time, the network is asked only about the likeliest decisions, by their `reach`. The
+        expert stands in for the rest.
+        """
         table, policy = self._table, self._table.policy
         chances = expert(policy, nodes, cards)
         hands = FIRST[cards] + np.arange(reach.shape[1])
@@ -180,12 +187,13 @@ class EndgameStyle:
         return chances
 
     def _asked(self, nodes: Nodes, hand: np.ndarray, cards: int) -> np.ndarray:
-        """[option, decision]: the network's chances."""
+        """[option, decision]: the card network's chance of laying each rank, from each `hand` at
+        its node."""
         keeps = unions(self._table.kept - cards, cards)[nodes.laid, hand]
         lines = Lines(keeps, np.ones(len(keeps)), *pegging_in(nodes.pegged))
         hands = by_seat(nodes.hand, FIRST[cards] + hand, TWO_SEATS[self._table.seat])
-        front = LinesInPlay(lines, nodes.state, nodes.offset, *hands)
-        chances = self._network.chances(front).T[:cards].astype(float)
+        in_play = LinesInPlay(lines, nodes.state, nodes.offset, *hands)
+        chances = self._network.chances(in_play).T[:cards].astype(float)
         return np.asarray(chances / chances.sum(axis=0))
 
 

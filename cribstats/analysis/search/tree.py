@@ -29,7 +29,7 @@ REPLY, ANSWER = 2, 3  # the depths of their reply to my card, and of my answer t
 
 
 def pegging_in(tallies: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Splits tallies into pone's points and the dealer's."""
+    """Unpacks pone's points and the dealer's from tallies, which hold both in one integer."""
     pone = tallies // TALLY
     return pone, tallies - pone * TALLY
 
@@ -87,7 +87,11 @@ class PlayRules(NamedTuple):
         return self._moved(nodes, ranks)._replace(laid=laid)
 
     def last_cards(self, nodes: Nodes, cards: int) -> tuple[np.ndarray, np.ndarray]:
-        """Plays out the forced last cards, and returns `pegged` and `counted` by [node, hand]."""
+        """Plays out the last cards, where nobody has a choice.
+
+        For each [node, their hand], it returns all that both players peg, and the part that counts
+        before somebody is out.
+        """
         if not len(nodes.state):
             empty = np.zeros((0, set_count(cards)), np.int16)
             return empty, empty
@@ -111,7 +115,8 @@ class PlayRules(NamedTuple):
     def forced_gains(
         self, states: np.ndarray, my_ranks: np.ndarray, cards: int
     ) -> list[np.ndarray]:
-        """What each forced move in turn adds to the tally, as [place in `states`, their hand]."""
+        """The points of each move in turn once nobody has a choice, packed as in `tally_of`, for
+        [place in `states`, their hand]."""
         machine = self.policy.machine
         theirs = play_hands().ranks[FIRST[cards] : FIRST[cards + 1], 0]
         state = states[:, None].repeat(len(theirs), axis=1)
@@ -182,7 +187,8 @@ class Tree:
             nodes, numbers = self._add_stage(nodes, numbers, cards - len(self.stages))
 
     def _add_stage(self, nodes: Nodes, numbers: np.ndarray, cards: int) -> tuple[Nodes, np.ndarray]:
-        """Follows my moves and their gos, and returns the nodes after their next card."""
+        """Grows the tree by my moves and their gos, up to their next card, and returns the nodes
+        after that card."""
         table, machine = self.table, self.table.policy.machine
         waiting, leaves, turns = [SomeNodes(nodes, numbers, np.arange(len(numbers)))], [], []
         while waiting:
@@ -238,5 +244,6 @@ def _joined(parts: Sequence[SomeNodes]) -> SomeNodes:
 
 
 def tally_of(points: np.ndarray) -> np.ndarray:
-    """Converts the machine's points (the dealer's positive, pone's negative) to tallies."""
+    """Packs points (the dealer's positive, pone's negative) as tallies: integers that hold both
+    players' pegging, and so can be added in one step."""
     return np.asarray(points * np.where(points < 0, np.int16(-TALLY), np.int16(1)))

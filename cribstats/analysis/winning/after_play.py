@@ -98,9 +98,10 @@ class GameWorth:
     def _after_the_show(
         self, boards: np.ndarray, keeps: np.ndarray, own: np.ndarray, theirs: np.ndarray
     ) -> np.ndarray:
-        """[figure, keep, ending]: the mean over the starter, both hands and the crib.
+        """[figure, keep, ending]: the worth of each way that the play may end, averaged over the
+        starter, both hands and the crib.
 
-        `boards` is [figure, whether the dealer is safe, my further points, theirs].
+        `boards` is [figure, whether the dealer is past the skunk line, my further points, theirs].
         """
         pegged_out = (own >= self._needs[0]) | (theirs >= self._needs[1])
         safe = (by_seat(own, theirs, self._role)[1] >= self._to_safety).astype(int)
@@ -159,7 +160,8 @@ def _worth_after_show(opponent: Opponent, role: Role, stakes: Stakes) -> np.ndar
 
 
 def _after_my_show(shows: np.ndarray, boards: np.ndarray, role: Role) -> np.ndarray:
-    """[..., what I peg, what they peg and show]: the mean over my hand and the crib."""
+    """[..., what I peg, what they peg and show]: the chances on `boards`, averaged over what my
+    hand and the crib may count."""
     means = np.zeros((*boards.shape[:-2], _OWN_POINTS, _THEIR_POINTS))
     for hand in np.flatnonzero(shows.any(axis=1)).tolist():
         if role == "dealer":

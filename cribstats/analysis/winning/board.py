@@ -49,7 +49,8 @@ def dealer_wins_before_deal(
 
 
 def match_up_boards(opponent: Opponent, sample: int) -> dict[Role, Board]:
-    """For each role of mine, the board when I take the most points from them in every deal.
+    """My chances before a deal at every score, for each role of mine, if I take the most points
+    from this opponent in every deal.
 
     An average deal is that of a `sample` of so many hands of mine.
     """
@@ -64,7 +65,11 @@ def match_up_boards(opponent: Opponent, sample: int) -> dict[Role, Board]:
 
 
 def _average_deal(opponent: Opponent, role: Role, hands: list[Hand]) -> tuple[Race, np.ndarray]:
-    """The race of a whole deal, from the best throw of each hand, and `Board.cribs`."""
+    """What an average deal scores, if I make the best throw from each of these hands.
+
+    It returns a `Race`, which has both players' points and who scores first, and the crib's chances
+    of [starter's rank, points]. A board of winning chances is built from those.
+    """
     shows, cribs, races = np.zeros((2, SCORES, DEALER_SCORES)), np.zeros((52, SCORES)), []
     for hand in hands:
         values = value_throws(hand, role, opponent)
@@ -81,8 +86,11 @@ def _average_deal(opponent: Opponent, role: Role, hands: list[Hand]) -> tuple[Ra
 
 
 def _whole_deal(pegging: Race, shows: np.ndarray) -> Race:
-    """The race of a whole deal, from that of the play and the chances of the shows. `shows` is
-    [whether his heels, pone's hand, the dealer's heels and show]."""
+    """Joins the pegging and the show into one `Race`: the chances of both players' points in a
+    whole deal, and of who scores them first.
+
+    `shows` is the chance of [whether his heels, pone's hand, the dealer's heels and show].
+    """
     ends, pone_shown, dealer_out = np.zeros((3, SPAN, SPAN))
     needs = np.arange(SPAN)
     for heels, show in zip((0, HEELS), shows, strict=True):

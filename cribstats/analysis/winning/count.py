@@ -52,7 +52,11 @@ class Count(NamedTuple):
 def count_deal(
     values: ThrowValues, places: Sequence[int] | None = None, cut: Sequence[Card] | None = None
 ) -> Count:
-    """Counts every throw, or those at `places`, on any starter or one of those in `cut`."""
+    """Gathers the chances of what each player pegs and shows after each throw, from which the
+    chance of winning is found.
+
+    It covers every throw, or those at `places`, on any starter or one of those in `cut`.
+    """
     chosen, seat = list(places or range(len(values.throws))), seat_of(values.role)
     starters = values.starters * (1 if cut is None else np.bincount(cut, minlength=52))
     by_suit = values.hands[chosen].reshape(-1, 13, 4)
@@ -184,7 +188,8 @@ class _Backward:
         self._dealer_shows[..., -1] = count.dealer_shows[..., self._enough :].sum(axis=-1)
 
     def after_the_show(self, later: np.ndarray) -> np.ndarray:
-        """The chance of [seat; has counted out, wins later; pone's score, dealer's score].
+        """The chances once the show is over, as [seat, has counted out or wins later, pone's score,
+        dealer's score].
 
         The scores run from the lowest that the deal starts at to the highest that it may end on.
         """
@@ -197,7 +202,8 @@ class _Backward:
         return np.array([[pone_out, goes_on * (1 - wins)], [dealer_out, goes_on * wins]])
 
     def before_the_show(self, board: np.ndarray) -> np.ndarray:
-        """[throw, cut, dealer's score, pone's score]: the mean of a board over the show."""
+        """[throw, cut, dealer's score, pone's score]: the chances as the play ends. They are those
+        on `board`, which are after the show, averaged over both hands and the crib."""
         count, shape = self._count, (len(self._dealer), len(self._pone))
         # For each row of pone's hands: [dealer's show, dealer's score before it, pone's score].
         after_hands = board.T @ after_scoring(count.pone_hands, len(self._pone)).swapaxes(1, 2)

@@ -207,7 +207,8 @@ class QuickRows:
         self._checked: dict[tuple[tuple[str, ...] | None, Said | None], Entry] = {}
 
     def entry(self, row: Row, heading: Said | None) -> Entry | None:
-        """The row's entry, modelled on an earlier row's, or None if it needs the plain way."""
+        """Reads a row quickly, by copying all but the cards from an earlier row like it. Returns
+        None if the row needs the full reader."""
         hand = self._hands.get(row.line)
         like = hand and self._checked.get((self._reader.kind_of(row), heading))
         if not hand or not like:
@@ -216,6 +217,7 @@ class QuickRows:
         return Entry(row.line, like.rules, hand, like.role, like.position, others=others)
 
     def learn(self, row: Row, heading: Said | None, entry: Entry) -> None:
-        """Keeps the entry that the plain way made of this row, as a model for rows like it."""
+        """Remembers what the full reader made of this row, so that rows like it can be read
+        quickly."""
         if row.line in self._hands and (kind := self._reader.kind_of(row)) is not None:
             self._checked[kind, heading] = entry

@@ -171,7 +171,8 @@ def _owners(words: Sequence[str]) -> list[str]:
 
 
 def _about_a_player(rest: str, owners: list[str]) -> tuple[ColumnClaim, ...]:
-    """The claims of a name, given what is left of it once "my", "opp" and so on are out."""
+    """What a column may hold, judged by the `rest` of its name once words such as "my" and "opp"
+    are taken out."""
     if rest:
         return _named(rest)
     if owners[1:] == ["dealer"] and owners[0] in ("own", "their"):  # "Opp dealer?"
@@ -180,7 +181,8 @@ def _about_a_player(rest: str, owners: list[str]) -> tuple[ColumnClaim, ...]:
 
 
 def _owned(claim: ColumnClaim, owners: list[str], aside: str) -> list[ColumnClaim]:
-    """What the claim becomes once it is known whose the column is."""
+    """What a column holds once its owner is allowed for: an opponent's score, say, rather than just
+    a score."""
     if claim.field == "score":
         return _whose_score(claim, owners, aside)
     if claim.field in CARD_FIELDS and claim.field != "starter":

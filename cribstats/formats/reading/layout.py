@@ -91,7 +91,7 @@ class Survey:
 
     @property
     def sections(self) -> list[Section]:
-        """Those that have hands, in the order of the file."""
+        """The parts of the file that have hands, each under its own header, in order."""
         return [section for section in dict.fromkeys(self.headers.values()) if section.hands]
 
 
@@ -241,7 +241,7 @@ def _spread_past_the_header(section: Section) -> list[int]:
 
 
 def _claimed(section: Section, names: list[str]) -> list[FieldSource]:
-    """A source for each column, or run of columns, whose cells bear out its name."""
+    """The columns, or runs of columns, whose names say what they hold and whose cells agree."""
     sources: list[FieldSource] = []
     numbered: dict[str, list[int]] = {}
     players = {cell for at in players_named(names) for cell in section.sample(at)}
@@ -297,7 +297,8 @@ def _one_card_each(cells: list[str]) -> bool:
 
 
 def _holds(claim: ColumnClaim, name: str, cells: list[str]) -> bool:
-    """Whether the cells bear out a claim. A certain one stands unless they plainly do not."""
+    """Whether a column's cells agree with what its name claims. A name that leaves no doubt stands
+    unless they plainly do not."""
     field, typed = claim.field, [cell for cell in cells if not isinstance(cell, Uncomputed)]
     if len(typed) < len(cells):
         return not typed or _holds(claim, name, typed)  # so that the formulas' rows are reported
@@ -328,7 +329,8 @@ def _is_a_figure(cell: str) -> bool:
 
 
 def _paired(sources: list[FieldSource], section: Section) -> list[FieldSource]:
-    """The sources without any lone half of a score. A pair is certain if either half is."""
+    """The columns to read, less any that has one player's score with none for the other. A pair is
+    certain if either half is."""
 
     def is_half(source: FieldSource) -> bool:
         cells = section.sample(source.columns[0])
@@ -346,7 +348,8 @@ def _paired(sources: list[FieldSource], section: Section) -> list[FieldSource]:
 
 
 def _surest(half: list[FieldSource]) -> list[FieldSource]:
-    """The best sources for half of a score. A bare "Score" yields to one that says whose."""
+    """The best of the columns that may hold one player's score. A bare "Score" yields to one that
+    says whose."""
     owned = [source for source in half if not re.fullmatch("scores?", squeezed(source.name))]
     half = owned or half
     return [source for source in half if source.certain] or half
@@ -392,7 +395,8 @@ def no_cards(line: int, names: Sequence[str]) -> str:
 
 
 def unheaded_layout(section: Section, rows: Sequence[Row]) -> Layout | None:
-    """The layout told from the cells, or None if the deals are unclear. `rows` open the file."""
+    """Which column holds what in a table with no header, told from the cells; or None if the deals
+    are unclear. `rows` are the file's first rows."""
     columns = range(max((at + 1 for at, cells in enumerate(section.samples) if cells), default=0))
     dealt = _deal_columns(section, columns)
     if not dealt or len(columns) == len(dealt):

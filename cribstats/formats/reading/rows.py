@@ -84,7 +84,8 @@ class RowReader:
         return " ".join([row.cells[at] for at in self._card_columns])
 
     def kind_of(self, row: Row) -> tuple[str, ...] | None:
-        """The cells read besides the cards, to match like rows. None with a ditto or the like."""
+        """A key that is equal for rows which differ only in their cards, so that they can be read
+        quickly. It is None for an unusual row, such as one with a ditto."""
         cells = row.cells
         if row.fault or is_comment(cells[0]):
             return None
@@ -94,7 +95,8 @@ class RowReader:
         return tuple([cells[at] for at in self._beside_cards])
 
     def others_of(self, row: Row) -> list[str]:
-        """What `read` would pass through, for a row that has nothing unusual."""
+        """The user's own cells, which pass through to the output, for a row that has nothing
+        unusual."""
         self._above = row.cells  # for any ditto mark in the next row
         others = [""] * len(self._other_names)
         for at, place in self._places.items():

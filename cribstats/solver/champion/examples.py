@@ -65,27 +65,27 @@ def card_examples(champion: Champion, expert: Opponent, random: np.random.Genera
 
 def _card_rollouts(game: SelfPlay, trust: np.ndarray, random: np.random.Generator) -> Examples:
     """Returns the result of every card at each choice, weighted by `trust[seat, deal]`."""
-    policy, strategy, front = game.policy, game.strategy, game.leads()
+    policy, strategy, in_play = game.policy, game.strategy, game.leads()
     steps, branches = [], []
-    while len(playing := game.still_playing(front)):
-        front = front.pick(playing)
-        seat, hand = policy.machine.turn.take(front.state), hands_on_turn(policy, front)
-        choices = strategy.choices(front)
+    while len(playing := game.still_playing(in_play)):
+        in_play = in_play.pick(playing)
+        seat, hand = policy.machine.turn.take(in_play.state), hands_on_turn(policy, in_play)
+        choices = strategy.choices(in_play)
         chances = strategy.chances_at(choices, len(hand))
 
         line = choices.lines.take(choices.inputs.decision)
-        branches.append(moved(policy, front.pick(line), hand.take(line), choices.option).front)
+        branches.append(moved(policy, in_play.pick(line), hand.take(line), choices.option).in_play)
         point = choices.point.take(choices.inputs.decision)
         # Close choices, and those on which the game hangs, are the ones most worth learning.
         weight = (chances[line, choices.option] + _LEAST_WEIGHT) * np.sqrt(point)
-        weight *= trust[seat, front.lines.pair].take(line)
+        weight *= trust[seat, in_play.lines.pair].take(line)
         in_points = (2 * seat.take(line) - 1) / point  # turns the dealer's payoff into my own
         steps.append(Examples(choices.inputs, np.column_stack([weight, in_points])))
 
         odd = choices.lines[random.random(len(choices.lines)) < _ODD_CARDS]
-        chances[odd] = np.arange(MOST_CHOICES) < policy.choices(front.state, hand)[odd, None]
-        trust[1 - seat[odd], front.lines.pair[odd]] *= _AFTER_ODDITY
-        front = moved(policy, front, hand, draw_from(chances, random.random(len(hand)))).front
+        chances[odd] = np.arange(MOST_CHOICES) < policy.choices(in_play.state, hand)[odd, None]
+        trust[1 - seat[odd], in_play.lines.pair[odd]] *= _AFTER_ODDITY
+        in_play = moved(policy, in_play, hand, draw_from(chances, random.random(len(hand)))).in_play
 
     examples = join_examples(steps)
     results = game.finish(join_fronts(branches))

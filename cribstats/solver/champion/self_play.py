@@ -190,17 +190,19 @@ class SelfPlay:
         self._cribs = show_scores(sort_cards(np.hstack(list(thrown))), deals.starters, crib=True)
 
     def leads(self) -> LinesInPlay:
-        """Starts a line of play for each deal, with no card yet laid."""
+        """Returns each deal at the start of its play, with no card yet laid."""
         return first_lead(self.policy, *(self.known.keeps - FIRST[self.rules.kept]))
 
-    def still_playing(self, front: LinesInPlay) -> np.ndarray:
-        """Returns the indices of the lines with cards left to lay, in which nobody is out."""
-        nobody_out = self._scores(front).max(axis=0) < self.rules.target
-        return np.flatnonzero(nobody_out & (self.policy.machine.turn.take(front.state) != OVER))
+    def still_playing(self, in_play: LinesInPlay) -> np.ndarray:
+        """Returns the indices of the plays that have cards left to lay, and in which nobody is
+        out."""
+        nobody_out = self._scores(in_play).max(axis=0) < self.rules.target
+        return np.flatnonzero(nobody_out & (self.policy.machine.turn.take(in_play.state) != OVER))
 
-    def finish(self, front: LinesInPlay) -> LineResults:
-        """Plays each line to its end, and counts the show."""
-        target, deal, pegged = self.rules.target, front.lines.pair, self._play_on(front)
+    def finish(self, in_play: LinesInPlay) -> LineResults:
+        """Plays out each unfinished deal and counts the show. Returns who won, how, and by how many
+        points, for the networks to learn from."""
+        target, deal, pegged = self.rules.target, in_play.lines.pair, self._play_on(in_play)
         pone, dealer = np.minimum(pegged, target) + self.known.shows.take(deal, axis=1)
         dealer += self._cribs.take(deal)
         pegs_out = pegged >= target
@@ -210,20 +212,21 @@ class SelfPlay:
         later = np.array([1 - dealer_wins, dealer_wins]) * (np.maximum(pone, dealer) < target)
         return LineResults(np.array([pegs_out, counts_out, later]).T, pegged[DEALER] - pegged[PONE])
 
-    def _play_on(self, front: LinesInPlay) -> np.ndarray:
-        """Plays each line to the last card or a peg-out, and returns the [seat, line] scores."""
-        scores, lines = self._scores(front), np.arange(len(front.state))
-        while len(playing := self.still_playing(front)):
-            front, lines = front.pick(playing), lines.take(playing)
-            seat = self.policy.machine.turn.take(front.state)
-            hand = hands_on_turn(self.policy, front)
-            draw = self._draws[front.lines.pair, seat, hand_tables().size.take(hand)]
-            option = draw_from(self.strategy.chances(front), draw)
-            front = moved(self.policy, front, hand, option).front
-            scores[:, lines] = self._scores(front)
+    def _play_on(self, in_play: LinesInPlay) -> np.ndarray:
+        """Plays each deal on to the last card or a peg-out, and returns the scores as [seat,
+        deal]."""
+        scores, lines = self._scores(in_play), np.arange(len(in_play.state))
+        while len(playing := self.still_playing(in_play)):
+            in_play, lines = in_play.pick(playing), lines.take(playing)
+            seat = self.policy.machine.turn.take(in_play.state)
+            hand = hands_on_turn(self.policy, in_play)
+            draw = self._draws[in_play.lines.pair, seat, hand_tables().size.take(hand)]
+            option = draw_from(self.strategy.chances(in_play), draw)
+            in_play = moved(self.policy, in_play, hand, option).in_play
+            scores[:, lines] = self._scores(in_play)
         return scores
 
-    def _scores(self, front: LinesInPlay) -> np.ndarray:
-        """Returns the [seat, line] scores as they stand, with the pegging so far."""
-        pegged = np.array([front.lines.pone, front.lines.dealer])
-        return np.asarray(self.known.scores.take(front.lines.pair, axis=1) + pegged)
+    def _scores(self, in_play: LinesInPlay) -> np.ndarray:
+        """Returns the scores in each unfinished play, with the pegging so far, as [seat, play]."""
+        pegged = np.array([in_play.lines.pone, in_play.lines.dealer])
+        return np.asarray(self.known.scores.take(in_play.lines.pair, axis=1) + pegged)

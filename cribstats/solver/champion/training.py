@@ -207,7 +207,8 @@ def _rate(through: float) -> float:
 
 
 def endgame_needs(board: Board) -> np.ndarray:
-    """Returns the needs at which the networks take over: [leader, trailer; fully, not at all]."""
+    """Returns the points needed to win at which the networks take over from the count, as [leader
+    or trailer, fully or not at all]."""
     whole_deal = (board.gains * np.indices(board.gains.shape).sum(axis=0)).sum()
     return np.asarray(np.rint(np.array([_LEADER_NEEDS, _TRAILER_NEEDS]) * whole_deal))
 

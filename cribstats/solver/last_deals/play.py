@@ -148,7 +148,8 @@ def walk(
     state: int, offset: int, depth: int,
     pone_pegged: int, dealer_need: int, ways: np.float32, reach: np.ndarray, out: np.ndarray,
 ) -> None:  # fmt: skip
-    """Adds the player's values to `out`. `ways` is the number of ways to suit the cards laid."""
+    """One step of CFR: adds the counterfactual value of each of the player's hands at this point in
+    the play to `out`. `ways` is the number of ways to suit the cards laid."""
     mine = tree.turn[state] == task.player
     if not mine:
         split_reach(tree, task, work, state, offset, depth, reach)
@@ -284,7 +285,8 @@ def _end(
     tree: LastDealTree, task: LastDealTask, unlaid: np.ndarray, state: int, pegged: int, need: int,
     ways: np.float32, reach: np.ndarray, out: np.ndarray,
 ) -> None:  # fmt: skip
-    """Adds the player's values to `out`, where pone has pegged out or the state is closed."""
+    """Adds the player's values to `out` at a leaf: where pone has pegged out, or nobody has a
+    choice left."""
     pones, dealers = tree.left[state, PONE], tree.left[state, DEALER]
     levels = task.levels[min(pegged, task.pone_need)]
     endings = tree.endings[need - 1, max(tree.starts[state], 0) :]
@@ -368,11 +370,13 @@ class LastPlay:
         self._pairs = pairs_of_keeps(self.kept)
 
     def improve(self, seat: int, needs: Needs, theirs: Range, discounts: Discounts) -> np.ndarray:
-        """Updates the seat's regrets, and returns pone's chance for each of its [kind, keep]."""
+        """Updates the seat's regrets in one pass of CFR, and returns pone's chance of winning for
+        each [shortfall of the hand, keep]."""
         return self._pass(seat, LEARN, needs, theirs, discounts)
 
     def pone_wins(self, seat: int, needs: Needs, theirs: Range, best_response: bool) -> np.ndarray:
-        """Returns those chances under the seat's current strategy, or its best response."""
+        """Returns pone's chance of winning for each [shortfall of the hand, keep], if this seat
+        plays its current strategy, or else its best response."""
         return self._pass(seat, BEST_RESPONSE if best_response else FOLLOW, needs, theirs)
 
     def _pass(
@@ -430,7 +434,8 @@ class LastPlay:
 
 
 def _levels(needs: Needs) -> np.ndarray:
-    """Returns how many of pone's kinds win, for [what pone has pegged, ending]."""
+    """For [what pone has pegged, how the play ends], returns how many of the shortfalls that pone's
+    hand may have are small enough to win."""
     pegged, ending = np.indices((needs.pone + 1, 256))
     points, dealer_held = pegged + ending // 2, ending % 2
     counted_out = np.searchsorted(SHORT_BY, points, side="right") * dealer_held

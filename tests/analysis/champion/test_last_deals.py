@@ -107,10 +107,10 @@ def test_the_first_two_cards_are_the_solutions(champion):
     scores, random = np.tile([115, 116], (60, 1)).T, np.random.default_rng(0)
     deals = CutDeals.cut(np.array([low, high]), scores, random)
     game = SelfPlay(*models(STANDARD), deals, np.zeros((2, 60), int))
-    known, strategy, front = game.known, game.strategy, game.leads()
-    leads = strategy.chances(front)
-    after = moved(game.policy, front, hands_on_turn(game.policy, front), leads.argmax(axis=1))
-    replies = strategy.chances(after.front)
+    known, strategy, in_play = game.known, game.strategy, game.leads()
+    leads = strategy.chances(in_play)
+    after = moved(game.policy, in_play, hands_on_turn(game.policy, in_play), leads.argmax(axis=1))
+    replies = strategy.chances(after.in_play)
     assert JACK in known.starters
     for deal, (pone, dealer) in enumerate(known.keeps.T - FIRST[4]):
         solution = last_deal(champion, Needs(6, 3 if known.starters[deal] == JACK else 5))
