@@ -128,7 +128,11 @@ def group_columns(column: str, groups: Sequence[Group]) -> Columns:
 
 
 def _summed_up(rates: Sequence[Rate]) -> Row:
-    """The mistakes and mean losses of some rates. `by_loss` is left out if stakes differ."""
+    """One group's cells for its throws or for its cards: the mistakes, and the mean losses.
+
+    The loss at the stakes, `by_loss`, is left out if the group's games were played for different
+    things, such as wins and game points.
+    """
     scored = [rate for rate in rates if rate.measure != "points"]
     row: Row = {"mistakes": sum(rate.mistakes for rate in rates)}
     row["loss"] = next((rate.mean_loss for rate in rates if rate.measure == "points"), None)

@@ -83,7 +83,7 @@ def throw_drills(random: Random, wanted: Wanted) -> Iterator[Entry]:
 
 
 def card_drills(random: Random, wanted: Wanted) -> Iterator[CardDrill]:
-    """Yields turns from deals between built-in players, until no deal offers a choice."""
+    """Yields turns to practise, as `wanted`. It gives up if the score leaves no card to choose."""
     tries = 0
     while tries < 3 * _MOST_TRIES:
         tries += 1

@@ -136,7 +136,11 @@ class Start(NamedTuple):
 
 
 def referee_from(start: Start, rules: Rules, players: Sequence[Player], seed: str) -> Referee:
-    """Returns a referee for a game from `start`. The seed alone deals, so throws share cards."""
+    """Returns a referee for a game from `start`.
+
+    The deals depend on the seed alone, so the throws that a rollout compares all meet the same
+    cards.
+    """
     decks, throw = first_deal(start, rules, Random(f"{seed}/first deal"))
     if throw:
         players = [_ThrowsFirst(players[0], throw), *players[1:]]

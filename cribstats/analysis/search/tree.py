@@ -87,10 +87,10 @@ class PlayRules(NamedTuple):
         return self._moved(nodes, ranks)._replace(laid=laid)
 
     def last_cards(self, nodes: Nodes, cards: int) -> tuple[np.ndarray, np.ndarray]:
-        """Plays out the last cards, where nobody has a choice.
+        """Plays out the last cards, where nobody has a choice, to value the ends of the tree.
 
-        For each [node, their hand], it returns all that both players peg, and the part that counts
-        before somebody is out.
+        It returns two arrays of [node, their hand], each with both players' points packed as in
+        `tally_of`: all that they peg, and what they peg before somebody is out.
         """
         if not len(nodes.state):
             empty = np.zeros((0, set_count(cards)), np.int16)

@@ -218,9 +218,10 @@ class _Backward:
         return means
 
     def before_the_play(self, after_play: np.ndarray) -> np.ndarray:
-        """[pone's score, dealer's score, throw, cut]: `after_play`, averaged over the pegging.
+        """Steps back over the play: turns a chance at each score that the play may end on into that
+        chance before it, as [pone's score, dealer's score, throw, cut].
 
-        The plays in which somebody pegs out count as 0.
+        Plays in which somebody pegs out are left out, since `pegs_out` has those.
         """
         throws, cuts, _, width = after_play.shape
         pone_starts, dealer_starts = (each - each[0] for each in self._scores)
