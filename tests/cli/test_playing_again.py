@@ -185,6 +185,13 @@ def test_the_coach_stops_only_above_its_threshold(cli, options, stops):
     assert ("Take it back?" in result.stdout) == stops
 
 
+@pytest.mark.parametrize("names", [("1", "\uff11"), ("Caf\u00e9", "Cafe\u0301")])
+def test_a_games_name_is_the_same_however_it_is_typed(names):
+    rows = "5H 5S JD 6C 7C 9D,5H JD,0*-0,{}\n2H 3S 8D 9C QC KD,2H 3S,14-9*,{}\n".format(*names)
+    games = cribstats.review(StringIO("cards,discard,score,game\n" + rows), games=True)
+    assert games["deals"].tolist() == [2]
+
+
 def test_games_of_two_logs_are_told_apart_and_each_has_its_luck_and_skill(cli):
     for name in ("a.csv", "b.csv"):
         Path(name).write_text(HEADER + REAL)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple, TypeVar
+from unicodedata import normalize
 
 from cribstats.cards import Card, Hand
 from cribstats.errors import CardError, InputError, either_role, quoted
@@ -96,7 +97,7 @@ def checked_entry(
     play, game, after, source = (_agreed(f, _read(fields, f, str)) for f in OF_A_GAME)
     entry = with_play(entry, play) if play else entry
     return entry._replace(
-        game=whole_number(game or ""),
+        game=whole_number(normalize("NFKC", game or "")),  # one name, however it was typed
         final=_final(after or "", rules),
         source=(source or "").lower(),
     )
