@@ -329,16 +329,17 @@ def _danger_shed(best: _Card, other: _Card) -> _Mechanism:
     """The reason that they will score less on my later cards, with its gain in points."""
     gains = (other.scored - best.scored)[THEIRS, COMBINATIONS, _LATER]
     rank, way = _rank_and_way(gains)
-    chance = percent(other.chance[THEIRS, COMBINATIONS, rank].sum(), 0)
-    told = f"they score on it {chance} of the time, above all for {_WAY_NAMES[way]}"
+    kept = other.chance[THEIRS, COMBINATIONS, rank].sum()
+    shed = best.chance[THEIRS, COMBINATIONS, THIS_CARD if rank == best.rank else rank].sum()
+    told = f"they score on it {percent(kept, 0)} of the time, above all for {_WAY_NAMES[way]}"
+    less = percent(shed, 0)
     if rank == best.rank:
-        now = percent(best.chance[THEIRS, COMBINATIONS, THIS_CARD].sum(), 0)
-        how = f"If you keep your {RANKS[rank]} for later, {told}; if you lay it now, that is {now}."
+        how = f"If you keep your {RANKS[rank]} for later, {told}"
+        how += f"; if you lay it now, that is {less}."
     else:
-        less = percent(best.chance[THEIRS, COMBINATIONS, rank].sum(), 0)
         how = f"After {other.name} you must lay your {RANKS[rank]} at a worse moment: {told}"
         how += f", against {less}."
-    gain = min(gains.sum(), gains[:, rank].sum())
+    gain = min(gains.sum(), gains[:, rank].sum()) * (shed < kept)
     return _Mechanism((0, gain), how, "keeping a dangerous card too long")
 
 

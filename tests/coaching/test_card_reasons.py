@@ -35,3 +35,9 @@ def test_the_lessons_of_the_books_are_named(played, hand, score, other, words):
     result = cribstats.peg(played, hand=hand, role="pone", score=score, seen="4" if score else "")
     told = " ".join(str(result.explain(other)).split())
     assert words in told
+
+
+def test_a_card_is_not_said_to_be_shed_when_it_is_more_dangerous_now():
+    result = cribstats.peg("4C", hand="5D 9D TD KD", score="114*-113", seen="3C 4H KC")
+    told = " ".join(str(result.explain("KD")).split())
+    assert "Lay 9D rather than KD" in told and "If you keep your 9 for later" not in told
