@@ -11,7 +11,7 @@ from cribstats.coaching.deal_review import ReviewedDeal
 from cribstats.errors import InputError
 from cribstats.formats.reading.entries import Entry
 from cribstats.formats.reading.fields import squeezed, whole_number
-from cribstats.formats.reading.hand_file import Fault, HandFile, Listener
+from cribstats.formats.reading.hand_file import UNHEARD, Fault, HandFile, Listener
 from cribstats.formats.reading.tables import Source, is_frame
 from cribstats.rules import OPPONENTS, Rules
 from cribstats.stakes import PLAYED_FOR
@@ -83,7 +83,7 @@ def _as_logged(entry: Entry, names: Sequence[str]) -> Entry:
 
 def deal_at(file: Source, line: int, rules: Rules, role: str | None) -> Entry:
     """Reads the deal on one line of a file, ignoring faults on the other lines."""
-    logs = read_logs(file, rules, role, Listener(lambda _: None, lambda _: None, lambda _: None))
+    logs = read_logs(file, rules, role, UNHEARD)
     found = [entry for entry in logs.entries if logs.line_of(entry) == line]
     if len(found) == 1:
         return found[0]

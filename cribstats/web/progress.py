@@ -90,12 +90,12 @@ def _read(data: bytes) -> tuple[list[Record], list[str]]:
     from cribstats.coaching.review import same_game
     from cribstats.formats.reading.cells import is_workbook
     from cribstats.formats.reading.fields import squeezed
-    from cribstats.formats.reading.hand_file import Listener
+    from cribstats.formats.reading.hand_file import UNHEARD
 
     if is_workbook(data):
         raise InputError("The site cannot open a workbook. Save the log as CSV, and load that.")
-    deaf = Listener(lambda _: None, lambda _: None, lambda _: None)
-    logs, entries, games, last = read_logs(io.BytesIO(data), STANDARD, None, deaf), [], 0, None
+    logs = read_logs(io.BytesIO(data), STANDARD, None, UNHEARD)
+    entries, games, last = [], 0, None
     for entry in logs.entries:
         own = dict(zip(map(squeezed, logs.columns[""]), entry.others, strict=True))
         moves = [laid.card for laid in entry.play.plays] if entry.play else []

@@ -49,6 +49,10 @@ class Listener(NamedTuple):
         )
 
 
+# For a caller that takes the faults from what was read, and needs no running report.
+UNHEARD = Listener(lambda _: None, lambda _: None, lambda _: None)
+
+
 class HandFile:
     """A user's file of hands, to be read once with `good_entries`.
 
