@@ -73,6 +73,11 @@ class Rules(NamedTuple):
             for seat, role in enumerate(seats)
         ]
 
+    def hands_in(self, deck: tuple[int, ...]) -> list[tuple[int, ...]]:
+        """Each seat's cards, low card first, from a deck that lists one whole hand at a time."""
+        starts = range(0, self.players * self.dealt, self.dealt)
+        return [tuple(sorted(deck[start : start + self.dealt])) for start in starts]
+
     def role_at(self, seat: int) -> Role:
         behind_dealer = self.players - 1 - seat
         if behind_dealer == 0:

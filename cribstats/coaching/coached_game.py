@@ -5,7 +5,6 @@ those, so a game that is replayed from its record is the same game.
 """
 
 from collections.abc import Iterator
-from itertools import groupby
 from random import Random
 from typing import NamedTuple
 
@@ -18,7 +17,14 @@ from cribstats.coaching.throws import grade_throw
 from cribstats.formats.decision_log import Cells, cells_of, scores_text
 from cribstats.formats.play_notation import play_text
 from cribstats.formats.reading.entries import Entry, with_play
-from cribstats.game.events import CribShown, Event, HandShown, Lay, Move, Threw, Throw
+from cribstats.game.events import (
+    SHOWS,
+    Event,
+    Lay,
+    Move,
+    Throw,
+    by_deal,
+)
 from cribstats.game.opponents import opponent_from
 from cribstats.game.players import player_from
 from cribstats.game.referee import Referee, Start, first_deal, move_of, state_at
@@ -129,14 +135,13 @@ class CoachedGame:
     def rows(self) -> Iterator[Cells]:
         """The game's log so far: a row for each deal in which the person has chosen a throw."""
         state = self.state
-        for deal, group in groupby(state.events, lambda event: event.deal):
-            events = list(group)
+        for deal, events in enumerate(by_deal(state.events), 1):
             is_over = deal < state.deal or state.phase in ("deal", "over")
             after = events[-1].scores if is_over else ()
             if deal in self._broken_off:
                 yield self._broken_off[deal] | {"after": scores_text(after)}
-            elif deal and (entry := self._entry(events)).throw:
-                shows = [event for event in events if isinstance(event, HandShown | CribShown)]
+            elif (entry := self._entry(events)).throw:
+                shows = [event for event in events if event.kind in SHOWS]
                 shown = [card_text(event.cards[:-1]) for event in shows]
                 yield cells_of(entry, play_text(events), shown, after)
 
@@ -151,12 +156,11 @@ class CoachedGame:
         """The person's part in a deal as a log's entry, from that deal's events."""
         rules, start, dealt = self.setup.rules, self.setup.start, events[0]
         seat = (YOU - dealt.player - 1) % rules.players
-        hand = sorted(dealt.cards[seat * rules.dealt : (seat + 1) * rules.dealt])
-        throws = (e.cards for e in events if isinstance(e, Threw) and e.player == YOU)
+        throws = (e.cards for e in events if e.kind == "throw" and e.player == YOU)
         return Entry(
             dealt.deal,
             rules,
-            Hand(tuple(hand)),
+            Hand(rules.hands_in(dealt.cards)[seat]),
             rules.role_at(seat),
             Position(*dealt.scores) if rules.players == 2 else None,
             throw=next(throws, None),

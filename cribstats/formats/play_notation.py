@@ -12,7 +12,7 @@ from unicodedata import normalize
 
 from cribstats.cards import NAMES
 from cribstats.errors import CardError, InputError, PlayError, quoted
-from cribstats.game.events import CardLaid, Event, SaidGo
+from cribstats.game.events import CARDS_AND_GOS, Event
 from cribstats.notation import (
     COMMENT,
     LABEL,
@@ -95,7 +95,7 @@ def read_moves(played: Cards) -> list[Move]:
 
 def play_text(events: Sequence[Event]) -> str:
     """The cards and gos among the events of one deal, in a form that `read_moves` reads."""
-    moves = [event for event in events if isinstance(event, CardLaid | SaidGo)]
+    moves = [event for event in events if event.kind in CARDS_AND_GOS]
     return " ".join(NAMES[move.cards[0]] if move.cards else "go" for move in moves)
 
 

@@ -14,7 +14,7 @@ from cribstats.analysis.pegging import Turn
 from cribstats.cards import RANKS, Card, card_of, ranks_of
 from cribstats.errors import PlayError
 from cribstats.formats.play_notation import Call, Forgotten, Move, Speaker, Speakers, is_card
-from cribstats.game.events import Event, Go, GoPoint, Lay
+from cribstats.game.events import Event, Go, Lay
 from cribstats.game.state import GameState
 from cribstats.game.view import View, turn_of
 from cribstats.notation import Written, card_name
@@ -285,7 +285,7 @@ class WrittenPlay:
     def _write_down(self, events: Sequence[Event], name: str) -> None:
         """Adds the events to `plays`. A point for the go joins the card that earned it."""
         for event in events:
-            if isinstance(event, GoPoint):
+            if event.kind == "go point":
                 last = self.plays[self._last_card()]
                 scored = (*last.combinations, ("go", event.points))
                 points = last.points + event.points

@@ -4,7 +4,9 @@ A move names no player, since the state says whose it is. The events in order ar
 from which it can be replayed.
 """
 
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterable
+from itertools import groupby
+from typing import Literal, NamedTuple, TypeAlias
 
 from cribstats.cards import Card
 
@@ -42,15 +44,34 @@ class Claim(NamedTuple):
 Move: TypeAlias = Cut | Deal | Throw | Lay | Go | Claim
 
 
+Kind: TypeAlias = Literal[
+    "cut",  # the player showed one card, in the cut for deal
+    "head start",  # the first pone of a five-card game pegged for not dealing
+    "deal",  # the player dealt. The cards are the deck of the move `Deal`, with the starter last
+    "throw",  # the player put these cards in the crib
+    "starter",  # the one card is the starter, and the player is the dealer
+    "heels",  # the dealer pegged for a jack as the starter
+    "lay",  # the player laid one card, which made `count` and scored the `combinations`
+    "go",  # the player had no card that fitted `count`
+    "go point",  # the player pegged for the last card of a count, once everyone had said go
+    "hand",  # the player counted a hand. The last card is the starter
+    "crib",  # the dealer counted the crib. The last card is the starter
+    "muggins",  # the player took points that the one before had failed to claim
+]
+CARDS_AND_GOS = ("lay", "go")
+SHOWS = ("hand", "crib")
+CLAIMED = ("lay", "go point", *SHOWS)  # what muggins covers: never his heels
+
+
 class Event(NamedTuple):
     """One thing that happened. A record holds every card, so it is not for players' eyes.
 
-    The kinds: cut, head start, deal, throw, starter, heels, lay, go, go point, hand, crib and
-    muggins. Each has a subclass, which says what its fields mean.
+    The kinds are cut, head start, deal, throw, starter, heels, lay, go, go point, hand, crib and
+    muggins.
     """
 
     deal: int  # from 1; 0 before the first
-    kind: str
+    kind: Kind
     player: int  # the place in the list of players
     cards: tuple[Card, ...]
     points: int
@@ -59,93 +80,9 @@ class Event(NamedTuple):
     combinations: tuple[tuple[str, int], ...] = ()
 
 
-class CutForDeal(Event):
-    """The player showed one card."""
-
-    __slots__ = ()
-
-
-class HeadStart(Event):
-    """The first pone of a five-card game pegged for not dealing."""
-
-    __slots__ = ()
-
-
-class Dealt(Event):
-    """The player dealt. The cards are the whole deck of the move `Deal`, with the starter last."""
-
-    __slots__ = ()
-
-
-class Threw(Event):
-    """The player put these cards in the crib."""
-
-    __slots__ = ()
-
-
-class StarterCut(Event):
-    """The one card is the starter, and the player is the dealer."""
-
-    __slots__ = ()
-
-
-class Heels(Event):
-    """The dealer pegged for a jack as the starter."""
-
-    __slots__ = ()
-
-
-class CardLaid(Event):
-    """The player laid one card, which made `count` and scored the `combinations`."""
-
-    __slots__ = ()
-
-
-class SaidGo(Event):
-    """The player had no card that fitted `count`."""
-
-    __slots__ = ()
-
-
-class GoPoint(Event):
-    """The player pegged for the last card of a count, once everyone had said go."""
-
-    __slots__ = ()
-
-
-class HandShown(Event):
-    """The player counted a hand. The last card is the starter."""
-
-    __slots__ = ()
-
-
-class CribShown(Event):
-    """The dealer counted the crib. The last card is the starter."""
-
-    __slots__ = ()
-
-
-class Muggins(Event):
-    """The player took points that the one before had failed to claim."""
-
-    __slots__ = ()
-
-
-KINDS: dict[type[Event], str] = {
-    CutForDeal: "cut",
-    HeadStart: "head start",
-    Dealt: "deal",
-    Threw: "throw",
-    StarterCut: "starter",
-    Heels: "heels",
-    CardLaid: "lay",
-    SaidGo: "go",
-    GoPoint: "go point",
-    HandShown: "hand",
-    CribShown: "crib",
-    Muggins: "muggins",
-}
-CLAIMED = (CardLaid, GoPoint, HandShown, CribShown)  # what muggins covers: never his heels
+def by_deal(events: Iterable[Event]) -> list[list[Event]]:
+    """The events of each deal in turn, without the cut for deal that comes before the first."""
+    return [list(some) for deal, some in groupby(events, lambda event: event.deal) if deal]
 
 
 class Game(NamedTuple):

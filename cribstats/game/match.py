@@ -21,8 +21,9 @@ from typing import Any, NamedTuple
 
 from cribstats.analysis.bulk import MANY_DEALS
 from cribstats.errors import ModelNote, PlayError
-from cribstats.game.events import Game
-from cribstats.game.match_results import DealRow, Simulation, Tally, deal_records, deal_row
+from cribstats.game import match_results as results
+from cribstats.game.events import Game, by_deal
+from cribstats.game.match_results import Blocks, DealPoints, DealRow, GameResult, Simulation
 from cribstats.game.players import faults_blamed_on_players, player_from
 from cribstats.game.referee import Start, referee_from
 from cribstats.models.library import current_library
@@ -42,19 +43,46 @@ class Match(NamedTuple):
     starts: tuple[Start, ...] = (Start(),)  # one for each throw that is rolled out
 
     @property
-    def names(self) -> list[str]:
-        return list(map(player_name, self.players))
-
-    @property
     def is_long(self) -> bool:
         """Whether its players throw often enough to look their points up in tables."""
         return _DEALS_A_GAME * self.games > MANY_DEALS
 
 
-class _Played(NamedTuple):
-    tallies: list[Tally]  # by start
-    rows: list[DealRow]
-    borrowed: set[str]  # as in `Library`. The parent warns of these, and a worker does not
+class _Tally:
+    """The running counts of some of a match's games, which a worker can send back."""
+
+    def __init__(self, match: Match) -> None:
+        self.blocks = [Blocks() for _ in match.starts]
+        self.deals = 0  # that were completed, in the games from the first start
+        self.points = DealPoints()  # in those deals
+        self.rows: list[DealRow] = []
+        self.borrowed: set[str] = set()  # as in `Library`. Only the parent process warns of these
+
+    @property
+    def games(self) -> int:
+        return results.games_in(self.blocks[0])
+
+    def add(self, other: "_Tally") -> None:
+        self.blocks = list(map(add, self.blocks, other.blocks))
+        self.deals, self.points = self.deals + other.deals, self.points + other.points
+
+    def result(self, match: Match) -> Simulation:
+        rules, blocks, told = match.rules, self.blocks[0], [each.told() for each in match.starts]
+        players = [
+            results.standing_of(blocks, at % rules.sides, player_name(player), match.stakes[at])
+            for at, player in enumerate(match.players)
+        ]
+        throws = [
+            results.rolled_throw(self.blocks[at], start["discard"], is_first=not at)
+            for at, start in enumerate(told)
+            if start["discard"]
+        ]
+        first_dealer = results.rate_of(blocks, lambda game: game.first_dealer_won)
+        means = results.means_a_deal(self.points, self.deals, rules)
+        start = told[0] if any(match.starts[0]) else None
+        return Simulation(
+            rules.name, self.games, match.seed, *first_dealer, means, players, start, throws
+        )
 
 
 def play_match(
@@ -65,26 +93,26 @@ def play_match(
     progress: Progress,
 ) -> Simulation:
     """Plays the match and returns its result. On Ctrl-C, `on_interrupt` gets the result so far."""
-    tallies = [Tally(match.rules) for _ in match.starts]
+    tally = _Tally(match)
     progress(0, match.games)
     try:
-        with closing(_play_jobs(match, workers, with_rows=on_deal is not None)) as results:
-            for played in results:
-                tallies = list(map(add, tallies, played.tallies))
+        with closing(_play_jobs(match, workers, with_rows=on_deal is not None)) as jobs:
+            for played in jobs:
+                tally.add(played)
                 for name in sorted(played.borrowed):
                     current_library().note_borrowed(name)
                 for row in played.rows:
                     assert on_deal
                     on_deal(row)
-                progress(tallies[0].games, match.games)
+                progress(tally.games, match.games)
     except KeyboardInterrupt:
-        if on_interrupt and tallies[0].games:
-            on_interrupt(_result(match, tallies))
+        if on_interrupt and tally.games:
+            on_interrupt(tally.result(match))
         raise
-    return _result(match, tallies)
+    return tally.result(match)
 
 
-def _play_jobs(match: Match, workers: int, with_rows: bool) -> Generator[_Played, None, None]:
+def _play_jobs(match: Match, workers: int, with_rows: bool) -> Generator[_Tally, None, None]:
     """Splits the games into jobs and yields their results in order, from workers if it pays."""
     quick = all(player in PLAYERS[:-1] for player in match.players)
     size = match.rules.sides * (50 if quick else 2)
@@ -98,23 +126,11 @@ def _play_jobs(match: Match, workers: int, with_rows: bool) -> Generator[_Played
     yield from _in_workers(play, jobs, workers) if workers > 1 or apart else map(play, jobs)
 
 
-def _result(match: Match, tallies: list[Tally]) -> Simulation:
-    told = [start.told() for start in match.starts]
-    throws = [
-        tally.rolled_throw(each["discard"], is_first=tally is tallies[0])
-        for each, tally in zip(told, tallies, strict=True)
-        if each["discard"]
-    ]
-    result = tallies[0].summary(match.names, match.stakes, match.seed)
-    return result._replace(start=told[0] if any(match.starts[0]) else None, throws=throws)
-
-
-def _play(match: Match, games: range, with_rows: bool) -> _Played:
+def _play(match: Match, games: range, with_rows: bool) -> _Tally:
     """Plays the games with these numbers, a block at a time, and tallies them for each start."""
-    rules = match.rules
+    rules, tally = match.rules, _Tally(match)
     seated = tuple(zip(match.players, match.stakes, strict=True))
     seated *= rules.players // len(match.players)
-    tallies, rows = [Tally(rules) for _ in match.starts], []
     turns = 1 if any(match.starts[0]) else rules.sides
     for first in range(games.start, games.stop, turns):
         seatings = [seated[n:] + seated[:n] for n in range(min(turns, games.stop - first))]
@@ -122,17 +138,20 @@ def _play(match: Match, games: range, with_rows: bool) -> _Played:
             [_one_game(given, match, start, f"{match.seed}/{first}") for given in seatings]
             for start in match.starts
         ]
-        for start, tally, block in zip(match.starts, tallies, blocks, strict=True):
-            tally.add_block(block)
-            tally.add_comparison(block[0].winner == 0, first_won=blocks[0][0].winner == 0)
+        for deal in (deal for game in blocks[0] for deal in by_deal(game.events)):
+            if deal[-1].kind == "crib":
+                tally.deals += 1
+                tally.points.update(results.points_in(deal, rules))
+        for start, counts, block in zip(match.starts, tally.blocks, blocks, strict=True):
+            counts[tuple(map(GameResult.of, block, range(turns), blocks[0]))] += 1
             rolled = {"rollout": start.told()["discard"] or ""} if len(match.starts) > 1 else {}
-            for number, (game, given) in enumerate(zip(block, seatings, strict=True), first):
-                names = [player_name(player) for player, _ in given]
-                for record in deal_records(game, rules):
-                    tally.add_deal(record)
-                    if with_rows:
-                        rows.append(deal_row(number, names, record, game.winner, rules) | rolled)
-    return _Played(tallies, rows, current_library().borrowed)
+            for turn, game in enumerate(block if with_rows else ()):
+                names = [player_name(player) for player, _ in seatings[turn]]
+                for deal in by_deal(game.events):
+                    row = results.deal_row(deal, names, game.winner, rules)
+                    tally.rows.append({"game": first + turn + 1, **row, **rolled})
+    tally.borrowed = current_library().borrowed
+    return tally
 
 
 def _one_game(given: tuple[tuple[Any, str], ...], match: Match, start: Start, seed: str) -> Game:
@@ -143,12 +162,12 @@ def _one_game(given: tuple[tuple[Any, str], ...], match: Match, start: Start, se
 
 
 def _in_workers(
-    play: Callable[[range], _Played], jobs: Iterable[range], workers: int
-) -> Iterator[_Played]:
+    play: Callable[[range], _Tally], jobs: Iterable[range], workers: int
+) -> Iterator[_Tally]:
     """Yields `map(play, jobs)` from other processes, and kills them if it fails or is closed."""
     others = set(active_children())
     # `pool.map` would submit every job at once. A short queue keeps the memory level.
-    waiting: deque[Future[_Played]] = deque()
+    waiting: deque[Future[_Tally]] = deque()
     with ProcessPoolExecutor(workers, get_context("spawn"), _start_worker) as pool:
         try:
             for job in jobs:

@@ -1,66 +1,28 @@
-"""Adds up the deals and games of a match, and gives each rate its interval."""
+"""Adds up the deals and games of a match, and gives each rate its interval.
+
+Games come in *blocks* that share their cards. A match counts how often each kind of block happens,
+and those are whole numbers, so its result cannot depend on the order in which games finish.
+"""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Callable, Sequence
 from math import sqrt
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from cribstats.cards import NAMES, Card, card_text
-from cribstats.game.events import Game
+from cribstats.cards import NAMES, card_text
+from cribstats.game.events import Event, Game
 from cribstats.rules import Rules
-from cribstats.stakes import NET_GAMES
+from cribstats.stakes import GAME_POINTS, NET_GAMES
 
 if TYPE_CHECKING:
     import pandas as pd
 
-DealRow = dict[str, int | str]
+Interval: TypeAlias = tuple[float, float]
+DealRow: TypeAlias = dict[str, int | str]
+DealPoints: TypeAlias = Counter[tuple[int, str]]  # by seat, and by pegging, hand, crib or heels
+
 _Z = 1.959964  # 95%
-_FIRST_DEALER = "first dealer"
-
-
-class DealRecord(NamedTuple):
-    """What was dealt and scored in one deal. Its lists are by seat, from the dealer's left."""
-
-    deal: int
-    players: list[int]
-    scores: list[int]  # before the deal
-    pegging: list[int]
-    hands: list[int]
-    crib: int
-    heels: int
-    completed: bool  # counted to the end of the crib
-    dealt: list[tuple[Card, ...]]
-    throws: list[tuple[Card, ...]]
-    starter: Card
-
-
-def deal_records(game: Game, rules: Rules) -> Iterator[DealRecord]:
-    for deal, events in groupby(game.events, lambda event: event.deal):
-        if not deal:
-            continue
-        first, *rest = events
-        players = [(first.player + 1 + seat) % rules.players for seat in range(rules.players)]
-        pegging, hands = [0] * rules.players, [0] * rules.players
-        crib = heels = 0
-        for event in rest:
-            if not event.points:
-                continue
-            if event.kind in ("lay", "go point"):
-                pegging[players.index(event.player)] += event.points
-            elif event.kind == "hand":
-                hands[players.index(event.player)] = event.points
-            elif event.kind == "crib":
-                crib = event.points
-            elif event.kind == "heels":
-                heels = event.points
-        scores = [first.scores[player % rules.sides] for player in players]
-        deck, size = first.cards, rules.dealt
-        dealt = [deck[seat * size : (seat + 1) * size] for seat in range(rules.players)]
-        throws = [event.cards for event in rest[: rules.players]]
-        points = pegging, hands, crib, heels
-        is_completed = rest[-1].kind == "crib"
-        yield DealRecord(deal, players, scores, *points, is_completed, dealt, throws, deck[-1])
+_FEWEST_BLOCKS = 20  # from which the variance of a rate can be measured
 
 
 class Standing(NamedTuple):
@@ -68,7 +30,7 @@ class Standing(NamedTuple):
 
     name: str
     win_rate: float
-    win_rate_interval: tuple[float, float]
+    win_rate_interval: Interval
     skunk_rate: float  # games won by a skunk, as a share of all games
     game_points: float  # a game
     skunked_rate: float
@@ -81,9 +43,9 @@ class RolledThrow(NamedTuple):
 
     discard: str
     win_rate: float
-    win_rate_interval: tuple[float, float]
+    win_rate_interval: Interval
     difference: float  # from the first throw's rate, on the same cards
-    difference_interval: tuple[float, float]
+    difference_interval: Interval
     settled: bool  # whether that interval leaves out 0
 
 
@@ -94,7 +56,7 @@ class Simulation(NamedTuple):
     games: int
     seed: int
     first_dealer_win_rate: float
-    first_dealer_win_rate_interval: tuple[float, float]
+    first_dealer_win_rate_interval: Interval
     per_deal: dict[str, float]  # means over completed deals
     players: list[Standing]
     start: dict[str, str | None] | None = None  # of a rollout: score, role, cards and discard
@@ -114,22 +76,68 @@ class Simulation(NamedTuple):
 
 def standing_columns(result: Simulation) -> dict[str, list[Any]]:
     """Returns the columns of `Simulation.to_frame`, with each interval split into its two ends."""
-    columns: dict[str, list[Any]] = {}
-    for record in result.throws if len(result.throws) > 1 else result.players:
-        (name, value), *others = record._asdict().items()
-        row = {name: value, "games": result.games}
-        for name, value in others:
-            stem = name.removesuffix("_interval")
-            if stem == name:
-                row[name] = value
-            else:
-                row[f"{stem}_low"], row[f"{stem}_high"] = value
-        for name, value in row.items():
-            columns.setdefault(name, []).append(value)
+    records = result.throws if len(result.throws) > 1 else result.players
+    names = records[0]._fields
+    columns: dict[str, list[Any]] = {names[0]: [], "games": [result.games] * len(records)}
+    for name, cells in zip(names, zip(*records, strict=True), strict=True):
+        if name.endswith("_interval"):
+            columns[name.replace("interval", "low")] = [low for low, _ in cells]
+            columns[name.replace("interval", "high")] = [high for _, high in cells]
+        else:
+            columns[name] = list(cells)
     return columns
 
 
-def paired_difference(gained: int, lost: int, games: int) -> tuple[float, float]:
+class GameResult(NamedTuple):
+    """All that a match counts of one game. Sides are numbered in the order that they were named."""
+
+    winner: int
+    skunked: tuple[int, ...]  # the sides that were
+    first_dealer_won: bool
+    first_throws_winner: int  # in a rollout: who won on these cards after the first of the throws
+
+    @classmethod
+    def of(cls, game: Game, turn: int, after_first_throw: Game) -> "GameResult":
+        """The result of a game in which the sides had moved round `turn` seats."""
+        sides = len(game.scores)
+        return cls(
+            (game.winner + turn) % sides,
+            tuple((side + turn) % sides for side in range(sides) if game.skunks[side]),
+            game.first_dealer % sides == game.winner,
+            (after_first_throw.winner + turn) % sides,
+        )
+
+
+Blocks: TypeAlias = Counter[tuple[GameResult, ...]]  # how often a block had just these results
+
+
+def games_in(blocks: Blocks) -> int:
+    return sum(times * len(block) for block, times in blocks.items())
+
+
+def games_where(blocks: Blocks, happened: Callable[[GameResult], bool]) -> int:
+    return sum(times * sum(map(happened, block)) for block, times in blocks.items())
+
+
+def rate_of(blocks: Blocks, happened: Callable[[GameResult], bool]) -> tuple[float, Interval]:
+    """The share of games of which `happened` is true, and Wilson's 95% interval for it.
+
+    Games on the same cards are not independent, so the interval uses the effective sample size that
+    the variance between blocks gives.
+    """
+    size: float = games_in(blocks)
+    rate = games_where(blocks, happened) / size
+    errors = {block: sum(map(happened, block)) - rate * len(block) for block in blocks}
+    if blocks.total() >= _FEWEST_BLOCKS and any(errors.values()):
+        squares = sum(times * errors[block] ** 2 for block, times in sorted(blocks.items()))
+        variance = squares / size**2 * blocks.total() / (blocks.total() - 1)
+        size = rate * (1 - rate) / variance if variance > 1e-15 else size
+    middle = (rate + _Z**2 / (2 * size)) / (1 + _Z**2 / size)
+    half = _Z * sqrt(rate * (1 - rate) / size + _Z**2 / (4 * size**2)) / (1 + _Z**2 / size)
+    return rate, (max(min(middle - half, rate), 0), min(max(middle + half, rate), 1))
+
+
+def paired_difference(gained: int, lost: int, games: int) -> Interval:
     """Returns the 95% interval for a difference of win rates on the same cards.
 
     `gained` games were won only by one throw, and `lost` only by the other. This is Bonett and
@@ -140,115 +148,64 @@ def paired_difference(gained: int, lost: int, games: int) -> tuple[float, float]
     return (gains - losses) / size - half, (gains - losses) / size + half
 
 
-class Tally:
-    """A match's running counts. They are whole numbers, so the order of adding cannot matter."""
-
-    def __init__(self, rules: Rules) -> None:
-        self._rules, self._seats = rules, rules.seats
-        self.counts: Counter[str] = Counter()
-
-    @property
-    def games(self) -> int:
-        return self.counts["games"]
-
-    def __add__(self, other: "Tally") -> "Tally":
-        both = Tally(self._rules)
-        both.counts = self.counts + other.counts
-        return both
-
-    def add_deal(self, record: DealRecord) -> None:
-        if not record.completed:
-            return
-        counts = self.counts
-        counts["deals"] += 1
-        counts["crib"] += record.crib
-        counts["heels"] += record.heels
-        for role, hand, pegging in zip(self._seats, record.hands, record.pegging, strict=True):
-            counts[role + "_hand"] += hand
-            counts[role + "_pegging"] += pegging
-
-    def add_block(self, games: Sequence[Game]) -> None:
-        """Counts a block: games on the same cards, with the sides moved round a seat each time."""
-        sides = self._rules.sides
-        wins: Counter[str] = Counter()
-        for turn, game in enumerate(games):
-            winner = f"side {(game.winner + turn) % sides}"
-            wins[winner] += 1
-            wins[_FIRST_DEALER] += game.first_dealer % sides == game.winner
-            self.counts[f"{winner} skunks"] += any(game.skunks)
-            for side, points in enumerate(game.game_points):
-                self.counts[f"side {(side + turn) % sides} game points"] += points
-                self.counts[f"side {(side + turn) % sides} skunked"] += bool(game.skunks[side])
-        self.counts.update(games=len(games), blocks=1, squared=len(games) ** 2)
-        for who, won in wins.items():
-            self.counts.update(
-                {who: won, f"{who} squared": won * won, f"{who} by games": won * len(games)}
-            )
-
-    def add_comparison(self, won: bool, first_won: bool) -> None:
-        """Counts whether this throw won a game that the first throw lost, or the reverse."""
-        self.counts.update(gained=int(won > first_won), lost=int(won < first_won))
-
-    def rolled_throw(self, discard: str, is_first: bool) -> RolledThrow:
-        gained, lost, rate = self.counts["gained"], self.counts["lost"], self.counts["side 0"]
-        low, high = (0.0, 0.0) if is_first else paired_difference(gained, lost, self.games)
-        wins = rate / self.games, self._interval("side 0")
-        return RolledThrow(
-            discard, *wins, (gained - lost) / self.games, (low, high), low * high > 0
-        )
-
-    def summary(self, names: Sequence[str], stakes: Sequence[str], seed: int) -> Simulation:
-        rules, counts, deals = self._rules, self.counts, max(self.counts["deals"], 1)
-        per_deal = {
-            f"{role}_{part}": counts[f"{role}_{part}"] / deals / self._seats.count(role)
-            for part in ("hand", "pegging")
-            for role in rules.roles
-        } | {part: counts[part] / deals for part in ("crib", "heels")}
-        standings = []
-        for at, name in enumerate(names):
-            side = f"side {at % rules.sides}"
-            wins, skunks = counts[side] / self.games, counts[f"{side} skunks"] / self.games
-            points = counts[f"{side} game points"] / self.games
-            skunked = counts[f"{side} skunked"] / self.games
-            net_games, interval = NET_GAMES.worth(wins, skunks, skunked), self._interval(side)
-            standings.append(
-                Standing(name, wins, interval, skunks, points, skunked, net_games, stakes[at])
-            )
-        first = counts[_FIRST_DEALER] / self.games, self._interval(_FIRST_DEALER)
-        return Simulation(rules.name, self.games, seed, *first, per_deal, standings)
-
-    def _interval(self, who: str) -> tuple[float, float]:
-        """Returns Wilson's 95% interval for a win rate. Games on the same cards are not
-        independent, so it uses their effective sample size."""
-        counts, blocks = self.counts, self.counts["blocks"]
-        rate = counts[who] / self.games
-        scatter = counts[f"{who} squared"] - 2 * rate * counts[f"{who} by games"]
-        scatter += rate**2 * counts["squared"]
-        variance = scatter / self.games**2 * blocks / max(blocks - 1, 1)
-        size = rate * (1 - rate) / variance if variance > 1e-15 and blocks >= 20 else self.games
-        middle = (rate + _Z**2 / (2 * size)) / (1 + _Z**2 / size)
-        half = _Z * sqrt(rate * (1 - rate) / size + _Z**2 / (4 * size**2)) / (1 + _Z**2 / size)
-        return max(min(middle - half, rate), 0), min(max(middle + half, rate), 1)
+def standing_of(blocks: Blocks, side: int, name: str, by: str) -> Standing:
+    games = games_in(blocks)
+    wins, interval = rate_of(blocks, lambda game: game.winner == side)
+    skunks = games_where(blocks, lambda game: game.winner == side and bool(game.skunked)) / games
+    skunked = games_where(blocks, lambda game: side in game.skunked) / games
+    points, net_games = (each.worth(wins, skunks, skunked) for each in (GAME_POINTS, NET_GAMES))
+    return Standing(name, wins, interval, skunks, points, skunked, net_games, by)
 
 
-def deal_row(
-    game: int, names: Sequence[str], record: DealRecord, winner: int, rules: Rules
-) -> DealRow:
-    """Returns one deal as a row of `simulate --deals`. `game` counts from 0."""
-    row: DealRow = {"game": game + 1, "deal": record.deal}
-    for seat, name in reversed(list(enumerate(rules.seat_names))):
-        name = name.replace(" ", "")
-        row[name] = names[record.players[seat]]
-        row[f"{name}_score"] = record.scores[seat]
-        row[f"{name}_pegging"] = record.pegging[seat]
-        row[f"{name}_hand"] = record.hands[seat]
-        row[f"{name}_cards"] = card_text(record.dealt[seat])
-        row[f"{name}_discard"] = card_text(record.throws[seat])
-    won = record.players[-1] % rules.sides == winner
+def rolled_throw(blocks: Blocks, discard: str, is_first: bool) -> RolledThrow:
+    """How side 0 did after one throw of a rollout, by itself and against the first throw."""
+    games = games_in(blocks)
+    gained = games_where(blocks, lambda game: game.winner == 0 and game.first_throws_winner != 0)
+    lost = games_where(blocks, lambda game: game.winner != 0 and game.first_throws_winner == 0)
+    low, high = (0.0, 0.0) if is_first else paired_difference(gained, lost, games)
+    wins, interval = rate_of(blocks, lambda game: game.winner == 0)
+    return RolledThrow(
+        discard, wins, interval, (gained - lost) / games, (low, high), low * high > 0
+    )
+
+
+def points_in(deal: Sequence[Event], rules: Rules) -> DealPoints:
+    """What each seat scored in each part of a deal, from that deal's events."""
+    points, dealer = DealPoints(), deal[0].player
+    for event in deal:
+        if event.points:
+            part = "pegging" if event.kind in ("lay", "go point") else event.kind
+            points[(event.player - dealer - 1) % rules.players, part] += event.points
+    return points
+
+
+def means_a_deal(points: DealPoints, deals: int, rules: Rules) -> dict[str, float]:
+    """`Simulation.per_deal`: each role's mean hand and pegging, then the crib and his heels."""
+    means, deals = {}, max(deals, 1)
+    for part in ("hand", "pegging"):
+        for role in rules.roles:
+            totals = [points[seat, part] for seat, each in enumerate(rules.seats) if each == role]
+            means[f"{role}_{part}"] = sum(totals) / deals / len(totals)
+    return means | {part: points[rules.players - 1, part] / deals for part in ("crib", "heels")}
+
+
+def deal_row(deal: Sequence[Event], names: Sequence[str], winner: int, rules: Rules) -> DealRow:
+    """Returns one deal's events as a row of `simulate --deals`, with the dealer's cells first."""
+    dealt, throws, points = deal[0], deal[1:], points_in(deal, rules)
+    row: DealRow = {"deal": dealt.deal}
+    for seat in reversed(range(rules.players)):
+        name = rules.seat_names[seat].replace(" ", "")
+        player = (dealt.player + 1 + seat) % rules.players
+        row[name] = names[player]
+        row[f"{name}_score"] = dealt.scores[player % rules.sides]
+        row[f"{name}_pegging"] = points[seat, "pegging"]
+        row[f"{name}_hand"] = points[seat, "hand"]
+        row[f"{name}_cards"] = card_text(rules.hands_in(dealt.cards)[seat])
+        row[f"{name}_discard"] = card_text(throws[seat].cards)
     return row | {
-        "starter": NAMES[record.starter],
-        "crib": record.crib,
-        "heels": record.heels,
-        "completed": int(record.completed),
-        "dealer_won": int(won),
+        "starter": NAMES[dealt.cards[-1]],
+        "crib": points[rules.players - 1, "crib"],
+        "heels": points[rules.players - 1, "heels"],
+        "completed": int(deal[-1].kind == "crib"),
+        "dealer_won": int(dealt.player % rules.sides == winner),
     }

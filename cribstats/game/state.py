@@ -2,20 +2,19 @@
 
 from collections.abc import Callable, Collection, Sequence
 from random import Random
-from typing import ClassVar, Literal, NamedTuple, TypeAlias
+from typing import ClassVar, Literal, TypeAlias
 
 from cribstats.cards import CARD_PIPS, JACK, NAMES, Card, card_text, rank_of, ranks_of
 from cribstats.errors import PlayError
-from cribstats.game import events as happened
 from cribstats.game.events import (
     CLAIMED,
-    KINDS,
     Claim,
     Cut,
     Deal,
     Event,
     Game,
     Go,
+    Kind,
     Lay,
     Move,
     Throw,
@@ -26,19 +25,7 @@ from cribstats.scoring.play import Play, playable_ranks
 from cribstats.scoring.show import show_points
 from cribstats.stakes import GAME_POINTS
 
-Combinations: TypeAlias = tuple[tuple[str, int], ...]
 Phase: TypeAlias = Literal["cut", "deal", "throw", "play", "claim", "over"]
-
-
-class _Due(NamedTuple):
-    """An event held back under muggins, until its own claim or an earlier one is made."""
-
-    kind: type[Event]
-    player: int
-    cards: tuple[Card, ...]
-    points: int
-    count: int  # type: ignore[assignment]
-    combinations: Combinations
 
 
 class GameState:
@@ -70,7 +57,7 @@ class GameState:
         self._first_dealer = first_dealer or 0
         self._head_start = rules.head_start if scores is None else 0
         self._claimers, self._roles = claimers, rules.seats
-        self._due: list[_Due] = []
+        self._due: list[Event] = []  # held back under muggins, until the first is claimed
         self._won = False
         self._clear_the_table(self._first_dealer)
 
@@ -118,8 +105,7 @@ class GameState:
     @property
     def unclaimed(self) -> Event:
         """The event whose points are to be claimed under muggins, with those points hidden."""
-        kind, player, cards, _, count, _ = self._due[0]
-        return kind(self.deal, KINDS[kind], player, cards, 0, self.scores, count)
+        return self._due[0]._replace(points=0, scores=self.scores, combinations=())
 
     def view(self, random: Random, seat: int | None = None) -> View:
         """Returns all that `seat` may know. By default that is the seat to throw or lay."""
@@ -179,7 +165,7 @@ class GameState:
             raise PlayError(f"The cut needs {len(self.cutting)} different cards.")
         cuts, lowest = dict(zip(self.cutting, cards, strict=True)), min(ranks_of(cards))
         for player, card in cuts.items():
-            self._happens(happened.CutForDeal, player, (card,))
+            self._happens("cut", player, (card,))
         self.cutting = [player for player in cuts if rank_of(cuts[player]) == lowest]
         if len(self.cutting) == 1:
             self._first_dealer, self.phase = self.cutting[0], "deal"
@@ -191,12 +177,11 @@ class GameState:
         dealer = (self._first_dealer + self.deal) % rules.players
         self._clear_the_table(dealer)
         if self._head_start and not self.deal:
-            self._happens(happened.HeadStart, self._seated[0], (), self._head_start)
+            self._happens("head start", self._seated[0], (), self._head_start)
         self.deal, self.phase = self.deal + 1, "throw"
-        starts = range(0, rules.players * rules.dealt, rules.dealt)
-        self._hands = [tuple(sorted(deck[start : start + rules.dealt])) for start in starts]
-        self._from_pack, self.starter = deck[starts.stop : -1], deck[-1]
-        self._happens(happened.Dealt, dealer, deck)
+        self._hands = rules.hands_in(deck)
+        self._from_pack, self.starter = deck[rules.players * rules.dealt : -1], deck[-1]
+        self._happens("deal", dealer, deck)
 
     def _throw(self, cards: tuple[Card, ...]) -> None:
         seat, size = self._to_throw, self.rules.thrown
@@ -206,16 +191,16 @@ class GameState:
             raise PlayError(f"A throw is {size} of the cards {card_text(hand)}.")
         keep = tuple([card for card in hand if card not in throw])
         self._hands[seat], self._keeps[seat], self._throws[seat] = keep, keep, throw
-        self._happens(happened.Threw, self._seated[seat], throw)
+        self._happens("throw", self._seated[seat], throw)
         self._to_throw += 1
         if self._to_throw == self.rules.players:
             self._turn_the_starter()
 
     def _turn_the_starter(self) -> None:
         assert self.starter is not None
-        self._happens(happened.StarterCut, self._seated[-1], (self.starter,))
+        self._happens("starter", self._seated[-1], (self.starter,))
         if rank_of(self.starter) == JACK:
-            self._happens(happened.Heels, self._seated[-1], (self.starter,), HEELS)
+            self._happens("heels", self._seated[-1], (self.starter,), HEELS)
         self._play_on()
 
     def _lay(self, card: Card) -> None:
@@ -228,16 +213,16 @@ class GameState:
             self._hands[seat] = hand[:at] + hand[at + 1 :]
         self._laid, self._pile = (*self._laid, (seat, card)), (*self._pile, card)
         points = sum([points for _, points in scored]) if scored else 0
-        self._happens(happened.CardLaid, self._seated[seat], (card,), points, count, scored)
+        self._happens("lay", self._seated[seat], (card,), points, count, scored)
         self._play_on()
 
     def _go(self) -> None:
         count = self.play.count
         if self.legal or playable_ranks(count) == 13:
             raise PlayError(f"A card fits the count of {count}, and a player who can play must.")
-        self._happens(happened.SaidGo, self._seated[self.play.turn], (), 0, count)
+        self._happens("go", self._seated[self.play.turn], (), 0, count)
         if (last := self.play.go()) is not None:
-            self._happens(happened.GoPoint, self._seated[last], (), 1, count)
+            self._happens("go point", self._seated[last], (), 1, count)
         self._play_on()
 
     def _play_on(self) -> None:
@@ -259,55 +244,52 @@ class GameState:
         assert starter is not None
         for player, keep in zip(self._seated, self._keeps, strict=True):
             points = show_points(keep, starter, crib=False)
-            self._happens(happened.HandShown, player, (*keep, starter), points)
+            self._happens("hand", player, (*keep, starter), points)
         crib = tuple(sorted(sum(self._throws, self._from_pack)))
         points = show_points(crib, starter, crib=True)
-        self._happens(happened.CribShown, self._seated[-1], (*crib, starter), points)
+        self._happens("crib", self._seated[-1], (*crib, starter), points)
 
     def _claim(self, points: int) -> None:
         """Scores a claim, up to the true count, and gives the next player whatever it missed."""
         due, *behind = self._due
         claimed, self._due = max(0, min(points, due.points)), []
         self.phase = "deal" if self.play.over else "play"
-        self._record(*due._replace(points=claimed))
+        self._record(due._replace(points=claimed))
         if missed := due.points - claimed:
-            self._happens(happened.Muggins, (due.player + 1) % self.rules.players, (), missed)
+            self._happens("muggins", (due.player + 1) % self.rules.players, (), missed)
         for later in behind:
-            self._happens(*later)
+            self._record_or_hold(later)
 
     def _happens(
         self,
-        kind: type[Event],
+        kind: Kind,
         player: int,
         cards: tuple[Card, ...],
         points: int = 0,
         count: int = 0,
-        combinations: Combinations = (),
+        scored: tuple[tuple[str, int], ...] = (),
     ) -> None:
+        event = Event(self.deal, kind, player, cards, points, self.scores, count, scored)
+        self._record_or_hold(event)
+
+    def _record_or_hold(self, event: Event) -> None:
         """Records an event, or holds it back for a claim. Once the game is won, it drops it."""
         if self._won:
             return
-        if self._due or (player in self._claimers and kind in CLAIMED):
-            self._due.append(_Due(kind, player, cards, points, count, combinations))
+        if self._due or (event.player in self._claimers and event.kind in CLAIMED):
+            self._due.append(event)
         else:
-            self._record(kind, player, cards, points, count, combinations)
+            self._record(event)
 
-    def _record(
-        self,
-        kind: type[Event],
-        player: int,
-        cards: tuple[Card, ...],
-        points: int,
-        count: int,
-        combinations: Combinations,
-    ) -> None:
-        if points:
-            scores, side = list(self.scores), player % self.rules.sides
-            scores[side] = min(scores[side] + points, self.rules.target)
+    def _record(self, event: Event) -> None:
+        """Pegs the event's points, and adds it to the record with the scores that follow."""
+        if event.points:
+            scores, side = list(self.scores), event.player % self.rules.sides
+            scores[side] = min(scores[side] + event.points, self.rules.target)
             self.scores, self._won = tuple(scores), scores[side] == self.rules.target
-        self.events.append(
-            kind(self.deal, KINDS[kind], player, cards, points, self.scores, count, combinations)
-        )
+        if event.scores != self.scores:
+            event = event._replace(scores=self.scores)
+        self.events.append(event)
 
     # For each kind of move: when it may be made, and what makes it from the move's fields.
     _MOVES: ClassVar[dict[type[Move], tuple[Phase, Callable[..., None]]]] = {

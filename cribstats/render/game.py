@@ -7,8 +7,7 @@ from cribstats.cards import NAMES, Hand
 from cribstats.coaching.coached_game import YOU, Setup
 from cribstats.coaching.counting import called, judge_count, spoken
 from cribstats.formats.blocks import wrapped
-from cribstats.game import events
-from cribstats.game.events import Event, Game
+from cribstats.game.events import SHOWS, Event, Game
 from cribstats.rules import STANDARD, Rules
 from cribstats.scoring.show import itemise
 from cribstats.stakes import USUAL_BY
@@ -34,41 +33,41 @@ def opening(setup: Setup) -> str:
 def worth_telling(happened: Sequence[Event]) -> Iterator[Event]:
     """Yields the events to tell: all but a "go" from the player who then pegs for it."""
     for event, after in zip_longest(happened, happened[1:]):
-        takes_it = isinstance(after, events.GoPoint) and after.player == event.player
-        if not (isinstance(event, events.SaidGo) and takes_it):
+        takes_it = after and after.kind == "go point" and after.player == event.player
+        if not (event.kind == "go" and takes_it):
             yield event
 
 
 def ends_the_count(event: Event) -> bool:
     calls = {name for name, _ in event.combinations}
-    return isinstance(event, events.GoPoint) or bool(calls & {"thirty-one", "go", "last card"})
+    return event.kind == "go point" or bool(calls & {"thirty-one", "go", "last card"})
 
 
 def sentence_for(event: Event, names: Sequence[str]) -> str:
     """What is said at the table. There is nothing for a throw."""
     name, cards, points = names[event.player], event.cards, event.points
     s = "s" * (event.player != YOU)
-    match event:
-        case events.CutForDeal():
+    match event.kind:
+        case "cut":
             return f"{name} cut{s} {NAMES[cards[0]]}."
-        case events.HeadStart():
+        case "head start":
             return f"{name} peg{s} {points} for not dealing first."
-        case events.Dealt():
+        case "deal":
             return f"Deal {event.deal}. {name} deal{s}."
-        case events.StarterCut():
+        case "starter":
             return f"The starter is {NAMES[cards[0]]}."
-        case events.Heels():
+        case "heels":
             return f"{name} peg{s} two for his heels."
-        case events.CardLaid():
+        case "lay":
             return f"{name} lay{s} {NAMES[cards[0]]}: {called(event.count, event.combinations)}."
-        case events.SaidGo():
+        case "go":
             return f"{name} say{s} go."
-        case events.GoPoint():
+        case "go point":
             return f"{name} peg{s} {'one' if points else 'nothing'} for the go."
-        case events.Muggins():
+        case "muggins":
             return f"Muggins! {name} take{s} the {counted(points, 'point')} that you missed."
-        case events.HandShown() | events.CribShown():
-            score = itemise(Hand(cards), isinstance(event, events.CribShown))
+        case "hand" | "crib":
+            score = itemise(Hand(cards), event.kind == "crib")
             missed = f"{judge_count(score, points).sentence} " if points < score.total else ""
             return missed + spoken(score)
     return ""
@@ -77,29 +76,29 @@ def sentence_for(event: Event, names: Sequence[str]) -> str:
 def event_lines(event: Event, names: Sequence[str], rules: Rules) -> list[str]:
     said = sentence_for(event, names)
     score = f" [{'-'.join(map(str, event.scores))}]" * (event.points > 0)
-    match event:
-        case events.Dealt():
+    match event.kind:
+        case "deal":
             return ["", said, *board_lines(event.scores, names, rules), ""]
-        case events.HandShown() | events.CribShown():
+        case "hand" | "crib":
             return [_shown_cards(event, names) + score, *wrapped(said, "  ")]
-        case events.CardLaid() | events.SaidGo() | events.GoPoint() | events.Muggins():
+        case "lay" | "go" | "go point" | "muggins":
             return wrapped(said + score, "  ", "    ")
     return wrapped(said + score)
 
 
 def claim_question(unclaimed: Event, names: Sequence[str]) -> str:
-    if isinstance(unclaimed, events.CardLaid):
+    if unclaimed.kind == "lay":
         return f"You lay {NAMES[unclaimed.cards[0]]}, and the count is {unclaimed.count}."
-    if isinstance(unclaimed, events.GoPoint):
+    if unclaimed.kind == "go point":
         return "It is your go."
     return _shown_cards(unclaimed, names)
 
 
 def too_many(claimed: int, event: Event) -> str:
     """What is said to a player who claims more points than an event scored."""
-    if not isinstance(event, events.HandShown | events.CribShown):
+    if event.kind not in SHOWS:
         return f"You claimed {claimed}, which is too many."
-    score = itemise(Hand(event.cards), isinstance(event, events.CribShown))
+    score = itemise(Hand(event.cards), event.kind == "crib")
     return judge_count(score, claimed).sentence
 
 

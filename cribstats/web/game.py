@@ -11,8 +11,15 @@ from cribstats.api.arguments import stakes_for
 from cribstats.cards import CARD_PIPS, NAMES, card_text
 from cribstats.coaching.coached_game import YOU, CoachedGame, Setup
 from cribstats.errors import InputError, PlayError, one_of, quoted
-from cribstats.game import events as happened
-from cribstats.game.events import Claim, Event, Go, Lay, Move, Throw
+from cribstats.game.events import (
+    SHOWS,
+    Claim,
+    Event,
+    Go,
+    Lay,
+    Move,
+    Throw,
+)
 from cribstats.notation import parse_cards, parse_points
 from cribstats.position import require_two_players
 from cribstats.render import game as words
@@ -26,7 +33,6 @@ from cribstats.words import counted
 _SHUFFLE, _GO, _TAKE_BACK = "shuffle", "go", "back"
 _WARNED = "?"  # follows a choice that the coach stopped
 _ALL_POINTS = "99"  # a claim of too much gets the true count
-_SHOWS = happened.HandShown, happened.CribShown
 _COACHES = {"big": COACH_ABOVE, "every": 0}
 _RECENT = 3  # sentences that stay in sight
 
@@ -142,15 +148,15 @@ def _answer(game: CoachedGame, record: Record, word: str | None, events: list[Ev
     state, names = game.state, words.player_names(game.setup)
     first = len(state.events) - len(events)
     # The show waits for a tap before each hand, so that there is time to count it.
-    stops = [at for at in range(first + 1, len(state.events)) if _is_show(state.events[at])]
-    awaits_count = state.phase == "claim" and _is_show(state.unclaimed)
+    stops = [at for at in range(first + 1, len(state.events)) if state.events[at].kind in SHOWS]
+    awaits_count = state.phase == "claim" and state.unclaimed.kind in SHOWS
     ends = [*stops, *[len(state.events)] * (1 + (awaits_count and bool(events)))]
     frames = [_frame(game, start, end) for start, end in zip([first, *ends], ends, strict=False)]
     if awaits_count:
         frames[-1] |= _shown(state.unclaimed, names) | {"earlier": [], "said": []}
     elif state.phase == "claim":  # the card is in the air until its points are claimed
         frames = []
-    if events and _is_show(events[0]) and int(word or 0) > events[0].points:
+    if events and events[0].kind in SHOWS and int(word or 0) > events[0].points:
         frames[0]["said"].insert(0, words.too_many(int(word or 0), events[0]))
     return {
         "record": record,
@@ -180,7 +186,7 @@ def _turn(game: CoachedGame, word: str | None) -> Record:
     if state.player == YOU and state.phase == "play" and state.legal:
         legal = [NAMES[card] for card in state.legal]
         return {"kind": "lay", "prompt": "Tap a card to lay it.", "legal": legal}
-    if state.phase == "claim" and _is_show(state.unclaimed):
+    if state.phase == "claim" and state.unclaimed.kind in SHOWS:
         return {"kind": "claim", "prompt": "How many points do you count?"}
     return {"kind": "theirs", "prompt": ""}
 
@@ -190,16 +196,16 @@ def _frame(game: CoachedGame, start: int, end: int) -> Record:
     rules, names = game.setup.rules, words.player_names(game.setup)
     so_far = game.state.events[:end]
     deal = [event for event in so_far if event.deal == so_far[-1].deal]
-    dealt = next((event for event in deal if isinstance(event, happened.Dealt)), None)
+    dealt = next((event for event in deal if event.kind == "deal"), None)
 
     def sentences(events: list[Event]) -> list[str]:
         told = (words.sentence_for(event, names) for event in words.worth_telling(events))
         return list(filter(None, told))
 
     said = sentences(so_far[start:])
-    shows = list(filter(_is_show, deal))
+    shows = [event for event in deal if event.kind in SHOWS]
     earlier = [] if shows else sentences(deal)[-_RECENT : -len(said) or None]
-    starters = [NAMES[e.cards[0]] for e in deal if isinstance(e, happened.StarterCut)]
+    starters = [NAMES[e.cards[0]] for e in deal if e.kind == "starter"]
     frame = {
         "sides": [_side(name, player, so_far, dealt) for player, name in enumerate(names)],
         "board": {"last_hole": rules.target, "skunk_line": rules.skunk_line},
@@ -223,8 +229,8 @@ def _side(name: str, player: int, so_far: list[Event], dealt: Event | None) -> R
 
 def _cards_held(game: CoachedGame, deal: list[Event]) -> Record:
     """My cards, and how many they hold. A laid card leaves a gap, so that none moves."""
-    thrown = [card for e in deal if isinstance(e, happened.Threw) for card in e.cards]
-    laid = [event.cards[0] for event in deal if isinstance(event, happened.CardLaid)]
+    thrown = [card for e in deal if e.kind == "throw" for card in e.cards]
+    laid = [event.cards[0] for event in deal if event.kind == "lay"]
     mine = game.deal().hand.cards
     hand = [None if card in laid else NAMES[card] for card in mine if card not in thrown]
     return {"hand": hand, "theirs": len(mine) - len({*thrown, *laid} - set(mine))}
@@ -234,7 +240,7 @@ def _pile(deal: list[Event], has_begun: bool) -> Record:
     """The cards of this count and its heading. They stay until the next count begins."""
     pile: list[Event] = []
     for event in deal:
-        if isinstance(event, happened.CardLaid):
+        if event.kind == "lay":
             pile = [event] if event.count == CARD_PIPS[event.cards[0]] else [*pile, event]
     count = pile[-1].count if pile else 0
     heading = f"Count {count}"
@@ -247,7 +253,3 @@ def _pile(deal: list[Event], has_begun: bool) -> Record:
 def _shown(show: Event, names: list[str]) -> Record:
     table = [{"card": NAMES[card], "mine": show.player == YOU} for card in show.cards[:-1]]
     return {"heading": words.whose(show, names), "table": table, "hand": [], "theirs": 0}
-
-
-def _is_show(event: Event) -> bool:
-    return isinstance(event, _SHOWS)

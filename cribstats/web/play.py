@@ -9,7 +9,7 @@ from typing import Any
 from cribstats.api.peg import PegAnswer, PegQuestion
 from cribstats.formats.blocks import Block, Remarks
 from cribstats.formats.written_play import WrittenPlay
-from cribstats.game.events import CardLaid, Go, Lay, SaidGo
+from cribstats.game.events import CARDS_AND_GOS, Go, Lay
 from cribstats.game.state import GameState
 from cribstats.position import Position, by_seat, own_first, parse_position
 from cribstats.render.peg import game_over, plays_table, standing
@@ -45,7 +45,7 @@ def card(address: Address) -> Record:
     position = _score_in(state, role)
     if state.phase != "over":
         return _advice(question | {"score": position.text(role), "role": role}, position)
-    moves = sum(isinstance(event, CardLaid | SaidGo) for event in state.events)
+    moves = sum(event.kind in CARDS_AND_GOS for event in state.events)
     blocks: list[Block] = [plays_table(now.plays[:moves])] if moves else []
     return _record(game_over(position, rules), "", role, position, blocks, [])
 
@@ -74,7 +74,7 @@ def _replayed(play: WrittenPlay, before_the_cut: Position, role: Role, rules: Ru
     scores = by_seat(*before_the_cut, role)
     state = GameState.at_the_lead(rules, starter=play.state.starter, scores=scores)
     for event in play.state.events:
-        if state.phase != "over" and isinstance(event, CardLaid | SaidGo):
+        if state.phase != "over" and event.kind in CARDS_AND_GOS:
             state.apply(Lay(event.cards[0]) if event.cards else Go())
     return state
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cribstats.errors import PlayError
-from cribstats.game.events import Claim, Cut, Deal, Event, Go, HeadStart, Lay, Move, Throw
+from cribstats.game.events import Claim, Cut, Deal, Event, Go, Lay, Move, Throw
 from cribstats.game.state import GameState
 from cribstats.rules import Rules
 
@@ -27,8 +27,8 @@ def _opening(record: Sequence[Event], rules: Rules, muggins: bool) -> GameState:
     first = next((event for event in record if event.kind != "cut"), None)
     first_dealer = None
     if first and first is record[0]:
-        first_dealer = (first.player - isinstance(first, HeadStart)) % rules.players
-    from_the_start = first is None or isinstance(first, HeadStart)
+        first_dealer = (first.player - (first.kind == "head start")) % rules.players
+    from_the_start = first is None or (first.kind == "head start")
     return GameState(
         rules,
         first_dealer=first_dealer,

@@ -1,4 +1,5 @@
 from copy import deepcopy
+from typing import get_args
 
 import pytest
 from hypothesis import given
@@ -36,8 +37,8 @@ def after(moves):
 def test_a_deal_move_by_move():
     state = after(OPENING)
     assert (state.phase, state.player, state.play.count, state.legal) == ("play", 1, 29, ())
-    assert [type(event) for event in state.apply(Go())] == [events.SaidGo]
-    assert [type(event) for event in state.apply(Go())] == [events.SaidGo, events.GoPoint]
+    assert [event.kind for event in state.apply(Go())] == ["go"]
+    assert [event.kind for event in state.apply(Go())] == ["go", "go point"]
     for move in [*map(Lay, cards("7S 4D TC 6D")), Go()]:
         state.apply(move)
     last = state.apply(Lay(*cards("8S")))
@@ -97,7 +98,7 @@ def test_any_record_replays(variant, seed, muggins, first_dealer, start):
         scores=None if start is None else [start] * rules.sides,
     )
     assert replay(game.events, rules, muggins).result() == game
-    assert all(events.KINDS[type(event)] == event.kind for event in game.events)
+    assert {event.kind for event in game.events} <= set(get_args(events.Kind))
 
 
 def test_a_record_that_was_changed_does_not_replay():
