@@ -1,6 +1,5 @@
 """Every throw from one deal, best first: for points, or with a score for the game."""
 
-from collections.abc import Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -69,6 +68,19 @@ class RankedThrows(NamedTuple):
         """The first option that does not tie with the best."""
         return next((option for option in self.options if option.rank > 1), None)
 
+    @property
+    def columns(self) -> list[str]:
+        """The fields of an Option that have values: the chances are left out with no score."""
+        return [name for name in Option._fields if self.position or name not in WIN_COLUMNS]
+
+    @property
+    def basis(self) -> dict[str, str]:
+        """Whether each figure is exact, modelled or sampled."""
+        opponent = self.values.opponent
+        pegging = "modelled" if opponent.rules.players == 2 else "sampled"
+        basis = {"hand": "exact", "crib": opponent.crib_basis, "pegging": pegging}
+        return basis | {"win": "modelled"} if self.position else basis
+
     def option_for(self, throw: tuple[Card, ...]) -> Option:
         return self.options[self.places.index(self.values.throws.index(throw))]
 
@@ -98,46 +110,6 @@ class RankedThrows(NamedTuple):
         return self if by == self.by else _ranked(self.values, self.position, by)
 
 
-class ThrowAdvice(NamedTuple):
-    """The answer about one deal, for one role or for several."""
-
-    hand: Hand
-    opponent: Opponent
-    position: Position | None
-    by: str
-    roles: list[RankedThrows]
-
-    @property
-    def columns(self) -> list[str]:
-        """The fields of an Option that have values."""
-        return [name for name in Option._fields if self.position or name not in WIN_COLUMNS]
-
-    @property
-    def basis(self) -> dict[str, str]:
-        """Whether each figure is exact, modelled or sampled."""
-        return {
-            "hand": "exact",
-            "crib": self.opponent.crib_basis,
-            "pegging": "modelled" if self.opponent.rules.players == 2 else "sampled",
-        } | ({"win": "modelled"} if self.position else {})
-
-
-def leading_figure(position: Position | None) -> str:
-    """The name of the figure that orders throws, unless the user chooses another."""
-    return "total" if position is None else USUAL_BY
-
-
-def advise_on_throw(
-    hand: Hand,
-    roles: Sequence[Role],
-    opponent: Opponent,
-    position: Position | None,
-    by: str | None,
-) -> ThrowAdvice:
-    ranked = [rank_throws(hand, role, opponent, position, by) for role in roles]
-    return ThrowAdvice(hand, opponent, position, ranked[0].by, ranked)
-
-
 def rank_throws(
     hand: Hand,
     role: Role,
@@ -147,7 +119,8 @@ def rank_throws(
 ) -> RankedThrows:
     """Values each throw in points, adds its chances if there is a score, and puts them in order.
 
-    `hand` is a sorted deal.
+    `hand` is a sorted deal. Unless `by` names another figure, the order is by `total`, or with a
+    score by the chance of winning.
     """
     values = value_throws(hand, role, opponent)
     if position is not None:
@@ -156,7 +129,7 @@ def rank_throws(
 
         outcome = Forecaster(opponent).after_throw(values, position)
         values = values._replace(figures=values.figures | outcome.figures())
-    return _ranked(values, position, by or leading_figure(position))
+    return _ranked(values, position, by or (USUAL_BY if position else "total"))
 
 
 def _ranked(values: ThrowValues, position: Position | None, by: str) -> RankedThrows:

@@ -1,6 +1,5 @@
 """`batch`: the best discard for each hand in a file, a chunk at a time."""
 
-import warnings
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from math import comb
@@ -8,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from cribstats.api.arguments import measure_for
 from cribstats.api.many import entry_rows, wants_tables
+from cribstats.api.user_files import Heard, unclashing, with_own_types
 from cribstats.formats.reading.entries import Entry
-from cribstats.formats.reading.fields import text_of
-from cribstats.formats.reading.hand_file import Fault, HandFile, Listener
-from cribstats.formats.reading.tables import Source, is_frame
+from cribstats.formats.reading.hand_file import HandFile
+from cribstats.formats.reading.tables import Source
 from cribstats.formats.records import Columns, frame_of
 from cribstats.game.opponents import OpponentGiven, about, opponent_from
 from cribstats.rules import DEFAULT_OPPONENT, WIN_COLUMNS, rules_for
@@ -21,43 +20,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _CHUNK = 4000
-
-
-class Heard:
-    """Collects what the reader says of a file, to pass on as warnings and in `attrs`."""
-
-    def __init__(self) -> None:
-        self._faults: list[Fault] = []
-        self._doubts: list[str] = []
-        self._account: list[str] = []
-        self.listener = Listener(self._faults.append, self._doubts.append, self._account.append)
-
-    def warn(self, stacklevel: int) -> None:
-        faults = self._faults
-        left_out = [f"{len(faults)} bad row(s) left out. {faults[0]}"] if faults else []
-        for note in [*left_out, *self._doubts]:
-            warnings.warn(note, stacklevel=stacklevel)
-
-    def added_to(self, frame: "pd.DataFrame") -> "pd.DataFrame":
-        frame.attrs["faults"] = [(fault.line, fault.cause) for fault in self._faults]
-        frame.attrs["read"] = self._account
-        return frame
-
-
-def with_own_types(result: "pd.DataFrame", source: object) -> "pd.DataFrame":
-    """Returns the result, with the types restored in columns that came from a DataFrame."""
-    if not is_frame(source) or "line" not in result:
-        return result
-    for name, cells in source.reset_index(
-        drop=not any(source.index.names), allow_duplicates=True
-    ).items():
-        own = cells.iloc[result["line"].to_numpy() - 2].reset_index(drop=True)
-        texts = own.astype(object).where(own.notna(), None).map(text_of).tolist()
-        for passed in (f"input_{name}", str(name)):
-            if own.dtype != object and passed in result and result[passed].tolist() == texts:
-                result[passed] = own
-                break
-    return result
 
 
 def batch(
@@ -130,14 +92,3 @@ def _counted(
         rows += len(rules.roles_for(entry.role)) * (comb(rules.dealt, rules.thrown) if every else 1)
         check(rows)
         yield entry
-
-
-def unclashing(names: Iterable[str], taken: Iterable[str]) -> list[str]:
-    """The user's column names, with `input_` before any that is in use."""
-    used, result = {name.casefold() for name in taken}, []
-    for name in names:
-        while name.casefold() in used:
-            name = f"input_{name}"
-        used.add(name.casefold())
-        result.append(name)
-    return result

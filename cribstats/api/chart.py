@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from cribstats.api.arguments import count_of
-from cribstats.api.discard import Analysis, advice_of
+from cribstats.api.discard import Analysis
 from cribstats.errors import InputError, quoted
 from cribstats.game.match_results import Simulation
 from cribstats.game.opponents import about
@@ -52,6 +52,6 @@ def chart(
         raise InputError("This chart has several panels, so it needs a figure of its own.")
     if isinstance(result, Analysis):
         top = None if top is None else count_of("top", top, sys.maxsize)
-        advice = advice_of(result)
-        return discards.discard_chart(advice, setting(about(advice.opponent)), top)
+        where = setting(about(result.rankings[0].values.opponent))
+        return discards.discard_chart([each.distinct(top) for each in result.rankings], where)
     return _SEVERAL_PANELS[str(name)](result)

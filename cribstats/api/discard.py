@@ -1,12 +1,14 @@
 """`analyse`: every discard from one deal, best first."""
 
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from cribstats.analysis.throw_advice import Option, RankedThrows, ThrowAdvice, advise_on_throw
+from cribstats.analysis.throw_advice import Option, RankedThrows, rank_throws
 from cribstats.api.arguments import Score, measure_for, position_and_roles
 from cribstats.errors import InputError, one_of, quoted
+from cribstats.formats.blocks import as_html
+from cribstats.formats.records import Columns, columns_from, columns_of, frame_of, rows_of
 from cribstats.game.opponents import OpponentGiven, about, opponent_from
 from cribstats.notation import Cards, parse_deal, parse_throw
 from cribstats.rules import DEFAULT_OPPONENT, plain_name, rules_for
@@ -49,24 +51,26 @@ def analyse(
     by = measure_for(by, scored=position is not None)
     with reporting(progress, "deals") as report:
         rival = opponent_from(opponent, rules, position is not None, report)
-    return Analysis(advise_on_throw(hand, roles, rival, position, by))
+    return Analysis([rank_throws(hand, each, rival, position, by) for each in roles])
 
 
 class Analysis:
-    """The result of `analyse`. In Jupyter it shows as a table."""
+    """The result of `analyse`. In Jupyter it shows as a table.
 
-    def __init__(self, advice: ThrowAdvice) -> None:
-        self._advice = advice
-        self.by = advice.by
-        self.cards = str(advice.hand)
-        self.opponent = advice.opponent.name
-        self.variant = advice.opponent.rules.name
-        self.roles = tuple(ranked.values.role for ranked in advice.roles)
+    The command, the charts and the site all show this one record.
+    """
+
+    def __init__(self, rankings: list[RankedThrows]) -> None:
+        self.rankings = rankings  # one for each role. They are the package's own, and may change
+        self.roles = tuple(ranked.values.role for ranked in rankings)
+        self._hand, self._rival = rankings[0].values.hand, rankings[0].values.opponent
+        self.cards, self.by = str(self._hand), rankings[0].by
+        self.opponent, self.variant = self._rival.name, self._rival.rules.name
 
     @property
     def options(self) -> list[Option]:
         """Every discard, role by role, best first. Ties share a rank."""
-        return [option for ranked in self._advice.roles for option in ranked.options]
+        return [option for ranked in self.rankings for option in ranked.options]
 
     @property
     def best(self) -> Option:
@@ -74,8 +78,7 @@ class Analysis:
 
     def option(self, discard: Cards) -> Option:
         """What throwing these cards is worth."""
-        ranked, advice = self._only_role(), self._advice
-        return ranked.option_for(parse_throw(discard, advice.hand, advice.opponent.rules))
+        return self._only_role().option_for(parse_throw(discard, self._hand, self._rival.rules))
 
     def joint(self, discard: Cards | None = None) -> np.ndarray:
         """The chance of [hand's points, crib's points], 30 by 30, for a discard or the best."""
@@ -84,15 +87,14 @@ class Analysis:
         return np.array(ranked.values.joint[ranked.place_of(option)])
 
     def for_role(self, role: str) -> "Analysis":
-        for ranked in self._advice.roles:
-            if ranked.values.role == plain_name(role):
-                return Analysis(self._advice._replace(roles=[ranked]))
-        raise InputError(f"This analysis is for {one_of(self.roles)}, not {quoted(role)}.")
+        if plain_name(role) not in self.roles:
+            raise InputError(f"This analysis is for {one_of(self.roles)}, not {quoted(role)}.")
+        return Analysis([self.rankings[self.roles.index(plain_name(role))]])
 
     def to_frame(self) -> "pd.DataFrame":
         """A row for each of the `options`, with a column for each field of Option that is known."""
-        frame = self._frame(self.options)[self._advice.columns]
-        frame.attrs = about(self._advice.opponent)
+        frame = frame_of([option_columns(self)])
+        frame.attrs = about(self._rival)
         return frame
 
     def explain(
@@ -104,37 +106,25 @@ class Analysis:
         """
         from cribstats.coaching.throw_explanation import EachRole, compare_throws, explain_throw
 
-        advice, each = self._advice, list["ThrowExplanation | ThrowComparison"]()
-        for ranked in advice.roles:
-            if other is None:
-                each.append(explain_throw(ranked))
-            else:
-                throw = parse_throw(other, advice.hand, advice.opponent.rules)
-                each.append(compare_throws(ranked, ranked.option_for(throw)))
-        return each[0] if len(each) == 1 else EachRole(each)
+        if len(self.roles) > 1:
+            return EachRole([self.for_role(role).explain(other) for role in self.roles])
+        ranked = self._only_role()
+        return (
+            explain_throw(ranked) if other is None else compare_throws(ranked, self.option(other))
+        )
 
     def __repr__(self) -> str:
-        bests = (ranked.best for ranked in self._advice.roles)
+        bests = (ranked.best for ranked in self.rankings)
         throws = ", ".join(f"{best.role} throws {best.discard}" for best in bests)
-        sampled = " (sampled)" * bool(self._advice.opponent.sampling)
+        sampled = " (sampled)" if self._rival.sampling else ""
         return f"<Analysis of {self.cards} against {self.opponent}{sampled}: {throws}>"
 
     def _repr_html_(self) -> str:
-        from html import escape
-
-        shown = [option for ranked in self._advice.roles for option in ranked.distinct().options]
-        brief = [
-            name for name in self._advice.columns if not name.endswith(("_min", "_max", "_sd"))
-        ]
-        table = self._frame(shown)[brief].to_html(index=False, float_format="{:.3f}".format)
-        sampling = self._advice.opponent.sampling
-        return table + f"<p>Opponent: {escape(self.opponent)}. {sampling}</p>" * bool(sampling)
-
-    @staticmethod
-    def _frame(options: list[Option]) -> "pd.DataFrame":
-        import pandas as pd
-
-        return pd.DataFrame(options)
+        frame = Analysis([ranked.distinct() for ranked in self.rankings]).to_frame()
+        brief = [name for name in frame.columns if not name.endswith(("_min", "_max", "_sd"))]
+        table = frame[brief].to_html(index=False, float_format="{:.3f}".format)
+        sampling = self._rival.sampling
+        return table + as_html([f"Opponent: {self.opponent}. {sampling}"] if sampling else [])
 
     def _only_role(self) -> RankedThrows:
         if len(self.roles) > 1:
@@ -142,9 +132,43 @@ class Analysis:
                 "The best discard depends on the role: pass role= to analyse, or call "
                 "for_role('dealer') first."
             )
-        return self._advice.roles[0]
+        return self.rankings[0]
 
 
-def advice_of(analysis: Analysis) -> ThrowAdvice:
-    """The record behind an analysis, for the package's own tables and charts."""
-    return analysis._advice  # noqa: SLF001 - the one way in, so that the class shows users no more
+def option_columns(analysis: Analysis, top: int | None = None) -> Columns:
+    """The rows of CSV and of the DataFrame: each role's `top` throws, or all of them."""
+    rows = [option for ranked in analysis.rankings for option in ranked.options[:top]]
+    return columns_of(rows, analysis.rankings[0].columns)
+
+
+def joint_columns(analysis: Analysis, top: int | None) -> Columns:
+    """The rows of `--joint`: for each throw, the chance of each hand and crib that can happen."""
+    rows = [
+        (option.role, option.discard, hand, crib, chance)
+        for ranked in analysis.rankings
+        for option in ranked.options[:top]
+        for hand, chances in enumerate(ranked.values.joint[ranked.place_of(option)].tolist())
+        for crib, chance in enumerate(chances)
+        if chance
+    ]
+    return columns_from(rows, ["role", "discard", "hand", "crib", "chance"])
+
+
+def discard_record(analysis: Analysis, top: int | None, joint: bool) -> dict[str, Any]:
+    """The analysis as the object that `discard --format json` writes."""
+    ranked = analysis.rankings[0]
+    record = {
+        "cards": analysis.cards,
+        "suited": ranked.values.hand.suited,
+        "variant": analysis.variant,
+        "opponent": analysis.opponent,
+        "score": ranked.position,
+        "by": analysis.by,
+        "basis": ranked.basis,
+        "discards": rows_of(option_columns(analysis, top)),
+    }
+    if sampling := ranked.values.opponent.sampling:
+        record["sampling"] = sampling
+    if joint:
+        record["joint"] = rows_of(joint_columns(analysis, top))
+    return record

@@ -64,7 +64,7 @@ def odds_many(
     rival, rows = opponent_from(opponent, rules_for(variant), scored=True), []
     for score, seat in zip(given, for_each("roles", role, len(given)), strict=True):
         try:
-            rows.append(odds(score, seat, opponent=rival, variant=variant, by=by)._asdict())
+            rows.append(odds(score, seat, opponent=rival, variant=variant, by=by))
         except InputError as error:
             raise InputError(f"Score {len(rows) + 1}: {error}") from None
     return frame_of([columns_of(rows, ODDS_COLUMNS)])

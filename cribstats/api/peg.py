@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from operator import gt
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cribstats.analysis.card_advice import Advice, RankedCards, rank_cards
 from cribstats.analysis.search.beliefs import Beliefs
@@ -21,7 +21,7 @@ from cribstats.coaching.grades import Grade
 from cribstats.errors import CardError, InputError, argument
 from cribstats.formats.blocks import Block, Document
 from cribstats.formats.play_notation import Move, read_moves
-from cribstats.formats.records import Columns, columns_of, frame_of
+from cribstats.formats.records import Columns, columns_of, frame_of, rows_of
 from cribstats.formats.written_play import Laid, OwnCards, WrittenPlay, follow_play
 from cribstats.game.opponents import OpponentGiven, opponent_from
 from cribstats.game.view import View, play_so_far, score_of, turn_of
@@ -216,13 +216,31 @@ class PegAnswer:
 def peg_columns(result: Pegging, with_replies: bool = False) -> Columns:
     """The columns for CSV or a DataFrame: the advice on my turn, or else the cards laid."""
     if result.advice is None:
-        rows = [
-            one._asdict() | {"combinations": words.calls(one.combinations)} for one in result.plays
-        ]
-        return columns_of(rows, Laid._fields)
-    empty = [*WIN_COLUMNS * (not result.question.position), *["replies"] * (not with_replies)]
-    names = [name for name in Advice._fields if name not in empty]
-    return columns_of([card._asdict() for card in result.advice], names)
+        calls = [words.calls(laid.combinations) for laid in result.plays]
+        return columns_of(result.plays, Laid._fields) | {"combinations": calls}
+    names = [name for name in Advice._fields if result.question.position or name not in WIN_COLUMNS]
+    return columns_of(result.advice, [name for name in names if with_replies or name != "replies"])
+
+
+def peg_record(result: Pegging, explain: bool) -> dict[str, Any]:
+    """The result as the object that `peg --format json` writes, without what is not known."""
+    record: dict[str, Any] = {"points": result.points, "count": result.count, "turn": result.turn}
+    record["plays"] = [
+        laid._asdict() | {"combinations": [{"kind": k, "points": n} for k, n in laid.combinations]}
+        for laid in result.plays
+    ]
+    if result.advice is not None:
+        record["advice"] = rows_of(peg_columns(result, with_replies=explain))
+    if result.against_an_expert:
+        record["against_an_expert"] = result.against_an_expert
+    if result.graded is not None:
+        at_the_stakes = ["win_loss", "by_loss"] if result.question.position else []
+        record["graded"] = rows_of(
+            columns_of(result.graded, ["card", "best", "loss", *at_the_stakes])
+        )
+    if result.holds is not None:
+        record |= {"holds": result.holds, "styles": result.styles}
+    return record
 
 
 def _own_cards(hand: Cards | None, seen: Cards, rules: Rules) -> OwnCards:

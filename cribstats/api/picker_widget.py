@@ -8,7 +8,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from cribstats.api.chart import chart
-from cribstats.api.discard import Analysis, advice_of, analyse
+from cribstats.api.discard import Analysis, analyse
 from cribstats.cards import NAMES, Card, card_of
 from cribstats.errors import InputError
 from cribstats.formats.blocks import SUIT_SYMBOLS, as_html
@@ -133,7 +133,7 @@ class Picker(widgets.VBox):  # type: ignore[misc]
 
     def _show(self, analysis: Analysis) -> None:
         """Fills in the table, the reason and the chart, the quickest first."""
-        ranked = advice_of(analysis).roles[0].distinct()
+        ranked = analysis.rankings[0].distinct()
         self._say(headline(ranked))
         self.analysis, self._table.value = analysis, as_html([option_table(ranked, ranked.options)])
         self._reason.value = analysis.explain()._repr_html_()

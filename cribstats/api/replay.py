@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import PurePath
 
-from cribstats.api.logs import Logs
+from cribstats.api.user_files import Logs
 from cribstats.coaching.deal_review import CardTurn, Decision
 from cribstats.formats.reading.entries import Entry
 from cribstats.game.opponents import OpponentGiven, opponent_name

@@ -3,21 +3,18 @@
 from collections.abc import Callable, Sequence
 from math import fsum
 from statistics import fmean
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from cribstats.api.arguments import stakes_for
-from cribstats.api.batch import Heard, unclashing, with_own_types
-from cribstats.api.logs import Files, Logs, read_logs
 from cribstats.api.many import FIRST_COLUMNS
 from cribstats.api.replay import replay_commands
+from cribstats.api.user_files import Files, Logs, unclashing, with_own_types
 from cribstats.coaching.deal_review import (
     ReviewedDeal,
-    opponents_of,
     review_deal,
 )
 from cribstats.coaching.grades import Grade
 from cribstats.coaching.review import (
-    Group,
     Rate,
     Review,
     ReviewedGame,
@@ -38,7 +35,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Row = dict[str, Any]
-Others = Callable[[ReviewedDeal], dict[str, str]]  # the user's own cells of a deal, by column
 
 _ON_POINTS = (*FIRST_COLUMNS, "best", "loss")
 _WITH_SCORE = ("score", *WIN_COLUMNS, "win_best", "win_loss")
@@ -47,167 +43,8 @@ _WITH_STARTER = ("starter", "luck")
 _OF_PLAYS = ("line", "score", "laid", "card", "best", "loss", "win_loss", *_VERDICT)
 _RESULT = ("result", "game_points", "spread", "luck", "skill")
 _OF_GAMES = ("game", "line", "date", "deals", *_RESULT, *Shares._fields)
+_GROUPED_BY = ("role", "variant", "file", "cards", "discard", "keep", "score", "starter")
 _OF_GROUPS = ("mistakes", "loss", "win_loss", "by_loss")
-
-
-def deal_columns(deals: Sequence[ReviewedDeal], others: Others, several_files: bool) -> Columns:
-    """A row for each deal: its throw, its cut, its play, and then the user's own columns."""
-    rows, entries = [deal_row(deal) for deal in deals], [deal.entry for deal in deals]
-    scored, played = any(e.position for e in entries), any(e.play for e in entries)
-    names = [*["file"] * several_files, *_ON_POINTS, *_WITH_SCORE * scored, *_VERDICT]
-    names += _WITH_STARTER * any(e.starter for e in entries)
-    names += ["play_loss", *["play_win_loss"] * scored, "play_by_loss"] * played
-
-    cells = [others(deal) for deal in deals]
-    own = list(dict.fromkeys(name for row in cells for name in row))
-    renamed = unclashing(own, [*names, *_WITH_SCORE, *_WITH_STARTER])
-    passed = {
-        new: [row.get(name, "") for row in cells] for name, new in zip(own, renamed, strict=True)
-    }
-    return columns_of(rows, names) | passed
-
-
-def deal_row(deal: ReviewedDeal) -> Row:
-    """One deal's cells. `rank` and `loss` are on points, whether or not there is a score."""
-    entry, grade = deal.entry, deal.throw
-    row = {"line": entry.line, "file": entry.file, "cards": str(entry.hand)} | deal.option._asdict()
-    row |= {"best": deal.best_for_points, "by_best": grade.best, "by_loss": grade.loss}
-    row |= _verdict(grade)
-    if entry.position:
-        row |= {"score": entry.position.text(deal.option.role)}
-        row |= {"win_best": deal.best_for_wins, "win_loss": grade.win_loss}
-    if entry.starter:
-        row |= {"starter": card_name(entry.starter), "luck": deal.luck}
-    if deal.play_is_graded:
-        for name in ("loss", "by_loss", *["win_loss"] * bool(entry.position)):
-            row[f"play_{name}"] = fsum(getattr(turn.figures, name) for turn in deal.turns)
-    return row
-
-
-def play_columns(deals: Sequence[ReviewedDeal], several_files: bool) -> Columns:
-    rows = [
-        {"line": entry.line, "file": entry.file, "laid": turn.laid, "score": turn.score}
-        | turn.figures._asdict()
-        | _verdict(grade)
-        for entry, grade, _, turn in decisions_in(deals)
-        if turn
-    ]
-    return columns_of(rows, [*["file"] * several_files, *_OF_PLAYS])
-
-
-def game_columns(games: Sequence[ReviewedGame], several_files: bool) -> Columns:
-    rows = []
-    for game in games:
-        first = game.deals[0].entry
-        row: Row = {"file": first.file, "game": game.name, "line": first.line}
-        row |= {"date": first.date or None, "deals": len(game.deals), "result": game.result}
-        row |= {"game_points": game.game_points, "spread": game.spread}
-        if shares := game.shares:
-            row |= shares._asdict() | {"luck": shares.luck, "skill": shares.skill}
-        rows.append(row)
-    return columns_of(rows, [*["file"] * several_files, *_OF_GAMES])
-
-
-def _verdict(grade: Grade) -> Row:
-    return {"measure": grade.measure, "kind": grade.habit, "reason": grade.reason}
-
-
-def group_columns(column: str, groups: Sequence[Group]) -> Columns:
-    """A row for each group. Each loss is the mean for one decision."""
-    rows = []
-    for name, deals, rates in groups:
-        row: Row = {"group": name, "deals": deals}
-        for part, prefix in (("throw", ""), ("card", "play_")):
-            own = [rate for rate in rates if rate.part == part]
-            row |= {prefix + name: figure for name, figure in _summed_up(own).items()}
-        rows.append(row | {"cards": sum(r.decisions for r in rates if r.part == "card")})
-    names = ["deals", *_OF_GROUPS, "cards", *(f"play_{name}" for name in _OF_GROUPS)]
-    return {unclashing([column], names)[0]: [row["group"] for row in rows]} | columns_of(
-        rows, names
-    )
-
-
-def _summed_up(rates: Sequence[Rate]) -> Row:
-    """One group's cells for its throws or for its cards: the mistakes, and the mean losses.
-
-    The loss at the stakes, `by_loss`, is left out if the group's games were played for different
-    things, such as wins and game points.
-    """
-    scored = [rate for rate in rates if rate.measure != "points"]
-    row: Row = {"mistakes": sum(rate.mistakes for rate in rates)}
-    row["loss"] = next((rate.mean_loss for rate in rates if rate.measure == "points"), None)
-    if scored:
-        row["win_loss"] = fmean([r.mean_win_loss for r in scored], [r.decisions for r in scored])
-    return row | ({"by_loss": scored[0].mean_loss} if len(scored) == 1 else {})
-
-
-def group_namer(column: str, own: Sequence[str], others: Others) -> Callable[[ReviewedDeal], str]:
-    """Returns a function that gives a deal's value in the column to group by."""
-    for name in own:
-        if squeezed(name) == squeezed(column):
-            return lambda deal: others(deal).get(name, "")
-    read: dict[str, Callable[[ReviewedDeal], str]] = {
-        "role": lambda deal: deal.entry.role or "",
-        "variant": lambda deal: deal.entry.rules.name,
-        "file": lambda deal: deal.entry.file,
-    }
-    if squeezed(column) in ("cards", "discard", "keep", "score", "starter"):
-        return lambda deal: str(deal_row(deal).get(squeezed(column), ""))
-    if squeezed(column) not in read:
-        names = one_of([*map(quoted, own), "'role'", "'variant'", "'file'"])
-        raise InputError(f"There is no column {quoted(column)} to group by. Choose {names}.")
-    return read[squeezed(column)]
-
-
-class Reviewed(NamedTuple):
-    """A finished review, from which the terminal, the files and the page are all made."""
-
-    deals: list[ReviewedDeal]  # in the order of the files, drills and all
-    review: Review
-    logs: Logs
-    group: str | None  # the column
-    groups: list[Group]
-    sampling: str  # as in Opponent
-    opponent: "OpponentGiven | None"  # if one was given for every deal
-
-    def deal_columns(self) -> Columns:
-        return deal_columns(self.deals, self.logs.others, len(self.logs.columns) > 1)
-
-    def play_columns(self) -> Columns:
-        return play_columns(self.deals, len(self.logs.columns) > 1)
-
-    def group_columns(self) -> Columns:
-        return group_columns(self.group or "", self.groups)
-
-    def game_columns(self, games: Sequence[ReviewedGame]) -> Columns:
-        return game_columns(games, len(self.logs.columns) > 1)
-
-    def columns(self, plays: bool, games: bool) -> Columns:
-        """The rows for each group, game, card or deal, whichever was asked for."""
-        if self.group is not None:
-            return self.group_columns()
-        if games:
-            return self.game_columns(self.review.games)
-        return self.play_columns() if plays else self.deal_columns()
-
-    def page(self, top: int = 5) -> str:
-        from cribstats.render.pages import review_page
-
-        logs, again = self.logs, replay_commands(self.logs, self.opponent)
-        return review_page(
-            self.review, own_cells=logs.others, again=again, groups=self.groups,
-            left_out=logs.faults, doubts=logs.doubts, sampling=self.sampling, top=top,
-        )  # fmt: skip
-
-    def frame(self) -> "pd.DataFrame":
-        """The DataFrame with a row for each deal, and the `attrs` that `chart` needs."""
-        frame = frame_of([self.deal_columns()])
-        habits = [tuple(habit) for habit in self.review.habits]
-        frame.attrs = {"table": "review", "opponent": self.review.opponent}
-        frame.attrs |= {"faults": [], "habits": habits}
-        if self.review.drills:  # which the chart leaves out
-            frame.attrs["drills"] = [at for at, d in enumerate(self.deals) if d.entry.is_practice]
-        return frame
 
 
 def review(
@@ -240,13 +77,16 @@ def review(
       `win_loss` and `by_loss` of the throws; then `cards`, and the same four after `play_`.
     """
     check_one_form(plays, games, group)
-    reviewed, heard = _reviewed_with_warnings(file, role, opponent, by, variant, group, progress)
+    logs = Logs(file, rules_for(variant), role)
+    logs.heard.warn(stacklevel=3)
+    with reporting(progress, "deals") as report:
+        found = LogReview(logs, opponent, by, group, report)
     if plays or games or group:
-        frame = heard.added_to(frame_of([reviewed.columns(plays, games)]))
+        frame = frame_of([found.columns(plays, games)])
     else:
-        frame = heard.added_to(with_own_types(reviewed.frame(), file))
-    frame.attrs |= {"sampling": reviewed.sampling} if reviewed.sampling else {}
-    return frame
+        frame = with_own_types(found.frame(), file)
+    frame.attrs |= {"sampling": found.sampling} if found.sampling else {}
+    return logs.heard.added_to(frame)
 
 
 def review_page(
@@ -260,24 +100,10 @@ def review_page(
     by: str | None = None,
 ) -> str:
     """The HTML that `cribstats review -o report.html` writes. The arguments are `review`'s."""
-    reviewed, _ = _reviewed_with_warnings(file, role, opponent, by, variant, group, progress)
-    return reviewed.page()
-
-
-def _reviewed_with_warnings(
-    file: Files,
-    role: str | None,
-    opponent: "OpponentGiven | None",
-    by: str | None,
-    variant: str,
-    group: str | None,
-    progress: ProgressGiven,
-) -> tuple[Reviewed, Heard]:
-    heard = Heard()
-    logs = read_logs(file, rules_for(variant), role, heard.listener)
-    heard.warn(stacklevel=4)
+    logs = Logs(file, rules_for(variant), role)
+    logs.heard.warn(stacklevel=3)
     with reporting(progress, "deals") as report:
-        return review_logs(logs, opponent, by, group, report), heard
+        return LogReview(logs, opponent, by, group, report).page()
 
 
 def check_one_form(plays: bool, games: bool, group: str | None) -> None:
@@ -287,54 +113,200 @@ def check_one_form(plays: bool, games: bool, group: str | None) -> None:
         raise InputError("Ask for the plays, the games or groups, but not for two of them.")
 
 
-def review_logs(
-    logs: Logs,
-    opponent: "OpponentGiven | None",
-    by: str | None,
-    group: str | None,
-    progress: Progress,
-) -> Reviewed:
+class LogReview(Review):
+    """The review of some files, from which the terminal, the rows, JSON and the page are all made.
+
+    An `opponent`, or stakes to grade `by`, overrides what the rows say. `group` names a column.
+    """
+
+    def __init__(
+        self,
+        logs: Logs,
+        opponent: "OpponentGiven | None",
+        by: str | None,
+        group: str | None,
+        progress: Progress,
+    ) -> None:
+        self._logs, self._given, self.group = logs, opponent, group
+        self._file = ["file"] if len(logs.columns) > 1 else []  # the first column, if any
+        name_of = None if group is None else _group_namer(group, logs)
+        entries, self.sampling = logs.entries, ""
+        if by is not None:
+            by = stakes_for(by, scored=any(entry.position for entry in entries))
+            entries = [entry._replace(by=by) for entry in entries]
+        if opponent is not None:
+            self.sampling = opponent_from(opponent, entries[0].rules, progress=progress).sampling
+        self.every_deal: list[ReviewedDeal] = []  # in the order of the files, drills and all
+        for entry in entries:
+            self.every_deal.append(review_deal(entry, opponent))
+            progress(len(self.every_deal), len(entries))
+        self.groups = groups_of(self.every_deal, name_of) if name_of else []
+        super().__init__(self.every_deal, opponent)
+
+    def columns(self, plays: bool, games: bool) -> Columns:
+        """The rows for each group, game, card or deal, whichever was asked for."""
+        if self.group is not None:
+            return self._group_columns()
+        if games:
+            return self._game_columns(self.games)
+        return self._play_columns() if plays else self._deal_columns()
+
+    def frame(self) -> "pd.DataFrame":
+        """The DataFrame with a row for each deal, and the `attrs` that `chart` needs."""
+        frame = frame_of([self._deal_columns()])
+        habits = [tuple(habit) for habit in self.habits]
+        frame.attrs = {"table": "review", "opponent": self.opponent, "habits": habits}
+        if self.drills:  # which the chart leaves out
+            practice = [deal.entry.is_practice for deal in self.every_deal]
+            frame.attrs["drills"] = [row for row, is_drill in enumerate(practice) if is_drill]
+        return frame
+
+    def page(self, top: int = 5) -> str:
+        """The review as one web page, which names its `top` costliest mistakes."""
+        from cribstats.render.pages import review_page
+
+        logs = self._logs
+        return review_page(
+            self,
+            self.groups,
+            own_cells=logs.own_cells,
+            again=replay_commands(logs, self._given),
+            left_out=logs.heard.faults,
+            doubts=logs.heard.doubts,
+            sampling=self.sampling,
+            top=top,
+        )
+
+    def record(self, top: int, plays: bool) -> dict[str, Any]:
+        """The review as the object that `review --format json` writes."""
+        record = {
+            "opponent": self.opponent,
+            "summary": _summary(self, top),
+            "decisions": rows_of(self._deal_columns()),
+            "rates": self.rates,
+            "mistakes": [
+                {"file": entry.file or None, "line": entry.line, "part": grade.part}
+                | {"choice": grade.choice, "best": grade.best, "measure": grade.measure}
+                | {"loss": grade.loss, "kind": grade.habit, "reason": grade.reason}
+                for entry, grade, *_ in self.mistakes[:top]
+            ],
+            "habits": self.habits,
+            "games": rows_of(self._game_columns(self.scored_games)),
+            "score_card": score_card(self.games),
+        }
+        if self.drills:
+            record["drills"] = {"deals": len(self.drills.deals), "rates": self.drills.rates}
+        if plays:
+            record["plays"] = rows_of(self._play_columns())
+        if self.group is not None:
+            record["groups"] = rows_of(self._group_columns())
+        return record
+
+    def _deal_columns(self) -> Columns:
+        """A row for each deal: its throw, its cut, its play, and then the user's own columns."""
+        entries = [deal.entry for deal in self.every_deal]
+        scored = any(entry.position for entry in entries)
+        names = [*self._file, *_ON_POINTS, *(_WITH_SCORE if scored else ()), *_VERDICT]
+        if any(entry.starter for entry in entries):
+            names += _WITH_STARTER
+        if any(entry.play for entry in entries):
+            names += [f"play_{name}" for name in _losses_of_a_play(scored)]
+        columns = columns_of(map(_deal_row, self.every_deal), names)
+
+        cells = list(map(self._logs.own_cells, entries))
+        own = list(dict.fromkeys(name for row in cells for name in row))
+        renamed = unclashing(own, [*names, *_WITH_SCORE, *_WITH_STARTER])
+        for name, new_name in zip(own, renamed, strict=True):
+            columns[new_name] = [row.get(name, "") for row in cells]
+        return columns
+
+    def _play_columns(self) -> Columns:
+        rows = [
+            {"line": entry.line, "file": entry.file, "laid": turn.laid, "score": turn.score}
+            | turn.figures._asdict()
+            | _verdict(grade)
+            for entry, grade, _, turn in decisions_in(self.every_deal)
+            if turn
+        ]
+        return columns_of(rows, [*self._file, *_OF_PLAYS])
+
+    def _game_columns(self, games: Sequence[ReviewedGame]) -> Columns:
+        return columns_of(map(_game_row, games), [*self._file, *_OF_GAMES])
+
+    def _group_columns(self) -> Columns:
+        """A row for each group. Each loss is the mean for one decision."""
+        names = ["deals", *_OF_GROUPS, "cards", *(f"play_{name}" for name in _OF_GROUPS)]
+        (heading,) = unclashing([self.group or ""], names)
+        rows = []
+        for name, deals, rates in self.groups:
+            throws, cards = (
+                [one for one in rates if one.part == part] for part in ("throw", "card")
+            )
+            row = {heading: name, "deals": deals, "cards": sum(rate.decisions for rate in cards)}
+            in_the_play = {f"play_{name}": cell for name, cell in _summed_up(cards).items()}
+            rows.append(row | _summed_up(throws) | in_the_play)
+        return columns_of(rows, [heading, *names])
+
+
+def _deal_row(deal: ReviewedDeal) -> Row:
+    """One deal's cells. `rank` and `loss` are on points, whether or not there is a score."""
+    entry, grade = deal.entry, deal.throw
+    row = {"line": entry.line, "file": entry.file, "variant": entry.rules.name}
+    row |= {"cards": str(entry.hand)} | deal.option._asdict() | _verdict(grade)
+    row |= {"best": deal.best_for_points, "by_best": grade.best, "by_loss": grade.loss}
+    if entry.position:
+        row |= {"score": entry.position.text(deal.option.role)}
+        row |= {"win_best": deal.best_for_wins, "win_loss": grade.win_loss}
+    if entry.starter:
+        row |= {"starter": card_name(entry.starter), "luck": deal.luck}
+    if deal.play_is_graded:
+        for name in _losses_of_a_play(scored=entry.position is not None):
+            row[f"play_{name}"] = fsum(getattr(turn.figures, name) for turn in deal.turns)
+    return row
+
+
+def _losses_of_a_play(scored: bool) -> list[str]:
+    return ["loss", "win_loss", "by_loss"] if scored else ["loss", "by_loss"]
+
+
+def _game_row(game: ReviewedGame) -> Row:
+    first = game.deals[0].entry
+    row: Row = {"file": first.file, "game": game.name, "line": first.line}
+    row |= {"date": first.date or None, "deals": len(game.deals), "result": game.result}
+    row |= {"game_points": game.game_points, "spread": game.spread}
+    if shares := game.shares:
+        row |= shares._asdict() | {"luck": shares.luck, "skill": shares.skill}
+    return row
+
+
+def _verdict(grade: Grade) -> Row:
+    return {"measure": grade.measure, "kind": grade.habit, "reason": grade.reason}
+
+
+def _summed_up(rates: Sequence[Rate]) -> Row:
+    """One group's cells for its throws or for its cards: the mistakes, and the mean losses.
+
+    The loss at the stakes, `by_loss`, is left out if the group's games were played for different
+    things, such as wins and game points.
+    """
+    scored = [rate for rate in rates if rate.measure != "points"]
+    row: Row = {"mistakes": sum(rate.mistakes for rate in rates)}
+    row["loss"] = next((rate.mean_loss for rate in rates if rate.measure == "points"), None)
+    if scored:
+        row["win_loss"] = fmean([r.mean_win_loss for r in scored], [r.decisions for r in scored])
+    return row | ({"by_loss": scored[0].mean_loss} if len(scored) == 1 else {})
+
+
+def _group_namer(column: str, logs: Logs) -> Callable[[ReviewedDeal], str]:
+    """Returns a function that gives a deal's value in the column to group by."""
     own = list(dict.fromkeys(name for names in logs.columns.values() for name in names))
-    namer = None if group is None else group_namer(group, own, logs.others)
-    entries, deals, sampling = logs.entries, [], ""
-    if by is not None:
-        by = stakes_for(by, scored=any(entry.position for entry in entries))
-        entries = [entry._replace(by=by) for entry in entries]
-    if opponent is not None:
-        sampling = opponent_from(opponent, entries[0].rules, progress=progress).sampling
-    for entry in entries:
-        deals.append(review_deal(entry, opponent))
-        progress(len(deals), len(entries))
-    groups = groups_of(deals, namer) if namer else []
-    review = Review(deals, opponents_of(entries, opponent))
-    return Reviewed(deals, review, logs, group, groups, sampling, opponent)
-
-
-def review_record(reviewed: Reviewed, top: int, plays: bool) -> dict[str, Any]:
-    """The whole review as the object that `review --format json` writes."""
-    review = reviewed.review
-    report = {
-        "opponent": review.opponent,
-        "summary": _summary(review, top),
-        "decisions": rows_of(reviewed.deal_columns()),
-        "rates": review.rates,
-        "mistakes": [
-            {"file": entry.file or None, "line": entry.line, "part": grade.part}
-            | {"choice": grade.choice, "best": grade.best, "measure": grade.measure}
-            | {"loss": grade.loss, "kind": grade.habit, "reason": grade.reason}
-            for entry, grade, *_ in review.mistakes[:top]
-        ],
-        "habits": review.habits,
-        "games": rows_of(reviewed.game_columns(review.scored_games)),
-        "score_card": score_card(review.games),
-    }
-    if drills := review.drills:
-        report["drills"] = {"deals": len(drills.deals), "rates": drills.rates}
-    if plays:
-        report["plays"] = rows_of(reviewed.play_columns())
-    if reviewed.group is not None:
-        report["groups"] = rows_of(reviewed.group_columns())
-    return report
+    for name in own:
+        if squeezed(name) == squeezed(column):
+            return lambda deal: logs.own_cells(deal.entry).get(name, "")
+    if squeezed(column) not in _GROUPED_BY:
+        names = one_of([*map(quoted, own), "'role'", "'variant'", "'file'"])
+        raise InputError(f"There is no column {quoted(column)} to group by. Choose {names}.")
+    return lambda deal: str(_deal_row(deal).get(squeezed(column), ""))
 
 
 def _summary(review: Review, top: int) -> dict[str, Any]:

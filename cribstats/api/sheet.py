@@ -1,19 +1,18 @@
 """`sheet`: one page to take to the club."""
 
 from collections.abc import Iterator
-from itertools import combinations_with_replacement
+from itertools import chain, combinations_with_replacement
 from typing import TYPE_CHECKING, Any
 
 from cribstats.cards import RANKS, rank_text
 from cribstats.coaching.sheet import SheetFacts, sheet_facts
 from cribstats.errors import InputError
 from cribstats.formats.blocks import Document
-from cribstats.formats.records import Columns, columns_of, frame_of
+from cribstats.formats.records import columns_from, frame_of
 from cribstats.game.opponents import opponent_from
 from cribstats.render.sheet import (
     STANCE_WORDS,
     rule_words,
-    sheet_blocks,
     sheet_sections,
     sheet_title,
 )
@@ -29,35 +28,30 @@ class Sheet(Document):
     """The result of `sheet`. It prints as the command does, and shows itself in a notebook."""
 
     def __init__(self, facts: SheetFacts) -> None:
-        self._facts, self.blocks = facts, sheet_blocks(facts)
+        self._title, self._sections = sheet_title(facts), sheet_sections(facts)
+        sections = ([heading, *blocks] for heading, blocks in self._sections.items())
+        self.blocks = [self._title, *chain.from_iterable(sections)]
+        self.columns = columns_from(_figures(facts), _COLUMNS)
 
     def page(self) -> str:
         """The HTML that `cribstats sheet -o sheet.html` writes."""
         from cribstats.render.pages import sheet_page
 
-        return sheet_page(sheet_title(self._facts), sheet_sections(self._facts))
+        return sheet_page(self._title, self._sections)
 
     def to_frame(self) -> "pd.DataFrame":
         """A row for each figure: its `part`, `role`, `name` and `value`, and for some how often
         it `applies` and is then `right`."""
-        return frame_of([sheet_columns(self._facts)])
+        return frame_of([self.columns])
 
 
 def sheet(*, variant: str = "standard") -> Sheet:
     """The crib's value for each throw, the board rule, the best leads, and rules of thumb."""
-    return Sheet(facts_for(variant))
-
-
-def facts_for(variant: str) -> SheetFacts:
     rules = rules_for(variant)
     if rules.players > 2:
         raise InputError("Par holes and leads are solved only for two players, so is the sheet.")
-    return sheet_facts(opponent_from("stranger", rules), opponent_from("champion", rules, True))
-
-
-def sheet_columns(facts: SheetFacts) -> Columns:
-    rows = [dict(zip(_COLUMNS, cells, strict=False)) for cells in _figures(facts)]
-    return columns_of(rows, _COLUMNS)
+    stranger, champion = opponent_from("stranger", rules), opponent_from("champion", rules, True)
+    return Sheet(sheet_facts(stranger, champion))
 
 
 def _figures(facts: SheetFacts) -> Iterator[tuple[Any, ...]]:

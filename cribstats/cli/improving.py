@@ -4,116 +4,107 @@ from collections.abc import Iterable
 from itertools import islice, repeat
 from pathlib import Path
 from random import Random, randrange
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from cribstats.cli import options
-from cribstats.cli.output import Output, chart_option, page_options, say
+from cribstats.cli.output import Output, say, writes
 from cribstats.cli.streams import note
 from cribstats.errors import InputError
 from cribstats.formats.blocks import Block, as_lines
-from cribstats.formats.records import json_rows, json_text
 from cribstats.position import parse_position, require_two_players
 from cribstats.rules import DEFAULT_OPPONENT, VARIANTS, Rules
 from cribstats.stakes import COACH_ABOVE, USUAL_BY
 from cribstats.system.progress import progress_bar
 
 if TYPE_CHECKING:
-    from cribstats.api.review import Reviewed
+    from cribstats.api.review import LogReview
     from cribstats.coaching.drills import CardDrill
     from cribstats.formats.reading.entries import Entry
     from cribstats.game.referee import Start
 
 
-@click.command(
-    "review",
-    epilog=options.examples(
-        "review games.csv -o report.html",
-        "review march.xlsx april.xlsx --group opponent",
-        "review games.csv --plays -o cards.csv",
-    ),
+@options.command(
+    "review games.csv -o report.html",
+    "review march.xlsx april.xlsx --group opponent",
+    "review games.csv --plays -o cards.csv",
 )
 @click.argument("sources", metavar="FILE...", type=options.FILE, nargs=-1, required=True)
 @options.role
 @options.top
-@click.option("--plays", is_flag=True, help="A row for each card that was a choice.")
-@click.option("--games", is_flag=True, help="A row for each game, with its luck and skill.")
+@options.flag("--plays", "A row for each card that was a choice.")
+@options.flag("--games", "A row for each game, with its luck and skill.")
 @click.option("--group", metavar="COLUMN", help="Sum up for each value in this column.")
 @options.stakes
 @options.opponent_of_rows
 @options.variant
-@page_options
-@chart_option
+@writes(chart=True, page=True)
 def review_command(
-    sources: tuple[Path, ...], role: str | None, top: int | None, plays: bool, games: bool,
-    group: str | None, by: str | None, opponent: str | None, variant: str,
-    form: str | None, file: Path | None, chart: Path | None,
-) -> None:  # fmt: skip
+    output: Output,
+    sources: tuple[Path, ...],
+    role: str | None,
+    variant: str,
+    top: int | None,
+    plays: bool,
+    games: bool,
+    **question: Any,
+) -> None:
     """Grade your throws and cards, and find the costly habits.
 
     FILE is as for batch, with a discard or keep column, and perhaps score, starter, play and
     game. A line such as "6-7-9-J (3-Q) pone" will do too. --top limits the list of costliest
     decisions, which is otherwise five long.
     """
-    from cribstats.api.logs import read_logs
-    from cribstats.api.review import check_one_form, review_logs, review_record
+    from cribstats.api.review import LogReview, check_one_form
+    from cribstats.api.user_files import Logs
     from cribstats.cli.user_file import bad_rows_reported, source_of
 
-    check_one_form(plays, games, group)
-    output = Output(form, file, chart, pages=True)
+    check_one_form(plays, games, question["group"])
     output.keep_clear_of(*sources)
     with bad_rows_reported() as listener:
-        logs = read_logs(list(map(source_of, sources)), VARIANTS[variant], role, listener)
+        logs = Logs(list(map(source_of, sources)), VARIANTS[variant], role, listener)
         with progress_bar("deals") as progress:
-            reviewed = review_logs(logs, opponent, by, group, progress)
+            review = LogReview(logs, **question, progress=progress)
         output.write(
-            table=lambda: as_lines(_blocks(reviewed, top or 5, plays, games)),
-            csv=lambda: [reviewed.columns(plays, games)],
-            json=lambda: json_text(review_record(reviewed, top or 5, plays)),
-            html=lambda: [reviewed.page(top or 5)],
+            lambda: as_lines(_blocks(review, top or 5, plays, games)),
+            lambda: [review.columns(plays, games)],
+            lambda: review.record(top or 5, plays),
+            lambda: review.page(top or 5),
         )
-        if chart:
-            output.draw(reviewed.frame())
+        if output.chart:
+            output.draw(review.frame())
 
 
-def _blocks(reviewed: "Reviewed", top: int, plays: bool, games: bool) -> list[Block]:
+def _blocks(review: "LogReview", top: int, plays: bool, games: bool) -> list[Block]:
     from cribstats.render.review import games_table, groups_table, plays_block, review_blocks
 
-    review = reviewed.review
     if plays:
-        return [plays_block(reviewed.deals)]
+        return [plays_block(review.every_deal)]
     if games:
         return [games_table(review.games) if review.games else "There is only practice here."]
-    if reviewed.group is None:
+    if review.group is None:
         return review_blocks(review, top)
-    return [*review_blocks(review, top), groups_table(reviewed.group, reviewed.groups, review)]
+    return [*review_blocks(review, top), groups_table(review.group, review.groups, review)]
 
 
-@click.command(
-    "train",
-    epilog=options.examples(
-        "train --close --log practice.csv",
-        "train --counting",
-        "train --pegging --endgames",
-        "train --from games.csv",
-        "train --pegging --from games.csv --line 20 --card 3",
-    ),
+@options.command(
+    "train --close --log practice.csv",
+    "train --counting",
+    "train --pegging --endgames",
+    "train --from games.csv",
+    "train --pegging --from games.csv --line 20 --card 3",
 )
 @click.option("--hands", type=options.COUNT, metavar="N", help="[default: 10, or all the mistakes]")
-@click.option("--counting", is_flag=True, help="Count hands and cribs, and see what you missed.")
-@click.option("--pegging", is_flag=True, help="Drill cards in the play, in place of throws.")
+@options.flag("--counting", "Count hands and cribs, and see what you missed.")
+@options.flag("--pegging", "Drill cards in the play, in place of throws.")
 @options.role
-@click.option("--close", is_flag=True, help="Only hands where the two best choices are close.")
-@click.option(
-    "--instructive", is_flag=True, help="Only hands where taking the most points is wrong."
-)
-@click.option("--endgames", is_flag=True, help="Give each hand a score near the end of a game.")
+@options.flag("--close", "Only hands where the two best choices are close.")
+@options.flag("--instructive", "Only hands where taking the most points is wrong.")
+@options.flag("--endgames", "Give each hand a score near the end of a game.")
 @options.score
 @options.stakes
-@click.option(
-    "--from", "source", type=options.FILE, help="Drill the mistakes in this file, worst first."
-)
+@options.source("Drill the mistakes in this file, worst first.")
 @click.option("--line", type=click.IntRange(1), metavar="N", help="Drill the deal on this line.")
 @click.option("--card", type=click.IntRange(1), metavar="K", help="The turn of its K-th card laid.")
 @options.log
@@ -179,8 +170,8 @@ def _from_a_file(
     pegging: bool, line: int | None, card: int | None,
 ) -> Iterable["Entry | CardDrill"]:  # fmt: skip
     """The drills from a log: the one choice that is named, or every mistake, worst first."""
-    from cribstats.api.logs import deal_at, read_logs
-    from cribstats.api.review import review_logs
+    from cribstats.api.review import LogReview
+    from cribstats.api.user_files import Logs
     from cribstats.coaching.drills import drill_at, drills_from, throw_again
     from cribstats.coaching.review import mistakes_in
     from cribstats.formats.reading.hand_file import Listener
@@ -188,36 +179,29 @@ def _from_a_file(
     def as_asked(entry: "Entry") -> "Entry":
         return entry._replace(opponent=opponent or entry.opponent, by=by or entry.by)
 
-    if source == Path("-"):
-        raise InputError("Standard input is needed for your answers: name a file for --from.")
     if line:
-        deal = as_asked(deal_at(source, line, rules, role))
+        deal = as_asked(Logs(source, rules, role).deal_at(line))
         return [drill_at(deal, card) if card else throw_again(deal)]
-    logs = read_logs(source, rules, role, Listener(lambda fault: note(str(fault)), note, note))
-    logs = logs._replace(entries=list(map(as_asked, logs.entries)))
+    logs = Logs(source, rules, role, Listener(lambda fault: note(str(fault)), note, note))
+    logs.entries = list(map(as_asked, logs.entries))
     with progress_bar("deals") as progress:
-        mistakes = mistakes_in(review_logs(logs, None, by, None, progress).deals)
+        mistakes = mistakes_in(LogReview(logs, None, by, None, progress).every_deal)
     if not any(bool(mistake.turn) == pegging for mistake in mistakes):
         note(f"There are no mistakes{' in the play' * pegging} in {source} to drill.")
     return drills_from(mistakes, of_cards=pegging)
 
 
-@click.command(
-    "play",
-    epilog=options.examples(
-        "play --log games.csv",
-        "play --opponent champion --coach",
-        'play --score "96*-104" --cards 5H-5S-JD-6C-7C-9D',
-        "play --from games.csv --line 20",
-    ),
+@options.command(
+    "play --log games.csv",
+    "play --opponent champion --coach",
+    'play --score "96*-104" --cards 5H-5S-JD-6C-7C-9D',
+    "play --from games.csv --line 20",
 )
 @options.opponent_option(
     None, "Who the other players are. [default: expert, but champion from a position]"
 )
-@click.option("--muggins", is_flag=True, help="Count for yourself: they take what you miss.")
-@click.option(
-    "--coach", is_flag=True, help="Be warned of a mistake that matters, and take it back."
-)
+@options.flag("--muggins", "Count for yourself: they take what you miss.")
+@options.flag("--coach", "Be warned of a mistake that matters, and take it back.")
 @click.option(
     "--coach-above",
     type=click.FloatRange(0, 100),
@@ -228,7 +212,7 @@ def _from_a_file(
 @options.score
 @options.role
 @click.option("--cards", metavar="CARDS", help="Your cards in the first deal.")
-@click.option("--from", "source", type=options.FILE, help="Start at a deal in this file.")
+@options.source("Start at a deal in this file.")
 @click.option("--line", type=click.IntRange(1), metavar="N", help="The line of that deal.")
 @options.log
 @options.seed
@@ -265,7 +249,7 @@ def _start(
 ) -> tuple["Start", Rules, "Entry | None"]:  # fmt: skip
     """Where a game starts, its rules, and the file's row if it starts from one."""
     from cribstats.api.games import start_from
-    from cribstats.api.logs import deal_at
+    from cribstats.api.user_files import Logs
     from cribstats.game.referee import Start
 
     if source is None and line is None:
@@ -274,28 +258,20 @@ def _start(
         raise InputError("Give --from and --line together: the file, and the line of the deal.")
     if score or cards:
         raise InputError("--from takes the score and the cards from the file. Leave them out.")
-    if source == Path("-"):
-        raise InputError("Standard input is needed for your answers: name a file for --from.")
-    deal = deal_at(source, line, rules, role)
+    deal = Logs(source, rules, role).deal_at(line)
     return Start(deal.position, deal.role, deal.hand, starter=deal.starter), deal.rules, deal
 
 
-@click.command("sheet", epilog=options.examples("sheet -o sheet.html"))
+@options.command("sheet -o sheet.html")
 @options.variant
-@page_options
-def sheet_command(variant: str, form: str | None, file: Path | None) -> None:
+@writes(page=True)
+def sheet_command(output: Output, variant: str) -> None:
     """Make one page to print and take to the club.
 
     It has the crib's value for each throw, rules of thumb and what they cost, when to play on or
     play off, the par holes and the best leads.
     """
-    from cribstats.api.sheet import Sheet, facts_for, sheet_columns
+    from cribstats.api.sheet import sheet
 
-    output = Output(form, file, pages=True)
-    facts = facts_for(variant)
-    output.write(
-        table=lambda: str(Sheet(facts)).splitlines(),
-        csv=lambda: [sheet_columns(facts)],
-        json=lambda: json_rows([sheet_columns(facts)]),
-        html=lambda: [Sheet(facts).page()],
-    )
+    result = sheet(variant=variant)
+    output.write(lambda: as_lines(result.blocks), lambda: [result.columns], page=result.page)

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from cribstats.cli.streams import note
+from cribstats.errors import InputError
 from cribstats.rules import DEFAULT_OPPONENT, MEASURES, MOST_GAMES, OPPONENTS, STAKES, VARIANTS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -21,19 +22,24 @@ _ROLES = {
 }
 
 
-def examples(*commands: str) -> str:
-    """The examples that end a command's help. The main help shows the first of them."""
-    return "\n".join(["\b", "Examples:", *(f"  cribstats {command}" for command in commands)])
+def command(*examples: str) -> Callable[[Callable[..., None]], click.Command]:
+    """Makes a command, whose help ends with these examples. The main help shows the first."""
+    lines = ["\b", "Examples:", *(f"  cribstats {example}" for example in examples)]
+    return click.command(examples[0].split()[0], epilog="\n".join(lines))
+
+
+def flag(name: str, meaning: str) -> Callable[[Command], Command]:
+    return click.option(name, is_flag=True, help=meaning)
 
 
 def choice(*names: str) -> "click.Choice[str]":
     return click.Choice(names, case_sensitive=False)
 
 
-def role(command: Command) -> Command:
+def role(to: Command) -> Command:
     """Adds --dealer, --pone and --partner to a command, which gets one `role` or None."""
 
-    def note(ctx: click.Context, flag: click.Parameter, given: bool) -> None:
+    def set_role(ctx: click.Context, flag: click.Parameter, given: bool) -> None:
         earlier = ctx.params.setdefault("role", None)
         if given and earlier:
             raise click.UsageError(f"Give --{earlier} or --{flag.name}, not both.")
@@ -41,11 +47,10 @@ def role(command: Command) -> Command:
             ctx.params["role"] = flag.name
 
     for name, meaning in reversed(_ROLES.items()):
-        flag = click.option(
-            f"--{name}", is_flag=True, expose_value=False, callback=note, help=meaning
-        )
-        command = flag(command)
-    return command
+        click.option(
+            f"--{name}", is_flag=True, expose_value=False, callback=set_role, help=meaning
+        )(to)
+    return to
 
 
 def get_ready_for_the_play(variant: str) -> None:
@@ -86,6 +91,17 @@ def opponent_option(default: str | None, meaning: str) -> Callable[[Command], Co
         default=default,
         help=meaning,
     )
+
+
+def source(meaning: str) -> Callable[[Command], Command]:
+    """The option --from, of a command that needs standard input for the player's answers."""
+
+    def checked(ctx: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+        if path == Path("-"):
+            raise InputError("Standard input is needed for your answers: name a file for --from.")
+        return path
+
+    return click.option("--from", "source", type=FILE, callback=checked, help=meaning)
 
 
 cards = click.argument("cards", nargs=-1, required=True)

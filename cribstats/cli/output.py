@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import wraps
 from io import BytesIO
 from itertools import count, islice
 from pathlib import Path
@@ -15,37 +16,44 @@ from cribstats.cli.options import FILE, Command, choice
 from cribstats.cli.streams import shows_colour
 from cribstats.errors import InputError, one_of
 from cribstats.formats.blocks import decorate
-from cribstats.formats.records import Columns, csv_text
+from cribstats.formats.records import Columns, csv_text, json_rows, json_text
 from cribstats.system.files import check_writable, replacing, same_file
 
 _ENDINGS = {".csv": "csv", ".xlsx": "xlsx", ".json": "json", ".txt": "table", "": "table"}
 _PAGE_ENDINGS = {".html": "html", ".htm": "html"}
 _PICTURES = (".png", ".svg", ".pdf")
 
-chart_option = click.option("--chart", type=FILE, help="Draw a chart too: a png, svg or pdf file.")
 
+def writes(chart: bool = False, page: bool = False) -> Callable[[Command], Callable[..., None]]:
+    """Gives a command --format and -o, and perhaps --chart and the format html for a `page`.
 
-def output_options(command: Command, *more_forms: str) -> Command:
-    """Adds --format and -o to a command, as the `form` and `file` of an Output."""
-    command = click.option("-o", "--output", "file", type=FILE, help="Write to this file.")(command)
-    return click.option(
-        "--format",
-        "form",
-        type=choice("table", "csv", "json", "xlsx", *more_forms),
-        help="[default: by the file's ending, or table]",
-    )(command)
+    The command gets them all as its first argument, an `Output`.
+    """
 
+    def with_output(command: Command) -> Callable[..., None]:
+        @wraps(command)
+        def run(
+            form: str | None, file: Path | None, chart: Path | None = None, **rest: Any
+        ) -> None:
+            command(Output(form, file, chart, page), **rest)
 
-def page_options(command: Command) -> Command:
-    """Adds --format and -o to a command that can also write a web page."""
-    return output_options(command, "html")
+        forms = choice("table", "csv", "json", "xlsx", *(["html"] if page else []))
+        if chart:
+            click.option("--chart", type=FILE, help="Draw a chart too: a png, svg or pdf file.")(
+                run
+            )
+        click.option("-o", "--output", "file", type=FILE, help="Write to this file.")(run)
+        by_default = "[default: by the file's ending, or table]"
+        return click.option("--format", "form", type=forms, help=by_default)(run)
+
+    return with_output
 
 
 class Output:
     """Where a command's result and chart go. The paths are checked before the work starts."""
 
     def __init__(
-        self, form: str | None, file: Path | None, chart: Path | None = None, pages: bool = False
+        self, form: str | None, file: Path | None, chart: Path | None, pages: bool
     ) -> None:
         self.file, self.chart = None if file == Path("-") else file, chart
         ending = self.file.suffix.lower() if self.file else ""
@@ -79,24 +87,35 @@ class Output:
 
     def write(
         self,
-        table: Callable[[], Iterable[str]],
-        csv: Callable[[], Iterable[Columns]],
-        json: Callable[[], Iterable[str]],
-        html: Callable[[], Iterable[str]] = list,
+        lines: Callable[[], Iterable[str]],
+        rows: Callable[[], Iterable[Columns]],
+        record: Callable[[], object] | None = None,
+        page: Callable[[], str] = str,
     ) -> None:
-        """Writes the result, calling only the function that makes the chosen format."""
-        if self.form == "table" and not self.file:
-            say(table())
-            return
+        """Writes a result, calling only the function that makes the chosen format.
+
+        A table is the `lines`. CSV and a workbook are the `rows`, which come in chunks. JSON is the
+        `record`, or the rows if there is none. HTML is the `page`.
+        """
         if self.form in ("csv", "xlsx"):
             with rows_to(self.file, self.form) as add:
-                for columns in csv():
+                for columns in rows():
                     add(columns)
-            return
-        if self.form == "table":
-            texts: Iterable[str] = (line + "\n" for line in table())
+        elif self.form == "json":
+            self._write_text([json_text(record())] if record else json_rows(rows()))
+        elif self.form == "html":
+            self._write_text([page()])
+        elif self.file:
+            self._write_text(line + "\n" for line in lines())
         else:
-            texts = json() if self.form == "json" else html()
+            say(lines())
+
+    def aside(self, text: str) -> None:
+        """Prints some text on standard error, if the chosen format is rows with no room for it."""
+        if text and self.form in ("csv", "xlsx"):
+            click.echo(text, err=True)
+
+    def _write_text(self, texts: Iterable[str]) -> None:
         with _stream_to(self.file) as stream:
             for text in texts:
                 stream.write(text.encode(errors="replace"))

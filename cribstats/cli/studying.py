@@ -2,35 +2,33 @@
 
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 import click
 
 from cribstats.cli import options
-from cribstats.cli.output import Output, chart_option, output_options, row_limit_of, rows_to
+from cribstats.cli.output import Output, row_limit_of, rows_to, writes
 from cribstats.cli.streams import note
 from cribstats.errors import InputError, ModelError, quoted
-from cribstats.formats.blocks import aligned
-from cribstats.formats.records import columns_of, frame_chunks, json_rows, json_text
+from cribstats.formats.blocks import aligned, as_lines
+from cribstats.formats.records import columns_of, frame_chunks
 from cribstats.rules import STAKES, TABLES, VARIANTS, Rules
 from cribstats.system.cores import usable_cores
 from cribstats.system.files import check_writable
 from cribstats.system.progress import progress_bar
 
 
-@click.command(
-    "batch", epilog=options.examples("batch hands.csv -o answers.csv", "batch - --dealer --all")
-)
+@options.command("batch hands.csv -o answers.csv", "batch - --dealer --all")
 @click.argument("source", metavar="FILE", type=options.FILE)
 @options.role
 @options.by
 @click.option("--all", "every", is_flag=True, help="Every discard, not just the best.")
 @options.opponent
 @options.variant
-@output_options
+@writes()
 def batch_command(
-    source: Path, role: str | None, by: str | None, every: bool, opponent: str, variant: str,
-    form: str | None, file: Path | None,
-) -> None:  # fmt: skip
+    output: Output, source: Path, role: str | None, variant: str, **question: Any
+) -> None:
     """Find the best throw for every hand in a file.
 
     FILE has one hand a line, or is a CSV or .xlsx with a cards column and perhaps role and
@@ -42,31 +40,21 @@ def batch_command(
     from cribstats.formats.reading.hand_file import HandFile
     from cribstats.render.tables import batch_lines
 
-    output = Output(form, file)
     output.keep_clear_of(source)
     check_rows = row_limit_of(output.form)
     with bad_rows_reported() as listener, progress_bar("hands") as progress:
         hands = HandFile(source_of(source), VARIANTS[variant], role, False, listener)
-        chunks = batch_chunks(hands, opponent, by, every, progress, check_rows)
-        output.write(lambda: batch_lines(chunks, by), lambda: chunks, lambda: json_rows(chunks))
+        chunks = batch_chunks(hands, **question, progress=progress, check_rows=check_rows)
+        output.write(lambda: batch_lines(chunks, question["by"]), lambda: chunks)
 
 
-@click.command(
-    "table",
-    epilog=options.examples(
-        "table crib --opponent book --chart crib.png", "table hands -o hands.csv"
-    ),
-)
+@options.command("table crib --opponent book --chart crib.png", "table hands -o hands.csv")
 @click.argument("name", type=options.choice(*TABLES))
-@click.option("--ranks", is_flag=True, help="For hands: a row a set of ranks, with suits unknown.")
+@options.flag("--ranks", "For hands: a row a set of ranks, with suits unknown.")
 @options.opponent
 @options.variant
-@output_options
-@chart_option
-def table_command(
-    name: str, ranks: bool, opponent: str, variant: str,
-    form: str | None, file: Path | None, chart: Path | None,
-) -> None:  # fmt: skip
+@writes(chart=True)
+def table_command(output: Output, **question: Any) -> None:
     """Write a reference table.
 
     \b
@@ -81,28 +69,20 @@ def table_command(
     from cribstats.api.tables import table
     from cribstats.render.tables import table_lines
 
-    output = Output(form, file, chart)
     with progress_bar("hands") as progress:
-        frame = table(name, opponent=opponent, variant=variant, ranks=ranks, progress=progress)
-    output.write(
-        lambda: table_lines(frame, whole=output.file is not None),
-        lambda: frame_chunks(frame),
-        lambda: json_rows(frame_chunks(frame)),
-    )
+        frame = table(**question, progress=progress)
+    output.write(lambda: table_lines(frame, whole=bool(output.file)), lambda: frame_chunks(frame))
     output.draw(frame)
 
 
 _FEWEST_DEALS = 4  # in an average whole game, of any variant
 
 
-@click.command(
-    "simulate",
-    epilog=options.examples(
-        "simulate expert book --games 2000 --seed 1",
-        'simulate --score "119*-113" --cards 2-5-6-8-9-Q --discard 8-Q',
-        "simulate --dealer --cards 25689Q --discard 8Q --discard 9Q",
-        "simulate mine:Cautious expert --deals deals.csv",
-    ),
+@options.command(
+    "simulate expert book --games 2000 --seed 1",
+    'simulate --score "119*-113" --cards 2-5-6-8-9-Q --discard 8-Q',
+    "simulate --dealer --cards 25689Q --discard 8Q --discard 9Q",
+    "simulate mine:Cautious expert --deals deals.csv",
 )
 @click.argument("players", nargs=-1)
 @click.option("--games", type=options.COUNT, default=1000, metavar="N", help="[default: 1000]")
@@ -125,14 +105,16 @@ _FEWEST_DEALS = 4  # in an average whole game, of any variant
     help="What champions play for: once for all, or once for each player. [default: win]",
 )
 @options.variant
-@output_options
-@chart_option
+@writes(chart=True)
 def simulate_command(
-    players: tuple[str, ...], games: int, seed: int | None, workers: int | None,
-    deals: Path | None, score: str | None, role: str | None, cards: str | None,
-    discard: tuple[str, ...], by: tuple[str, ...], variant: str,
-    form: str | None, file: Path | None, chart: Path | None,
-) -> None:  # fmt: skip
+    output: Output,
+    players: tuple[str, ...],
+    workers: int | None,
+    deals: Path | None,
+    discard: tuple[str, ...],
+    by: tuple[str, ...],
+    **question: Any,
+) -> None:
     """Play strategies against each other on duplicate deals.
 
     \b
@@ -147,24 +129,23 @@ def simulate_command(
     it. The players are then champions, unless you name others. Ctrl-C reports the games so far.
     """
     from cribstats.api.games import simulate
-    from cribstats.formats.blocks import as_lines
     from cribstats.game.match_results import Simulation, standing_columns
     from cribstats.render.simulation import simulation_blocks
 
-    output = Output(form, file, chart)
     output.keep_clear_of(deals)
+    games, score = question["games"], question["score"]
     if check_rows := deals and row_limit_of(deals.suffix[1:].lower()):
         check_rows(max(len(discard), 1) * (games if score else games * _FEWEST_DEALS))
     if any(":" in name for name in players):
         options.look_for_modules_here()
-    if not players and (score or cards or discard):
-        players = ("champion",) * VARIANTS[variant].sides
+    if not players and (score or question["cards"] or discard):
+        players = ("champion",) * VARIANTS[question["variant"]].sides
 
     def report(result: Simulation) -> None:
         output.write(
             lambda: as_lines(simulation_blocks(result)),
             lambda: [standing_columns(result)],
-            lambda: json_text(result),
+            lambda: result,
         )
 
     def report_so_far(result: Simulation) -> None:
@@ -177,23 +158,22 @@ def simulate_command(
     with ExitStack() as stack:
         add = stack.enter_context(rows_to(deals, deals.suffix[1:].lower())) if deals else None
         result = simulate(
-            players, games=games, seed=seed, variant=variant,
-            score=score, role=role, cards=cards, discard=discard or None,
+            players,
+            **question,
+            discard=discard or None,
             by=by[0] if len(by) == 1 else by or None,
             workers=workers or min(usable_cores(), 61),  # the most that Windows allows
             on_deal=(lambda row: add(columns_of([row], row))) if add else None,
             on_interrupt=report_so_far,
             progress=stack.enter_context(progress_bar("games")),
-        )  # fmt: skip
+        )
     report(result)
     output.draw(result)
 
 
-@click.command(
-    "solve", epilog=options.examples("solve --check", "solve --variant five-card --models mine")
-)
-@click.option("--check", is_flag=True, help="Only measure the models that are there.")
-@click.option("--champion", is_flag=True, help="Rebuild only the champion, from the expert there.")
+@options.command("solve --check", "solve --variant five-card --models mine")
+@options.flag("--check", "Only measure the models that are there.")
+@options.flag("--champion", "Rebuild only the champion, from the expert there.")
 @click.option("--variant", type=options.choice(*VARIANTS), help="The game. [default: all four]")
 @click.option(
     "--models",
@@ -201,11 +181,10 @@ def simulate_command(
     type=click.Path(path_type=Path, file_okay=False),
     help="The folder of models. [default: CRIBSTATS_MODELS, or the package's own]",
 )
-@output_options
+@writes()
 def solve_command(
-    check: bool, champion: bool, variant: str | None, folder: Path | None,
-    form: str | None, file: Path | None,
-) -> None:  # fmt: skip
+    output: Output, check: bool, champion: bool, variant: str | None, folder: Path | None
+) -> None:
     """Rebuild the models, and measure how near perfect they are.
 
     All four variants take about three hours, most of it for the champions. If it is
@@ -221,21 +200,18 @@ def solve_command(
             "`pip install numba`."
         ) from None
 
-    output, folder = Output(form, file), folder or current_library().folder
-    variants = _variants(variant, champion)
+    folder, variants = folder or current_library().folder, _variants(variant, champion)
     if not check:
         _rebuild(variants, folder, champion)
     gains: list[Gain] = []
     for rules in variants:
         note(f"Checking the {rules.name} game")
         gains += check_models(rules, Library(folder, fall_back=champion))
-    columns = columns_of([gain._asdict() for gain in gains], Gain._fields)
     rows = [[*gain[:4], f"{gain.gain:z.6f}", gain.limit] for gain in gains]
     title = "Points a deal that a best response could still gain, within the model"
     output.write(
         lambda: [title, "", *aligned(Gain._fields, rows, left=range(4))],
-        lambda: [columns],
-        lambda: json_rows([columns]),
+        lambda: [columns_of(gains, Gain._fields)],
     )
     if any(gain.gain > gain.limit for gain in gains):
         raise ModelError("A best response gains more than its limit.")

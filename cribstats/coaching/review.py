@@ -10,10 +10,18 @@ from itertools import groupby, islice, pairwise, product
 from statistics import fmean, mode, variance
 from typing import Literal, NamedTuple, get_args
 
-from cribstats.coaching.deal_review import YARDSTICKS, Chances, Decision, ReviewedDeal, outcome_of
+from cribstats.coaching.deal_review import (
+    YARDSTICKS,
+    Chances,
+    Decision,
+    ReviewedDeal,
+    opponents_of,
+    outcome_of,
+)
 from cribstats.coaching.figures import PrintedCost
 from cribstats.coaching.grades import Part
 from cribstats.formats.reading.entries import Entry
+from cribstats.game.opponents import OpponentGiven
 from cribstats.stakes import GAME_POINTS, PLAYED_FOR
 from cribstats.words import loss_text, unit_of
 
@@ -203,12 +211,17 @@ class Luck(NamedTuple):
 
 
 class Review:
-    """The totals of some reviewed deals. Practice is kept apart in `drills`, if there is more."""
+    """The totals of some reviewed deals. Practice is kept apart in `drills`, if there is more.
 
-    def __init__(self, deals: Sequence[ReviewedDeal], opponent: str) -> None:
+    `opponent` is whom all of them were graded against, unless each row had its own.
+    """
+
+    def __init__(
+        self, deals: Sequence[ReviewedDeal], opponent: "OpponentGiven | None" = None
+    ) -> None:
         real = [deal for deal in deals if not deal.entry.is_practice]
         practice = [deal for deal in deals if deal.entry.is_practice]
-        self.opponent = opponent
+        self.opponent = opponents_of([deal.entry for deal in deals], opponent)  # as a phrase
         self.deals = real or practice
         self.drills = Review(practice, opponent) if real and practice else None
         self.decisions = decisions_in(self.deals)

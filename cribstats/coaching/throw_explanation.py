@@ -98,7 +98,7 @@ class ThrowComparison(Document):
 class EachRole(Document, tuple[ThrowExplanation | ThrowComparison, ...]):
     """The explanations of an analysis that has several roles."""
 
-    def __init__(self, each: Sequence[ThrowExplanation | ThrowComparison]) -> None:
+    def __init__(self, each: Sequence[Document]) -> None:
         self.blocks = [block for explanation in each for block in explanation.blocks]
 
 

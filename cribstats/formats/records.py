@@ -1,7 +1,7 @@
 """Writes rows as CSV or JSON, a chunk at a time. Only a DataFrame needs pandas."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from cribstats.rules import WIN_COLUMNS
@@ -16,8 +16,15 @@ _NUMBER = r"[-+]?\d+([.,]\d+)*([eE][-+]?\d+)?%?"
 _FORMULA_STARTS = "=+-@\t\r＝＋－＠"
 
 
-def columns_of(rows: Sequence[Mapping[str, Any]], names: Iterable[str]) -> Columns:
-    return {name: [row.get(name) for row in rows] for name in names}
+def columns_of(rows: Iterable[Any], names: Iterable[str]) -> Columns:
+    """The named columns of some dicts or named tuples. A cell that a row lacks is None."""
+    dicts = [row if isinstance(row, dict) else row._asdict() for row in rows]
+    return {name: [row.get(name) for row in dicts] for name in names}
+
+
+def columns_from(rows: Iterable[Sequence[Any]], names: Sequence[str]) -> Columns:
+    """The columns of some plain tuples, with cells in the order of `names`. A row may be short."""
+    return columns_of([dict(zip(names, row, strict=False)) for row in rows], names)
 
 
 def rows_of(columns: Columns) -> list[dict[str, Any]]:
@@ -60,10 +67,10 @@ def csv_text(chunks: Iterable[Columns], header: bool = True) -> Iterator[str]:
         yield "".join([template % row for row in rows])
 
 
-def json_text(value: object) -> Iterator[str]:
+def json_text(value: object) -> str:
     import json
 
-    yield json.dumps(_plain(value), indent=2) + "\n"
+    return json.dumps(_plain(value), indent=2) + "\n"
 
 
 def json_rows(chunks: Iterable[Columns]) -> Iterator[str]:

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from cribstats.analysis.throw_advice import Option, RankedThrows, ThrowAdvice
+from cribstats.analysis.discard import ThrowValues
+from cribstats.analysis.throw_advice import Option, RankedThrows
 from cribstats.coaching.figures import cost_of, points_of
 from cribstats.coaching.skunks import chance_columns, chances_key, your_chances
 from cribstats.errors import one_of
@@ -18,13 +19,14 @@ _GOALS = {
 }
 
 
-def discard_lines(advice: ThrowAdvice, top: int | None) -> list[str]:
-    lines = [line for ranked in advice.roles for line in wrapped(headline(ranked), hang="  ")]
-    lines += ["", *wrapped(setting_of(advice))]
-    for ranked in map(RankedThrows.distinct, advice.roles):
+def discard_lines(rankings: Sequence[RankedThrows], top: int | None) -> list[str]:
+    """All that `discard` prints: each role's advice, then each role's table, then a key."""
+    lines = [line for ranked in rankings for line in wrapped(headline(ranked), hang="  ")]
+    lines += ["", *wrapped(setting_of(rankings[0].values))]
+    for ranked in map(RankedThrows.distinct, rankings):
         table = option_table(ranked, ranked.options[:top])
         lines += ["", ROLE_PHRASES[ranked.best.role], *table.lines()]
-    return [*lines, "", *wrapped(key_to(advice))]
+    return [*lines, "", *wrapped(key_to(rankings))]
 
 
 def option_table(ranked: RankedThrows, shown: Sequence[Option]) -> Table:
@@ -74,31 +76,32 @@ def headline(ranked: RankedThrows) -> str:
     return f"{opening}: {advice}"
 
 
-def setting_of(advice: ThrowAdvice) -> str:
-    text, opponent = f"Hand {advice.hand}", advice.opponent
+def setting_of(values: ThrowValues) -> str:
+    """Some sentences on what was assumed: the cards, the game and the opponent."""
+    text, opponent = f"Hand {values.hand}", values.opponent
     if opponent.rules.name != "standard":
         text += f", {opponent.rules.name} game"
-    text += f". Opponent: {opponent.name}{f', who {opponent.habit}' * bool(opponent.habit)}."
-    text += " Its throws are sampled." * bool(opponent.sampling)
-    if not advice.hand.suited:
+    text += f". Opponent: {opponent.name}" + (f", who {opponent.habit}." if opponent.habit else ".")
+    if opponent.sampling:
+        text += " Its throws are sampled."
+    if not values.hand.suited:
         text += " Suits are unknown: no flush is counted, and nobs is at its average chance."
     return text
 
 
-def key_to(advice: ThrowAdvice) -> str:
-    half = "half " * (advice.opponent.rules.sides == 3)
-    text = (
-        f"Average points. Net is hand plus your crib, or less {half}theirs; pegging is yours less "
+def key_to(rankings: Sequence[RankedThrows]) -> str:
+    """The paragraph under the tables, which says what the columns mean and how sure each is."""
+    first, opponent = rankings[0], rankings[0].values.opponent
+    theirs = "half theirs" if opponent.rules.sides == 3 else "theirs"
+    sentences = [
+        f"Average points. Net is hand plus your crib, or less {theirs}; pegging is yours less "
         "theirs; total is the two together."
-    )
-    if advice.position:
-        options = [option for ranked in advice.roles for option in ranked.options]
-        text = " ".join([text, *chances_key(options, advice.by)])
-    if advice.position and advice.opponent.plays_to_score:
-        text += " The points are against an expert, who plays for them."
-    kinds: dict[str, list[str]] = {}
-    for name, kind in advice.basis.items():
-        kinds.setdefault(kind, []).append(name)
-    return " ".join(
-        [text, *(f"{kind.capitalize()}: {', '.join(names)}." for kind, names in kinds.items())]
-    )
+    ]
+    if first.position:
+        sentences += chances_key([one for ranked in rankings for one in ranked.options], first.by)
+    if first.position and opponent.plays_to_score:
+        sentences.append("The points are against an expert, who plays for them.")
+    for kind in dict.fromkeys(first.basis.values()):
+        names = [name for name, basis in first.basis.items() if basis == kind]
+        sentences.append(f"{kind.capitalize()}: {', '.join(names)}.")
+    return " ".join(sentences)

@@ -7,11 +7,11 @@ from math import ceil
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup, escape
 
-from cribstats.coaching.deal_review import YARDSTICKS, Decision, ReviewedDeal
+from cribstats.coaching.deal_review import YARDSTICKS, ReviewedDeal
 from cribstats.coaching.review import Group, Review, mistakes_in, rates_of
 from cribstats.formats.blocks import CARD_PATTERN, SUIT_SYMBOLS, Block, as_html
 from cribstats.formats.decision_log import COLUMNS
-from cribstats.formats.reading.hand_file import Fault
+from cribstats.formats.reading.entries import Entry
 from cribstats.notation import card_name
 from cribstats.render import review as words
 from cribstats.render.pictures import Bar, bars_of, game_graph
@@ -27,31 +27,26 @@ def sheet_page(title: str, sections: dict[str, list[Block]]) -> str:
 
 def review_page(
     review: Review,
-    *,
-    own_cells: Callable[[ReviewedDeal], dict[str, str]],
-    again: Callable[[Decision], tuple[str, str] | None],
     groups: Sequence[Group],
-    left_out: Sequence[Fault],
-    doubts: Sequence[str],
-    sampling: str,
-    top: int,
+    own_cells: Callable[[Entry], dict[str, str]],
+    **shown: object,
 ) -> str:
-    """The page's HTML. `own_cells` gives the user's own columns of a deal, and `again` a label and
-    command that replay a mistake. `left_out` and `doubts` are the reader's complaints."""
+    """The page's HTML. `own_cells` gives the user's own columns of a deal.
+
+    The template also takes these, as they are `shown`: `again`, a function for the label and the
+    command that replay a mistake; the reader's `left_out` rows and `doubts`; a sentence on any
+    `sampling` of the opponent; and how many of the `top` mistakes to list.
+    """
     drills = review.drills.deals if review.drills else []
     ids = {id(deal.entry): f"deal-{n}" for n, deal in enumerate(review.deals + drills, 1)}
 
     def remarks_on(deal: ReviewedDeal) -> dict[str, str]:
-        cells = own_cells(deal).items()
+        cells = own_cells(deal.entry).items()
         return {name: cell for name, cell in cells if cell and name.lower() not in COLUMNS}
 
     return _template("review.html").render(
         review=review,
-        top=top,
-        left_out=left_out,
-        doubts=doubts,
-        sampling=sampling,
-        again=again,
+        **shown,
         remarks_on=remarks_on,
         id_of=lambda entry: ids[id(entry)],
         place_of=words.places_in(review),

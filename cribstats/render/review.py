@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from cribstats.coaching.deal_review import YARDSTICKS, Decision, ReviewedDeal, opponents_of
+from cribstats.coaching.deal_review import YARDSTICKS, Decision, ReviewedDeal
 from cribstats.coaching.figures import PrintedCost, gap, parts_of, total_cost
 from cribstats.coaching.review import (
     Group,
@@ -202,7 +202,7 @@ def review_blocks(review: Review, top: int) -> list[Block]:
 def session_lines(deals: Sequence[ReviewedDeal], place: str) -> list[str]:
     """The summary after a game or drills, with as many of the worst mistakes as fit a screen.
     `place` is the word before each one's number, such as "Deal"."""
-    review = Review(deals, opponents_of([deal.entry for deal in deals]))
+    review = Review(deals)
     lines = wrapped(headline(review))
     ending = [line for text in closing(review, place.lower()) for line in wrapped(text)]
     for mistake in review.mistakes:

@@ -41,11 +41,6 @@ def sheet_sections(facts: SheetFacts) -> dict[str, list[Block]]:
     }
 
 
-def sheet_blocks(facts: SheetFacts) -> list[Block]:
-    sections = sheet_sections(facts).items()
-    return [sheet_title(facts), *(each for title, blocks in sections for each in (title, *blocks))]
-
-
 def _crib_table(facts: SheetFacts, role: Role) -> Table:
     rows = [
         [rank, *(f"{crib:.1f}" for crib in cribs)]

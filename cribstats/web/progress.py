@@ -86,18 +86,17 @@ def load(entries: list[Record], file: str, name: str) -> Record:
 
 def _read(data: bytes) -> tuple[list[Record], list[str]]:
     """The file's deals, by the reader that `review` uses, and what it says of the bad rows."""
-    from cribstats.api.logs import read_logs
+    from cribstats.api.user_files import Logs
     from cribstats.coaching.review import same_game
     from cribstats.formats.reading.cells import is_workbook
     from cribstats.formats.reading.fields import squeezed
-    from cribstats.formats.reading.hand_file import UNHEARD
 
     if is_workbook(data):
         raise InputError("The site cannot open a workbook. Save the log as CSV, and load that.")
-    logs = read_logs(io.BytesIO(data), STANDARD, None, UNHEARD)
+    logs = Logs(io.BytesIO(data), STANDARD, None)
     entries, games, last = [], 0, None
     for entry in logs.entries:
-        own = dict(zip(map(squeezed, logs.columns[""]), entry.others, strict=True))
+        own = {squeezed(name): cell for name, cell in logs.own_cells(entry).items()}
         moves = [laid.card for laid in entry.play.plays] if entry.play else []
         play = " ".join(moves + ["..."] * bool(entry.play and entry.play.breaks_off))
         row = cells_of(entry, play, after=entry.final) | {"date": entry.date, "game": ""}
@@ -106,7 +105,7 @@ def _read(data: bytes) -> tuple[list[Record], list[str]]:
             games += not (last and same_game(last, entry))
             row["game"], last = str(games), entry
         entries.append({"row": row})
-    return entries, [*map(str, logs.faults), *logs.doubts]
+    return entries, [*map(str, logs.heard.faults), *logs.heard.doubts]
 
 
 def _runs(entries: Sequence[Record]) -> list[list[Record]]:

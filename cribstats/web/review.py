@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from cribstats.coaching.deal_review import Decision, ReviewedDeal, opponents_of, review_deal
+from cribstats.coaching.deal_review import Decision, ReviewedDeal, review_deal
 from cribstats.coaching.review import Review
 from cribstats.formats.decision_log import Cells, cells_of, entry_of
 from cribstats.render import review as words
@@ -24,12 +24,7 @@ def grades(row: Cells) -> list[Record]:
 
 def review(rows: list[Cells]) -> Record:
     """All that the review of a game shows. It is quick once each row has had `grades`."""
-    deals = [reviewed(row) for row in rows]
-    numbers = {id(deal.entry): number for number, deal in enumerate(deals, 1)}
-    numbered = [
-        deal._replace(entry=deal.entry._replace(line=numbers[id(deal.entry)])) for deal in deals
-    ]
-    found = Review(numbered, opponents_of([deal.entry for deal in deals]))
+    found = Review([_on_line(reviewed(row), number) for number, row in enumerate(rows, 1)])
     game = found.games[0]
     graph = game_graph(game) if game.steps else None
     return {
@@ -40,7 +35,7 @@ def review(rows: list[Cells]) -> Record:
             "deals": graph.deals,
             "mistakes": [[mark.across, mark.down, mark.size] for mark in graph.mistakes],
         },
-        "worst": [_mistake(one, numbers[id(one.entry)]) for one in found.mistakes[:_WORST]],
+        "worst": [_mistake(one) for one in found.mistakes[:_WORST]],
         "luck": words.luck_and_skill([game]) if game.steps else "",
         "notes": words.not_graded(found, "deal"),
     }  # fmt: skip
@@ -55,7 +50,14 @@ def _reviewed(cells: tuple[tuple[str, str], ...]) -> ReviewedDeal:
     return review_deal(entry_of(dict(cells)))
 
 
-def _mistake(mistake: Decision, deal: int) -> Record:
+def _on_line(deal: ReviewedDeal, line: int) -> ReviewedDeal:
+    """A reviewed deal, renumbered: it was graded before its place in the game was known."""
+    entry = deal.entry._replace(line=line)
+    decisions = [decision._replace(entry=entry) for decision in deal.decisions]
+    return deal._replace(entry=entry, decisions=decisions)
+
+
+def _mistake(mistake: Decision) -> Record:
     """One mistake in words, with the address `again` of a drill that sets the same choice."""
     entry, card = mistake.entry, mistake.turn
     row = cells_of(entry)
@@ -63,7 +65,7 @@ def _mistake(mistake: Decision, deal: int) -> Record:
     if card:
         again |= {"discard": row["discard"], "starter": row["starter"], "played": card.laid}
     return {
-        "heading": f"Deal {deal}: {words.situation(mistake)}",
+        "heading": f"Deal {entry.line}: {words.situation(mistake)}",
         "cost": words.what_it_cost(mistake),
         "reason": mistake.grade.reason,
         "again": again,

@@ -1,12 +1,10 @@
 """The screen for the throw: every throw with its picture, why the best, and why not another."""
 
 from functools import lru_cache
-from typing import Any
 
-from cribstats.analysis.throw_advice import RankedThrows, ThrowAdvice
-from cribstats.api.discard import advice_of, analyse
-from cribstats.coaching.throw_explanation import compare_throws, explain_throw
-from cribstats.notation import parse_throw
+from cribstats.analysis.throw_advice import RankedThrows
+from cribstats.api.discard import Analysis, analyse
+from cribstats.coaching.throw_explanation import explain_throw
 from cribstats.render.discard import headline, key_to, option_table, setting_of
 from cribstats.render.pictures import throw_bars
 from cribstats.web.address import Address, question_in
@@ -15,23 +13,22 @@ from cribstats.web.records import Record, records_of
 
 def throws(address: Address) -> Record:
     """The advice and the table of throws. The reasons take longer, so `why` gives them."""
-    advice = _advice_at(address)
+    analysis = _analysis_at(address)
     return {
-        "cards": str(advice.hand).split(),
-        "roles": [_listed(ranked.distinct()) for ranked in advice.roles],
-        "key": f"{setting_of(advice)} {key_to(advice)}",
+        "cards": analysis.cards.split(),
+        "roles": [_listed(ranked.distinct()) for ranked in analysis.rankings],
+        "key": f"{setting_of(analysis.rankings[0].values)} {key_to(analysis.rankings)}",
     }
 
 
 def why(address: Address, role: str) -> list[Record]:
     """The reasons for the best throw. They omit the lead, whose model may not be loaded yet."""
-    return records_of(explain_throw(_ranked_at(address, role), with_lead=False).blocks)
+    (ranked,) = _analysis_at(address).for_role(role).rankings
+    return records_of(explain_throw(ranked, with_lead=False).blocks)
 
 
 def why_not(address: Address, role: str, throw: str) -> list[Record]:
-    ranked = _ranked_at(address, role)
-    other = ranked.option_for(parse_throw(throw, ranked.values.hand, ranked.values.opponent.rules))
-    return records_of(compare_throws(ranked, other).blocks)
+    return records_of(_analysis_at(address).for_role(role).explain(throw).blocks)
 
 
 def _listed(ranked: RankedThrows) -> Record:
@@ -45,16 +42,10 @@ def _listed(ranked: RankedThrows) -> Record:
     }
 
 
-def _ranked_at(address: Address, role: str) -> RankedThrows:
-    return next(ranked for ranked in _advice_at(address).roles if ranked.best.role == role)
-
-
-def _advice_at(address: Address) -> ThrowAdvice:
+def _analysis_at(address: Address) -> Analysis:
     question = question_in(address, cards="", compare=None)
     del question["compare"]  # the page asks `why_not` for it
-    return _advice(**question)
+    return _remembered_analysis(**question)
 
 
-@lru_cache(1)  # each reason asks again
-def _advice(**question: Any) -> ThrowAdvice:
-    return advice_of(analyse(**question))
+_remembered_analysis = lru_cache(1)(analyse)  # each reason asks again

@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 import cribstats
 from cribstats.analysis.discard import crib_sources, hand_sources
-from cribstats.api.discard import advice_of
 from cribstats.notation import parse_cards
 from cribstats.rules import OPPONENTS, VARIANTS
 from tests import oracle
@@ -69,7 +68,7 @@ def test_suits_may_be_renamed_and_cards_reordered(cards, suits, opponent):
 def test_the_parts_add_up(cards, opponent, variant):
     rules = VARIANTS[variant]
     analysis = cribstats.analyse(cards[: rules.dealt], "pone", opponent=opponent, variant=variant)
-    best, values = analysis.best, advice_of(analysis).roles[0].values
+    best, values = analysis.best, analysis.rankings[0].values
     assert analysis.joint().sum() == pytest.approx(1)
     assert best.total == pytest.approx(best.hand - best.crib / (rules.sides - 1) + best.pegging)
     assert [o.loss for o in analysis.options] == pytest.approx(
@@ -84,7 +83,7 @@ def test_the_parts_add_up(cards, opponent, variant):
 
 @pytest.mark.parametrize("cards", ["2H 5H 9H TH JH QH", "4C 5C 6C JC JD 7C"])
 def test_each_source_agrees_with_counting_every_starter(cards):
-    values = advice_of(cribstats.analyse(cards, "dealer")).roles[0].values
+    values = cribstats.analyse(cards, "dealer").rankings[0].values
     for place, keep in enumerate(values.keeps):
         counts = [cribstats.score(keep, cut) for cut in range(52) if cut not in values.hand.cards]
         for kind, points in hand_sources(values, place)._asdict().items():
@@ -96,7 +95,7 @@ def test_ranks_alone_are_the_average_over_suits_without_flushes():
     hands, cribs = [], []
     for five, jacks, four, six in product((1, 2, 3), permutations(range(4), 2), range(4), range(4)):
         cards = [16, 40 + jacks[0], 16 + five, 40 + jacks[1], 12 + four, 20 + six]
-        values = advice_of(cribstats.analyse(cards, "dealer", opponent="book")).roles[0].values
+        values = cribstats.analyse(cards, "dealer", opponent="book").rankings[0].values
         place = values.throws.index(tuple(cards[:2]))
         for found, sources in ((hands, hand_sources), (cribs, crib_sources)):
             parts = sources(values, place)

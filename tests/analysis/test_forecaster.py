@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 import cribstats
 from cribstats.analysis.forecaster import Forecaster
-from cribstats.api.discard import advice_of
 from cribstats.game.events import Deal
 from cribstats.game.referee import Referee
 from cribstats.game.state import GameState
@@ -109,7 +108,7 @@ def test_chances_agree_with_the_engine(name, variant, role, scores):
     rules, (deals, slack) = VARIANTS[variant], (3000, 0.003) if name == "expert" else (300, 0.01)
     cards = parse_cards("2C 5C 6C JC 9D QD").cards[: rules.dealt]
     analysis = cribstats.analyse(cards, role, score=scores, variant=variant, opponent=name)
-    best, ranked = analysis.best, advice_of(analysis).roles[0]
+    best, ranked = analysis.best, analysis.rankings[0]
     endings = Forecaster(ranked.values.opponent).endings(
         ranked.values, ranked.places[0], Position(*scores), best.win
     )

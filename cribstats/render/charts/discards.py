@@ -1,11 +1,13 @@
 """One deal: the ranked discards with their parts, and the spread of the leading ones."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from cribstats.analysis.throw_advice import Option, RankedThrows, ThrowAdvice
+from cribstats.analysis.throw_advice import Option, RankedThrows
 from cribstats.coaching.skunks import FIGURES, figure_at_issue, figure_text, skunks_shown
 from cribstats.render.charts import style
 from cribstats.render.pictures import PARTS, stacked_parts
@@ -17,20 +19,16 @@ _ROW = 0.24  # inches
 _LINES = ((style.INK, "-"), (style.PINK, "--"), (style.GREY, ":"))
 
 
-def discard_chart(advice: ThrowAdvice, where: str, top: int | None) -> Figure:
+def discard_chart(rankings: Sequence[RankedThrows], where: str) -> Figure:
     """Draws the throws in order, two panels for each role. `where` ends the title."""
-    advice = advice._replace(roles=[ranked.distinct(top) for ranked in advice.roles])
-    height, for_game = 1.4 + _ROW * max(len(advice.roles[0].options), 4), advice.by in WIN_COLUMNS
-    figure, panels = style.new_chart(
-        f"What to throw from {advice.hand}, {where}",
-        (11, 0.4 + height * len(advice.roles)),
-        len(advice.roles),
-        2,
-        width_ratios=(1, 1) if for_game else (3, 2),
-    )
-    for ranked, left, right in zip(advice.roles, panels[::2], panels[1::2], strict=True):
+    first, roles = rankings[0], len(rankings)
+    title, for_game = f"What to throw from {first.values.hand}, {where}", first.by in WIN_COLUMNS
+    size = 11, 0.4 + roles * (1.4 + _ROW * max(len(first.options), 4))
+    widths = (1, 1) if for_game else (3, 2)
+    figure, panels = style.new_chart(title, size, roles, 2, width_ratios=widths)
+    for ranked, left, right in zip(rankings, panels[::2], panels[1::2], strict=True):
         role = ranked.values.role
-        at = f", at {advice.position.text(role)}" if advice.position else ""
+        at = f", at {ranked.position.text(role)}" if ranked.position else ""
         if for_game:
             name = figure_at_issue(ranked.options, ranked.by)
             measure = FIGURES[name] + (" (%)" if "chance" in FIGURES[name] else "")
