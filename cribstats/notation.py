@@ -300,6 +300,11 @@ def could_mean(written: Written, card: Card) -> bool:
     return rank_of(card) == rank and suit in (None, suit_of(card))
 
 
+def could_be_the_same(one: Written, other: Written) -> bool:
+    """Whether two written cards agree in rank, and in suit if both have one."""
+    return one[0] == other[0] and (None in (one[1], other[1]) or one[1] == other[1])
+
+
 def starters_meant(written: Written) -> list[Card]:
     """The cards that a written starter may be: itself, or with no suit, all four of its rank."""
     return [card for card in cards_of_rank(written[0]) if could_mean(written, card)]
@@ -308,6 +313,10 @@ def starters_meant(written: Written) -> list[Card]:
 def card_name(card: Written) -> str:
     rank, suit = card
     return RANKS[rank] if suit is None else NAMES[card_of(rank, suit)]
+
+
+def card_names(cards: Iterable[Written]) -> str:
+    return " ".join(map(card_name, cards))
 
 
 def as_hand(written: list[Written]) -> Hand:
@@ -324,8 +333,13 @@ def as_hand(written: list[Written]) -> Hand:
             f"Only some cards have suits (none on {bare}). "
             "Write a suit on every card, as in 5H JD, or on none, as in 5 J."
         )
-    used = [0] * 13
-    for rank, _ in written:
+    return unsuited_hand([rank for rank, _ in written])
+
+
+def unsuited_hand(ranks: Iterable[Rank]) -> Hand:
+    """A hand of these ranks whose suits are not known. Five of one rank are a CardError."""
+    cards, used = [], [0] * 13
+    for rank in ranks:
         if used[rank] == 4:
             raise CardError(f"There are five cards of rank {RANKS[rank]}, and a pack has four.")
         cards.append(card_of(rank, used[rank]))
@@ -399,4 +413,4 @@ def card_text(cards: Cards | Card) -> str:
     ('5H JD', '5H')
     """
     written = read_cards([cards] if isinstance(cards, int | Integral) else cards)
-    return " ".join(map(card_name, written))
+    return card_names(written)

@@ -13,63 +13,58 @@ from typing import NamedTuple
 import numpy as np
 
 from cribstats.analysis.their_cards import rest_of_deal
-from cribstats.cards import JACK, Card, Hand, Suit, rank_of, ranks_of, suit_of, unseen_by_rank
+from cribstats.cards import (
+    JACK,
+    Card,
+    Hand,
+    Suit,
+    cards_of_rank,
+    rank_of,
+    suit_of,
+    unseen_by_rank,
+)
 from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import PEGGING_UNIT, Opponent
 from cribstats.rules import CRIB_SIZE, Role
-from cribstats.scoring.combinatorics import rank_counts, rank_sets, set_number, unions, ways
-from cribstats.scoring.tables import SCORES, crib_points, hand_points, rank_parts
+from cribstats.scoring.combinatorics import (
+    rank_counts,
+    rank_sets,
+    set_numbers,
+    ways,
+)
+from cribstats.scoring.tables import SCORES, crib_points, hand_points
 
 # The hand
 
 MIXED = 4  # in place of a suit, for cards of several
-_STARTERS = np.arange(52)
-# [set of jacks, a bit a suit; starter]: the point for his nobs
-NOBS = (np.arange(16)[:, None] >> suit_of(_STARTERS) & 1) * (rank_of(_STARTERS) != JACK)
-_FOLLOWS_SUIT = np.arange(4)[:, None] == suit_of(_STARTERS)  # [suit, starter]
-# Added up, the keys of some cards count each rank and each suit in three bits, and mark the jacks.
-_SUITS_AT, _JACKS_AT = 39, 51
-_RANK_BITS = (1 << _SUITS_AT) - 1
-_KEYS = [
-    8 ** rank_of(card)
-    + (8 ** suit_of(card) << _SUITS_AT)
-    + ((rank_of(card) == JACK) << _JACKS_AT + suit_of(card))
-    for card in range(52)
-]
+_PACK = np.arange(52)
+_FOLLOWS_SUIT = np.arange(4)[:, None] == suit_of(_PACK)  # [suit, starter]
+_IS_A_JACK = rank_of(_PACK) == JACK
+# [card, starter]: 1 if the card is the jack of the starter's suit, which scores one for his nobs
+_NOBS = (_IS_A_JACK[:, None] & _FOLLOWS_SUIT[suit_of(_PACK)] & ~_IS_A_JACK).astype(np.intp)
 
 
 class Holdings(NamedTuple):
-    """Some keeps or throws, reduced to what the show depends on: ranks, jacks and suit."""
+    """Some keeps or throws, reduced to what the show depends on: ranks, nobs and suit."""
 
     size: int
-    ranks: list[int]  # the number of the rank set
-    jacks: list[int]  # a bit a suit
+    ranks: list[int]  # the number of each one's rank set
+    nobs: np.ndarray  # [holding, starter]: 1 where it has the jack of the starter's suit
     suits: list[int]  # of all its cards, or MIXED
-
-    def nobs(self) -> np.ndarray:
-        """[holding, starter]: 1 where it has the jack of the starter's suit."""
-        return np.asarray(NOBS.take(self.jacks, axis=0))
 
 
 def holdings_of(card_sets: Sequence[Sequence[Card]], suited: bool) -> Holdings:
-    """Some keeps or throws of one size, as the arrays that the score tables take. If not `suited`,
-    none counts as a flush."""
-    keys = [sum(map(_KEYS.__getitem__, cards)) for cards in card_sets]
-    return _holdings(keys, len(card_sets[0]), suited)
-
-
-def every_split(hand: Hand, thrown: int) -> tuple[Holdings, Holdings]:
-    """Every keep and every throw from a deal, in the order of `combinatorics.splits`."""
-    keys = [_KEYS[card] for card in hand.cards]
-    whole, throws = sum(keys), list(map(sum, combinations(keys, thrown)))
-    keeps = _holdings([whole - throw for throw in throws], len(keys) - thrown, hand.suited)
-    return keeps, _holdings(throws, thrown, hand.suited)
-
-
-def _holdings(keys: list[int], size: int, suited: bool) -> Holdings:
-    suits = [_one_suit(key >> _SUITS_AT & 0o7777) if suited else MIXED for key in keys]
-    ranks = [_set_number(key & _RANK_BITS) for key in keys]
-    return Holdings(size, ranks, [key >> _JACKS_AT for key in keys], suits)
+    """Reduces some keeps or throws of one size. If not `suited`, none counts as a flush."""
+    cards = np.array(card_sets)
+    cards.sort()
+    suits = suit_of(cards)
+    is_one_suit = (suits == suits[:, :1]).all(axis=1) & suited
+    return Holdings(
+        size=cards.shape[1],
+        ranks=set_numbers(rank_of(cards)).tolist(),
+        nobs=_NOBS.take(cards.T, axis=0).sum(axis=0),
+        suits=np.where(is_one_suit, suits[:, 0], MIXED).tolist(),
+    )
 
 
 def starter_chances(seen: Hand, unseen: np.ndarray) -> np.ndarray:
@@ -85,23 +80,12 @@ def starter_chances(seen: Hand, unseen: np.ndarray) -> np.ndarray:
 
 def hand_scores(keeps: Holdings) -> np.ndarray:
     """[keep, starter]: the points in the show, flush and nobs included."""
-    points = keeps.nobs()
-    points += hand_points(keeps.size).take(keeps.ranks, axis=0).repeat(4, axis=1)
+    by_rank = hand_points(keeps.size).take(keeps.ranks, axis=0)
+    points: np.ndarray = by_rank.repeat(4, axis=1) + keeps.nobs
     for at, suit in enumerate(keeps.suits):
         if suit != MIXED:
             points[at] += keeps.size + _FOLLOWS_SUIT[suit]
     return points
-
-
-@cache
-def _set_number(counts: int) -> int:
-    return set_number(rank for rank in range(13) for _ in range(counts >> 3 * rank & 7))
-
-
-@cache
-def _one_suit(counts: int) -> int:
-    present = [suit for suit in range(4) if counts >> 3 * suit & 7]
-    return present[0] if len(present) == 1 else MIXED
 
 
 # The crib
@@ -129,21 +113,12 @@ def crib_chances(throws: Holdings, seen: Hand, unseen: np.ndarray, rest: np.ndar
 
     `rest[starter's rank, rank set]` is the chance of the crib's other cards.
     """
-    held = _ranks_held_by_suit(seen)
-    cribs = Cribs(_without_flushes(throws, unseen, rest), _rows_by_jack(throws, held))
+    cribs = Cribs(_without_flushes(throws, unseen, rest), _rows_by_jack(throws, seen))
     if suits := set(throws.suits) - {MIXED}:
         one_suit = _chance_in_one_suit(rest, CRIB_SIZE - throws.size, unseen)
         for suit in suits:
-            _add_flushes(cribs, throws, suit, one_suit, held[suit])
+            _add_flushes(cribs, throws, suit, one_suit, seen)
     return cribs
-
-
-def _ranks_held_by_suit(seen: Hand) -> list[int]:
-    """For each suit, a bit for each rank of it that I hold."""
-    held = [0] * 4
-    for card in seen.cards:
-        held[suit_of(card)] |= 1 << rank_of(card)
-    return held
 
 
 def _without_flushes(throws: Holdings, unseen: np.ndarray, rest: np.ndarray) -> np.ndarray:
@@ -167,11 +142,12 @@ def _without_flushes(throws: Holdings, unseen: np.ndarray, rest: np.ndarray) -> 
     return cases.reshape(-1, 4 * 13, SCORES)
 
 
-def _rows_by_jack(throws: Holdings, held: list[int]) -> np.ndarray:
+def _rows_by_jack(throws: Holdings, seen: Hand) -> np.ndarray:
     """[throw, starter]: which of the crib's distributions applies, according to where the jack of
     the starter's suit may be."""
-    unseen_jacks = sum([1 << suit for suit in range(4) if not held[suit] >> JACK & 1])
-    return np.asarray(throws.nobs() * (13 * MY_JACK) + _rows_without_my_jack(unseen_jacks))
+    unseen_jacks = [card for card in cards_of_rank(JACK) if card not in seen.cards]
+    case = MY_JACK * throws.nobs + THEIR_JACK * _NOBS.take(unseen_jacks, axis=0).sum(axis=0)
+    return np.asarray(13 * case + rank_of(_PACK))
 
 
 def _chance_in_one_suit(rest: np.ndarray, size: int, unseen: np.ndarray) -> np.ndarray:
@@ -183,11 +159,12 @@ def _chance_in_one_suit(rest: np.ndarray, size: int, unseen: np.ndarray) -> np.n
 
 
 def _add_flushes(
-    cribs: Cribs, throws: Holdings, suit: Suit, one_suit: np.ndarray, held: int
+    cribs: Cribs, throws: Holdings, suit: Suit, one_suit: np.ndarray, seen: Hand
 ) -> None:
-    """Adds the crib's distribution for a starter of this suit, where a flush is possible, to each
-    throw of this suit. `held` is my ranks in the suit."""
-    still_in_pack = _other_cards(CRIB_SIZE - throws.size).rank_bits & held == 0
+    """Fills in the case SUITED for each throw of this suit: the crib's distribution on a starter of
+    that suit, where a flush is possible. `one_suit` is from `_chance_in_one_suit`."""
+    ranks_held = sum([1 << rank_of(card) for card in seen.cards if suit_of(card) == suit])
+    still_in_pack = (_other_cards(CRIB_SIZE - throws.size).rank_bits & ranks_held) == 0
     flushes = (one_suit * still_in_pack).ravel()
     for at, throw_suit in enumerate(throws.suits):
         if throw_suit == suit:
@@ -216,11 +193,6 @@ def _other_cards(size: int) -> _OtherCards:
     rank_bits = np.bitwise_or.reduce(1 << rank_sets(size), axis=1)
     all_different = (counts.T == 0) & (counts.max(axis=1) == 1)
     return _OtherCards(with_jack, counts[with_jack, JACK], rank_bits, all_different.astype(float))
-
-
-@cache
-def _rows_without_my_jack(unseen_jacks: int) -> np.ndarray:
-    return np.asarray(NOBS[unseen_jacks] * (13 * THEIR_JACK) + rank_of(np.arange(52)))
 
 
 def _plain_cells(size: int, throw: int) -> np.ndarray:
@@ -295,11 +267,24 @@ class ThrowValues(NamedTuple):
         """[starter's rank]: its chance."""
         return np.asarray(self.starters.reshape(13, 4).sum(axis=1))
 
+    @property
+    def crib_share(self) -> float:
+        """What a point in the crib is worth to me: 1 if it is my side's, and else negative."""
+        return self.opponent.rules.crib_share(self.role)
+
+    def crib_by_starter(self, place: int) -> np.ndarray:
+        """[starter]: the crib's mean points after the throw at `place`."""
+        means = self.cribs.distributions[place] @ np.arange(SCORES)
+        return np.asarray(means[self.cribs.row[place]])
+
+    def on_a_cut(self, by_starter: np.ndarray, cut: Sequence[Card]) -> float:
+        """The mean of a figure that is known for each [starter], if the starter is one of `cut`."""
+        return float(np.average(by_starter.take(cut), weights=self.starters.take(cut)))
+
     def net_spread(self, place: int) -> tuple[np.ndarray, np.ndarray]:
         """Each net of hand and crib, lowest first, and one throw's chance of at least that."""
         hand, crib = np.indices((SCORES, SCORES))
-        share = self.opponent.rules.crib_share(self.role)
-        nets, cell = np.unique(hand + share * crib, return_inverse=True)
+        nets, cell = np.unique(hand + self.crib_share * crib, return_inverse=True)
         chances = np.bincount(cell.ravel(), self.joint[place].ravel())
         return nets, chances[::-1].cumsum()[::-1]
 
@@ -309,7 +294,7 @@ def value_throws(hand: Hand, role: Role, opponent: Opponent) -> ThrowValues:
     rules = opponent.rules
     throws = list(combinations(hand.cards, rules.thrown))
     keeps = list(combinations(hand.cards, rules.kept))[::-1]
-    kept, thrown = every_split(hand, rules.thrown)
+    kept, thrown = holdings_of(keeps, hand.suited), holdings_of(throws, hand.suited)
 
     unseen = np.array(unseen_by_rank(hand.cards))
     rest = rest_of_deal(opponent, role, unseen)
@@ -363,62 +348,3 @@ def _powers(crib_share: float) -> np.ndarray:
     hand, crib = np.indices((SCORES, SCORES), float).reshape(2, -1)
     firsts = np.array([hand, crib, hand + crib_share * crib])
     return np.concatenate([firsts, firsts * firsts])
-
-
-# One throw's points, by kind of combination and by starter
-
-
-class Sources(NamedTuple):
-    """The average points of a hand or crib, by the kind of combination that scores them."""
-
-    fifteens: float
-    pairs: float
-    runs: float
-    flush: float
-    nobs: float
-
-
-def hand_sources(values: ThrowValues, place: int) -> Sources:
-    keep = holdings_of([values.keeps[place]], values.hand.suited)
-    with_starter = unions(keep.size, 1)[keep.ranks[0]]
-    by_rank = rank_parts(keep.size + 1)[:, with_starter] @ values.starter_ranks
-    suit = keep.suits[0]
-    flush = 0 if suit == MIXED else keep.size + values.starters[suit::4].sum()
-    return Sources(*map(float, [*by_rank, flush, keep.nobs()[0] @ values.starters]))
-
-
-def crib_sources(values: ThrowValues, place: int) -> Sources:
-    throw = values.throws[place]
-    cribs = unions(len(throw), CRIB_SIZE - len(throw))[set_number(ranks_of(throw))]
-    parts = rank_parts(CRIB_SIZE + 1)[:, unions(CRIB_SIZE, 1)[cribs]]
-    by_rank = np.einsum("pts,st,s->p", parts, values.rest_of_crib, values.starter_ranks)
-    return Sources(*map(float, [*by_rank, _crib_flush(values, place), _crib_nobs(values, place)]))
-
-
-def crib_by_starter(values: ThrowValues, place: int) -> np.ndarray:
-    """[starter]: the crib's mean points after the throw at `place`."""
-    means = values.cribs.distributions[place] @ np.arange(SCORES)
-    return np.asarray(means[values.cribs.row[place]])
-
-
-def _crib_flush(values: ThrowValues, place: int) -> float:
-    """The crib's mean points for a flush: five cards of my throw's suit, none of them kept."""
-    throw = holdings_of([values.throws[place]], values.hand.suited)
-    suit, others = throw.suits[0], CRIB_SIZE - throw.size
-    if suit == MIXED:
-        return 0
-    in_pack = np.ones(13, int)
-    in_pack[ranks_of(card for card in values.hand.cards if suit_of(card) == suit)] = 0
-    beside_starter = in_pack * (1 - np.eye(13, dtype=int))
-    all_of_suit = ways(others, beside_starter) / np.maximum(ways(others, values.unseen), 1)
-    chance = (values.rest_of_crib * all_of_suit).sum(axis=1) @ values.starters[suit::4]
-    return float(FLUSH * chance)
-
-
-def _crib_nobs(values: ThrowValues, place: int) -> float:
-    throw = values.throws[place]
-    thrown, held = holdings_of([throw, values.hand.cards], True).nobs()
-    jacks_from_others = values.rest_of_crib @ rank_counts(CRIB_SIZE - len(throw))[:, JACK]
-    one_jack = jacks_from_others / max(values.unseen[JACK], 1)
-    one_jack[JACK] = 0
-    return float((thrown + (1 - held) * one_jack.repeat(4)) @ values.starters)

@@ -44,24 +44,11 @@ class Odds(NamedTuple):
 
 
 def odds_at(position: Position, role: Role, opponent: Opponent, by: str) -> Odds:
-    rules, forecaster = opponent.rules, Forecaster(opponent)
+    rules, (own, theirs) = opponent.rules, position
     board = opponent.board  # pars are landmarks, and the same whoever is played
-
-    def worth(score: Position, stakes: Stakes) -> float:
-        if rules.target in score:
-            return stakes.of_game(score.own == rules.target, bool(rules.skunks(min(score))))
-        return float(forecaster.before_deal(score, role).worth(stakes))
-
-    def points(stakes: Stakes) -> tuple[float, float]:
-        """What one more gains me, and what one more to them costs me."""
-        mine, now, theirs = (worth(position.after(*n), stakes) for n in ((1, 0), (0, 0), (0, 1)))
-        return max(mine - now, 0), max(now - theirs, 0)
-
-    (own, theirs), their_role = position, rules.others(role)[0]
-    figures = forecaster.before_deal(position, role).figures()
-    now = {name: float(figure) for name, figure in figures.items()}
-    own_point, their_point = points(WINS)
-    by_own_point, by_their_point = points(PLAYED_FOR[by])
+    chances = Forecaster(opponent).before_deal(position, role).figures()
+    own_point, their_point = point_worths(opponent, position, role, WINS)
+    by_own_point, by_their_point = point_worths(opponent, position, role, PLAYED_FOR[by])
     own_need, their_need = position.needs(rules)
     return Odds(
         score=position.text(role),
@@ -74,15 +61,30 @@ def odds_at(position: Position, role: Role, opponent: Opponent, by: str) -> Odds
         own_need=own_need,
         their_need=their_need,
         own_to_par=to_par(board, role, own),
-        their_to_par=to_par(board, their_role, theirs),
+        their_to_par=to_par(board, rules.others(role)[0], theirs),
         par_holes=tuple(par_holes(board)),
         by=by,
         by_own_point=by_own_point,
         by_their_point=by_their_point,
         pone_par_holes=tuple(par_holes(board, "pone")),
         skunk_holes=skunk_holes(opponent, position),
-        **now,
+        **{name: float(chance) for name, chance in chances.items()},
     )
+
+
+def point_worths(
+    opponent: Opponent, position: Position, role: Role, stakes: Stakes
+) -> tuple[float, float]:
+    """What one more point gains me before a deal, and what one more to them costs me."""
+    rules, forecaster = opponent.rules, Forecaster(opponent)
+
+    def worth(score: Position) -> float:
+        if rules.target in score:
+            return stakes.of_game(score.own == rules.target, bool(rules.skunks(min(score))))
+        return float(forecaster.before_deal(score, role).worth(stakes))
+
+    now = worth(position)
+    return max(worth(position.after(1, 0)) - now, 0), max(now - worth(position.after(0, 1)), 0)
 
 
 def stance_of(own_point: float, their_point: float) -> Stance:

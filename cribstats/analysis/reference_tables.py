@@ -22,10 +22,10 @@ from cribstats.analysis.ranking import losses
 from cribstats.analysis.search.beliefs import Beliefs
 from cribstats.analysis.search.search import Search
 from cribstats.analysis.their_cards import rest_of_deal, their_cards
-from cribstats.cards import Hand, Rank, card_of, unseen_by_rank
+from cribstats.cards import RANKS, Hand, Rank, card_of, unseen_by_rank
 from cribstats.models.opponents import Opponent
 from cribstats.models.play import DEALER, PONE
-from cribstats.notation import as_hand
+from cribstats.notation import unsuited_hand
 from cribstats.rules import TWO_SEATS, Role, Rules
 from cribstats.scoring.combinatorics import FULL_PACK, rank_counts, rank_sets
 from cribstats.scoring.tables import SCORES, score_table, show_scores
@@ -33,22 +33,15 @@ from cribstats.system.progress import Progress
 
 
 class AverageCrib(NamedTuple):
-    """The mean crib after one throw, when nothing is known but the ranks thrown."""
+    """A row of `table crib`: the mean crib after a throw, if nothing is known but its ranks."""
 
-    ranks: list[Rank]
+    role: Role
+    low: str
+    high: str | None  # None if only one card is thrown
     crib: float  # over every suit that they can have
-    suited: float | None  # None unless they are two different ranks
-    unsuited: float
+    crib_suited: float  # NaN unless they are two different ranks
     frequency: float  # how often the opponent makes this throw in this role
-
-
-class AverageKeep(NamedTuple):
-    """The mean hand and pegging of one keep, when nothing is known but its ranks."""
-
-    ranks: list[Rank]
-    hand: float
-    pegging: dict[Role, float]
-    frequency: dict[Role, float]  # how often the opponent keeps them
+    crib_unsuited: float
 
 
 def score_counts(rules: Rules) -> tuple[np.ndarray, np.ndarray]:
@@ -64,32 +57,34 @@ def score_counts(rules: Rules) -> tuple[np.ndarray, np.ndarray]:
 
 
 def average_cribs(opponent: Opponent, role: Role) -> Iterator[AverageCrib]:
-    frequency = their_cards(opponent, role, FULL_PACK).throws()
+    frequency = their_cards(opponent, role, FULL_PACK).throws().tolist()
     for number, ranks in _in_reading_order(opponent.rules.thrown):
         unseen = FULL_PACK - np.bincount(ranks, minlength=13)
         rest = rest_of_deal(opponent, role, unseen).crib
         apart = Hand(tuple(card_of(rank, suit) for suit, rank in enumerate(ranks)))
         crib = unsuited = _mean_crib(apart, unseen, rest)
-        suited = None
+        suited = np.nan
         if len(set(ranks)) == 2:
             suited = _mean_crib(Hand(tuple(card_of(rank, 0) for rank in ranks)), unseen, rest)
             crib = (3 * unsuited + suited) / 4  # two different ranks share a suit one time in four
-        yield AverageCrib(ranks, crib, suited, unsuited, float(frequency[number]))
+        high = RANKS[ranks[1]] if len(ranks) == 2 else None
+        yield AverageCrib(role, RANKS[ranks[0]], high, crib, suited, frequency[number], unsuited)
 
 
-def average_keeps(opponent: Opponent) -> Iterator[AverageKeep]:
+def average_keeps(opponent: Opponent) -> Iterator[dict[str, str | float]]:
+    """Yields the rows of `table keeps`: a keep's mean hand and pegging, if nothing is known but its
+    ranks, and how often the opponent keeps it."""
     rules = opponent.rules
     frequencies = {role: their_cards(opponent, role, FULL_PACK).keeps() for role in rules.roles}
     for number, ranks in _in_reading_order(rules.kept):
-        keep = as_hand([(rank, None) for rank in ranks])
+        keep = unsuited_hand(ranks)
         unseen = np.array(unseen_by_rank(keep.cards))
         shows = hand_scores(holdings_of([keep.cards], suited=False))[0]
-        pegging = {}
+        row = {"keep": str(keep), "hand": shows @ starter_chances(keep, unseen)}
         for role in rules.roles:
             theirs = their_cards(opponent, rules.others(role)[0], unseen).keeps()
-            pegging[role] = float(mean_pegging(opponent, role, [number], theirs)[0])
-        frequency = {role: float(kept[number]) for role, kept in frequencies.items()}
-        yield AverageKeep(ranks, float(shows @ starter_chances(keep, unseen)), pegging, frequency)
+            row[f"{role}_pegging"] = mean_pegging(opponent, role, [number], theirs)[0]
+        yield row | {f"{role}_frequency": kept[number] for role, kept in frequencies.items()}
 
 
 def _mean_crib(throw: Hand, unseen: np.ndarray, rest: np.ndarray) -> float:
@@ -147,7 +142,7 @@ def _search(opponent: Opponent, leads: list[Rank | None], progress: Progress) ->
     keeps = rank_sets(opponent.rules.kept).tolist()
     values = np.full((len(keeps), len(leads), 13), np.nan)
     for number, ranks in enumerate(keeps):
-        keep = as_hand([(rank, None) for rank in ranks]).cards
+        keep = unsuited_hand(ranks).cards
         for at, lead in enumerate(leads):
             if lead is None:
                 turn = Turn.before_the_play(PONE, keep, (), suited=False)

@@ -1,7 +1,5 @@
 """The best throw from one deal at every score."""
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
@@ -9,6 +7,7 @@ from cribstats.analysis.discard import ThrowValues
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.outcome import Outcome
 from cribstats.analysis.ranking import THROW_TIE_BREAKS, losses, measure, rank_choices
+from cribstats.rules import WIN_COLUMNS
 from cribstats.stakes import PLAYED_FOR
 
 # The champion's models cannot order throws that are closer than this in the chance of winning, and
@@ -17,16 +16,11 @@ NEAR_TIE = 0.0025
 _NEIGHBOURS = 2  # holes, each way
 
 
-class ThrowMap(NamedTuple):
-    """The best throw from one deal at every score. Each array is [my score, their score]."""
+def throw_map(values: ThrowValues, by: str) -> tuple[dict[str, np.ndarray], str]:
+    """The columns of `map`, each as [my score, their score], and the best throw for points.
 
-    places: np.ndarray  # of the throw for the game
-    figures: dict[str, np.ndarray]  # of that throw, as `Outcome.figures` names them
-    gains: np.ndarray  # in the figure that `by` names, over the throw for points
-    for_points: int  # that throw's place
-
-
-def throw_map(values: ThrowValues, by: str) -> ThrowMap:
+    `by` names the stakes. A throw's `gain` is in that column, and is over the throw for points.
+    """
     forecaster = Forecaster(values.opponent)
     outcome = forecaster.after_throw_everywhere(values)
     chances = np.array(outcome[1:])
@@ -43,8 +37,12 @@ def throw_map(values: ThrowValues, by: str) -> ThrowMap:
         Outcome(values.role, *chances[:, *np.indices(places.shape), throws]).figures()
         for throws in (places, for_points)
     )
-    gains = losses(np.stack([otherwise[by], figures[by]], axis=-1))[..., 0]
-    return ThrowMap(places, figures, gains, for_points)
+    names = np.array([values.hand.text(throw) for throw in values.throws], object)
+    own, theirs = np.broadcast_arrays(own_scores, their_scores)
+    columns = {"own_score": own, "opponent_score": theirs}
+    columns |= {"discard": names[places], "win": figures["win"]}
+    columns["gain"] = losses(np.stack([otherwise[by], figures[by]], axis=-1))[..., 0]
+    return columns | {name: figures[name] for name in WIN_COLUMNS}, names[for_points]
 
 
 def like_their_neighbours(places: np.ndarray, near_ties: np.ndarray) -> np.ndarray:

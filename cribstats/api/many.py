@@ -251,16 +251,10 @@ def read_deals(hands: Iterable[Cards] | np.ndarray, rules: Rules) -> Deals:
 
 def _as_text(hand: Any) -> str:
     """A hand that is a text or a list of texts, as one text. Any other is left to `parse_deal`."""
-    try:
-        return (
-            hand
-            if isinstance(hand, str)
-            else " ".join(hand)
-            if isinstance(hand, list | tuple)
-            else ""
-        )
-    except TypeError:
-        return ""
+    is_texts = isinstance(hand, list | tuple) and all(isinstance(card, str) for card in hand)
+    if is_texts:
+        return " ".join(hand)
+    return hand if isinstance(hand, str) else ""
 
 
 def _integer_deals(hands: np.ndarray, rules: Rules) -> Deals:

@@ -25,7 +25,13 @@ from cribstats.formats.records import Columns, columns_of, frame_of, rows_of
 from cribstats.formats.written_play import Laid, OwnCards, WrittenPlay, follow_play
 from cribstats.game.opponents import OpponentGiven, opponent_from
 from cribstats.game.view import View, play_so_far, score_of, turn_of
-from cribstats.notation import Cards, Written, as_hand, card_name, parts_of
+from cribstats.notation import (
+    Cards,
+    as_hand,
+    card_name,
+    parts_of,
+    unsuited_hand,
+)
 from cribstats.position import Position
 from cribstats.render import peg as words
 from cribstats.rules import DEFAULT_OPPONENT, WIN_COLUMNS, Role, Rules, rules_for
@@ -259,15 +265,12 @@ def _own_cards(hand: Cards | None, seen: Cards, rules: Rules) -> OwnCards:
             f"Seen cards are the starter and your throw: {rules.thrown + 1} at most, "
             f"not {len(cut + throw)}."
         )
-    _check_one_pack([*keep, *throw, *cut])
+    cards = [*keep, *throw, *cut]  # they must fit one pack, though only some may have suits
+    as_hand([card for card in cards if card[1] is not None])
+    unsuited_hand(rank for rank, _ in cards)
     if hand is not None and len(keep) != rules.kept:
         raise CardError(
             f"Your hand is the {rules.kept} cards that you kept, played or not, "
             f"but this has {len(keep)}. Write them together, as in {argument('hand', '2-5-8-9')}."
         )
     return OwnCards(keep, throw, cut[0] if cut else None)
-
-
-def _check_one_pack(cards: list[Written]) -> None:
-    as_hand([card for card in cards if card[1] is not None])
-    as_hand([(rank, None) for rank, _ in cards])

@@ -13,7 +13,12 @@ from cribstats.cards import NAMES, Card, card_of
 from cribstats.errors import InputError
 from cribstats.formats.blocks import SUIT_SYMBOLS, as_html
 from cribstats.game.opponents import OpponentGiven, opponent_name
-from cribstats.notation import Cards, card_name, parse_cards, read_cards
+from cribstats.notation import (
+    Cards,
+    card_names,
+    parse_cards,
+    read_cards,
+)
 from cribstats.position import parse_position
 from cribstats.render.discard import headline, option_table
 from cribstats.rules import OPPONENTS, Rules
@@ -69,7 +74,7 @@ class Picker(widgets.VBox):  # type: ignore[misc]
         try:
             self._role.value = role or self._role.value
             self._score.value = self._score.value if score is None else score
-            self._typed.value = cards = " ".join(map(card_name, read_cards(cards)))
+            self._typed.value = cards = card_names(read_cards(cards))
             hand = parse_cards(cards)
             for card, button in enumerate(self._buttons):
                 button.value = hand.suited and card in hand.cards

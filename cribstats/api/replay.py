@@ -9,7 +9,7 @@ from cribstats.api.user_files import Logs
 from cribstats.coaching.deal_review import CardTurn, Decision
 from cribstats.formats.reading.entries import Entry
 from cribstats.game.opponents import OpponentGiven, opponent_name
-from cribstats.notation import card_name
+from cribstats.notation import card_names
 from cribstats.rules import DEFAULT_OPPONENT, STANDARD
 
 # Double quotes are the only ones that sh, cmd.exe and PowerShell all have. Even between them, one
@@ -68,9 +68,7 @@ def _turn_by_its_cards(decision: Decision, turn: CardTurn) -> list[str]:
     entry = decision.entry
     assert entry.play
     keep, throw, starter = entry.play.own
-    hand, seen = (
-        " ".join(map(card_name, cards)) for cards in (keep, [*filter(None, [starter]), *throw])
-    )
+    hand, seen = card_names(keep), card_names([starter, *throw] if starter else throw)
     seat = ["--score", turn.score] if turn.score else [f"--{entry.role}"]
     cards = [*filter(None, [turn.laid]), "--hand", hand, "--seen", seen]
     return ["peg", *cards, *seat, "--compare", decision.grade.choice]

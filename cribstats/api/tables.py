@@ -23,7 +23,7 @@ from cribstats.game.opponents import OpponentGiven, about, opponent_from
 from cribstats.models.opponents import Opponent
 from cribstats.notation import Cards, parse_deal
 from cribstats.position import require_two_players
-from cribstats.rules import DEFAULT_OPPONENT, TABLES, WIN_COLUMNS, plain_name, rules_for
+from cribstats.rules import DEFAULT_OPPONENT, TABLES, plain_name, rules_for
 from cribstats.scoring.combinatorics import rank_sets
 from cribstats.system.progress import Progress, ProgressGiven, reporting
 
@@ -73,30 +73,14 @@ def _scores(opponent: Opponent) -> pd.DataFrame:
 
 
 def _crib(opponent: Opponent) -> pd.DataFrame:
-    frame = pd.DataFrame(
-        {
-            "role": role,
-            "low": RANKS[throw.ranks[0]],
-            "high": RANKS[throw.ranks[1]] if len(throw.ranks) == 2 else None,
-            "crib": throw.crib,
-            "crib_suited": np.nan if throw.suited is None else throw.suited,
-            "frequency": throw.frequency,
-            "crib_unsuited": throw.unsuited,
-        }
-        for role in opponent.rules.roles
-        for throw in average_cribs(opponent, role)
-    )
+    roles = opponent.rules.roles
+    frame = pd.DataFrame([row for role in roles for row in average_cribs(opponent, role)])
     frame.attrs["basis"] = opponent.crib_basis
     return frame
 
 
 def _keeps(opponent: Opponent) -> pd.DataFrame:
-    return pd.DataFrame(
-        {"keep": rank_text(keep.ranks), "hand": keep.hand}
-        | {f"{role}_pegging": pegging for role, pegging in keep.pegging.items()}
-        | {f"{role}_frequency": often for role, often in keep.frequency.items()}
-        for keep in average_keeps(opponent)
-    )
+    return pd.DataFrame(average_keeps(opponent))
 
 
 def _hands(opponent: Opponent, ranks: bool, progress: Progress) -> pd.DataFrame:
@@ -172,25 +156,15 @@ def board_map(
         raise InputError(f"A map is for one role: add {either_role()}.")
     with reporting(progress, "scores") as report:
         values = value_throws(hand, roles[0], opponent_from(opponent, rules, True, report))
-        places, figures, gains, for_points = throw_map(values, by)
-        report(places.size, places.size)
-    names = np.array([hand.text(throw) for throw in values.throws], object)
-    own, theirs = np.indices(places.shape)
-    columns = {
-        "own_score": own,
-        "opponent_score": theirs,
-        "discard": names[places],
-        "win": figures["win"],
-        "gain": gains,
-        **{name: figures[name] for name in WIN_COLUMNS[1:]},
-    }
+        columns, for_points = throw_map(values, by)
+        report(rules.target**2, rules.target**2)
     frame = pd.DataFrame({name: cells.ravel() for name, cells in columns.items()})
     frame.attrs = {
         "table": "map",
         "cards": str(hand),
         "role": roles[0],
         **about(values.opponent),
-        "for_points": names[for_points],
+        "for_points": for_points,
         "by": by,
     }
     return frame

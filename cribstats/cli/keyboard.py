@@ -28,6 +28,8 @@ from cribstats.notation import (
     Written,
     as_written,
     card_name,
+    card_names,
+    could_be_the_same,
     parse_choice,
     parse_points,
     parse_throw,
@@ -79,11 +81,10 @@ def ask(prompt: str, read: Callable[[str], Answer], hint: Hint | None = None) ->
             raise Stopped
         if answer in ("?", "hint", "help"):
             how = "  Type a card as 5H, two as 5H JD, points as a number, or quit."
-            say(
-                as_lines(hint())
-                if hint and answer != "help"
-                else [how + " Or type hint." * bool(hint)]
-            )
+            if hint and answer != "help":
+                say(as_lines(hint()))
+            else:
+                say([f"{how} Or type hint." if hint else how])
             continue
         try:
             return read(line.strip())
@@ -111,38 +112,25 @@ def ask_card(
 
     def read(text: str) -> Written:
         if text.lower() == "go":
-            raise InputError(f"A player who can play must: you may lay {_names(playable)}.")
+            raise InputError(f"A player who can play must: you may lay {card_names(playable)}.")
         named = read_cards(text)
         if len(named) != 1:
             raise InputError("Name one card, or type hint or quit.")
         # Suits do not matter in the play, so a rank is always enough.
-        rank, suit = named[0]
-        meant = [
-            card
-            for card in held
-            if card[0] == rank and (None in (suit, card[1]) or suit == card[1])
-        ]
+        meant = [card for card in held if could_be_the_same(card, named[0])]
         if not meant:
             raise InputError(f"You do not hold {text.upper()}.")
         if meant[0] not in playable:
             raise InputError(f"{card_name(meant[0])} would take the count of {count} past 31.")
         return meant[0]
 
-    return ask(f"Count {count}. You hold {_names(held)}. Lay:", read, hint)
-
-
-def ask_to_take_back() -> bool:
-    return ask("Take it back? [Y/n]", _yes)
+    return ask(f"Count {count}. You hold {card_names(held)}. Lay:", read, hint)
 
 
 def _yes(text: str) -> bool:
     if text.lower() not in ("", "y", "yes", "n", "no"):
         raise InputError("Type y to choose again, or n to let it stand.")
     return not text.lower().startswith("n")
-
-
-def _names(cards: Sequence[Written]) -> str:
-    return " ".join(map(card_name, cards))
 
 
 class LogKeeper:
@@ -300,7 +288,7 @@ class Human:
             game.warn_of(choice)
             self._log()  # the player may quit on being warned
             say(wrapped(warning, "  ", "  "))
-            if not ask_to_take_back():
+            if not ask("Take it back? [Y/n]", _yes):
                 return choice
 
     def _throw(self) -> Throw:

@@ -28,7 +28,7 @@ from cribstats.game.events import (
 from cribstats.game.opponents import opponent_from
 from cribstats.game.players import player_from
 from cribstats.game.referee import Referee, Start, first_deal, move_of, state_at
-from cribstats.notation import as_written
+from cribstats.notation import as_written, card_name
 from cribstats.position import Position
 from cribstats.rules import DEFAULT_OPPONENT, Rules, throws_as
 from cribstats.stakes import PLAYED_FOR
@@ -138,9 +138,11 @@ class CoachedGame:
         for deal, events in enumerate(by_deal(state.events), 1):
             is_over = deal < state.deal or state.phase in ("deal", "over")
             after = events[-1].scores if is_over else ()
+            entry = self._entry(events)
             if deal in self._broken_off:
-                yield self._broken_off[deal] | {"after": scores_text(after)}
-            elif (entry := self._entry(events)).throw:
+                starter = card_name(entry.starter) if entry.starter else ""
+                yield self._broken_off[deal] | {"starter": starter, "after": scores_text(after)}
+            elif entry.throw:
                 shows = [event for event in events if event.kind in SHOWS]
                 shown = [card_text(event.cards[:-1]) for event in shows]
                 yield cells_of(entry, play_text(events), shown, after)
@@ -156,15 +158,15 @@ class CoachedGame:
         """The person's part in a deal as a log's entry, from that deal's events."""
         rules, start, dealt = self.setup.rules, self.setup.start, events[0]
         seat = (YOU - dealt.player - 1) % rules.players
-        throws = (e.cards for e in events if e.kind == "throw" and e.player == YOU)
+        throw = next((e.cards for e in events if e.kind == "throw" and e.player == YOU), None)
         return Entry(
             dealt.deal,
             rules,
             Hand(rules.hands_in(dealt.cards)[seat]),
             rules.role_at(seat),
             Position(*dealt.scores) if rules.players == 2 else None,
-            throw=next(throws, None),
-            starter=as_written(dealt.cards[-1]),
+            throw=throw,
+            starter=as_written(dealt.cards[-1]) if throw else None,  # the cut follows my throw
             source="replay" if start.position or start.hand else "play",
             opponent=self.setup.opponent,
             by=self.setup.by,

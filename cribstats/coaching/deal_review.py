@@ -4,10 +4,7 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-import numpy as np
-
 from cribstats.analysis.card_advice import RankedCards, rank_cards
-from cribstats.analysis.discard import crib_by_starter
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.ranking import WINS_ALONE, losses, measure, ties_for_best
 from cribstats.analysis.throw_advice import Option, RankedThrows, rank_throws
@@ -20,7 +17,16 @@ from cribstats.formats.written_play import Moment, WrittenPlay
 from cribstats.game.opponents import OpponentGiven, opponent_from, opponent_name
 from cribstats.game.players import BookPlayer, CasualPlayer
 from cribstats.models.opponents import Opponent
-from cribstats.notation import Written, as_hand, as_written, card_name, read_cards, starters_meant
+from cribstats.notation import (
+    Written,
+    as_hand,
+    as_written,
+    card_name,
+    card_names,
+    read_cards,
+    starters_meant,
+    unsuited_hand,
+)
 from cribstats.position import Position, by_seat
 from cribstats.rules import DEFAULT_OPPONENT, HEELS, THROWS_FOR, throws_as
 from cribstats.scoring.show import itemise
@@ -154,8 +160,8 @@ def _card_decision(entry: Entry, moment: Moment, ranked: RankedCards, card: str)
     assert entry.play and entry.role
     grade = grade_card(ranked, card)
     turn = CardTurn(
-        laid=" ".join(laid.card for laid in entry.play.plays[: moment.moves]),
-        held=" ".join(map(card_name, moment.held)),
+        laid=entry.play.text(moment.moves),
+        held=card_names(moment.held),
         score=ranked.position.text(entry.role) if ranked.position else None,
         figures=CardGrade.of(grade, ranked),
         win=next(advice.win or 0 for advice in ranked.advice if advice.card == card),
@@ -186,11 +192,11 @@ def _luck_of_the_cut(ranked: RankedThrows, entry: Entry) -> float | None:
     """The points by which this starter beat the average one, in my hand and the crib."""
     if not (entry.starter and entry.throw):
         return None
-    values, cards = ranked.values, starters_meant(entry.starter)
-    place, share = values.throws.index(entry.throw), entry.rules.crib_share(values.role)
-    nets = values.hands[place] + share * crib_by_starter(values, place)
-    given = np.average(nets[cards], weights=values.starters[cards])
-    return float(given - values.figures["net"][place])
+    values, place = ranked.values, ranked.values.throws.index(entry.throw)
+    nets = values.hands[place] + values.crib_share * values.crib_by_starter(place)
+    return values.on_a_cut(nets, starters_meant(entry.starter)) - float(
+        values.figures["net"][place]
+    )
 
 
 def _chances(ranked: RankedThrows, entry: Entry, grade: Grade) -> Chances | None:
@@ -252,5 +258,5 @@ def _show(keep: list[Written], starter: Written, kept: int) -> tuple[int, int]:
         return 0, 29
     if all(suit is not None for _, suit in cards):
         return (itemise(as_hand(cards), crib=False).total,) * 2
-    points = itemise(as_hand([(rank, None) for rank, _ in cards]), crib=False).total
+    points = itemise(unsuited_hand(rank for rank, _ in cards), crib=False).total
     return points, points + any(rank == JACK for rank, _ in keep)

@@ -64,8 +64,7 @@ class CardDrill(NamedTuple):
 
     def row_with(self, card: str) -> Cells:
         """The row of the log, if the player lays this card."""
-        play = " ".join([*(laid.card for laid in self.play.plays), card, "..."])
-        return cells_of(self.entry, play)
+        return cells_of(self.entry, f"{self.play.text()} {card} ...".strip())
 
 
 def throw_drills(random: Random, wanted: Wanted) -> Iterator[Entry]:
@@ -118,10 +117,10 @@ def drill_at(entry: Entry, number: int) -> CardDrill:
     plays = entry.play.plays if entry.play else []
     cards = [at for at, laid in enumerate(plays) if laid.card != "go"]
     mine = [str(n) for n, at in enumerate(cards, 1) if plays[at].player == entry.role]
-    if str(number) not in mine:
+    if not entry.play or str(number) not in mine:
         yours = f"Yours are cards {', '.join(mine)}." if mine else "It records none of yours."
         raise InputError(f"You did not lay card {number} of that deal. {yours}")
-    return drill_after(entry, " ".join(laid.card for laid in plays[: cards[number - 1]]))
+    return drill_after(entry, entry.play.text(cards[number - 1]))
 
 
 def drills_from(mistakes: Sequence[Decision], of_cards: bool) -> Iterator[Entry | CardDrill]:

@@ -14,14 +14,13 @@ from typing import NamedTuple
 import numpy as np
 
 from cribstats.analysis.bulk import Valuer, every_rank_deal
-from cribstats.analysis.forecaster import Forecaster
-from cribstats.analysis.odds import LAST_HOLES, Stance, stance_of
+from cribstats.analysis.odds import LAST_HOLES, Stance, point_worths, stance_of
 from cribstats.analysis.reference_tables import average_cribs, book_losses, book_values
 from cribstats.analysis.their_cards import their_cards
 from cribstats.analysis.winning.board import par_holes
 from cribstats.cards import FIVE, PIPS, RANKS, rank_of, rank_text
 from cribstats.models.opponents import Opponent
-from cribstats.notation import as_hand
+from cribstats.notation import unsuited_hand
 from cribstats.position import Position
 from cribstats.rules import Role
 from cribstats.scoring.combinatorics import FULL_PACK, rank_sets, set_numbers, splits
@@ -56,14 +55,11 @@ def board_rule(opponent: Opponent, role: Role) -> list[Stretch]:
 
 def _stances_by_total(opponent: Opponent, role: Role) -> dict[int, list[Stance]]:
     """What `odds` says at every score that the rule covers."""
-    forecaster, stances = Forecaster(opponent), defaultdict(list)
+    stances = defaultdict(list)
     for own, theirs in product(range(opponent.rules.target - LAST_HOLES), repeat=2):
         if abs(own - theirs) <= WIDEST_LEAD:
-            mine, now, to_them = (
-                float(forecaster.before_deal(Position(*score), role).worth(USUAL_STAKES))
-                for score in ((own + 1, theirs), (own, theirs), (own, theirs + 1))
-            )
-            stances[own + theirs].append(stance_of(max(mine - now, 0), max(now - to_them, 0)))
+            worths = point_worths(opponent, Position(own, theirs), role, USUAL_STAKES)
+            stances[own + theirs].append(stance_of(*worths))
     return stances
 
 
@@ -99,7 +95,7 @@ def rules_of_thumb(opponent: Opponent, role: Role, cribs: np.ndarray) -> Iterato
     """
     throws = _every_throw(opponent, role)
     low, high = np.moveaxis(throws.thrown, 2, 0)
-    held = _points_held(opponent.rules.kept)[set_numbers(_rows(throws.kept))].reshape(low.shape)
+    held = _points_held(opponent.rules.kept)[set_numbers(throws.kept)]
     crib = opponent.rules.crib_share(role) * cribs[low, high]
     for name, worth in (("most_points", held), ("points_and_crib", held + crib)):
         chosen = worth >= worth.max(axis=1, keepdims=True) - 1e-9
@@ -145,17 +141,13 @@ def _every_throw(opponent: Opponent, role: Role) -> _EveryThrow:
 
 def _points_held(size: int) -> np.ndarray:
     """What each keep of that size counts before the cut, as [keep]."""
-    keeps = (as_hand([(rank, None) for rank in ranks]) for ranks in rank_sets(size).tolist())
+    keeps = (unsuited_hand(ranks) for ranks in rank_sets(size).tolist())
     return np.array([itemise(keep, crib=False).total for keep in keeps])
 
 
 def _has_run(kept: np.ndarray) -> np.ndarray:
     ranks_held = np.bitwise_or.reduce(1 << kept, axis=-1)  # a bit for each
     return np.asarray(ranks_held & ranks_held >> 1 & ranks_held >> 2 > 0)
-
-
-def _rows(ranks: np.ndarray) -> np.ndarray:
-    return ranks.reshape(-1, ranks.shape[-1])
 
 
 class Lead(NamedTuple):
@@ -189,8 +181,9 @@ def sheet_facts(stranger: Opponent, champion: Opponent) -> SheetFacts:
 
 def _crib_table(opponent: Opponent, role: Role) -> np.ndarray:
     table = np.zeros((13, 13))
-    for (low, high), crib, *_ in average_cribs(opponent, role):
-        table[low, high] = table[high, low] = crib
+    for throw in average_cribs(opponent, role):
+        low, high = RANKS.index(throw.low), RANKS.index(str(throw.high))
+        table[low, high] = table[high, low] = throw.crib
     return table
 
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from cribstats.analysis.card_advice import rank_cards
-from cribstats.analysis.discard import Sources, crib_by_starter, crib_sources, hand_sources
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.outcome import Endings
 from cribstats.analysis.pegging import Turn
 from cribstats.analysis.ranking import beats
+from cribstats.analysis.sources import Sources, crib_sources, hand_sources
 from cribstats.analysis.throw_advice import Option, RankedThrows
 from cribstats.cards import JACK, NAMES, RANKS, Rank, cards_of_rank
 from cribstats.coaching import skunks
@@ -148,7 +148,7 @@ def explain_throw(ranked: RankedThrows, with_lead: bool = True) -> ThrowExplanat
     blocks.append(_cuts_table(cuts, not position or crib_matters(best, *position.needs(rules))))
     gains = {
         part: weight * (getattr(best, part) - getattr(other or best, part))
-        for part, weight in (("hand", 1), ("crib", rules.crib_share(best.role)), ("pegging", 1))
+        for part, weight in (("hand", 1), ("crib", values.crib_share), ("pegging", 1))
     }
     lead = leads[0] if leads else None
     return ThrowExplanation(best.role, best, other, gains, lead, sources, cuts, endings, blocks)
@@ -298,9 +298,9 @@ def _cut_worth(ranked: RankedThrows, rank: Rank) -> CutWorth:
     cards = [card for card in cards_of_rank(rank) if values.starters[card]]
     if not cards:
         return CutWorth(RANKS[rank], 0, None, None, None)
-    crib = np.average(crib_by_starter(values, place)[cards], weights=values.starters[cards])
+    crib = values.on_a_cut(values.crib_by_starter(place), cards)
     hands = values.hands[place, cards].tolist()
-    return CutWorth(RANKS[rank], int(values.unseen[rank]), min(hands), max(hands), float(crib))
+    return CutWorth(RANKS[rank], int(values.unseen[rank]), min(hands), max(hands), crib)
 
 
 def _on_a_cut(ranked: RankedThrows, option: Option, rank: Rank, figure: str) -> float:
@@ -308,10 +308,10 @@ def _on_a_cut(ranked: RankedThrows, option: Option, rank: Rank, figure: str) -> 
     if ranked.position and ranked.by in WIN_COLUMNS:
         outcome = Forecaster(values.opponent).after_throw(values, ranked.position, [place], cut)
         return float(outcome.figures()[figure][0])
-    share = values.opponent.rules.crib_share(values.role) * (ranked.by != "hand")
-    nets = values.hands[place] + share * crib_by_starter(values, place)
+    share = 0 if ranked.by == "hand" else values.crib_share
+    nets = values.hands[place] + share * values.crib_by_starter(place)
     pegging = option.pegging if ranked.by == "total" else 0
-    return float(np.average(nets[cut], weights=values.starters[cut])) + pegging
+    return values.on_a_cut(nets, cut) + pegging
 
 
 def _ending_percents(endings: Endings) -> list[str]:
@@ -327,7 +327,7 @@ def _endings_table(endings: dict[str, Endings]) -> Table:
 
 def _sources_table(ranked: RankedThrows, options: list[Option], sources: list[Source]) -> Table:
     """A table of where each throw's points come from. The fifteens absorb the rounding."""
-    share, totals = ranked.values.opponent.rules.crib_share(ranked.values.role), []
+    share, totals = ranked.values.crib_share, []
     for points in (points_of(option, ranked.by) for option in options):
         totals += [points.hand, points.crib / share]
     rows = []

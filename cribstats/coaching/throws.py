@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from cribstats.analysis.discard import Sources, hand_sources
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.outcome import Endings
 from cribstats.analysis.ranking import WINS_ALONE
+from cribstats.analysis.sources import Sources, hand_sources
 from cribstats.analysis.throw_advice import Option, RankedThrows
 from cribstats.cards import FIVE, JACK, Card, Hand, rank_of, ranks_of
 from cribstats.coaching.figures import cost_of, gains_of

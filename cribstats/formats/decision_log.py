@@ -29,7 +29,7 @@ NEEDED = ("cards", "role", "discard", "score", "starter", "variant", "source", "
 COLUMNS = (*NEEDED, "game", "play", "shown", "after", "opponent", "by")  # a log gains any it lacks
 # A spreadsheet leaves these cells as they are, where it may rewrite a score or a date.
 _KNOWN_BY = ("cards", "discard", "source", "game")
-_FILLED_IN = ("play", "shown", "after")  # as the deal goes on
+_FILLED_IN = ("starter", "play", "shown", "after")  # as the deal goes on
 _LONGEST_WAIT = 5  # seconds, for another game to finish writing
 
 

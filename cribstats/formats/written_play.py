@@ -17,7 +17,7 @@ from cribstats.formats.play_notation import Call, Forgotten, Move, Speaker, Spea
 from cribstats.game.events import Event, Go, Lay
 from cribstats.game.state import GameState
 from cribstats.game.view import View, turn_of
-from cribstats.notation import Written, card_name
+from cribstats.notation import Written, card_name, card_names, could_be_the_same
 from cribstats.rules import Role, Rules
 from cribstats.scoring.play import playable_ranks
 
@@ -147,6 +147,10 @@ class WrittenPlay:
         """On my turn, my cards that fit the count."""
         return [written for card, written in self._held.items() if card in self.state.legal]
 
+    def text(self, moves: int | None = None) -> str:
+        """The cards and gos as a log writes them: all of them, or the first so many `moves`."""
+        return " ".join(laid.card for laid in self.plays[:moves])
+
     def moment(self) -> Moment:
         """What I know now, with just the suits that have been written."""
         view = self.state.view(Random(0), self.seat)
@@ -243,14 +247,14 @@ class WrittenPlay:
 
     def _from_my_hand(self, written: Written) -> Card:
         rank, suit = written
-        for card, (held_rank, held_suit) in self._held.items():
-            if held_rank == rank and (None in (suit, held_suit) or suit == held_suit):
+        for card, (_, held_suit) in self._held.items():
+            if could_be_the_same(written, self._held[card]):
                 self.my_cards.append((self.moment(), self._held.pop(card)))
                 if held_suit is None and suit is not None:
                     self._learn_suit(written)
                 self._my_laid.append((rank, held_suit if suit is None else suit))
                 return card
-        held = " ".join(map(card_name, self._held.values()))
+        held = card_names(self._held.values())
         raise PlayError(
             f"{card_name(written)} falls on your turn at a count of {self.state.play.count}, but "
             f"you hold {held}. Check the order, your role, and each go."

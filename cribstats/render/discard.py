@@ -51,7 +51,7 @@ def _loss(option: Option, ranked: RankedThrows) -> str:
 def _points(option: Option, ranked: RankedThrows) -> dict[str, str]:
     """The cells for a throw's points. With a score there are fewer, to make room for chances."""
     points = points_of(option, ranked.by)
-    crib = points.crib / ranked.values.opponent.rules.crib_share(option.role)
+    crib = points.crib / ranked.values.crib_share
     net, pegging, total = f"{points.net:z.2f}", f"{points.pegging:+z.2f}", f"{points.total:z.2f}"
     if ranked.position:
         return {"net": net, "peg": pegging, "total": total}

@@ -11,7 +11,7 @@ from cribstats.coaching.grades import Grade
 from cribstats.coaching.throw_explanation import why_best
 from cribstats.formats.blocks import Block, Table
 from cribstats.formats.reading.entries import Entry
-from cribstats.notation import card_name
+from cribstats.notation import card_name, card_names
 from cribstats.render.discard import option_table
 from cribstats.render.peg import card_table, plays_table, what_to_lay
 from cribstats.scoring.show import Score
@@ -28,7 +28,7 @@ def throw_question(entry: Entry) -> str:
 
 
 def card_question(drill: CardDrill) -> list[Block]:
-    keep, throw = (" ".join(map(card_name, each)) for each in drill.play.own[:2])
+    keep, throw = card_names(drill.play.own.keep), card_names(drill.play.own.throw)
     role, position = drill.moment.view.role, drill.ranked.position
     at = f" at {position.text(role)}" if position else ""
     text = f"{ROLE_PHRASES[role]}{at} you kept {keep} and threw {throw}."

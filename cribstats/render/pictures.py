@@ -77,7 +77,7 @@ def throw_bars(ranked: RankedThrows) -> ThrowBars:
 
 def stacked_parts(ranked: RankedThrows) -> tuple[np.ndarray, np.ndarray]:
     """The left edges and the widths, each [throw, part], of bars of hand, crib and pegging."""
-    share = ranked.values.opponent.rules.crib_share(ranked.values.role)
+    share = ranked.values.crib_share
     points = np.array([(one.hand, share * one.crib, one.pegging) for one in ranked.options])
     gained, lost = np.maximum(points, 0), np.minimum(points, 0)
     return np.where(points > 0, gained.cumsum(axis=1) - points, lost.cumsum(axis=1)), abs(points)

@@ -17,7 +17,12 @@ from cribstats.formats.blocks import Block
 from cribstats.formats.decision_log import cells_of
 from cribstats.formats.reading.entries import Entry, checked_entry
 from cribstats.formats.reading.fields import Said
-from cribstats.notation import card_name, parse_points, parse_throw
+from cribstats.notation import (
+    card_name,
+    card_names,
+    parse_points,
+    parse_throw,
+)
 from cribstats.render import drills as words
 from cribstats.rules import DEFAULT_OPPONENT, STANDARD
 from cribstats.scoring.show import score
@@ -37,8 +42,8 @@ def deal(late: bool, pegging: bool = False) -> Record:
         at = entry.position and entry.position.text(entry.role or "pone")
         return {"cards": str(entry.hand), "role": entry.role, "score": at}
     turn = next(card_drills(Random(), wanted))
-    row, played = cells_of(turn.entry), " ".join(laid.card for laid in turn.play.plays)
-    return {name: row[name] for name in _OF_A_TURN} | {"played": played}
+    row = cells_of(turn.entry)
+    return {name: row[name] for name in _OF_A_TURN} | {"played": turn.play.text()}
 
 
 def todays_hand(date: str) -> Record:
@@ -85,7 +90,7 @@ def grade(named: Record, choice: str) -> Record:
         row = turn.row_with(choice)
         verdict, why, table = words.card_verdict(turn.ranked, grade_card(turn.ranked, choice))
         position = turn.ranked.position
-        more = {"hand": " ".join(map(card_name, turn.play.own.keep)), "discard": row["discard"]}
+        more = {"hand": card_names(turn.play.own.keep), "discard": row["discard"]}
         more |= {"seen": row["starter"], "played": named.get("played", ""), "role": row["role"]}
         more["score"] = "{}-{}".format(*position) if position else ""
     else:

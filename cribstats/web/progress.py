@@ -24,7 +24,7 @@ from cribstats.words import counted, listed, loss_text
 
 _MOST_BARS = 8
 _MOST_HABITS = 6
-_SAME_DEAL = ("cards", "role", "discard", "score", "starter", "variant", "source")
+_SAME_DEAL = ("cards", "role", "discard", "score", "variant", "source")
 
 
 def progress(entries: list[Record]) -> Record:
@@ -97,8 +97,9 @@ def _read(data: bytes) -> tuple[list[Record], list[str]]:
     entries, games, last = [], 0, None
     for entry in logs.entries:
         own = {squeezed(name): cell for name, cell in logs.own_cells(entry).items()}
-        moves = [laid.card for laid in entry.play.plays] if entry.play else []
-        play = " ".join(moves + ["..."] * bool(entry.play and entry.play.breaks_off))
+        play = entry.play.text() if entry.play else ""
+        if entry.play and entry.play.breaks_off:
+            play = f"{play} ...".strip()
         row = cells_of(entry, play, after=entry.final) | {"date": entry.date, "game": ""}
         row |= {name: own[name] for name in ("shown", "after") if own.get(name)}
         if not entry.is_practice:
@@ -125,16 +126,18 @@ def _agree(entry: Record, other: Record) -> bool:
     dates = {each["row"].get("date", "") for each in (entry, other)}
     # A spreadsheet may have saved a date in its own style, and then it tells nothing.
     days = [date for date in dates if re.fullmatch(r"\d{4}-\d\d-\d\d", date)]
-    cards = zip(_cards_laid(entry), _cards_laid(other), strict=False)
+    cards = zip(_cards_turned(entry), _cards_turned(other), strict=False)
     return _deal_of(entry) == _deal_of(other) and len(days) < 2 and all(a == b for a, b in cards)
 
 
-def _cards_laid(entry: Record) -> list[str]:
-    return [word for word in entry["row"].get("play", "").split() if word not in ("go", "...")]
+def _cards_turned(entry: Record) -> list[str]:
+    """The starter and then the cards of the play, as far as the entry's row has them."""
+    words = f"{entry['row'].get('starter', '')} {entry['row'].get('play', '')}".split()
+    return [word for word in words if word not in ("go", "...")]
 
 
 def _fullness(entry: Record) -> tuple[int, bool]:
-    return len(_cards_laid(entry)), bool(entry["row"].get("after"))
+    return len(_cards_turned(entry)), bool(entry["row"].get("after"))
 
 
 def _series(grades: Sequence[Record]) -> dict[tuple[str, str], list[Record]]:

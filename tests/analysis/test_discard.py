@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cribstats
-from cribstats.analysis.discard import crib_sources, hand_sources
+from cribstats.analysis.sources import crib_sources, hand_sources
 from cribstats.notation import parse_cards
 from cribstats.rules import OPPONENTS, VARIANTS
 from tests import oracle

@@ -84,6 +84,14 @@ def test_a_throw_is_taken_back_and_the_log_keeps_the_first(cli, log):
     assert cribstats.review("g.csv")["best"][0] == "7S 8D"
 
 
+def test_the_starter_is_not_logged_or_counted_until_it_is_cut(cli, log):
+    start = "play --coach --line 3 --from"
+    cli(start, log, "--log", "quit.csv", stdin="2 8\nquit\n")
+    assert rows("quit.csv")[0]["starter"] == "" and "luck" not in cribstats.review("quit.csv")
+    cli(start, log, "--log", "on.csv", stdin="2 8\ny\n7 8\nquit\n")
+    assert rows("on.csv")[0]["starter"] == rows(log)[1]["starter"] != ""
+
+
 def test_a_mistake_may_stand_and_a_good_throw_gets_no_warning(cli, log):
     assert "hold 3D 4D 5C 7S." in told(cli("play --coach --line 3 --from", log, stdin="2 8\nn\n"))
     assert "Take it back" not in told(cli("play --coach --line 3 --from", log, stdin="7 8\n"))
