@@ -25,6 +25,7 @@ from cribstats.cards import (
 )
 from cribstats.errors import CardError, InputError, argument, one_of, quoted
 from cribstats.rules import VARIANTS, Rules
+from cribstats.words import counted
 
 SUIT_SYMBOLS = dict(zip("♣♦♥♠♧♢♡♤❤", "CDHSCDHSH", strict=True))
 COMMENT = r"(?<=[^\s,;?!(-])[?!]+"  # a columnist's mark, joined to a card
@@ -266,7 +267,7 @@ def parse_throw(cards: Cards, hand: Hand, rules: Rules) -> tuple[Card, ...]:
     if "keep" in parts and "discard" not in parts:
         throw = tuple(card for card in sorted(hand.cards) if card not in throw)
     if len(throw) != rules.thrown:
-        raise CardError(f"Throw {rules.thrown} card{'s' * (rules.thrown > 1)}, not {len(throw)}.")
+        raise CardError(f"Throw {counted(rules.thrown, 'card')}, not {len(throw)}.")
     return throw
 
 

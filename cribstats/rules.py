@@ -96,8 +96,10 @@ class Rules(NamedTuple):
 
     def skunks(self, losing_score: int) -> int:
         """How many times the loser is skunked: 0, 1, or 2 for a double skunk."""
-        double_line = self.skunk_line - 30
-        return (losing_score <= self.skunk_line) + (double_line > 0 and losing_score <= double_line)
+        double_line = self.skunk_line - 30  # which the five-card game's short board lacks
+        if double_line > 0 and losing_score <= double_line:
+            return 2
+        return 1 if losing_score <= self.skunk_line else 0
 
     def roles_for(self, role: str | None) -> tuple[Role, ...]:
         """The role, checked, or every role where none is given."""

@@ -2,7 +2,11 @@
 
 UNSEEN_GAIN = 0.005  # fewer points than this would be written as 0.00
 _UNITS = {"win": "winning chances", "game_points": "game points", "net_games": "net games"}
-_IN_PART = {"net": " in hand and crib", "hand": " in hand"}
+_AFTER_A_LOSS = {
+    "win": "in winning chances",
+    "net": "points in hand and crib",
+    "hand": "points in hand",
+}
 ROLE_PHRASES = {
     "dealer": "As dealer (your crib)",
     "pone": "As pone (their crib)",
@@ -21,7 +25,7 @@ def percent(chance: float, digits: int = 1) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def loss_text(loss: float, by: str, finer: int = 0) -> str:
@@ -35,7 +39,7 @@ def loss_text(loss: float, by: str, finer: int = 0) -> str:
 
 def loss_with_unit(loss: float, by: str) -> str:
     """A loss with its unit, such as "1.2% in winning chances" or "0.35 points"."""
-    return f"{loss_text(loss, by)} {'in ' * (by == 'win')}{unit_of(by)}{_IN_PART.get(by, '')}"
+    return f"{loss_text(loss, by)} {_AFTER_A_LOSS.get(by, unit_of(by))}"
 
 
 def unit_of(by: str) -> str:

@@ -40,7 +40,7 @@ class Turn:
         cls, seat: int, keep: tuple[Card, ...], throw: tuple[Card, ...], suited: bool
     ) -> "Turn":
         """The moment after the throw in a two-player game, with the starter not yet cut."""
-        live, known = (len(keep),) * 2, (keep + throw) * suited
+        live, known = (len(keep),) * 2, keep + throw if suited else ()
         return cls(seat, keep, (), (), live, throw, None, known, on_turn=seat == PONE)
 
     def at_the_lead(self) -> "Turn":

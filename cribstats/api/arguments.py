@@ -51,7 +51,7 @@ def stakes_for(by: str | None, scored: bool = True) -> str:
 def count_of(name: str, number: object, most: int) -> int:
     """A plain integer from 1 up, whatever kind of integer was given."""
     if isinstance(number, bool) or not isinstance(number, Integral) or not 1 <= int(number) <= most:
-        limit = f" and at most {most:,}" * (most < sys.maxsize)
+        limit = f" and at most {most:,}" if most < sys.maxsize else ""
         raise InputError(f"The {name} must be a whole number, at least 1{limit}.")
     return int(number)
 

@@ -63,7 +63,7 @@ def batch_chunks(
     running count before the work starts, so that it can refuse too many.
     """
     asked, by = by, measure_for(by, hands.scored)
-    unscored = f"Ordering by {asked} needs a score, and there is none." * (by in WIN_COLUMNS)
+    unscored = f"Ordering by {asked} needs a score, and there is none." if by in WIN_COLUMNS else ""
     entries, done = hands.good_entries(unscored), 0
 
     if check_rows:

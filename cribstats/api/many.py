@@ -81,7 +81,8 @@ def entry_rows(
             progress(at, len(entries))
             parts += _by_score(at, entry, opponent, by, every)
     progress(len(entries), len(entries))
-    found = _in_file_order(parts, ["entry", *FIRST_COLUMNS[1:], *WIN_COLUMNS * scored, "loss"])
+    chances = WIN_COLUMNS if scored else ()
+    found = _in_file_order(parts, ["entry", *FIRST_COLUMNS[1:], *chances, "loss"])
     sources = [entries[at] for at in found.pop("entry")]
     columns: Columns = {"line": [entry.line for entry in sources], **found}
     if scored:

@@ -37,10 +37,11 @@ def replay_commands(
         path, label = PurePath(logs.paths.get(entry.file, "-")).as_posix(), "Play it again"
         finds_the_row = line > 0 and rows_on_line[entry.file, line] == 1
         if finds_the_row and _SAFE_IN_QUOTES.fullmatch(path) and not _NO_PLAIN_NAME.search(path):
-            row = ["--from", path, "--line", str(line), *[f"--{logs.role}"] * bool(logs.role)]
-            words = (
-                ["train", "--pegging", *row, "--card", str(turn.number)] if turn else ["play", *row]
-            )
+            row = ["--from", path, "--line", str(line)]
+            row += [f"--{logs.role}"] if logs.role else []
+            words = ["play", *row]
+            if turn:
+                words = ["train", "--pegging", *row, "--card", str(turn.number)]
         elif turn:
             label, words = "See that turn", _turn_by_its_cards(decision, turn)
         else:
@@ -86,4 +87,4 @@ def _settings(entry: Entry, opponent: str) -> list[str]:
     words = ["--opponent", opponent]
     if entry.by and entry.position:
         words += ["--by", entry.by.replace("_", "-")]
-    return words + ["--variant", entry.rules.name] * (entry.rules != STANDARD)
+    return words if entry.rules == STANDARD else [*words, "--variant", entry.rules.name]

@@ -187,7 +187,8 @@ def _from_a_file(
     with progress_bar("deals") as progress:
         mistakes = mistakes_in(LogReview(logs, None, by, None, progress).every_deal)
     if not any(bool(mistake.turn) == pegging for mistake in mistakes):
-        note(f"There are no mistakes{' in the play' * pegging} in {source} to drill.")
+        kind = "mistakes in the play" if pegging else "mistakes"
+        note(f"There are no {kind} in {source} to drill.")
     return drills_from(mistakes, of_cards=pegging)
 
 

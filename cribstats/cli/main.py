@@ -69,7 +69,7 @@ class _Commands(click.Group):
 
 def _message(error: Exception) -> str:
     if isinstance(error, OSError):
-        return f"{error.strerror or error}" + f": {error.filename}" * bool(error.filename)
+        return f"{error.strerror or error}" + (f": {error.filename}" if error.filename else "")
     return "There is not enough memory for this." if isinstance(error, MemoryError) else str(error)
 
 

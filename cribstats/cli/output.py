@@ -59,9 +59,9 @@ class Output:
         ending = self.file.suffix.lower() if self.file else ""
         endings = _ENDINGS | (_PAGE_ENDINGS if pages else {})
         if not form and ending not in endings:
+            known = one_of([each for each in endings if each not in ("", ".htm")])
             raise InputError(
-                f"Cannot tell the format from '{ending}'. End the name in .csv, .xlsx, .json"
-                f"{', .html' * pages} or .txt, or add --format."
+                f"Cannot tell the format from '{ending}'. End the name in {known}, or add --format."
             )
         self.form = form or endings[ending]
         if self.form == "xlsx" and not self.file:
@@ -76,7 +76,7 @@ class Output:
         taken = [Path("/dev/stdin") if other == Path("-") else other for other in others if other]
         for path in paths:
             check_writable(path)
-        for path in [*paths, *[Path("/dev/stdout")] * (not self.file)]:
+        for path in paths if self.file else [*paths, Path("/dev/stdout")]:
             is_stream = path.exists() and not path.is_file()  # such as a terminal
             if not is_stream and any(same_file(path, other) for other in taken):
                 name = path if path in paths else "The file that takes standard output"

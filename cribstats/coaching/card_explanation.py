@@ -108,7 +108,7 @@ def compare_cards(ranked: RankedCards, card: Cards) -> CardComparison:
     measure = "you win" if figure == "win" else figure
     header = ["they lay", f"after {best.card}", measure, f"after {other.card}", measure]
     rows = [[row.reply, *cells(*row[1:3]), *cells(*row[3:])] for row in likely]
-    blocks: list[Block] = [Remarks(heading, remarks), *[Table(header, rows)] * bool(rows)]
+    blocks: list[Block] = [Remarks(heading, remarks), *([Table(header, rows)] if rows else [])]
     return CardComparison(best, other, replies, blocks)
 
 
@@ -131,7 +131,7 @@ def reading_blocks(beliefs: Beliefs) -> list[Block]:
     }
     remarks = [f"{opening} {one_of(ranks)}." for opening, ranks in found.items() if ranks]
     remarks += _how_they_play(beliefs)
-    return [Table(["they hold (%)", *RANKS], rows), *[" ".join(remarks)] * bool(remarks)]
+    return [Table(["they hold (%)", *RANKS], rows), *([" ".join(remarks)] if remarks else [])]
 
 
 def styles_text(chances: Mapping[str, float]) -> str:

@@ -297,7 +297,8 @@ def _end_of_the_count(best: _Card, other: _Card) -> Iterator[_Mechanism]:
     else:
         told = f"It saves your {RANKS[card]} for the go or 31, which comes off"
         told += f" {percent(taken[0][card], 0)} of the time"
-        told += f", against {percent(taken[1][card], 0)} after {other.name}" * (card != other.rank)
+        if card != other.rank:
+            told += f", against {percent(taken[1][card], 0)} after {other.name}"
         habit = "not saving a card for the go"
     if mine.sum() > 0 and mine[card] > 0:
         share = min(mine[card] / mine.sum(), 1)  # that the card which is named accounts for
@@ -321,8 +322,8 @@ def _card_saved(best: _Card, other: _Card) -> _Mechanism:
         told = more_often(f"Your {RANKS[rank]} then goes on to score", chance, otherwise)
         how = f"{told}, above all for {way_name}."
     gain = min(gains.sum() - max(best.trapped() - other.trapped(), 0), gains[:, rank].sum())
-    gain *= chance > otherwise
-    return _Mechanism((gain, 0), how, "spending a card that would score later")
+    habit = "spending a card that would score later"
+    return _Mechanism((gain if chance > otherwise else 0, 0), how, habit)
 
 
 def _danger_shed(best: _Card, other: _Card) -> _Mechanism:
@@ -339,7 +340,7 @@ def _danger_shed(best: _Card, other: _Card) -> _Mechanism:
     else:
         how = f"After {other.name} you must lay your {RANKS[rank]} at a worse moment: {told}"
         how += f", against {less}."
-    gain = min(gains.sum(), gains[:, rank].sum()) * (shed < kept)
+    gain = min(gains.sum(), gains[:, rank].sum()) if shed < kept else 0
     return _Mechanism((0, gain), how, "keeping a dangerous card too long")
 
 

@@ -71,7 +71,7 @@ def called(count: int, scored: Sequence[tuple[str, int]]) -> str:
         if name in ("fifteen", "thirty-one"):
             phrases = ["fifteen two" if name == "fifteen" else "thirty-one for two"]
         elif name in _FOR_ONE:
-            phrases.append(_FOR_ONE[name] + f" is {in_words(total)}" * (total > points))
+            phrases.append(_FOR_ONE[name] + (f" is {in_words(total)}" if total > points else ""))
         else:
             what = f"a run of {in_words(points)}" if name == "run" else _OF_A_KIND[points]
             phrases.append(f"{what} {'is' if total > points else 'for'} {in_words(total)}")
@@ -92,12 +92,12 @@ def count_blocks(score: Score, verdict: CountVerdict | None = None) -> list[Bloc
     total, rows, missed = 0, [], verdict.missed if verdict else ()
     for found in score.combinations:
         total += found.points
-        rows.append([found.kind, found.cards, found.points, total, "<-" * (found in missed)])
+        rows.append([found.kind, found.cards, found.points, total, "<-" if found in missed else ""])
     table = Table(["", "cards", "points", "total", ""], rows, left=(0, 1))
     notes = [each.why_not for each in look_alikes(score)]
     notes = [note for note in notes if not (verdict and note in verdict.sentence)]
     notes += [] if score.suited else ["Suits are unknown, so no flush or nobs is counted."]
-    return [spoken(score), *[table] * bool(rows), *[" ".join(notes)] * bool(notes)]
+    return [spoken(score), *([table] if rows else []), *([" ".join(notes)] if notes else [])]
 
 
 def look_alikes(score: Score) -> Iterator[LookAlike]:

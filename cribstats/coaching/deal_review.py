@@ -105,7 +105,8 @@ def review_deal(entry: Entry, given: "OpponentGiven | None" = None) -> ReviewedD
 
     def best_by(name: str) -> str:
         ordered = ranked.ordered_by(name)
-        return (choice if (choice := ordered.option_for(throw)).rank == 1 else ordered.best).discard
+        choice = ordered.option_for(throw)
+        return choice.discard if choice.rank == 1 else ordered.best.discard
 
     return ReviewedDeal(
         entry,
@@ -225,13 +226,13 @@ def outcome_of(entry: Entry) -> float | None:
     position = position_at_lead(entry)
     if position is None:
         return None
-    scores = list(position)
-    for mine, least, most in [(True, 0, 0), (False, 0, 0), *_scoring(entry)]:
-        scores[not mine] += least
-        if scores[not mine] >= entry.rules.target:
-            return float(mine)
-        if scores[not mine] + most - least >= entry.rules.target:
-            return None
+    if max(position) >= entry.rules.target:  # by his heels
+        return float(position.own > position.opponent)
+    needs = dict(zip((True, False), position.needs(entry.rules), strict=True))
+    for is_mine, least, most in _scoring(entry):
+        if most >= needs[is_mine]:
+            return float(is_mine) if least >= needs[is_mine] else None
+        needs[is_mine] -= least
     return None
 
 

@@ -117,8 +117,8 @@ def aim_of(best: Endings, other: Endings, role: Role) -> Aim:
     gained, denied = best.out - other.out, other.they_are_out - best.they_are_out
     # Where I am out in their place, that is down to the fortune of whoever counts first.
     swapped = max(min(gained, denied), 0)
-    by_getting_out = (gained - swapped) * (1 - win_later) + swapped * (role == "pone")
-    by_holding = (denied - swapped) * win_later + swapped * (role == "dealer")
+    by_getting_out = (gained - swapped) * (1 - win_later) + (swapped if role == "pone" else 0)
+    by_holding = (denied - swapped) * win_later + (swapped if role == "dealer" else 0)
     if may_go_on and by_getting_out + by_holding < half_the_gain:
         return "next deal"
     # Pegging out gains only in the games that would have been lost without it.

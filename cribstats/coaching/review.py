@@ -70,8 +70,8 @@ class ReviewedGame(NamedTuple):
     def spread(self) -> int | None:
         """My final score less the best other one, if the record has them."""
         entry = self.deals[-1].entry
-        own, *others = [min(score, entry.rules.target) for score in entry.final] or [0]
-        return own - max(others) if others else None
+        scores = [min(score, entry.rules.target) for score in entry.final]
+        return scores[0] - max(scores[1:]) if scores else None
 
     @property
     def by_a_skunk(self) -> bool:
@@ -88,7 +88,8 @@ class ReviewedGame(NamedTuple):
 def score_card(games: Sequence[ReviewedGame]) -> dict[str, int] | None:
     """A club's totals for the games whose final scores are recorded, or None if there are none."""
     ended = [game for game in games if game.spread is not None]
-    won, lost = ([game for game in ended if game.deals[-1].entry.won == each] for each in (1, 0))
+    won = [game for game in ended if game.deals[-1].entry.won]
+    lost = [game for game in ended if not game.deals[-1].entry.won]
     card = {
         "games": len(ended),
         "won": len(won),
@@ -110,10 +111,10 @@ def games_of(deals: Sequence[ReviewedDeal]) -> list[ReviewedGame]:
             runs.append([deal])
     names = [run[0].entry.game or str(number) for number, run in enumerate(runs, 1)]
     titles = [_title(name, run[0].entry) for name, run in zip(names, runs, strict=True)]
-    for title, times in Counter(titles).items():
-        places = [at for at, each in enumerate(titles) if each == title and times > 1]
-        for at in places:
-            titles[at] += f", from line {runs[at][0].entry.line}"
+    times = Counter(titles)
+    for at, run in enumerate(runs):
+        if times[titles[at]] > 1:
+            titles[at] += f", from line {run[0].entry.line}"
     return list(map(_game, names, titles, runs))
 
 
@@ -127,7 +128,7 @@ def same_game(one: Entry, other: Entry) -> bool:
     if one.file != other.file or (one.game and other.game and one.game != other.game):
         return False
     if one.position is None or other.position is None:
-        return one.position == other.position and bool(one.game) >= bool(other.game)
+        return one.position == other.position and bool(one.game or not other.game)
     # Without a name, a game goes on until it is won, a score falls or the deal does not pass.
     passes = one.role != other.role and outcome_of(one) is None
     goes_on = all(was <= now for was, now in zip(one.position, other.position, strict=True))
@@ -136,7 +137,8 @@ def same_game(one: Entry, other: Entry) -> bool:
 
 def _title(name: str, first: Entry) -> str:
     what = f"Game {name}" if first.game or first.position else "Deals with no score"
-    return ", ".join(filter(None, [what + f" of {first.file}" * bool(first.file), first.date]))
+    title = f"{what} of {first.file}" if first.file else what
+    return f"{title}, {first.date}" if first.date else title
 
 
 def _game(name: str, title: str, deals: list[ReviewedDeal]) -> ReviewedGame:
@@ -282,8 +284,10 @@ def groups_of(deals: Sequence[ReviewedDeal], name_of: Callable[[ReviewedDeal], s
     real = {name_of(deal) for deal in deals if not deal.entry.is_practice}
     groups: dict[str, list[ReviewedDeal]] = {}
     for deal in deals:
-        apart = deal.entry.is_practice and name_of(deal) in real
-        groups.setdefault((name_of(deal) + " (drills)" * apart).strip(), []).append(deal)
+        name = name_of(deal)
+        if deal.entry.is_practice and name in real:
+            name += " (drills)"
+        groups.setdefault(name.strip(), []).append(deal)
     return [Group(name, len(alike), rates_of(alike)) for name, alike in groups.items()]
 
 

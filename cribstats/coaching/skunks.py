@@ -117,7 +117,7 @@ def figure_text(value: float, name: str) -> str:
 def chance_columns(choices: Sequence[Valued], by: str) -> dict[str, list[str]]:
     """A table's cells, by heading. A chance that is all but settled in every row is left out."""
     columns = {}
-    for name in ["win", *skunks_shown(choices, by), *[by] * (by in _HEADINGS)]:
+    for name in ["win", *skunks_shown(choices, by), *([by] if by in _HEADINGS else [])]:
         figures = [getattr(choice, name) for choice in choices]
         if name in _HEADINGS or any(map(in_doubt, figures)) or max(figures) - min(figures) > _SURE:
             columns[_HEADINGS.get(name, name)] = [figure_text(each, name) for each in figures]

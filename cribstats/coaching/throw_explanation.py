@@ -260,7 +260,8 @@ def _out_on_the_hand(ranked: RankedThrows, need: int) -> str:
     points, possible = hand_with_heels(ranked, ranked.best), values.starters > 0
     enough = possible & (points >= need)
     if not enough.any():
-        more = f"{need - points[possible].max()} more from pegging{' or the crib' * is_dealer}"
+        source = "pegging or the crib" if is_dealer else "pegging"
+        more = f"{need - points[possible].max()} more from {source}"
         return f"No cut puts you out on the hand alone: at best you need {more}."
     proviso = f"if they have not {'gone' if is_dealer else 'pegged'} out first"
     if (enough == possible).all():
@@ -338,11 +339,11 @@ def _sources_table(ranked: RankedThrows, options: list[Option], sources: list[So
 
 
 def _cuts_table(cuts: list[CutWorth], with_crib: bool) -> Table:
-    hands = [f"{cut.hand_min}{'+' * (cut.hand_max != cut.hand_min)}" for cut in cuts]
+    hands = [str(cut.hand_min) + ("" if cut.hand_max == cut.hand_min else "+") for cut in cuts]
     rows = [
         ["cards", *(str(cut.cards) for cut in cuts)],
         ["hand", *(hand if cut.cards else "-" for hand, cut in zip(hands, cuts, strict=True))],
         ["crib", *(f"{cut.crib:.1f}" if cut.cards else "-" for cut in cuts)],
     ]
-    key = "+ The right suit adds to the hand, for nobs or a flush." * ("+" in "".join(hands))
+    key = "+ The right suit adds to the hand, for nobs or a flush." if "+" in "".join(hands) else ""
     return Table(["cut", *RANKS], rows if with_crib else rows[:-1], footnote=key)

@@ -7,7 +7,7 @@ from cribstats.analysis.outcome import Endings
 from cribstats.analysis.ranking import WINS_ALONE
 from cribstats.analysis.sources import Sources, hand_sources
 from cribstats.analysis.throw_advice import Option, RankedThrows
-from cribstats.cards import FIVE, JACK, Card, Hand, rank_of, ranks_of
+from cribstats.cards import FIVE, JACK, Card, Hand, cards_of_rank, ranks_of
 from cribstats.coaching.figures import cost_of, gains_of
 from cribstats.coaching.grades import Grade, Reason, Situation, aim_of, how_often
 from cribstats.rules import HEELS
@@ -77,8 +77,10 @@ def endings_of(ranked: RankedThrows, option: Option) -> Endings:
 
 def hand_with_heels(ranked: RankedThrows, option: Option) -> np.ndarray:
     """The points of a throw's hand plus his heels, for each starter."""
-    heels = HEELS * (option.role == "dealer") * (rank_of(np.arange(52)) == JACK)
-    return np.asarray(ranked.values.hands[ranked.place_of(option)] + heels)
+    points: np.ndarray = ranked.values.hands[ranked.place_of(option)].copy()
+    if option.role == "dealer":
+        points[cards_of_rank(JACK)] += HEELS
+    return points
 
 
 def crib_matters(option: Option, need: int, their_need: int) -> bool:

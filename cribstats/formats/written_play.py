@@ -207,10 +207,9 @@ class WrittenPlay:
         if could_be_go and call.points == laid.points + 1:
             self._end_the_count()
         elif call.points not in (None, laid.points, laid.points - for_go):
-            raise PlayError(
-                f"{card} scores {laid.points} at a count of {laid.count}"
-                f"{', or one more with the go' * could_be_go}, but {call.points} is written."
-            )
+            scores = f"{card} scores {laid.points} at a count of {laid.count}"
+            or_the_go = ", or one more with the go" if could_be_go else ""
+            raise PlayError(f"{scores}{or_the_go}, but {call.points} is written.")
 
     def _last_card(self) -> int:
         return max(at for at, laid in enumerate(self.plays) if laid.card != "go")
@@ -272,7 +271,7 @@ class WrittenPlay:
         if suit is not None and written in self._known:
             held = written in self._held.values()
             place = "in your hand" if held else "already laid or seen"
-            hint = " If a go is missing before it, write it." * held
+            hint = " If a go is missing before it, write it." if held else ""
             raise PlayError(f"{name} falls to {who}, but it is {place}.{hint}")
         self._known.append(written)
         if Counter(known for known, _ in self._known)[rank] > 4:

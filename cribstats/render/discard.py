@@ -35,7 +35,7 @@ def option_table(ranked: RankedThrows, shown: Sequence[Option]) -> Table:
     rows = []
     for option in shown:
         at = ranked.options.index(option)
-        row = {"": "=" * (sharing[option.rank] > 1) + str(option.rank)}
+        row = {"": ("=" if sharing[option.rank] > 1 else "") + str(option.rank)}
         row |= {"throw": option.discard, "keep": option.keep} | _points(option, ranked)
         rows.append(row | {name: cells[at] for name, cells in chances.items()})
         rows[-1]["loss"] = _loss(option, ranked)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
+from math import ceil
 
 from cribstats.cards import NAMES, Hand
 from cribstats.coaching.coached_game import YOU, Setup
@@ -46,7 +47,7 @@ def ends_the_count(event: Event) -> bool:
 def sentence_for(event: Event, names: Sequence[str]) -> str:
     """What is said at the table. There is nothing for a throw."""
     name, cards, points = names[event.player], event.cards, event.points
-    s = "s" * (event.player != YOU)
+    s = "s" if event.player != YOU else ""
     match event.kind:
         case "cut":
             return f"{name} cut{s} {NAMES[cards[0]]}."
@@ -75,7 +76,7 @@ def sentence_for(event: Event, names: Sequence[str]) -> str:
 
 def event_lines(event: Event, names: Sequence[str], rules: Rules) -> list[str]:
     said = sentence_for(event, names)
-    score = f" [{'-'.join(map(str, event.scores))}]" * (event.points > 0)
+    score = f" [{'-'.join(map(str, event.scores))}]" if event.points > 0 else ""
     match event.kind:
         case "deal":
             return ["", said, *board_lines(event.scores, names, rules), ""]
@@ -117,11 +118,11 @@ def board_lines(scores: Sequence[int], names: Sequence[str], rules: Rules) -> li
     """A track for each side, with the skunk line marked."""
     holes = (rules.target - 1) // _TRACK
     sides = ["Us", "Them"] if rules.players > rules.sides else names
-    skunk_line, lines = -(-(rules.skunk_line + 1) // holes), []
+    skunk_line, lines = ceil((rules.skunk_line + 1) / holes), []
     for name, score in zip(sides, scores, strict=True):
         track = ["."] * (_TRACK + 1)
         track[skunk_line] = ":"
-        reached = min(score // holes, _TRACK) - (score == rules.target - 1)
+        reached = min(score // holes, _TRACK if score == rules.target else _TRACK - 1)
         track[: reached + 1] = "=" * reached + "o"
         lines.append(f"{name:<9}{score:>3} |{''.join(track)}|")
     if min(scores) <= rules.skunk_line < max(scores):
@@ -142,7 +143,7 @@ def result_of(game: Game, setup: Setup) -> str:
 
 
 def how_to_deal_again(setup: Setup) -> str:
-    variant = f" --variant {setup.rules.name}" * (setup.rules != STANDARD)
+    variant = f" --variant {setup.rules.name}" if setup.rules != STANDARD else ""
     command = f"cribstats play --seed {setup.seed} --opponent {setup.opponent}{variant}"
     return f"The seed was {setup.seed}. It deals the same cards here, and in: {command}"
 

@@ -73,7 +73,7 @@ def odds_blocks(odds: Odds) -> list[Block]:
             "The one behind is likelier than not to escape a skunk from {} as dealer, and from {} "
             "as pone.".format(*odds.skunk_holes)
         )
-    variant = f" in the {odds.variant} game" * (odds.variant != "standard")
+    variant = f" in the {odds.variant} game" if odds.variant != "standard" else ""
     players = f"between two {odds.opponent}s{variant}"
     if odds.opponent not in ("champion", "expert"):
         players = f"against {odds.opponent}{variant}, if you follow the advice"

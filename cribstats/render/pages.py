@@ -80,7 +80,7 @@ def _stretches(review: Review) -> list[Group]:
     size = max(ceil(len(games) / _MOST_STRETCHES), 1)
     for run in (games[start : start + size] for start in range(0, len(games), size)):
         deals = [deal for game in run for deal in game.deals]
-        name = run[0].title + f", and the next {len(run) - 1}" * (len(run) > 1)
+        name = run[0].title + (f", and the next {len(run) - 1}" if len(run) > 1 else "")
         stretches.append(Group(name, len(deals), rates_of(deals)))
     return stretches if len(stretches) > 1 else []
 

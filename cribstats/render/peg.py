@@ -22,7 +22,7 @@ _MIXED = 0.95  # an expert who lays no card more often than this is mixing them
 def what_to_lay(ranked: RankedCards, against_an_expert: str | None = None) -> str:
     tied, close = ranked.tied_for_best, all_but_tied(ranked)
     lay = "Lay" if ranked.by == USUAL_BY else f"For {unit_of(ranked.by)}, lay"
-    sentences = [f"{lay} {one_of(tied)}.", *["They tie."] * (len(tied) > 1)]
+    sentences = [f"{lay} {one_of(tied)}.", *(["They tie."] if len(tied) > 1 else [])]
     if close:
         values = {advice.card: advice.value for advice in ranked.advice}
         within = max(0.01, *(abs(gap(values[tied[0]], values[card])) for card in close))
@@ -79,7 +79,8 @@ def whose_turn(play: WrittenPlay) -> str:
 
 
 def play_blocks(play: WrittenPlay, grades: Sequence[Grade]) -> list[Block]:
-    pegged = [f"{name}{':' * name[-1].isdigit()} {n}" for name, n in play.points.items()]
+    # At a larger table a name may end in a number, as "pone 2" does.
+    pegged = [f"{name}{':' if name[-1].isdigit() else ''} {n}" for name, n in play.points.items()]
     blocks: list[Block] = [plays_table(play.plays), f"Pegged: {', '.join(pegged)}."]
     blocks += [Remarks("Your cards so far", list(map(_verdict, grades)))] if grades else []
     return blocks if play.plays else []
@@ -91,7 +92,9 @@ def standing(play: WrittenPlay, position: Position | None) -> str:
     for laid in play.plays[-2:]:
         who = {play.player: "You"}.get(laid.player, "They") if play.player else laid.player.title()
         move = "said go" if laid.card == "go" else f"laid {laid.card}"
-        told.append(f"{who} {move}{f': {calls(laid.combinations)}' * bool(laid.points)}.")
+        told.append(
+            f"{who} {move}: {calls(laid.combinations)}." if laid.points else f"{who} {move}."
+        )
     if play.turn:
         told.append(f"Count {play.state.play.count}.")
     return " ".join([*told, *(["You {}, they {}.".format(*position)] if position else [])])

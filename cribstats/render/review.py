@@ -102,13 +102,14 @@ def not_graded(review: Review, place: str) -> list[str]:
             "players pegging is not solved. The throws are graded on points."
         )
     broken = [d.entry for d, play in plays if play.breaks_off and not d.entry.is_card_drill]
-    lines = [f"{entry.line}{f' of {entry.file}' * bool(entry.file)}" for entry in broken]
+    lines = [f"{entry.line} of {entry.file}" if entry.file else str(entry.line) for entry in broken]
     if len(lines) > _MOST_LISTED:
         lines[_MOST_LISTED - 1 :] = [f"{len(lines) - _MOST_LISTED + 1} more"]
     if lines:
+        where = f"{place}s {listed(lines)}" if len(lines) > 1 else f"{place} {lines[0]}"
         told.append(
-            f"The record of the play breaks off in {place}{'s' * (len(lines) > 1)} "
-            f"{listed(lines)}. Any cards that you laid after that are not graded."
+            f"The record of the play breaks off in {where}. Any cards that you laid after that are "
+            "not graded."
         )
     return told
 
@@ -148,7 +149,8 @@ def habit_cost(habit: Habit, review: Review) -> str:
     alike = [one for one in review.mistakes if (one.grade.habit, one.grade.part) == habit[:2]]
     named = habit.measure != "win" and (habit.measure == "points" or len(review.measures) > 1)
     lost = _total(alike, habit.measure, games).in_all
-    return (loss_with_unit if named else loss_text)(lost, habit.measure) + " a game" * (games > 1)
+    text = loss_with_unit(lost, habit.measure) if named else loss_text(lost, habit.measure)
+    return f"{text} a game" if games > 1 else text
 
 
 def game_cost(game: ReviewedGame) -> str:

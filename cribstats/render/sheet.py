@@ -21,7 +21,8 @@ _KEEPS_ACROSS = 3
 
 
 def sheet_title(facts: SheetFacts) -> str:
-    return "Cribbage at a glance" + f": the {facts.variant} game" * (facts.variant != "standard")
+    title = "Cribbage at a glance"
+    return title if facts.variant == "standard" else f"{title}: the {facts.variant} game"
 
 
 def rule_words(rule: str, role: Role) -> str:

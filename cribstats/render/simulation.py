@@ -69,7 +69,7 @@ def _interval(ends: tuple[float, float], sign: str = "") -> str:
 def names_in(result: Simulation) -> list[str]:
     """The players' names. In a rollout the first is marked, since both may be of one kind."""
     first, *others = [player.name[-24:] for player in result.players]
-    return [first + " (first)" * bool(result.start), *others]
+    return [first + (" (first)" if result.start else ""), *others]
 
 
 def start_of(result: Simulation) -> str:

@@ -150,7 +150,7 @@ def _long(frame: "pd.DataFrame", whole: bool) -> list[str]:
         rows.insert(_GLIMPSE // 2, ["...", *[""] * (len(tops) - 1)])
     lines = aligned(tops, [bottoms, *rows], left=(0,))
     note = f"{size:,} {name}. Opponent: {frame.attrs['opponent']}."
-    return [*lines, "", note + " For all of it, add -o FILE.csv." * (not whole)]
+    return [*lines, "", note + ("" if whole else " For all of it, add -o FILE.csv.")]
 
 
 def _cell(value: object, column: str) -> object:

@@ -81,7 +81,7 @@ def show_scores(held: np.ndarray, starters: np.ndarray, crib: bool) -> np.ndarra
     ranks, suits = rank_of(held), suit_of(held)
     follows = suits == suit_of(starters)[:, None]
     nobs = (follows & (ranks == JACK)).any(axis=1)
-    flush = (suits == suits[:, :1]).all(axis=1) * (not crib) * size
+    flush = (suits == suits[:, :1]).all(axis=1) * (0 if crib else size)
     flush[follows.all(axis=1)] = size + 1
     points: np.ndarray = hand_points(size)[set_numbers(ranks), rank_of(starters)] + flush + nobs
     return points

@@ -25,9 +25,9 @@ def check_writable(path: Path) -> None:
         raise InputError(f"The folder {path.parent} does not exist. Make it, or choose another.")
     if not is_ordinary(path):
         return
-    for place in (path.resolve().parent, *[path] * path.exists()):
-        if not os.access(place, os.W_OK):
-            raise InputError(f"Cannot write {path}: permission denied. Choose another place.")
+    is_read_only = path.exists() and not os.access(path, os.W_OK)
+    if is_read_only or not os.access(path.resolve().parent, os.W_OK):
+        raise InputError(f"Cannot write {path}: permission denied. Choose another place.")
     if path.exists():
         try:
             path.open("ab").close()  # only this shows up the lock that Excel holds on Windows

@@ -150,7 +150,9 @@ def _answer(game: CoachedGame, record: Record, word: str | None, events: list[Ev
     # The show waits for a tap before each hand, so that there is time to count it.
     stops = [at for at in range(first + 1, len(state.events)) if state.events[at].kind in SHOWS]
     awaits_count = state.phase == "claim" and state.unclaimed.kind in SHOWS
-    ends = [*stops, *[len(state.events)] * (1 + (awaits_count and bool(events)))]
+    ends = [*stops, len(state.events)]
+    if awaits_count and events:  # the hand to be counted gets a frame of its own, after the news
+        ends.append(len(state.events))
     frames = [_frame(game, start, end) for start, end in zip([first, *ends], ends, strict=False)]
     if awaits_count:
         frames[-1] |= _shown(state.unclaimed, names) | {"earlier": [], "said": []}
@@ -224,7 +226,7 @@ def _side(name: str, player: int, so_far: list[Event], dealt: Event | None) -> R
     """One player's name, two pegs and crib. The back peg marks their previous score."""
     scores = list(dict.fromkeys([0, *(event.scores[player] for event in so_far)]))
     has_crib = dealt is not None and dealt.player == player
-    return {"name": name, "pegs": [0, *scores][-2:], "crib": "crib" * has_crib}
+    return {"name": name, "pegs": [0, *scores][-2:], "crib": "crib" if has_crib else ""}
 
 
 def _cards_held(game: CoachedGame, deal: list[Event]) -> Record:

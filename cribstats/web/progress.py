@@ -54,8 +54,9 @@ def log(entries: list[Record]) -> str:
     """The text of the log, with each game's rows together."""
     rows, games = list[Cells](), 0
     for run in _runs(entries):
-        games += (is_game := bool(run[0]["row"].get("game")))
-        rows += [entry["row"] | {"game": str(games) * is_game} for entry in run]
+        is_game = bool(run[0]["row"].get("game"))
+        games += is_game
+        rows += [entry["row"] | {"game": str(games) if is_game else ""} for entry in run]
     return log_text(rows)
 
 
@@ -79,7 +80,8 @@ def load(entries: list[Record], file: str, name: str) -> Record:
         added += max(len(new) - len(known), 0)
         fuller = [max(both, key=_fullness) for both in zip(known, new, strict=False)]
         known[:] = fuller + known[len(new) :] + new[len(known) :]
-        runs += [known] * (at is None)
+        if at is None:
+            runs.append(known)
     told = f"{counted(added, 'deal')} added, and {len(loaded) - added:,} already here."
     return {"entries": [entry for run in runs for entry in run], "told": [told, *faults]}
 

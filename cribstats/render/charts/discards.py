@@ -68,7 +68,8 @@ def _chances(panel: Axes, ranked: RankedThrows, name: str) -> None:
 def _name_rows(panel: Axes, ranked: RankedThrows, with_wins: bool = False) -> None:
     panel.set_ylim(len(ranked.options) - 0.4, -0.6)
     names = [
-        each.discard + f", wins {percent(each.win or 0)}" * with_wins for each in ranked.options
+        each.discard + (f", wins {percent(each.win or 0)}" if with_wins else "")
+        for each in ranked.options
     ]
     panel.set_yticks(range(len(names)), names)
 
