@@ -1,6 +1,7 @@
 """What the search expects after each card: how the game may end, and who scores with what."""
 
 from enum import IntEnum
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ MINE, THEIRS = 0, 1
 # A score is put down to the last card that I laid. A card that I have yet to lay is known by its
 # rank, and these two follow the thirteen ranks.
 THIS_CARD = 13  # the one that is being valued
-SECOND_OF_A_RANK = 14
+SECOND_OF_A_RANK = 14  # in combinations, so that no rank is said to score twice in one play
 _ROOM_FOR_ANY_CARD = MAX_COUNT - max(PIPS)
 
 
@@ -90,53 +91,57 @@ class CardLines:
             steps.append(move)
         return np.array(steps)
 
+    @cached_property
     def scoring(self) -> Scoring:
         """Replays each line, stopping if the game ends, to find who scores what and how."""
         machine, turn, size = self._machine, self._turn, len(self.chances)
         found = Scoring(*np.zeros((2, 2, len(Way), SECOND_OF_A_RANK + 1)))
-        state, count = np.full(size, self._start), np.full(size, turn.count)
-        needs = np.repeat(np.array(self._needs, float)[:, None], size, axis=1)
-        last_rank = np.full(size, turn.pile[-1] if turn.pile else NO_MOVE)
-        laid_last, my_card, my_ranks = np.full((3, size), [[THEIRS], [THIS_CARD], [0]])
-        lines, is_first_count = np.arange(size), np.ones(size, bool)
+        # Each of these has a cell for each line, and is brought up to date after every move.
+        lines, state, count = np.arange(size), np.full(size, self._start), np.full(size, turn.count)
+        needs = np.repeat(np.array(self._needs, float)[:, None], size, axis=1)  # [MINE or THEIRS]
+        top_of_pile = np.full(size, turn.pile[-1] if turn.pile else NO_MOVE)
+        laid_last, my_card = np.full(size, THEIRS), np.full(size, THIS_CARD)
+        is_second, is_first_count = np.zeros(size, bool), np.ones(size, bool)
+        laid_since = np.zeros((size, MOVES), bool)  # the ranks that I lay after this card
 
-        def add(happens: np.ndarray, way: np.ndarray, points: np.ndarray) -> None:
-            """Credits the points to whoever laid the last card."""
-            at = np.flatnonzero(happens & (needs.min(axis=0) > 0))
-            cells = laid_last[at], way[at], my_card[at]
-            np.add.at(found.chance, cells, self.chances[at])
+        def peg(told: np.ndarray, way: np.ndarray, card: np.ndarray, points: np.ndarray) -> None:
+            """Gives the points to whoever laid last, and tallies those that are to be `told`."""
+            at = np.flatnonzero(told & (needs.min(axis=0) > 0))
+            cells = laid_last[at], way[at], card[at]
             counted = np.minimum(points, needs[laid_last, lines])
+            np.add.at(found.chance, cells, self.chances[at])
             np.add.at(found.points, cells, self.chances[at] * counted[at])
+            needs[laid_last, lines] -= points
 
         for step, move in enumerate(self.moves()):
-            is_card = (move != NO_MOVE) & (move != GO)
+            is_move = move != NO_MOVE
+            is_card = is_move & (move != GO)
             is_mine = is_card & (machine.turn[state] == turn.seat)
             answers_me = is_card & ~is_mine & (laid_last == MINE) & (count > 0)
             if step:
-                is_second = my_ranks >> move * is_mine & 1
-                my_card = np.where(is_mine, np.where(is_second, SECOND_OF_A_RANK, move), my_card)
-                my_ranks = my_ranks | is_mine << move * is_mine
+                my_card = np.where(is_mine, move, my_card)
+                is_second = np.where(is_mine, laid_since[lines, move], is_second)
+                laid_since[lines, move] |= is_mine
             laid_last = np.where(is_card, np.where(is_mine, MINE, THEIRS), laid_last)
-            count = count + np.take(PIPS, move, mode="clip") * is_card
-            points = abs(machine.points.take(state * MOVES + move)) * (move != NO_MOVE)
-            state = np.where(move != NO_MOVE, machine.following[state, move], state)
+            count = count + np.where(is_card, np.take(PIPS, move, mode="clip"), 0)
+            points = np.where(is_move, abs(machine.points[state, move]), 0)
+            state = np.where(is_move, machine.following[state, move], state)
 
             is_over = machine.turn[state] == OVER
             starts_again = (count > _ROOM_FOR_ANY_CARD) & (machine.limit[state] == GO)
-            ends = (move != NO_MOVE) & (is_over | starts_again)
-            for_the_end = ends * (1 + (count == MAX_COUNT))
+            ends = is_move & (is_over | starts_again)
+            for_the_end = np.where(ends, np.where(count == MAX_COUNT, 2, 1), 0)
             combined = points - for_the_end
             way = np.where((count == 15) & (combined == 2), Way.FIFTEEN, Way.RUN)
-            way = np.where(move == last_rank, Way.PAIR, way)
-            add((combined > 0) & (is_mine | answers_me), way, combined)
-            needs[laid_last, lines] -= combined
+            way = np.where(move == top_of_pile, Way.PAIR, way)
+            card = np.where(is_second, SECOND_OF_A_RANK, my_card)
+            peg((combined > 0) & (is_mine | answers_me), way, card, combined)
             way = np.where(count == MAX_COUNT, Way.THIRTY_ONE, Way.GO)
             way = np.where(is_first_count, way, Way.LAST_CARD)
-            add(ends & (is_first_count | is_over), way, for_the_end)
-            needs[laid_last, lines] -= for_the_end
+            peg(ends & (is_first_count | is_over), way, my_card, for_the_end)
 
-            last_rank = np.where(ends, NO_MOVE, np.where(is_card, move, last_rank))
-            count, is_first_count = count * ~ends, is_first_count & ~ends
+            top_of_pile = np.where(ends, NO_MOVE, np.where(is_card, move, top_of_pile))
+            count, is_first_count = np.where(ends, 0, count), is_first_count & ~ends
         return found
 
     def _moves_in_the_tree(self) -> np.ndarray:

@@ -144,7 +144,7 @@ class _Card:
         self.needs = position.needs(rules) if position else (rules.target, rules.target)
         self.dangers = [reply for reply in self.advice.replies or () if _is_a_score(reply)]
         self.fatal = [reply for reply in self.dangers if reply.points >= self.needs[1]]
-        self.chance, self.scored = ranked.prospects[at].lines.scoring()
+        self.chance, self.scored = ranked.prospects[at].lines.scoring
 
     @property
     def risk(self) -> float:

@@ -61,6 +61,7 @@ def events_of(moves, ranked):
         me = at == 0 or (i_can and (not me or not they_can(ranks[at:], held, count, theirs_left)))
         if me:
             held.remove(rank)
+            my_last = RANKS[rank] if at else "this"
             mine.append("this" if not at else RANKS[rank] if RANKS[rank] not in mine else "again")
         theirs_left -= not me
         count += PIPS[rank]
@@ -74,9 +75,9 @@ def events_of(moves, ranked):
         needs[me] -= combined
         if ends and min(needs.values()) > 0:
             if first_count:
-                events |= {("end", me), ("end", me, mine[-1]), ("end", me, count == 31)}
+                events |= {("end", me), ("end", me, my_last), ("end", me, count == 31)}
             elif not later:
-                events.add(("last", me))
+                events |= {("last", me), ("last", me, my_last)}
             needs[me] -= 1 + (count == 31)
             pile, count, first_count = [], 0, False
         if min(needs.values()) <= 0:
@@ -152,7 +153,8 @@ def checked(drill, grade):
     shares, named = re.findall(SHARE, how), found(r"[Yy]our (\w)\b")
     rank = named[0] if named else best.card[0]
     if "big score" in how:
-        return "big score"  # its figures are the endings, which are checked against the chances
+        check_the_aim(how, shares, ranked, [best, other], [after, otherwise])
+        return "big score"
     name, chances = next(
         (name, chances)
         for name, words, chances in [
@@ -174,5 +176,24 @@ def checked(drill, grade):
         if words in how
     )
     assert len(shares) <= len(chances) and all(map(is_about, shares, chances)), (how, chances)
+    if len(shares) == 2:  # and they are a reason for the advice, not against it
+        assert (chances[0] < chances[1]) == name.startswith("their"), (how, chances)
     assert not named or RANKS.index(rank) in ranked.turn.held
+    assert name != "last card" or after["last", True, rank] > 0
     return name
+
+
+def check_the_aim(how, shares, ranked, cards, events):
+    """Pegging out is counted here. The endings in the show are checked against the chances."""
+    endings = [ranked.prospects[ranked.advice.index(card)].endings for card in cards]
+    aims = {
+        "you peg out": [each["pegs out", True] for each in events],
+        "they peg out": [each["pegs out", False] for each in events],
+        "you are out first": [each.out for each in endings],
+        "they are out first": [each.they_are_out for each in endings],
+        "you give a skunk": [card.skunk for card in cards],
+        "you are skunked": [card.skunked for card in cards],
+    }
+    ((aim, chances),) = [(aim, chances) for aim, chances in aims.items() if aim in how]
+    assert len(shares) == 2 and all(map(is_about, shares, chances)), (how, chances)
+    assert (chances[0] < chances[1]) == (aim.startswith("they") or "skunked" in aim), how

@@ -14,6 +14,11 @@ def test_every_figure_and_card_of_a_reason_is_the_searchs(seed, number):
     assert len(named) >= (7 if number > 8 else 2) and named["in general"] <= number / 20
 
 
+def test_the_card_saved_for_last_may_be_one_of_several_alike():
+    asked = cribstats.peg(hand="2D KD KH KS", seen="6C AC 8C", score="115-118*")
+    assert "It saves your K for the end of the play" in " ".join(str(asked.explain("K")).split())
+
+
 def test_the_lines_end_the_game_as_often_as_the_search_says():
     for drill, grade in mistakes(3, 6)[1::2]:
         ends, chances = drill.ranked.prospects[0].endings, happenings(drill.ranked, grade.best)
