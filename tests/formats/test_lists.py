@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cribstats
-from cribstats.formats.reading.hand_file import HandFile, Listener, QuickRows
+from cribstats.formats.reading.hand_file import HandFile, Listener
 from cribstats.rules import FIVE_CARD, STANDARD
 
 FIRST, HAND = "A 3 6 8 T Q", "2 4 4 7 J K"
@@ -126,5 +126,5 @@ def files(draw):
 def test_the_quick_way_agrees_with_the_plain_one(lines):
     quickly = read(*lines)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(QuickRows, "entry", lambda *_: None)
+        patch.setattr(HandFile, "_hands_in", lambda _, reader, rows: [None] * len(rows))
         assert quickly == read(*lines)

@@ -1,20 +1,21 @@
 """Turns a path or a stream into bytes, then text, then lines, then rows of cells.
 
-Lines are split so that one stray quotation mark spoils only its own row.
+The `csv` module is given one row at a time, so that a stray quotation mark spoils only its own row,
+and so that a lone one can be a ditto mark.
 """
 
 import csv
 import os
 import re
-from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import count, islice
+from itertools import islice, tee
 from pathlib import Path
 from typing import IO, NamedTuple, TypeAlias
 
 from cribstats.errors import InputError, quoted
-from cribstats.formats.reading.fields import DITTO, holds_a_hand
+from cribstats.formats.reading.clutter import holds_a_hand, is_comment
+from cribstats.formats.reading.fields import DITTO
 from cribstats.formats.reading.headers import names_known, names_the_cards
 
 File: TypeAlias = str | os.PathLike[str] | IO[bytes]
@@ -30,7 +31,6 @@ DELIMITERS = ("\t", ";", ",", "|")
 ALIGNED = "  "  # in place of a delimiter: columns that are lined up with spaces
 _MOST_BREAKS = 50  # in one cell
 _FARTHEST_CLOSE = 1000  # lines: beyond this, a quote is taken never to close
-_CELL_ERROR = re.compile(r"#(N/A|NV|[A-Z/0]+[!?])")
 
 
 def contents_of(file: File) -> bytes:
@@ -98,6 +98,7 @@ def _is_binary(text: str) -> bool:
 
 
 def text_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Yields each line with its number, from 1, without making a second copy of a large text."""
     for number, line in enumerate(re.finditer(r"(?!\Z)([^\r\n]*)(?:\r\n?|\n|\Z)", text), 1):
         if len(line[1]) > LONGEST_LINE:
             raise InputError(
@@ -112,114 +113,91 @@ def _check_size(size: int) -> None:
 
 
 class Row(NamedTuple):
-    line: int
+    line: int  # where the row starts
     cells: list[str]
     fault: str = ""  # why the cells cannot be trusted
 
 
 def split_rows(lines: Iterable[tuple[int, str]], delimiter: str | None) -> Iterator[Row]:
     """Splits numbered lines into rows of cells. With no delimiter, each line is one cell."""
-    source, starts = _Lines(lines), list[int]()
-    for number, line in source:
-        if delimiter is None:
-            yield Row(number, [line])
-        elif delimiter == ALIGNED:
-            found = {cell.start(): cell[0] for cell in re.finditer(r"\S+( \S+)*", line)}
-            starts = list(found) if names_the_cards(list(found.values())) else starts
-            yield Row(number, _lined_up(found, starts))
-        elif '"' not in line:
+    if delimiter is None:
+        return (Row(number, [line]) for number, line in lines)
+    return _aligned_rows(lines) if delimiter == ALIGNED else _delimited_rows(iter(lines), delimiter)
+
+
+def _aligned_rows(lines: Iterable[tuple[int, str]]) -> Iterator[Row]:
+    """Splits lines at runs of spaces. In a row with gaps, a cell goes under the nearest heading."""
+    headings: list[int] = []  # how far along its line each one starts
+    for number, line in lines:
+        found = {cell.start(): cell[0] for cell in re.finditer(r"\S+( \S+)*", line)}
+        cells = list(found.values())
+        if names_the_cards(cells):
+            headings = list(found)
+        if len(headings) not in (0, 1, len(cells)):
+            nearest = {at: min(headings, key=lambda start: abs(start - at)) for at in found}
+            cells = [" ".join(found[at] for at in found if nearest[at] == h) for h in headings]
+        yield Row(number, cells)
+
+
+def _delimited_rows(lines: Iterator[tuple[int, str]], delimiter: str) -> Iterator[Row]:
+    while numbered := next(lines, None):
+        number, line = numbered
+        if '"' not in line:
             yield Row(number, line.split(delimiter))
-        elif (cells := _quoted(line, delimiter)) is not None:
+        elif cells := _csv_cells(line, delimiter):
             yield Row(number, _with_dittos(line, delimiter) or cells)
         elif is_comment(line):
             yield Row(number, [line])
-        else:
-            yield _with_open_quote(number, line, source, delimiter)
+        else:  # a quotation mark is left open: a cell of several lines, a ditto mark or a slip
+            lines, ahead = tee(lines)
+            if cells := _over_several_lines(line, ahead, delimiter):
+                lines = ahead
+                fault = f"A quoted cell has more than the limit of {_MOST_BREAKS} line breaks."
+                too_long = any(cell.count("\n") > _MOST_BREAKS for cell in cells)
+                yield Row(number, cells, fault if too_long else "")
+            elif cells := _with_dittos(line, delimiter):
+                yield Row(number, cells)
+            else:
+                yield Row(number, line.split(delimiter), "A quotation mark is never closed.")
 
 
-def is_comment(text: str) -> bool:
-    """Whether it starts with # or //. An error such as #N/A is no comment: its row must show."""
-    text = text.lstrip(' \t"')
-    return text.startswith(("#", "//")) and not _CELL_ERROR.match(text)
+def _over_several_lines(line: str, ahead: Iterator[tuple[int, str]], delimiter: str) -> list[str]:
+    """The cells of a row that starts on `line` and runs on into the lines `ahead`.
 
-
-def _lined_up(cells: dict[int, str], starts: list[int]) -> list[str]:
-    """A row from cells keyed by offset. If some are missing, each goes to the nearest heading."""
-    if len(starts) in (0, 1, len(cells)):
-        return list(cells.values())
-    under = {at: min(starts, key=lambda start: abs(start - at)) for at in cells}
-    return [" ".join(cells[at] for at in cells if under[at] == start) for start in starts]
-
-
-class _Lines:
-    """Numbered lines, with a view of those to come."""
-
-    def __init__(self, lines: Iterable[tuple[int, str]]) -> None:
-        self._source = iter(lines)
-        self._ahead: deque[tuple[int, str]] = deque()
-
-    def __iter__(self) -> Iterator[tuple[int, str]]:
-        while numbered := (self._ahead.popleft() if self._ahead else next(self._source, None)):
-            yield numbered
-
-    def to_come(self) -> Iterator[str]:
-        for at in count():
-            if at == len(self._ahead):
-                if (numbered := next(self._source, None)) is None:
-                    return
-                self._ahead.append(numbered)
-            yield self._ahead[at][1]
-
-    def skip(self, lines: int) -> None:
-        for _ in range(lines):
-            self._ahead.popleft()
-
-
-def _with_open_quote(number: int, line: str, source: _Lines, delimiter: str) -> Row:
-    """The row for a line with an unclosed quote: a cell of several lines, a ditto or a slip."""
+    Returns [] if the open quotation mark never closes, or would swallow another hand or a header.
+    """
+    # A cell may begin with a line break, so a lone mark that ends the line need not be a ditto.
     dittoed = _with_dittos(line, delimiter)
-    # A cell may begin with a line break, so a mark that ends the line could be either.
-    if not dittoed or (dittoed[-1] == DITTO and dittoed.count(DITTO) == 1):
-        breaks, cells = _over_several_lines(line, source, delimiter) or (0, [])
-        closing = next(islice(source.to_come(), max(breaks - 1, 0), None), "")
-        if breaks and not (dittoed and _with_dittos(closing, delimiter)):
-            source.skip(breaks)
-            too_long = f"A quoted cell has more than the limit of {_MOST_BREAKS} line breaks."
-            return Row(number, cells, too_long * any(c.count("\n") > _MOST_BREAKS for c in cells))
-    if dittoed:
-        return Row(number, dittoed)
-    return Row(number, line.split(delimiter), "A quotation mark is never closed.")
-
-
-def _over_several_lines(line: str, source: _Lines, delimiter: str) -> tuple[int, list[str]] | None:
-    """A multi-line row's count of breaks and its cells, or None if it would swallow a row."""
-    hands, text = int(holds_a_hand(line.split(delimiter))), line
-    for breaks, later in enumerate(source.to_come(), 1):
-        quoted = later if _with_dittos(later, delimiter) else later.partition('"')[0]
-        cells = quoted.split(delimiter)
+    if dittoed and (dittoed[-1] != DITTO or dittoed.count(DITTO) > 1):
+        return []
+    text, hands = line, int(holds_a_hand(line.split(delimiter)))
+    for _, later in islice(ahead, _FARTHEST_CLOSE):
+        has_dittos = _with_dittos(later, delimiter)
+        swallowed = (later if has_dittos else later.partition('"')[0]).split(delimiter)
         # A remark may quote a hand, but it does not go on to fill a row's other cells.
-        hands += len(cells) >= min(line.count(delimiter) + 1, 3) and holds_a_hand(cells)
-        if hands > 1 or names_known(cells) > 2 or breaks > _FARTHEST_CLOSE:
-            return None
+        hands += len(swallowed) >= min(line.count(delimiter) + 1, 3) and holds_a_hand(swallowed)
+        if hands > 1 or names_known(swallowed) > 2:
+            break
         text += "\n" + later
-        if '"' in later and (found := _quoted(text, delimiter)) is not None:
-            return breaks, found
-        if '"' in later and _quoted(text + '"', delimiter) is None:
-            return None  # no later line could mend it
-    return None
+        if '"' in later and (cells := _csv_cells(text, delimiter)):
+            return [] if dittoed and has_dittos else cells
+        if '"' in later and not _csv_cells(text + '"', delimiter):
+            break  # no later line could mend the row
+    return []
 
 
-def _with_dittos(line: str, delimiter: str) -> list[str] | None:
-    """The cells, if some are a lone quotation mark and the other marks pair up."""
+def _with_dittos(line: str, delimiter: str) -> list[str]:
+    """The line's cells with `DITTO` for each that is a lone quotation mark, or [] if none is."""
     edge = re.escape(delimiter)
     marked, dittos = re.subn(f'(?<![^{edge}]) *" *(?![^{edge}])', DITTO, line)
-    return _quoted(marked, delimiter) if dittos and marked.count('"') % 2 == 0 else None
+    return _csv_cells(marked, delimiter) if dittos and marked.count('"') % 2 == 0 else []
 
 
-def _quoted(text: str, delimiter: str) -> list[str] | None:
+def _csv_cells(text: str, delimiter: str) -> list[str]:
+    """The cells of one row of CSV, or [] if it is unsound. Spaces may surround a quoted cell."""
     for attempt in (text, re.sub(f'" +(?={re.escape(delimiter)}|$)', '"', text)):
         with suppress(csv.Error):
             return next(
                 csv.reader([attempt], delimiter=delimiter, strict=True, skipinitialspace=True)
             )
-    return None
+    return []

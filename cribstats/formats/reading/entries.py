@@ -10,15 +10,15 @@ from cribstats.cards import Card, Hand
 from cribstats.errors import CardError, InputError, either_role, quoted
 from cribstats.formats.play_notation import read_moves
 from cribstats.formats.reading.fields import (
-    ROLE_READERS,
+    GAME_FIELDS,
+    HALVES,
+    ROLE_FIELDS,
     Fields,
     Said,
-    fields_beside,
-    unnumbered,
+    role_in,
     whole_number,
 )
-from cribstats.formats.reading.headers import OF_A_GAME
-from cribstats.formats.reading.layout import HALVES
+from cribstats.formats.reading.plain_lists import card_parts
 from cribstats.formats.written_play import OwnCards, WrittenPlay, follow_play
 from cribstats.notation import (
     Written,
@@ -35,8 +35,13 @@ from cribstats.rules import Role, Rules, rules_for
 
 Value = TypeVar("Value")
 
-# By whose score comes first.
-_ORDERS = {"own": "score"} | {who: f"score, {who} first" for who in ("their", "dealer", "pone")}
+# The field of a whole score, by whose points are written first.
+_ORDERS = {
+    "own": "score",
+    "their": "score, their first",
+    "dealer": "score, dealer first",
+    "pone": "score, pone first",
+}
 
 
 class Entry(NamedTuple):
@@ -77,11 +82,14 @@ class Entry(NamedTuple):
 def checked_entry(
     line: int, fields: Fields, rules: Rules, usual_role: str | None, choices: bool
 ) -> Entry:
-    """The entry for a row's fields, or an InputError. `choices` demands a role and a throw."""
+    """The entry for a row's fields, or an InputError that says what is wrong with them.
+
+    `rules` and `usual_role` serve if the row names none. `choices` demands a role and a throw.
+    """
     variants = _read(fields, "variant", lambda text: rules_for(text.replace(" ", "-")))
     rules = _agreed("variant", variants) or rules
     hand = _hand(fields, rules)
-    roles = [found for field, read in ROLE_READERS.items() for found in _read(fields, field, read)]
+    roles = [(role_in(f, said.text), said) for f in ROLE_FIELDS for said in fields.get(f, ())]
     role = _agreed("role", roles)
     position, role = _score(fields, role, usual_role, rules) if len(fields) > 1 else (None, role)
     named = role or usual_role
@@ -94,7 +102,7 @@ def checked_entry(
         raise InputError(f"Whose crib was it? Add a role column, or give {either_role()}.")
     starter = _agreed("starter", _read(fields, "starter", partial(_starter, hand)))
     entry = Entry(line, rules, hand, role, position, throw, starter)
-    play, game, after, source = (_agreed(f, _read(fields, f, str)) for f in OF_A_GAME)
+    play, game, after, source = (_agreed(f, _read(fields, f, str)) for f in GAME_FIELDS)
     entry = with_play(entry, play) if play else entry
     return entry._replace(
         game=whole_number(normalize("NFKC", game or "")),  # one name, however it was typed
@@ -120,7 +128,7 @@ def _read(fields: Fields, field: str, read: Callable[[str], Value]) -> list[tupl
 
 
 def _agreed(fact: str, readings: list[tuple[Value, Said]]) -> Value | None:
-    """The value that every source gives, or None if there is no source."""
+    """The one value that all of a row's columns give for a fact, or None if none gives it."""
     for value, said in readings[1:]:
         if value != readings[0][0]:
             first, second = (
@@ -137,14 +145,12 @@ def _hand(fields: Fields, rules: Rules) -> Hand:
     if "cards" not in fields and not ("keep" in fields and "discard" in fields):
         raise CardError("This row has no cards.")
     hands = []
-    if "cards" in fields and not fields["cards"][0].source:
-        fields["cards"] = [Said(unnumbered(fields["cards"][0].text, rules.dealt))]
     for said in fields.get("cards") or [Said(f"{fields['keep'][0][0]} {fields['discard'][0][0]}")]:
-        parts = fields_beside(said.text, rules.dealt)
+        parts = card_parts(said.text, rules.dealt)
         for field in ("discard", "keep", "starter"):
             if parts.get(field, "").strip():
                 fields.setdefault(field, []).append(said._replace(text=parts[field].strip()))
-        hands.append((parse_deal(parts.get("cards", said.text), rules), said))
+        hands.append((parse_deal(parts["cards"], rules), said))
     return _agreed("cards", hands) or hands[0][0]
 
 

@@ -1,29 +1,34 @@
 """The one reader of users' files: every row becomes a checked hand, or a fault with its line."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from cribstats.cards import Hand
-from cribstats.errors import InputError
+from cribstats.errors import InputError, quoted
 from cribstats.formats.card_texts import read_card_texts
 from cribstats.formats.reading.cells import Row
-from cribstats.formats.reading.entries import Entry, checked_entry
-from cribstats.formats.reading.fields import Said, looks_like_cards, may_hold_a_hand, names_a_role
-from cribstats.formats.reading.layout import Layout, no_cards
-from cribstats.formats.reading.rows import RowReader
-from cribstats.formats.reading.tables import (
-    PassedOver,
-    Source,
-    doubts_about,
-    table_in,
-    what_was_read,
+from cribstats.formats.reading.clutter import (
+    looks_like_cards,
+    may_hold_a_hand,
+    names_a_role,
+    role_headed,
 )
+from cribstats.formats.reading.entries import Entry, checked_entry
+from cribstats.formats.reading.fields import Said
+from cribstats.formats.reading.headers import no_cards
+from cribstats.formats.reading.layout import sources_in
+from cribstats.formats.reading.reports import PassedOver, unread_columns, what_was_read
+from cribstats.formats.reading.rows import RowReader
+from cribstats.formats.reading.sections import Section, sections_in, with_hands
+from cribstats.formats.reading.tables import Source, table_in
 from cribstats.rules import FOUR_PLAYER, Rules
 
 _BLOCK = 2000  # rows whose cards are read at once
 
 
 class Fault(NamedTuple):
+    """A row that cannot be used, and why."""
+
     line: int
     cause: str
     file: str = ""  # where there are several
@@ -64,21 +69,26 @@ class HandFile:
         self, source: Source, rules: Rules, role: str | None, choices: bool, listener: Listener
     ) -> None:
         self._role = None if role is None else FOUR_PLAYER.checked_role(role)  # it has every role
-        self._table = table = table_in(source)
         self._rules, self._choices, self.listener = rules, choices, listener
         self.other_names: list[str] = []  # of the columns that pass through
-        self._readers: dict[int, RowReader] = {}  # by the line of the header
         self._heading: Said | None = None  # the role that a heading gives the rows below it
-        self._clutter, self._put_aside = PassedOver("no hand"), PassedOver("a comment")
         self._heading_line = self._last_hand = 0  # the lines of the latest of each
-        if table.first.names[1:] and not any(layout.gives_cards for layout in table.layouts):
-            raise InputError(no_cards(table.first.line, table.first.names))
-        for layout in table.layouts:
-            if account := what_was_read(table, layout, self._reader(layout).sources):
-                listener.account(account)
-        for doubt in doubts_about(table):
-            listener.doubt(doubt)
-        self.scored = table.scored or any(layout.gives("score") for layout in table.layouts)
+        self._clutter, self._put_aside = PassedOver("no hand"), PassedOver("a comment")
+        self._checked: dict[object, Entry] = {}  # by all that a row says beside its cards
+
+        self._table = table_in(source)
+        self._sections = sections_in(self._table.rows())
+        wanted = with_hands(self._sections) or [_lone_section(self._sections)]
+        readers = [RowReader(each, choices, self.other_names, listener.doubt) for each in wanted]
+        self._readers = dict(zip(wanted, readers, strict=True))
+        self._first = first = readers[0]
+        if not first.is_plain and not any(reader.gives_cards for reader in readers):
+            raise InputError(no_cards(first.section.line, first.names))
+        self._report(readers)
+        self.scored = (first.is_plain and self._sections[0].scored) or any(
+            reader.section.scored if reader.is_plain else "score" in reader.facts
+            for reader in readers
+        )
 
     def good_entries(self, if_unscored: str = "") -> Iterator[Entry]:
         """Yields each good row, and tells the listener of each bad one.
@@ -101,28 +111,26 @@ class HandFile:
                 f"No row can be used. {fault}" if fault else "There are no hands in this file."
             )
 
-    def _reader(self, layout: Layout) -> RowReader:
-        if layout.line not in self._readers:
-            # A header with no hands under it adds no columns to the result.
-            names = self.other_names if layout in self._table.layouts else []
-            self._readers[layout.line] = RowReader(
-                layout, self._choices, names, self.listener.doubt
+    def _report(self, readers: list[RowReader]) -> None:
+        """Tells the listener which columns and which sheet are read, and which are not."""
+        sheet = self._table.sheet
+        for reader in readers:
+            if account := what_was_read(reader, sheet, several_headers=len(readers) > 1):
+                self.listener.account(account)
+        for doubt in dict.fromkeys(note for reader in readers for note in unread_columns(reader)):
+            self.listener.doubt(doubt)
+        for other in self._table.other_sheets:
+            self.listener.doubt(
+                f"Only the sheet {quoted(sheet)} is read. The sheet {quoted(other)} has hands too."
             )
-        return self._readers[layout.line]
 
     def _read(self) -> Iterator[Entry | Fault]:
-        first_header = min(self._table.headers, default=0)
+        first_header = min((line for line in self._sections if line), default=0)
         for reader, rows in self._blocks():
+            self._checked.clear()
             above = rows[0].line < first_header
-            # A throw or a play must be checked against each hand, so then no row is like another.
-            quick = None if self._choices or above else QuickRows(reader, rows, self._rules)
-            for row in rows:
-                found: Entry | Fault | None = quick.entry(row, self._heading) if quick else None
-                if not found:
-                    found = self._read_row(reader, row, above)
-                    if quick and isinstance(found, Entry):
-                        quick.learn(row, self._heading, found)
-                if found:
+            for row, hand in zip(rows, self._hands_in(reader, rows), strict=True):
+                if found := self._read_row(reader, row, hand, above):
                     self._last_hand = row.line
                     yield found
         for passed in (self._clutter, self._put_aside):
@@ -131,45 +139,85 @@ class HandFile:
 
     def _blocks(self) -> Iterator[tuple[RowReader, list[Row]]]:
         """Yields the rows a block at a time, without headers, each block with its reader."""
-        headers, reader = self._table.headers, self._reader(self._table.first)
+        # Sorting a sheet moves its header down among the hands, so it serves those above it too.
+        reader = self._first
         rows: list[Row] = []
-        for row in self._table.rows:
-            if rows and (row.line in headers or len(rows) == _BLOCK):
+        for row in self._table.rows():
+            section = self._sections.get(row.line)
+            if rows and (section or len(rows) == _BLOCK):
                 yield reader, rows
                 rows = []
-            if row.line not in headers:
+            if not section:
                 rows.append(row)
                 continue
-            reader = self._reader(headers[row.line])
+            if section not in self._readers:  # it has no hands, so it adds no columns to the result
+                self._readers[section] = RowReader(section, self._choices, [], self.listener.doubt)
+            reader = self._readers[section]
             # A header of one name, such as "My hands", is also a heading if it follows hands.
-            if len(headers[row.line].names) == 1 and self._last_hand > self._heading_line:
+            if len(section.header) == 1 and self._last_hand > self._heading_line:
                 self._end_the_heading(row)
         if rows:
             yield reader, rows
 
-    def _read_row(self, reader: RowReader, row: Row, above: bool) -> Entry | Fault | None:
-        """The row's entry or fault, or None if it is no hand. `above` means above any header."""
+    def _hands_in(self, reader: RowReader, rows: list[Row]) -> list[Hand | None]:
+        """Reads the cards of many rows at once, for speed. A row that needs more care gets None."""
+        if self._choices:  # a throw and a play must be checked against each hand
+            return [None] * len(rows)
+        cards, suited, read = read_card_texts(list(map(reader.cards_of, rows)), self._rules.dealt)
+        hands = zip(cards.tolist(), suited.tolist(), read.tolist(), strict=True)
+        return [Hand(tuple(dealt), suits) if is_read else None for dealt, suits, is_read in hands]
+
+    def _read_row(
+        self, reader: RowReader, row: Row, hand: Hand | None, above: bool
+    ) -> Entry | Fault | None:
+        """The row's entry or fault, or None for a row that is no hand, such as a title.
+
+        `hand` is the row's cards, if they are already read. `above` means above every header.
+        """
         if reader.is_padding(row.cells, self._rules.dealt):
             if may_hold_a_hand([cell.lstrip('#/ "') for cell in row.cells]):
                 self._put_aside.add(row)
             elif names_a_role(row.cells):
                 self._end_the_heading(row)
             return None
-        if role := reader.role_heading(row):
+        if not hand and "role" not in reader.facts and (role := role_headed(row.cells)):
             self._heading = Said(role, f"the heading on line {row.line}")
             self._heading_line = row.line
             self.listener.account(f"Read: role from {self._heading.source}, from there on.")
             return None
 
-        found = self._entry_or_fault(reader, row)
+        try:
+            found: Entry | Fault = self._entry(reader, row, hand)
+        except InputError as error:
+            found = Fault(row.line, str(error))
         is_bad, among = isinstance(found, Fault), 0 < self._last_hand == row.line - 1
-        if (above or is_bad) and reader.is_clutter(row, above, among):
+        if (above or is_bad) and reader.is_clutter(row.cells, above, among):
             self._clutter.add(row)
             self._end_the_heading(row)
             return None
         if is_bad and (names_a_role(row.cells) or not looks_like_cards(" ".join(row.cells))):
             self._end_the_heading(row)
         return found
+
+    def _entry(self, reader: RowReader, row: Row, hand: Hand | None) -> Entry:
+        """The row's checked entry, or an InputError. `hand` is its cards, if they are already read.
+
+        In a long file most rows differ only in their cards, so the rest is checked once a block.
+        """
+        cells = reader.cells_of(row)
+        rest = reader.beside_cards(cells), self._heading
+        if hand and (like := self._checked.get(rest)):
+            others = reader.others_of(cells, row.line) or ()
+            return Entry(row.line, like.rules, hand, like.role, like.position, others=others)
+
+        fields = reader.fields_of(cells, row.line, self._rules.dealt)
+        others = reader.others_of(cells, row.line) or ()
+        if self._heading:
+            fields.setdefault("role", []).append(self._heading)
+        entry = checked_entry(row.line, fields, self._rules, self._role, self._choices)
+        if hand:
+            self._checked[rest] = entry
+        return entry._replace(others=others) if others else entry
 
     def _end_the_heading(self, row: Row) -> None:
         """Stops using a heading's role, as this row may be a new heading, not understood."""
@@ -181,47 +229,11 @@ class HandFile:
             )
         self._heading = None
 
-    def _entry_or_fault(self, reader: RowReader, row: Row) -> Entry | Fault:
-        try:
-            fields, others = reader.read(row)
-            if self._heading:
-                fields.setdefault("role", []).append(self._heading)
-            entry = checked_entry(row.line, fields, self._rules, self._role, self._choices)
-        except InputError as error:
-            return Fault(row.line, str(error))
-        return entry._replace(others=others) if others else entry
 
+def _lone_section(sections: dict[int, Section]) -> Section:
+    """The section to read by, in a file where no header has hands under it.
 
-class QuickRows:
-    """Speeds up a long file by reading the cards of a whole block of rows at once.
-
-    The first row of each kind, such as the first of the dealer's, is checked in the plain way.
-    Its rules, role and score then serve each later row that has the same cells beside its cards.
+    That is the rows above any header if their cells show what they hold, or else the first header.
     """
-
-    def __init__(self, reader: RowReader, rows: Sequence[Row], rules: Rules) -> None:
-        cards, suited, read = read_card_texts(list(map(reader.cards_of, rows)), rules.dealt)
-        hands = zip(rows, cards.tolist(), suited.tolist(), read.tolist(), strict=True)
-        self._hands = {  # by line
-            row.line: Hand(tuple(dealt), has_suits)
-            for row, dealt, has_suits, is_read in hands
-            if is_read
-        }
-        self._reader = reader
-        self._checked: dict[tuple[tuple[str, ...] | None, Said | None], Entry] = {}
-
-    def entry(self, row: Row, heading: Said | None) -> Entry | None:
-        """Reads a row quickly, by copying all but the cards from an earlier row like it. Returns
-        None if the row needs the full reader."""
-        hand = self._hands.get(row.line)
-        like = hand and self._checked.get((self._reader.kind_of(row), heading))
-        if not hand or not like:
-            return None
-        others = self._reader.others_of(row) or ()
-        return Entry(row.line, like.rules, hand, like.role, like.position, others=others)
-
-    def learn(self, row: Row, heading: Said | None, entry: Entry) -> None:
-        """Remembers what the full reader made of this row, so that rows like it can be read
-        quickly."""
-        if row.line in self._hands and (kind := self._reader.kind_of(row)) is not None:
-            self._checked[kind, heading] = entry
+    unheaded, *headed = sections.values()
+    return headed[0] if headed and not sources_in(unheaded) else unheaded

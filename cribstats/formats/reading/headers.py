@@ -1,4 +1,4 @@
-"""What a column may hold, to judge by its name alone."""
+"""Says what a column may hold, to judge by its name alone."""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import normalize
 
-from cribstats.formats.reading.fields import squeezed
+from cribstats.errors import quoted
+from cribstats.formats.reading.fields import CARD_FIELDS, squeezed
 
 # For each field: names that always mean it, then names that do only if the cells agree.
 _NAMES = {
@@ -42,9 +43,8 @@ _NUMBERED = {
     "discard": "(discard|throw|thrown|d)[12]",
     "keep": "(keep|kept|k)[1-4]",
 }
-CARD_FIELDS = ("cards", "discard", "keep", "starter")
-OF_A_GAME = ("play", "game", "after", "source")  # a review reads these, and they pass through too
 
+# The words that say whose a column is, as in "Opp score".
 _OWNERS = {
     word: owner
     for owner, words in {
@@ -131,7 +131,7 @@ def under_headings(top: Sequence[str], names: Sequence[str]) -> list[str]:
     over, found = "", list(names[:1])
     for at, name in enumerate(names[1:]):
         if at < len(headings) and headings[at]:
-            over = headings[at] * telling[at]
+            over = headings[at] if telling[at] else ""
         found.append(f"{name} ({over})" if name and over and over != name else name)
     return found
 
@@ -154,15 +154,22 @@ def names_the_cards(cells: Sequence[str]) -> bool:
     return "cards" in fields or numbered > 3 or fields >= {"keep", "discard"}
 
 
+def no_cards(line: int, names: Sequence[str]) -> str:
+    """The message for a header, with these names, that does not say which column has the cards."""
+    shown = quoted(", ".join(filter(None, names)), 60)
+    return f"The header on line {line} has no column of cards: {shown}. Name yours 'cards'."
+
+
 def _named(name: str) -> tuple[ColumnClaim, ...]:
+    """The fields that have exactly this name, which is given in lower case with no spaces."""
     numbered = [
         ColumnClaim(f, True, True) for f, form in _NUMBERED.items() if re.fullmatch(form, name)
     ]
     return tuple(numbered) or tuple(
         ColumnClaim(field, certain)
         for certain in (True, False)
-        for field, spellings in _NAMES.items()
-        if name in spellings[not certain].split()
+        for field, (sure, doubtful) in _NAMES.items()
+        if name in (sure if certain else doubtful).split()
     )
 
 
@@ -181,8 +188,10 @@ def _about_a_player(rest: str, owners: list[str]) -> tuple[ColumnClaim, ...]:
 
 
 def _owned(claim: ColumnClaim, owners: list[str], aside: str) -> list[ColumnClaim]:
-    """What a column holds once its owner is allowed for: an opponent's score, say, rather than just
-    a score."""
+    """The claim as the name's owners alter it: "Opp role" is "their role", and "Opp cards" nothing.
+
+    `aside` is the part of the name that is in brackets.
+    """
     if claim.field == "score":
         return _whose_score(claim, owners, aside)
     if claim.field in CARD_FIELDS and claim.field != "starter":
@@ -200,6 +209,7 @@ def _owned(claim: ColumnClaim, owners: list[str], aside: str) -> list[ColumnClai
 
 
 def _whose_score(claim: ColumnClaim, owners: list[str], aside: str) -> list[ColumnClaim]:
+    """The claim to a score, as one player's half ("Opp score") or a whole in order ("Them-us")."""
     if re.search(r"\b(cards?|crib|kept|to)\b", aside):
         return []  # the points of something
     if not owners:
@@ -208,4 +218,5 @@ def _whose_score(claim: ColumnClaim, owners: list[str], aside: str) -> list[Colu
     whole = claim._replace(field="score" if first == "own" else f"score, {first} first")
     if len(owners) > 1 or "first" in aside:
         return [whole]
-    return [claim._replace(field=f"{first} score"), *[whole] * (first == "own")]
+    half = claim._replace(field=f"{first} score")
+    return [half, whole] if first == "own" else [half]  # "My score" may hold both scores

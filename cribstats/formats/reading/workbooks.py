@@ -3,8 +3,6 @@
 import io
 import re
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 from xml.etree.ElementTree import fromstring, iterparse
 
@@ -32,30 +30,38 @@ class _Reader(ExcelReader):
             self.shared_strings = ["".join(run.text or "" for run in each) for each in runs]
 
 
-def workbook_sheets(data: bytes) -> Iterator[tuple[str, list[Row]]]:
-    """Each visible sheet's name and rows."""
-    with _workbook_faults():
-        reader = _Reader(io.BytesIO(data), read_only=True, data_only=True)
-        archive = reader.archive
-        if sum(part.file_size for part in archive.infolist()) > LARGEST_WORKBOOK:
-            raise InputError(
-                f"The workbook unpacks to more than {LARGEST_WORKBOOK >> 20} MB. Save it as CSV."
-            )
-        about = archive.read("xl/workbook.xml") if "xl/workbook.xml" in archive.namelist() else b""
-        if b"purl.oclc.org/ooxml" in about:
-            raise InputError(
-                "This is a Strict Open XML workbook, which cannot be read. Save it as an ordinary "
-                "Excel Workbook (.xlsx), or as CSV."
-            )
-        reader.read()
-        parts = {sheet.name: link.target for sheet, link in reader.parser.find_sheets()}
+def workbook_sheets(data: bytes) -> dict[str, list[Row]]:
+    """The rows of each visible sheet, by the sheet's name."""
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about styles and the like
+            return _sheets(_Reader(io.BytesIO(data), read_only=True, data_only=True))
+    except InputError:
+        raise
+    except Exception as error:  # openpyxl passes on whatever its parsers raise
+        raise InputError(f"This is not a readable .xlsx workbook. {RESAVE}") from error
+
+
+def _sheets(reader: _Reader) -> dict[str, list[Row]]:
+    archive = reader.archive
+    if sum(part.file_size for part in archive.infolist()) > LARGEST_WORKBOOK:
+        raise InputError(
+            f"The workbook unpacks to more than {LARGEST_WORKBOOK >> 20} MB. Save it as CSV."
+        )
+    about = archive.read("xl/workbook.xml") if "xl/workbook.xml" in archive.namelist() else b""
+    if b"purl.oclc.org/ooxml" in about:
+        raise InputError(
+            "This is a Strict Open XML workbook, which cannot be read. Save it as an ordinary "
+            "Excel Workbook (.xlsx), or as CSV."
+        )
+    reader.read()
+    parts = {sheet.name: link.target for sheet, link in reader.parser.find_sheets()}
     # Some programs store 0 for every formula, and ask for them all to be worked out on opening.
     placeholders = bool(re.search(b'fullCalcOnLoad="(1|true)"', about))
-    for sheet in reader.wb.worksheets:
-        if sheet.sheet_state == "visible":
-            with _workbook_faults():
-                rows = _rows(sheet, archive.read(parts[sheet.title]), placeholders)
-            yield sheet.title, rows
+    return {
+        sheet.title: _rows(sheet, archive.read(parts[sheet.title]), placeholders)
+        for sheet in reader.wb.worksheets
+        if sheet.sheet_state == "visible"
+    }
 
 
 def _rows(sheet: Any, xml: bytes, placeholders: bool) -> list[Row]:
@@ -84,6 +90,7 @@ def _rows(sheet: Any, xml: bytes, placeholders: bool) -> list[Row]:
 
 
 def _is_uncomputed(cell: Any, placeholders: bool) -> bool:
+    """Whether the XML cell is a formula with no value. With `placeholders`, 0 is no value."""
     if cell.find("{*}f") is None:
         return False
     value = cell.findtext("{*}v") or ""
@@ -103,14 +110,3 @@ def _fill_down(rows: dict[int, list[str]], merged: str) -> None:
 def _put(cells: list[str], column: int, text: str) -> None:
     cells += [""] * (column - len(cells))
     cells[column - 1] = text
-
-
-@contextmanager
-def _workbook_faults() -> Iterator[None]:
-    try:
-        with warnings.catch_warnings(action="ignore"):  # about styles and the like
-            yield
-    except InputError:
-        raise
-    except Exception as error:  # openpyxl passes on whatever its parsers raise
-        raise InputError(f"This is not a readable .xlsx workbook. {RESAVE}") from error
