@@ -170,6 +170,9 @@ CLUTTERED = {
     "kept and thrown": "Cards (kept),Cards (thrown),Role\n3C 4H 4S 8D,TC KD,d\n2D 6S 7S JC,AH QH,p",
     "a new order": f"{H}\n{ONE}\n\nDiscard,Note,Seat,Hand\nAH QH,late,pone,{B}",
     "a sorted header": f"{ONE}\n{H}\n{TWO}",
+    "a header sorted last": f"{A},pone,TC KD\n{B},dealer,AH QH\nHand,Opp role,Crib",
+    "a label below": f"{ONE}\n{TWO}\nHands,Total",
+    "a title and no header": f"Hands\n{ONE.replace(' ', ',')}\n{TWO.replace(' ', ',')}",
     "numbers above": f"Final score,121-98\nMember,234567\nBest,5H 5S 5C JD 5D\n{H}\n{ONE}\n{TWO}",
     "titles like names": f"Hands\nDeal,1\n{H}\nHands\n{ONE}\nDeal,2\n{TWO}",
     "totals": f"{H},Points\n{ONE},6\nsubtotal,1,,6\n{TWO},4\n2,,,10\nAverage,,,5.0\n,,,10",
@@ -234,6 +237,10 @@ def test_columns_are_read_however_late_they_begin():
     assert read(data)[0][-1] == f"{SECOND} 70-101* 5C"
     plain = f"{A}\n" * 400 + f"{B} 70-101*\n"
     assert read(plain, "pone", choices=False)[0][-1] == f"{B} pone 70-101*"
+
+
+def test_with_no_header_a_score_is_not_taken_for_the_deal():
+    assert read("9,6,K,2,A,A,112-114", choices=False)[:2] == (["A A 2 6 9 K"], [])
 
 
 def test_hand_points_are_not_taken_for_scores():

@@ -15,7 +15,7 @@ from cribstats.formats.reading.clutter import (
 )
 from cribstats.formats.reading.entries import Entry, checked_entry
 from cribstats.formats.reading.fields import Said
-from cribstats.formats.reading.headers import no_cards
+from cribstats.formats.reading.headers import names_known, no_cards
 from cribstats.formats.reading.layout import sources_in
 from cribstats.formats.reading.reports import PassedOver, unread_columns, what_was_read
 from cribstats.formats.reading.rows import RowReader
@@ -233,7 +233,14 @@ class HandFile:
 def _lone_section(sections: dict[int, Section]) -> Section:
     """The section to read by, in a file where no header has hands under it.
 
-    That is the rows above any header if their cells show what they hold, or else the first header.
+    Sorting a sheet can move its header to the very end, so the header takes the rows above it. But
+    if it is too narrow for them and their cells show what they hold, it is a mere label.
     """
-    unheaded, *headed = sections.values()
-    return headed[0] if headed and not sources_in(unheaded) else unheaded
+    above, *headed = sections.values()
+    if not headed:
+        return above
+    first = headed[0]
+    if names_known(first.header) > 1 and len(first.header) >= len(above.samples):
+        first.samples = above.samples
+        return first
+    return above if sources_in(above) else first
