@@ -100,11 +100,11 @@ def _is_binary(text: str) -> bool:
 def text_lines(text: str) -> Iterator[tuple[int, str]]:
     """Yields each line with its number, from 1, without making a second copy of a large text."""
     for number, line in enumerate(re.finditer(r"(?!\Z)([^\r\n]*)(?:\r\n?|\n|\Z)", text), 1):
-        if len(line[1]) > LONGEST_LINE:
+        if len(written := line[1]) > LONGEST_LINE:
             raise InputError(
                 f"Line {number} is longer than the limit of {LONGEST_LINE:,} characters."
             )
-        yield number, line[1].strip("\ufeff\x1a")  # files that were joined have marks in the middle
+        yield number, written.strip("\ufeff\x1a")  # files that were joined have marks in the middle
 
 
 def _check_size(size: int) -> None:

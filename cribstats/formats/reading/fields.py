@@ -16,7 +16,7 @@ HALVES = (("own score", "their score"), ("dealer score", "pone score"))  # each 
 GAME_FIELDS = ("play", "game", "after", "source")  # a review reads these, and passes them on too
 
 DITTO = "〃"
-_DITTOS = (DITTO, '"', "''", "”", "“", "„", "″", "ditto", "do.")
+_DITTOS = {DITTO, '"', "''", "”", "“", "„", "″", "ditto", "do."}
 _MONTH = "(jan|feb|m[aä]r|mrz|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\\.?"
 _TIME = r"([ T]\d\d?:\d\d(:\d\d)?( ?[AP]M)?)?"
 DATE = re.compile(
@@ -39,7 +39,7 @@ _ROLES = (
 _ANSWERS = dict.fromkeys([*_MINE.split(), "1"], "dealer") | dict.fromkeys(
     [*_THEIRS.split(), "0"], "pone"
 )
-_NOTHING = ("", "-", "–", "—", "n/a", "na", "#n/a", "none", "null", "nan", "?")
+_NOTHING = {"", "-", "–", "—", "n/a", "na", "#n/a", "none", "null", "nan", "?"}
 
 
 class Said(NamedTuple):

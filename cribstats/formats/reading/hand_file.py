@@ -190,8 +190,10 @@ class HandFile:
             found: Entry | Fault = self._entry(reader, row, hand)
         except InputError as error:
             found = Fault(row.line, str(error))
-        is_bad, among = isinstance(found, Fault), 0 < self._last_hand == row.line - 1
-        if (above or is_bad) and reader.is_clutter(row.cells, above, among):
+        is_bad = isinstance(found, Fault)
+        if not (is_bad or above):
+            return found
+        if reader.is_clutter(row.cells, above, among_hands=0 < self._last_hand == row.line - 1):
             self._clutter.add(row)
             self._end_the_heading(row)
             return None

@@ -83,20 +83,16 @@ class RowReader:
             return row.cells
         if not self.gives_cards:
             raise InputError(no_cards(self.section.line, self.names))
-        width = len(self.names)
-        if "".join(row.cells[width:]).strip():
-            raise InputError(
-                f"This row has {len(row.cells)} cells and the header has {width}. "
-                "Put quotation marks round a cell that holds the separator."
-            )
-        cells = row.cells[:width] + [""] * (width - len(row.cells))
-        for at, cell in enumerate(cells):
-            if not is_ditto(cell):
-                continue
-            if above and not is_blank(above[at]):
-                cells[at] = above[at]
-            elif at in self._used:
-                raise InputError("A ditto mark has nothing above it that can be read.")
+        cells, width = row.cells, len(self.names)
+        if len(cells) != width:
+            if "".join(cells[width:]).strip():
+                raise InputError(
+                    f"This row has {len(cells)} cells and the header has {width}. "
+                    "Put quotation marks round a cell that holds the separator."
+                )
+            cells = (cells + [""] * width)[:width]
+        if any(map(is_ditto, cells)):
+            cells = self._repeating(cells, above or [""] * width)
         self._above = cells
         return cells
 
@@ -126,6 +122,8 @@ class RowReader:
             return " ".join(row.cells)
         if len(row.cells) != len(self.names):
             return ""
+        if len(self._card_columns) == 1:
+            return row.cells[self._card_columns[0]]
         return " ".join([row.cells[at] for at in self._card_columns])
 
     def beside_cards(self, cells: list[str]) -> tuple[str, ...]:
@@ -167,6 +165,16 @@ class RowReader:
                 if fits(field, text) and not text.strip().isdigit():
                     return False
         return not among_hands or stands_out(" ".join(cells))
+
+    def _repeating(self, cells: list[str], above: list[str]) -> list[str]:
+        """A copy of the cells, with each ditto mark replaced by the cell above it."""
+        filled = list(cells)
+        for at, cell in enumerate(cells):
+            if is_ditto(cell) and not is_blank(above[at]):
+                filled[at] = above[at]
+            elif is_ditto(cell) and at in self._used:
+                raise InputError("A ditto mark has nothing above it that can be read.")
+        return filled
 
     def _texts(self, cells: list[str], field: str) -> list[str]:
         """What a row of any length has in the columns of each source of one field."""
