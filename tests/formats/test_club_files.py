@@ -239,6 +239,12 @@ def test_columns_are_read_however_late_they_begin():
     assert read(plain, "pone", choices=False)[0][-1] == f"{B} pone 70-101*"
 
 
+def test_above_the_header_a_mistyped_hand_is_bad_and_a_ditto_mark_is_read():
+    data = f"Club night,\n5H 5S JD 6C 7C 9Z,pone\n{A},pone\nditto,dealer\ncards,role\n{B},pone"
+    rows, faults, _ = read(data, choices=False)
+    assert rows == [f"{A} pone", f"{A} dealer", f"{B} pone"] and len(faults) == 1
+
+
 def test_with_no_header_a_score_is_not_taken_for_the_deal():
     assert read("9,6,K,2,A,A,112-114", choices=False)[:2] == (["A A 2 6 9 K"], [])
 

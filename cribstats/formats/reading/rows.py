@@ -10,6 +10,7 @@ from cribstats.formats.reading.clutter import (
     holds_a_hand,
     is_comment,
     looks_like_cards,
+    may_hold_a_hand,
     stands_out,
     sums_up,
 )
@@ -151,8 +152,8 @@ class RowReader:
             deals = self._texts(cells, "cards") or [" ".join(chosen)]
         else:
             chosen, deals = [], [" ".join(cells)]
-        if above_the_header:
-            return not holds_a_hand(deals)
+        if above_the_header:  # where titles usually are, but where sorting may have put hands
+            return not (may_hold_a_hand(deals) or any(map(is_ditto, deals)))
         formulas = {at for at, cell in enumerate(cells) if isinstance(cell, Uncomputed)}
         if holds_a_hand(cells) or formulas.intersection(self._card_columns):
             return False
