@@ -10,22 +10,26 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # For code that never allocates: counting references to arrays would cost more than the sums.
 _LEAN = {"error_model": "numpy", "_nrt": False}
+# Fast maths, short of reordering: CFR magnifies a change in the last bit into another strategy.
+_FAST = {"contract", "nnan", "ninf", "nsz"}
 
 
 def compiled(function: Function) -> Function:
+    """Compiles a function so that threads can run it side by side."""
     return cast(Function, njit(nogil=True)(function))
 
 
 def lean(function: Function) -> Function:
     """Compiles a function that allocates no arrays, with fast maths and no reference counting."""
-    return cast(Function, njit(nogil=True, fastmath=True, **_LEAN)(function))
+    return cast(Function, njit(nogil=True, fastmath=_FAST, **_LEAN)(function))
 
 
 def inlined(function: Function) -> Function:
     """Compiles as `lean` does, and inlines, since a call would copy every array's description."""
-    return cast(Function, njit(nogil=True, fastmath=True, forceinline=True, **_LEAN)(function))
+    return cast(Function, njit(nogil=True, fastmath=_FAST, forceinline=True, **_LEAN)(function))
 
 
 def let_compiled_code_call(*functions: Callable[..., Any]) -> None:
+    """Lets compiled code call these plain functions, which stay plain for everyone else."""
     for function in functions:
         register_jitable(**_LEAN)(function)

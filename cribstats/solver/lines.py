@@ -59,6 +59,16 @@ def lines_of_keep(policy: PlayPolicy, role: Role, keep: int) -> PlayedOut:
     return PlayedOut(ends, scores, scored)
 
 
+def pair_values(policy: PlayPolicy, keeps: np.ndarray) -> np.ndarray:
+    """Returns the dealer's mean net pegging for [pone's keep, dealer's keep], among `keeps`."""
+    rows = []
+    for start in range(0, len(keeps), 10):
+        pone = keeps[start : start + 10]
+        ends = play_out(policy, pone.repeat(len(keeps)), np.tile(keeps, len(pone))).ends
+        rows.append(np.bincount(ends.pair, ends.chance * (ends.dealer - ends.pone)))
+    return np.concatenate(rows).reshape(len(keeps), len(keeps))
+
+
 def ends_of(lines: Lines, size: int) -> np.ndarray:
     """Returns the chance of [pone's points, dealer's points] over these finished plays, with points
     capped at `size - 1`."""

@@ -19,15 +19,9 @@ from cribstats.rules import Role, Rules
 from cribstats.scoring.combinatorics import FULL_PACK, set_count
 from cribstats.solver.cfr import Solved, Stop, solve
 from cribstats.solver.checkpoints import Checkpoint
-from cribstats.solver.pegging import (
-    DISCOUNTING,
-    PeggingSolver,
-    Ranges,
-    pack,
-    pair_values,
-    pair_weights,
-    unpack,
-)
+from cribstats.solver.lines import pair_values
+from cribstats.solver.packing import pack, unpack
+from cribstats.solver.pegging import DISCOUNTING, KeepRanges, PeggingSolver, pair_weights
 from cribstats.solver.throws import improve, throw_gains, with_throws
 
 
@@ -41,7 +35,7 @@ class Schedule(NamedTuple):
         return self.rounds * (self.iterations + 1)
 
 
-def keep_ranges(opponent: Opponent) -> Ranges:
+def keep_ranges(opponent: Opponent) -> KeepRanges:
     pone, dealer = (their_cards(opponent, role, FULL_PACK).keeps() for role in opponent.rules.seats)
     return pone, dealer
 

@@ -1,4 +1,3 @@
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import combinations_with_replacement
 
@@ -48,14 +47,13 @@ def test_a_reduced_pack_matches_linear_programming(needs, shorts):
     kinds = np.array([short in shorts for short in SHORT_BY]) / len(shorts)
     pone, dealer = Range(held, np.outer(kinds, held)), Range(held, held[None])
 
-    with ThreadPoolExecutor(1) as pool:
-        play, passes = LastPlay(build_machine(STANDARD, RANKS), needs.dealer, pool), []
-        for done in range(40):
-            discounts = Discounting().after(done, done)
-            by_kind = play.improve(0, needs, dealer, discounts)
-            passes.append([kinds @ by_kind, play.improve(1, needs, pone, discounts)[0]])
-        at_most = kinds @ play.pone_wins(0, needs, dealer, best_response=True)
-        at_least = play.pone_wins(1, needs, pone, best_response=True)[0]
+    play, passes = LastPlay(build_machine(STANDARD, RANKS), needs.dealer), []
+    for done in range(40):
+        discounts = Discounting().after(done, done)
+        by_kind = play.improve(0, needs, dealer, discounts)
+        passes.append([kinds @ by_kind, play.improve(1, needs, pone, discounts)[0]])
+    at_most = kinds @ play.pone_wins(0, needs, dealer, best_response=True)
+    at_least = play.pone_wins(1, needs, pone, best_response=True)[0]
     dealt = pair_weights((held, held), 4).sum(axis=0)
     pone_wins = np.mean(passes[20:], axis=0) @ dealt / dealt.sum()
     assert len(by_kind) == KINDS and pone_wins.min() > 0.05 and pone_wins.max() < 0.95

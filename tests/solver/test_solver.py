@@ -9,14 +9,9 @@ from cribstats.rules import FIVE_CARD, FOUR_PLAYER, STANDARD, THREE_PLAYER
 from cribstats.scoring.combinatorics import set_count, set_number
 from cribstats.solver.cfr import Stop, solve
 from cribstats.solver.keeps import peg_out
-from cribstats.solver.pegging import (
-    DISCOUNTING,
-    PeggingSolver,
-    pack,
-    pair_values,
-    pair_weights,
-    unpack,
-)
+from cribstats.solver.lines import pair_values
+from cribstats.solver.packing import pack, unpack
+from cribstats.solver.pegging import DISCOUNTING, PeggingSolver, pair_weights
 from cribstats.solver.play_states import build_machine
 from cribstats.solver.rebuild import Effort, rebuild, rebuild_match_ups
 from cribstats.solver.whole_deal import Schedule, check_models

@@ -178,7 +178,7 @@ class Training:
         course, solved_so_far = self._course, self.champion.last_deals
         most = Needs(course.pone_needs, course.dealer_needs)
         machine = self._expert.play_policy.machine
-        solver = LastDealSolver(self._expert.rules, machine, most, self._random(3), pool)
+        solver = LastDealSolver(self._expert.rules, machine, most, self._random(3))
         row: list[LastDeal] = []
         stop = Stop(course.iterations, course.exploitability)
         for solution, solved in solver.solve_row(self.champion, stop):

@@ -6,7 +6,6 @@ short of going out.
 """
 
 from collections.abc import Iterator
-from concurrent.futures import Executor
 from typing import NamedTuple
 
 import numpy as np
@@ -122,11 +121,10 @@ class LastDealSolver:
     """The last deal as a game for `cfr.solve`, at one score at a time."""
 
     def __init__(
-        self, rules: Rules, machine: PlayMachine, most: Needs, random: np.random.Generator,
-        pool: Executor,
-    ) -> None:  # fmt: skip
+        self, rules: Rules, machine: PlayMachine, most: Needs, random: np.random.Generator
+    ) -> None:
         self._rules, self._most, self._needs = rules, most, most
-        self._play = LastPlay(machine, most.dealer, pool)
+        self._play = LastPlay(machine, most.dealer)
         self._throws = [_Throws(rules, seat, random) for seat in (PONE, DEALER)]
         self._wins, self._first_cards = (_Mean(), _Mean()), (_Mean(), _Mean())
 

@@ -1,0 +1,330 @@
+"""One compiled pass of counterfactual regret minimisation (CFR) over the two-player play.
+
+A pass serves one player, and visits every *history*: the cards and gos so far. It carries down the
+other player's *reach*, which is the chance of having each holding and having played so. It carries
+up the value of each of the player's own holdings. A game brings the function that values a leaf:
+`pegging.py` plays for points, and `last_deals/play.py` to win.
+
+A *holding* is all that a player knows in private. That is the ranks in hand, and a *kind*: a game
+may sort a seat's hands into several, such as by their show. Its number is hand * kinds + kind.
+Each history has a block of regrets, one for each [rank laid, holding that is left].
+
+Card removal is exact: ranges come divided by their ordered suit counts, and each card laid
+multiplies by how many of its rank were still unlaid.
+"""
+
+from collections.abc import Callable
+from itertools import product
+from math import factorial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cribstats.analysis.search.tree import NEVER_OUT
+from cribstats.models.play import (
+    DEALER,
+    FIRST,
+    GO,
+    MOST_CHOICES,
+    MOVES,
+    NO_MOVE,
+    PONE,
+    PlayMachine,
+    play_hands,
+)
+from cribstats.scoring.combinatorics import (
+    FULL_PACK,
+    rank_counts,
+    rank_sets,
+    set_count,
+    ways,
+)
+from cribstats.solver.compiling import inlined, lean
+from cribstats.system.cores import side_by_side
+
+SIZES = np.array([set_count(cards) for cards in range(5)])  # [cards]: how many hands
+# What the player does in a pass: update the regrets, keep to the strategy, or take the best cards.
+LEARN, FOLLOW, BEST_RESPONSE = range(3)
+
+_ZERO, _ONE = np.float32(0), np.float32(1)
+_DEPTH = 20  # more than the cards and gos of any play
+
+# Fills `out` with the player's values at a leaf. It is compiled, and takes
+# (tree, task, work, state, pone's points, dealer's points, reach, out).
+LeafValues = Callable[..., None]
+
+
+class HistoryTree(NamedTuple):
+    """The tables from which a pass finds its way among histories, and among holdings."""
+
+    machine: PlayMachine
+    closed: np.ndarray  # [state]: whether the game values it as a leaf
+    skips: np.ndarray  # [open state, move]: from a history's block of regrets to its child's
+    size: int  # of all the blocks together
+    holdings: np.ndarray  # [seat, cards]: how many there are
+    options: np.ndarray  # [seat, cards, holding, option]: its different ranks, lowest first
+    rests: np.ndarray  # [seat, cards, holding, option]: the holding that is left after that rank
+    choices: np.ndarray  # [seat, cards, limit, holding]: how many of its options fit
+    ranks: np.ndarray  # [cards, hand, position]
+    copies: np.ndarray  # [cards, hand, position]: how many of that rank come before it
+    counts: np.ndarray  # [cards, hand, rank]
+
+
+class Task(NamedTuple):
+    """What one pass is to do. The fields from `gain_discount` on matter only in learning."""
+
+    player: int  # the seat whose values the pass finds
+    mode: int
+    strategy: np.ndarray  # regrets, or any weights: chances are in proportion to the positive ones
+    payoffs: Any  # the tables that the game needs to value a leaf
+    needs: tuple[int, int] = NEVER_OUT  # the play stops when pone or the dealer pegs so many
+    gain_discount: np.float32 = np.float32(1)  # these three are as in `cfr.Discounts`
+    loss_discount: np.float32 = np.float32(1)
+    weight: np.float32 = np.float32(0)
+    average: np.ndarray = np.zeros(0, np.float32)  # gains the other's strategy, by that weight
+    tremble: np.float32 = np.float32(0)  # the least chance of each card that the other may lay
+
+
+class Scratch(NamedTuple):
+    """One thread's working space, with a row for each history on the way down."""
+
+    reach: np.ndarray  # [depth, move, holding]: the other player's, after each of their moves
+    is_made: np.ndarray  # [depth, move]: whether they ever make it
+    values: np.ndarray  # [depth, move, holding]: the player's, after each move
+    unlaid: np.ndarray  # [move]: how many cards of that rank. A go never runs out
+    spare: np.ndarray  # for the function that values a leaf
+
+
+def tree_of(machine: PlayMachine, closed: np.ndarray, kinds: tuple[int, int]) -> HistoryTree:
+    """Lays out the regrets of a game whose leaves are the `closed` states, and in which pone's and
+    the dealer's hands are of so many `kinds`."""
+    holdings = np.outer(kinds, SIZES)
+    options = np.zeros((2, 5, holdings.max(), MOST_CHOICES), np.uint8)
+    rests = np.zeros(options.shape, np.uint16)
+    choices = np.zeros((2, 5, MOVES, holdings.max()), np.uint8)
+    for seat, cards in product((PONE, DEALER), range(1, 5)):
+        hand, kind = np.divmod(np.arange(holdings[seat, cards]), kinds[seat])
+        hand, these = FIRST[cards] + hand, slice(len(hand))
+        left = np.maximum(play_hands().after[hand] - FIRST[cards - 1], 0)
+        options[seat, cards, these] = play_hands().ranks[hand]
+        rests[seat, cards, these] = left * kinds[seat] + kind[:, None]
+        choices[seat, cards, :, these] = play_hands().choices[:, hand]
+
+    ranks, counts = np.zeros((5, SIZES[4], 4), np.uint8), np.zeros((5, SIZES[4], 13), np.float32)
+    for cards in range(1, 5):
+        ranks[cards, : SIZES[cards], :cards] = rank_sets(cards)
+        counts[cards, : SIZES[cards]] = rank_counts(cards)
+    copies = np.tril(ranks[..., None] == ranks[..., None, :], -1).sum(axis=-1, dtype=np.float32)
+
+    opened = slice(machine.open_states)
+    fitting = (machine.limit - machine.floor)[opened]
+    blocks = fitting * holdings[machine.turn[opened], machine.held - 1]
+    skips, size = machine.lay_out(blocks * ~closed[opened])
+    return HistoryTree(
+        machine, closed, skips, size, holdings, options, rests, choices, ranks, copies, counts
+    )
+
+
+def run_pass(tree: HistoryTree, task: Task, leaf: LeafValues, reach: np.ndarray) -> np.ndarray:
+    """Returns the counterfactual value of each of the player's holdings before the lead.
+
+    `reach` is the other player's range, after `per_ordered_hand`. The cores share out the 13 leads.
+    """
+    machine, top, reach = tree.machine, _scratch(tree), reach.astype(np.float32)
+    out = np.zeros(tree.holdings[task.player, machine.left[0, PONE]], np.float32)
+    if task.player == DEALER:
+        _split_reach(tree, task, top, 0, 0, 0, reach)
+
+    def follow(lead: int) -> None:
+        work, onward = _scratch(tree), top.reach[0, lead] if task.player == DEALER else reach
+        work.unlaid[lead] -= 1
+        state, offset = int(machine.following[0, lead]), int(tree.skips[0, lead])
+        if state != NO_MOVE:
+            _walk(tree, task, leaf, work, state, offset, 1, 0, 0, onward, top.values[0, lead])
+
+    side_by_side(follow, range(13)[::-1])
+    if task.player == DEALER:
+        return np.asarray(top.values[0, :, : len(out)].sum(axis=0), float)
+    _back_up(tree, task, top, 0, 0, 0, out)
+    return out.astype(float)
+
+
+def per_ordered_hand(chances: np.ndarray, kept: int) -> np.ndarray:
+    """Returns `chances[..., keep]` divided by the ways to deal each keep in order. A pass
+    multiplies those ways back in card by card, from the cards that are then unlaid."""
+    orders = np.array([factorial(copies) for copies in range(5)])[rank_counts(kept)].prod(axis=1)
+    return np.asarray(chances / (ways(kept, FULL_PACK) * orders))
+
+
+def pairs_of_keeps(kept: int) -> np.ndarray:
+    """Returns the chance that [keep, other keep], suited independently, share no card."""
+    alone = np.maximum(ways(kept, FULL_PACK), 1)
+    return np.asarray(ways(kept, np.maximum(4 - rank_counts(kept), 0)) / alone)
+
+
+@inlined
+def times_ways(
+    figure: np.float32, tree: HistoryTree, unlaid: np.ndarray, cards: int, hand: int,
+    beside_cards: int, beside_hand: int,
+) -> np.float32:  # fmt: skip
+    """Returns `figure` times the ways to deal one hand in order, from the unlaid cards that are not
+    in the hand beside it. A leaf finishes the card removal with this."""
+    if cards == 1 and beside_cards <= 1:  # such a hand's number is its rank
+        figure *= unlaid[hand] - np.float32(beside_cards == 1 and hand == beside_hand)
+        return figure
+    for at in range(cards):
+        rank = tree.ranks[cards, hand, at]
+        beside = tree.counts[beside_cards, beside_hand, rank]
+        figure *= unlaid[rank] - tree.copies[cards, hand, at] - beside
+    return figure
+
+
+@lean
+def _walk(
+    tree: HistoryTree, task: Task, leaf: LeafValues, work: Scratch, state: int, offset: int,
+    depth: int, pone: int, dealer: int, reach: np.ndarray, out: np.ndarray,
+) -> None:  # fmt: skip
+    """Fills `out` with the counterfactual value of each of the player's holdings at one history.
+
+    The history's regrets start at `offset`, and the players have pegged `pone` and `dealer` in it.
+    """
+    machine, is_mine = tree.machine, tree.machine.turn[state] == task.player
+    holdings = tree.holdings[task.player, machine.left[state, task.player]]
+    for holding in range(holdings):
+        out[holding] = 0
+    if not is_mine:
+        _split_reach(tree, task, work, state, offset, depth, reach)
+    for move in range(MOVES):
+        child, points = np.int64(machine.following[state, move]), machine.points[state, move]
+        if child == NO_MOVE or work.unlaid[move] == 0 or not (is_mine or work.is_made[depth, move]):
+            continue
+        values, onward = work.values[depth, move], reach if is_mine else work.reach[depth, move]
+        pone_now, dealer_now = pone + max(-points, 0), dealer + max(points, 0)
+        work.unlaid[move] -= move != GO
+        if tree.closed[child] or pone_now >= task.needs[PONE] or dealer_now >= task.needs[DEALER]:
+            leaf(tree, task, work, child, pone_now, dealer_now, onward, values)
+        else:
+            below = offset + tree.skips[state, move]
+            _walk(
+                tree, task, leaf, work, child, below,  # type: ignore[arg-type]
+                depth + 1, pone_now, dealer_now, onward, values,
+            )  # fmt: skip
+        work.unlaid[move] += move != GO
+        if not is_mine:
+            for holding in range(holdings):
+                out[holding] += values[holding]
+    if is_mine:
+        _back_up(tree, task, work, state, offset, depth, out)
+
+
+@inlined
+def _split_reach(
+    tree: HistoryTree, task: Task, work: Scratch, state: int, offset: int, depth: int,
+    reach: np.ndarray,
+) -> None:  # fmt: skip
+    """Shares the other player's reach among the moves that they may make at a history, in
+    `work.reach`, and adds those moves to their average strategy."""
+    machine, seat = tree.machine, 1 - task.player
+    cards, onward, is_made = machine.left[state, seat], work.reach[depth], work.is_made[depth]
+    choices, width = tree.choices[seat, cards, machine.limit[state]], tree.holdings[seat, cards - 1]
+    start = offset - machine.floor[state] * width
+    for move in range(MOVES):
+        is_made[move] = False
+        if machine.following[state, move] != NO_MOVE:
+            for holding in range(tree.holdings[seat, cards] if move == GO else width):
+                onward[move, holding] = 0
+    for holding in range(tree.holdings[seat, cards]):
+        held, options = reach[holding], choices[holding]
+        if held == 0:
+            continue
+        if options == 0:
+            onward[GO, holding], is_made[GO] = held, True
+            continue
+        ranks, rests = tree.options[seat, cards, holding], tree.rests[seat, cards, holding]
+        total = _positive_regret(task.strategy, start, width, ranks, rests, options)
+        steady = _ONE - task.tremble * np.float32(options)
+        for option in range(options):
+            rank, rest = ranks[option], rests[option]
+            cell = _cell(start, width, rank, rest)
+            chance = _chance(task.strategy[cell], total, options)
+            onward[rank, rest] = held * work.unlaid[rank] * (chance * steady + task.tremble)
+            is_made[rank] |= onward[rank, rest] > 0
+            if task.weight > 0:
+                task.average[cell] += task.weight * held * chance
+
+
+@inlined
+def _back_up(
+    tree: HistoryTree, task: Task, work: Scratch, state: int, offset: int, depth: int,
+    out: np.ndarray,
+) -> None:  # fmt: skip
+    """Fills `out` from the values of the player's own moves at a history, and updates the regrets
+    if the player is learning."""
+    machine, seat, values = tree.machine, task.player, work.values[depth]
+    cards, floor = machine.left[state, seat], machine.floor[state]
+    choices, width = tree.choices[seat, cards, machine.limit[state]], tree.holdings[seat, cards - 1]
+    start = offset - floor * width
+    for holding in range(tree.holdings[seat, cards]):
+        ranks, rests = tree.options[seat, cards, holding], tree.rests[seat, cards, holding]
+        options = choices[holding]
+        if ranks[0] < floor:  # ruled out by an earlier go
+            continue
+        if options == 0:
+            out[holding] = values[GO, holding]
+            continue
+        if options == 1:
+            out[holding] = values[ranks[0], rests[0]] * work.unlaid[ranks[0]]
+            continue
+        total = _positive_regret(task.strategy, start, width, ranks, rests, options)
+        mean, best = _ZERO, np.float32(-1e30)
+        for option in range(options):
+            rank, rest = ranks[option], rests[option]
+            chance = _chance(task.strategy[_cell(start, width, rank, rest)], total, options)
+            values[rank, rest] *= work.unlaid[rank]
+            mean += chance * values[rank, rest]
+            best = max(best, values[rank, rest])
+        out[holding] = best if task.mode == BEST_RESPONSE else mean
+        if task.mode == LEARN:
+            for option in range(options):
+                rank, rest = ranks[option], rests[option]
+                cell = _cell(start, width, rank, rest)
+                discount = task.gain_discount if task.strategy[cell] > 0 else task.loss_discount
+                task.strategy[cell] = task.strategy[cell] * discount + values[rank, rest] - mean
+
+
+@inlined
+def _cell(start: int, width: int, rank: int, rest: int) -> np.uint64:
+    """Returns the place of one regret, in a block of [rank laid, holding that is left] whose row
+    for aces would be at `start`. An unsigned index is quicker, since it cannot count from the end.
+    """
+    return np.uint64(start + rank * width + rest)
+
+
+@inlined
+def _positive_regret(
+    regrets: np.ndarray, start: int, width: int, ranks: np.ndarray, rests: np.ndarray, options: int
+) -> np.float32:
+    """Returns the sum of the positive regrets of one holding's options."""
+    total = _ZERO
+    for option in range(options):
+        total += max(regrets[_cell(start, width, ranks[option], rests[option])], _ZERO)
+    return total
+
+
+@inlined
+def _chance(regret: np.float32, total: np.float32, options: int) -> np.float32:
+    """Returns an option's chance: its share of the `total` positive regret, or else uniform."""
+    share = max(regret, _ZERO) if total > 0 else _ONE
+    return share / (total if total > 0 else np.float32(options))
+
+
+def _scratch(tree: HistoryTree) -> Scratch:
+    """Returns fresh working space for one thread, with the whole pack unlaid."""
+    holdings = tree.holdings[:, tree.machine.left[0, PONE]].max()
+    return Scratch(
+        reach=np.zeros((_DEPTH, MOVES, holdings), np.float32),
+        is_made=np.zeros((_DEPTH, MOVES), bool),
+        values=np.zeros((_DEPTH, MOVES, holdings), np.float32),
+        unlaid=np.full(MOVES, 4, np.float32),
+        spare=np.zeros(holdings, np.float32),
+    )
