@@ -99,7 +99,9 @@ def net_pegging(job):
             for at in np.flatnonzero(chances):
                 search = Search(Beliefs(rivals[at], turn, None))
                 for stage, reach in zip(search.tree.stages, search.reach, strict=True):
-                    by_leaf = (reach * np.subtract(*search.since_now(stage.pegged))).sum(axis=1)
+                    by_leaf = (reach * np.subtract(*search.tree.since_root(stage.pegged))).sum(
+                        axis=1
+                    )
                     nets[:, at] += chances[at] / 2 * (taken[:, stage.leaves.numbers] @ by_leaf)
     return nets
 

@@ -12,7 +12,7 @@ from measuring import random_deals, report
 import cribstats
 from cribstats.analysis.bulk import even_sample
 from cribstats.analysis.card_advice import rank_cards
-from cribstats.analysis.champion.cards import ChampionPlay, Knowledge, side_that_threw
+from cribstats.analysis.champion.cards import ChampionPlay, Knowledge
 from cribstats.analysis.discard import value_throws
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.pegging import Lines, LinesInPlay
@@ -179,15 +179,12 @@ def network_chances(turn, position):
     """[rank that I may lay]: how often the network lays it."""
     rival, role = opponent("champion"), TWO_SEATS[turn.seat]
     policy = rival.play_policy
-    starters, kept, thrown = (
-        np.array(each) for each in ([turn.starter], [turn.keep], [turn.throw])
-    )
-    ranks, shows = map(rank_of, (kept, thrown, starters)), my_hand_scores(turn)[starters]
-    mine = side_that_threw(rival.champion, turn.seat, *ranks, shows)
+    starters, thrown = np.array([turn.starter]), np.array([[turn.throw]] * 2)
+    # No more of their side is looked at than the cards that they have laid.
     laid = hand_number(rank for seat, rank in turn.laid if seat != turn.seat)
-    theirs = mine._replace(keeps=np.array([laid]))  # no more of their side is looked at
-    scores = np.array(by_seat(*position, role))[:, None]
-    known = Knowledge.of(*by_seat(mine, theirs, role), scores, rank_of(starters))
+    keeps = np.array(by_seat(hand_number(map(rank_of, turn.keep)), laid, role))[:, None]
+    shows, scores = my_hand_scores(turn)[starters], np.array(by_seat(*position, role))[:, None]
+    known = Knowledge.of(rival.champion, keeps, shows, scores, rank_of(starters), rank_of(thrown))
     hands = by_seat(hand_number(turn.held), hand_number([]), role)
     here = np.array([*policy.history(turn.moves(policy)), *hands])[:, None]
     in_play = LinesInPlay(Lines(*np.zeros((4, 1), int)), *here)

@@ -9,14 +9,23 @@ import numpy as np
 from cribstats.analysis.their_cards import suit_extras, their_cards
 from cribstats.cards import JACK, rank_of
 from cribstats.position import by_seat
+from cribstats.scoring.combinatorics import rank_counts
 from cribstats.scoring.tables import hand_points
-from cribstats.solver.lines import lines_of_keep
+from cribstats.solver.lines import play_out
+
+
+def lines_of_keep(opponent, role, keep):
+    """Every line against each keep that can be dealt beside mine. A line's `pair` is that keep."""
+    counts = rank_counts(opponent.rules.kept)
+    theirs = np.flatnonzero((counts + counts[keep]).max(axis=1) <= 4)
+    ends, scores, scored = play_out(opponent.play_policy, *by_seat(np.array([keep]), theirs, role))
+    return ends._replace(pair=theirs[ends.pair]), scores._replace(pair=theirs[scores.pair]), scored
 
 
 def summed_win(values, place, position):
     opponent, role, target = values.opponent, values.role, values.opponent.rules.target
     their_role = opponent.rules.others(role)[0]
-    ends, scores, scored = lines_of_keep(opponent.play_policy, role, values.keep_sets[place])
+    ends, scores, scored = lines_of_keep(opponent, role, values.keep_sets[place])
     keeps = their_cards(opponent, their_role, values.unseen).keeps_by_starter()
     cribs = values.cribs.by_starter()[place]
     after_show = np.ones((target + 70, target + 110))  # the dealer's chance

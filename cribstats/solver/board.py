@@ -12,7 +12,7 @@ from cribstats.analysis.winning.board import SPAN, dealer_wins_before_deal
 from cribstats.cards import JACK, rank_of
 from cribstats.models.board import Board
 from cribstats.models.opponents import Opponent
-from cribstats.models.play import PlayPolicy
+from cribstats.models.play import DEALER, PONE, PlayPolicy
 from cribstats.models.races import Race
 from cribstats.rules import HEELS, Rules
 from cribstats.scoring.combinatorics import set_numbers, splits
@@ -23,15 +23,16 @@ _CHUNK = 50_000
 
 
 class Sample(NamedTuple):
-    """Some deals, each with every line of its play. A line's `pair` is its deal."""
+    """Some deals, each with every way that its play can go. A `pair` in `played` numbers a deal."""
 
     played: PlayedOut  # his heels are among its scores
     starters: np.ndarray
     hands: np.ndarray  # [seat, deal]: points
-    cribs: np.ndarray
+    cribs: np.ndarray  # [deal]: points
 
 
 def solve_board(expert: Opponent, policy: PlayPolicy, deals: int, seed: int) -> Board:
+    """Returns the chances before a deal at every score between experts, from so many `deals`."""
     race, cribs = sample_race(expert, policy, deals, seed)
     (wins,) = dealer_wins_before_deal([race], expert.rules.target)
     return Board.of_wins(wins, race.ends, cribs, expert.rules)
@@ -45,19 +46,17 @@ def sample_race(
     It returns a `Race` of both players' points and who scores first, and the crib's chances of
     [starter's rank, points].
     """
-    (ends, dealer_out), cribs = np.zeros((2, SPAN, SPAN)), np.zeros((13, SCORES))
-    for (pegged, scores, scored), starters, hands, crib in sample_deals(
-        expert, policy, deals, seed
-    ):
-        np.add.at(cribs, (rank_of(starters), crib), 1)
-        pone_shows, dealer_shows = np.array([hands[0], hands[1] + crib], np.intp)[:, pegged.pair]
-        counted = pegged._replace(
-            pone=pegged.pone + pone_shows, dealer=pegged.dealer + dealer_shows
-        )
-        ends += ends_of(counted, SPAN)
-        dealer_out += dealer_out_by(scores, scored, SPAN) + dealer_out_by(
-            counted, dealer_shows, SPAN
-        )
+    ends, dealer_out = np.zeros((2, SPAN, SPAN))
+    cribs = np.zeros((13, SCORES))
+    for sample in sample_deals(expert, policy, deals, seed):
+        np.add.at(cribs, (rank_of(sample.starters), sample.cribs), 1)
+        pegged, scores, scored = sample.played
+        shows = np.array([sample.hands[PONE], sample.hands[DEALER] + sample.cribs], np.intp)
+        pone_shows, dealer_shows = shows[:, pegged.pair]
+        shown = pegged._replace(pone=pegged.pone + pone_shows, dealer=pegged.dealer + dealer_shows)
+        ends += ends_of(shown, SPAN)
+        out_in_the_play = dealer_out_by(scores, scored, SPAN)
+        dealer_out += out_in_the_play + dealer_out_by(shown, dealer_shows, SPAN)
     return Race.of(ends / deals, dealer_out / deals), cribs / cribs.sum(axis=1, keepdims=True)
 
 
@@ -74,9 +73,8 @@ def sample_deals(expert: Opponent, policy: PlayPolicy, deals: int, seed: int) ->
         played = play_out(policy, *(set_numbers(rank_of(keep)) for keep in keeps))
         hands = np.array([show_scores(keep, starters, crib=False) for keep in keeps])
         cribs = show_scores(sort_cards(np.hstack(throws)), starters, crib=True)
-        yield Sample(
-            _after_heels(played, HEELS * (rank_of(starters) == JACK)), starters, hands, cribs
-        )
+        heels = HEELS * (rank_of(starters) == JACK)
+        yield Sample(_after_heels(played, heels), starters, hands, cribs)
 
 
 def best_splits(
@@ -91,6 +89,9 @@ def best_splits(
 
 def _after_heels(played: PlayedOut, heels: np.ndarray) -> PlayedOut:
     """Returns the same played-out deals, with the dealer first scoring `heels[deal]`."""
-    ends, scores = (each._replace(dealer=each.dealer + heels[each.pair]) for each in played[:2])
+    ends, scores = (
+        lines._replace(dealer=lines.dealer + heels[lines.pair])
+        for lines in (played.ends, played.scores)
+    )
     cuts = Lines(np.arange(len(heels)), np.ones(len(heels)), np.zeros_like(heels), heels)
     return PlayedOut(ends, join_lines([cuts, scores]), np.concatenate([heels, played.scored]))

@@ -10,6 +10,9 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+# Measuring exploitability costs one or two iterations, so it waits for so many, then for each few.
+_FIRST_MEASURE, _MEASURE_EVERY = 10, 3
+
 
 class Discounts(NamedTuple):
     """How one iteration discounts the regrets so far, and what it weighs in the average."""
@@ -34,11 +37,14 @@ class Discounting(NamedTuple):
         >>> Discounting().after(regretted=1, averaged=2)
         Discounts(gains=0.5, losses=0.5, weight=9)
         """
-        gains, losses = (regretted**power / (regretted**power + 1) for power in self[:2])
+        powers = self.alpha, self.beta
+        gains, losses = (regretted**power / (regretted**power + 1) for power in powers)
         return Discounts(gains, losses, (averaged + 1) ** self.gamma)
 
 
 class ZeroSumGame(Protocol):
+    """What `solve` needs of a game. The game keeps its own regrets and strategy."""
+
     def improve(self, seat: int, discounts: Discounts) -> None:
         """Updates that seat's regrets, in one pass against the other's current strategy."""
 
@@ -51,12 +57,11 @@ class Stop(NamedTuple):
 
     iterations: int
     exploitability: float = 0  # with 0, it is measured only at the end
-    # Measuring costs as much as one or two iterations, so it waits for so many, then for each few.
-    first_measure: int = 10
-    measure_every: int = 3
 
 
 class Solved(NamedTuple):
+    """How a solve ended: the iterations that it ran, and what a best response still gains."""
+
     iterations: int
     exploitability: float
 
@@ -69,13 +74,9 @@ def solve(
 
     `regretted` and `averaged` are the iterations already in its regrets and its average strategy.
     """
-    measured = range(stop.first_measure, stop.iterations, stop.measure_every)
+    measured = range(_FIRST_MEASURE, stop.iterations, _MEASURE_EVERY) if stop.exploitability else ()
     for done in range(stop.iterations):
-        if (
-            stop.exploitability
-            and done in measured
-            and (found := game.exploitability()) <= stop.exploitability
-        ):
+        if done in measured and (found := game.exploitability()) <= stop.exploitability:
             advance(stop.iterations - done)
             return Solved(done, found)
         discounts = discounting.after(regretted + done, averaged + done)

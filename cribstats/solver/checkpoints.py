@@ -17,11 +17,13 @@ class Checkpoint:
         self._path, self._schedule = path, repr(schedule)
 
     def save(self, **arrays: Any) -> None:
+        """Replaces the file with these arrays in one step, so that a stop cannot leave half."""
         with replacing(self._path) as stream:
             np.savez(stream, schedule=self._schedule, **arrays)
 
     def load(self, **in_place: np.ndarray) -> dict[str, np.ndarray]:
-        """Fills the arrays given, and returns the others. With no checkpoint, it returns none."""
+        """Fills the arrays given from the saved ones of the same names, and returns the other saved
+        arrays by name. If there is no file yet, it returns an empty dictionary."""
         if not self._path.exists():
             return {}
         try:

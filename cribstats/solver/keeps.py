@@ -21,6 +21,7 @@ from cribstats.models.opponents import Opponent, throw_chances
 from cribstats.models.play import DEALER, PONE, play_hands
 from cribstats.models.races import PEGGED, KeepRaces, Race
 from cribstats.notation import as_hand
+from cribstats.position import by_seat
 from cribstats.rules import MAX_COUNT, TWO_SEATS
 from cribstats.scoring import play
 from cribstats.scoring.combinatorics import (
@@ -32,13 +33,13 @@ from cribstats.scoring.combinatorics import (
     ways,
 )
 from cribstats.solver.compiling import compiled, let_compiled_code_call
-from cribstats.solver.lines import PlayedOut, dealer_out_by, ends_of, join_lines, lines_of_keep
+from cribstats.solver.lines import PlayedOut, dealer_out_by, ends_of, join_lines, play_out
 from cribstats.system.cores import side_by_side
 
 
 def keep_races(opponent: Opponent, advance: Callable[[int], None]) -> KeepRaces:
-    """Returns how every keep pegs in each seat: the chances of both players' points, and of who
-    scores first. It tells `advance` of each one done."""
+    """Returns how every keep pegs against this opponent in each seat: the chances of both players'
+    points, and of who scores first. It calls `advance` after each keep."""
     keeps = set_count(opponent.rules.kept)
     dealer_nets = np.zeros((2, keeps))
     ends, dealer_out = np.zeros((2, 2, keeps, PEGGED, PEGGED))
@@ -54,20 +55,20 @@ def keep_races(opponent: Opponent, advance: Callable[[int], None]) -> KeepRaces:
 
 
 def solved_lines(expert: Opponent, seat: int, keep: int) -> PlayedOut:
-    """Returns every way that the play can go under the solved strategy, with its chance given my
-    keep."""
-    unseen = np.array(FULL_PACK) - rank_counts(expert.rules.kept)[keep]
-    theirs = their_keeps_from(expert, TWO_SEATS[1 - seat], unseen)
-    ends, scores, scored = lines_of_keep(expert.play_policy, TWO_SEATS[seat], keep)
-    ends, scores = (
-        lines._replace(chance=lines.chance * theirs.take(lines.pair)) for lines in (ends, scores)
-    )
-    return PlayedOut(ends, scores, scored)
+    """Returns every way that the play can go if I hold `keep` and both of us lay by the solved
+    strategy. The chances allow for how often an expert holds each keep beside mine."""
+    unseen = FULL_PACK - rank_counts(expert.rules.kept)[keep]
+    their_range = their_keeps_from(expert, TWO_SEATS[1 - seat], unseen)
+    theirs = np.flatnonzero(their_range)
+    played = play_out(expert.play_policy, *by_seat(np.array([keep]), theirs, TWO_SEATS[seat]))
+    for lines in (played.ends, played.scores):
+        lines.chance[:] *= their_range[theirs].take(lines.pair)
+    return played
 
 
 def advised_lines(opponent: Opponent, seat: int, keep: int) -> PlayedOut:
-    """Returns every way that the play can go if I follow the advice for points, with its chance
-    given my keep."""
+    """Returns every way that the play can go if I hold `keep` and follow the advice for points
+    against this opponent, with the chance of each."""
     ranks = rank_sets(opponent.rules.kept)[keep].tolist()
     cards = as_hand([(rank, None) for rank in ranks]).cards
     search = Search(Beliefs(opponent, Turn.before_the_play(seat, cards, (), suited=False), None))
@@ -105,11 +106,11 @@ def _last_moves(
     tallies, my_ranks = nodes.pegged[:, None], play_hands().ranks[nodes.hand, 0]
     for gains in tree.table.forced_gains(nodes.state, my_ranks, stage.cards):
         tallies = tallies + gains
-        pone, dealer = pegging_in(gains.ravel())
-        yield _lines(chances, tallies.ravel()), dealer - pone
+        yield _lines(chances, tallies.ravel()), pegging_in(gains.ravel())[DEALER]
 
 
 def _lines(chances: np.ndarray, tallies: np.ndarray) -> Lines:
+    """Returns plays with these chances, and with both players' points unpacked from `tallies`."""
     return Lines(np.zeros_like(tallies), chances, *pegging_in(tallies))
 
 
@@ -169,6 +170,8 @@ def _tables(
 
 @compiled
 def _net_pegging(tables: np.ndarray, keeps: np.ndarray, seat: int, sides: int) -> np.ndarray:
+    """Returns the seat's pegging less the mean of the other sides', for [table of rivals, keep]. It
+    is 0 where the keep cannot be dealt beside those rivals' cards."""
     nets = np.zeros((len(tables), len(keeps)))
     for table in range(len(tables)):
         for keep in range(len(keeps)):

@@ -5,7 +5,8 @@
 
 import numpy as np
 
-from cribstats.models.play import DEALER, GO, NO_MOVE, OVER, PONE, PlayMachine
+from cribstats.analysis.search.tree import forced_points
+from cribstats.models.play import DEALER, NO_MOVE, PONE, PlayMachine
 from cribstats.scoring.combinatorics import FULL_PACK, rank_sets, ways
 from cribstats.solver.cfr import Discounting, Discounts
 from cribstats.solver.compiling import inlined
@@ -116,18 +117,10 @@ def _net_points(
 def _endings(machine: PlayMachine) -> np.ndarray:
     """Returns the net points still to come when neither player has two cards, as [player, state
     counted from the first such, the other's last card, the player's own]."""
-    opened = machine.open_states
-    shape = (len(machine.turn) - opened, 13, 13)
-    state, *cards = np.indices(shape).reshape(3, -1)
-    state += opened
-    points = np.zeros(len(state), np.int8)
-    while len(live := np.flatnonzero(machine.turn[state] != OVER)):
-        at = state[live]
-        card = np.where(machine.turn[at] == DEALER, cards[DEALER][live], cards[PONE][live])
-        move = np.where(card < machine.limit[at], card, GO)
-        points[live] += machine.points[at, move]
-        state[live] = machine.following[at, move]  # NO_MOVE is the last state, where play is over
-    endings = np.zeros((2, shape[0], 13, 16), np.int8)  # sixteen columns fill a vector register
-    endings[DEALER, ..., :13] = points.reshape(shape)
-    endings[PONE, ..., :13] = -points.reshape(shape).transpose(0, 2, 1)
+    closed, ranks = np.arange(machine.open_states, len(machine.turn)), np.arange(13)
+    states, pone_ranks, dealer_ranks = np.broadcast_arrays(*np.ix_(closed, ranks, ranks))
+    points = np.sum(list(forced_points(machine, states, pone_ranks, dealer_ranks)), axis=0)
+    endings = np.zeros((2, len(closed), 13, 16), np.int8)  # sixteen columns fill a vector register
+    endings[DEALER, ..., :13] = points
+    endings[PONE, ..., :13] = -points.transpose(0, 2, 1)
     return endings

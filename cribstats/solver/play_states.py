@@ -23,7 +23,9 @@ class _State(NamedTuple):
     last: int  # who laid the last card
 
 
-class _Row(NamedTuple):
+class _MachineRow(NamedTuple):
+    """All that the machine stores about one state. States with equal rows play alike, and merge."""
+
     turn: int
     left: tuple[int, int]
     floor: int
@@ -33,14 +35,14 @@ class _Row(NamedTuple):
 
 def build_machine(rules: Rules, ranks: Sequence[Rank] = range(13)) -> PlayMachine:
     """Returns the machine of all states that these ranks can reach, with equivalent ones merged."""
-    rows: dict[_Row, int] = {}
+    rows: dict[_MachineRow, int] = {}
 
     @cache
     def visit(state: _State) -> int:
         found = _moves(state, rules, ranks)
         moves = tuple((move, visit(after), scored) for move, (after, scored) in found.items())
         floor, limit = state.floors[state.turn % 2], playable_ranks(state.count)
-        return rows.setdefault(_Row(state.turn, state.left, floor, limit, moves), len(rows))
+        return rows.setdefault(_MachineRow(state.turn, state.left, floor, limit, moves), len(rows))
 
     visit(_State(PONE, (rules.kept, rules.kept), (0, 0), 0, (), DEALER))
     ordered = sorted(rows, key=lambda row: (row.turn == OVER or max(row.left) <= 1, -rows[row]))

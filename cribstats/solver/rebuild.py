@@ -35,6 +35,33 @@ class Effort(NamedTuple):
     champion: Course = Course()
 
 
+class Part(NamedTuple):
+    """A piece of a full rebuild: one variant's champion, or all its other models."""
+
+    rules: Rules
+    champion: bool
+
+    def checkpoint(self, folder: Path) -> Path:
+        """Returns the file in which a solve of this part saves its work so far."""
+        return folder / f"{self.rules.name}{'-champion' if self.champion else ''}.checkpoint"
+
+    def is_solved(self, folder: Path) -> bool:
+        """Returns whether the last file that this part writes is in the folder."""
+        last = f"{BOOKED[-1]}-openings" if self.rules.players == 2 else "pegging"
+        last = "champion" if self.champion else last
+        return (folder / f"{self.rules.name}-{last}.model").exists()
+
+
+def parts_left(variants: Sequence[Rules], folder: Path, champions_only: bool) -> list[Part]:
+    """Lists the parts to build, in order, starting at the checkpoint if a solve was stopped."""
+    parts = [Part(rules, champion=False) for rules in variants if not champions_only]
+    parts += [Part(rules, champion=True) for rules in variants if rules.players == 2]
+    for at, part in enumerate(parts):
+        if part.checkpoint(folder).exists() and all(done.is_solved(folder) for done in parts[:at]):
+            return parts[at:]
+    return parts
+
+
 def rebuild(
     rules: Rules, folder: Path, effort: Effort, progress: Progress = quietly
 ) -> Solved | None:
@@ -58,7 +85,7 @@ def rebuild(
             _larger_table_opponents([random, casual, book], throws, effort, advance)
         )
         return None
-    checkpoint = _checkpoint(folder, rules)
+    checkpoint = Part(rules, champion=False).checkpoint(folder)
     expert, policy, solved = solve_deal(
         book, throws, build_machine(rules), effort.deal, checkpoint, advance
     )
@@ -95,9 +122,10 @@ def rebuild_opening_book(rules: Rules, library: Library, progress: Progress = qu
 def rebuild_champion(
     rules: Rules, library: Library, effort: Effort, progress: Progress = quietly
 ) -> list[Solved]:
-    """Trains the champion of a two-player game, from the expert that the library holds."""
+    """Trains and saves the champion of a two-player game, from the expert that the library holds.
+    It returns how well each last deal was solved."""
     course = effort.champion.for_game(rules)
-    checkpoint = _checkpoint(library.folder, rules, "champion")
+    checkpoint = Part(rules, champion=True).checkpoint(library.folder)
     expert = library.opponent("expert", rules)
     race, _ = sample_race(expert, expert.play_policy, effort.board_deals, SEED)
     training = Training(expert, race, course, SEED, _counting(progress, course.steps))
@@ -105,35 +133,6 @@ def rebuild_champion(
     library.save_champion(champion, ranges_of(champion, expert, SEED), rules)
     checkpoint.unlink(missing_ok=True)
     return training.solves
-
-
-class Part(NamedTuple):
-    """A piece of a full rebuild: one variant's champion, or all its other models."""
-
-    rules: Rules
-    champion: bool  # or else all the variant's other models
-
-
-def parts_left(variants: Sequence[Rules], folder: Path, champions_only: bool) -> list[Part]:
-    """Lists the parts to build, in order, starting at the checkpoint if a solve was stopped."""
-    parts = [Part(rules, False) for rules in variants if not champions_only]
-    parts += [Part(rules, True) for rules in variants if rules.players == 2]
-    for at, (rules, champion) in enumerate(parts):
-        stopped_here = _checkpoint(folder, rules, "champion" if champion else None).exists()
-        if stopped_here and all(_is_solved(part, folder) for part in parts[:at]):
-            return parts[at:]
-    return parts
-
-
-def _is_solved(part: Part, folder: Path) -> bool:
-    """Whether the last file that this part writes is in the folder."""
-    last = f"{BOOKED[-1]}-openings" if part.rules.players == 2 else "pegging"
-    last = "champion" if part.champion else last
-    return (folder / f"{part.rules.name}-{last}.model").exists()
-
-
-def _checkpoint(folder: Path, rules: Rules, part: str | None = None) -> Path:
-    return folder / f"{rules.name}{f'-{part}' if part else ''}.checkpoint"
 
 
 def _counting(progress: Progress, total: int) -> Callable[[int], None]:
@@ -151,6 +150,8 @@ def _counting(progress: Progress, total: int) -> Callable[[int], None]:
 def _fictitious_play(
     opponent: Opponent, throws: dict[Role, Throws], rounds: int, advance: Callable[[int], None]
 ) -> dict[Role, Throws]:
+    """Returns the throws after so many rounds, in each of which every role moves toward its best
+    response, by a smaller step each time."""
     for done in range(rounds):
         throws = improve(opponent, throws, step=3 / (done + 3))
         advance(1)
@@ -163,7 +164,8 @@ def _larger_table_opponents(
     effort: Effort,
     advance: Callable[[int], None],
 ) -> list[Opponent]:
-    """Returns the `plain` opponents with sampled keep values, and an expert built on the last."""
+    """Returns the opponents for three or four players: the `plain` ones, each with sampled values
+    for what its keeps peg, and an expert that starts from the last of them."""
 
     def sampled(opponent: Opponent) -> Opponent:
         values = pegging_units(keep_values(opponent, effort.tables, SEED))

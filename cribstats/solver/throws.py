@@ -18,7 +18,8 @@ _CHUNK = 50_000
 
 
 def best_throws(opponent: Opponent, role: Role, by: str) -> Throws:
-    """Returns the best throws from every real deal, suits and all. Ties share the chance."""
+    """Returns how often each throw is the best against this opponent, by the column `by`, over
+    every real deal with its suits. Throws that tie share the chance."""
     rules = opponent.rules
     deals, counts = every_deal(rules)
     width = split_sets(rules.dealt, rules.thrown)[0].shape[1]
@@ -35,6 +36,7 @@ def best_throws(opponent: Opponent, role: Role, by: str) -> Throws:
 
 
 def with_throws(opponent: Opponent, throws: dict[Role, Throws]) -> Opponent:
+    """Returns a copy of the opponent that throws in each role with these chances."""
     policies = {role: chances.policy(opponent.rules) for role, chances in throws.items()}
     return replace(opponent, throws=policies)
 
@@ -49,10 +51,8 @@ def improve(opponent: Opponent, throws: dict[Role, Throws], step: float) -> dict
 
 
 def throw_gains(opponent: Opponent) -> dict[Role, float]:
-    """Returns the exploitability of each role's throws, in points a deal.
-
-    The players measured are the ones who follow the advice that this opponent gives rise to.
-    """
+    """Returns what a best response gains, in points a deal, on each role's throws. The throws
+    measured are those that the advice against this opponent would make."""
     by, roles = THROWS_FOR[opponent.name], opponent.rules.roles
     advised = with_throws(opponent, {role: best_throws(opponent, role, by) for role in roles})
     counts = every_deal(opponent.rules)[1]
@@ -67,6 +67,7 @@ def throw_gains(opponent: Opponent) -> dict[Role, float]:
 
 
 def _standings(opponent: Opponent, role: Role, by: str) -> Iterator[tuple[slice, np.ndarray]]:
+    """Yields each slice of `every_deal`, with the column `by` for its [deal, throw]."""
     tables = DiscardTables(opponent, role, pegging=by == "total")
     deals = every_deal(opponent.rules)[0]
     for start in range(0, len(deals.ranks), _CHUNK):
@@ -75,6 +76,8 @@ def _standings(opponent: Opponent, role: Role, by: str) -> Iterator[tuple[slice,
 
 
 def _best(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Returns the deal and the throw of each best among `values[deal, throw]`, and its share of the
+    deal's chance."""
     best = ties_for_best(values)
     deal, discard = np.nonzero(best)
     return deal, discard, 1 / best.sum(axis=1)[deal]

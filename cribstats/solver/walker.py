@@ -170,8 +170,8 @@ def times_ways(
     """Returns `figure` times the ways to deal one hand in order, from the unlaid cards that are not
     in the hand beside it. A leaf finishes the card removal with this."""
     if cards == 1 and beside_cards <= 1:  # such a hand's number is its rank
-        figure *= unlaid[hand] - np.float32(beside_cards == 1 and hand == beside_hand)
-        return figure
+        is_beside = beside_cards == 1 and hand == beside_hand
+        return np.float32(figure * (unlaid[hand] - np.float32(is_beside)))
     for at in range(cards):
         rank = tree.ranks[cards, hand, at]
         beside = tree.counts[beside_cards, beside_hand, rank]

@@ -26,16 +26,21 @@ from cribstats.solver.throws import improve, throw_gains, with_throws
 
 
 class Schedule(NamedTuple):
+    """How long the throws and the pegging are solved together. The defaults made the shipped
+    models."""
+
     rounds: int = 10
     iterations: int = 24  # of pegging, in a round
     warm_up: int = 4  # rounds left out of the final average, since the keeps still move
 
     @property
     def steps(self) -> int:
+        """The steps of progress: one for each iteration of pegging, and one for each round."""
         return self.rounds * (self.iterations + 1)
 
 
 def keep_ranges(opponent: Opponent) -> KeepRanges:
+    """Returns the chance that this opponent holds each keep, as pone and as the dealer."""
     pone, dealer = (their_cards(opponent, role, FULL_PACK).keeps() for role in opponent.rules.seats)
     return pone, dealer
 
@@ -48,7 +53,11 @@ def solve_deal(
     path: Path,
     advance: Callable[[int], None],
 ) -> tuple[Opponent, PlayPolicy, Solved]:
-    """Returns the expert and its pegging policy, resuming from any checkpoint at `path`."""
+    """Solves the throws and the pegging together, from the `throws` of the opponent `start`.
+
+    It returns the expert, its pegging policy and how well that was solved. It saves each round in a
+    checkpoint at `path`, and resumes from one that it finds there.
+    """
     rules, solver = start.rules, PeggingSolver(machine, keep_ranges(start))
     # The last round is never recorded, so a resumed solve always has one to run.
     checkpoint, done = Checkpoint(path, schedule), 0
@@ -80,6 +89,8 @@ LIMITS = {("book", "throws"): 0.005, ("expert", "throws"): 0.01, ("expert", "peg
 
 
 class Gain(NamedTuple):
+    """What a best response gains on one saved model, beside the most that it should."""
+
     variant: str
     opponent: str
     decision: str
@@ -102,6 +113,7 @@ def check_models(rules: Rules, library: Library) -> Iterator[Gain]:
 
 
 def _pegging_gains(rules: Rules, library: Library) -> dict[Role, float]:
+    """Returns what each role's best response gains on the saved pegging, in points a deal."""
     expert, policy = library.opponent("expert", rules), library.play_policy(rules)
     pairs = pair_values(policy, np.arange(set_count(rules.kept)))
     if np.abs(pegging_units(pairs) - expert.pegging).max() > 1:

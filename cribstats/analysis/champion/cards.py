@@ -1,7 +1,8 @@
 """How the champion pegs: by the score, its own hand's points and every card that it has seen.
 
-`ChampionPlay` is the strategy. Most of it builds the card network's inputs, from tables of the
-replies to each card and from the `Knowledge` that each player has.
+`ChampionPlay` is the policy. Most of it builds the card network's inputs, from tables of the
+replies to each card and from the `Knowledge` that each player has. It takes many unfinished plays
+at once, and calls each a *line*. An *option* is one of the ranks in a hand, lowest first.
 """
 
 from functools import cache
@@ -33,6 +34,8 @@ from cribstats.scoring.tables import SCORES, hand_points
 
 
 class Replies(NamedTuple):
+    """What the player on turn can do in each state of the play's machine."""
+
     counts: np.ndarray  # [state]. Where states that play alike were merged, the count of one
     fits: np.ndarray  # [state, move]: 1 if the player on turn may make it
     points: np.ndarray  # [state, move]: what it scores for that player
@@ -50,6 +53,7 @@ class HandTables(NamedTuple):
 
 @kept_with_model()
 def replies_in(policy: PlayPolicy) -> Replies:
+    """Tabulates the count in each state of the play, the cards that fit and what they score."""
     machine = policy.machine
     fits = machine.following != NO_MOVE
     sign = np.where(machine.turn == DEALER, 1, -1).astype(np.int8)
@@ -59,8 +63,9 @@ def replies_in(policy: PlayPolicy) -> Replies:
 
 
 def best_answers(policy: PlayPolicy, states: np.ndarray, my_ranks: np.ndarray) -> np.ndarray:
-    """[row, their move]: the most that I could score with one of `my_ranks[position, row]` after
-    that move. The card network uses it to see traps."""
+    """Returns the most that I could score with one of `my_ranks[position, row]`, after each move
+    that the opponent may make in `states[row]`, as [row, move]. The card network uses it to see
+    traps."""
     machine, (states, place) = policy.machine, np.unique(states, return_inverse=True)
     after = machine.following.take(states, axis=0)
     passes = (after != NO_MOVE) & (machine.turn.take(after) != machine.turn[states, None])
@@ -71,6 +76,7 @@ def best_answers(policy: PlayPolicy, states: np.ndarray, my_ranks: np.ndarray) -
 
 @cache
 def hand_tables() -> HandTables:
+    """Returns the facts about every hand of up to four ranks, which are worked out once."""
     copies = np.zeros((FIRST[-1], MOVES), np.uint8)
     ranks, shows = np.full((4, FIRST[-1]), GO), np.zeros((FIRST[-1], 13), np.intp)
     for size in range(1, 5):
@@ -83,13 +89,15 @@ def hand_tables() -> HandTables:
 
 
 def laid_from(keep: np.ndarray, hand: np.ndarray) -> np.ndarray:
-    """The cards already laid, which are each `keep` less the `hand` that is left. All three are
-    rank sets, numbered as in `play_hands`."""
+    """Returns the cards already laid, which are each `keep` less the `hand` that is left. All three
+    are rank sets, numbered as in `play_hands`."""
     keys = hand_tables().keys
     return np.asarray(keys.searchsorted(keys.take(keep) - keys.take(hand)))
 
 
 def _counts(policy: PlayPolicy) -> np.ndarray:
+    """Returns the running count in each state, which the machine does not store. It follows every
+    move from the lead."""
     machine = policy.machine
     counts, states = np.zeros(len(machine.turn), np.int8), np.zeros(1, np.intp)
     pips = np.array([*PIPS, 0], np.int8)
@@ -103,17 +111,9 @@ def _counts(policy: PlayPolicy) -> np.ndarray:
     return counts
 
 
-class Side(NamedTuple):
-    """One player's part of `Knowledge`, with no axis for the seat."""
-
-    keeps: np.ndarray
-    unseen: np.ndarray
-    shows: np.ndarray
-    cribs: np.ndarray
-
-
 class Knowledge(NamedTuple):
-    """All that each player knows at the lead, in many deals. A line's `pair` picks the deal."""
+    """All that each player knows at the lead, in many deals. An unfinished play names its deal by
+    `Lines.pair`."""
 
     keeps: np.ndarray  # [seat, deal], numbered as in `play_hands`
     unseen: np.ndarray  # [seat, deal, move]: the cards of each rank that the player has not seen
@@ -123,39 +123,36 @@ class Knowledge(NamedTuple):
     starters: np.ndarray  # [deal]: the rank
 
     @classmethod
-    def of(cls, pone: Side, dealer: Side, scores: np.ndarray, starters: np.ndarray) -> "Knowledge":
-        """Joins the two sides. `scores` is [seat, deal], or [seat, 1] if the deals share them."""
-        keeps, unseen, shows, cribs = map(np.array, zip(pone, dealer, strict=True))
-        return cls(keeps, unseen, shows, cribs, scores + np.zeros_like(starters), starters)
+    def of(
+        cls,
+        champion: Champion,
+        keeps: np.ndarray,
+        shows: np.ndarray,
+        scores: np.ndarray,
+        starters: np.ndarray,
+        thrown: np.ndarray | None = None,
+    ) -> "Knowledge":
+        """Works out which cards each player has not seen, and what each expects of the crib.
 
-
-def side_that_threw(
-    champion: Champion, seat: int, kept: np.ndarray, thrown: np.ndarray, starters: np.ndarray,
-    shows: np.ndarray,
-) -> Side:  # fmt: skip
-    """What a player knows who kept and threw these sorted ranks, each [deal, position]."""
-    keeps, throws = FIRST[kept.shape[1]] + set_numbers(kept), set_numbers(thrown)
-    seen = rank_counts(thrown.shape[1]).take(throws, axis=0) + rank_counts(1)[starters]
-    return Side(keeps, _unseen(keeps, seen), shows, _mean_cribs(champion)[seat, throws, starters])
-
-
-def side_that_keeps(
-    champion: Champion, keeps: np.ndarray, starters: np.ndarray, shows: np.ndarray
-) -> Side:
-    """What a player knows whose throw is hidden from me. They expect an average crib."""
-    usual_cribs = champion.board.cribs @ np.arange(SCORES)
-    return Side(keeps, _unseen(keeps, rank_counts(1)[starters]), shows, usual_cribs.take(starters))
-
-
-def _unseen(keeps: np.ndarray, also_seen: np.ndarray) -> np.ndarray:
-    unseen = np.zeros((len(keeps), MOVES), np.uint8)
-    unseen[:, :GO] = np.maximum(4 - also_seen - hand_tables().copies[keeps, :GO], 0)
-    return unseen
+        `thrown` has the sorted ranks of [seat, deal, position]. Without it the throws are hidden,
+        and both expect an average crib. `shows` and `scores` are broadcast to [seat, deal].
+        """
+        seen = hand_tables().copies[keeps, :GO] + rank_counts(1)[starters]
+        if thrown is None:
+            cribs = (champion.board.cribs @ np.arange(SCORES)).take(starters)
+        else:
+            throws = set_numbers(thrown)
+            seen += rank_counts(thrown.shape[-1])[throws]
+            cribs = _mean_cribs(champion)[[[PONE], [DEALER]], throws, starters]
+        unseen = np.zeros((*keeps.shape, MOVES), np.uint8)
+        unseen[..., :GO] = np.maximum(4 - seen, 0)
+        shows, cribs, scores, _ = np.broadcast_arrays(shows, cribs, scores, keeps)
+        return cls(keeps, unseen, shows, cribs, scores, starters)
 
 
 @kept_with_model()
 def _mean_cribs(champion: Champion) -> np.ndarray:
-    """[seat, thrown set, starter's rank]: the points that a player expects in the crib."""
+    """Returns the points expected in the crib, as [seat, thrown set, starter's rank]."""
     return np.asarray(champion.averages.cribs @ np.arange(SCORES, dtype=np.float32))
 
 
@@ -173,7 +170,8 @@ _ONE_HOT = np.eye(MAX_COUNT + 1, dtype=np.uint8)
 
 
 class Choices(NamedTuple):
-    """The lines in which the player on turn has more than one rank to choose from."""
+    """The unfinished plays in which the player on turn has more than one rank to choose from, with
+    the card network's inputs. Each such play is a decision, and each of its ranks a row."""
 
     lines: np.ndarray  # [decision]
     inputs: Inputs
@@ -181,7 +179,7 @@ class Choices(NamedTuple):
     point: np.ndarray  # [decision]: what a point is worth there, in the chance of winning
 
 
-class _Decisions(NamedTuple):
+class _PlayerView(NamedTuple):
     """A batch of decisions in the play, as the player on turn sees them."""
 
     seat: np.ndarray
@@ -205,12 +203,12 @@ class _Worth(NamedTuple):
     losses: np.ndarray  # [decision, points to them]
 
 
-class _Laid(NamedTuple):
+class _AfterCard(NamedTuple):
     """What follows each card that may be laid. The last three are [row, their move]."""
 
     rank: np.ndarray
     left: np.ndarray  # my hand without it
-    total: np.ndarray  # the count
+    total: np.ndarray  # the running count
     points: np.ndarray
     passes: np.ndarray  # whether it is then their turn
     again: np.ndarray  # if not, the most that my next card scores
@@ -219,29 +217,29 @@ class _Laid(NamedTuple):
     my_answers: np.ndarray  # the most that I then score
 
     def cards(self, weights: np.ndarray) -> np.ndarray:
-        """[row]: how many unseen cards could follow my card, each counted by the weight of its
-        move, and divided by ten to suit the network."""
+        """Returns how many unseen cards could follow each of my cards, each counted by the weight
+        of its move. The sum is divided by ten to suit the network."""
         return np.asarray((self.fitting * weights) @ np.full(MOVES, 0.1, np.float32))
 
 
 class ChampionPlay:
-    """The champion's strategy in either seat, for the deals of one `Knowledge`."""
+    """The champion's policy for laying cards, in either seat, for the deals of one `Knowledge`."""
 
     def __init__(self, champion: Champion, expert: PlayPolicy, known: Knowledge) -> None:
         self._champion, self._expert, self._known = champion, expert, known
         self._target = len(champion.board.chances)
 
     def chances(self, in_play: LinesInPlay) -> np.ndarray:
-        """[line, option]: the chance that the champion lays each rank that it may, in each
-        unfinished play (a line). A forced go is option 0."""
+        """Returns the chance that the champion lays each of its ranks, as [unfinished play,
+        option]. A forced go is option 0."""
         solved, first_cards = self.solved_first_cards(in_play)
         chances = self.chances_at(self.choices(in_play, but=solved), len(in_play.state))
         chances[solved] = first_cards
         return chances
 
     def chances_at(self, choices: Choices, lines: int) -> np.ndarray:
-        """[line, option]: the card network's chance of each card, in each unfinished play (a line).
-        Where there is no choice, option 0 is certain."""
+        """Asks the card network about the `choices` among so many unfinished plays, and returns the
+        chances of [play, option]. Where there is no choice, option 0 is certain."""
         values = np.full((MOST_CHOICES, len(choices.lines)), -np.inf, np.float32)
         values[choices.option, choices.inputs.decision] = self._champion.cards(choices.inputs)
         chances = np.zeros((lines, MOST_CHOICES), np.float32)
@@ -250,28 +248,26 @@ class ChampionPlay:
         return chances
 
     def choices(self, in_play: LinesInPlay, but: np.ndarray | None = None) -> Choices:
-        """The card network's inputs for each unfinished play (a line) that has a choice of card,
-        except the lines in `but`."""
+        """Builds the card network's inputs for each unfinished play that has a choice of card,
+        except the plays numbered in `but`."""
         options = self._expert.choices(in_play.state, hands_on_turn(self._expert, in_play))
         if but is not None:
             options[but] = 0
         deciding = np.flatnonzero(options > 1)
         in_play, options = in_play.pick(deciding), options.take(deciding)
-        moment = self._moment(in_play)
-        worth = self._worth(moment)
+        view = self._view(in_play)
+        worth = self._worth(view)
         decision, option = np.nonzero(np.arange(MOST_CHOICES) < options[:, None])
-        by_expert = self._expert.chances(in_play.state, in_play.offset, moment.hand)[
-            decision, option
-        ]
-        cards = self._about_cards(moment, worth, decision, option, by_expert / STEPS)
-        inputs = CARD_INPUTS.joined(
-            self._about_situations(moment, worth), cards, decision, np.float32
-        )
+        steps = self._expert.chances(in_play.state, in_play.offset, view.hand)
+        by_expert = steps[decision, option] / STEPS
+        situations = self._about_situations(view, worth)
+        cards = self._about_cards(view, worth, decision, option, by_expert)
+        inputs = CARD_INPUTS.joined(situations, cards, decision, np.float32)
         return Choices(deciding, inputs, option, worth.point)
 
     def solved_first_cards(self, in_play: LinesInPlay) -> tuple[np.ndarray, np.ndarray]:
-        """The unfinished plays whose next card comes from a solved last deal, not the network, and
-        the chance of each option there. Only leads and replies do."""
+        """Returns the unfinished plays whose next card comes from a solved last deal, not the
+        network, and the chance of each option there. Only leads and replies do."""
         known, left = self._known, self._expert.machine.left
         lines = np.flatnonzero(left[in_play.state, DEALER] == left[0, DEALER])
         deals, chances = in_play.lines.pair.take(lines), np.zeros((len(lines), MOST_CHOICES))
@@ -287,7 +283,8 @@ class ChampionPlay:
         solved = chances.any(axis=1)
         return lines[solved], chances[solved]
 
-    def _moment(self, in_play: LinesInPlay) -> _Decisions:
+    def _view(self, in_play: LinesInPlay) -> _PlayerView:
+        """Returns what the player on turn knows in each unfinished play."""
         known, tables = self._known, hand_tables()
         seat = self._expert.machine.turn.take(in_play.state).astype(np.intp)
         deal, dealing = in_play.lines.pair.astype(np.intp), seat == DEALER
@@ -299,7 +296,7 @@ class ChampionPlay:
         pegged, they_pegged = mine_and_theirs(in_play.lines.pone, in_play.lines.dealer)
         their_laid = laid_from(known.keeps[1 - seat, deal], their_hand)
         before = known.unseen[seat, deal]
-        return _Decisions(
+        return _PlayerView(
             seat,
             in_play.state,
             hand,
@@ -313,50 +310,54 @@ class ChampionPlay:
             crib=known.cribs[seat, deal],
         )
 
-    def _worth(self, moment: _Decisions) -> _Worth:
+    def _worth(self, view: _PlayerView) -> _Worth:
+        """Returns what each of either side's next few points does to my chance of winning."""
         wins, ahead = wins_after_play(self._champion), _AHEAD[:, None]
         size = wins.shape[-1]
-        here = (moment.seat * size + moment.own + moment.show) * size + moment.theirs
-        mine = np.where(moment.own + ahead >= self._target, 1, wins.take(here + ahead * size))
-        theirs = np.where(moment.theirs + ahead >= self._target, 0, wins.take(here + ahead))
+        here = (view.seat * size + view.own + view.show) * size + view.theirs
+        mine = np.where(view.own + ahead >= self._target, 1, wins.take(here + ahead * size))
+        theirs = np.where(view.theirs + ahead >= self._target, 0, wins.take(here + ahead))
         for_points = (LEAST_POINT * ahead).astype(np.float32)
         gains = np.maximum(mine - mine[0], 0) + for_points
         losses = np.maximum(theirs[0] - theirs, 0) + for_points
         point = _LIKELIHOOD @ (gains + losses)
         return _Worth(point, (gains / point).T, (losses / point).T)
 
-    def _about_situations(self, moment: _Decisions, worth: _Worth) -> Named:
+    def _about_situations(self, view: _PlayerView, worth: _Worth) -> Named:
+        """Returns the network's inputs that all the cards of a decision share, by name."""
         tables = hand_tables()
-        need, their_need = self._target - moment.own, self._target - moment.theirs
+        need, their_need = self._target - view.own, self._target - view.theirs
         return {
-            "own_laid": tables.copies.take(moment.own_laid, axis=0)[:, :GO],
-            "their_laid": tables.copies.take(moment.their_laid, axis=0)[:, :GO],
-            "unseen": moment.unseen[:, :GO] - np.float32(3.3),
-            "own_cards_down": _ONE_HOT[:5, :4].take(tables.size.take(moment.own_laid), axis=0),
-            "their_cards_down": _ONE_HOT[:5, :5].take(tables.size.take(moment.their_laid), axis=0),
+            "own_laid": tables.copies.take(view.own_laid, axis=0)[:, :GO],
+            "their_laid": tables.copies.take(view.their_laid, axis=0)[:, :GO],
+            "unseen": view.unseen[:, :GO] - np.float32(3.3),
+            "own_cards_down": _ONE_HOT[:5, :4].take(tables.size.take(view.own_laid), axis=0),
+            "their_cards_down": _ONE_HOT[:5, :5].take(tables.size.take(view.their_laid), axis=0),
             "need": need_levels(need),
             "their_need": need_levels(their_need),
-            "need_after_show": need_levels(need - moment.show + 1)[:, :10],
-            "their_need_after_show": need_levels(their_need - moment.their_show)[:, 1:13:2],
+            "need_after_show": need_levels(need - view.show + 1)[:, :10],
+            "their_need_after_show": need_levels(their_need - view.their_show)[:, 1:13:2],
             "gains": worth.gains[:, 1:] * (6 * _LIKELIHOOD[1:]),
             "losses": worth.losses[:, 1:] * (6 * _LIKELIHOOD[1:]),
-            "seat": moment.seat,
-            "crib": (moment.crib - 4.5) / 3,
+            "seat": view.seat,
+            "crib": (view.crib - 4.5) / 3,
             "point_worth": np.log(worth.point) / 3 + 1,
             "bias": np.ones(len(need)),
         }
 
     def _about_cards(
         self,
-        moment: _Decisions,
+        view: _PlayerView,
         worth: _Worth,
         decision: np.ndarray,
         option: np.ndarray,
         by_expert: np.ndarray,
     ) -> Named:
-        laid = self._lay(moment, decision, option)
-        need = self._target - moment.own.take(decision) - laid.points
-        their_need = self._target - moment.theirs.take(decision)
+        """Returns the network's inputs for each card, by name. A card is an `option` of a
+        `decision`, and `by_expert` is how often an expert lays it."""
+        laid = self._lay(view, decision, option)
+        need = self._target - view.own.take(decision) - laid.points
+        their_need = self._target - view.theirs.take(decision)
         gain = worth.gains[decision, np.minimum(laid.points, _AHEAD[-1])]
         return {
             "rank": _ONE_HOT[:GO, :GO].take(laid.rank, axis=0),
@@ -373,22 +374,23 @@ class ChampionPlay:
             "gain": np.minimum(gain, 20) / 3,
             "scores_again": laid.again / np.float32(2),
             **_threats(laid, worth.losses.take(decision, axis=0), their_need),
-            **_chances_to_answer(laid, need, need - moment.show.take(decision)),
+            **_chances_to_answer(laid, need, need - view.show.take(decision)),
         }
 
-    def _lay(self, moment: _Decisions, decision: np.ndarray, option: np.ndarray) -> _Laid:
+    def _lay(self, view: _PlayerView, decision: np.ndarray, option: np.ndarray) -> _AfterCard:
+        """Lays each card in thought, and returns what it scores and what may follow it."""
         machine, hands, replies = self._expert.machine, play_hands(), replies_in(self._expert)
-        cell = moment.hand.take(decision) * MOST_CHOICES + option
+        cell = view.hand.take(decision) * MOST_CHOICES + option
         rank, left = hands.ranks.take(cell), hands.after.take(cell)
-        edge = moment.state.take(decision) * MOVES + rank
+        edge = view.state.take(decision) * MOVES + rank
         after = machine.following.take(edge).astype(np.intp)
-        passes = machine.turn.take(after) == 1 - moment.seat.take(decision)
+        passes = machine.turn.take(after) == 1 - view.seat.take(decision)
 
         # If the turn stays with me they make no move, and state 0, where none scores, stands in.
         theirs, my_ranks = after * passes, hand_tables().ranks[:3].take(left, axis=1)
-        unseen = moment.unseen.take(decision, axis=0) * passes[:, None]
+        unseen = view.unseen.take(decision, axis=0) * passes[:, None]
         answers = best_answers(self._expert, theirs, my_ranks)
-        return _Laid(
+        return _AfterCard(
             rank,
             left,
             total=replies.counts.take(after),
@@ -401,8 +403,9 @@ class ChampionPlay:
         )
 
 
-def _threats(laid: _Laid, losses: np.ndarray, their_need: np.ndarray) -> Named:
-    """The inputs that count the unseen cards they may reply with, and what those score."""
+def _threats(laid: _AfterCard, losses: np.ndarray, their_need: np.ndarray) -> Named:
+    """Returns the card network's inputs that count the unseen cards which the opponent may reply
+    with, and what those score."""
     scoring = np.array([laid.cards(laid.their_points >= least) for least in _REPLY_POINTS])
     each_point = np.diff(np.minimum(losses[:, : len(scoring) + 1], 20)).T
     return {
@@ -413,9 +416,9 @@ def _threats(laid: _Laid, losses: np.ndarray, their_need: np.ndarray) -> Named:
     }
 
 
-def _chances_to_answer(laid: _Laid, need: np.ndarray, short: np.ndarray) -> Named:
-    """The card network's inputs that count their replies which I could score on. `short` is the
-    points that I would still need after counting my hand."""
+def _chances_to_answer(laid: _AfterCard, need: np.ndarray, short: np.ndarray) -> Named:
+    """Returns the card network's inputs that count the opponent's replies which I could score on.
+    `short` is the points that I would still need after counting my hand."""
     answers = laid.my_answers
     return {
         "answers": laid.cards(answers > 0) / 2,
@@ -427,4 +430,5 @@ def _chances_to_answer(laid: _Laid, need: np.ndarray, short: np.ndarray) -> Name
 
 
 def _enough(scored: np.ndarray, needed: np.ndarray) -> np.ndarray:
+    """Returns whether each of `scored[row, move]` is a score, and at least what that row needs."""
     return np.asarray(scored >= np.clip(needed, 1, 99).astype(np.uint8)[:, None])

@@ -9,18 +9,19 @@ from collections.abc import Iterator
 import numpy as np
 
 from cribstats.analysis.their_cards import thrown_for
-from cribstats.analysis.winning.count import CUT_HEELS, Count, after_scoring
+from cribstats.analysis.winning.count import CUT_HEELS, Count, after_scoring, after_the_show
 from cribstats.models.board import WIN, Board
 from cribstats.models.champion import Champion, LastDeal, Needs, kinds_of
 from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent
 from cribstats.models.play import DEALER, PONE, seat_of
-from cribstats.position import Position, by_seat, own_first
+from cribstats.position import Position, by_seat
 from cribstats.rules import TWO_SEATS, Role, Rules
 from cribstats.scoring.combinatorics import FULL_PACK, ways
 from cribstats.scoring.tables import SCORES
 from cribstats.stakes import USUAL_STAKES, Stakes
 
+_KINDS = kinds_of(np.arange(SCORES + 1))  # [points short, kind of hand]
 _NEED_STEPS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 18, 22, 26, 32, 40)
 _MOST_NEED = 64
 # [points needed, step]: 1 where no more than the step is needed
@@ -29,8 +30,9 @@ _NEED_LEVELS = (np.arange(_MOST_NEED)[:, None] <= _NEED_STEPS).astype(np.float32
 
 @kept_with_model()
 def wins_after_play(champion: Champion) -> np.ndarray:
-    """[seat, my score, their score]: my chance once the play is over and my hand is counted. My
-    score may pass the last hole."""
+    """Returns my rough chance of winning once the play is over and my hand is counted, with an
+    average crib and an average hand against me. It is [seat, my score, their score], and my score
+    may pass the last hole."""
     size = len(champion.board.chances) + 2 * SCORES
     with_crib = scoring(champion.board.cribs.mean(axis=0), size)
     pone, dealer = (wins_with_their_hand(champion, seat) for seat in (PONE, DEALER))
@@ -39,29 +41,26 @@ def wins_after_play(champion: Champion) -> np.ndarray:
 
 @kept_with_model()
 def wins_with_their_hand(champion: Champion, seat: int) -> np.ndarray:
-    """[my score, their score]: my chance, when all is counted but an average hand of theirs."""
+    """Returns my rough chance of winning at [my score, their score], when all of the deal has been
+    counted but the opponent's hand, which is taken to be average."""
     size = len(champion.board.chances) + 2 * SCORES
-    counted = win_after_show(champion.board, TWO_SEATS[seat])[:size, :size]
+    own, theirs = np.indices((size, size), sparse=True)
+    pone, dealer = by_seat(own, theirs, TWO_SEATS[seat])
+    dealer_wins = win_after_show(champion.board, pone, dealer)
+    counted = dealer_wins if seat == DEALER else 1 - dealer_wins
     return np.asarray(counted @ scoring(champion.averages.hands[1 - seat], size).T)
 
 
-@kept_with_model()
-def win_after_show(board: Board, role: Role) -> np.ndarray:
-    """[my score, their score]: my chance of winning once a whole deal has been counted.
-
-    Scores may pass the last hole. Pone counts first, and so wins if both of them do.
-    """
+def win_after_show(board: Board, pone: np.ndarray, dealer: np.ndarray) -> np.ndarray:
+    """Returns the dealer's chance of winning when a deal is counted and ends on these scores."""
     target = len(board.chances)
-    dealer_wins = np.ones((target + 4 * SCORES,) * 2)
-    dealer_wins[:target, :target] = board.onward[..., WIN]
-    dealer_wins[target:] = 0
-    return own_first(1 - dealer_wins, dealer_wins.T, role)[0]
+    return after_the_show(board.onward[..., WIN].astype(float), pone, dealer, (target, target))
 
 
 @kept_with_model()
 def point_by_contest(champion: Champion, rules: Rules) -> np.ndarray:
-    """[contest, seat, my score, their score]: how much one point changes my chance to win, to skunk
-    or to escape a skunk (the three contests)."""
+    """Returns how much one point changes my chance to win, to skunk and to escape a skunk (the
+    three contests), as [contest, seat, my score, their score]."""
     point = np.abs(_one_point(champion))
     by_contest = np.zeros((3, *point.shape), point.dtype)
     for contest, (own, theirs) in enumerate(rules.head_starts):
@@ -72,10 +71,10 @@ def point_by_contest(champion: Champion, rules: Rules) -> np.ndarray:
 
 @kept_with_model()
 def attention_by_contest(champion: Champion, rules: Rules) -> np.ndarray:
-    """[contest, seat, my score, their score]: the shares of a point's worth that come from winning,
-    from skunking and from escaping a skunk.
+    """Returns the shares of a point's worth that come from winning, from skunking and from escaping
+    a skunk (the three contests), as [contest, seat, my score, their score].
 
-    They say which of those three contests a champion is playing for.
+    The shares say which of those results a champion is playing for.
     """
     worth = point_by_contest(champion, rules) * np.reshape(USUAL_STAKES.prizes, (3, 1, 1, 1))
     return np.asarray(worth / np.maximum(worth.sum(axis=0), 1e-300))
@@ -83,28 +82,28 @@ def attention_by_contest(champion: Champion, rules: Rules) -> np.ndarray:
 
 @kept_with_model()
 def point_worth(champion: Champion, rules: Rules, stakes: Stakes) -> np.ndarray:
-    """[seat, my score, their score]: what one point is worth at these stakes."""
+    """Returns what one point is worth to me at these stakes, as [seat, my score, their score]."""
     prizes = np.array(stakes.prizes, np.float32)
     return np.tensordot(prizes, point_by_contest(champion, rules), 1)
 
 
 def need_levels(needs: np.ndarray) -> np.ndarray:
-    """[..., step]: the points needed to win, encoded as inputs for the networks: 1 at each
-    threshold that would be enough."""
+    """Encodes points needed to win as inputs for the networks. The result is [..., threshold], with
+    1 at each threshold that would be enough."""
     return _NEED_LEVELS.take(needs, axis=0, mode="clip")
 
 
 def scoring(chances: np.ndarray, size: int) -> np.ndarray:
-    """[score before, score after]: the transition matrix for scoring points with these `chances`.
-    The last score stands for all beyond it."""
+    """Returns the chance of [score before, score after], for scoring points with these `chances`.
+    The last of the `size` scores stands for all beyond it."""
     moves = after_scoring(chances, size)
     moves[:, size - 1] = moves[:, size - 1 :].sum(axis=1)
     return moves[:, :size]
 
 
 def _one_point(champion: Champion) -> np.ndarray:
-    """[seat, my score, their score]: what one point adds to my chance of winning, smoothed over two
-    holes to each side."""
+    """Returns what one point adds to my chance of winning, as [seat, my score, their score]. It is
+    smoothed over two holes to each side."""
     wins = np.pad(
         champion.board.chances[..., WIN], ((0, 2), (0, 2)), constant_values=((0, 0), (1, 1))
     )
@@ -114,17 +113,15 @@ def _one_point(champion: Champion) -> np.ndarray:
     return worth
 
 
-_KINDS = kinds_of(np.arange(SCORES + 1))  # [points short, kind]
-
-
 @kept_with_model(most=8)
 def last_deal(champion: Champion, needs: Needs) -> LastDeal:
+    """Returns the solved last deal at these needs. The latest few are kept unpacked."""
     return champion.last_deals.at(needs)
 
 
 def solved_among(champion: Champion, scores: np.ndarray) -> Iterator[tuple[Needs, np.ndarray]]:
-    """The scores in `scores[seat, place]` whose last deal has a stored solution, each with the
-    places where it occurs."""
+    """Yields each pair of needs among `scores[seat, place]` whose last deal has a stored solution,
+    with the places where it occurs."""
     pone, dealer = len(champion.board.chances) - scores
     solved = np.flatnonzero(champion.last_deals.cover(pone, dealer))
     pone, dealer = pone.take(solved), dealer.take(solved)
@@ -135,8 +132,11 @@ def solved_among(champion: Champion, scores: np.ndarray) -> Iterator[tuple[Needs
 def nearest_solutions(
     champion: Champion, count: Count, pone_needs: np.ndarray, dealer_needs: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The dealer's chance at the nearest solved score, as [pone's need, dealer's need, throw, cut],
-    and how many holes away that score is, as [pone's need, dealer's need, cut]."""
+    """Looks up each counted throw in the solved last deal that is nearest to each score.
+
+    It returns the dealer's chance there, as [pone's need, dealer's need, throw, cut], and how many
+    holes away that solved score is, as [pone's need, dealer's need, cut].
+    """
     after_heels = dealer_needs[:, None] - CUT_HEELS
     shape = len(pone_needs), len(dealer_needs), *count.shows.shape
     most_dealer, most_pone = champion.last_deals.sizes.shape
@@ -160,6 +160,7 @@ def nearest_solutions(
 
 @kept_with_model()
 def _pone_wins(champion: Champion, needs: Needs) -> tuple[np.ndarray, np.ndarray]:
+    """Returns just the chances from a solved last deal, which are small enough to keep them all."""
     return champion.last_deals.pone_wins(needs)
 
 
@@ -167,10 +168,10 @@ def _pone_wins(champion: Champion, needs: Needs) -> tuple[np.ndarray, np.ndarray
 def keeps_to_score(
     opponent: Opponent, position: Position, role: Role, unseen: tuple[int, ...], share: float
 ) -> np.ndarray:
-    """[keep]: the chance that they hold each keep at this endgame score, when dealt from the
-    `unseen` cards.
+    """Returns the opponent's range at this endgame score: the chance of holding each keep, when
+    dealt from the `unseen` cards. `position` and `role` are mine.
 
-    They throw as a champion with that `share` of the chance, and otherwise as an expert.
+    The opponent throws as a champion with that `share` of the chance, and otherwise as an expert.
     """
     rules, seat, (needs, keeps) = opponent.rules, 1 - seat_of(role), opponent.ranges
     # Ranges are stored for some scores, and this one lies between them.

@@ -26,9 +26,10 @@ _HOLES = np.array([0, 1, 2, 4, 8])  # the distances from a solved score that the
 
 
 class ThrowQuestion(NamedTuple):
-    """The throw network's inputs, and how to read its outputs. A row is a score and a case.
+    """The throw network's inputs, and how to read its outputs.
 
-    A case is a throw with one of its possible cuts, in the order of `Count.chances`.
+    A *case* is a throw with one of its possible cuts, in the order of `Count.chances`. There is a
+    row for each score and case.
     """
 
     inputs: Inputs
@@ -38,34 +39,36 @@ class ThrowQuestion(NamedTuple):
     taken: np.ndarray
 
     def dealers_chance(self, numbers: np.ndarray) -> np.ndarray:
-        """[row]: the dealer's chance, from the network's outputs. It allows for card removal: with
-        two fours thrown, a third is far safer to lead."""
+        """Returns the dealer's chance of winning in each row, from the network's outputs. It allows
+        for card removal: with two fours thrown, a third is far safer to lead."""
         return logistic(self.log_odds + numbers[:, ODDS] - self.worth_of(self.taken, numbers))
 
     @staticmethod
     def worth_of(cards: np.ndarray, numbers: np.ndarray) -> np.ndarray:
-        """[row]: what `cards[case, rank]` more in their hand would add to the dealer's log odds."""
+        """Returns what `cards[case, rank]` more in the opponent's hand would add to the dealer's
+        log odds in each row, from the network's outputs."""
         by_rank = numbers[:, RANKS].reshape(-1, *cards.shape)
         return np.asarray(np.einsum("scr,cr->sc", by_rank, cards).ravel())
 
     def ways_to_win(self, numbers: np.ndarray) -> np.ndarray:
-        """[row, seat, way to win]: the shares of a seat's wins that come by pegging out, by
-        counting out and in a later deal, from the network's outputs."""
+        """Returns the shares of a seat's wins that come by pegging out, by counting out and in a
+        later deal, from the network's outputs. The result is [row, seat, way to win]."""
         return softmax(np.log(self.endings + 1e-9) + numbers[:, WAYS].reshape(self.endings.shape))
 
 
 def judged_wins(
     champion: Champion, count: Count, scores: Scores, precision: DTypeLike = float
 ) -> np.ndarray:
-    """[pone's score, dealer's score, throw]: the dealer's chance, by the throw network."""
+    """Returns the throw network's forecast of the dealer's chance of winning after each throw, as
+    [pone's score, dealer's score, throw]."""
     question = ask(champion, count, scores, precision)
     by_cut = question.dealers_chance(champion.throws(question.inputs))
     return mean_over_cuts(count, by_cut, scores)
 
 
 def counted_and_judged_endings(champion: Champion, count: Count, scores: Scores) -> np.ndarray:
-    """The chances of each way to win after one throw, as [2, seat, way]: first by the plain count,
-    and then by the network. The caller blends the two."""
+    """Returns the chances of each way to win after one throw, as [2, seat, way]: first by the plain
+    count, and then by the network. The caller blends the two."""
     question = ask(champion, count, scores)
     numbers = champion.throws(question.inputs)
     wins = question.dealers_chance(numbers)
@@ -111,22 +114,23 @@ def ask(
 
 
 def mean_over_cuts(count: Count, by_row: np.ndarray, scores: Scores) -> np.ndarray:
-    """[pone's score, dealer's score, throw]: the mean over the starters of a figure that the
-    network gave for each score, throw and starter."""
+    """Averages over the starters a figure that the network gave for each score, throw and starter.
+    The result is [pone's score, dealer's score, throw]."""
     throw, cut = np.nonzero(count.chances)
     weights = np.eye(len(count.chances))[throw] * count.chances[throw, cut, None]
     return np.asarray(by_row.reshape(*map(len, scores), -1) @ weights)
 
 
 def dealt_beside(count: Count, seen: np.ndarray) -> np.ndarray:
-    """[..., rank]: how many cards of each rank they are dealt on average, when I have `seen` so
-    many. It lets the network allow for card removal."""
+    """Returns how many cards of each rank the opponent is dealt on average, when I have `seen` so
+    many, as [..., rank]. It lets the network allow for card removal."""
     unseen, dealt = 4.0 - seen, count.kept[0].sum() + count.thrown[0].sum()
     return np.asarray(dealt * unseen / unseen.sum(axis=-1, keepdims=True))
 
 
 def _about_throws(count: Count, needs: Scores) -> dict[str, np.ndarray]:
-    """The inputs that are the same on every cut, for [pone's need, dealer's need, throw]."""
+    """Returns the network's inputs that are the same whatever the starter, by name. Each broadcasts
+    to [pone's need, dealer's need, throw, column]."""
     both = np.stack(np.broadcast_arrays(needs.pone[:, None], needs.dealer), axis=-1)
     levels = need_levels(both).reshape(*both.shape[:2], 1, -1)
     return {

@@ -1,8 +1,8 @@
-"""What they may be holding, and in which style they may be playing, given the cards so far.
+"""What the opponent may be holding, and in which style they may be playing, given the cards so far.
 
-Both are one array, the `reach`: for [style, node, their hand], the chance that they have that
-style and that hand, and make their moves on the way to that node. The same step multiplies it by
-the chance of a card, whether the card has been laid already or lies ahead in the tree.
+Both are one array, the `reach`: for [style, node, their hand], the chance that they have that style
+and that hand, and make their moves on the way to that node. The same step multiplies it by the
+chance of a card, whether the card has been laid already or lies ahead in the tree.
 """
 
 from collections.abc import Iterable
@@ -87,6 +87,8 @@ class Beliefs:
         self.reach /= self.reach.sum()
 
     def holds(self) -> Holds:
+        """Returns the chance that the opponent holds each rank now: as I believe, and by the bare
+        count of unseen cards."""
         laid = rank_counts(self.table.kept - self.cards)[self.node.laid[0]]
         deals = ways(self.cards, self.turn.unseen - laid) if self.cards else np.ones(1)
         deals = after_gos(deals[None], np.zeros(1, int), self.node, self.cards)[0]
@@ -95,7 +97,7 @@ class Beliefs:
         return Holds(*chances.round(14).tolist())  # so that certainties are exact
 
     def styles(self) -> dict[str, float]:
-        """By name: the chance that they are playing in each style."""
+        """Returns the chance that the opponent is playing in each style, by the style's name."""
         found = dict.fromkeys(STYLES, 0.0)
         *by_row, whole_slip = self.reach.sum(axis=(1, 2)).tolist()
         for names, chance in zip(self._names, by_row, strict=True):
@@ -142,14 +144,16 @@ class Beliefs:
     def _chances(
         self, style: Style | EndgameStyle, nodes: Nodes, cards: int, reach: np.ndarray
     ) -> np.ndarray:
+        """Returns how often one style lays each of its ranks, as [option, node, hand]."""
         if isinstance(style, EndgameStyle):
             return style.chances(nodes, cards, reach)
         return style(self.table.policy, nodes, cards)
 
     def _winning_cards(self, nodes: Nodes, cards: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The nodes and hands in which a card would win them the game, and each option's chance.
+        """Finds where a card would win the opponent the game. Whatever its style, an opponent who
+        plays to the score takes such a card.
 
-        Whatever its style, an opponent who plays to the score takes such a card.
+        It returns the node and the hand of each such case, and the chances of [option, case].
         """
         table, their_seat = self.table, 1 - self.table.seat
         need = table.needs[their_seat] - pegging_in(nodes.counted)[their_seat]
@@ -177,10 +181,11 @@ class Beliefs:
 
 
 def after_gos(reach: np.ndarray, came_from: np.ndarray, nodes: Nodes, cards: int) -> np.ndarray:
-    """[..., node, hand]: each node's reach, which is the chance that they hold the hand and play as
-    they did to get there.
+    """Returns the reach at some nodes: the chance that the opponent holds each hand and has played
+    so, as [..., node, hand].
 
-    It is the parent's, with 0 for any hand that could have played when they said go.
+    It is the `reach` of the earlier node that each `came_from`, with 0 for any hand that could have
+    played when the opponent said go.
     """
     reach, gone = reach.take(came_from, axis=-2), np.flatnonzero(nodes.floor)
     if cards and len(gone):
@@ -189,8 +194,8 @@ def after_gos(reach: np.ndarray, came_from: np.ndarray, nodes: Nodes, cards: int
 
 
 def _cells_of_cards(cards: int, nodes: int, at: np.ndarray, ranks: np.ndarray) -> np.ndarray:
-    """[card, the hand that is left]: where to find the chance that they laid that card, in a
-    style's flattened array of [option, node, hand]."""
+    """Returns where to find the chance that the opponent laid each card, in a style's flattened
+    array of [option, node, hand]. The result is [card, the hand that is left]."""
     (option, hand), hands = _laid_from(cards), set_count(cards)
     cells = (option * nodes * hands + hand).take(ranks, axis=0)
     cells += at[:, None] * hands
@@ -206,8 +211,8 @@ def _laid_from(cards: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _keeps(opponent: Opponent, turn: Turn, endgame: Endgame | None) -> np.ndarray:
-    """[2, keep]: the chance of each keep of theirs, if they throw by their own policy and if they
-    throw at random. Both are 0 if it lacks a card that they have laid."""
+    """Returns two ranges as [2, keep]: the chance of each keep if the opponent throws by its own
+    policy, and if it throws at random. Both are 0 for a keep that lacks a card already laid."""
     unseen = tuple(turn.unseen.tolist())
     if endgame:
         role = TWO_SEATS[turn.seat]

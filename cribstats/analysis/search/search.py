@@ -1,11 +1,11 @@
 """My best response to an opponent: what each card is worth, if I go on in the best way.
 
-The reach goes down the tree to its leaves. Each leaf is worth its payoff times its reach, summed
-over their hands. Those values then go back up: their moves add, and I take the best of mine.
+The *reach* is the chance that the opponent holds a hand and plays so. It goes down the tree to its
+leaves. Each leaf is worth its payoff times its reach, summed over their hands. Those values then go
+back up: their moves add, and I take the best of mine.
 """
 
 from collections.abc import Iterator, Sequence
-from copy import copy
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -22,22 +22,18 @@ from cribstats.analysis.search.tree import (
     Level,
     Nodes,
     PlayRules,
-    Stage,
     Tree,
-    pegging_in,
 )
 from cribstats.analysis.winning.after_play import GameWorth, LineChances
 from cribstats.models.play import GO, MOVES
-from cribstats.position import own_first
-from cribstats.rules import TWO_SEATS
-from cribstats.scoring.combinatorics import set_count, unions
+from cribstats.scoring.combinatorics import set_count
 from cribstats.stakes import USUAL_STAKES, Stakes
 
 NO_REPLY = MOVES  # after my card it is my turn again, or the play is over
 
 
 class Reply(NamedTuple):
-    """One move of theirs after a card of mine."""
+    """One move that the opponent may make after a card of mine, and my answer to it."""
 
     move: int  # a rank, or GO
     chance: float
@@ -47,7 +43,8 @@ class Reply(NamedTuple):
 
 
 class Ends(NamedTuple):
-    """Every way that the play may end after each card, if I follow one plan. Each is [end]."""
+    """Every way that the play may end after each card, if I follow one best response. Each array is
+    [end]."""
 
     card: np.ndarray  # the place of my card, among those that I may lay
     reply: np.ndarray  # their move after it, or NO_REPLY
@@ -59,18 +56,19 @@ class Ends(NamedTuple):
     theirs: np.ndarray
 
     def mean(self, figure: np.ndarray) -> np.ndarray:
-        """[card]: the expected value of `figure[end]` if I lay that card, over the ways that the
-        play may then end."""
+        """Returns the expected value of `figure[end]` for each card that I may lay, over the ways
+        that the play may then end."""
         return np.bincount(self.card, self.chance * figure)
 
     def by_reply(self, figure: np.ndarray | int) -> np.ndarray:
-        """[card, their move]: the expected value of a figure if I lay that card, split by their
-        reply."""
+        """Returns each card's expected value of `figure[end]`, split by the opponent's reply, as
+        [card, their move]."""
         cells, cards = self.card * (NO_REPLY + 1) + self.reply, self.card.max() + 1
         return np.bincount(cells, self.chance * figure, cards * (NO_REPLY + 1)).reshape(cards, -1)
 
     def chance_of(self, event: np.ndarray, by_reply: bool = False) -> np.ndarray:
-        """[card], or [card, their move]: the chance of an event, from its chance at each end.
+        """Returns the chance of an event after each card, or each [card, their move], from its
+        chance at each end.
 
         It is 0 or 1 only if it is so at every end. The ends leave out nothing that the cards allow,
         so that is a proof.
@@ -81,7 +79,7 @@ class Ends(NamedTuple):
         return np.where((happens > 0) & (fails > 0), unproven(chance), chance)
 
 
-class _Outcomes(NamedTuple):
+class _PayoffLayout(NamedTuple):
     """The layout of a [their keep, tally] table of payoffs. After the play the game depends on only
     those two, so that table has far fewer cells than the tree has ends."""
 
@@ -104,20 +102,21 @@ class Search:
     def for_points(self) -> "Plan":
         """The best response for my pegging less theirs, whatever the score."""
         tallies = [stage.pegged for stage in self.tree.stages]
-        return Plan(self, tallies, [np.subtract(*self.since_now(each)) for each in tallies])
+        payoffs = [np.subtract(*self.tree.since_root(each)) for each in tallies]
+        return Plan(self.tree, self.reach, tallies, payoffs)
 
     @cached_property
     def for_the_game(self) -> "Plan":
         """The best response for what the game is worth at the stakes. It needs a score."""
-        stages, payoffs = self.tree.stages, []
-        outcomes = self._outcomes([stage.counted for stage in stages])
-        worths = self._game.worths(outcomes.keeps, *self.since_now(outcomes.tallies))
-        for stage in stages:
-            row_starts = outcomes.row_starts.take(self.keeps_at(stage))
+        tallies, payoffs = [stage.counted for stage in self.tree.stages], []
+        layout = self._layout(tallies)
+        worths = self._game.worths(layout.keeps, *self.tree.since_root(layout.tallies))
+        for stage in self.tree.stages:
+            row_starts = layout.row_starts.take(stage.keeps)
             cells = row_starts.take(stage.leaves.nodes.laid, axis=0)
-            cells += outcomes.columns.take(stage.counted)
+            cells += layout.columns.take(stage.counted)
             payoffs.append(worths.take(cells))
-        return Plan(self, [stage.counted for stage in stages], payoffs)
+        return Plan(self.tree, self.reach, tallies, payoffs)
 
     @property
     def best(self) -> "Plan":
@@ -126,29 +125,16 @@ class Search:
         return self.for_the_game if self.beliefs.position else self.for_points
 
     def chances(self) -> LineChances:
-        """My chances to win, skunk and be skunked, at each way that the play may end if I follow
-        the best response for the game."""
+        """Returns my chances to win, skunk and be skunked, at each way that the play may end if I
+        follow the best response for the game."""
         ends = self.for_the_game.ends
-        outcomes = self._outcomes([ends.tally])
-        tables = self._game.chances(outcomes.keeps, *self.since_now(outcomes.tallies))
-        cells = outcomes.row_starts.take(ends.keep) + outcomes.columns.take(ends.tally)
+        layout = self._layout([ends.tally])
+        tables = self._game.chances(layout.keeps, *self.tree.since_root(layout.tallies))
+        cells = layout.row_starts.take(ends.keep) + layout.columns.take(ends.tally)
         return LineChances(*(table.take(cells) for table in tables))
 
-    def since_now(self, tallies: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The points that I peg from this turn on, and those that they do. Each of the `tallies`
-        packs both players' pegging into one number."""
-        return own_first(*pegging_in(tallies - self.tree.root.pegged), TWO_SEATS[self.seat])
-
-    @property
-    def seat(self) -> int:
-        return self.tree.table.seat
-
-    def keeps_at(self, stage: Stage) -> np.ndarray:
-        """[the ranks that they have laid, their hand]: the whole keep that those make, at one stage
-        of the tree."""
-        return np.asarray(unions(self.tree.table.kept - stage.cards, stage.cards))
-
     def _reach_of_leaves(self) -> Iterator[np.ndarray]:
+        """Yields the chance of each [leaf, their hand], for each stage of the tree in turn."""
         reach = self.beliefs.reach
         for stage in self.tree.stages:
             cards, in_all = stage.cards, reach.sum(axis=0) if len(reach) > 1 else reach[0]
@@ -166,14 +152,15 @@ class Search:
         assert beliefs.position
         return GameWorth(beliefs.turn, beliefs.opponent, beliefs.position, self._stakes)
 
-    def _outcomes(self, ending_with: Sequence[np.ndarray]) -> _Outcomes:
+    def _layout(self, ending_with: Sequence[np.ndarray]) -> _PayoffLayout:
+        """Lays out a table of payoffs that has a column for each tally in `ending_with`."""
         occurs = np.zeros(TALLY * TALLY, bool)
         for some in ending_with:
             occurs[some] = True
         keeps, tallies = self.beliefs.turn.their_possible_keeps, np.flatnonzero(occurs)
         rows, columns = np.zeros(set_count(self.tree.table.kept), int), np.zeros(len(occurs), int)
         rows[keeps], columns[tallies] = np.arange(len(keeps)) * len(tallies), range(len(tallies))
-        return _Outcomes(keeps, tallies, rows, columns)
+        return _PayoffLayout(keeps, tallies, rows, columns)
 
 
 @lru_cache(1)  # the search against an expert comes next, from the same root
@@ -182,35 +169,42 @@ def _tree_from(table: PlayRules, root: tuple[int, ...], cards: int) -> Tree:
 
 
 class Plan:
-    """A best response: my best move at every node, for one payoff. `tallies` and `payoffs` each
-    have a [leaf, their hand] array for each stage."""
+    """A best response: my best move at every node, for one payoff.
+
+    `reach`, `tallies` and `payoffs` each have a [leaf, their hand] array for each stage of the
+    tree: the chance of that end, both players' pegging in it, and what it is worth to me.
+    """
 
     def __init__(
-        self, search: Search, tallies: Sequence[np.ndarray], payoffs: Sequence[np.ndarray]
+        self,
+        tree: Tree,
+        reach: Sequence[np.ndarray],
+        tallies: Sequence[np.ndarray],
+        payoffs: Sequence[np.ndarray],
     ) -> None:
-        # The search keeps its plans. So a plan keeps a copy of the search, since arrays that are
-        # held in a cycle are not freed until the next collection.
-        self._search, self._tree, self._tallies = copy(search), search.tree, tallies
-        pairs = zip(search.reach, payoffs, strict=True)
+        self._tree, self._reach, self._tallies = tree, reach, tallies
+        pairs = zip(reach, payoffs, strict=True)
         self._values = self._backed_up([np.einsum("lh,lh->l", *pair) for pair in pairs])
         self.values = self._values[self._tree.levels[0].numbers]  # of each card that I may lay
 
     @cached_property
     def ends(self) -> Ends:
-        search, (first_cards, their_replies), parts = self._search, self.followed, []
-        for stage, reach, tally in zip(self._tree.stages, search.reach, self._tallies, strict=True):
+        """Every way that the play may end, after each card that I may lay now."""
+        (first_cards, their_replies), parts = self.followed, []
+        for stage, reach, tally in zip(self._tree.stages, self._reach, self._tallies, strict=True):
             reached = np.flatnonzero(first_cards.take(stage.leaves.numbers) >= 0)
             at, hand = np.nonzero(reach.take(reached, axis=0))
             leaf = reached.take(at)
             node, cell = stage.leaves.numbers.take(leaf), leaf * reach.shape[1] + hand
-            keep = search.keeps_at(stage)[stage.leaves.nodes.laid.take(leaf), hand]
+            keep = stage.keeps[stage.leaves.nodes.laid.take(leaf), hand]
             parts.append((node, reach.take(cell), keep, tally.take(cell)))
         node, chance, keep, tally = map(np.concatenate, zip(*parts, strict=True))
         card, reply = first_cards[node], their_replies[node]
-        return Ends(card, reply, chance, node, keep, tally, *search.since_now(tally))
+        return Ends(card, reply, chance, node, keep, tally, *self._tree.since_root(tally))
 
     def replies(self, needs: tuple[int, int] = NEVER_OUT) -> list[list[Reply]]:
-        """What they may do after each card. `needs` are mine and theirs, which end the game."""
+        """Lists the opponent's replies to each card that I may lay. `needs` are the points that I
+        and they need to win, after which nobody lays."""
         tree, (first_cards, their_replies) = self._tree, self.followed
         answers = {}
         for level in tree.levels:
@@ -231,7 +225,8 @@ class Plan:
         return found
 
     def _backed_up(self, by_leaf: Sequence[np.ndarray]) -> np.ndarray:
-        """[node]: the leaves' values backed up, summing their moves and maximising over mine."""
+        """Returns a value for each node from those of the leaves: the sum over the opponent's
+        moves, and the best of mine."""
         values = np.zeros(len(self._tree.states))
         for stage, leaf_values in zip(self._tree.stages, by_leaf, strict=True):
             values[stage.leaves.numbers] = leaf_values
@@ -243,9 +238,9 @@ class Plan:
 
     @cached_property
     def masses(self) -> np.ndarray:
-        """[node]: the chance of getting to each point in the play, if I make my own moves toward
-        it. It is summed over all that they may hold."""
-        return self._backed_up([reach.sum(axis=1) for reach in self._search.reach])
+        """The chance of getting to each node, if I make my own moves toward it. It is summed over
+        all that the opponent may hold."""
+        return self._backed_up([reach.sum(axis=1) for reach in self._reach])
 
     @cached_property
     def followed(self) -> tuple[np.ndarray, np.ndarray]:
@@ -265,8 +260,8 @@ class Plan:
         return first_cards, their_replies
 
     def _is_chosen(self, level: Level, masses: np.ndarray) -> np.ndarray:
-        """Whether my best response makes each move at one level of the tree. Ties go to the most
-        points, then the lowest rank."""
+        """Returns whether my best response makes each move at one level of the tree. Ties go to the
+        most points, then the lowest rank."""
         values, parent, machine = self._values, level.parent, self._tree.table.policy.machine
         tied = np.flatnonzero(values[level.numbers] >= values[parent] - TIE * masses[parent])
         points = np.abs(machine.points[self._tree.states[parent[tied]], level.move[tied]])
@@ -276,6 +271,6 @@ class Plan:
         return chosen
 
     def _points(self, node: int, move: int) -> int:
-        """What the move scores for the player who makes it."""
+        """Returns what the move scores for the player who makes it."""
         points = self._tree.table.policy.machine.points
         return 0 if move == GO else abs(points.item(self._tree.states[node], move))

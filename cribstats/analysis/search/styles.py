@@ -16,7 +16,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from cribstats.analysis.champion.cards import ChampionPlay, Knowledge, side_that_keeps
+from cribstats.analysis.champion.cards import ChampionPlay, Knowledge
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.pegging import Lines, LinesInPlay, Turn
 from cribstats.analysis.search.tree import Nodes, PlayRules, pegging_in
@@ -48,13 +48,14 @@ def expert(policy: PlayPolicy, nodes: Nodes, cards: int) -> np.ndarray:
 
 
 def points_at_once(policy: PlayPolicy, states: np.ndarray) -> np.ndarray:
-    """[..., rank]: what a card of each rank would score for the player on turn. `casual` goes by
-    this alone."""
+    """Returns what a card of each rank would score for the player on turn, as [..., rank]. `casual`
+    goes by this alone."""
     return np.asarray(np.abs(policy.machine.points.take(states, axis=0)[..., :GO]))
 
 
 def one_reply_ahead(policy: PlayPolicy, states: np.ndarray) -> np.ndarray:
-    """[state, rank]: its points, less the best reply that can be expected, plus the chance of a go.
+    """Returns each [state, rank]'s points, less the best reply that can be expected, plus the
+    chance of a go.
 
     `book` goes by this. It takes the other hand to be any cards of a whole pack.
     """
@@ -71,7 +72,7 @@ def one_reply_ahead(policy: PlayPolicy, states: np.ndarray) -> np.ndarray:
 
 
 def preferences(policy: PlayPolicy, liking: Liking, states: np.ndarray) -> np.ndarray:
-    """[state, move]: each rank's place in order of `liking`, from 1 for the least liked.
+    """Returns each rank's place in order of `liking`, from 1 for the least liked, as [state, move].
 
     A tie goes to the higher rank. Each state is worked out when it is first met.
     """
@@ -90,20 +91,21 @@ def lays_its_favourite(liking: Liking, policy: PlayPolicy, nodes: Nodes, cards: 
 
 
 def options_of(cards: int) -> np.ndarray:
-    """[option, hand]: the different ranks in every hand of so many cards, lowest first, padded with
-    GO."""
+    """Returns the different ranks in every hand of so many cards, lowest first and padded with GO,
+    as [option, hand]."""
     return np.asarray(play_hands().ranks[FIRST[cards] : FIRST[cards + 1], :cards].T)
 
 
 @kept_with_model()
 def _preferences_so_far(policy: PlayPolicy, liking: Liking) -> np.ndarray:
+    """Returns the table that `preferences` fills in. A state's row is 0 until it is met."""
     return np.zeros((len(policy.machine.turn), GO + 1), np.int8)
 
 
 @cache
 def _any_card(cards: int) -> np.ndarray:
-    """[option, how many ranks fit, hand]: the chance of laying each rank, for a player who picks
-    any card that fits."""
+    """Returns the chance of laying each rank, for a player who picks any card that fits, as
+    [option, how many ranks fit, hand]."""
     ranks = options_of(cards)
     copies = (ranks[..., None] == rank_sets(cards)).sum(axis=-1)
     fitting = copies[:, None] * (ranks[:, None] < np.arange(14)[:, None])
@@ -125,7 +127,8 @@ MOST_ASKED = 2500
 
 
 class Endgame(NamedTuple):
-    """The scores that a champion plays by in a deal: with `Forecaster.contest`'s head start."""
+    """The scores that a champion plays by in a late deal. If it is playing for a skunk, or to
+    escape one, they include the head start that turns that result into a win."""
 
     share: float  # how far the champion's models count in this deal, from 0 to 1
     before_deal: Position
@@ -133,7 +136,8 @@ class Endgame(NamedTuple):
 
 
 def endgame_of(forecaster: Forecaster, turn: Turn, position: Position | None) -> Endgame | None:
-    """This deal's `Endgame`, or None if it is too early. The score before the deal decides."""
+    """Returns the scores that a champion plays by in this deal, or None if it is too early in the
+    game for it to heed the score. The score before the deal decides."""
     opponent, role = forecaster.opponent, TWO_SEATS[turn.seat]
     if position is None or not opponent.plays_to_score:
         return None
@@ -158,19 +162,19 @@ class EndgameStyle:
         starters = _typical_starters(turn)
         keeps = np.arange(len(starters))
         shows = hand_points(kept)[keeps, starters]
-        theirs = side_that_keeps(champion, FIRST[kept] + keeps, starters, shows)
         # The network is shown nothing of my side but the cards that I have laid.
-        mine = theirs._replace(keeps=np.full_like(keeps, hand_number(ranks_of(turn.keep))))
+        mine = np.full_like(keeps, hand_number(ranks_of(turn.keep)))
+        both_keeps = np.array(by_seat(mine, FIRST[kept] + keeps, role))
         scores = np.array(by_seat(*endgame.at_lead, role))[:, None]
-        known = Knowledge.of(*by_seat(mine, theirs, role), scores, starters)
+        known = Knowledge.of(champion, both_keeps, shows, scores, starters)
         self._network = ChampionPlay(champion, table.policy, known)
         self._table, self._share = table, endgame.share
 
     def chances(self, nodes: Nodes, cards: int, reach: np.ndarray) -> np.ndarray:
-        """[option, node, hand]: the chance that a champion lays each of its ranks.
+        """Returns the chance that a champion lays each of its ranks, as [option, node, hand].
 
-        To save time, the network is asked only about the likeliest decisions, by their `reach`. The
-        expert stands in for the rest.
+        To save time, the network is asked only about the likeliest decisions. `reach[node, hand]`
+        is the chance of each. The expert stands in for the rest.
         """
         table, policy = self._table, self._table.policy
         chances = expert(policy, nodes, cards)
@@ -187,8 +191,8 @@ class EndgameStyle:
         return chances
 
     def _asked(self, nodes: Nodes, hand: np.ndarray, cards: int) -> np.ndarray:
-        """[option, decision]: the card network's chance of laying each rank, from each `hand` at
-        its node."""
+        """Returns the card network's chance of laying each rank, from each `hand` at its node, as
+        [option, decision]."""
         keeps = unions(self._table.kept - cards, cards)[nodes.laid, hand]
         lines = Lines(keeps, np.ones(len(keeps)), *pegging_in(nodes.pegged))
         hands = by_seat(nodes.hand, FIRST[cards] + hand, TWO_SEATS[self._table.seat])
@@ -198,7 +202,8 @@ class EndgameStyle:
 
 
 def _typical_starters(turn: Turn) -> np.ndarray:
-    """[their keep]: the starter's rank, or if I do not know it, one that gives the median show."""
+    """Returns a starter's rank for each keep of the opponent's: the real one, or if I do not know
+    it, one that gives that keep its median show."""
     by_help = hand_points(len(turn.keep)).argsort(axis=1, kind="stable")
     chances = np.take_along_axis(starters_beside(turn).T, by_help, axis=1)
     middle = (chances.cumsum(axis=1) >= 0.5).argmax(axis=1)

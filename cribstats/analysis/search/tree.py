@@ -1,25 +1,29 @@
 """The public tree: every way that the rest of the play can go, as far as both players can see it.
 
-A node is one sequence of cards and gos. It stands for every hand that they may still hold, so a
-figure that depends on their cards is an array of [node, their hand]. Their hands are numbered as
-in `combinatorics.rank_sets`. The tree is the same whoever they are.
+A node is one sequence of cards and gos. It stands for every hand that the opponent ("they") may
+still hold, so a figure that depends on their cards is an array of [node, their hand]. Their hands
+are numbered as in `combinatorics.rank_sets`. The tree is the same whoever they are.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from cribstats.models.play import (
+    DEALER,
     FIRST,
     GO,
     MOST_CHOICES,
     MOVES,
     NO_MOVE,
     OVER,
+    PlayMachine,
     PlayPolicy,
     play_hands,
 )
+from cribstats.position import by_seat, own_first
+from cribstats.rules import TWO_SEATS
 from cribstats.scoring.combinatorics import rank_counts, set_count, unions
 
 # A tally is both players' pegging in one number: pone's points * TALLY + the dealer's.
@@ -32,6 +36,26 @@ def pegging_in(tallies: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Unpacks pone's points and the dealer's from tallies, which hold both in one integer."""
     pone = tallies // TALLY
     return pone, tallies - pone * TALLY
+
+
+def tally_of(points: np.ndarray) -> np.ndarray:
+    """Packs points (the dealer's positive, pone's negative) as tallies: integers that hold both
+    players' pegging, and so can be added in one step."""
+    return np.asarray(points * np.where(points < 0, np.int16(-TALLY), np.int16(1)))
+
+
+def forced_points(
+    machine: PlayMachine, states: np.ndarray, pone_ranks: np.ndarray, dealer_ranks: np.ndarray
+) -> Iterator[np.ndarray]:
+    """Plays on from `states` in which each player has at most one card, of these ranks. It yields
+    the points of each move in turn: the dealer's positive, and pone's negative."""
+    while ((turn := machine.turn.take(states)) != OVER).any():
+        rank = np.where(turn == DEALER, dealer_ranks, pone_ranks)
+        edge = states * MOVES + np.where(rank < machine.limit.take(states), rank, GO)
+        yield machine.points.take(edge)
+        # An impossible move leads to NO_MOVE, which as an index is the machine's last state. The
+        # play is over there, so such a play stops, and one that has ended stays so.
+        states = machine.following.take(edge)
 
 
 class Nodes(NamedTuple):
@@ -47,10 +71,12 @@ class Nodes(NamedTuple):
 
     @classmethod
     def one(cls, *fields: int) -> "Nodes":
+        """Returns a batch of one node, from its fields in order."""
         types = [np.intp] * 5 + [np.int16] * 2  # a tally is small, since the ends have a million
         return cls(*(np.array([field], kind) for field, kind in zip(fields, types, strict=True)))
 
     def pick(self, chosen: np.ndarray) -> "Nodes":
+        """Returns the nodes at these indices."""
         return Nodes(*(column.take(chosen) for column in self))
 
 
@@ -64,25 +90,28 @@ class PlayRules(NamedTuple):
 
     @property
     def kept(self) -> int:
+        """How many cards each player holds at the lead."""
         return int(self.policy.machine.left.item(0, 0))
 
     def is_out(self, tallies: np.ndarray) -> np.ndarray:
-        """Whether either player has pegged out."""
+        """Returns whether either player has pegged out, for each tally of both players' pegging."""
         pone, dealer = pegging_in(tallies)
         return np.asarray((pone >= self.needs[0]) | (dealer >= self.needs[1]))
 
     def after_mine(self, nodes: Nodes, moves: np.ndarray) -> Nodes:
+        """Returns the nodes after I make these moves, each a rank or GO."""
         hands = play_hands()
         option = hands.choices[moves, nodes.hand]  # the ranks that I hold below this one
         left = np.where(moves == GO, nodes.hand, hands.after[nodes.hand, option % MOST_CHOICES])
         return self._moved(nodes, moves)._replace(hand=left)
 
     def after_their_go(self, nodes: Nodes) -> Nodes:
+        """Returns the nodes after the opponent says go, which rules out the ranks that fit."""
         floor = np.maximum(nodes.floor, self.policy.machine.limit.take(nodes.state))
         return self._moved(nodes, np.full_like(floor, GO))._replace(floor=floor)
 
     def after_their_card(self, nodes: Nodes, ranks: np.ndarray, cards: int) -> Nodes:
-        """The nodes after they lay these `ranks`, from a hand of so many `cards`."""
+        """Returns the nodes after the opponent lays these `ranks`, holding so many `cards`."""
         laid = unions(self.kept - cards, 1).take(nodes.laid * 13 + ranks)
         return self._moved(nodes, ranks)._replace(laid=laid)
 
@@ -115,20 +144,13 @@ class PlayRules(NamedTuple):
     def forced_gains(
         self, states: np.ndarray, my_ranks: np.ndarray, cards: int
     ) -> list[np.ndarray]:
-        """The points of each move in turn once nobody has a choice, packed as in `tally_of`, for
-        [place in `states`, their hand]."""
-        machine = self.policy.machine
+        """Returns the points of each move in turn once nobody has a choice, packed as in
+        `tally_of`. Each array is [place in `states`, the opponent's hand of so many `cards`]."""
         theirs = play_hands().ranks[FIRST[cards] : FIRST[cards + 1], 0]
-        state = states[:, None].repeat(len(theirs), axis=1)
-        gains = [np.zeros(state.shape, np.int16)]
-        while ((turn := machine.turn.take(state)) != OVER).any():
-            rank = np.where(turn == self.seat, my_ranks[:, None], theirs)
-            edge = state * MOVES + np.where(rank < machine.limit.take(state), rank, GO)
-            # An impossible move leads to NO_MOVE, which as an index is the machine's last state.
-            # The play is over there, so such a line stops, and one that has ended stays so.
-            state = machine.following.take(edge)
-            gains.append(tally_of(machine.points.take(edge)))
-        return gains
+        states = states[:, None].repeat(len(theirs), axis=1)
+        ranks = by_seat(my_ranks[:, None], theirs, TWO_SEATS[self.seat])
+        moves = forced_points(self.policy.machine, states, *ranks)
+        return [np.zeros(states.shape, np.int16), *map(tally_of, moves)]
 
     def _moved(self, nodes: Nodes, moves: np.ndarray) -> Nodes:
         state, offset, points = self.policy.advance(nodes.state, nodes.offset, moves)
@@ -140,7 +162,8 @@ class PlayRules(NamedTuple):
 
 
 class Level(NamedTuple):
-    """A run of consecutively numbered nodes, in their parents' order. Each array is [node]."""
+    """Some moves that were added to the tree together, and the run of nodes that they lead to, in
+    their parents' order. Each array is [node]."""
 
     numbers: slice
     parent: np.ndarray
@@ -149,21 +172,25 @@ class Level(NamedTuple):
 
 
 class SomeNodes(NamedTuple):
-    """A subset of one stage's nodes, with their places in the tree."""
+    """Some of the nodes at which the opponent holds one number of cards, with their places in the
+    tree."""
 
     nodes: Nodes
     numbers: np.ndarray  # in the whole tree
     entries: np.ndarray  # which of the stage's first nodes each has come from
 
     def pick(self, wanted: np.ndarray) -> "SomeNodes":
+        """Returns the nodes for which `wanted` is true."""
         at = np.flatnonzero(wanted)
         return SomeNodes(self.nodes.pick(at), self.numbers.take(at), self.entries.take(at))
 
 
 class Stage(NamedTuple):
-    """All the nodes at which they hold so many cards. The first are where they have just laid."""
+    """All the nodes at which the opponent holds so many cards. Its first nodes are those at which
+    the opponent has just laid, or else the root."""
 
     cards: int
+    keeps: np.ndarray  # [the ranks that they have laid, their hand]: the keep that those make
     leaves: SomeNodes  # the nodes after which nobody has a choice
     pegged: np.ndarray  # [leaf, their hand]: the tallies that the play ends with
     counted: np.ndarray
@@ -174,7 +201,7 @@ class Stage(NamedTuple):
 
 
 class Tree:
-    """The public tree from a `root` at which it is my turn, and they hold so many `cards`."""
+    """The public tree from a `root` where I am on turn, and the opponent holds so many `cards`."""
 
     def __init__(self, table: PlayRules, root: Nodes, cards: int) -> None:
         self.table, self.root = table, root
@@ -185,6 +212,11 @@ class Tree:
         nodes, numbers = root, np.zeros(1, np.intp)
         while len(numbers):
             nodes, numbers = self._add_stage(nodes, numbers, cards - len(self.stages))
+
+    def since_root(self, tallies: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Returns the points that I peg from the root on, and those that the opponent does. Each of
+        the `tallies` packs both players' pegging since the lead into one number."""
+        return own_first(*pegging_in(tallies - self.root.pegged), TWO_SEATS[self.table.seat])
 
     def _add_stage(self, nodes: Nodes, numbers: np.ndarray, cards: int) -> tuple[Nodes, np.ndarray]:
         """Grows the tree by my moves and their gos, up to their next card, and returns the nodes
@@ -213,14 +245,16 @@ class Tree:
         fits = machine.following[laying.nodes.state, :GO] != NO_MOVE
         at, ranks = np.nonzero(fits & in_pack)
         pegged, counted = table.last_cards(ending.nodes, cards)
-        self.stages.append(Stage(cards, ending, pegged, counted, laying, at, ranks))
+        keeps = unions(table.kept - cards, cards)
+        self.stages.append(Stage(cards, keeps, ending, pegged, counted, laying, at, ranks))
         if not len(at):
             return nodes, at
         after = table.after_their_card(laying.nodes.pick(at), ranks, cards)
         return after, self._add_level(laying, at, ranks, after, is_mine=False).numbers
 
     def _my_moves(self, nodes: Nodes) -> tuple[np.ndarray, np.ndarray]:
-        """Each rank that I may lay, or else a go: its place among the nodes, and the move."""
+        """Lists each rank that I may lay at each node, or else a go. It returns the node's place
+        among the `nodes`, and the move."""
         choices = self.table.policy.choices(nodes.state, nodes.hand)
         at, option = np.nonzero(np.arange(self.table.kept) < np.maximum(choices, 1)[:, None])
         return at, np.where(choices[at] > 0, play_hands().ranks[nodes.hand[at], option], GO)
@@ -228,6 +262,7 @@ class Tree:
     def _add_level(
         self, parents: SomeNodes, at: np.ndarray, moves: np.ndarray, nodes: Nodes, is_mine: bool
     ) -> SomeNodes:
+        """Adds the `nodes` that these moves lead to from `parents[at]`, and numbers them."""
         first, parent = len(self.states), parents.numbers.take(at)
         self.levels.append(Level(slice(first, first + len(at)), parent, moves, is_mine))
         self.states = np.append(self.states, nodes.state)
@@ -241,9 +276,3 @@ def _joined(parts: Sequence[SomeNodes]) -> SomeNodes:
     nodes, numbers, entries = zip(*parts, strict=True)
     columns = map(np.concatenate, zip(*nodes, strict=True))
     return SomeNodes(Nodes(*columns), np.concatenate(numbers), np.concatenate(entries))
-
-
-def tally_of(points: np.ndarray) -> np.ndarray:
-    """Packs points (the dealer's positive, pone's negative) as tallies: integers that hold both
-    players' pegging, and so can be added in one step."""
-    return np.asarray(points * np.where(points < 0, np.int16(-TALLY), np.int16(1)))

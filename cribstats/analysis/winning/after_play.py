@@ -8,8 +8,8 @@ from cribstats.analysis.discard import crib_chances, hand_scores, holdings_of, s
 from cribstats.analysis.outcome import Outcome, unproven
 from cribstats.analysis.pegging import Turn
 from cribstats.analysis.their_cards import rest_of_deal
-from cribstats.analysis.winning.count import after_scoring
-from cribstats.cards import JACK, Hand, rank_of, unseen_by_rank
+from cribstats.analysis.winning.count import after_scoring, after_the_show
+from cribstats.cards import JACK, Card, Hand, rank_of, unseen_by_rank
 from cribstats.models.memory import kept_with_model
 from cribstats.models.opponents import Opponent
 from cribstats.position import Position, by_seat
@@ -28,7 +28,8 @@ _MOST_POINTS = _THEIR_POINTS + SCORES  # more than either can score in the rest 
 
 
 def starters_beside(turn: Turn) -> np.ndarray:
-    """[starter's rank, their keep]: the chance of that starter, given the keep."""
+    """Returns the chance of the starter's rank, given each keep that the opponent may hold, as
+    [starter's rank, keep]. A keep leaves fewer of its own ranks to be cut."""
     unseen, copies = unseen_by_rank(turn.keep + turn.throw), rank_counts(len(turn.keep))
     spare = np.zeros((13, len(copies)))
     for rank in range(13) if turn.starter is None else [rank_of(turn.starter)]:
@@ -37,7 +38,8 @@ def starters_beside(turn: Turn) -> np.ndarray:
 
 
 def possible_starters(turn: Turn) -> np.ndarray:
-    """[starter]: its chance before the cut, or 0 if I know that it was not cut."""
+    """Returns a weight for each of the 52 cards as the starter: its chance before the cut, or 0 if
+    I know that it was not cut."""
     dealt, cards = turn.keep + turn.throw, np.arange(52)
     # A placeholder's suit must not make my jack nobs, or stop it from being so.
     jacks_known = turn.knows_suits([card for card in turn.keep if rank_of(card) == JACK])
@@ -50,12 +52,13 @@ def possible_starters(turn: Turn) -> np.ndarray:
 
 
 def my_hand_scores(turn: Turn) -> np.ndarray:
-    """[starter]: what my keep shows."""
+    """Returns the points that my keep shows with each of the 52 cards as the starter."""
     return np.asarray(hand_scores(holdings_of([turn.keep], turn.knows_suits(turn.keep)))[0])
 
 
 class LineChances(NamedTuple):
-    """My chances once the play is over. The arrays are of one shape."""
+    """My chances of each result, at each of some ways that the play may end. The arrays are of one
+    shape."""
 
     win: np.ndarray
     skunk: np.ndarray
@@ -65,10 +68,10 @@ class LineChances(NamedTuple):
 
 
 class GameWorth:
-    """The payoff for the game, by their keep and by what each of us pegs from now on.
+    """Values the ends of a play for the search, by what the game is then worth to me.
 
-    `position` is the score now. Each table that it gives is [keep, ending], where an ending is one
-    entry of `own` and `theirs`. Pegging stops when somebody is out.
+    `position` is the score now. Each table that it returns is [the opponent's keep, end], where an
+    end is one entry of `own` and `theirs`: what each of us pegs from now on, until somebody is out.
     """
 
     def __init__(self, turn: Turn, opponent: Opponent, position: Position, stakes: Stakes) -> None:
@@ -79,14 +82,15 @@ class GameWorth:
         self._to_safety = rules.skunk_line + 1 - by_seat(*position, self._role)[1]
 
     def worths(self, keeps: np.ndarray, own: np.ndarray, theirs: np.ndarray) -> np.ndarray:
-        """What the game is worth at the stakes, with a trifle for each point that I peg net."""
+        """Returns what the game is worth at the stakes, with a trifle for each point that I peg
+        net."""
         board = _worth_after_show(self._opponent, self._role, self._stakes)
         ahead = board[None, :, self._position.own :, self._position.opponent :]
         (worths,) = self._after_the_show(ahead, keeps, own, theirs)
         return np.asarray(worths + (FOR_A_POINT + self._stakes.spread) * (own - theirs))
 
     def chances(self, keeps: np.ndarray, own: np.ndarray, theirs: np.ndarray) -> LineChances:
-        """My chance of each result, with the same arguments and axes as `worths`."""
+        """Returns my chance of each result, with the same arguments and axes as `worths`."""
         scores = (score + np.arange(_MOST_POINTS) for score in self._position)
         outcome = outcome_after_show(self._opponent, self._role, *scores)
         me, them = np.indices((_MOST_POINTS, _MOST_POINTS)) >= np.reshape(self._needs, (2, 1, 1))
@@ -98,10 +102,11 @@ class GameWorth:
     def _after_the_show(
         self, boards: np.ndarray, keeps: np.ndarray, own: np.ndarray, theirs: np.ndarray
     ) -> np.ndarray:
-        """[figure, keep, ending]: the worth of each way that the play may end, averaged over the
-        starter, both hands and the crib.
+        """Averages some figures over the starter, both hands and the crib, for each way that the
+        play may end. The result is [figure, keep, end].
 
-        `boards` is [figure, whether the dealer is past the skunk line, my further points, theirs].
+        `boards` has the figures after the show, as [figure, whether the dealer is past the skunk
+        line, my further points, theirs].
         """
         pegged_out = (own >= self._needs[0]) | (theirs >= self._needs[1])
         safe = (by_seat(own, theirs, self._role)[1] >= self._to_safety).astype(int)
@@ -122,7 +127,8 @@ class GameWorth:
         return found
 
     def _their_shows(self, keeps: np.ndarray, ranks: list[int]) -> np.ndarray:
-        """[starter's rank, keep, their hand's points]: the chance of both, given the keep."""
+        """Returns the chance of each starter's rank together with what the opponent then shows,
+        given the keep, as [place in `ranks`, keep, points]."""
         turn, cells = self._turn, np.ix_(np.array(ranks), keeps)
         starters, points = starters_beside(turn)[cells], hand_points(len(turn.keep)).T[cells]
         shows = np.zeros((*points.shape, SCORES + 6))
@@ -135,33 +141,34 @@ class GameWorth:
 def outcome_after_show(
     opponent: Opponent, role: Role, own: np.ndarray, theirs: np.ndarray
 ) -> Outcome:
-    """My chances once a deal is counted, by [whether the dealer is safe, my score, theirs].
+    """Returns my chances once a deal is counted, as [whether the dealer is safe, my score, theirs].
 
     Scores may pass the last hole. The count stops when pone is out, so the dealer is then skunked
     unless already safe: past the skunk line when the play ended. If the game goes on, nothing is
     certain but that a player who is past the skunk line will not be skunked.
     """
-    rules, onward = opponent.rules, opponent.board_after(role)
+    target, line = opponent.rules.target, opponent.rules.skunk_line
+    later = Outcome.of_dealer(unproven(opponent.board_after(role).astype(float)))
     pone, dealer = by_seat(own[:, None], theirs[None, :], role)
-    pone_out, dealer_out = pone >= rules.target, dealer >= rules.target
-    ahead = onward[np.where(pone_out, 0, pone), np.where(dealer_out, 0, dealer)]
-    later = Outcome.of_dealer(unproven(ahead.astype(float)))
-    win = np.where(dealer_out, 1, later.win) * ~pone_out
-    skunk = np.where(dealer_out, 1, later.skunk) * (pone <= rules.skunk_line)
-    unsafe = np.array([1, 0])[:, None, None]
-    skunked = np.where(pone_out, unsafe, later.skunked * (dealer <= rules.skunk_line))
-    return Outcome("dealer", *np.broadcast_arrays(win, skunk * ~pone_out, skunked)).seen_by(role)
+    win = after_the_show(later.win, pone, dealer, goals=(target, target))
+    skunk = after_the_show(later.skunk, pone, dealer, goals=(line + 1, target))
+    # With the seats swapped, this is pone's chance to be out before the dealer passes the line.
+    skunked_later = after_the_show(later.skunked.T, dealer, pone, goals=(line + 1, target))
+    is_unsafe = np.array([1, 0])[:, None, None]
+    skunked = np.where(pone >= target, is_unsafe, skunked_later)
+    return Outcome("dealer", *np.broadcast_arrays(win, skunk, skunked)).seen_by(role)
 
 
 @kept_with_model()
 def _worth_after_show(opponent: Opponent, role: Role, stakes: Stakes) -> np.ndarray:
+    """Returns what `outcome_after_show` is worth at these stakes, at every score."""
     scores = np.arange(opponent.rules.target + _MOST_POINTS)
     return outcome_after_show(opponent, role, scores, scores).worth(stakes)
 
 
 def _after_my_show(shows: np.ndarray, boards: np.ndarray, role: Role) -> np.ndarray:
-    """[..., what I peg, what they peg and show]: the chances on `boards`, averaged over what my
-    hand and the crib may count."""
+    """Averages the figures on `boards` over `shows[my hand's points, the crib's]`. The result is
+    [..., what I peg, what the opponent pegs and shows]."""
     means = np.zeros((*boards.shape[:-2], _OWN_POINTS, _THEIR_POINTS))
     for hand in np.flatnonzero(shows.any(axis=1)).tolist():
         if role == "dealer":
@@ -175,7 +182,7 @@ def _after_my_show(shows: np.ndarray, boards: np.ndarray, role: Role) -> np.ndar
 
 @kept_with_model(most=4)  # each card of a deal asks again
 def _my_shows(opponent: Opponent, turn: Turn) -> dict[int, np.ndarray]:
-    """For each rank that the starter may have, the chance of [my hand's points, the crib's]."""
+    """Maps each rank that the starter may have to the chance of [my hand's points, the crib's]."""
     starters = possible_starters(turn).reshape(13, 4)
     by_suit = starters / np.maximum(starters.sum(axis=1, keepdims=True), 1e-300)
     # [starter's rank, my hand's points, starter's suit]: whether that starter gives those points
@@ -186,13 +193,18 @@ def _my_shows(opponent: Opponent, turn: Turn) -> dict[int, np.ndarray]:
 
 
 def _cribs(turn: Turn, opponent: Opponent) -> np.ndarray:
-    """[starter, points]: the chance of that crib, with my throw if known or else on average."""
+    """Returns the chance of [starter, crib's points], with my throw if known or else on average."""
+    role, dealt = opponent.rules.role_at(turn.seat), turn.keep + turn.throw
     if not turn.throw:
-        return opponent.board_as(opponent.rules.role_at(turn.seat)).cribs.repeat(4, axis=0)
-    dealt = Hand(turn.keep + turn.throw, turn.knows_suits(turn.keep + turn.throw))
-    unseen = np.array(unseen_by_rank(dealt.cards))
-    rest = rest_of_deal(opponent, opponent.rules.role_at(turn.seat), unseen).crib
-    cribs = crib_chances(holdings_of([turn.throw], dealt.suited), dealt, unseen, rest).by_starter()
-    if dealt.suited:
+        return opponent.board_as(role).cribs.repeat(4, axis=0)
+    return cribs_after(opponent, role, Hand(dealt, turn.knows_suits(dealt)), turn.throw)
+
+
+def cribs_after(opponent: Opponent, role: Role, seen: Hand, throw: tuple[Card, ...]) -> np.ndarray:
+    """Returns the chance of [starter, crib's points], after this throw from the cards `seen`."""
+    unseen = np.array(unseen_by_rank(seen.cards))
+    rest = rest_of_deal(opponent, role, unseen).crib
+    cribs = crib_chances(holdings_of([throw], seen.suited), seen, unseen, rest).by_starter()
+    if seen.suited:
         return np.asarray(cribs[0])
     return np.asarray(cribs.reshape(13, 4, -1).mean(axis=1).repeat(4, axis=0))

@@ -29,10 +29,11 @@ SPAN = 96  # more than either player can score in a deal
 def dealer_wins_before_deal(
     deals: Sequence[Race], target: int, blend: tuple[np.ndarray, np.ndarray] | None = None
 ) -> np.ndarray:
-    """[deal, pone's score, dealer's score]: the dealer's chance, when these `deals` take turns.
+    """Works out the dealer's chance before a deal, as [deal, pone's score, dealer's score].
 
-    One race serves two players who are alike. `blend` has a weight for each score, and a chance
-    that is to count by that weight.
+    The `deals` take turns, and each says what both players score in it. One is enough for players
+    who are alike. `blend` has a weight for each score, and another estimate that is to count by
+    that weight.
     """
     needs = target - np.arange(target)
     wins = np.array([race.outs(needs[:, None], needs)[DEALER] for race in deals])
@@ -49,8 +50,8 @@ def dealer_wins_before_deal(
 
 
 def match_up_boards(opponent: Opponent, sample: int) -> dict[Role, Board]:
-    """My chances before a deal at every score, for each role of mine, if I take the most points
-    from this opponent in every deal.
+    """Returns the chances before a deal at every score, for each role of mine, if I take the most
+    points from this opponent in every deal.
 
     An average deal is that of a `sample` of so many hands of mine.
     """
@@ -65,10 +66,10 @@ def match_up_boards(opponent: Opponent, sample: int) -> dict[Role, Board]:
 
 
 def _average_deal(opponent: Opponent, role: Role, hands: list[Hand]) -> tuple[Race, np.ndarray]:
-    """What an average deal scores, if I make the best throw from each of these hands.
+    """Returns what an average deal scores, if I make the best throw from each of these hands.
 
-    It returns a `Race`, which has both players' points and who scores first, and the crib's chances
-    of [starter's rank, points]. A board of winning chances is built from those.
+    That is a `Race`, which has both players' points and who scores first, and the crib's chances of
+    [starter's rank, points]. A board of winning chances is built from those.
     """
     shows, cribs, races = np.zeros((2, SCORES, DEALER_SCORES)), np.zeros((52, SCORES)), []
     for hand in hands:
@@ -105,18 +106,19 @@ def _whole_deal(pegging: Race, shows: np.ndarray) -> Race:
 
 
 def par_holes(board: Board, role: Role = "dealer") -> list[int]:
-    """The par holes for a role that are on the board, lowest first."""
+    """Returns a role's par holes, lowest first. A player who starts a deal on one is likelier than
+    not to count out first, if all deals are average."""
     return [hole for hole in _pars(board, role) if hole > 0]
 
 
 def to_par(board: Board, role: Role, score: int) -> int:
-    """How many holes a player is past the nearest par: a negative number if short of it."""
+    """Returns how many holes a player is past the nearest par: a negative number if short of it."""
     return min((score - hole for hole in _pars(board, role)), key=abs)
 
 
 def skunk_holes(opponent: Opponent, position: Position) -> tuple[int, int]:
-    """The lowest holes from which the one behind, as dealer and as pone, is likelier than not to
-    escape a skunk."""
+    """Returns the lowest holes from which the player who is behind, as dealer and as pone, is
+    likelier than not to escape a skunk."""
     lead = max(position)
     my_roles = TWO_SEATS if position.own >= position.opponent else TWO_SEATS[::-1]
     pone_leads, dealer_leads = (opponent.board_as(role).chances for role in my_roles)
@@ -126,10 +128,11 @@ def skunk_holes(opponent: Opponent, position: Position) -> tuple[int, int]:
 
 
 def _pars(board: Board, role: Role) -> list[int]:
-    """The lowest holes from which a dealer is likelier than not to be out on counting first as
-    pone: in the next deal, or two deals later, and so on back to before the first hole.
+    """Returns a role's par holes, lowest first, including one that comes before the first hole.
 
-    Pone deals next, so is at par if an average hand and pegging will reach one, or the last hole.
+    A dealer's is the lowest hole from which that player is likelier than not to be out on counting
+    first as pone: in the next deal, or two deals later, and so on. Pone deals next, so is at par if
+    an average hand and pegging will reach one of those, or the last hole.
     """
     both_deals = np.convolve(board.gains.sum(axis=0), board.gains.sum(axis=1))
     target, scored = len(board.chances), both_deals

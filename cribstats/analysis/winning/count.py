@@ -33,7 +33,8 @@ DEALER_SCORES = HEELS + 2 * SCORES  # more than his heels, a hand and a crib can
 
 
 class Count(NamedTuple):
-    """What each player may score in a deal, after each of some throws and on each cut."""
+    """What each player may score in a deal, after each of some throws and on each cut. A cut is the
+    starters of one rank that give my keep the same show."""
 
     seat: int  # mine
     keeps: np.ndarray  # [throw]: the number of the rank set that is kept
@@ -88,10 +89,8 @@ def count_deal(
 
 
 def after_scoring(chances: np.ndarray, size: int) -> np.ndarray:
-    """[..., points before, points after]: the transition matrix for a show's `chances`.
-
-    There are `size` rows, and SCORES more columns.
-    """
+    """Returns the chance of moving from one score to another, for a show whose points have these
+    `chances`. It is [..., score before, score after], with `size` rows and SCORES more columns."""
     shape = chances.shape[:-1]
     rows = np.zeros((*shape, size, size + SCORES + 1))
     rows[..., :SCORES] = chances[..., None, :]
@@ -100,7 +99,7 @@ def after_scoring(chances: np.ndarray, size: int) -> np.ndarray:
 
 
 def _their_hands(values: ThrowValues) -> np.ndarray:
-    """[starter's rank, points]: the chance of their show, given that rank and my cards."""
+    """Returns the chance of the opponent's show, as [starter's rank, points], given my cards."""
     opponent = values.opponent
     their_role = opponent.rules.others(values.role)[0]
     keeps = their_cards(opponent, their_role, values.unseen).keeps_by_starter()
@@ -113,7 +112,7 @@ def _their_hands(values: ThrowValues) -> np.ndarray:
 
 
 def _with_more(shows: np.ndarray, points: np.ndarray) -> np.ndarray:
-    """[throw, cut, points]: the chances in `shows`, each moved up by some points that are sure."""
+    """Returns `shows[throw, cut, points]` with each chance moved up by some sure points."""
     moved = np.zeros((*shows.shape[:2], DEALER_SCORES))
     np.put_along_axis(moved, np.atleast_2d(points)[..., None] + np.arange(shows.shape[2]), shows, 2)
     return moved
@@ -124,7 +123,7 @@ _BEYOND_PEGGING = 36  # more than anyone can peg, with his heels
 
 
 class Scores(NamedTuple):
-    """Every pairing of some scores of pone's with some of the dealer's. Both are rising."""
+    """A grid of scores: some of pone's, each with some of the dealer's. Both are rising."""
 
     pone: np.ndarray
     dealer: np.ndarray
@@ -133,16 +132,18 @@ class Scores(NamedTuple):
 def dealer_wins(
     count: Count, scores: Scores, later: np.ndarray, goals: tuple[int, int]
 ) -> np.ndarray:
-    """[pone's score, dealer's score, throw]: the chance that the dealer is first to the goal.
+    """Returns the chance that the dealer is first to the goal, after each throw that was counted.
 
-    `later` is that chance at each score that the deal may end on, if neither has got there.
+    It is [pone's score, dealer's score, throw]. `goals` are the scores that pone and the dealer
+    must reach, which for a skunk is not the last hole. `later` is the same chance at each score
+    that the deal may end on, if neither has got there.
     """
     pone_needs, dealer_needs = goals[PONE] - scores.pone[:, None], goals[DEALER] - scores.dealer
     if pone_needs.max() <= 0 or dealer_needs.max() <= 0:  # it is settled already
         shape = len(pone_needs), len(dealer_needs), len(count.chances)
         return np.full(shape, float(pone_needs.max() > 0))
     deal = _Backward(count, scores, goals)
-    after_play = deal.before_the_show(deal.after_the_show(later)[DEALER].sum(axis=0))
+    after_play = deal.before_the_show(deal.after_the_show(unproven(later)))
     over_cuts = np.einsum("tc,tcdp->tdp", count.chances, after_play)
     wins = deal.before_the_play(over_cuts[:, None])[..., 0]
     wins += (deal.pegs_out()[DEALER] * count.chances).sum(axis=-1)
@@ -160,16 +161,34 @@ def dealer_wins(
 
 
 def endings(count: Count, scores: Scores, later: np.ndarray) -> np.ndarray:
-    """[seat, way to win, pone's score, dealer's score, throw, cut]: the chance, given the cut.
+    """Returns each seat's chance to win by pegging out, by counting out and in a later deal.
 
-    The goal is the last hole, and `later` is as in `dealer_wins`.
+    It is [seat, way to win, pone's score, dealer's score, throw, cut], given the cut. `later` is
+    the dealer's chance of winning at each score that the deal may end on.
     """
     deal = _Backward(count, scores, goals=(len(later), len(later)))
+    # The dealer's chance after the show, and what it would be if every later deal were lost or won.
+    boards = unproven(later), np.zeros_like(later), np.ones_like(later)
+    wins, at_worst, at_best = map(deal.after_the_show, boards)
+    counts_out, wins_later = (1 - at_best, at_worst), (at_best - wins, wins - at_worst)
     found = [
         [pegs_out, *(deal.before_the_play(deal.before_the_show(way)) for way in ways)]
-        for pegs_out, ways in zip(deal.pegs_out(), deal.after_the_show(later), strict=True)
+        for pegs_out, *ways in zip(deal.pegs_out(), counts_out, wins_later, strict=True)
     ]
     return np.maximum(found, 0)
+
+
+def after_the_show(
+    later: np.ndarray, pone: np.ndarray, dealer: np.ndarray, goals: tuple[int, int]
+) -> np.ndarray:
+    """Returns the chance that the dealer is first to the goal, once a deal has been counted.
+
+    `pone` and `dealer` are the scores, which broadcast together and may pass the `goals`. Pone
+    counts first, and so wins if both do. If neither does, the chance is `later[pone, dealer]`.
+    """
+    last = len(later) - 1
+    if_nobody_is_out = later[np.minimum(pone, last), np.minimum(dealer, last)]
+    return np.where(pone >= goals[PONE], 0, np.where(dealer >= goals[DEALER], 1, if_nobody_is_out))
 
 
 class _Backward:
@@ -188,22 +207,15 @@ class _Backward:
         self._dealer_shows[..., -1] = count.dealer_shows[..., self._enough :].sum(axis=-1)
 
     def after_the_show(self, later: np.ndarray) -> np.ndarray:
-        """The chances once the show is over, as [seat, has counted out or wins later, pone's score,
-        dealer's score].
-
-        The scores run from the lowest that the deal starts at to the highest that it may end on.
-        """
+        """Returns the dealer's chance once the show is over, for each [pone's score, dealer's
+        score] from the lowest that the deal starts at to the highest that it may end on."""
         pone = np.arange(self._pone[0], self._pone[-1] + 1 + SCORES)
         dealer = np.arange(self._dealer[0], self._dealer[-1] + 1 + self._enough)
-        pone_out = np.outer(pone >= self._goals[PONE], np.ones(len(dealer), bool))
-        dealer_out = ~pone_out & (dealer >= self._goals[DEALER])
-        goes_on = ~pone_out & ~dealer_out
-        wins = unproven(later.take(pone, 0, mode="clip").take(dealer, 1, mode="clip"))
-        return np.array([[pone_out, goes_on * (1 - wins)], [dealer_out, goes_on * wins]])
+        return after_the_show(later, pone[:, None], dealer, self._goals)
 
     def before_the_show(self, board: np.ndarray) -> np.ndarray:
-        """[throw, cut, dealer's score, pone's score]: the chances as the play ends. They are those
-        on `board`, which are after the show, averaged over both hands and the crib."""
+        """Steps back over the show: averages the chances on `board`, which are after it, over both
+        hands and the crib. The result is [throw, cut, dealer's score, pone's score]."""
         count, shape = self._count, (len(self._dealer), len(self._pone))
         # For each row of pone's hands: [dealer's show, dealer's score before it, pone's score].
         after_hands = board.T @ after_scoring(count.pone_hands, len(self._pone)).swapaxes(1, 2)
@@ -237,7 +249,8 @@ class _Backward:
         return np.array(means).transpose(3, 0, 1, 2)
 
     def pegs_out(self) -> np.ndarray:
-        """[seat, pone's score, dealer's score, throw, cut]: the chance of going out in the play."""
+        """Returns each seat's chance of going out in the play, or by his heels, as [seat, pone's
+        score, dealer's score, throw, cut]."""
         pone_needs = self._goals[PONE] - self._scores.pone[:, None, None]
         dealer_needs = self._goals[DEALER] - self._scores.dealer[:, None] - (0, HEELS)
         by_heels = np.moveaxis(self._count.pegging.outs(pone_needs, dealer_needs), 1, 3)

@@ -30,7 +30,7 @@ from cribstats.solver.champion.self_play import (
     draw_hands,
     late_score,
 )
-from cribstats.solver.lines import join_fronts, moved
+from cribstats.solver.lines import join_lines_in_play, moved
 
 # For the card network.
 _SCORES, _DEALS = 16, 100  # in a batch, and at each of its scores
@@ -45,8 +45,9 @@ def card_examples(champion: Champion, expert: Opponent, random: np.random.Genera
     """Returns one batch of examples for the card network, from self-play at endgame scores."""
     rules = expert.rules
     scores = [late_score(champion, _card_weight, random) for _ in range(_SCORES)]
-    rich = random.random(_SCORES * _DEALS) // _RICH_SEATS == np.array([[PONE], [DEALER]])
-    first = draw_hands(rules, rich.any(axis=0), random)
+    rich_seat = random.random(_SCORES * _DEALS) // _RICH_SEATS  # in most deals it is neither seat
+    rich = np.array([rich_seat == PONE, rich_seat == DEALER])
+    first = draw_hands(rules, rich[PONE] | rich[DEALER], random)
     second = draw_hands(rules, np.zeros(len(first), bool), random, beside=first)
     cards = np.where(rich[DEALER, :, None], [second, first], [first, second])
     throws = np.array(
@@ -60,11 +61,16 @@ def card_examples(champion: Champion, expert: Opponent, random: np.random.Genera
     throws = np.where(odd[..., None], throws**0.05, throws)  # any, but near misses the most
     deals = CutDeals.cut(cards, np.repeat(scores, _DEALS, axis=0).T, random)
     game = SelfPlay(champion, expert, deals, draw_from(throws, random.random(odd.shape)))
-    return _card_rollouts(game, np.where((odd | rich)[::-1], _AFTER_ODDITY, 1.0), random)
+    other_is_odd = (odd | rich)[::-1]
+    return _card_rollouts(game, np.where(other_is_odd, _AFTER_ODDITY, 1.0), random)
 
 
 def _card_rollouts(game: SelfPlay, trust: np.ndarray, random: np.random.Generator) -> Examples:
-    """Returns the result of every card at each choice, weighted by `trust[seat, deal]`."""
+    """Plays each deal once, and at each choice also plays every card out to the end.
+
+    It returns an example for each of those cards, whose `about` is its weight and its result.
+    `trust[seat, deal]` scales the weights.
+    """
     policy, strategy, in_play = game.policy, game.strategy, game.leads()
     steps, branches = [], []
     while len(playing := game.still_playing(in_play)):
@@ -74,7 +80,7 @@ def _card_rollouts(game: SelfPlay, trust: np.ndarray, random: np.random.Generato
         chances = strategy.chances_at(choices, len(hand))
 
         line = choices.lines.take(choices.inputs.decision)
-        branches.append(moved(policy, in_play.pick(line), hand.take(line), choices.option).in_play)
+        branches.append(moved(policy, in_play.pick(line), choices.option))
         point = choices.point.take(choices.inputs.decision)
         # Close choices, and those on which the game hangs, are the ones most worth learning.
         weight = (chances[line, choices.option] + _LEAST_WEIGHT) * np.sqrt(point)
@@ -85,10 +91,10 @@ def _card_rollouts(game: SelfPlay, trust: np.ndarray, random: np.random.Generato
         odd = choices.lines[random.random(len(choices.lines)) < _ODD_CARDS]
         chances[odd] = np.arange(MOST_CHOICES) < policy.choices(in_play.state, hand)[odd, None]
         trust[1 - seat[odd], in_play.lines.pair[odd]] *= _AFTER_ODDITY
-        in_play = moved(policy, in_play, hand, draw_from(chances, random.random(len(hand)))).in_play
+        in_play = moved(policy, in_play, draw_from(chances, random.random(len(hand))))
 
     examples = join_examples(steps)
-    results = game.finish(join_fronts(branches))
+    results = game.finish(join_lines_in_play(branches))
     # Points count for a little, so that it plays sensibly when the game is decided.
     examples.about[:, 1] *= results.dealer_wins + LEAST_POINT * results.dealer_nets
     return examples
@@ -106,7 +112,8 @@ def card_loss_gradient(examples: Examples, outputs: np.ndarray) -> np.ndarray:
 
 
 def _card_weight(doubt: np.ndarray, pone_need: np.ndarray, dealer_need: np.ndarray) -> np.ndarray:
-    """Weights the scores to draw: more for close games, and for small needs, which differ most."""
+    """Returns how often to train the card network at each score: more in close games, where the
+    result is in `doubt`, and at small needs, which differ most."""
     return np.asarray((np.sqrt(doubt) + 0.08) / ((pone_need + 4) * (dealer_need + 1)))
 
 
@@ -170,7 +177,8 @@ def throw_loss_gradient(examples: Examples, outputs: np.ndarray) -> np.ndarray:
 
 
 def _throw_weight(doubt: np.ndarray, pone_need: np.ndarray, dealer_need: np.ndarray) -> np.ndarray:
-    """Weights the scores to draw: close games have the largest errors, small needs the oddest."""
+    """Returns how often to train the throw network at each score: more in close games, which have
+    the largest errors, and at small needs, which are the oddest."""
     return np.asarray((doubt + 0.01) / ((pone_need + 3) * (dealer_need + 3)))
 
 
@@ -185,13 +193,17 @@ def _examples_of_hand(count: Count, question: ThrowQuestion, results: np.ndarray
     """Pairs each result of one hand with the network's inputs for that score, throw and starter.
 
     `results` is [score, throw, rival, column]. Its columns are the starter's rank, my show, the six
-    endings, and how many of each rank they were dealt.
+    endings, and how many of each rank the rival was dealt.
+
+    An example's `about` has the question's log odds (1 column), `endings` (6) and `taken` (13),
+    then the real endings (6), and how many more of each rank than usual the rival held (13).
     """
     inputs, log_odds, counted, taken = question
     score, throw, _ = np.indices(results.shape[:3]).reshape(3, -1)
     cuts, endings, their_ranks = np.split(results.reshape(len(score), -1), [2, 8], axis=1)
     rank, show = cuts.T.astype(int)
     cut = 2 * rank + (show > count.shows[throw, 2 * rank])
+    # The question has a row for each score and case, and a case for each throw and possible cut.
     case = (count.chances > 0).cumsum().reshape(count.chances.shape)[throw, cut] - 1
     row = score * len(taken) + case
     seen = count.kept[throw] + count.thrown[throw] + np.eye(13)[rank]

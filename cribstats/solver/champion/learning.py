@@ -13,10 +13,13 @@ _DECAY = 0.01  # of the weights, at a rate of 1
 
 
 class Examples(NamedTuple):
+    """A batch of decisions for a network to learn from, with a row for each option."""
+
     inputs: Inputs
     about: np.ndarray  # [row, anything]: what the loss needs to know, such as how it turned out
 
     def as_type(self, precision: type[np.floating]) -> "Examples":
+        """Returns a copy in another precision. Half precision saves memory between lessons."""
         situations, options, decision = self.inputs
         inputs = Inputs(situations.astype(precision), options.astype(precision), decision)
         return Examples(inputs, self.about.astype(precision))
@@ -32,6 +35,7 @@ class Examples(NamedTuple):
 
 
 def join_examples(parts: Sequence[Examples]) -> Examples:
+    """Returns several batches of examples as one, with their decisions numbered afresh."""
     situations, options, decisions = zip(*(part.inputs for part in parts), strict=True)
     firsts = np.cumsum([0, *map(len, situations)])
     decision = np.concatenate([each + firsts[at] for at, each in enumerate(decisions)])
@@ -55,6 +59,7 @@ class Learner:
 
     @property
     def average(self) -> Network:
+        """The network that has the running average of the weights."""
         return self._network(self.state[3].copy())
 
     def learn(self, examples: Examples, steps: int, rate: float, memory: int) -> None:
@@ -75,6 +80,7 @@ class Learner:
             average += (weights - average) / memory
 
     def _network(self, weights: np.ndarray) -> Network:
+        """Returns a network whose arrays are views of one flat array of `weights`."""
         ends = np.cumsum([np.prod(shape) for shape in self._shapes])
         parts = zip(np.split(weights, ends[:-1]), self._shapes, strict=True)
         return Network(*(part.reshape(shape) for part, shape in parts))

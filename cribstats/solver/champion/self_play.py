@@ -12,13 +12,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from cribstats.analysis.bulk import Valuer, number_deals, sort_cards
-from cribstats.analysis.champion.cards import (
-    ChampionPlay,
-    Knowledge,
-    Side,
-    hand_tables,
-    side_that_threw,
-)
+from cribstats.analysis.champion.cards import ChampionPlay, Knowledge, hand_tables
 from cribstats.analysis.champion.tables import (
     last_deal,
     point_worth,
@@ -37,16 +31,18 @@ from cribstats.models.opponents import Opponent
 from cribstats.models.play import DEALER, FIRST, OVER, PONE
 from cribstats.models.races import PEGGED
 from cribstats.rules import HEELS, TWO_SEATS, Rules
-from cribstats.scoring.combinatorics import split_sets, splits
+from cribstats.scoring.combinatorics import set_numbers, split_sets, splits
 from cribstats.scoring.tables import SCORES, show_scores
 from cribstats.solver.last_deals.scores import Hands, hands_of, prospects_of
 from cribstats.solver.lines import first_lead, moved
 from cribstats.stakes import WINS
 
 # Hands that are rich in some ranks are rare, and the least like an average one. Each is drawn from
-# a pack in which one of these kinds of card is eight times as likely.
-_KINDS = (*RANKS, "9TJQK", "9TJQK", "5", "456", "A234", "678", "A2", "23", "34", "A23456", "789")
-_IS_OF_KIND = np.array([[rank in kind for rank in RANKS] for kind in _KINDS]).repeat(4, axis=1)
+# a pack in which one of these sets of ranks is eight times as likely.
+_FAVOURED = (*RANKS, "9TJQK", "9TJQK", "5", "456", "A234", "678", "A2", "23", "34", "A23456", "789")
+_IS_FAVOURED = np.array([[rank in ranks for rank in RANKS] for ranks in _FAVOURED]).repeat(
+    4, axis=1
+)
 _RICHNESS = 8
 
 # How often to draw a score, from the variance of its result, pone's need and the dealer's.
@@ -65,8 +61,9 @@ def late_score(champion: Champion, weight: ScoreWeight, random: np.random.Genera
 def draw_hands(
     rules: Rules, rich: np.ndarray, random: np.random.Generator, beside: np.ndarray | None = None
 ) -> np.ndarray:
-    """Deals a sorted hand for each flag in `rich`, with no card of the hand `beside` it."""
-    favoured = random.choice(_IS_OF_KIND, len(rich)) & rich[:, None]
+    """Deals a sorted hand for each flag in `rich`, as [deal, position], with no card of the hand
+    `beside` it. A flagged hand comes from a pack that favours a few ranks."""
+    favoured = random.choice(_IS_FAVOURED, len(rich)) & rich[:, None]
     waits = random.exponential(np.where(favoured, 1 / _RICHNESS, 1))  # the soonest are drawn
     if beside is not None:
         np.put_along_axis(waits, beside, np.inf, axis=1)
@@ -74,7 +71,8 @@ def draw_hands(
 
 
 class QuickThrows:
-    """Rough, fast throws from `cards[deal, position]`. `scores` are pone's and the dealer's."""
+    """A rough, fast stand-in for the champion's throws from many hands, `cards[deal, position]`.
+    The `scores` that its methods take are pone's and the dealer's."""
 
     def __init__(self, champion: Champion, expert: Opponent, cards: np.ndarray, seat: int) -> None:
         self._champion, self._expert, self._seat = champion, expert, seat
@@ -104,7 +102,8 @@ class QuickThrows:
 def _counted_wins(
     champion: Champion, expert: Opponent, hands: Hands, scores: np.ndarray
 ) -> np.ndarray:
-    """Estimates each [deal, throw]'s chance, by adding the effects of its pegging and its crib."""
+    """Estimates the thrower's chance of winning after each [deal, throw], by adding the effect of
+    the keep's pegging to that of the crib."""
     rules, seat, needs = expert.rules, hands.seat, expert.rules.target - scores
     ahead = wins_with_their_hand(champion, seat)[scores[seat] :, scores[1 - seat] :]
     ahead = np.pad(ahead, (0, SCORES), "edge")
@@ -128,13 +127,16 @@ def _counted_wins(
 
 @kept_with_model()
 def _pegging(expert: Opponent, seat: int) -> tuple[np.ndarray, np.ndarray]:
-    """Returns each keep's chance of [their pegging and mine], and of pegging out at [needs]."""
+    """Returns two tables for my keeps in this seat: the chance of [keep, their points and mine
+    flattened], and of my pegging out first at [keep, pone's need, dealer's need]."""
     races = expert.races.races(seat)
     ends = races.ends if seat == DEALER else races.ends.swapaxes(1, 2)
     return ends.reshape(len(ends), -1), races.outs(*np.indices((PEGGED + 1,) * 2))[seat]
 
 
 class CutDeals(NamedTuple):
+    """Many deals with their starters cut, and with all the luck that is still to come in them."""
+
     cards: np.ndarray  # [seat, deal, position], sorted
     scores: np.ndarray  # [seat, deal]
     starters: np.ndarray
@@ -151,23 +153,26 @@ class CutDeals(NamedTuple):
         return cls(cards, scores, order.argmin(axis=1).astype(np.uint8), draws)
 
     def pick(self, deals: np.ndarray) -> "CutDeals":
+        """Returns the deals with these numbers, which may repeat."""
         cards, scores, starters, draws = self
         return CutDeals(cards[:, deals], scores[:, deals], starters[deals], draws[deals])
 
 
 class LineResults(NamedTuple):
-    """How some lines of play ended, once the show has been counted."""
+    """How some plays ended, once the show has been counted. A line is one of those plays."""
 
     endings: np.ndarray  # [line, seat, way to win]: its chance, with the ways as in the count
     dealer_nets: np.ndarray  # [line]: the dealer's score after the play, less pone's
 
     @property
     def dealer_wins(self) -> np.ndarray:
+        """The dealer's chance of winning after each play, in any way."""
         return np.asarray(self.endings[:, DEALER].sum(axis=1))
 
 
 class SelfPlay:
-    """Many deals between champions from the cut on, after the throws numbered `places`."""
+    """Many deals between champions, from the cut on. `places[seat, deal]` says which throw each
+    player made, in the order of `combinatorics.splits`."""
 
     def __init__(
         self, champion: Champion, expert: Opponent, deals: CutDeals, places: np.ndarray
@@ -179,13 +184,10 @@ class SelfPlay:
             for positions in splits(self.rules.dealt, self.rules.thrown)
         )
         cut = rank_of(deals.starters).astype(np.intp)
-
-        def side(seat: int) -> Side:
-            ranks, shows = rank_of(kept[seat]), show_scores(kept[seat], deals.starters, crib=False)
-            return side_that_threw(champion, seat, ranks, rank_of(thrown[seat]), cut, shows)
-
+        shows = np.array([show_scores(keep, deals.starters, crib=False) for keep in kept])
+        keeps = FIRST[self.rules.kept] + set_numbers(rank_of(kept))
         scores = deals.scores + np.outer((0, HEELS), cut == JACK)
-        self.known = Knowledge.of(side(PONE), side(DEALER), scores, cut)
+        self.known = Knowledge.of(champion, keeps, shows, scores, cut, rank_of(thrown))
         self.strategy = ChampionPlay(champion, self.policy, self.known)
         self._cribs = show_scores(sort_cards(np.hstack(list(thrown))), deals.starters, crib=True)
 
@@ -194,8 +196,7 @@ class SelfPlay:
         return first_lead(self.policy, *(self.known.keeps - FIRST[self.rules.kept]))
 
     def still_playing(self, in_play: LinesInPlay) -> np.ndarray:
-        """Returns the indices of the plays that have cards left to lay, and in which nobody is
-        out."""
+        """Returns the indices of the plays that have cards left to lay, and nobody out."""
         nobody_out = self._scores(in_play).max(axis=0) < self.rules.target
         return np.flatnonzero(nobody_out & (self.policy.machine.turn.take(in_play.state) != OVER))
 
@@ -208,13 +209,12 @@ class SelfPlay:
         pegs_out = pegged >= target
         counts_out = np.array([pone >= target, (pone < target) & (dealer >= target)])
         counts_out &= ~pegs_out.any(axis=0)
-        dealer_wins = win_after_show(self._champion.board, "dealer")[dealer, pone]
+        dealer_wins = win_after_show(self._champion.board, pone, dealer)
         later = np.array([1 - dealer_wins, dealer_wins]) * (np.maximum(pone, dealer) < target)
         return LineResults(np.array([pegs_out, counts_out, later]).T, pegged[DEALER] - pegged[PONE])
 
     def _play_on(self, in_play: LinesInPlay) -> np.ndarray:
-        """Plays each deal on to the last card or a peg-out, and returns the scores as [seat,
-        deal]."""
+        """Plays on to the last card or a peg-out, and returns the scores as [seat, play]."""
         scores, lines = self._scores(in_play), np.arange(len(in_play.state))
         while len(playing := self.still_playing(in_play)):
             in_play, lines = in_play.pick(playing), lines.take(playing)
@@ -222,7 +222,7 @@ class SelfPlay:
             hand = hands_on_turn(self.policy, in_play)
             draw = self._draws[in_play.lines.pair, seat, hand_tables().size.take(hand)]
             option = draw_from(self.strategy.chances(in_play), draw)
-            in_play = moved(self.policy, in_play, hand, option).in_play
+            in_play = moved(self.policy, in_play, option)
             scores[:, lines] = self._scores(in_play)
         return scores
 

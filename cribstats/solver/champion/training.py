@@ -6,7 +6,6 @@ has its own seed, so neither the cores nor interruptions change the result.
 """
 
 from collections.abc import Callable, Iterable
-from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from math import ceil
@@ -18,14 +17,14 @@ import numpy as np
 from cribstats.analysis.bulk import even_sample, every_rank_deal, suited_at_random
 from cribstats.analysis.champion.tables import point_worth
 from cribstats.analysis.champion.throws import NUMBERS, ask, judged_wins
-from cribstats.analysis.discard import crib_chances, holdings_of, value_throws
+from cribstats.analysis.discard import value_throws
 from cribstats.analysis.forecaster import shares_of
 from cribstats.analysis.outcome import Outcome
 from cribstats.analysis.own_choice import throw_chances
-from cribstats.analysis.their_cards import rest_of_deal
+from cribstats.analysis.winning.after_play import cribs_after
 from cribstats.analysis.winning.board import dealer_wins_before_deal
 from cribstats.analysis.winning.count import Scores, count_deal
-from cribstats.cards import Hand, unseen_by_rank
+from cribstats.cards import Hand
 from cribstats.models.board import Board
 from cribstats.models.champion import Averages, Champion, LastDeal, LastDeals, Needs, Ranges
 from cribstats.models.network import Network
@@ -49,7 +48,7 @@ from cribstats.solver.champion.self_play import CutDeals, QuickThrows, SelfPlay
 from cribstats.solver.checkpoints import Checkpoint
 from cribstats.solver.last_deals.scores import LastDealSolver
 from cribstats.stakes import WINS
-from cribstats.system.cores import usable_cores
+from cribstats.system.cores import side_by_side
 
 # Where the networks take over, in the points that both sides score in an average deal. They count
 # in full when a player needs the first number or fewer, and not at all from the second on. Further
@@ -101,7 +100,8 @@ class Course(NamedTuple):
 
 
 class Training:
-    """Trains a champion, from the `race` of a deal between experts. `advance` hears each step."""
+    """Trains a champion. `race` has what both sides score in a deal between experts, and who scores
+    it first. `advance` is told of each step of progress."""
 
     def __init__(
         self, expert: Opponent, race: Race, course: Course, seed: int,
@@ -116,52 +116,51 @@ class Training:
 
     def run(self, path: Path) -> Champion:
         """Runs the stages that the checkpoint at `path` lacks, and returns the champion."""
-        course, checkpoint = self._course, Checkpoint(path, self._course)
-        stages: list[Callable[[Executor], None]] = [
-            *[self._solve_last_deals] * course.dealer_needs,
-            # An untrained network adds nothing, so this board is that of the count and solutions.
-            partial(self._renew_board, ceil(course.sample / 2)),
-            *(partial(self._learn_cards, stage) for stage in range(course.card_stages)),
-            self._learn_throws,
-            partial(self._renew_board, course.sample),
-        ]
-        done = 0
-        if saved := checkpoint.load(cards=self._cards.state, throws=self._throws.state):
+        checkpoint, stages, done = Checkpoint(path, self._course), self._stages(), 0
+        learners = {"cards": self._cards.state, "throws": self._throws.state}
+        if saved := checkpoint.load(**learners):
             board = replace(self.champion.board, chances=saved["chances"])
             last_deals, done = LastDeals(saved["sizes"], saved["data"]), int(saved["done"])
             self.champion = replace(self.champion, board=board, last_deals=last_deals)
-            card_stages = min(max(done - course.dealer_needs - 1, 0), course.card_stages)
-            throw_rounds = course.throw_rounds * (self._learn_throws in stages[:done])
-            self._advance(last_deals.sizes.size + card_stages + throw_rounds)
             self._take_weights()
-        with ThreadPoolExecutor(usable_cores()) as pool:
-            for number in range(done, len(stages)):
-                stages[number](pool)
-                checkpoint.save(
-                    done=number + 1, cards=self._cards.state, throws=self._throws.state,
-                    chances=self.champion.board.chances, **self.champion.last_deals._asdict(),
-                )  # fmt: skip
+            self._advance(sum(steps for _, steps in stages[:done]))
+        for number, (stage, _) in enumerate(stages[done:], done + 1):
+            stage()
+            chances, last_deals = self.champion.board.chances, self.champion.last_deals
+            checkpoint.save(done=number, **learners, chances=chances, **last_deals._asdict())
         return self.champion
 
-    def _learn_cards(self, stage: int, pool: Executor) -> None:
+    def _stages(self) -> list[tuple[Callable[[], None], int]]:
+        """Lists the stages of training in order, each with its steps of progress."""
+        course = self._course
+        return [
+            *[(self._solve_last_deals, course.pone_needs)] * course.dealer_needs,
+            # An untrained network adds nothing, so this board is that of the count and solutions.
+            (partial(self._renew_board, ceil(course.sample / 2)), 0),
+            *[(partial(self._learn_cards, stage), 1) for stage in range(course.card_stages)],
+            (self._learn_throws, course.throw_rounds),
+            (partial(self._renew_board, course.sample), 0),
+        ]
+
+    def _learn_cards(self, stage: int) -> None:
+        """Trains the card network for one stage. Each round is played with the latest weights."""
         rounds = self._course.card_rounds
         for number in range(stage * rounds, (stage + 1) * rounds):
             through = number / (self._course.card_stages * rounds)
             randoms = self._random(1, number).spawn(_CARD_BATCHES)
-            batches = pool.map(partial(card_examples, self.champion, self._expert), randoms)
-            for batch in list(batches):  # all are played before the weights change
-                memory = round(20 + _CARD_MEMORY * through**2)
+            memory = round(20 + _CARD_MEMORY * through**2)
+            for batch in side_by_side(partial(card_examples, self.champion, self._expert), randoms):
                 self._cards.learn(batch, _CARD_STEPS, _rate(through), memory)
             self._take_weights()
         self._advance(1)
 
-    def _learn_throws(self, pool: Executor) -> None:
+    def _learn_throws(self) -> None:
         """Trains the throw network. The cards are settled, so results stay true and are reused."""
         rounds = []
         for number in range(self._course.throw_rounds):
             randoms = self._random(2, number).spawn(self._course.throw_batches)
-            batches = pool.map(partial(throw_examples, self.champion, self._expert), randoms)
-            rounds.append(join_examples(list(batches)).as_type(np.float16))
+            batches = side_by_side(partial(throw_examples, self.champion, self._expert), randoms)
+            rounds.append(join_examples(batches).as_type(np.float16))
             self._advance(1)
         # One round has too few scores to learn from, so each lesson has a share of every round.
         lessons = _THROW_PASSES * _THROW_SHARES
@@ -173,7 +172,7 @@ class Training:
             self._throws.learn(examples, steps, _rate(done / lessons), memory)
         self._take_weights()
 
-    def _solve_last_deals(self, pool: Executor) -> None:
+    def _solve_last_deals(self) -> None:
         """Solves one more row of last deals: those at the dealer's next need."""
         course, solved_so_far = self._course, self.champion.last_deals
         most = Needs(course.pone_needs, course.dealer_needs)
@@ -187,8 +186,9 @@ class Training:
             self._advance(1)
         self.champion = replace(self.champion, last_deals=solved_so_far.with_row(row))
 
-    def _renew_board(self, hands: int, pool: Executor) -> None:
-        self.champion = with_new_board(self.champion, self._expert, self._race, hands, pool)
+    def _renew_board(self, hands: int) -> None:
+        """Works the champion's board out afresh, from its forecasts for so many hands."""
+        self.champion = with_new_board(self.champion, self._expert, self._race, hands)
 
     def _take_weights(self) -> None:
         """Copies the averaged weights into the champion in place, which keeps its cached tables."""
@@ -198,6 +198,7 @@ class Training:
                 part[...] = learnt
 
     def _random(self, *purpose: int) -> np.random.Generator:
+        """Returns a generator that depends only on the seed and on what it is to be used for."""
         return np.random.default_rng([self._seed, *purpose])
 
 
@@ -240,6 +241,7 @@ _RANGE_NEEDS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20, 24, 29, 36, 46)
 
 
 def averages_of(expert: Opponent, deals: int, seed: int) -> Averages:
+    """Returns the chances of what experts peg, show and have in the crib, from sampled deals."""
     sample = next(sample_deals(expert, expert.play_policy, deals, seed))  # one part is enough
     ends = sample.played.ends
     pegging = [
@@ -251,9 +253,7 @@ def averages_of(expert: Opponent, deals: int, seed: int) -> Averages:
     return Averages(*(np.array(part, np.float32) for part in (pegging, hands, cribs)))
 
 
-def with_new_board(
-    champion: Champion, expert: Opponent, race: Race, hands: int, pool: Executor
-) -> Champion:
+def with_new_board(champion: Champion, expert: Opponent, race: Race, hands: int) -> Champion:
     """Returns the champion with an endgame board that is the mean of the two seats' forecasts.
 
     Both seats get the same `hands`, so that the luck of the sample cancels, and so does every
@@ -268,7 +268,8 @@ def with_new_board(
         return np.asarray(sum((wins * chances).sum(axis=2) for wins, chances in seats) / 2)
 
     judged = np.zeros_like(weights)
-    judged[np.ix_(late, late)] = np.mean(list(pool.map(forecast, even_sample(rules, hands))), 0)
+    forecasts = side_by_side(forecast, list(even_sample(rules, hands)))
+    judged[np.ix_(late, late)] = np.mean(forecasts, axis=0)
     (wins,) = dealer_wins_before_deal([race], rules.target, (weights, judged))
     board = Board.of_wins(_never_worse_for_a_point(wins), race.ends, expert.board.cribs, rules)
 
@@ -315,14 +316,13 @@ def _cribs_by_throw(expert: Opponent, role: Role) -> Iterable[np.ndarray]:
     """Yields each throw's chances of [starter's rank, crib points], knowing those cards alone."""
     for ranks in rank_sets(expert.rules.thrown).tolist():
         throw = as_hand([(rank, None) for rank in ranks])
-        unseen = np.array(unseen_by_rank(throw.cards))
-        rest = rest_of_deal(expert, role, unseen).crib
-        cribs = crib_chances(holdings_of([throw.cards], False), throw, unseen, rest).by_starter()
-        yield np.maximum(cribs.reshape(13, 4, SCORES).mean(axis=1), 0)
+        by_starter = cribs_after(expert, role, throw, throw.cards)
+        yield np.maximum(by_starter[::4], 0)  # with no suits known, a rank's four starters agree
 
 
 def _never_worse_for_a_point(dealer_wins: np.ndarray) -> np.ndarray:
-    """Makes the board monotonic: midway between the nearest such tables above and below."""
+    """Returns the board of [pone's score, dealer's score] with sampling noise smoothed out, so that
+    a point never harms its scorer. It is midway between the nearest such boards above and below."""
     above = np.maximum.accumulate(np.maximum.accumulate(dealer_wins[::-1], 0), 1)
     below = np.minimum.accumulate(np.minimum.accumulate(dealer_wins[:, ::-1], 0), 1)
     return np.asarray((above[::-1] + below[:, ::-1]) / 2)

@@ -47,7 +47,7 @@ class Hands(NamedTuple):
 class ThrowProspects(NamedTuple):
     """What each [deal, throw] of one seat may come to, at one score."""
 
-    keeps: np.ndarray
+    keeps: np.ndarray  # the number of the rank set that is kept
     kinds: np.ndarray  # [deal, throw, kind]: its chance, with a starter that is no jack
     otherwise: np.ndarray  # pone's chance after his heels, or when neither player gets out
 
@@ -81,6 +81,8 @@ def hands_of(cards: np.ndarray, seat: int, rules: Rules) -> Hands:
 
 
 def prospects_of(champion: Champion, rules: Rules, hands: Hands, needs: Needs) -> ThrowProspects:
+    """Returns what each throw from these hands may come to at a solved score, apart from the play
+    itself: its keep, how far that falls short, and pone's other ways to win."""
     keeps = split_sets(rules.dealt, rules.thrown)[1].take(hands.ranks, axis=0)
     short = needs.pone - np.arange(SCORES)
     kinds = kinds_of(short) if hands.seat == PONE else np.ones((SCORES, 1))
@@ -93,14 +95,14 @@ def prospects_of(champion: Champion, rules: Rules, hands: Hands, needs: Needs) -
 
 
 def _worth(keeps: np.ndarray, kinds: np.ndarray, by_keep: np.ndarray) -> np.ndarray:
+    """Returns `by_keep[kind of hand, keep]` for each [deal, throw], weighted by the chances of its
+    `kinds`."""
     return np.asarray(np.einsum("dtk,dtk->dt", kinds, by_keep.T.take(keeps, axis=0)))
 
 
 def _if_nobody_is_out(champion: Champion, rules: Rules, hands: Hands, needs: Needs) -> np.ndarray:
-    """Returns the chance, by [deal, throw], that the dealer fails to count out and pone wins.
-
-    It is small, so average pegging will do for it.
-    """
+    """Returns the chance, by [deal, throw], that the dealer fails to count out and pone wins in a
+    later deal. The chance is small, so average pegging will do for it."""
     seat, scores = hands.seat, rules.target - np.array(needs)
     wins = wins_with_their_hand(champion, seat)
     own, theirs = (scoring(champion.averages.pegging[at], len(wins)) for at in (seat, 1 - seat))
@@ -125,7 +127,7 @@ class LastDealSolver:
     ) -> None:
         self._rules, self._most, self._needs = rules, most, most
         self._play = LastPlay(machine, most.dealer)
-        self._throws = [_Throws(rules, seat, random) for seat in (PONE, DEALER)]
+        self._throws = [_ThrowRegrets(rules, seat, random) for seat in (PONE, DEALER)]
         self._wins, self._first_cards = (_Mean(), _Mean()), (_Mean(), _Mean())
 
     def solve_row(self, champion: Champion, stop: Stop) -> Iterator[tuple[LastDeal, Solved]]:
@@ -145,10 +147,12 @@ class LastDealSolver:
                 solve(self, Discounting(), stop)
             self._wins, self._first_cards = (_Mean(), _Mean()), (_Mean(), _Mean())
             solved = solve(self, Discounting(), stop, regretted=_HEAD_START)
-            pone, dealer, leads, replies = (mean.value for mean in self._wins + self._first_cards)
+            pone, dealer = (mean.value for mean in self._wins)
+            leads, replies = (mean.value for mean in self._first_cards)
             yield LastDeal((pone, dealer), leads, replies), solved
 
     def improve(self, seat: int, discounts: Discounts) -> None:
+        """Updates that seat's regrets for cards and for throws, and adds to the means that ship."""
         theirs = self._throws[1 - seat].range()
         # A strategy counts in the mean as much as the hand is held.
         held = (theirs.kinds if seat == DEALER else theirs.keeps) + 1e-12
@@ -171,7 +175,7 @@ class LastDealSolver:
         return sum(gains) / 2
 
 
-class _Throws:
+class _ThrowRegrets:
     """One seat's strategy for throwing from each deal, learnt by regret matching."""
 
     prospects: ThrowProspects
@@ -187,6 +191,7 @@ class _Throws:
         self._keeps = set_count(rules.kept)
 
     def range(self) -> Range:
+        """Returns how often this seat holds each keep, by its current throws."""
         thrown = self._shares * (regret_matching(self.regrets) + _ANY_THROW)
 
         def by_keep(chances: np.ndarray) -> np.ndarray:
@@ -197,6 +202,7 @@ class _Throws:
         return Range(by_keep(self._no_heels), np.array(list(kinds)))
 
     def improve(self, pone_wins: np.ndarray, discounts: Discounts) -> None:
+        """Updates the regrets, given pone's chance with each [kind of hand, keep] of this seat."""
         add_regrets(self.regrets, self._values(pone_wins), discounts)
 
     def gain(self, present: np.ndarray, best: np.ndarray) -> float:
@@ -211,6 +217,8 @@ class _Throws:
 
 
 class _Mean:
+    """A weighted mean of arrays, to which each iteration adds one."""
+
     def __init__(self) -> None:
         self._sum = self._weight = np.zeros(())
 

@@ -8,7 +8,6 @@ from cribstats.analysis.bulk import even_sample
 from cribstats.analysis.champion.tables import last_deal
 from cribstats.analysis.champion.throws import ask, mean_over_cuts
 from cribstats.analysis.discard import value_throws
-from cribstats.analysis.pegging import hands_on_turn
 from cribstats.analysis.winning.count import Scores, count_deal
 from cribstats.cards import JACK, RANKS, Hand, rank_of
 from cribstats.models.champion import KINDS, SHORT_BY, LastDeal, LastDeals, Needs
@@ -109,13 +108,13 @@ def test_the_first_two_cards_are_the_solutions(champion):
     game = SelfPlay(*models(STANDARD), deals, np.zeros((2, 60), int))
     known, strategy, in_play = game.known, game.strategy, game.leads()
     leads = strategy.chances(in_play)
-    after = moved(game.policy, in_play, hands_on_turn(game.policy, in_play), leads.argmax(axis=1))
-    replies = strategy.chances(after.in_play)
+    led = play_hands().ranks[in_play.pone_hand, leads.argmax(axis=1)]
+    replies = strategy.chances(moved(game.policy, in_play, leads.argmax(axis=1)))
     assert JACK in known.starters
     for deal, (pone, dealer) in enumerate(known.keeps.T - FIRST[4]):
         solution = last_deal(champion, Needs(6, 3 if known.starters[deal] == JACK else 5))
         assert np.array_equal(leads[deal], solution.leads[max(6 - known.shows[0, deal], 0), pone])
-        assert np.array_equal(replies[deal], solution.replies[after.move[deal], dealer])
+        assert np.array_equal(replies[deal], solution.replies[led[deal], dealer])
 
 
 def test_a_dealer_who_needs_two_takes_the_pair(champion):
