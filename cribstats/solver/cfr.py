@@ -67,9 +67,13 @@ class Solved(NamedTuple):
 
 
 def solve(
-    game: ZeroSumGame, discounting: Discounting, stop: Stop, regretted: int = 0, averaged: int = 0,
+    game: ZeroSumGame,
+    discounting: Discounting,
+    stop: Stop,
+    regretted: int = 0,
+    averaged: int = 0,
     advance: Callable[[int], None] = lambda steps: None,
-) -> Solved:  # fmt: skip
+) -> Solved:
     """Runs CFR on the game in place, and returns the iterations run and the exploitability.
 
     `regretted` and `averaged` are the iterations already in its regrets and its average strategy.

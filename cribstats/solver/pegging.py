@@ -13,6 +13,7 @@ from cribstats.solver.compiling import inlined
 from cribstats.solver.walker import (
     BEST_RESPONSE,
     LEARN,
+    History,
     HistoryTree,
     Scratch,
     Task,
@@ -47,17 +48,8 @@ class PeggingSolver:
         in_pack = self.tree.machine.following[0] != NO_MOVE  # a test's pack may lack some ranks
         anything = ways(self._kept, FULL_PACK) * in_pack[rank_sets(self._kept)].all(axis=1)
         theirs = self.ranges[1 - seat] + TREMBLE * anything / anything.sum()
-        task = Task(
-            seat,
-            LEARN,
-            self.regrets,
-            self._endings,
-            gain_discount=np.float32(discounts.gains),
-            loss_discount=np.float32(discounts.losses),
-            weight=np.float32(discounts.weight),
-            average=self.average,
-            tremble=np.float32(TREMBLE),
-        )
+        task = Task(seat, LEARN, self.regrets, self._endings, discounts=discounts)
+        task = task._replace(average=self.average, tremble=np.float32(TREMBLE))
         run_pass(self.tree, task, _net_points, per_ordered_hand(theirs, self._kept))
 
     def exploitability(self) -> float:
@@ -84,16 +76,15 @@ def pair_weights(ranges: KeepRanges, kept: int) -> np.ndarray:
 
 @inlined
 def _net_points(
-    tree: HistoryTree, task: Task, work: Scratch, state: int, pone: int, dealer: int,
-    reach: np.ndarray, out: np.ndarray,
-) -> None:  # fmt: skip
+    tree: HistoryTree, task: Task, work: Scratch, at: History, reach: np.ndarray, out: np.ndarray
+) -> None:
     """Values a leaf, where no choice is left: fills `out` with the net pegging of each of the
     player's hands, summed over the other's hands by their `reach`."""
-    player, unlaid = task.player, work.unlaid
+    player, state, unlaid = task.player, at.state, work.unlaid
     mine, theirs = tree.machine.left[state, player], tree.machine.left[state, 1 - player]
-    pegged = dealer - pone if player == DEALER else pone - dealer
+    pegged = at.dealer - at.pone if player == DEALER else at.pone - at.dealer
     points = task.payoffs[player, state - len(tree.skips)]
-    if mine == 1 and theirs == 1:  # nearly all of them
+    if mine == 1 and theirs == 1:  # nearly all leaves. A hand's number is then its rank
         mass = np.float32(0)
         for own in range(16):
             out[own] = 0

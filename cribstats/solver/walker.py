@@ -32,13 +32,8 @@ from cribstats.models.play import (
     PlayMachine,
     play_hands,
 )
-from cribstats.scoring.combinatorics import (
-    FULL_PACK,
-    rank_counts,
-    rank_sets,
-    set_count,
-    ways,
-)
+from cribstats.scoring.combinatorics import FULL_PACK, rank_counts, rank_sets, set_count, ways
+from cribstats.solver.cfr import Discounts
 from cribstats.solver.compiling import inlined, lean
 from cribstats.system.cores import side_by_side
 
@@ -49,8 +44,8 @@ LEARN, FOLLOW, BEST_RESPONSE = range(3)
 _ZERO, _ONE = np.float32(0), np.float32(1)
 _DEPTH = 20  # more than the cards and gos of any play
 
-# Fills `out` with the player's values at a leaf. It is compiled, and takes
-# (tree, task, work, state, pone's points, dealer's points, reach, out).
+# A game's compiled function of (tree, task, work, history, reach, out). It fills `out` with the
+# value of each of the player's holdings at a leaf.
 LeafValues = Callable[..., None]
 
 
@@ -70,19 +65,27 @@ class HistoryTree(NamedTuple):
     counts: np.ndarray  # [cards, hand, rank]
 
 
+class History(NamedTuple):
+    """Where a pass has got to, after some cards and gos."""
+
+    state: int  # in the machine
+    offset: int  # of its block of regrets
+    depth: int  # the moves so far
+    pone: int  # the points pegged so far
+    dealer: int
+
+
 class Task(NamedTuple):
-    """What one pass is to do. The fields from `gain_discount` on matter only in learning."""
+    """What one pass is to do. The last three fields matter only in learning."""
 
     player: int  # the seat whose values the pass finds
     mode: int
     strategy: np.ndarray  # regrets, or any weights: chances are in proportion to the positive ones
     payoffs: Any  # the tables that the game needs to value a leaf
     needs: tuple[int, int] = NEVER_OUT  # the play stops when pone or the dealer pegs so many
-    gain_discount: np.float32 = np.float32(1)  # these three are as in `cfr.Discounts`
-    loss_discount: np.float32 = np.float32(1)
-    weight: np.float32 = np.float32(0)
-    average: np.ndarray = np.zeros(0, np.float32)  # gains the other's strategy, by that weight
-    tremble: np.float32 = np.float32(0)  # the least chance of each card that the other may lay
+    discounts: Discounts = Discounts(gains=1, losses=1, weight=0)
+    average: np.ndarray = np.zeros(0, np.float32)  # if given, the other's strategy is added to it
+    tremble: np.float32 = _ZERO  # the least chance of each card that the other may lay
 
 
 class Scratch(NamedTuple):
@@ -130,22 +133,27 @@ def run_pass(tree: HistoryTree, task: Task, leaf: LeafValues, reach: np.ndarray)
 
     `reach` is the other player's range, after `per_ordered_hand`. The cores share out the 13 leads.
     """
-    machine, top, reach = tree.machine, _scratch(tree), reach.astype(np.float32)
-    out = np.zeros(tree.holdings[task.player, machine.left[0, PONE]], np.float32)
-    if task.player == DEALER:
-        _split_reach(tree, task, top, 0, 0, 0, reach)
+    task = task._replace(discounts=Discounts(*np.array(task.discounts, np.float32)))
+    machine, reach = tree.machine, reach.astype(np.float32)
+    root, top, is_leading = History(0, 0, 0, 0, 0), _scratch(tree), task.player == PONE
 
     def follow(lead: int) -> None:
-        work, onward = _scratch(tree), top.reach[0, lead] if task.player == DEALER else reach
+        state, offset = machine.following.item(0, lead), tree.skips.item(0, lead)
+        if state == NO_MOVE:  # a test's pack may lack some ranks
+            return
+        work, onward = _scratch(tree), reach if is_leading else top.reach[0, lead]
         work.unlaid[lead] -= 1
-        state, offset = int(machine.following[0, lead]), int(tree.skips[0, lead])
-        if state != NO_MOVE:
-            _walk(tree, task, leaf, work, state, offset, 1, 0, 0, onward, top.values[0, lead])
+        after = root._replace(state=state, offset=offset, depth=1)
+        _walk(tree, task, leaf, work, after, onward, top.values[0, lead])
 
+    if not is_leading:
+        _split_reach(tree, task, top, root, reach)
     side_by_side(follow, range(13)[::-1])
-    if task.player == DEALER:
-        return np.asarray(top.values[0, :, : len(out)].sum(axis=0), float)
-    _back_up(tree, task, top, 0, 0, 0, out)
+    out = np.zeros(tree.holdings[task.player, machine.left[0, PONE]], np.float32)
+    if is_leading:
+        _back_up(tree, task, top, root, out)
+    else:
+        out += top.values[0, :, : len(out)].sum(axis=0)
     return out.astype(float)
 
 
@@ -164,70 +172,75 @@ def pairs_of_keeps(kept: int) -> np.ndarray:
 
 @inlined
 def times_ways(
-    figure: np.float32, tree: HistoryTree, unlaid: np.ndarray, cards: int, hand: int,
-    beside_cards: int, beside_hand: int,
-) -> np.float32:  # fmt: skip
+    figure: np.float32,
+    tree: HistoryTree,
+    unlaid: np.ndarray,
+    cards: int,
+    hand: int,
+    beside_cards: int,
+    beside_hand: int,
+) -> np.float32:
     """Returns `figure` times the ways to deal one hand in order, from the unlaid cards that are not
     in the hand beside it. A leaf finishes the card removal with this."""
     if cards == 1 and beside_cards <= 1:  # such a hand's number is its rank
         is_beside = beside_cards == 1 and hand == beside_hand
         return np.float32(figure * (unlaid[hand] - np.float32(is_beside)))
-    for at in range(cards):
-        rank = tree.ranks[cards, hand, at]
+    for position in range(cards):
+        rank = tree.ranks[cards, hand, position]
         beside = tree.counts[beside_cards, beside_hand, rank]
-        figure *= unlaid[rank] - tree.copies[cards, hand, at] - beside
+        figure *= unlaid[rank] - tree.copies[cards, hand, position] - beside
     return figure
 
 
 @lean
 def _walk(
-    tree: HistoryTree, task: Task, leaf: LeafValues, work: Scratch, state: int, offset: int,
-    depth: int, pone: int, dealer: int, reach: np.ndarray, out: np.ndarray,
-) -> None:  # fmt: skip
-    """Fills `out` with the counterfactual value of each of the player's holdings at one history.
-
-    The history's regrets start at `offset`, and the players have pegged `pone` and `dealer` in it.
-    """
-    machine, is_mine = tree.machine, tree.machine.turn[state] == task.player
+    tree: HistoryTree,
+    task: Task,
+    leaf: LeafValues,
+    work: Scratch,
+    at: History,
+    reach: np.ndarray,
+    out: np.ndarray,
+) -> None:
+    """Fills `out` with the counterfactual value of each of the player's holdings at one history."""
+    machine, state, depth = tree.machine, at.state, at.depth
+    is_mine = machine.turn[state] == task.player
     holdings = tree.holdings[task.player, machine.left[state, task.player]]
     for holding in range(holdings):
         out[holding] = 0
     if not is_mine:
-        _split_reach(tree, task, work, state, offset, depth, reach)
+        _split_reach(tree, task, work, at, reach)
     for move in range(MOVES):
-        child, points = np.int64(machine.following[state, move]), machine.points[state, move]
+        child, points = machine.following[state, move], machine.points[state, move]
         if child == NO_MOVE or work.unlaid[move] == 0 or not (is_mine or work.is_made[depth, move]):
             continue
+        pone, dealer = at.pone + max(-points, 0), at.dealer + max(points, 0)
+        offset = at.offset + tree.skips[state, move]
+        after = History(np.int64(child), offset, depth + 1, pone, dealer)  # type: ignore[arg-type]
         values, onward = work.values[depth, move], reach if is_mine else work.reach[depth, move]
-        pone_now, dealer_now = pone + max(-points, 0), dealer + max(points, 0)
         work.unlaid[move] -= move != GO
-        if tree.closed[child] or pone_now >= task.needs[PONE] or dealer_now >= task.needs[DEALER]:
-            leaf(tree, task, work, child, pone_now, dealer_now, onward, values)
+        if tree.closed[child] or pone >= task.needs[PONE] or dealer >= task.needs[DEALER]:
+            leaf(tree, task, work, after, onward, values)
         else:
-            below = offset + tree.skips[state, move]
-            _walk(
-                tree, task, leaf, work, child, below,  # type: ignore[arg-type]
-                depth + 1, pone_now, dealer_now, onward, values,
-            )  # fmt: skip
+            _walk(tree, task, leaf, work, after, onward, values)
         work.unlaid[move] += move != GO
         if not is_mine:
             for holding in range(holdings):
                 out[holding] += values[holding]
     if is_mine:
-        _back_up(tree, task, work, state, offset, depth, out)
+        _back_up(tree, task, work, at, out)
 
 
 @inlined
 def _split_reach(
-    tree: HistoryTree, task: Task, work: Scratch, state: int, offset: int, depth: int,
-    reach: np.ndarray,
-) -> None:  # fmt: skip
+    tree: HistoryTree, task: Task, work: Scratch, at: History, reach: np.ndarray
+) -> None:
     """Shares the other player's reach among the moves that they may make at a history, in
     `work.reach`, and adds those moves to their average strategy."""
-    machine, seat = tree.machine, 1 - task.player
-    cards, onward, is_made = machine.left[state, seat], work.reach[depth], work.is_made[depth]
+    machine, state, seat = tree.machine, at.state, 1 - task.player
+    cards, onward, is_made = machine.left[state, seat], work.reach[at.depth], work.is_made[at.depth]
     choices, width = tree.choices[seat, cards, machine.limit[state]], tree.holdings[seat, cards - 1]
-    start = offset - machine.floor[state] * width
+    start = at.offset - machine.floor[state] * width
     for move in range(MOVES):
         is_made[move] = False
         if machine.following[state, move] != NO_MOVE:
@@ -245,25 +258,24 @@ def _split_reach(
         steady = _ONE - task.tremble * np.float32(options)
         for option in range(options):
             rank, rest = ranks[option], rests[option]
+            if work.unlaid[rank] == 0:  # it would be a fifth card of that rank
+                continue
             cell = _cell(start, width, rank, rest)
             chance = _chance(task.strategy[cell], total, options)
             onward[rank, rest] = held * work.unlaid[rank] * (chance * steady + task.tremble)
             is_made[rank] |= onward[rank, rest] > 0
-            if task.weight > 0:
-                task.average[cell] += task.weight * held * chance
+            if len(task.average):
+                task.average[cell] += task.discounts.weight * held * chance
 
 
 @inlined
-def _back_up(
-    tree: HistoryTree, task: Task, work: Scratch, state: int, offset: int, depth: int,
-    out: np.ndarray,
-) -> None:  # fmt: skip
+def _back_up(tree: HistoryTree, task: Task, work: Scratch, at: History, out: np.ndarray) -> None:
     """Fills `out` from the values of the player's own moves at a history, and updates the regrets
     if the player is learning."""
-    machine, seat, values = tree.machine, task.player, work.values[depth]
+    machine, state, seat, values = tree.machine, at.state, task.player, work.values[at.depth]
     cards, floor = machine.left[state, seat], machine.floor[state]
     choices, width = tree.choices[seat, cards, machine.limit[state]], tree.holdings[seat, cards - 1]
-    start = offset - floor * width
+    start = at.offset - floor * width
     for holding in range(tree.holdings[seat, cards]):
         ranks, rests = tree.options[seat, cards, holding], tree.rests[seat, cards, holding]
         options = choices[holding]
@@ -285,10 +297,11 @@ def _back_up(
             best = max(best, values[rank, rest])
         out[holding] = best if task.mode == BEST_RESPONSE else mean
         if task.mode == LEARN:
+            gains, losses, _ = task.discounts
             for option in range(options):
                 rank, rest = ranks[option], rests[option]
                 cell = _cell(start, width, rank, rest)
-                discount = task.gain_discount if task.strategy[cell] > 0 else task.loss_discount
+                discount = gains if task.strategy[cell] > 0 else losses
                 task.strategy[cell] = task.strategy[cell] * discount + values[rank, rest] - mean
 
 

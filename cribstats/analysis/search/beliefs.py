@@ -107,9 +107,14 @@ class Beliefs:
         return found
 
     def after_cards(
-        self, nodes: Nodes, cards: int, reach: np.ndarray, at: np.ndarray, ranks: np.ndarray,
+        self,
+        nodes: Nodes,
+        cards: int,
+        reach: np.ndarray,
+        at: np.ndarray,
+        ranks: np.ndarray,
         by_style: bool = True,
-    ) -> np.ndarray:  # fmt: skip
+    ) -> np.ndarray:
         """Updates the beliefs by Bayes' rule for each of some cards that they may lay.
 
         It returns the reach as [style, card, the hand that is left]: the chance that they have that

@@ -104,9 +104,13 @@ class Training:
     it first. `advance` is told of each step of progress."""
 
     def __init__(
-        self, expert: Opponent, race: Race, course: Course, seed: int,
+        self,
+        expert: Opponent,
+        race: Race,
+        course: Course,
+        seed: int,
         advance: Callable[[int], None],
-    ) -> None:  # fmt: skip
+    ) -> None:
         self._expert, self._race, self._course, self._seed = expert, race, course, seed
         self._advance = advance
         self.champion = _untrained_champion(expert, course, seed)

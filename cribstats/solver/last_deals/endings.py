@@ -59,9 +59,15 @@ def _fill(machine: PlayMachine, hands: PlayHands, first: np.ndarray, endings: Pl
 
 @compiled
 def _best(
-    machine: PlayMachine, hands: PlayHands, first: np.ndarray, endings: PlayEndings,
-    state: int, need: int, pone: int, dealer: int,
-) -> int:  # fmt: skip
+    machine: PlayMachine,
+    hands: PlayHands,
+    first: np.ndarray,
+    endings: PlayEndings,
+    state: int,
+    need: int,
+    pone: int,
+    dealer: int,
+) -> int:
     """Returns the ending that the player on turn would choose, when pone and the dealer hold these
     hands and the dealer needs so many points."""
     turn = machine.turn[state]
@@ -70,9 +76,8 @@ def _best(
     hand, best = pone if turn == PONE else dealer, 0
     options = hands.choices[machine.limit[state], hand]
     for option in range(max(options, 1)):
-        move, rest = (
-            (hands.ranks[hand, option], hands.after[hand, option]) if options else (GO, hand)
-        )
+        move = hands.ranks[hand, option] if options else GO
+        rest = hands.after[hand, option] if options else hand
         after, points = machine.following[state, move], machine.points[state, move]
         ending = 0
         if after != NO_MOVE and points < need:

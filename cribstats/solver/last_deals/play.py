@@ -21,6 +21,7 @@ from cribstats.solver.walker import (
     FOLLOW,
     LEARN,
     SIZES,
+    History,
     HistoryTree,
     Scratch,
     Task,
@@ -61,10 +62,7 @@ class LastPlay:
     def improve(self, seat: int, needs: Needs, theirs: Range, discounts: Discounts) -> np.ndarray:
         """Updates the seat's regrets in one pass of CFR. It returns pone's chances as `pone_wins`
         does, for the strategy before the update."""
-        task = self._task(seat, LEARN, needs)._replace(
-            gain_discount=np.float32(discounts.gains), loss_discount=np.float32(discounts.losses)
-        )
-        return self._pass(task, theirs)
+        return self._pass(self._task(seat, LEARN, needs)._replace(discounts=discounts), theirs)
 
     def pone_wins(self, seat: int, needs: Needs, theirs: Range, best_response: bool) -> np.ndarray:
         """Returns pone's chance of winning for each [kind of hand, keep] that this seat may hold.
@@ -113,31 +111,39 @@ def _levels(needs: Needs) -> np.ndarray:
 
 @inlined
 def _pone_winning(
-    tree: HistoryTree, task: Task, work: Scratch, state: int, pone: int, dealer: int,
-    reach: np.ndarray, out: np.ndarray,
-) -> None:  # fmt: skip
+    tree: HistoryTree, task: Task, work: Scratch, at: History, reach: np.ndarray, out: np.ndarray
+) -> None:
     """Values a leaf, where somebody has pegged out or nothing is left to guess. It fills `out` with
     the reach that pone beats, for each of the player's holdings. To the dealer that is negative."""
-    pones, dealers = tree.machine.left[state, PONE], tree.machine.left[state, DEALER]
-    for holding in range(tree.holdings[task.player, tree.machine.left[state, task.player]]):
+    left = tree.machine.left[at.state]
+    pones, dealers = left[PONE], left[DEALER]
+    for holding in range(tree.holdings[task.player, left[task.player]]):
         out[holding] = 0
-    if dealer >= task.needs[DEALER]:
+    if at.dealer >= task.needs[DEALER]:
         return
     starts, table = task.payoffs.endings
-    levels = task.payoffs.levels[min(pone, task.needs[PONE])]
-    endings = table[task.needs[DEALER] - dealer - 1, max(starts[state], 0) :]
+    levels = task.payoffs.levels[min(at.pone, task.needs[PONE])]
+    endings = table[task.needs[DEALER] - at.dealer - 1, max(starts[at.state], 0) :]
     if pones == 1 and dealers == 1:  # nearly all leaves, and quicker if the compiler knows it
         _add_wins(tree, task.player, work, 1, 1, levels, endings, 1, reach, out)
     else:
-        stride = starts[state] != OPEN  # if it is open, pone is out, and any ending will do
+        stride = starts[at.state] != OPEN  # if it is open, pone is out, and any ending will do
         _add_wins(tree, task.player, work, pones, dealers, levels, endings, stride, reach, out)
 
 
 @inlined
 def _add_wins(
-    tree: HistoryTree, player: int, work: Scratch, pones: int, dealers: int, levels: np.ndarray,
-    endings: np.ndarray, stride: int, reach: np.ndarray, out: np.ndarray,
-) -> None:  # fmt: skip
+    tree: HistoryTree,
+    player: int,
+    work: Scratch,
+    pones: int,
+    dealers: int,
+    levels: np.ndarray,
+    endings: np.ndarray,
+    stride: int,
+    reach: np.ndarray,
+    out: np.ndarray,
+) -> None:
     """Adds pone's wins at a leaf to `out`, for each pair of hands with `pones` and `dealers` cards.
 
     A pair's level stands for all the kinds below it, so each pair touches just one number.
@@ -158,6 +164,7 @@ def _add_wins(
                 out[pone * KINDS + kind] += out[pone * KINDS + kind + 1]
         return
     winning = work.spare  # [level]: the reach of one hand of pone's, in the kinds that win there
+    winning[0] = 0
     for pone in range(pone_hands):
         for kind in range(KINDS):
             winning[kind + 1] = winning[kind] + reach[pone * KINDS + kind]
