@@ -56,7 +56,8 @@ class CribValues(NamedTuple):
 
 @cache
 def hand_values(rules: Rules) -> np.ndarray:
-    """[dealt set, discard]: the keep's fifteens, pairs and runs, averaged over starters."""
+    """Returns the mean fifteens, pairs and runs of the keep after each throw from every set of
+    dealt ranks, as [dealt set, discard]. Flush and nobs are added later."""
     keeps = split_sets(rules.dealt, rules.thrown)[1]
     points = hand_points(rules.kept).take(keeps, axis=0)
     values: np.ndarray = np.einsum("mds,ms->md", points, _unseen(rules) / (52 - rules.dealt))
@@ -64,7 +65,8 @@ def hand_values(rules: Rules) -> np.ndarray:
 
 
 def crib_values(opponent: Opponent, role: Role) -> CribValues:
-    """The crib's average, in the parts that ranks decide and that suits decide."""
+    """Tabulates the crib's mean for every deal and throw, in a part that ranks decide and parts
+    that suits decide."""
     rules = opponent.rules
     if not opponent.throws:
         return _random_crib_values(rules)
@@ -86,11 +88,12 @@ def crib_values(opponent: Opponent, role: Role) -> CribValues:
 
 
 def _sum_over_starters(opponent: Opponent, role: Role) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Three tables, each with a row for every dealt set, from one pass over the starters.
+    """Returns the three tables that `crib_values` is made from, each with a row for every dealt
+    set.
 
-    They are the crib's points by ranks for each [throw], summed over the unseen starters; the
-    jacks that others throw, given each [starter's rank]; and the chance of each [flush set]
-    as the starter and the others' cards, summed in the same way.
+    They are the crib's points by ranks for each [throw], summed over the unseen starters; the jacks
+    that others throw, given each [starter's rank]; and the chance of each [flush set] as the
+    starter and the others' cards, summed in the same way.
     """
     rules = opponent.rules
     unseen, rest, flush_sets = _unseen(rules), CRIB_SIZE - rules.thrown, _flush_sets(rules)
@@ -112,13 +115,14 @@ def _sum_over_starters(opponent: Opponent, role: Role) -> tuple[np.ndarray, np.n
 
 
 def _flush_sets(rules: Rules) -> np.ndarray:
-    """The rank sets of the starter and the crib's other cards that could make a flush, because no
-    rank repeats in them."""
+    """Returns the rank sets of the starter and the crib's other cards that could make a flush,
+    because no rank repeats in them."""
     return np.flatnonzero(rank_counts(CRIB_SIZE + 1 - rules.thrown).max(axis=1) == 1)
 
 
 def pegging_by_deal(opponent: Opponent, role: Role) -> np.ndarray:
-    """[dealt set, discard]: net pegging, against the keeps that my cards leave them."""
+    """Returns my mean net pegging after each throw from every set of dealt ranks, as [dealt set,
+    discard]. It allows for the cards that my deal takes from the opponent."""
     rules = opponent.rules
     keeps = split_sets(rules.dealt, rules.thrown)[1]
     if not opponent.pegs_by_pairs:
@@ -141,7 +145,8 @@ def pegging_by_deal(opponent: Opponent, role: Role) -> np.ndarray:
 
 
 def _keeps_by_deal(policy: ThrowPolicy, rules: Rules) -> tuple[np.ndarray, np.ndarray]:
-    """The sets that a policy keeps from each deal, and their chances: both [dealt set, n]."""
+    """Lists the keeps that an opponent's policy may choose from each deal, and their chances, so
+    that pegging can be averaged over them. Both are [dealt set, n], padded with chances of 0."""
     place = np.arange(len(policy.deal)) - policy.deal.searchsorted(policy.deal)
     keeps = np.zeros((set_count(rules.dealt), place.max() + 1), np.intp)
     chances = np.zeros(keeps.shape)
@@ -151,7 +156,8 @@ def _keeps_by_deal(policy: ThrowPolicy, rules: Rules) -> tuple[np.ndarray, np.nd
 
 @cache
 def _random_crib_values(rules: Rules) -> CribValues:
-    """`crib_values` against random throws, where the starter is just one more random card."""
+    """Returns `crib_values` against an opponent who throws at random. That is far quicker, since
+    the starter is then just one more random card."""
     left, drawn = 52 - rules.dealt, CRIB_SIZE + 1 - rules.thrown
     points = rank_parts(CRIB_SIZE + 1).sum(axis=0, dtype=float).take(unions(drawn, rules.thrown))
     throws = split_sets(rules.dealt, rules.thrown)[0]
@@ -172,10 +178,8 @@ def _random_crib_values(rules: Rules) -> CribValues:
 def _rest_of_crib(
     others: dict[Role, np.ndarray], rules: Rules, role: Role, deals: slice
 ) -> Iterable[np.ndarray]:
-    """Yields for each starter rank the chance of [my deal, set of the crib's other cards].
-
-    `others` has what `throws_beside` gives for each role.
-    """
+    """Yields, for each rank of starter, the chance of what the others put in the crib, as [my deal,
+    rank set]. `others` has what `throws_beside` gives for each role."""
     unseen, with_starter = _unseen(rules)[deals], unions(rules.dealt, 1)[deals]
     throws = [others[other].take(with_starter, axis=0) for other in rules.others(role)]
     for chances in throws:  # [deal, starter's rank, throw]
@@ -184,11 +188,11 @@ def _rest_of_crib(
 
 
 def _avoiding(chances: np.ndarray, ranks: np.ndarray, rules: Rules) -> np.ndarray:
-    """[dealt set, group]: the total of `chances` over the `ranks` that share none with my cards of
-    one suit.
+    """Returns the chance that the starter and the others' cards can all be of one of my suits, for
+    a crib's flush or nobs.
 
-    A group is the positions in my deal that hold that suit. This tells how likely their cards are
-    to fit a flush.
+    It adds up the `chances` of those `ranks` which I do not hold in that suit. The result is [dealt
+    set, group], where a group is the positions in my deal that have the suit.
     """
     sets, groups = rank_sets(rules.dealt), np.arange(1 << rules.dealt)
     places = np.zeros((len(sets), 13), np.uint8)
@@ -202,8 +206,8 @@ def _avoiding(chances: np.ndarray, ranks: np.ndarray, rules: Rules) -> np.ndarra
 
 
 def _without_jack(rules: Rules) -> np.ndarray:
-    """[dealt set, group]: whether my cards of one suit (a group) lack its jack, which others may
-    then throw for nobs."""
+    """Returns whether my cards of one suit (a group) lack its jack, which others may then throw for
+    nobs, as [dealt set, group]."""
     jacks = (rank_sets(rules.dealt) == JACK) @ (1 << np.arange(rules.dealt))
     clear: np.ndarray = (jacks[:, None] & np.arange(1 << rules.dealt)) == 0
     return clear
@@ -232,6 +236,7 @@ class SuitPatterns(NamedTuple):
 
 @cache
 def suit_patterns(rules: Rules) -> SuitPatterns:
+    """Lists the ways that a deal's cards can share suits, with what flush and nobs add in each."""
     dealt, left = rules.dealt, 52 - rules.dealt
     places = np.arange(dealt)
     suits = np.arange(4**dealt)[:, None] >> 2 * places & 3
@@ -254,14 +259,15 @@ def suit_patterns(rules: Rules) -> SuitPatterns:
 
 
 def _group_of(groups: np.ndarray, chosen: np.ndarray) -> np.ndarray:
-    """[suit pattern, choice]: the positions of the one suit that has all the `chosen` cards, as
-    bits. It is 0 if their suits differ, so that they can make no flush."""
+    """Returns the positions, as bits, of the one suit that has all the `chosen` cards, as [suit
+    pattern, choice]. It is 0 if their suits differ, so that they can make no flush."""
     bits = (1 << chosen).sum(axis=1)
     holding: np.ndarray = np.where(groups[:, :, None] & bits == bits, groups[:, :, None], 0)
     return np.asarray(holding.sum(axis=1))
 
 
 def _starter_follows(group: np.ndarray, left: int) -> np.ndarray:
+    """Returns the chance that the starter is of a suit, when I hold this group of its cards."""
     chance: np.ndarray = (13 - np.bitwise_count(group)) / left
     return chance
 
@@ -283,7 +289,8 @@ class Deals(NamedTuple):
 
 
 def sort_cards(cards: np.ndarray) -> np.ndarray:
-    """Sorts each row. On a million short rows, swapping columns beats `numpy.sort`."""
+    """Returns each row's cards in order. On a million short rows, swapping columns beats
+    `numpy.sort`."""
     columns = list(np.ascontiguousarray(cards.T, np.uint8))
     for last in range(1, len(columns)):
         for at in range(last, 0, -1):
@@ -298,7 +305,8 @@ def deals_of(hands: Sequence[Hand], rules: Rules) -> Deals:
 
 
 def number_deals(cards: np.ndarray, rules: Rules, suited: np.ndarray | bool = True) -> Deals:
-    """Adds to each sorted row of distinct cards the numbers that index the tables."""
+    """Makes `Deals` of sorted rows of cards, by adding the numbers with which `DiscardTables` looks
+    up each deal's ranks, suits and jacks."""
     patterns = suit_patterns(rules)
     ranks = rank_of(cards)
     suits, jacks = np.zeros((2, len(cards)), np.uint16)
@@ -311,7 +319,8 @@ def number_deals(cards: np.ndarray, rules: Rules, suited: np.ndarray | bool = Tr
 
 @cache
 def every_deal(rules: Rules) -> tuple[Deals, np.ndarray]:
-    """Every deal up to a renaming of suits, and how many real deals each stands for."""
+    """Returns every possible deal, once for all the ways to rename its suits, and how many real
+    deals each stands for."""
     kinds = [
         _with_suit_sizes(sizes)
         for sizes in combinations_with_replacement(range(rules.dealt, -1, -1), 4)
@@ -324,7 +333,8 @@ def every_deal(rules: Rules) -> tuple[Deals, np.ndarray]:
 
 
 def every_rank_deal(rules: Rules) -> tuple[Deals, np.ndarray]:
-    """Each rank set with its suits unknown, and how many deals have those ranks."""
+    """Returns every possible deal with its suits unknown, and how many real deals have those
+    ranks."""
     counts = np.rint(ways(rules.dealt, FULL_PACK)).astype(np.int64)
     order = np.lexsort(rank_sets(rules.dealt).T[::-1])
     order = order[counts[order] > 0]
@@ -335,17 +345,16 @@ def every_rank_deal(rules: Rules) -> tuple[Deals, np.ndarray]:
 
 
 def suited_at_random(cards: np.ndarray, random: "np.random.Generator") -> np.ndarray:
-    """The same deals with suits drawn at random, each way to suit the ranks equally likely."""
+    """Returns the same deals with suits drawn at random, to make real hands of bare ranks. Each way
+    to suit the ranks is equally likely."""
     suits = random.permuted(np.tile(np.arange(4, dtype=np.uint8), (len(cards), 13, 1)), axis=2)
     renamed = np.take_along_axis(suits.reshape(len(cards), 52), cards, axis=1)
     return sort_cards(card_of(rank_of(cards), 0) + renamed)
 
 
 def even_sample(rules: Rules, size: int, seed: int = 0) -> np.ndarray:
-    """[deal, position]: a stratified sample of sorted deals, more typical than a random one.
-
-    They are spread evenly from the worst hand to the best, and from low cards to high.
-    """
+    """Returns a stratified sample of sorted deals, as [deal, position]. It averages better than a
+    random one, being spread evenly from the worst hand to the best and from low cards to high."""
     random = np.random.default_rng(seed)
     packs = np.tile(np.arange(52, dtype=np.uint8), (_DRAWN_FOR_ONE * size, 1))
     cards = sort_cards(random.permuted(packs, axis=1)[:, : rules.dealt])
@@ -355,7 +364,8 @@ def even_sample(rules: Rules, size: int, seed: int = 0) -> np.ndarray:
 
 
 def _with_suit_sizes(sizes: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
-    """As `every_deal`, for the deals with so many cards in each suit, longest first."""
+    """Returns the part of `every_deal` that has so many cards in each suit, longest suit first: the
+    deals, and how many real ones each stands for."""
     holdings = [
         card_of(np.array(list(combinations(range(13), size)), np.uint8), suit)
         for suit, size in enumerate(sizes)
@@ -401,7 +411,7 @@ class DiscardTables:
         self._flush_total = self.share * self._crib.flush
 
     def standings(self, deals: Deals, by: str = "total") -> np.ndarray:
-        """[deal, discard]: figures that put the discards in order of `by`.
+        """Returns figures that put each deal's throws in order, as [deal, discard].
 
         `by` is "hand", "net" (hand and crib) or "total" (with pegging too). To save time, points
         that every discard from a deal gets alike are left out.
@@ -409,7 +419,8 @@ class DiscardTables:
         return self._standings(deals.ranks, deals.pattern, deals.jacks, by)
 
     def standings_of(self, cards: tuple[Card, ...], by: str) -> np.ndarray:
-        """[discard]: `standings` for one sorted deal, without making arrays of it."""
+        """Returns figures that put the throws from one sorted deal in order of `by`. It is
+        `standings` without the cost of making arrays, for a simulated player."""
         suits = jacks = 0
         ranks = ranks_of(cards)
         for at, card in enumerate(cards):
@@ -431,7 +442,9 @@ class DiscardTables:
         return np.asarray(values)
 
     def means(self, deals: Deals, discards: np.ndarray) -> Means:
-        """[deal, n]: the average points of the throws at the places `discards[deal, n]`."""
+        """Returns the average hand, crib and pegging after some throws from each deal.
+        `discards[deal, n]` has their places among the deal's throws, and each result is [deal,
+        n]."""
         width = self._hand.shape[1]
         ranks, pattern = deals.ranks[:, None], deals.pattern[:, None]
         by_rank = ranks * width + discards
@@ -444,7 +457,8 @@ class DiscardTables:
         return Means(hand, crib, self._pegging.take(by_rank))
 
     def _their_nobs(self, deals: Deals) -> np.ndarray:
-        """[deal]: what a jack from another player adds to the crib, whatever I throw."""
+        """Returns what a jack from another player adds to each deal's mean crib, whatever I
+        throw."""
         first = deals.ranks * self._groups
         nobs = np.zeros(len(first))
         for group in self._suits.groups.T:
@@ -473,12 +487,13 @@ class Valuer(NamedTuple):
     by_tables: bool  # either way gives the same figures, but for rounding
 
     def tables(self) -> DiscardTables | None:
-        """The shared tables for this opponent and role, or None if not `by_tables`."""
+        """Returns the tables of every throw's value for this opponent and role, which are built
+        once. It returns None if the deals are to be valued one by one."""
         return _tables(self.opponent, self.role) if self.by_tables else None
 
     def standings(self, cards: tuple[Card, ...], by: str) -> np.ndarray:
-        """[throw]: figures that put the throws from one sorted deal in order of `by`, for a player
-        who only needs the best.
+        """Returns figures that put the throws from one sorted deal in order, for a player who only
+        needs the best.
 
         `by` is "hand", "net" (hand and crib) or "total" (with pegging too). Points that every throw
         gets alike may be left out.

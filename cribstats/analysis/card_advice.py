@@ -136,7 +136,8 @@ def rank_cards(
 
 
 def losses_against(name: str, ranked: RankedCards) -> list[float]:
-    """How far each of the cards is behind the best against another built-in opponent."""
+    """Returns how far each of the ranked cards is behind the best against another built-in
+    opponent. Coaching uses it to tell when a card is right against one style of player."""
     turn, position = ranked.turn, ranked.position
     opponent = ranked.opponent.built_in(name, position is not None)
     worths = _worths(opponent, turn, position, ranked.by)
@@ -189,7 +190,8 @@ def _prospects(
 
 
 def _one_reply_figures(turn: Turn, rules: Rules) -> Figures:
-    """Each legal rank's figures among three or four, where players look one reply ahead."""
+    """Values each rank that I may lay in a game of three or four, by looking one reply ahead, since
+    the play is not solved for them."""
     known = turn.held + [rank for _, rank in turn.laid]
     unseen = [4 - known.count(rank) for rank in range(13)]
     pile, size = [*turn.pile, 0], len(turn.pile)

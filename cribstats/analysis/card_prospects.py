@@ -45,7 +45,8 @@ class Scoring(NamedTuple):
 
 
 def card_endings(ends: Ends, by_line: LineChances, needs: tuple[int, int]) -> list[Endings]:
-    """How the game may end after each rank that I may lay, if I then play for the game."""
+    """Returns the chance of each way that the game may end, such as pegging out or counting out,
+    after each rank that I may lay."""
     events = [ends.own >= needs[0], by_line.i_am_out, by_line.win]
     events += [ends.theirs >= needs[1], by_line.they_are_out, 1 - by_line.win]
     # Each event includes the one before it on its side.
@@ -68,11 +69,8 @@ class CardLines:
         self._needs = position.needs(beliefs.opponent.rules) if position else (np.inf, np.inf)
 
     def moves(self) -> np.ndarray:
-        """[step, line]: the moves of each way that the play may go on (a line), starting with my
-        card.
-
-        A move is a rank or GO, and NO_MOVE pads the end.
-        """
+        """Returns the moves of each way that the play may go on (a line), starting with my card, as
+        [step, line]. A move is a rank or GO, and NO_MOVE pads the end."""
         machine, turn = self._machine, self._turn
         # The tree stops once neither player has two cards. A last card is what is left of the sum
         # of that player's ranks.
@@ -93,7 +91,8 @@ class CardLines:
 
     @cached_property
     def scoring(self) -> Scoring:
-        """Replays each line, stopping if the game ends, to find who scores what and how."""
+        """How often and how much each side scores in each way after this card, which the reasons
+        for advice quote. It replays each line, stopping if the game ends."""
         machine, turn, size = self._machine, self._turn, len(self.chances)
         found = Scoring(*np.zeros((2, 2, len(Way), SECOND_OF_A_RANK + 1)))
         # Each of these has a cell for each line, and is brought up to date after every move.
@@ -145,8 +144,8 @@ class CardLines:
         return found
 
     def _moves_in_the_tree(self) -> np.ndarray:
-        """[step, line]: the moves of each way that the play may go, as far as the last choice in
-        it, padded with NO_MOVE."""
+        """Returns the moves on the way from the search tree's root to each line's leaf, as [step,
+        line], padded with NO_MOVE. The forced last cards are not among them."""
         paths = np.full((1, 0), NO_MOVE, np.int8)  # [node, step]. The root has no moves
         depths = np.zeros(1, int)
         for parents, moves in self._levels:

@@ -54,7 +54,8 @@ class Holdings(NamedTuple):
 
 
 def holdings_of(card_sets: Sequence[Sequence[Card]], suited: bool) -> Holdings:
-    """Reduces some keeps or throws of one size. If not `suited`, none counts as a flush."""
+    """Describes some keeps or throws of one size by all that their score depends on: their ranks,
+    their jacks and any one suit that they share. If not `suited`, none counts as a flush."""
     cards = np.array(card_sets)
     cards.sort()
     suits = suit_of(cards)
@@ -68,8 +69,8 @@ def holdings_of(card_sets: Sequence[Sequence[Card]], suited: bool) -> Holdings:
 
 
 def starter_chances(seen: Hand, unseen: np.ndarray) -> np.ndarray:
-    """[starter]: the chance that each of the 52 cards is cut. If my suits are unknown, what is left
-    of a rank is spread over all four."""
+    """Returns the chance that each of the 52 cards is cut, when I have `seen` these. If my suits
+    are unknown, what is left of a rank is spread over all four."""
     left = 52 - len(seen.cards)
     if not seen.suited:
         return np.asarray(unseen.repeat(4) / (4 * left))
@@ -79,7 +80,8 @@ def starter_chances(seen: Hand, unseen: np.ndarray) -> np.ndarray:
 
 
 def hand_scores(keeps: Holdings) -> np.ndarray:
-    """[keep, starter]: the points in the show, flush and nobs included."""
+    """Returns what each keep scores in the show with each of the 52 starters, flush and nobs
+    included, as [keep, starter]."""
     by_rank = hand_points(keeps.size).take(keeps.ranks, axis=0)
     points: np.ndarray = by_rank.repeat(4, axis=1) + keeps.nobs
     for at, suit in enumerate(keeps.suits):
@@ -104,12 +106,13 @@ class Cribs(NamedTuple):
     row: np.ndarray  # [throw, starter]: which of those distributions applies
 
     def by_starter(self) -> np.ndarray:
-        """[throw, starter, points]: the chance of that crib, given the starter."""
+        """Returns the chance of each score in the crib, as [throw, starter, points]."""
         return np.asarray(self.distributions[np.arange(len(self.row))[:, None], self.row])
 
 
 def crib_chances(throws: Holdings, seen: Hand, unseen: np.ndarray, rest: np.ndarray) -> Cribs:
-    """What the crib may score after each throw, when I have `seen` these cards.
+    """Returns the chance of each score in the crib, for each throw and starter, when I have `seen`
+    these cards.
 
     `rest[starter's rank, rank set]` is the chance of the crib's other cards.
     """
@@ -122,8 +125,8 @@ def crib_chances(throws: Holdings, seen: Hand, unseen: np.ndarray, rest: np.ndar
 
 
 def _without_flushes(throws: Holdings, unseen: np.ndarray, rest: np.ndarray) -> np.ndarray:
-    """The chances of a crib's points where it cannot be a flush, in the three cases that nobs
-    makes. `_add_flushes` fills in the fourth case."""
+    """Returns the chance of each score in the crib, leaving flushes out, as `Cribs.distributions`.
+    It fills in the three cases of nobs: none, another player's jack, and mine."""
     sets = _other_cards(CRIB_SIZE - throws.size)
     right_jack = sets.jacks / max(unseen[JACK], 1)  # that a set's jacks include a given one
     nobs = (rest.take(sets.with_jack, axis=1) * right_jack).ravel()
@@ -143,15 +146,16 @@ def _without_flushes(throws: Holdings, unseen: np.ndarray, rest: np.ndarray) -> 
 
 
 def _rows_by_jack(throws: Holdings, seen: Hand) -> np.ndarray:
-    """[throw, starter]: which of the crib's distributions applies, according to where the jack of
-    the starter's suit may be."""
+    """Returns which of the crib's distributions applies to each [throw, starter]. That depends on
+    the starter's rank, and on whether the jack of its suit may be in the crib as nobs."""
     unseen_jacks = [card for card in cards_of_rank(JACK) if card not in seen.cards]
     case = MY_JACK * throws.nobs + THEIR_JACK * _NOBS.take(unseen_jacks, axis=0).sum(axis=0)
     return np.asarray(13 * case + rank_of(_PACK))
 
 
 def _chance_in_one_suit(rest: np.ndarray, size: int, unseen: np.ndarray) -> np.ndarray:
-    """[starter's rank, set]: the chance that the other cards are that set, all of a given suit.
+    """Returns the chance that the crib's other cards have each set of ranks and are all of one
+    given suit, as a flush needs. The result is [starter's rank, set].
 
     Of the ways to deal some different ranks, just one is all of that suit.
     """
@@ -161,8 +165,8 @@ def _chance_in_one_suit(rest: np.ndarray, size: int, unseen: np.ndarray) -> np.n
 def _add_flushes(
     cribs: Cribs, throws: Holdings, suit: Suit, one_suit: np.ndarray, seen: Hand
 ) -> None:
-    """Fills in the case SUITED for each throw of this suit: the crib's distribution on a starter of
-    that suit, where a flush is possible. `one_suit` is from `_chance_in_one_suit`."""
+    """Adds the chance of a flush to `cribs`, for each throw that is all of this suit and each
+    starter that matches it. `one_suit` is from `_chance_in_one_suit`."""
     ranks_held = sum([1 << rank_of(card) for card in seen.cards if suit_of(card) == suit])
     still_in_pack = (_other_cards(CRIB_SIZE - throws.size).rank_bits & ranks_held) == 0
     flushes = (one_suit * still_in_pack).ravel()
@@ -196,14 +200,15 @@ def _other_cards(size: int) -> _OtherCards:
 
 
 def _plain_cells(size: int, throw: int) -> np.ndarray:
-    """[starter's rank, set]: each crib's place in a table of [starter's rank, points]."""
+    """Returns what each possible crib scores by ranks after this throw, as an index into a flat
+    table of [starter's rank, points]. `numpy.bincount` can then add up the chance of each score."""
     return np.asarray(crib_points(size)[throw] + np.arange(0, _CASE, SCORES)[:, None])
 
 
 @cache
 def _cells(size: int, throw: int) -> np.ndarray:
-    """Where each possible crib is tallied in a flat table of [starter's rank, points]: for every
-    crib, for those with a jack, and for those again with nobs added."""
+    """Returns the indices at which `_without_flushes` adds up the chances of the cribs after this
+    throw: for every crib, for those with a jack, and for those again with a point for nobs."""
     plain = _plain_cells(size, throw)
     jack = plain[:, _other_cards(CRIB_SIZE - size).with_jack].ravel() + THEIR_JACK * _CASE
     return np.concatenate([plain.ravel(), jack, jack + 1])
@@ -211,8 +216,9 @@ def _cells(size: int, throw: int) -> np.ndarray:
 
 @cache
 def _flush_cells(size: int, throw: int) -> np.ndarray:
-    """Where each crib of one suit is tallied in a flat table of [starter's rank, points], before
-    its flush is counted. Any jack in it is nobs."""
+    """Returns the index of each crib of one suit in a flat table of [starter's rank, points],
+    before its flush is counted, so that its chance can be moved up five points. Any jack in it is
+    nobs."""
     nobs = rank_counts(CRIB_SIZE - size)[:, JACK] + rank_counts(size)[throw, JACK] > 0
     return np.asarray(_plain_cells(size, throw) + nobs).ravel()
 
@@ -223,7 +229,8 @@ def _flush_cells(size: int, throw: int) -> np.ndarray:
 def mean_pegging(
     opponent: Opponent, role: Role, keeps: Sequence[int], their_keeps: np.ndarray
 ) -> np.ndarray:
-    """My pegging less theirs for each of my `keeps`, given their chance of holding each keep."""
+    """Returns my mean pegging less the opponent's with each of my `keeps`, given the chance that
+    the opponent holds each keep."""
     if not opponent.pegs_by_pairs:
         units = opponent.pegging[opponent.rules.roles.index(role)].take(keeps)
     elif role == "dealer":
@@ -235,7 +242,8 @@ def mean_pegging(
 
 @kept_with_model()
 def _as_dealer(opponent: Opponent, keep: int) -> np.ndarray:
-    """The dealer's net pegging against each keep: a copy, since a column is slow to read."""
+    """Returns the dealer's net pegging with this keep, against each of pone's. It is a remembered
+    copy, since a column of the model is slow to read."""
     return opponent.pegging[:, keep].copy()
 
 
@@ -264,7 +272,7 @@ class ThrowValues(NamedTuple):
 
     @property
     def starter_ranks(self) -> np.ndarray:
-        """[starter's rank]: its chance."""
+        """The chance that the starter is of each rank."""
         return np.asarray(self.starters.reshape(13, 4).sum(axis=1))
 
     @property
@@ -273,16 +281,19 @@ class ThrowValues(NamedTuple):
         return self.opponent.rules.crib_share(self.role)
 
     def crib_by_starter(self, place: int) -> np.ndarray:
-        """[starter]: the crib's mean points after the throw at `place`."""
+        """Returns the crib's mean points with each of the 52 starters, after the throw at
+        `place`."""
         means = self.cribs.distributions[place] @ np.arange(SCORES)
         return np.asarray(means[self.cribs.row[place]])
 
     def on_a_cut(self, by_starter: np.ndarray, cut: Sequence[Card]) -> float:
-        """The mean of a figure that is known for each [starter], if the starter is one of `cut`."""
+        """Averages a figure that is known for each of the 52 starters over just those in `cut`,
+        such as the four fives."""
         return float(np.average(by_starter.take(cut), weights=self.starters.take(cut)))
 
     def net_spread(self, place: int) -> tuple[np.ndarray, np.ndarray]:
-        """Each net of hand and crib, lowest first, and one throw's chance of at least that."""
+        """Returns each total that hand and crib can net me, lowest first, and the chance of at
+        least that much after the throw at `place`. A chart draws them."""
         hand, crib = np.indices((SCORES, SCORES))
         nets, cell = np.unique(hand + self.crib_share * crib, return_inverse=True)
         chances = np.bincount(cell.ravel(), self.joint[place].ravel())
@@ -290,7 +301,8 @@ class ThrowValues(NamedTuple):
 
 
 def value_throws(hand: Hand, role: Role, opponent: Opponent) -> ThrowValues:
-    """Counts hand and crib on every starter, and adds the pegging. `hand` is a sorted deal."""
+    """Values every throw from a sorted deal in points: it counts hand and crib on every starter,
+    and adds the mean pegging."""
     rules = opponent.rules
     throws = list(combinations(hand.cards, rules.thrown))
     keeps = list(combinations(hand.cards, rules.kept))[::-1]
@@ -308,13 +320,25 @@ def value_throws(hand: Hand, role: Role, opponent: Opponent) -> ThrowValues:
     figures["pegging"] = mean_pegging(opponent, role, kept.ranks, rest.keeps)
     figures["total"] = figures["net"] + figures["pegging"]
     return ThrowValues(
-        hand, role, opponent, throws, keeps, kept.ranks, unseen, starters, rest.crib,
-        hands, cribs, joint, figures,
-    )  # fmt: skip
+        hand,
+        role,
+        opponent,
+        throws,
+        keeps,
+        keep_sets=kept.ranks,
+        unseen=unseen,
+        starters=starters,
+        rest_of_crib=rest.crib,
+        hands=hands,
+        cribs=cribs,
+        joint=joint,
+        figures=figures,
+    )
 
 
 def _hand_and_crib(starters: np.ndarray, hands: np.ndarray, cribs: Cribs) -> np.ndarray:
-    """The chance of [throw, hand's points, crib's points], both counted on the same starter."""
+    """Returns the joint chance of each score in hand and crib, which share a starter, as [throw,
+    hand's points, crib's points]."""
     throws, rows, scores = *cribs.distributions.shape[:2], hands.max() + 1
     # For each score of the hand, the chance that the starter picks each row of the crib's.
     cells = (hands + np.arange(0, throws * scores, scores)[:, None]) * rows + cribs.row
@@ -327,7 +351,8 @@ def _hand_and_crib(starters: np.ndarray, hands: np.ndarray, cribs: Cribs) -> np.
 
 
 def _show_figures(joint: np.ndarray, crib_share: float) -> dict[str, np.ndarray]:
-    """Each throw's mean, spread and extremes, by column name, from `_hand_and_crib`."""
+    """Returns each throw's mean, standard deviation and extremes for hand and crib, by column name,
+    from their `joint` chances."""
     ones = np.ones(SCORES)
     possible = np.array([joint @ ones, ones @ joint]) > 0  # [hand or crib, throw, points]
     least, most = possible.argmax(axis=2), SCORES - 1 - possible[..., ::-1].argmax(axis=2)
@@ -343,8 +368,8 @@ def _show_figures(joint: np.ndarray, crib_share: float) -> dict[str, np.ndarray]
 
 @cache
 def _powers(crib_share: float) -> np.ndarray:
-    """The hand, crib and net points at each cell of the joint distribution, and their squares. One
-    product with them gives all the means and variances."""
+    """Returns the hand, crib and net points at each cell of the joint distribution, and their
+    squares. One product with them gives all the means and variances."""
     hand, crib = np.indices((SCORES, SCORES), float).reshape(2, -1)
     firsts = np.array([hand, crib, hand + crib_share * crib])
     return np.concatenate([firsts, firsts * firsts])

@@ -48,20 +48,23 @@ class Forecaster(NamedTuple):
         places: Sequence[int] | None = None,
         cut: Sequence[Card] | None = None,
     ) -> Outcome:
-        """The chances after each throw (or those at `places`), on any starter or one in `cut`."""
+        """Returns my chances of a win and of each skunk after each throw (or those at `places`), on
+        any starter or one in `cut`."""
         count = count_deal(values, places, cut)
         chances = self.contests(count, _one_score(position, values.role), values.role)
         return Outcome.of_contests("dealer", chances[:, 0, 0]).seen_by(values.role)
 
     def after_throw_everywhere(self, values: ThrowValues) -> Outcome:
-        """The chances after each throw at every score, as [my score, their score, throw]."""
+        """Returns my chances after each throw at every score, as [my score, their score, throw],
+        for a map."""
         holes = np.arange(self.opponent.rules.target)
         chances = self.contests(count_deal(values), Scores(holes, holes), values.role)
         chances = chances if values.role == "pone" else chances.swapaxes(1, 2)
         return Outcome.of_contests("dealer", chances).seen_by(values.role)
 
     def endings(self, values: ThrowValues, place: int, position: Position, win: float) -> Endings:
-        """How the game may end after one throw. The ways to win add up to its chance, `win`."""
+        """Returns the chance of each way that the game may end after one throw, such as pegging
+        out. The ways to win add up to the throw's chance, `win`."""
         count, scores = count_deal(values, [place]), _one_score(position, values.role)
         if weight := self.endgame_weight(position):
             counted, judged = counted_and_judged_endings(self.champion, count, scores)
@@ -131,7 +134,8 @@ class Forecaster(NamedTuple):
         return shares_of(self.champion, self.opponent.rules, own, theirs, role)
 
     def endgame_weight(self, position: Position) -> float:
-        """How much the champion's models count: 0 before the endgame, rising evenly to 1."""
+        """Returns the weight of the champion's networks at this score: 0 before the endgame, where
+        the plain count serves, and rising evenly to 1 as the end nears."""
         return float(self.champion.weight_at(*position)) if self.opponent.plays_to_score else 0
 
 
@@ -151,7 +155,8 @@ def shares_of(
 
 
 def _blended(counted: np.ndarray, judged: np.ndarray, weight: np.ndarray) -> np.ndarray:
-    """[..., throw]: the count, moved toward the network by a weight. A certainty stays certain."""
+    """Moves each throw's chance of winning from the plain count's figure toward the network's, by a
+    weight from 0 to 1. A result that the count proves certain stays so."""
     in_doubt = (counted > 0) & (counted < 1)
     return np.asarray(counted + in_doubt * weight[..., None] * (judged - counted))
 

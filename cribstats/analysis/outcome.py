@@ -23,17 +23,20 @@ class Outcome(NamedTuple):
 
     @classmethod
     def of_dealer(cls, results: np.ndarray) -> "Outcome":
-        """The dealer's outcome, from chances of [..., result] as a board stores them."""
+        """Makes the dealer's outcome from a board's array, whose last axis is the chances that the
+        dealer wins, that the dealer skunks and that pone skunks."""
         return cls("dealer", *np.moveaxis(results, -1, 0))
 
     @classmethod
     def of_contests(cls, role: Role, chances: np.ndarray) -> "Outcome":
-        """The outcome with these chances to win, skunk and escape. Every skunk is a win."""
+        """Makes an outcome from separate forecasts of winning, skunking and escaping a skunk. It
+        makes them agree, so that a skunk is never likelier than a win."""
         win, skunk, escape = chances
         return cls(role, win, np.minimum(skunk, win), (1 - np.maximum(escape, win)).round(14))
 
     def contests(self) -> np.ndarray:
-        """[contest, ...]: the chances to win, to skunk and to escape a skunk."""
+        """Returns the chances to win, to skunk and to escape a skunk, stacked in one array. Each is
+        a race to some score, so one method can forecast all three."""
         return np.array([self.win, self.skunk, 1 - self.skunked])
 
     def seen_by(self, role: Role) -> "Outcome":

@@ -27,7 +27,7 @@ SEARCH_TEMPERATURE = 0.005
 
 
 def how_it_throws(values: ThrowValues, position: Position, stakes: Stakes) -> np.ndarray:
-    """[throw]: the chance that the champion would make it from this deal, at this score."""
+    """Returns the chance that the champion makes each throw from this deal, at this score."""
     forecaster = Forecaster(values.opponent)
     worths = forecaster.after_throw(values, position).worth(stakes)
     points = point_worth(forecaster.champion, values.opponent.rules, stakes)
@@ -35,9 +35,10 @@ def how_it_throws(values: ThrowValues, position: Position, stakes: Stakes) -> np
 
 
 def throw_chances(worths: np.ndarray, totals: np.ndarray, point: np.ndarray) -> np.ndarray:
-    """[..., throw]: how often the champion makes each, from its worth in games and in points.
+    """Returns how often the champion makes each throw, given its `worths` in games and its `totals`
+    in points. It mixes throws that all but tie, so that its keep is harder to read.
 
-    `point` is what one point is worth in games.
+    The last axis is the throws. `point` is what one point is worth in games.
     """
     return softmax((worths + A_POINT * totals) / (THROW_TEMPERATURE * (point[..., None] + A_POINT)))
 
@@ -45,7 +46,8 @@ def throw_chances(worths: np.ndarray, totals: np.ndarray, point: np.ndarray) -> 
 def how_it_lays(
     opponent: Opponent, turn: Turn, position: Position, stakes: Stakes, search: Search | None = None
 ) -> np.ndarray:
-    """[legal rank, lowest first]: the chance that the champion lays it. `search` is reused.
+    """Returns the chance that the champion lays each legal rank, lowest first. A `search` that has
+    been made already is used again.
 
     A lead's search takes longer than all the others of a deal together. So before the endgame the
     champion leads from the opening book.

@@ -44,12 +44,14 @@ class Turn:
         return cls(seat, keep, (), (), live, throw, None, known, on_turn=seat == PONE)
 
     def at_the_lead(self) -> "Turn":
-        """This turn wound back to before any card was laid."""
+        """Returns this turn as it was before any card was laid. What does not change in the play
+        can then be worked out once for all of a deal's turns."""
         live = (len(self.keep),) * len(self.live)
         return Turn(self.seat, self.keep, (), (), live, self.throw, self.starter, self.suited)
 
     def moves(self, policy: PlayPolicy) -> list[int]:
-        """The play so far with its gos, as the machine of a two-player game takes it."""
+        """Returns the ranks laid so far with the gos put in, as the solved strategy for two players
+        takes them."""
         if self.on_turn and self.playable:
             return policy.moves(self.laid, self.seat, self.held[0])
         return (
@@ -64,7 +66,8 @@ class Turn:
         return all(card in self.suited for card in cards)
 
     def their_suits(self, opponent: Opponent) -> TheirSuits:
-        """What the suits that I have seen say of the other player's hand."""
+        """Returns what the suits that I have seen say of the other player's keep, flush and
+        nobs."""
         starter = self.starter if self.starter in self.suited else None
         return suits_in_play(opponent, TWO_SEATS[1 - self.seat], self.shown, self.suited, starter)
 
@@ -135,13 +138,20 @@ def hands_on_turn(policy: PlayPolicy, in_play: LinesInPlay) -> np.ndarray:
 
 
 def card_worth(
-    pile: list[Rank], size: int, count: int, rank: Rank,
-    unseen: Sequence[int], live: Sequence[int], seat: int, sides: int,
-) -> float:  # fmt: skip
-    """The card's points, less the next player's likely best reply, plus the chance of a go.
+    pile: list[Rank],
+    size: int,
+    count: int,
+    rank: Rank,
+    unseen: Sequence[int],
+    live: Sequence[int],
+    seat: int,
+    sides: int,
+) -> float:
+    """Returns a rough worth for laying a card: its points, less the next player's likely best
+    reply, plus the chance of a go. Players among three or four choose by it.
 
-    `pile` needs one spare place after its first `size` cards. `live[seat]` is the cards that
-    each player holds, or 0 once that player has said go.
+    `pile` needs one spare place after its first `size` cards. `live[seat]` is the cards that each
+    player holds, or 0 once that player has said go.
     """
     count += PIPS[rank]
     worth = float(play_points(pile, size, rank, count))
@@ -180,10 +190,17 @@ def misses_all(pack: int, wanted: int, drawn: int) -> float:
 
 
 def look_ahead(
-    pile: list[Rank], size: int, count: int, held: Sequence[int],
-    unseen: Sequence[int], live: Sequence[int], seat: int, sides: int,
-) -> Rank:  # fmt: skip
-    """The best rank among `held[rank]` cards, or -1 if none fits. A tie goes to the higher."""
+    pile: list[Rank],
+    size: int,
+    count: int,
+    held: Sequence[int],
+    unseen: Sequence[int],
+    live: Sequence[int],
+    seat: int,
+    sides: int,
+) -> Rank:
+    """Returns the rank to lay by `card_worth`, or -1 if none fits. `held` counts my cards of each
+    rank, and a tie goes to the higher."""
     choice, most = -1, -99.0
     for rank in range(playable_ranks(count)):
         if held[rank]:

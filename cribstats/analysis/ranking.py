@@ -35,7 +35,8 @@ def rank_choices(figures: Mapping[str, np.ndarray], by: str, tie_breaks: Sequenc
 
 
 def measure(figures: Mapping[str, np.ndarray], by: str) -> np.ndarray:
-    """What each choice is worth at the stakes of that name, or else the figure of that name."""
+    """Returns the value by which choices are ordered. If `by` names what is played for, such as
+    game points, that is their worth at those stakes. Otherwise it is the column of that name."""
     if by not in PLAYED_FOR:
         return column(figures, by)
     stakes, points = PLAYED_FOR[by], figures["total" if "total" in figures else "value"]
@@ -44,7 +45,8 @@ def measure(figures: Mapping[str, np.ndarray], by: str) -> np.ndarray:
 
 
 def column(figures: Mapping[str, np.ndarray], by: str) -> np.ndarray:
-    """The figure shown for `by`: its `measure`, without the terms that only settle near ties."""
+    """Returns the column that a table shows when choices are ordered `by` that name. Unlike
+    `measure`, it has no small terms to settle near ties."""
     return figures["win" if by == WINS_ALONE else by]
 
 

@@ -45,7 +45,8 @@ class AverageCrib(NamedTuple):
 
 
 def score_counts(rules: Rules) -> tuple[np.ndarray, np.ndarray]:
-    """[points]: how many combinations of cards and a starter make it, as a hand and as a crib."""
+    """Returns how many combinations of cards and a starter make each score: one array for a hand,
+    and one for a crib."""
     if rules.kept == 4:
         hands = score_table().ravel()
     else:

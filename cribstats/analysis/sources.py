@@ -22,7 +22,8 @@ class Sources(NamedTuple):
 
 
 def hand_sources(values: ThrowValues, place: int) -> Sources:
-    """Where the hand's average comes from, after the throw at `place`."""
+    """Splits the hand's average into fifteens, pairs, runs, flush and nobs, to explain the throw at
+    `place`."""
     keep = holdings_of([values.keeps[place]], values.hand.suited)
     with_starter = unions(keep.size, 1)[keep.ranks[0]]
     by_rank = rank_parts(keep.size + 1)[:, with_starter] @ values.starter_ranks
@@ -32,7 +33,8 @@ def hand_sources(values: ThrowValues, place: int) -> Sources:
 
 
 def crib_sources(values: ThrowValues, place: int) -> Sources:
-    """Where the crib's average comes from, after the throw at `place`."""
+    """Splits the crib's average into fifteens, pairs, runs, flush and nobs, to explain the throw at
+    `place`."""
     throw = values.throws[place]
     cribs = unions(len(throw), CRIB_SIZE - len(throw))[set_number(ranks_of(throw))]
     parts = rank_parts(CRIB_SIZE + 1)[:, unions(CRIB_SIZE, 1)[cribs]]

@@ -33,12 +33,13 @@ from cribstats.scoring.combinatorics import (
 def disjoint_sums(
     values: np.ndarray, theirs: int, mine: int, only: tuple[np.ndarray, np.ndarray] | None = None
 ) -> np.ndarray:
-    """[my set, column]: the sum of `values[their set, column]` over every hand they could hold.
+    """Sums a table over every hand that the opponent could hold beside each hand of mine, which
+    allows for card removal in all my deals at once.
 
-    That is every hand that shares no card with mine. By inclusion and exclusion it takes one pass
-    down through the smaller sets and one up, rather than a pass over their hands for each of mine.
-    `theirs` and `mine` are the sizes of the hands. With `only` (my sets, columns), just those cells
-    are returned, which spares the widest step.
+    `values` is [their set, column], and the result is [my set, column]. `theirs` and `mine` are the
+    sizes of the hands. By inclusion and exclusion it takes one pass down through the smaller sets
+    and one up, rather than a pass over their hands for each of mine. With `only` (my sets,
+    columns), just those cells are returned, which spares the widest step.
     """
     # containing[n][set]: the sum over all their hands that hold n given cards of those ranks.
     containing = {theirs: values}
@@ -62,10 +63,10 @@ def disjoint_sums(
 
 
 def weighted_rows(values: np.ndarray, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """[n, column]: the sum over k of `weights[n, k] * values[rows[n, k], column]`.
+    """Averages a table over the few rank sets that each of n sets can lead to, such as the keeps
+    from a deal.
 
-    This is a product with a sparse matrix. It averages a table over the few rank sets that each of
-    n sets can lead to, such as the keeps from a deal.
+    The result is [n, column]: the sum over k of `weights[n, k] * values[rows[n, k], column]`.
     """
     result = np.empty((len(rows), 1, values.shape[1]))
     step = max(1, 60_000 // (rows.shape[1] * values.shape[1]))  # stays in the processor's cache
@@ -113,9 +114,10 @@ def joined_throws(throws: Sequence[np.ndarray], unseen: np.ndarray) -> Iterator[
 
 
 def _kept_given_throw(throws: np.ndarray, unseen: np.ndarray) -> np.ndarray:
-    """[..., rank, rank thrown]: the chance that one given card of the rank is among those kept.
+    """Returns the chance that a player keeps one given card of each rank, if that player makes each
+    throw, as [..., rank, rank thrown]. It tells how one hand of three or four bears on another.
 
-    By Bayes' rule, from how much likelier the throw is when that card is the starter.
+    It follows by Bayes' rule, from how much likelier the throw is when that card is the starter.
     """
     of_rank, pack = unseen[..., None], unseen.sum(axis=-1)[..., None, None]
     overall = (throws * of_rank).sum(axis=-2, keepdims=True) / pack
@@ -125,7 +127,8 @@ def _kept_given_throw(throws: np.ndarray, unseen: np.ndarray) -> np.ndarray:
 
 
 def _apart(one: np.ndarray, other: np.ndarray, unseen: np.ndarray) -> np.ndarray:
-    """[..., one's throw * 13 + other's throw]: the chance that the two hands share no card."""
+    """Returns the chance that two players' hands share no card, given what each throws, as [...,
+    one's throw * 13 + other's throw]. It corrects for treating their throws as independent."""
     one = np.swapaxes(one, -1, -2)
     chance = (1 - one) * (1 - other) * np.exp(-(one * unseen[..., None, :]) @ other)
     return np.asarray(chance.reshape(*chance.shape[:-2], -1))
@@ -144,24 +147,25 @@ class TheirCards(NamedTuple):
     joint: np.ndarray | None  # the chance of [keep, throw], unless the throw is at random
 
     def keeps(self) -> np.ndarray:
-        """[keep]: the chance that they keep that rank set."""
+        """Returns the player's range: the chance of keeping each set of ranks."""
         if self.joint is None:
             return _any_cards(self.rules.kept, self.unseen)
         return np.asarray(self.joint @ np.ones(self.joint.shape[1]))
 
     def throws(self) -> np.ndarray:
-        """[throw]: the chance that they throw that rank set."""
+        """Returns the chance that the player throws each set of ranks to the crib."""
         if self.joint is None:
             return _any_cards(self.rules.thrown, self.unseen)
         return np.asarray(np.ones(len(self.joint)) @ self.joint)
 
     def keeps_by_starter(self) -> np.ndarray:
-        """[starter's rank, keep]: the chance of the keep, given that rank of starter."""
+        """Returns the chance of each keep once the starter is known, as [starter's rank, keep]."""
         thrown = 0 if self.joint is None else _copies_held(self.rules.thrown) @ self.joint.T
         return _given_starter(self.keeps(), self.rules.kept, self.unseen, thrown)
 
     def throws_by_starter(self) -> np.ndarray:
-        """[starter's rank, throw]: the chance of the throw, given that rank of starter."""
+        """Returns the chance of each throw once the starter is known, as [starter's rank,
+        throw]."""
         if self.joint is None:
             return _given_starter(self.throws(), self.rules.thrown, self.unseen)
         kept = _copies_held(self.rules.kept) @ self.joint
@@ -175,7 +179,8 @@ class RestOfDeal(NamedTuple):
 
 
 def rest_of_deal(opponent: Opponent, role: Role, unseen: np.ndarray) -> RestOfDeal:
-    """What the others put in the crib and keep, when I have this role and cannot see `unseen`.
+    """Returns the chances of what the others put in the crib and keep, when I have this role.
+    `unseen` counts the cards of each rank that they may be dealt.
 
     It is exact for two players. For more, see `joined_throws`.
     """
@@ -191,7 +196,9 @@ def rest_of_deal(opponent: Opponent, role: Role, unseen: np.ndarray) -> RestOfDe
 
 
 def throws_beside(opponent: Opponent, role: Role) -> np.ndarray:
-    """The chance of [my dealt set together with the starter, one other player's throw]."""
+    """Returns the chance of each throw by the player in this role, given the cards that that player
+    cannot have, as [my dealt ranks with the starter's, throw]. Tables of the crib are built from
+    it."""
     dealt = opponent.rules.dealt
     chances = throw_chances(opponent.throws[role], opponent.rules) / comb(51 - dealt, dealt)
     return disjoint_sums(chances, dealt, dealt + 1)
@@ -199,12 +206,14 @@ def throws_beside(opponent: Opponent, role: Role) -> np.ndarray:
 
 @kept_with_model(most=4)  # each card of a deal asks again
 def thrown_for(opponent: Opponent, seat: int, counts: tuple[int, ...]) -> np.ndarray:
-    """[keep]: the chance that they hold it in that seat, given `counts` of the unseen ranks."""
+    """Returns the opponent's range in that seat: the chance of holding each keep, when dealt from
+    the unseen `counts` of each rank. The latest few answers are remembered."""
     return their_keeps_from(opponent, TWO_SEATS[seat], np.array(counts))
 
 
 def their_keeps_from(opponent: Opponent, role: Role, unseen: np.ndarray) -> np.ndarray:
-    """[keep]: the chance that they hold it. This is `their_cards(...).keeps()`, but quicker."""
+    """Returns the chance that the opponent holds each keep, in that role. It is a quicker
+    `their_cards(...).keeps()`, for callers who do not need the throw."""
     if not opponent.throws:
         return _any_cards(opponent.rules.kept, unseen)
     keeps, chances = _entries(opponent, role).keeps, _chances(opponent, role, unseen)
@@ -212,7 +221,8 @@ def their_keeps_from(opponent: Opponent, role: Role, unseen: np.ndarray) -> np.n
 
 
 def their_cards(opponent: Opponent, role: Role, unseen: np.ndarray) -> TheirCards:
-    """What the opponent holds in that role, when dealt from the unseen cards."""
+    """Returns the chances of what the opponent keeps and throws in that role, when dealt from the
+    unseen cards."""
     return _their_cards(opponent, role, tuple(np.asarray(unseen).tolist()))
 
 
@@ -244,8 +254,8 @@ def _entries(opponent: Opponent, role: Role) -> _Entries:
 
 
 def _chances(opponent: Opponent, role: Role, unseen: np.ndarray) -> np.ndarray:
-    """The chance of each (deal, throw) in their throwing policy: that they are dealt those ranks
-    from the `unseen` cards, and make that throw."""
+    """Returns the chance of each (deal, throw) in the opponent's policy: of being dealt those ranks
+    from the `unseen` cards, and then making that throw."""
     dealt, entries = opponent.rules.dealt, _entries(opponent, role)
     chances: np.ndarray = _any_cards(dealt, unseen)[entries.deals]
     chances *= entries.shares
@@ -259,7 +269,8 @@ def _any_cards(size: int, unseen: np.ndarray) -> np.ndarray:
 def _given_starter(
     chances: np.ndarray, size: int, unseen: np.ndarray, also_held: np.ndarray | int = 0
 ) -> np.ndarray:
-    """[starter's rank, set]: the set's chance, given a starter that the player cannot hold.
+    """Updates the `chances` of a player's keep or throw for each rank of starter, which is a card
+    that the player cannot hold. The result is [starter's rank, set].
 
     `also_held` is the chance of the set times the copies of that rank held beside it.
     """
@@ -291,7 +302,8 @@ class TheirSuits(NamedTuple):
 
 @kept_with_model()
 def suit_extras(opponent: Opponent, role: Role, any_suits: float = 0) -> Extras:
-    """The average chance that suits add nothing to their hand, or nobs, or either flush."""
+    """Returns what nobs and flushes may add to the opponent's hand, before any card is shown: each
+    number of points, with its chance for [starter's rank, keep]."""
     kept, flush = opponent.rules.kept, _flush_rate(opponent, role, any_suits)
     copies = np.ascontiguousarray(rank_counts(kept).T)  # [rank, keep]
     with_starter = flush * (copies == 0) / 4
@@ -312,7 +324,8 @@ def suits_in_play(
     elsewhere: tuple[Card, ...],
     starter: Card | None,
 ) -> TheirSuits:
-    """What suits add to their hand, and say of their keep, given the cards seen in the play.
+    """Returns what nobs and flushes may add to the opponent's hand, and how much likelier each keep
+    is, given the suits seen in the play.
 
     `shown` are their cards and `elsewhere` cannot be, each listed only if its suit is known. A nobs
     or flush that is shown is certain, and one that is broken is impossible.
@@ -351,10 +364,11 @@ def suits_in_play(
 
 @kept_with_model()
 def _seeking_flushes(opponent: Opponent, role: Role) -> tuple[np.ndarray, np.ndarray]:
-    """[keep]: the weight of a flush, and the mean weight over all the ways to suit the keep.
+    """Returns two weights for each keep: that of holding it as a flush, and the mean over all the
+    ways to suit it. With them, the suits that are shown can update the chance of a flush.
 
-    Players seek flushes, so each way to hold one counts for more than another way to suit the
-    keep: by just as much as gives the keep its average rate of flushes.
+    Players seek flushes, so each way to hold one counts for more than another way to suit the keep:
+    by just as much as gives the keep its average rate of flushes.
     """
     kept = opponent.rules.kept
     rate = _flush_rate(opponent, role, ANY_SUITS)
@@ -369,7 +383,8 @@ def _all_different(kept: int) -> np.ndarray:
 
 
 def _flush_rate(opponent: Opponent, role: Role, any_suits: float) -> np.ndarray:
-    """[keep]: how often it is a flush, when that share of keeps are any cards at all."""
+    """Returns how often each keep is a flush in the opponent's hand. `any_suits` is the share of
+    keeps that are taken to be random cards, not chosen by the opponent's policy."""
     kept = opponent.rules.kept
     dealt = ways(kept, FULL_PACK)
     by_luck = _all_different(kept) * 4 / dealt
@@ -384,8 +399,8 @@ def _flush_rate(opponent: Opponent, role: Role, any_suits: float) -> np.ndarray:
 
 
 def _one_suit(kept: int, shown: Sequence[Card], in_pack: np.ndarray) -> np.ndarray:
-    """[suit, keep]: the chance that a keep is a flush in that suit, given the cards `shown` and
-    those still in the pack."""
+    """Returns the chance that each keep is a flush in each suit, as [suit, keep], given the cards
+    `shown` and those still in the pack."""
     hidden, keeps = _hidden_ranks(kept, shown)
     share = in_pack / np.maximum(in_pack.sum(axis=1, keepdims=True), 1)
     one_suit = np.zeros((4, len(rank_counts(kept))))
@@ -396,8 +411,8 @@ def _one_suit(kept: int, shown: Sequence[Card], in_pack: np.ndarray) -> np.ndarr
 
 
 def _jacks(kept: int, shown: Sequence[Card], in_pack: np.ndarray) -> np.ndarray:
-    """[suit, keep]: the chance that a keep holds that suit's jack, which may be nobs, given the
-    cards `shown` and those still in the pack."""
+    """Returns the chance that each keep holds each suit's jack, which may be nobs, as [suit, keep],
+    given the cards `shown` and those still in the pack."""
     hidden, keeps = _hidden_ranks(kept, shown)
     share = in_pack[JACK] / max(in_pack[JACK].sum(), 1)
     jacks = np.zeros((4, len(rank_counts(kept))))
@@ -407,6 +422,7 @@ def _jacks(kept: int, shown: Sequence[Card], in_pack: np.ndarray) -> np.ndarray:
 
 
 def _hidden_ranks(kept: int, shown: Sequence[Card]) -> tuple[np.ndarray, np.ndarray]:
-    """Each set of ranks that they may have beside the cards shown, and the keep that it makes."""
+    """Lists what the opponent may still hold beside the cards shown: each set of hidden ranks, and
+    the number of the whole keep that it makes."""
     hidden = kept - len(shown)
     return rank_sets(hidden), unions(len(shown), hidden)[set_number(ranks_of(shown))]

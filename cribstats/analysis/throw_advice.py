@@ -93,8 +93,8 @@ class RankedThrows(NamedTuple):
         return self.places[self.options.index(option)]
 
     def distinct(self, top: int | None = None) -> "RankedThrows":
-        """The `top` options for display. With suits unknown, throws that are written alike come
-        once, and the ranks close up."""
+        """Returns the `top` throws as a table or chart lists them. With suits unknown, throws of
+        the same ranks come once, and the ranking closes up."""
         firsts = {option.discard: at for at, option in reversed(list(enumerate(self.options)))}
         kept = sorted(firsts.values())
         ranks = [self.options[at].rank for at in kept]

@@ -17,7 +17,8 @@ _NEIGHBOURS = 2  # holes, each way
 
 
 def throw_map(values: ThrowValues, by: str) -> tuple[dict[str, np.ndarray], str]:
-    """The columns of `map`, each as [my score, their score], and the best throw for points.
+    """Finds the best throw from one deal at every score. It returns the columns of `map`, each as
+    [my score, their score], and the throw that is best for points.
 
     `by` names the stakes. A throw's `gain` is in that column, and is over the throw for points.
     """

@@ -16,7 +16,8 @@ Score: TypeAlias = str | Iterable[int]
 def position_and_roles(
     score: Score | None, role: str | None, rules: Rules
 ) -> tuple[Position | None, tuple[Role, ...]]:
-    """The score if there is one, and the roles that it and `role` leave open."""
+    """Reads the `score` and `role` arguments. It returns the score, or None, and the roles to
+    answer for: just one if either argument says who deals."""
     position = None
     if score is not None:
         position, role = parse_position(score, role, rules)
@@ -38,7 +39,8 @@ def measure_for(by: str | None, scored: bool) -> str | None:
 
 
 def stakes_for(by: str | None, scored: bool = True) -> str:
-    """The name of what is played for, as in `stakes.PLAYED_FOR`."""
+    """Checks the argument `by`, and returns the name of what is played for: win, game_points or
+    net_games. Naming one is refused unless the game is `scored`."""
     if by is None:
         return USUAL_BY
     if plain_name(by).replace("_", "-") not in STAKES:
@@ -49,7 +51,8 @@ def stakes_for(by: str | None, scored: bool = True) -> str:
 
 
 def count_of(name: str, number: object, most: int) -> int:
-    """A plain integer from 1 up, whatever kind of integer was given."""
+    """Returns an argument such as `games` as a plain integer, or raises InputError unless it is a
+    whole number from 1 to `most`."""
     if isinstance(number, bool) or not isinstance(number, Integral) or not 1 <= int(number) <= most:
         limit = f" and at most {most:,}" if most < sys.maxsize else ""
         raise InputError(f"The {name} must be a whole number, at least 1{limit}.")
@@ -69,7 +72,9 @@ def list_of(name: str, given: Any) -> list[Any]:
 
 
 def for_each(name: str, given: Any, rows: int, is_one: bool = False) -> list[Any]:
-    """A value for each row, with None for any that is missing."""
+    """Returns a value for each row, from an argument that is one value for all or a list with one
+    each. Empty texts and NaNs become None. `is_one` says that a list, such as a score, is one
+    value."""
     import numpy as np
     import pandas as pd
 

@@ -77,7 +77,7 @@ class Analysis:
         return self._only_role().best
 
     def option(self, discard: Cards) -> Option:
-        """What throwing these cards is worth."""
+        """Returns the figures for throwing these cards, such as its hand, crib and loss."""
         return self._only_role().option_for(parse_throw(discard, self._hand, self._rival.rules))
 
     def joint(self, discard: Cards | None = None) -> np.ndarray:

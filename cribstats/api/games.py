@@ -132,6 +132,7 @@ def simulate(
 def start_from(
     score: Score | None, role: str | None, cards: Cards | None, discard: Cards | None, rules: Rules
 ) -> Start:
+    """Checks the arguments that say where a game or a rollout starts, and returns them as one."""
     position, roles = position_and_roles(score, role, rules)
     start = Start(position, roles[0] if len(roles) == 1 else None)
     if cards is None:
@@ -146,7 +147,9 @@ def start_from(
 
 
 def _throws(discard: Any, rules: Rules) -> list[Any]:
-    """The throws that `discard` names. A list is several if each item is big enough for one."""
+    """Returns the throws that a rollout is to compare, from the argument `discard`. A list is
+    several throws if each item has enough cards for one, and otherwise the cards of a single
+    throw."""
     items = list(discard) if is_a_list(discard) else []
     each: list[Any] = [[item] if isinstance(item, Integral) else item for item in items]
     sizes = [sum(len(part) for part in parts_of(one).values()) for one in each]

@@ -42,7 +42,8 @@ def deal_texts(deals: Deals) -> np.ndarray:
 def discard_rows(
     deals: Deals, valuer: Valuer, by: str | None = None, every: bool = False
 ) -> dict[str, np.ndarray]:
-    """The columns of `batch` but for `line` and `cards`, each [deal, discard], best first."""
+    """Ranks each deal's throws, and returns the output's columns for the best or `every` one, each
+    as [deal, discard]. The caller adds `line` and `cards`."""
     rules = valuer.opponent.rules
     places, ranks, figures = valuer.rank(deals, by or "total", every)
     throws, keeps = splits(rules.dealt, rules.thrown)
@@ -71,7 +72,8 @@ def entry_rows(
     by_tables: bool,
     progress: Progress,
 ) -> tuple[Columns, list[Entry]]:
-    """The rows in the order of the entries, and the entry of each row.
+    """Analyses some hands, each with its own role and score. It returns the output's columns, in
+    the order of the entries, and the entry that each row came from.
 
     With `scored`, there are columns for the score and the chances, empty where it is unknown.
     """
@@ -183,7 +185,8 @@ def _for_points(
     every: bool,
     progress: Progress,
 ) -> dict[str, np.ndarray]:
-    """The columns of `analyse_many` by whole arrays, for hands with one role and no score."""
+    """Returns the columns of `analyse_many` by the quick path, on whole arrays, for hands that
+    share their roles and have no score."""
     rules, size = opponent.rules, len(deals.ranks)
     each = len(roles) * (len(splits(rules.dealt, rules.thrown)[0]) if every else 1)
     table = {"line": np.arange(1, size + 1).repeat(each)}
@@ -251,7 +254,8 @@ def read_deals(hands: Iterable[Cards] | np.ndarray, rules: Rules) -> Deals:
 
 
 def _as_text(hand: Any) -> str:
-    """A hand that is a text or a list of texts, as one text. Any other is left to `parse_deal`."""
+    """Returns a hand that is a text or a list of texts as one text, for the quick reader. Any other
+    gives an empty text, and so is left to `parse_deal`."""
     is_texts = isinstance(hand, list | tuple) and all(isinstance(card, str) for card in hand)
     if is_texts:
         return " ".join(hand)

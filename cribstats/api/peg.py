@@ -54,9 +54,16 @@ class PegQuestion(NamedTuple):
 
     @classmethod
     def of(
-        cls, played: Cards, hand: Cards | None, role: str | None, seen: Cards, score: Score | None,
-        opponent: OpponentGiven, variant: str, by: str | None,
-    ) -> "PegQuestion":  # fmt: skip
+        cls,
+        played: Cards,
+        hand: Cards | None,
+        role: str | None,
+        seen: Cards,
+        score: Score | None,
+        opponent: OpponentGiven,
+        variant: str,
+        by: str | None,
+    ) -> "PegQuestion":
         rules = rules_for(variant)
         position, roles = position_and_roles(score, role, rules)
         own, by = _own_cards(hand, seen, rules), stakes_for(by, scored=position is not None)
@@ -257,7 +264,8 @@ def _own_cards(hand: Cards | None, seen: Cards, rules: Rules) -> OwnCards:
     parts, plain = held | shown, shown.get("cards", [])
     keep, throw, cut = held.get("cards", []), parts.get("discard", []), parts.get("starter", [])
     keep = parts.get("keep", keep)
-    if not cut and (throw or not len(plain) == rules.thrown == 2):  # two alone are a throw
+    is_just_the_throw = not throw and len(plain) == 2 and rules.thrown == 2
+    if not cut and not is_just_the_throw:
         cut, plain = plain[:1], plain[1:]
     throw = throw + plain
     if len(cut) > 1 or len(throw) > rules.thrown:

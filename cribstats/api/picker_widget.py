@@ -78,9 +78,7 @@ class Picker(widgets.VBox):  # type: ignore[misc]
             hand = parse_cards(cards)
             for card, button in enumerate(self._buttons):
                 button.value = hand.suited and card in hand.cards
-                is_red = NAMES[card][1] in "DH"
-                button.style.text_color = "white" if button.value else _RED if is_red else None
-                button.button_style = ("danger" if is_red else "info") * button.value
+                _colour(button, is_red=NAMES[card][1] in "DH")
         except InputError as error:
             self._say(str(error))
             return
@@ -145,3 +143,11 @@ class Picker(widgets.VBox):  # type: ignore[misc]
         picture = BytesIO()
         chart(analysis).savefig(picture, format="png")
         self._chart.value, self._chart.layout.display = picture.getvalue(), None
+
+
+def _colour(button: Any, is_red: bool) -> None:
+    """Shows a chosen card as white on its suit's colour, and any other in that colour."""
+    if button.value:
+        button.style.text_color, button.button_style = "white", "danger" if is_red else "info"
+    else:
+        button.style.text_color, button.button_style = _RED if is_red else None, ""

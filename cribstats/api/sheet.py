@@ -49,7 +49,7 @@ def sheet(*, variant: str = "standard") -> Sheet:
     """The crib's value for each throw, the board rule, the best leads, and rules of thumb."""
     rules = rules_for(variant)
     if rules.players > 2:
-        raise InputError("Par holes and leads are solved only for two players, so is the sheet.")
+        raise InputError("The sheet needs par holes and leads, which only two players have.")
     stranger, champion = opponent_from("stranger", rules), opponent_from("champion", rules, True)
     return Sheet(sheet_facts(stranger, champion))
 

@@ -60,7 +60,8 @@ def _keeping(remarks: list[Any], also: Callable[[Any], None]) -> Callable[[Any],
 
 
 def with_own_types(result: "pd.DataFrame", source: object) -> "pd.DataFrame":
-    """Returns the result, with the types restored in columns that came from a DataFrame."""
+    """Returns the result with the user's own columns as they were in the DataFrame `source`. The
+    reader makes every cell a text, which would lose dates and numbers."""
     if not is_frame(source) or "line" not in result:
         return result
     for name, cells in source.reset_index(
@@ -76,7 +77,8 @@ def with_own_types(result: "pd.DataFrame", source: object) -> "pd.DataFrame":
 
 
 def unclashing(names: Iterable[str], taken: Iterable[str]) -> list[str]:
-    """The user's column names, with `input_` before any that is in use."""
+    """Returns the user's column names, with `input_` before any that is `taken`, so that none
+    overwrites a column of the results."""
     used, result = {name.casefold() for name in taken}, []
     for name in names:
         while name.casefold() in used:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import islice, repeat
 from pathlib import Path
 from random import Random, randrange
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
@@ -13,7 +13,7 @@ from cribstats.cli.output import Output, say, writes
 from cribstats.cli.streams import note
 from cribstats.errors import InputError
 from cribstats.formats.blocks import Block, as_lines
-from cribstats.position import parse_position, require_two_players
+from cribstats.position import require_two_players
 from cribstats.rules import DEFAULT_OPPONENT, VARIANTS, Rules
 from cribstats.stakes import COACH_ABOVE, USUAL_BY
 from cribstats.system.progress import progress_bar
@@ -111,85 +111,117 @@ def _blocks(review: "LogReview", top: int, plays: bool, games: bool) -> list[Blo
 @options.seed
 @options.opponent_of_rows
 @options.variant
-def train_command(
-    hands: int | None, counting: bool, pegging: bool, role: str | None, close: bool,
-    instructive: bool, endgames: bool, score: str | None, source: Path | None, line: int | None,
-    card: int | None, log: Path | None, seed: int | None, by: str | None, opponent: str | None,
-    variant: str,
-) -> None:  # fmt: skip
+def train_command(hands: int | None, log: Path | None, seed: int | None, **question: Any) -> None:
     """Practise counting, throws or pegging, and learn what each choice cost.
 
     Type the points, the cards to throw or the card to lay; or hint, or quit.
     """
-    rules, position, random = VARIANTS[variant], None, Random(seed)
-    chooses_hands = close or instructive or endgames or score
-    if counting and (pegging or chooses_hands or source or log or by or opponent or role):
-        raise InputError("--counting takes only --hands, --seed and --variant.")
-    if source and chooses_hands:
-        raise InputError("--from drills your own hands, so it cannot choose other hands or scores.")
-    if line and not source:
-        raise InputError("--line needs the file that it is in: add --from.")
-    if bool(card) != bool(line and pegging):
-        raise InputError("One turn of a deal needs all of --pegging, --from, --line and --card.")
-    if by and not (source or endgames or score):
-        raise InputError(f"Playing for {by} needs the score: add --endgames or --score.")
-    if pegging and rules.players > 2:
-        raise InputError("Pegging is solved only for two players, so only they can drill it.")
-    if endgames:
-        require_two_players(rules)
-        if score:
-            raise InputError("Give --endgames or --score, not both.")
-    if score:
-        position, role = parse_position(score, role, rules)
+    asked, random = _DrillOptions(**question), Random(seed)
+    asked.check(log)
 
-    from cribstats.api.arguments import stakes_for
     from cribstats.cli.keyboard import Coach, session
-    from cribstats.coaching.drills import CardDrill, Wanted, card_drills, throw_drills
+    from cribstats.coaching.drills import CardDrill
 
-    coach, by = Coach(log), by and stakes_for(by)
-    drills: Iterable[Entry | CardDrill | None] = repeat(None)  # a count is dealt by the coach
-    if source:
-        drills = _from_a_file(source, rules, role, opponent, by, pegging, line, card)
-    elif not counting:
-        kinds = position, endgames, close, instructive, opponent or DEFAULT_OPPONENT, by or USUAL_BY
-        wanted = Wanted(rules, rules.roles_for(role), *kinds)
-        drills = card_drills(random, wanted) if pegging else throw_drills(random, wanted)
+    coach = Coach(log)
+    drills: Iterable[Entry | CardDrill | None]
+    if asked.source:
+        drills = asked.from_a_file(asked.source)
+    else:  # a hand to count is dealt by the coach, who knows what has been missed
+        drills = repeat(None) if asked.counting else asked.dealt(random)
     with session(coach.sum_up):
-        for number, drill in enumerate(islice(drills, hands or (None if source else 10)), 1):
+        for number, drill in enumerate(islice(drills, hands or (None if asked.source else 10)), 1):
             say(["", f"Hand {number}"])
             if drill is None:
-                coach.drill_count(random, rules)
+                coach.drill_count(random, asked.rules)
             elif isinstance(drill, CardDrill):
                 coach.drill_card(drill)
             else:
                 coach.drill_throw(drill)
 
 
-def _from_a_file(
-    source: Path, rules: Rules, role: str | None, opponent: str | None, by: str | None,
-    pegging: bool, line: int | None, card: int | None,
-) -> Iterable["Entry | CardDrill"]:  # fmt: skip
-    """The drills from a log: the one choice that is named, or every mistake, worst first."""
-    from cribstats.api.review import LogReview
-    from cribstats.api.user_files import Logs
-    from cribstats.coaching.drills import drill_at, drills_from, throw_again
-    from cribstats.coaching.review import mistakes_in
-    from cribstats.formats.reading.hand_file import Listener
+class _DrillOptions(NamedTuple):
+    """The options of `train` that say what to drill."""
 
-    def as_asked(entry: "Entry") -> "Entry":
-        return entry._replace(opponent=opponent or entry.opponent, by=by or entry.by)
+    counting: bool
+    pegging: bool
+    role: str | None
+    close: bool
+    instructive: bool
+    endgames: bool
+    score: str | None
+    by: str | None
+    source: Path | None
+    line: int | None
+    card: int | None
+    opponent: str | None
+    variant: str
 
-    if line:
-        deal = as_asked(Logs(source, rules, role).deal_at(line))
-        return [drill_at(deal, card) if card else throw_again(deal)]
-    logs = Logs(source, rules, role, Listener(lambda fault: note(str(fault)), note, note))
-    logs.entries = list(map(as_asked, logs.entries))
-    with progress_bar("deals") as progress:
-        mistakes = mistakes_in(LogReview(logs, None, by, None, progress).every_deal)
-    if not any(bool(mistake.turn) == pegging for mistake in mistakes):
-        kind = "mistakes in the play" if pegging else "mistakes"
-        note(f"There are no {kind} in {source} to drill.")
-    return drills_from(mistakes, of_cards=pegging)
+    @property
+    def rules(self) -> Rules:
+        return VARIANTS[self.variant]
+
+    def check(self, log: Path | None) -> None:
+        """Raises InputError if some of the options do not go together."""
+        chooses_hands = self.close or self.instructive or self.endgames or self.score
+        about_choices = self.pegging or self.source or self.by or self.opponent or self.role
+        if self.counting and (chooses_hands or about_choices or log):
+            raise InputError("--counting takes only --hands, --seed and --variant.")
+        if self.source and chooses_hands:
+            raise InputError(
+                "--from drills your own hands, so it cannot choose other hands or scores."
+            )
+        if self.line and not self.source:
+            raise InputError("--line needs the file that it is in: add --from.")
+        if bool(self.card) != bool(self.line and self.pegging):
+            raise InputError(
+                "One turn of a deal needs all of --pegging, --from, --line and --card."
+            )
+        if self.by and not (self.source or self.endgames or self.score):
+            raise InputError(f"Playing for {self.by} needs the score: add --endgames or --score.")
+        if self.pegging and self.rules.players > 2:
+            raise InputError("Pegging is solved only for two players, so only they can drill it.")
+        if self.endgames:
+            require_two_players(self.rules)
+            if self.score:
+                raise InputError("Give --endgames or --score, not both.")
+
+    def dealt(self, random: Random) -> Iterable["Entry | CardDrill"]:
+        """Returns an endless supply of random drills of the kind that was asked for."""
+        from cribstats.api.arguments import position_and_roles, stakes_for
+        from cribstats.coaching.drills import Wanted, card_drills, throw_drills
+
+        position, roles = position_and_roles(self.score, self.role, self.rules)
+        kinds = self.endgames, self.close, self.instructive
+        opponent = self.opponent or DEFAULT_OPPONENT
+        wanted = Wanted(self.rules, roles, position, *kinds, opponent, stakes_for(self.by))
+        return card_drills(random, wanted) if self.pegging else throw_drills(random, wanted)
+
+    def from_a_file(self, source: Path) -> Iterable["Entry | CardDrill"]:
+        """Returns the drills from a log: the named choice, or every mistake, worst first."""
+        from cribstats.api.arguments import stakes_for
+        from cribstats.api.review import LogReview
+        from cribstats.api.user_files import Logs
+        from cribstats.coaching.drills import drill_at, drills_from, throw_again
+        from cribstats.coaching.review import mistakes_in
+        from cribstats.formats.reading.hand_file import Listener
+
+        by = self.by and stakes_for(self.by)
+
+        def as_asked(entry: "Entry") -> "Entry":
+            return entry._replace(opponent=self.opponent or entry.opponent, by=by or entry.by)
+
+        if self.line:
+            deal = as_asked(Logs(source, self.rules, self.role).deal_at(self.line))
+            return [drill_at(deal, self.card) if self.card else throw_again(deal)]
+        listener = Listener(lambda fault: note(str(fault)), note, note)
+        logs = Logs(source, self.rules, self.role, listener)
+        logs.entries = list(map(as_asked, logs.entries))
+        with progress_bar("deals") as progress:
+            mistakes = mistakes_in(LogReview(logs, None, by, None, progress).every_deal)
+        if not any(bool(mistake.turn) == self.pegging for mistake in mistakes):
+            kind = "mistakes in the play" if self.pegging else "mistakes"
+            note(f"There are no {kind} in {source} to drill.")
+        return drills_from(mistakes, of_cards=self.pegging)
 
 
 @options.command(
@@ -219,10 +251,15 @@ def _from_a_file(
 @options.seed
 @options.variant
 def play_command(
-    opponent: str | None, muggins: bool, coach: bool, coach_above: float | None, score: str | None,
-    role: str | None, cards: str | None, source: Path | None, line: int | None, log: Path | None,
-    seed: int | None, by: str | None, variant: str,
-) -> None:  # fmt: skip
+    opponent: str | None,
+    muggins: bool,
+    coach: bool,
+    coach_above: float | None,
+    log: Path | None,
+    seed: int | None,
+    by: str | None,
+    **where: Any,
+) -> None:
     """Play a whole game, with hints, and hear your mistakes at the end.
 
     Type cards when asked, or hint, or quit. A card is laid for you when it is the only one that
@@ -232,7 +269,7 @@ def play_command(
     from cribstats.cli.keyboard import Human
     from cribstats.coaching.coached_game import CoachedGame, Setup
 
-    start, rules, row = _start(score, role, cards, source, line, VARIANTS[variant])
+    start, rules, row = _start(**where)
     named = opponent or (row and row.opponent)
     # Whoever a review judges a position against is who defends it.
     opponent = named or (DEFAULT_OPPONENT if start.position or start.hand else "expert")
@@ -245,14 +282,19 @@ def play_command(
 
 
 def _start(
-    score: str | None, role: str | None, cards: str | None, source: Path | None, line: int | None,
-    rules: Rules,
-) -> tuple["Start", Rules, "Entry | None"]:  # fmt: skip
-    """Where a game starts, its rules, and the file's row if it starts from one."""
+    score: str | None,
+    role: str | None,
+    cards: str | None,
+    source: Path | None,
+    line: int | None,
+    variant: str,
+) -> tuple["Start", Rules, "Entry | None"]:
+    """Returns where a game starts, its rules, and the file's row if it starts from one."""
     from cribstats.api.games import start_from
     from cribstats.api.user_files import Logs
     from cribstats.game.referee import Start
 
+    rules = VARIANTS[variant]
     if source is None and line is None:
         return start_from(score, role, cards, None, rules), rules, None
     if source is None or line is None:

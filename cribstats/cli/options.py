@@ -94,7 +94,8 @@ def opponent_option(default: str | None, meaning: str) -> Callable[[Command], Co
 
 
 def source(meaning: str) -> Callable[[Command], Command]:
-    """The option --from, of a command that needs standard input for the player's answers."""
+    """Returns the option --from, which names a log to take deals from. It refuses standard input,
+    which is needed for the player's answers."""
 
     def checked(ctx: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
         if path == Path("-"):

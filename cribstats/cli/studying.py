@@ -149,7 +149,7 @@ def simulate_command(
         )
 
     def report_so_far(result: Simulation) -> None:
-        """A file is never replaced by part of a result, so then it goes with the notes."""
+        """Reports the games played before Ctrl-C, but never by replacing an output file."""
         if output.file:
             click.echo("\n".join(as_lines(simulation_blocks(result))), err=True)
         else:

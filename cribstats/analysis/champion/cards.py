@@ -284,7 +284,8 @@ class ChampionPlay:
         return lines[solved], chances[solved]
 
     def _view(self, in_play: LinesInPlay) -> _PlayerView:
-        """Returns what the player on turn knows in each unfinished play."""
+        """Returns what the player on turn knows in each unfinished play, from which the card
+        network's inputs are made."""
         known, tables = self._known, hand_tables()
         seat = self._expert.machine.turn.take(in_play.state).astype(np.intp)
         deal, dealing = in_play.lines.pair.astype(np.intp), seat == DEALER
@@ -430,5 +431,6 @@ def _chances_to_answer(laid: _AfterCard, need: np.ndarray, short: np.ndarray) ->
 
 
 def _enough(scored: np.ndarray, needed: np.ndarray) -> np.ndarray:
-    """Returns whether each of `scored[row, move]` is a score, and at least what that row needs."""
+    """Returns whether each of `scored[row, move]` is a score that gives its player all the points
+    `needed`, as for pegging out."""
     return np.asarray(scored >= np.clip(needed, 1, 99).astype(np.uint8)[:, None])

@@ -160,7 +160,8 @@ def nearest_solutions(
 
 @kept_with_model()
 def _pone_wins(champion: Champion, needs: Needs) -> tuple[np.ndarray, np.ndarray]:
-    """Returns just the chances from a solved last deal, which are small enough to keep them all."""
+    """Returns pone's chances of winning a solved last deal, by pone's keep and by the dealer's.
+    They are small enough to remember for every score, unlike the strategy."""
     return champion.last_deals.pone_wins(needs)
 
 

@@ -134,7 +134,8 @@ class Search:
         return LineChances(*(table.take(cells) for table in tables))
 
     def _reach_of_leaves(self) -> Iterator[np.ndarray]:
-        """Yields the chance of each [leaf, their hand], for each stage of the tree in turn."""
+        """Yields the chance that the opponent holds each hand and plays to each leaf, as [leaf,
+        their hand], for each stage of the tree in turn. Payoffs are weighted by it."""
         reach = self.beliefs.reach
         for stage in self.tree.stages:
             cards, in_all = stage.cards, reach.sum(axis=0) if len(reach) > 1 else reach[0]
@@ -153,7 +154,8 @@ class Search:
         return GameWorth(beliefs.turn, beliefs.opponent, beliefs.position, self._stakes)
 
     def _layout(self, ending_with: Sequence[np.ndarray]) -> _PayoffLayout:
-        """Lays out a table of payoffs that has a column for each tally in `ending_with`."""
+        """Plans the table of what the game is worth after the play. It has a row for each keep that
+        the opponent may hold, and a column for each total of pegging in `ending_with`."""
         occurs = np.zeros(TALLY * TALLY, bool)
         for some in ending_with:
             occurs[some] = True
@@ -244,8 +246,9 @@ class Plan:
 
     @cached_property
     def followed(self) -> tuple[np.ndarray, np.ndarray]:
-        """For each point in the play, the first card of mine that leads to it (-1 if my best
-        response never goes there), and their reply to that card."""
+        """Two arrays that say which advice each node of the tree follows from: the first card of
+        mine that leads to it (-1 if my best response never goes there), and their reply to that
+        card."""
         tree, masses = self._tree, self.masses
         first_cards, their_replies = np.full(len(masses), -1), np.full(len(masses), NO_REPLY)
         first, *later = tree.levels

@@ -98,7 +98,8 @@ def options_of(cards: int) -> np.ndarray:
 
 @kept_with_model()
 def _preferences_so_far(policy: PlayPolicy, liking: Liking) -> np.ndarray:
-    """Returns the table that `preferences` fills in. A state's row is 0 until it is met."""
+    """Returns the table in which `preferences` remembers how a player orders the ranks in each
+    state of the play. A state's row is 0 until it is first met."""
     return np.zeros((len(policy.machine.turn), GO + 1), np.int8)
 
 

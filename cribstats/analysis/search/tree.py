@@ -71,7 +71,8 @@ class Nodes(NamedTuple):
 
     @classmethod
     def one(cls, *fields: int) -> "Nodes":
-        """Returns a batch of one node, from its fields in order."""
+        """Returns a batch that holds a single position in the play, such as the root of a search.
+        The arguments are its fields, in order."""
         types = [np.intp] * 5 + [np.int16] * 2  # a tally is small, since the ends have a million
         return cls(*(np.array([field], kind) for field, kind in zip(fields, types, strict=True)))
 

@@ -161,14 +161,16 @@ def outcome_after_show(
 
 @kept_with_model()
 def _worth_after_show(opponent: Opponent, role: Role, stakes: Stakes) -> np.ndarray:
-    """Returns what `outcome_after_show` is worth at these stakes, at every score."""
+    """Returns what the game is worth to me at these stakes once a deal is counted, at every score.
+    The search values the ends of the play by it."""
     scores = np.arange(opponent.rules.target + _MOST_POINTS)
     return outcome_after_show(opponent, role, scores, scores).worth(stakes)
 
 
 def _after_my_show(shows: np.ndarray, boards: np.ndarray, role: Role) -> np.ndarray:
-    """Averages the figures on `boards` over `shows[my hand's points, the crib's]`. The result is
-    [..., what I peg, what the opponent pegs and shows]."""
+    """Steps back over my hand and the crib: it averages the figures on `boards`, which are for
+    after the show, over `shows[my hand's points, the crib's]`. The result is [..., what I peg, what
+    the opponent pegs and shows]."""
     means = np.zeros((*boards.shape[:-2], _OWN_POINTS, _THEIR_POINTS))
     for hand in np.flatnonzero(shows.any(axis=1)).tolist():
         if role == "dealer":

@@ -112,7 +112,8 @@ def _their_hands(values: ThrowValues) -> np.ndarray:
 
 
 def _with_more(shows: np.ndarray, points: np.ndarray) -> np.ndarray:
-    """Returns `shows[throw, cut, points]` with each chance moved up by some sure points."""
+    """Returns the chances of a show's points, as [throw, cut, points], after some sure points such
+    as his heels are added to it."""
     moved = np.zeros((*shows.shape[:2], DEALER_SCORES))
     np.put_along_axis(moved, np.atleast_2d(points)[..., None] + np.arange(shows.shape[2]), shows, 2)
     return moved
