@@ -32,7 +32,8 @@ class Sample(NamedTuple):
 
 
 def solve_board(expert: Opponent, policy: PlayPolicy, deals: int, seed: int) -> Board:
-    """Returns the chances before a deal at every score between experts, from so many `deals`."""
+    """Returns the chances of winning and of skunks before a deal, at every score, between experts.
+    They are worked back from the last hole, with what is scored in `deals` sampled deals."""
     race, cribs = sample_race(expert, policy, deals, seed)
     (wins,) = dealer_wins_before_deal([race], expert.rules.target)
     return Board.of_wins(wins, race.ends, cribs, expert.rules)
@@ -41,10 +42,10 @@ def solve_board(expert: Opponent, policy: PlayPolicy, deals: int, seed: int) -> 
 def sample_race(
     expert: Opponent, policy: PlayPolicy, deals: int, seed: int
 ) -> tuple[Race, np.ndarray]:
-    """Plays so many deals between experts, to build the chances at every score from.
+    """Samples whole deals between experts, and returns a `Race` (the chances of both players'
+    points, and of who scores them first) and the crib's chances of [starter's rank, points].
 
-    It returns a `Race` of both players' points and who scores first, and the crib's chances of
-    [starter's rank, points].
+    The chance of winning at every score is worked out from these.
     """
     ends, dealer_out = np.zeros((2, SPAN, SPAN))
     cribs = np.zeros((13, SCORES))
@@ -61,7 +62,8 @@ def sample_race(
 
 
 def sample_deals(expert: Opponent, policy: PlayPolicy, deals: int, seed: int) -> Iterator[Sample]:
-    """Yields that many random deals between experts, played out, in chunks that fit in memory."""
+    """Yields `deals` random deals between experts, with their pegging, hands and cribs scored, in
+    chunks that fit in memory. They show what an average deal scores."""
     rules, random = expert.rules, np.random.default_rng(seed)
     tables = [DiscardTables(expert, role) for role in rules.seats]
     for start in range(0, deals, _CHUNK):
@@ -80,7 +82,8 @@ def sample_deals(expert: Opponent, policy: PlayPolicy, deals: int, seed: int) ->
 def best_splits(
     tables: DiscardTables, cards: np.ndarray, rules: Rules
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Returns the cards kept and the cards thrown by the best throw from each dealt hand."""
+    """Returns the cards that an expert keeps, and those that it throws, from each dealt hand in
+    `cards[deal, position]`."""
     cards = sort_cards(cards)
     best = best_of(tables.standings(number_deals(cards, rules)))
     throws, keeps = splits(rules.dealt, rules.thrown)
@@ -88,7 +91,8 @@ def best_splits(
 
 
 def _after_heels(played: PlayedOut, heels: np.ndarray) -> PlayedOut:
-    """Returns the same played-out deals, with the dealer first scoring `heels[deal]`."""
+    """Returns the played-out deals with the dealer's points for his heels, `heels[deal]`, added
+    before the first card. The order matters to who goes out first."""
     ends, scores = (
         lines._replace(dealer=lines.dealer + heels[lines.pair])
         for lines in (played.ends, played.scores)

@@ -32,7 +32,8 @@ class Discounting(NamedTuple):
     gamma: float = 2
 
     def after(self, regretted: int, averaged: int) -> Discounts:
-        """Returns the next discounts, given the iterations in the regrets and in the average.
+        """Returns the factors by which the next CFR iteration shrinks the old regrets, and its
+        weight in the average strategy. The arguments count the iterations already in each.
 
         >>> Discounting().after(regretted=1, averaged=2)
         Discounts(gains=0.5, losses=0.5, weight=9)

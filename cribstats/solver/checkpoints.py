@@ -17,7 +17,8 @@ class Checkpoint:
         self._path, self._schedule = path, repr(schedule)
 
     def save(self, **arrays: Any) -> None:
-        """Replaces the file with these arrays in one step, so that a stop cannot leave half."""
+        """Saves these arrays so that a stopped solve can resume. The file is replaced atomically,
+        so an interruption cannot leave it half written."""
         with replacing(self._path) as stream:
             np.savez(stream, schedule=self._schedule, **arrays)
 

@@ -15,17 +15,19 @@ _FAST = {"contract", "nnan", "ninf", "nsz"}
 
 
 def compiled(function: Function) -> Function:
-    """Compiles a function so that threads can run it side by side."""
+    """Compiles a function with numba. It releases the GIL, so threads can run it in parallel."""
     return cast(Function, njit(nogil=True)(function))
 
 
 def lean(function: Function) -> Function:
-    """Compiles a function that allocates no arrays, with fast maths and no reference counting."""
+    """Compiles an inner loop with numba, using fast maths and no reference counting for speed. The
+    function must not allocate arrays."""
     return cast(Function, njit(nogil=True, fastmath=_FAST, **_LEAN)(function))
 
 
 def inlined(function: Function) -> Function:
-    """Compiles as `lean` does, and inlines, since a call would copy every array's description."""
+    """Compiles a function that allocates no arrays with numba, and inlines it in its callers. That
+    speeds up inner loops, where a call would copy the shape and strides of every array passed."""
     return cast(Function, njit(nogil=True, fastmath=_FAST, forceinline=True, **_LEAN)(function))
 
 

@@ -39,7 +39,10 @@ from cribstats.system.cores import side_by_side
 
 def keep_races(opponent: Opponent, advance: Callable[[int], None]) -> KeepRaces:
     """Returns how every keep pegs against this opponent in each seat: the chances of both players'
-    points, and of who scores first. It calls `advance` after each keep."""
+    points, and of who scores them first. A throw's chance of winning is worked out from these.
+
+    It calls `advance` after each keep, to report progress.
+    """
     keeps = set_count(opponent.rules.kept)
     dealer_nets = np.zeros((2, keeps))
     ends, dealer_out = np.zeros((2, 2, keeps, PEGGED, PEGGED))
@@ -88,8 +91,8 @@ def advised_lines(opponent: Opponent, seat: int, keep: int) -> PlayedOut:
 
 
 def _moves_in(tree: Tree, chances: np.ndarray) -> Iterator[tuple[Lines, np.ndarray]]:
-    """Yields, for each level of the search's tree, the plays that get there and the points of their
-    last moves."""
+    """Yields a batch of plays for each depth of the search tree, with their chances and pegging so
+    far, and the points of the last move (pone's negative). These show who would peg out first."""
     tallies = np.zeros(len(tree.states), np.intp)
     for level in tree.levels:
         points = tree.table.policy.machine.points[tree.states[level.parent], level.move]
@@ -100,8 +103,8 @@ def _moves_in(tree: Tree, chances: np.ndarray) -> Iterator[tuple[Lines, np.ndarr
 def _last_moves(
     tree: Tree, stage: Stage, leaves: np.ndarray, chances: np.ndarray
 ) -> Iterator[tuple[Lines, np.ndarray]]:
-    """Yields the plays after `leaves`, where no choice is left, and the points of each forced move,
-    for each hand that they may hold."""
+    """Yields a batch of plays for each forced move after the search's `leaves`, with the dealer's
+    points for that move. They finish the pegging for every hand that the opponent may hold."""
     nodes = stage.leaves.nodes.pick(leaves)
     tallies, my_ranks = nodes.pegged[:, None], play_hands().ranks[nodes.hand, 0]
     for gains in tree.table.forced_gains(nodes.state, my_ranks, stage.cards):
@@ -110,7 +113,8 @@ def _last_moves(
 
 
 def _lines(chances: np.ndarray, tallies: np.ndarray) -> Lines:
-    """Returns plays with these chances, and with both players' points unpacked from `tallies`."""
+    """Returns a batch of plays with these chances and points. Each of the `tallies` is both
+    players' pegging packed into one integer, as the search stores it."""
     return Lines(np.zeros_like(tallies), chances, *pegging_in(tallies))
 
 
@@ -150,7 +154,12 @@ def keep_values(opponent: Opponent, samples: int, seed: int) -> np.ndarray:
 def _tables(
     opponent: Opponent, own_seat: int, samples: int, random: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Samples the rivals' keeps, [sample, seat, rank], and the undealt cards, [sample, rank]."""
+    """Deals `samples` random sets of rivals for my keeps to peg against, among three or four
+    players.
+
+    It returns counts of the cards that they keep, [sample, seat, rank], and of the cards that they
+    were not dealt, [sample, rank].
+    """
     rules = opponent.rules
     packs = random.permuted(np.tile(np.arange(52), (samples, 1)), axis=1)
     held = np.zeros((samples, rules.players, 13), np.int64)
@@ -170,8 +179,9 @@ def _tables(
 
 @compiled
 def _net_pegging(tables: np.ndarray, keeps: np.ndarray, seat: int, sides: int) -> np.ndarray:
-    """Returns the seat's pegging less the mean of the other sides', for [table of rivals, keep]. It
-    is 0 where the keep cannot be dealt beside those rivals' cards."""
+    """Plays each keep against each sampled set of rivals' keeps in `tables`, and returns the seat's
+    pegging less the other sides' mean, as [sample, keep]. It is 0 if the cards cannot all be
+    dealt."""
     nets = np.zeros((len(tables), len(keeps)))
     for table in range(len(tables)):
         for keep in range(len(keeps)):

@@ -88,11 +88,11 @@ def play_out(policy: PlayPolicy, pone_keeps: np.ndarray, dealer_keeps: np.ndarra
 
 
 def pair_values(policy: PlayPolicy, keeps: np.ndarray) -> np.ndarray:
-    """Returns the dealer's mean net pegging for [pone's keep, dealer's keep], among `keeps`."""
+    """Returns the dealer's mean pegging less pone's under the policy, for [pone's keep, dealer's
+    keep] among `keeps`. A throw's pegging value against an expert comes from this table."""
     rows = []
-    for start in range(
-        0, len(keeps), 10
-    ):  # so few of pone's at a time that the lines fit in memory
+    # Ten of pone's keeps at a time are few enough for the lines to fit in memory.
+    for start in range(0, len(keeps), 10):
         pone = keeps[start : start + 10]
         ends = play_out(policy, pone.repeat(len(keeps)), np.tile(keeps, len(pone))).ends
         rows.append(np.bincount(ends.pair, ends.chance * (ends.dealer - ends.pone)))
@@ -107,10 +107,12 @@ def ends_of(lines: Lines, size: int) -> np.ndarray:
 
 
 def dealer_out_by(scores: Lines, scored: np.ndarray, size: int) -> np.ndarray:
-    """Returns the chance, for [pone's need, dealer's need], that the dealer goes out first.
+    """Returns the chance that the dealer goes out before pone in these plays, for each [pone's
+    need, dealer's need] below `size`. One table thus serves every score.
 
-    The arguments are as in `PlayedOut`. A score puts the dealer out first if the dealer had less
-    than the need before it and has enough after it, while pone still has less.
+    `scores` has the plays just after each move in which the dealer may score, and `scored` that
+    move's points. The move puts the dealer out first if it reaches the dealer's need from below,
+    while pone is still short.
     """
     dealers = np.flatnonzero(scored > 0)
     after = scores.pick(dealers)
@@ -120,7 +122,7 @@ def dealer_out_by(scores: Lines, scored: np.ndarray, size: int) -> np.ndarray:
 
 
 def join_lines(parts: Sequence[Lines]) -> Lines:
-    """Returns several batches of lines as one."""
+    """Returns several batches of plays, each with its chance and points, joined into one."""
     return Lines(*map(np.concatenate, zip(*parts, strict=True)))
 
 

@@ -25,7 +25,8 @@ class _AlikeChoices(NamedTuple):
 
 
 def pack(solver: PeggingSolver) -> PlayPolicy:
-    """Returns the solver's average strategy as a policy, with chances rounded to fifteenths."""
+    """Returns the solver's average strategy as the compact policy that is saved. Each chance is
+    rounded to fifteenths, to fit in four bits."""
     machine = solver.tree.machine
     opened = machine.open_states
     blocks = play_hands().blocks[machine.floor[:opened], machine.limit[:opened], machine.held]
@@ -40,7 +41,8 @@ def pack(solver: PeggingSolver) -> PlayPolicy:
 
 
 def unpack(policy: PlayPolicy, solver: PeggingSolver) -> np.ndarray:
-    """Returns the policy in the solver's layout, so that best responses can measure what ships."""
+    """Returns a saved policy as a flat array in the solver's layout, so that the solver can measure
+    its exploitability after rounding."""
     strategy = np.zeros(solver.tree.size, np.float32)
     for group in _every_choice(solver, policy.skips):
         histories, hands, options = group.cells.shape
@@ -52,8 +54,8 @@ def unpack(policy: PlayPolicy, solver: PeggingSolver) -> np.ndarray:
 
 
 def _every_choice(solver: PeggingSolver, skips: np.ndarray) -> Iterator[_AlikeChoices]:
-    """Yields every choice in the play, in groups that numpy can take at once. `skips` is the
-    policy's layout."""
+    """Yields every pegging decision, with its place in the solver's arrays and in the saved policy,
+    for copying between them. Alike decisions come in batches. `skips` is the policy's layout."""
     machine, tables = solver.tree.machine, play_hands()
     states, solver_offsets, offsets = _every_history(solver, skips)
     shapes = np.stack([machine.held[states], machine.floor[states], machine.limit[states]])
@@ -78,7 +80,12 @@ def _every_choice(solver: PeggingSolver, skips: np.ndarray) -> Iterator[_AlikeCh
 
 
 def _every_history(solver: PeggingSolver, skips: np.ndarray) -> np.ndarray:
-    """Returns three rows: each history's state, its offset in the solver and in the policy."""
+    """Returns a column for each sequence of cards and gos after which somebody still holds two
+    cards.
+
+    The three rows are its state, and where its strategy is stored in the solver's arrays and in the
+    saved policy, for copying between them.
+    """
     levels = [np.zeros((3, 1), np.int64)]
     while levels[-1].size:
         states, solver_offsets, offsets = levels[-1]

@@ -70,7 +70,8 @@ class PeggingSolver:
 
 
 def pair_weights(ranges: KeepRanges, kept: int) -> np.ndarray:
-    """Returns the joint range of [pone's keep, dealer's keep], allowing for card removal."""
+    """Returns how likely each [pone's keep, dealer's keep] is, allowing for card removal, for
+    averaging over deals. The weights are not normalised."""
     return np.asarray(ranges[PONE][:, None] * pairs_of_keeps(kept) * ranges[DEALER])
 
 
@@ -106,8 +107,8 @@ def _net_points(
 
 
 def _endings(machine: PlayMachine) -> np.ndarray:
-    """Returns the net points still to come when neither player has two cards, as [player, state
-    counted from the first such, the other's last card, the player's own]."""
+    """Returns the net points still to be pegged once neither player has two cards, for valuing the
+    leaves of CFR. It is [player, state less `open_states`, other's last rank, own last rank]."""
     closed, ranks = np.arange(machine.open_states, len(machine.turn)), np.arange(13)
     states, pone_ranks, dealer_ranks = np.broadcast_arrays(*np.ix_(closed, ranks, ranks))
     points = np.sum(list(forced_points(machine, states, pone_ranks, dealer_ranks)), axis=0)

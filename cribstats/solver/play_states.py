@@ -34,7 +34,9 @@ class _MachineRow(NamedTuple):
 
 
 def build_machine(rules: Rules, ranks: Sequence[Rank] = range(13)) -> PlayMachine:
-    """Returns the machine of all states that these ranks can reach, with equivalent ones merged."""
+    """Returns the two-player pegging rules as a state machine, so that solvers and searches can
+    look moves up in tables. Equivalent states are merged. Tests pass fewer `ranks` for a small
+    game."""
     rows: dict[_MachineRow, int] = {}
 
     @cache
@@ -57,7 +59,8 @@ def build_machine(rules: Rules, ranks: Sequence[Rank] = range(13)) -> PlayMachin
 
 
 def _moves(state: _State, rules: Rules, ranks: Sequence[Rank]) -> dict[int, tuple[_State, int]]:
-    """Maps each move to the next state and its points: the dealer's positive, pone's negative."""
+    """Returns each legal move (a rank or a go) from this state of the pegging, mapped to the next
+    state and the points scored: the dealer's positive, pone's negative."""
     if state.turn == OVER:
         return {}
     limit = playable_ranks(state.count)
@@ -95,7 +98,8 @@ def _state_of(play: Play, floors: list[int]) -> _State:
 
 
 def _live_tail(pile: tuple[Rank, ...], to_come: int, limit: int) -> tuple[Rank, ...]:
-    """Returns the longest end of the pile that could still be part of a pair or a run."""
+    """Returns the last cards of the pile, as far back as could still be part of a pair or a run.
+    The rest are forgotten, so that more states of the play merge."""
     for size in range(len(pile), 0, -1):
         tail = pile[-size:]
         distinct = set(tail)

@@ -46,14 +46,17 @@ class Part(NamedTuple):
         return folder / f"{self.rules.name}{'-champion' if self.champion else ''}.checkpoint"
 
     def is_solved(self, folder: Path) -> bool:
-        """Returns whether the last file that this part writes is in the folder."""
+        """Returns whether this part of the rebuild has finished, so that a resumed solve can skip
+        it. It looks in the folder for the last model file that the part writes."""
         last = f"{BOOKED[-1]}-openings" if self.rules.players == 2 else "pegging"
         last = "champion" if self.champion else last
         return (folder / f"{self.rules.name}-{last}.model").exists()
 
 
 def parts_left(variants: Sequence[Rules], folder: Path, champions_only: bool) -> list[Part]:
-    """Lists the parts to build, in order, starting at the checkpoint if a solve was stopped."""
+    """Returns the parts of a rebuild still to run, in order. A part is one variant's champion, or
+    its other models. If a stopped solve left a checkpoint, the finished parts before it are
+    skipped."""
     parts = [Part(rules, champion=False) for rules in variants if not champions_only]
     parts += [Part(rules, champion=True) for rules in variants if rules.players == 2]
     for at, part in enumerate(parts):
@@ -65,10 +68,11 @@ def parts_left(variants: Sequence[Rules], folder: Path, champions_only: bool) ->
 def rebuild(
     rules: Rules, folder: Path, effort: Effort, progress: Progress = quietly
 ) -> Solved | None:
-    """Builds and saves the opponents and, for two players, the pegging policy and the board.
+    """Solves and saves how the built-in opponents throw in one variant and, for two players, the
+    pegging policy and the experts' chances of winning at every score.
 
-    It returns how well the play was solved, or None for more players. The match-ups, the opening
-    book and the champion are made from these models, by the functions below.
+    It returns how well the pegging converged, or None for more players. The other `rebuild_`
+    functions start from these models.
     """
     later = effort.deal.steps + 1 if rules.players == 2 else 3 + _TABLE_ROUNDS
     advance = _counting(progress, effort.throw_rounds + later)
@@ -101,7 +105,8 @@ def rebuild(
 def rebuild_match_ups(
     rules: Rules, library: Library, effort: Effort, progress: Progress = quietly
 ) -> None:
-    """Saves how each keep pegs against each two-player opponent, and the boards that follow."""
+    """Computes and saves how each keep pegs against each built-in two-player opponent, and the
+    chances of winning at every score against those weaker than an expert."""
     advance = _counting(progress, (1 + len(MATCHED)) * 2 * set_count(rules.kept))
     for name in ("expert", *MATCHED):
         library.save_races(keep_races(library.unmatched(name, rules), advance), name, rules)
@@ -111,7 +116,8 @@ def rebuild_match_ups(
 
 
 def rebuild_opening_book(rules: Rules, library: Library, progress: Progress = quietly) -> None:
-    """Searches every lead and reply of a two-player game, against each opponent that has a book."""
+    """Computes and saves the value of every lead and first reply against the stranger and the
+    expert, so that they can be looked up with no search."""
     advance = _counting(progress, len(BOOKED) * len(BOOKS) * set_count(rules.kept))
     for against in BOOKED:
         opponent = library.opponent(against, rules, scored=False)
@@ -122,8 +128,8 @@ def rebuild_opening_book(rules: Rules, library: Library, progress: Progress = qu
 def rebuild_champion(
     rules: Rules, library: Library, effort: Effort, progress: Progress = quietly
 ) -> list[Solved]:
-    """Trains and saves the champion of a two-player game, from the expert that the library holds.
-    It returns how well each last deal was solved."""
+    """Trains and saves the champion, the player who plays to the score, starting from the library's
+    expert. It returns how well each last deal solved in this run converged."""
     course = effort.champion.for_game(rules)
     checkpoint = Part(rules, champion=True).checkpoint(library.folder)
     expert = library.opponent("expert", rules)
@@ -164,8 +170,8 @@ def _larger_table_opponents(
     effort: Effort,
     advance: Callable[[int], None],
 ) -> list[Opponent]:
-    """Returns the opponents for three or four players: the `plain` ones, each with sampled values
-    for what its keeps peg, and an expert that starts from the last of them."""
+    """Returns the built-in opponents for three or four players, each with sampled values for what a
+    keep pegs against it. They are the `plain` ones, and an expert refined from the last of them."""
 
     def sampled(opponent: Opponent) -> Opponent:
         values = pegging_units(keep_values(opponent, effort.tables, SEED))

@@ -18,8 +18,8 @@ _CHUNK = 50_000
 
 
 def best_throws(opponent: Opponent, role: Role, by: str) -> Throws:
-    """Returns how often each throw is the best against this opponent, by the column `by`, over
-    every real deal with its suits. Throws that tie share the chance."""
+    """Returns the best response to this opponent: how often each throw is best from each set of
+    ranks dealt, over all its suits. `by` is "hand", "net" or "total", and ties share the chance."""
     rules = opponent.rules
     deals, counts = every_deal(rules)
     width = split_sets(rules.dealt, rules.thrown)[0].shape[1]
@@ -51,8 +51,8 @@ def improve(opponent: Opponent, throws: dict[Role, Throws], step: float) -> dict
 
 
 def throw_gains(opponent: Opponent) -> dict[Role, float]:
-    """Returns what a best response gains, in points a deal, on each role's throws. The throws
-    measured are those that the advice against this opponent would make."""
+    """Returns how exploitable the advice on throws against this opponent is: what a best response
+    to it gains in each role, in points a deal. It checks that the saved throws have converged."""
     by, roles = THROWS_FOR[opponent.name], opponent.rules.roles
     advised = with_throws(opponent, {role: best_throws(opponent, role, by) for role in roles})
     counts = every_deal(opponent.rules)[1]
@@ -67,7 +67,9 @@ def throw_gains(opponent: Opponent) -> dict[Role, float]:
 
 
 def _standings(opponent: Opponent, role: Role, by: str) -> Iterator[tuple[slice, np.ndarray]]:
-    """Yields each slice of `every_deal`, with the column `by` for its [deal, throw]."""
+    """Yields the values that rank the throws of every possible deal against this opponent, in
+    chunks: a slice of `every_deal`, and its [deal, throw] values. `by` is "hand", "net" or
+    "total"."""
     tables = DiscardTables(opponent, role, pegging=by == "total")
     deals = every_deal(opponent.rules)[0]
     for start in range(0, len(deals.ranks), _CHUNK):
@@ -76,8 +78,8 @@ def _standings(opponent: Opponent, role: Role, by: str) -> Iterator[tuple[slice,
 
 
 def _best(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Returns the deal and the throw of each best among `values[deal, throw]`, and its share of the
-    deal's chance."""
+    """Finds the best throws in `values[deal, throw]`, and returns their deals, their throws and
+    their weights. Throws that tie for best in a deal share a weight of 1."""
     best = ties_for_best(values)
     deal, discard = np.nonzero(best)
     return deal, discard, 1 / best.sum(axis=1)[deal]

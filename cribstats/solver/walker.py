@@ -99,8 +99,11 @@ class Scratch(NamedTuple):
 
 
 def tree_of(machine: PlayMachine, closed: np.ndarray, kinds: tuple[int, int]) -> HistoryTree:
-    """Lays out the regrets of a game whose leaves are the `closed` states, and in which pone's and
-    the dealer's hands are of so many `kinds`."""
+    """Returns the index tables with which a CFR pass walks the play and finds each regret.
+
+    The `closed` states are the leaves. `kinds` says into how many buckets pone's and the dealer's
+    hands are split, beyond their ranks, such as by what they show.
+    """
     holdings = np.outer(kinds, SIZES)
     options = np.zeros((2, 5, holdings.max(), MOST_CHOICES), np.uint8)
     rests = np.zeros(options.shape, np.uint16)
@@ -129,7 +132,8 @@ def tree_of(machine: PlayMachine, closed: np.ndarray, kinds: tuple[int, int]) ->
 
 
 def run_pass(tree: HistoryTree, task: Task, leaf: LeafValues, reach: np.ndarray) -> np.ndarray:
-    """Returns the counterfactual value of each of the player's holdings before the lead.
+    """Runs one CFR pass over the play for `task.player`, and returns the counterfactual value of
+    each holding that the player may start with. In the mode LEARN it also updates the regrets.
 
     `reach` is the other player's range, after `per_ordered_hand`. The cores share out the 13 leads.
     """
@@ -158,14 +162,15 @@ def run_pass(tree: HistoryTree, task: Task, leaf: LeafValues, reach: np.ndarray)
 
 
 def per_ordered_hand(chances: np.ndarray, kept: int) -> np.ndarray:
-    """Returns `chances[..., keep]` divided by the ways to deal each keep in order. A pass
-    multiplies those ways back in card by card, from the cards that are then unlaid."""
+    """Returns `chances[..., keep]` divided by the ways to deal each keep in order. A CFR pass
+    multiplies those ways back in from the cards still unlaid, which makes card removal exact."""
     orders = np.array([factorial(copies) for copies in range(5)])[rank_counts(kept)].prod(axis=1)
     return np.asarray(chances / (ways(kept, FULL_PACK) * orders))
 
 
 def pairs_of_keeps(kept: int) -> np.ndarray:
-    """Returns the chance that [keep, other keep], suited independently, share no card."""
+    """Returns the chance that [keep, other keep] share no card, if each is given suits at random.
+    It corrects the product of two ranges for card removal."""
     alone = np.maximum(ways(kept, FULL_PACK), 1)
     return np.asarray(ways(kept, np.maximum(4 - rank_counts(kept), 0)) / alone)
 
@@ -180,8 +185,8 @@ def times_ways(
     beside_cards: int,
     beside_hand: int,
 ) -> np.float32:
-    """Returns `figure` times the ways to deal one hand in order, from the unlaid cards that are not
-    in the hand beside it. A leaf finishes the card removal with this."""
+    """Returns `figure` times the number of ways to deal `hand` in order, from the unlaid cards that
+    are not in `beside_hand`. CFR's leaves weight each hand by this, to allow for card removal."""
     if cards == 1 and beside_cards <= 1:  # such a hand's number is its rank
         is_beside = beside_cards == 1 and hand == beside_hand
         return np.float32(figure * (unlaid[hand] - np.float32(is_beside)))
@@ -235,8 +240,8 @@ def _walk(
 def _split_reach(
     tree: HistoryTree, task: Task, work: Scratch, at: History, reach: np.ndarray
 ) -> None:
-    """Shares the other player's reach among the moves that they may make at a history, in
-    `work.reach`, and adds those moves to their average strategy."""
+    """Splits the other player's reach among their moves at a history, by their strategy, and writes
+    it to `work.reach`. If the task keeps an average strategy, it adds their moves to that too."""
     machine, state, seat = tree.machine, at.state, 1 - task.player
     cards, onward, is_made = machine.left[state, seat], work.reach[at.depth], work.is_made[at.depth]
     choices, width = tree.choices[seat, cards, machine.limit[state]], tree.holdings[seat, cards - 1]
@@ -270,8 +275,8 @@ def _split_reach(
 
 @inlined
 def _back_up(tree: HistoryTree, task: Task, work: Scratch, at: History, out: np.ndarray) -> None:
-    """Fills `out` from the values of the player's own moves at a history, and updates the regrets
-    if the player is learning."""
+    """Fills `out` with each holding's value where the player is to move: the mean over its moves by
+    the strategy, or the highest for a best response. In learning, it also updates the regrets."""
     machine, state, seat, values = tree.machine, at.state, task.player, work.values[at.depth]
     cards, floor = machine.left[state, seat], machine.floor[state]
     choices, width = tree.choices[seat, cards, machine.limit[state]], tree.holdings[seat, cards - 1]
@@ -307,8 +312,10 @@ def _back_up(tree: HistoryTree, task: Task, work: Scratch, at: History, out: np.
 
 @inlined
 def _cell(start: int, width: int, rank: int, rest: int) -> np.uint64:
-    """Returns the place of one regret, in a block of [rank laid, holding that is left] whose row
-    for aces would be at `start`. An unsigned index is quicker, since it cannot count from the end.
+    """Returns the index in the flat array of regrets for laying `rank` and being left with `rest`.
+
+    A history's block is [rank laid, holding that is left], and its row for aces would be at
+    `start`. The index is unsigned so that numba skips its check for negative ones.
     """
     return np.uint64(start + rank * width + rest)
 
@@ -317,7 +324,8 @@ def _cell(start: int, width: int, rank: int, rest: int) -> np.uint64:
 def _positive_regret(
     regrets: np.ndarray, start: int, width: int, ranks: np.ndarray, rests: np.ndarray, options: int
 ) -> np.float32:
-    """Returns the sum of the positive regrets of one holding's options."""
+    """Returns the sum of the positive regrets of one holding's options, by which regret matching
+    divides each of them."""
     total = _ZERO
     for option in range(options):
         total += max(regrets[_cell(start, width, ranks[option], rests[option])], _ZERO)

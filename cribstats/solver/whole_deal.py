@@ -35,7 +35,7 @@ class Schedule(NamedTuple):
 
     @property
     def steps(self) -> int:
-        """The steps of progress: one for each iteration of pegging, and one for each round."""
+        """Returns the total for the progress bar: a step for each CFR iteration and each round."""
         return self.rounds * (self.iterations + 1)
 
 
@@ -100,7 +100,8 @@ class Gain(NamedTuple):
 
 
 def check_models(rules: Rules, library: Library) -> Iterator[Gain]:
-    """Yields what a best response gains on each saved model, judged from the files alone."""
+    """Yields what a best response gains on the saved throws and pegging, with the most that it
+    should. This checks from the files alone that the models are near equilibrium."""
     for name, decision in LIMITS:
         if decision == "throws":
             # Only an expert's throws depend on what each keep pegs.

@@ -1,4 +1,4 @@
-"""Trains the champion, by playing it against itself at every score.
+"""Trains the champion, by playing it against itself at endgame scores.
 
 Start with `training.py`, then `self_play.py`.
 """

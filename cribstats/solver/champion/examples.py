@@ -42,7 +42,8 @@ _LEAST_WEIGHT = 0.15  # of a card that is never laid, so that it goes on being l
 
 
 def card_examples(champion: Champion, expert: Opponent, random: np.random.Generator) -> Examples:
-    """Returns one batch of examples for the card network, from self-play at endgame scores."""
+    """Returns one batch of training examples for the network that chooses which card to lay. They
+    come from deals that the champion plays against itself at endgame scores."""
     rules = expert.rules
     scores = [late_score(champion, _card_weight, random) for _ in range(_SCORES)]
     rich_seat = random.random(_SCORES * _DEALS) // _RICH_SEATS  # in most deals it is neither seat
@@ -66,10 +67,11 @@ def card_examples(champion: Champion, expert: Opponent, random: np.random.Genera
 
 
 def _card_rollouts(game: SelfPlay, trust: np.ndarray, random: np.random.Generator) -> Examples:
-    """Plays each deal once, and at each choice also plays every card out to the end.
+    """Returns training examples for the card network. It plays each deal once, and at each choice
+    also rolls every legal card out to the end of the deal.
 
-    It returns an example for each of those cards, whose `about` is its weight and its result.
-    `trust[seat, deal]` scales the weights.
+    Each such card is one example, whose `about` holds its weight in the loss and its result.
+    `trust[seat, deal]` scales the weights down where the opponent has done something unusual.
     """
     policy, strategy, in_play = game.policy, game.strategy, game.leads()
     steps, branches = [], []
@@ -101,9 +103,10 @@ def _card_rollouts(game: SelfPlay, trust: np.ndarray, random: np.random.Generato
 
 
 def card_loss_gradient(examples: Examples, outputs: np.ndarray) -> np.ndarray:
-    """Returns the gradient of the squared error in the differences between a decision's cards.
+    """Returns the gradient of the card network's training loss with respect to its `outputs`.
 
-    Only the differences count, since the luck of the deal is common to all the cards.
+    The loss is the squared error in the differences between one decision's cards. Only those count,
+    since the luck of the deal is common to all the cards.
     """
     (weights, results), decision = examples.about.T, examples.inputs.decision
     errors = outputs - results
@@ -112,8 +115,8 @@ def card_loss_gradient(examples: Examples, outputs: np.ndarray) -> np.ndarray:
 
 
 def _card_weight(doubt: np.ndarray, pone_need: np.ndarray, dealer_need: np.ndarray) -> np.ndarray:
-    """Returns how often to train the card network at each score: more in close games, where the
-    result is in `doubt`, and at small needs, which differ most."""
+    """Returns how often to draw each score for training the card network. It favours close games
+    (`doubt` is the variance of the result) and scores near the end, where play varies most."""
     return np.asarray((np.sqrt(doubt) + 0.08) / ((pone_need + 4) * (dealer_need + 1)))
 
 
@@ -126,7 +129,8 @@ _WEIGHT_OF_RANKS, _WEIGHT_OF_WAYS = 0.1, 0.1
 
 
 def throw_examples(champion: Champion, expert: Opponent, random: np.random.Generator) -> Examples:
-    """Returns one batch of examples for the throw network, all in one seat drawn at random."""
+    """Returns one batch of training examples for the network that values throws in the endgame. One
+    seat is drawn at random, and several throws from each of its hands are played out."""
     rules, seat = expert.rules, int(random.integers(2))
     corner = late_score(champion, _throw_weight, random) - random.integers(0, _SIDE, 2)
     corner = corner.clip(0, rules.target - _SIDE)
@@ -161,10 +165,11 @@ def throw_examples(champion: Champion, expert: Opponent, random: np.random.Gener
 
 
 def throw_loss_gradient(examples: Examples, outputs: np.ndarray) -> np.ndarray:
-    """Returns the gradient of the cross-entropy between the forecasts and the results.
+    """Returns the gradient of the throw network's training loss with respect to its `outputs`. The
+    loss is the cross-entropy between its forecasts and the results.
 
     Each forecast is first moved by the luck of what the opponent was dealt. That is a control
-    variate: it is nothing on average, so it takes noise out and puts no bias in.
+    variate: it is zero on average, so it takes noise out and puts no bias in.
     """
     log_odds, counted, taken, endings, luck = np.split(examples.about, [1, 7, 20, 26], axis=1)
     question = ThrowQuestion(examples.inputs, log_odds[:, 0], counted.reshape(-1, 2, 3), taken)
@@ -177,26 +182,29 @@ def throw_loss_gradient(examples: Examples, outputs: np.ndarray) -> np.ndarray:
 
 
 def _throw_weight(doubt: np.ndarray, pone_need: np.ndarray, dealer_need: np.ndarray) -> np.ndarray:
-    """Returns how often to train the throw network at each score: more in close games, which have
-    the largest errors, and at small needs, which are the oddest."""
+    """Returns how often to draw each score for training the throw network. It favours close games
+    (`doubt` is the variance of the result) and scores near the end, the hardest to learn."""
     return np.asarray((doubt + 0.01) / ((pone_need + 3) * (dealer_need + 3)))
 
 
 def _throws_to_try(wins: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    """Draws different throws for each hand, [hand, try], the better ones the more often."""
+    """Draws a few different throws from each hand to play out in training, as [hand, try]. A throw
+    with a higher chance in `wins[hand, throw]` is likelier to be drawn."""
     spread = wins.max(axis=1, keepdims=True) - wins.mean(axis=1, keepdims=True) + 1e-6
     appeal = np.log(softmax(wins / (0.35 * spread)) + 0.015) + random.gumbel(size=wins.shape)
     return np.argsort(-appeal, axis=1)[:, :_TRIED]
 
 
 def _examples_of_hand(count: Count, question: ThrowQuestion, results: np.ndarray) -> Examples:
-    """Pairs each result of one hand with the network's inputs for that score, throw and starter.
+    """Returns the throw network's training examples for one dealt hand. Each pairs a played-out
+    deal with the network's inputs for that score, throw and starter.
 
-    `results` is [score, throw, rival, column]. Its columns are the starter's rank, my show, the six
-    endings, and how many of each rank the rival was dealt.
+    `results` is [score, throw, opponent's hand, column]. Its columns are the starter's rank, my
+    hand's points, the six endings (either seat pegs out, counts out or wins in a later deal), and
+    how many of each rank the opponent was dealt.
 
     An example's `about` has the question's log odds (1 column), `endings` (6) and `taken` (13),
-    then the real endings (6), and how many more of each rank than usual the rival held (13).
+    then the real endings (6), and how many more of each rank than usual the opponent held (13).
     """
     inputs, log_odds, counted, taken = question
     score, throw, _ = np.indices(results.shape[:3]).reshape(3, -1)

@@ -19,7 +19,8 @@ class Examples(NamedTuple):
     about: np.ndarray  # [row, anything]: what the loss needs to know, such as how it turned out
 
     def as_type(self, precision: type[np.floating]) -> "Examples":
-        """Returns a copy in another precision. Half precision saves memory between lessons."""
+        """Returns a copy in another float type. Examples are held in half precision to save memory,
+        and turned back for training."""
         situations, options, decision = self.inputs
         inputs = Inputs(situations.astype(precision), options.astype(precision), decision)
         return Examples(inputs, self.about.astype(precision))
@@ -52,21 +53,21 @@ class Learner:
     def __init__(
         self, start: Network, loss_gradient: Callable[[Examples, np.ndarray], np.ndarray]
     ) -> None:
-        """`loss_gradient` gives the derivative of the loss by each of the network's outputs."""
+        """Prepares to train a copy of the network `start`. `loss_gradient` returns the derivative
+        of the loss with respect to each of the network's outputs."""
         self._loss_gradient, self._shapes = loss_gradient, [part.shape for part in start]
         weights = np.concatenate([part.ravel() for part in start]).astype(np.float32)
         self.state = np.stack([weights, 0 * weights, 0 * weights + 1e-6, weights])
 
     @property
     def average(self) -> Network:
-        """The network that has the running average of the weights."""
+        """Returns a network with the running average of the weights in training. It is steadier
+        than the latest weights, so it is the one that plays."""
         return self._network(self.state[3].copy())
 
     def learn(self, examples: Examples, steps: int, rate: float, memory: int) -> None:
-        """Goes through the examples once, in so many steps of this `rate`.
-
-        The running average reaches back about `memory` steps.
-        """
+        """Trains the network by one pass of Adam over the examples, in `steps` minibatches at the
+        learning rate `rate`. The running average of the weights spans about `memory` steps."""
         weights, momentum, scale, average = self.state
         network = self._network(weights)
         for step in range(steps):
@@ -80,14 +81,16 @@ class Learner:
             average += (weights - average) / memory
 
     def _network(self, weights: np.ndarray) -> Network:
-        """Returns a network whose arrays are views of one flat array of `weights`."""
+        """Returns a network whose arrays are views of the flat array `weights`, so that the
+        optimiser can update every layer at once."""
         ends = np.cumsum([np.prod(shape) for shape in self._shapes])
         parts = zip(np.split(weights, ends[:-1]), self._shapes, strict=True)
         return Network(*(part.reshape(shape) for part, shape in parts))
 
 
 def untrained(inputs: Inputs, widths: tuple[int, ...], random: np.random.Generator) -> Network:
-    """Returns a random network for inputs like these, which gives every option nearly 0.
+    """Returns a network with random weights to start training from. It takes inputs shaped like
+    `inputs`, and its outputs are all near 0.
 
     `widths` has the two hidden layers' sizes, and then the number of outputs, if more than one.
     """

@@ -50,7 +50,8 @@ ScoreWeight = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 
 
 def late_score(champion: Champion, weight: ScoreWeight, random: np.random.Generator) -> np.ndarray:
-    """Draws pone's and the dealer's scores, by `weight`, from those where the networks count."""
+    """Draws an endgame score to train at, as pone's and the dealer's points. Each score at which
+    the networks are used is drawn in proportion to its `weight`."""
     target = len(champion.board.chances)
     late = np.array(np.nonzero(champion.weight_at(*np.indices((target, target)))))
     wins = champion.board.chances[*late, WIN]
@@ -62,7 +63,7 @@ def draw_hands(
     rules: Rules, rich: np.ndarray, random: np.random.Generator, beside: np.ndarray | None = None
 ) -> np.ndarray:
     """Deals a sorted hand for each flag in `rich`, as [deal, position], with no card of the hand
-    `beside` it. A flagged hand comes from a pack that favours a few ranks."""
+    `beside` it. A flagged hand favours a few ranks, so that training meets such rare hands."""
     favoured = random.choice(_IS_FAVOURED, len(rich)) & rich[:, None]
     waits = random.exponential(np.where(favoured, 1 / _RICHNESS, 1))  # the soonest are drawn
     if beside is not None:
@@ -82,13 +83,16 @@ class QuickThrows:
         self._totals = tables.standings(number_deals(cards, expert.rules))
 
     def chances(self, scores: np.ndarray) -> np.ndarray:
-        """Returns how often each [deal, throw] is made at these scores."""
+        """Returns roughly how often the champion makes each [deal, throw] at pone's and the
+        dealer's `scores`. It is fast enough to choose the millions of throws that training
+        needs."""
         points, seat = point_worth(self._champion, self._expert.rules, WINS), self._seat
         point = points[seat, scores[seat], scores[1 - seat]]
         return throw_chances(self.wins(scores), self._totals, point)
 
     def wins(self, scores: np.ndarray) -> np.ndarray:
-        """Returns the thrower's chance of winning after each [deal, throw]."""
+        """Returns a fast estimate of the thrower's chance of winning after each [deal, throw], at
+        pone's and the dealer's `scores`. Players in training choose their throws by it."""
         champion, rules, seat = self._champion, self._expert.rules, self._seat
         needs = rules.target - scores
         if not champion.last_deals.cover(*needs):
@@ -102,8 +106,8 @@ class QuickThrows:
 def _counted_wins(
     champion: Champion, expert: Opponent, hands: Hands, scores: np.ndarray
 ) -> np.ndarray:
-    """Estimates the thrower's chance of winning after each [deal, throw], by adding the effect of
-    the keep's pegging to that of the crib."""
+    """Returns a fast estimate of the thrower's chance of winning after each [deal, throw], for a
+    score with no solved last deal. It treats the effects of the keep and the crib as additive."""
     rules, seat, needs = expert.rules, hands.seat, expert.rules.target - scores
     ahead = wins_with_their_hand(champion, seat)[scores[seat] :, scores[1 - seat] :]
     ahead = np.pad(ahead, (0, SCORES), "edge")
@@ -127,8 +131,12 @@ def _counted_wins(
 
 @kept_with_model()
 def _pegging(expert: Opponent, seat: int) -> tuple[np.ndarray, np.ndarray]:
-    """Returns two tables for my keeps in this seat: the chance of [keep, their points and mine
-    flattened], and of my pegging out first at [keep, pone's need, dealer's need]."""
+    """Returns two tables of how each keep pegs in this seat against an expert, for estimating a
+    throw's chance of winning.
+
+    The first is the chance of [keep, their points and mine on one flattened axis]. The second is my
+    chance of pegging out first, at [keep, pone's need, dealer's need].
+    """
     races = expert.races.races(seat)
     ends = races.ends if seat == DEALER else races.ends.swapaxes(1, 2)
     return ends.reshape(len(ends), -1), races.outs(*np.indices((PEGGED + 1,) * 2))[seat]
@@ -153,7 +161,8 @@ class CutDeals(NamedTuple):
         return cls(cards, scores, order.argmin(axis=1).astype(np.uint8), draws)
 
     def pick(self, deals: np.ndarray) -> "CutDeals":
-        """Returns the deals with these numbers, which may repeat."""
+        """Returns the deals at these indices. An index may repeat, so that one deal can be played
+        with several throws."""
         cards, scores, starters, draws = self
         return CutDeals(cards[:, deals], scores[:, deals], starters[deals], draws[deals])
 
@@ -166,7 +175,8 @@ class LineResults(NamedTuple):
 
     @property
     def dealer_wins(self) -> np.ndarray:
-        """The dealer's chance of winning after each play, in any way."""
+        """Returns the dealer's chance of winning the game after each play, whether by pegging out,
+        by counting out or in a later deal."""
         return np.asarray(self.endings[:, DEALER].sum(axis=1))
 
 
@@ -214,7 +224,8 @@ class SelfPlay:
         return LineResults(np.array([pegs_out, counts_out, later]).T, pegged[DEALER] - pegged[PONE])
 
     def _play_on(self, in_play: LinesInPlay) -> np.ndarray:
-        """Plays on to the last card or a peg-out, and returns the scores as [seat, play]."""
+        """Lets the champion lay for both seats until the cards run out or somebody pegs out. It
+        returns the game scores before the show, as [seat, play]."""
         scores, lines = self._scores(in_play), np.arange(len(in_play.state))
         while len(playing := self.still_playing(in_play)):
             in_play, lines = in_play.pick(playing), lines.take(playing)
@@ -227,6 +238,7 @@ class SelfPlay:
         return scores
 
     def _scores(self, in_play: LinesInPlay) -> np.ndarray:
-        """Returns the scores in each unfinished play, with the pegging so far, as [seat, play]."""
+        """Returns both players' game scores in each play, as [seat, play]. They include the pegging
+        so far, and so tell whether anybody has pegged out."""
         pegged = np.array([in_play.lines.pone, in_play.lines.dealer])
         return np.asarray(self.known.scores.take(in_play.lines.pair, axis=1) + pegged)

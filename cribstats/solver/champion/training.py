@@ -78,14 +78,15 @@ class Course(NamedTuple):
 
     @property
     def steps(self) -> int:
-        """The steps of progress: one for each last deal, stage of cards and round of throws."""
+        """Returns the total for training's progress bar: one step for each last deal solved, each
+        stage of the card network and each round of the throw network."""
         return self.pone_needs * self.dealer_needs + self.card_stages + self.throw_rounds
 
     def for_game(self, rules: Rules) -> "Course":
-        """Returns the course for this variant: shorter if only three cards are kept.
+        """Returns the training settings for this variant, which are lighter for five-card cribbage.
 
-        Such a game has less to learn. Its hands are worth half as much, so the dealer is sure to
-        count out from only half as far. Those last deals are small enough to solve more finely.
+        That game has less to learn. Its hands are worth half as much, so the dealer is sure to
+        count out from only half as far. Its last deals are small enough to solve more finely.
         """
         if rules.kept == 4:
             return self
@@ -119,7 +120,8 @@ class Training:
         self.solves: list[Solved] = []  # how well each last deal of this run was solved
 
     def run(self, path: Path) -> Champion:
-        """Runs the stages that the checkpoint at `path` lacks, and returns the champion."""
+        """Trains the champion and returns it. It saves a checkpoint at `path` after each stage, and
+        resumes from one that it finds there."""
         checkpoint, stages, done = Checkpoint(path, self._course), self._stages(), 0
         learners = {"cards": self._cards.state, "throws": self._throws.state}
         if saved := checkpoint.load(**learners):
@@ -135,7 +137,8 @@ class Training:
         return self.champion
 
     def _stages(self) -> list[tuple[Callable[[], None], int]]:
-        """Lists the stages of training in order, each with its steps of progress."""
+        """Returns the stages of training in order, each as a function to call and the number of
+        steps that it adds to the progress bar."""
         course = self._course
         return [
             *[(self._solve_last_deals, course.pone_needs)] * course.dealer_needs,
@@ -147,7 +150,8 @@ class Training:
         ]
 
     def _learn_cards(self, stage: int) -> None:
-        """Trains the card network for one stage. Each round is played with the latest weights."""
+        """Runs one stage of training for the network that chooses cards. Each round plays new deals
+        with the latest averaged weights, and learns from them."""
         rounds = self._course.card_rounds
         for number in range(stage * rounds, (stage + 1) * rounds):
             through = number / (self._course.card_stages * rounds)
@@ -159,7 +163,8 @@ class Training:
         self._advance(1)
 
     def _learn_throws(self) -> None:
-        """Trains the throw network. The cards are settled, so results stay true and are reused."""
+        """Trains the network that values throws. The card network is fixed by now, so one set of
+        self-play deals is made first and then learnt from several times."""
         rounds = []
         for number in range(self._course.throw_rounds):
             randoms = self._random(2, number).spawn(self._course.throw_batches)
@@ -177,7 +182,8 @@ class Training:
         self._take_weights()
 
     def _solve_last_deals(self) -> None:
-        """Solves one more row of last deals: those at the dealer's next need."""
+        """Solves the game's last deal at every score where the dealer needs one point more than in
+        the solutions so far, up to the course's limit for pone. It adds them to the champion."""
         course, solved_so_far = self._course, self.champion.last_deals
         most = Needs(course.pone_needs, course.dealer_needs)
         machine = self._expert.play_policy.machine
@@ -191,18 +197,21 @@ class Training:
         self.champion = replace(self.champion, last_deals=solved_so_far.with_row(row))
 
     def _renew_board(self, hands: int) -> None:
-        """Works the champion's board out afresh, from its forecasts for so many hands."""
+        """Recomputes the champion's chances of winning before a deal at every score, to agree with
+        what it has learnt so far. They come from its forecasts for `hands` sampled hands."""
         self.champion = with_new_board(self.champion, self._expert, self._race, hands)
 
     def _take_weights(self) -> None:
-        """Copies the averaged weights into the champion in place, which keeps its cached tables."""
+        """Makes the champion play with the averaged weights learnt so far. They are copied in
+        place, so that the tables cached on the champion are kept."""
         networks = self.champion.cards, self.champion.throws
         for network, learner in zip(networks, (self._cards, self._throws), strict=True):
             for part, learnt in zip(network, learner.average, strict=True):
                 part[...] = learnt
 
     def _random(self, *purpose: int) -> np.random.Generator:
-        """Returns a generator that depends only on the seed and on what it is to be used for."""
+        """Returns a random generator that depends only on the seed and the numbers in `purpose`, so
+        that a resumed run draws the same deals as an unbroken one."""
         return np.random.default_rng([self._seed, *purpose])
 
 
@@ -212,14 +221,15 @@ def _rate(through: float) -> float:
 
 
 def endgame_needs(board: Board) -> np.ndarray:
-    """Returns the points needed to win at which the networks take over from the count, as [leader
-    or trailer, fully or not at all]."""
+    """Returns the limits of the endgame, where the champion's networks are used, in points needed
+    to win. They are [leader or trailer, full weight at or below or no weight at or above]."""
     whole_deal = (board.gains * np.indices(board.gains.shape).sum(axis=0)).sum()
     return np.asarray(np.rint(np.array([_LEADER_NEEDS, _TRAILER_NEEDS]) * whole_deal))
 
 
 def _untrained_champion(expert: Opponent, course: Course, seed: int) -> Champion:
-    """Returns a champion with the experts' board and averages, and networks that know nothing."""
+    """Returns the champion that training starts from. It has random networks, no solved last deals,
+    and the experts' chances of winning and average points."""
     board, rules, random = expert.board, expert.rules, np.random.default_rng([seed, 0])
     endgame = endgame_needs(board)
     averages = averages_of(expert, 125 * course.sample, seed)
@@ -245,7 +255,8 @@ _RANGE_NEEDS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20, 24, 29, 36, 46)
 
 
 def averages_of(expert: Opponent, deals: int, seed: int) -> Averages:
-    """Returns the chances of what experts peg, show and have in the crib, from sampled deals."""
+    """Returns the chances of each number of points that experts peg, show and have in the crib. The
+    champion judges from them what a point is worth. It samples at most one chunk of `deals`."""
     sample = next(sample_deals(expert, expert.play_policy, deals, seed))  # one part is enough
     ends = sample.played.ends
     pegging = [
@@ -258,10 +269,11 @@ def averages_of(expert: Opponent, deals: int, seed: int) -> Averages:
 
 
 def with_new_board(champion: Champion, expert: Opponent, race: Race, hands: int) -> Champion:
-    """Returns the champion with an endgame board that is the mean of the two seats' forecasts.
+    """Returns the champion with its board (the chances before a deal at every score) recomputed. In
+    the endgame, each is the mean of pone's and the dealer's forecasts over `hands` sampled hands.
 
-    Both seats get the same `hands`, so that the luck of the sample cancels, and so does every
-    score, so that neighbours differ by the score alone. `race` is that of a deal between experts.
+    Both seats get the same hands, so that the luck of the sample cancels. So does every score, so
+    that neighbours differ by the score alone. `race` has what a deal between experts scores.
     """
     rules = expert.rules
     weights = champion.weight_at(*np.indices((rules.target,) * 2))
@@ -289,7 +301,8 @@ def with_new_board(champion: Champion, expert: Opponent, race: Race, hands: int)
 def own_throws(
     champion: Champion, expert: Opponent, cards: np.ndarray, seat: int, scores: Scores
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Returns the dealer's chance after each throw from one hand, and how often each is made.
+    """Returns the dealer's chance of winning after each throw from one hand in this seat, and how
+    often the champion makes that throw. The champion's board is averaged from these.
 
     Both come from the throw network, and are [pone's score, dealer's score, throw].
     """
@@ -301,7 +314,8 @@ def own_throws(
 
 
 def ranges_of(champion: Champion, expert: Opponent, seed: int) -> Ranges:
-    """Returns how often the champion holds each keep, by seat and needs. Suits are random."""
+    """Returns how often the champion holds each keep, in each seat and at a grid of endgame scores.
+    Advice on a card starts from these ranges when it guesses a champion's hand."""
     rules, random = expert.rules, np.random.default_rng(seed)
     needs = np.array(_RANGE_NEEDS[: np.searchsorted(_RANGE_NEEDS, champion.endgame.max()) + 1])
     deals, counts = every_rank_deal(rules)
@@ -317,7 +331,8 @@ def ranges_of(champion: Champion, expert: Opponent, seed: int) -> Ranges:
 
 
 def _cribs_by_throw(expert: Opponent, role: Role) -> Iterable[np.ndarray]:
-    """Yields each throw's chances of [starter's rank, crib points], knowing those cards alone."""
+    """Yields the crib's chances of [starter's rank, points] for each set of ranks that I may throw
+    in this role against an expert. The cards that I keep are ignored, so one table serves all."""
     for ranks in rank_sets(expert.rules.thrown).tolist():
         throw = as_hand([(rank, None) for rank in ranks])
         by_starter = cribs_after(expert, role, throw, throw.cards)
@@ -325,8 +340,9 @@ def _cribs_by_throw(expert: Opponent, role: Role) -> Iterable[np.ndarray]:
 
 
 def _never_worse_for_a_point(dealer_wins: np.ndarray) -> np.ndarray:
-    """Returns the board of [pone's score, dealer's score] with sampling noise smoothed out, so that
-    a point never harms its scorer. It is midway between the nearest such boards above and below."""
+    """Returns the dealer's chances at [pone's score, dealer's score] with sampling noise smoothed
+    out, so that a point never harms its scorer. It averages the nearest such tables above and
+    below."""
     above = np.maximum.accumulate(np.maximum.accumulate(dealer_wins[::-1], 0), 1)
     below = np.minimum.accumulate(np.minimum.accumulate(dealer_wins[:, ::-1], 0), 1)
     return np.asarray((above[::-1] + below[:, ::-1]) / 2)

@@ -1,4 +1,4 @@
-"""Solves the last deals of the standard game, throws and play together, for the chance of winning.
+"""Solves the last deals of a two-player game, throws and play together, for the chance of winning.
 
 Start with `scores.py`, then `play.py`.
 """

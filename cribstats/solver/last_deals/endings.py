@@ -34,7 +34,8 @@ class PlayEndings(NamedTuple):
 
 
 def endings_of(machine: PlayMachine, most_need: int) -> PlayEndings:
-    """Tabulates how the play ends from each closed state, for a dealer who needs up to so many."""
+    """Returns a table of how the pegging ends from each state where nothing is left to guess, for
+    each pair of hands and each dealer's need up to `most_need`. CFR values its leaves from it."""
     closed = (machine.turn == OVER) | (machine.left.min(axis=1) == 0) | (machine.left <= 1).all(1)
     sizes = SIZES[machine.left].prod(axis=1) * closed
     starts = np.where(closed, sizes.cumsum() - sizes, OPEN)
@@ -45,7 +46,8 @@ def endings_of(machine: PlayMachine, most_need: int) -> PlayEndings:
 
 @compiled
 def _fill(machine: PlayMachine, hands: PlayHands, first: np.ndarray, endings: PlayEndings) -> None:
-    """Fills in the endings from the last state back, since every move leads to a later one."""
+    """Fills `endings` with the result of best play from each state where nothing is left to guess,
+    for every pair of hands. It works backwards, since every move leads to a later state."""
     for state in np.flatnonzero(endings.starts != OPEN)[::-1]:
         pones, dealers = machine.left[state]
         at = endings.starts[state]
@@ -68,8 +70,8 @@ def _best(
     pone: int,
     dealer: int,
 ) -> int:
-    """Returns the ending that the player on turn would choose, when pone and the dealer hold these
-    hands and the dealer needs so many points."""
+    """Returns the result of best play from this state, when both hands are known and the dealer
+    needs `need` points. It is twice what pone pegs, plus 1 if the dealer fails to peg out."""
     turn = machine.turn[state]
     if turn == OVER:
         return 1

@@ -60,19 +60,30 @@ class LastPlay:
         self.regrets = np.zeros(self._tree.size, np.float32)
 
     def improve(self, seat: int, needs: Needs, theirs: Range, discounts: Discounts) -> np.ndarray:
-        """Updates the seat's regrets in one pass of CFR. It returns pone's chances as `pone_wins`
-        does, for the strategy before the update."""
+        """Updates the seat's pegging regrets by one pass of CFR against the range `theirs`. It
+        returns pone's chance of winning before the update, for each [kind of hand, keep] of the
+        seat.
+
+        A kind is how far pone's show falls short of going out. The dealer has only one.
+        """
         return self._pass(self._task(seat, LEARN, needs)._replace(discounts=discounts), theirs)
 
     def pone_wins(self, seat: int, needs: Needs, theirs: Range, best_response: bool) -> np.ndarray:
-        """Returns pone's chance of winning for each [kind of hand, keep] that this seat may hold.
-        The seat plays its current strategy, or else its best response."""
+        """Returns pone's chance of winning for each [kind of hand, keep] that this seat may hold,
+        when it plays its current strategy, or its `best_response`, against the range `theirs`.
+
+        A kind is how far pone's show falls short of going out. The dealer has only one.
+        """
         mode = BEST_RESPONSE if best_response else FOLLOW
         return self._pass(self._task(seat, mode, needs), theirs)
 
     def first_cards(self, seat: int) -> np.ndarray:
-        """Returns the current strategy for the seat's first card: the chance of pone's leads, [kind
-        of hand, keep, option], or of the dealer's replies, [rank led, keep, option]."""
+        """Returns the current strategy for the seat's first card, the only one that a solution
+        stores.
+
+        Pone's leads are [shortfall of pone's show, keep, option]. The dealer's replies are [rank
+        led, keep, option].
+        """
         if seat == PONE:
             return self._strategy(0, KINDS)
         return np.concatenate([self._strategy(offset, 1) for offset in self._tree.skips[0, :13]])
@@ -82,15 +93,20 @@ class LastPlay:
         return Task(seat, mode, self.regrets, payoffs, needs)
 
     def _pass(self, task: Task, theirs: Range) -> np.ndarray:
-        """Makes one pass, and turns its counterfactual values into pone's chance of winning, for
-        each [kind of hand, keep] that the player may hold."""
+        """Runs one pass over the tree of the play, and turns its counterfactual values into pone's
+        chance of winning, for each [shortfall of pone's show, keep] that the player may hold.
+
+        The dealer's first axis has length 1.
+        """
         reach = per_ordered_hand(theirs.kinds, self._kept).T.ravel()
         values = run_pass(self._tree, task, _pone_winning, reach).reshape(len(theirs.keeps), -1).T
         meeting = self._pairs @ theirs.keeps  # how much of their range can be dealt beside a keep
         return np.asarray(np.abs(per_ordered_hand(values, self._kept)) / np.maximum(meeting, 1e-12))
 
     def _strategy(self, offset: int, kinds: int) -> np.ndarray:
-        """Returns the chances of [kind, keep, option], from the regrets of a first card."""
+        """Returns the chance of laying each rank as a first card, by regret matching on the regrets
+        at `offset`. It is [kind, keep, option], where `kinds` counts the seat's buckets of
+        hands."""
         rests, keeps = SIZES[self._kept - 1], slice(FIRST[self._kept], FIRST[self._kept + 1])
         block = self.regrets[offset : offset + 13 * rests * kinds].reshape(13, rests, kinds)
         ranks, left = play_hands().ranks[keeps], play_hands().after[keeps] - FIRST[self._kept - 1]
@@ -101,8 +117,11 @@ class LastPlay:
 
 
 def _levels(needs: Needs) -> np.ndarray:
-    """For [what pone has pegged, how the play ends], returns how many of the shortfalls that pone's
-    hand may have are small enough to win."""
+    """Returns a table that tells which of pone's hands win, for valuing the leaves of the play.
+
+    It is [pone's pegging so far, ending as coded in `endings.py`]. Pone's hands are bucketed by how
+    far their show falls short, and an entry of n means that the n nearest buckets win.
+    """
     pegged, ending = np.indices((needs.pone + 1, 256))
     points, dealer_held = pegged + ending // 2, ending % 2
     counted_out = np.searchsorted(SHORT_BY, points, side="right") * dealer_held
@@ -113,8 +132,9 @@ def _levels(needs: Needs) -> np.ndarray:
 def _pone_winning(
     tree: HistoryTree, task: Task, work: Scratch, at: History, reach: np.ndarray, out: np.ndarray
 ) -> None:
-    """Values a leaf, where somebody has pegged out or nothing is left to guess. It fills `out` with
-    the reach that pone beats, for each of the player's holdings. To the dealer that is negative."""
+    """Values a leaf of a last deal's play, where somebody has pegged out or nothing is left to
+    guess. For each holding of the player's, `out` gets the opponent's total reach over the hands
+    with which pone wins. It is negated if the player is the dealer."""
     left = tree.machine.left[at.state]
     pones, dealers = left[PONE], left[DEALER]
     for holding in range(tree.holdings[task.player, left[task.player]]):
@@ -144,9 +164,12 @@ def _add_wins(
     reach: np.ndarray,
     out: np.ndarray,
 ) -> None:
-    """Adds pone's wins at a leaf to `out`, for each pair of hands with `pones` and `dealers` cards.
+    """Adds to `out` the value of a leaf for each of the player's holdings: the opponent's reach in
+    the pairs of hands that pone wins, negated for the dealer. Pone has `pones` cards left, and the
+    dealer `dealers`.
 
-    A pair's level stands for all the kinds below it, so each pair touches just one number.
+    Pone's hands are bucketed by how far their show falls short. `levels` says how many of the
+    nearest buckets win each ending, so that a pair of hands needs only one addition.
     """
     unlaid, pone_hands, dealer_hands = work.unlaid, SIZES[pones], SIZES[dealers]
     if player == PONE:

@@ -52,12 +52,15 @@ class ThrowProspects(NamedTuple):
     otherwise: np.ndarray  # pone's chance after his heels, or when neither player gets out
 
     def pone_wins(self, by_keep: np.ndarray) -> np.ndarray:
-        """Returns pone's chance by [deal, throw], given this seat's `LastDeal.pone_wins`."""
+        """Returns pone's chance of winning the game after each [deal, throw], for comparing throws.
+        `by_keep` is pone's chance in the play with each keep, as in this seat's
+        `LastDeal.pone_wins`."""
         return np.asarray(self.otherwise + _worth(self.keeps, self.kinds, by_keep))
 
 
 def hands_of(cards: np.ndarray, seat: int, rules: Rules) -> Hands:
-    """Returns what each throw's keep may show, for the sorted hands `cards[deal, position]`."""
+    """Returns the chance, over all starters, of each score that the keep may show after each throw
+    from the sorted hands `cards[deal, position]`. Throws near the end are valued from it."""
     keeps = cards[:, splits(rules.dealt, rules.thrown)[1]]
     ranks, suits = rank_of(keeps), suit_of(keeps)
     follows = suits[..., None] == np.arange(4, dtype=np.uint8)  # [deal, throw, position, suit]
@@ -81,8 +84,11 @@ def hands_of(cards: np.ndarray, seat: int, rules: Rules) -> Hands:
 
 
 def prospects_of(champion: Champion, rules: Rules, hands: Hands, needs: Needs) -> ThrowProspects:
-    """Returns what each throw from these hands may come to at a solved score, apart from the play
-    itself: its keep, how far that falls short, and pone's other ways to win."""
+    """Returns all that is needed to value each throw in a last deal, except how the pegging goes.
+
+    That is the keep, the chances of how far its show leaves pone short, and pone's chance of
+    winning after his heels or in a later deal.
+    """
     keeps = split_sets(rules.dealt, rules.thrown)[1].take(hands.ranks, axis=0)
     short = needs.pone - np.arange(SCORES)
     kinds = kinds_of(short) if hands.seat == PONE else np.ones((SCORES, 1))
@@ -95,14 +101,15 @@ def prospects_of(champion: Champion, rules: Rules, hands: Hands, needs: Needs) -
 
 
 def _worth(keeps: np.ndarray, kinds: np.ndarray, by_keep: np.ndarray) -> np.ndarray:
-    """Returns `by_keep[kind of hand, keep]` for each [deal, throw], weighted by the chances of its
-    `kinds`."""
+    """Returns pone's chance of winning after each [deal, throw], from the chance with its keep in
+    `by_keep[kind, keep]`. A kind is how far pone's show falls short, and `kinds` has their
+    chances."""
     return np.asarray(np.einsum("dtk,dtk->dt", kinds, by_keep.T.take(keeps, axis=0)))
 
 
 def _if_nobody_is_out(champion: Champion, rules: Rules, hands: Hands, needs: Needs) -> np.ndarray:
-    """Returns the chance, by [deal, throw], that the dealer fails to count out and pone wins in a
-    later deal. The chance is small, so average pegging will do for it."""
+    """Returns the chance, by [deal, throw], that the dealer fails to count out and pone wins later.
+    The solved play leaves that case out. It is rare, so average pegging is good enough for it."""
     seat, scores = hands.seat, rules.target - np.array(needs)
     wins = wins_with_their_hand(champion, seat)
     own, theirs = (scoring(champion.averages.pegging[at], len(wins)) for at in (seat, 1 - seat))
@@ -131,10 +138,11 @@ class LastDealSolver:
         self._wins, self._first_cards = (_Mean(), _Mean()), (_Mean(), _Mean())
 
     def solve_row(self, champion: Champion, stop: Stop) -> Iterator[tuple[LastDeal, Solved]]:
-        """Yields the solution for each need of pone's, at the dealer's next unsolved need.
+        """Solves the last deal at each number of points that pone may need, for the least need of
+        the dealer's that the champion lacks. It yields each solution and how well it converged.
 
-        It goes from pone's greatest need down, which only ever cuts lines off the play. A row
-        starts afresh, so that a checkpoint need not hold the regrets.
+        It goes from pone's greatest need down, and each solve starts from the regrets of the one
+        before. Each call starts from no regrets, so that a checkpoint need not hold them.
         """
         self._play.regrets[:] = 0
         for throws in self._throws:
@@ -152,7 +160,8 @@ class LastDealSolver:
             yield LastDeal((pone, dealer), leads, replies), solved
 
     def improve(self, seat: int, discounts: Discounts) -> None:
-        """Updates that seat's regrets for cards and for throws, and adds to the means that ship."""
+        """Runs one CFR update of the seat's pegging and throws. It also adds to the running
+        averages of the keeps' values and the first cards, which become the stored solution."""
         theirs = self._throws[1 - seat].range()
         # A strategy counts in the mean as much as the hand is held.
         held = (theirs.kinds if seat == DEALER else theirs.keeps) + 1e-12
@@ -202,16 +211,22 @@ class _ThrowRegrets:
         return Range(by_keep(self._no_heels), np.array(list(kinds)))
 
     def improve(self, pone_wins: np.ndarray, discounts: Discounts) -> None:
-        """Updates the regrets, given pone's chance with each [kind of hand, keep] of this seat."""
+        """Runs one CFR update of this seat's regrets for its throws. `pone_wins` is pone's chance
+        in the play with each keep, as in `LastDeal.pone_wins`."""
         add_regrets(self.regrets, self._values(pone_wins), discounts)
 
     def gain(self, present: np.ndarray, best: np.ndarray) -> float:
-        """Returns a best response's gain, from pone's chances with the present and best play."""
+        """Returns the share of games that this seat would gain by a best response, in both its
+        throws and its pegging. The solver stops when that is small.
+
+        `present` and `best` are pone's chances with each keep, under its current and best pegging.
+        """
         now = (self._values(present) * regret_matching(self.regrets)).sum(axis=1)
         return float(self._shares[:, 0] @ (self._values(best).max(axis=1) - now))
 
     def _values(self, pone_wins: np.ndarray) -> np.ndarray:
-        """Returns each [deal, throw]'s value to this seat: pone's chance, or its negative."""
+        """Returns the payoff that this seat maximises, for each [deal, throw]: pone's chance of
+        winning, negated for the dealer. `pone_wins` is pone's chance in the play with each keep."""
         values = self.prospects.pone_wins(pone_wins)
         return values if self.hands.seat == PONE else -values
 
