@@ -26,8 +26,9 @@ class Board:
     def of_wins(
         cls, dealer_wins: np.ndarray, gains: np.ndarray, cribs: np.ndarray, rules: Rules
     ) -> "Board":
-        """Builds a board from the dealer's chances of winning, for players who ignore the score.
-        Their chance of a skunk is that of a win with a head start: see `Rules.head_starts`."""
+        """Returns the chances of a win and of each skunk at every score, given only the dealer's
+        chances of winning. A skunk is taken to be a win against a head start: see
+        `Rules.head_starts`."""
         _, (_, holes), _ = rules.head_starts
         chances = np.zeros((*dealer_wins.shape, 3))
         chances[..., WIN] = dealer_wins
@@ -40,16 +41,18 @@ class Board:
 
     @cached_property
     def onward(self) -> np.ndarray:
-        """The chances at each score on which a deal may end, when the next deal is the other
-        player's."""
+        """Returns these chances as seen from the end of the previous deal, for valuing the scores
+        on which it may end. They are [pone's score, dealer's score, result], in that deal's
+        roles."""
         return after_the_deal(self.chances)
 
 
 def after_the_deal(chances: np.ndarray) -> np.ndarray:
-    """Turns a board's chances round, to value the scores at the end of the previous deal.
+    """Returns the chances before a deal with the players' roles swapped, so that they value the
+    scores at the end of the previous deal.
 
-    The deal passes, so the one who was pone is the board's dealer. The result is again
-    [pone's score, dealer's score, result], but with the roles of the deal that has ended.
+    The result is again [pone's score, dealer's score, result], but in the roles of the deal that
+    has ended.
     """
     swapped = np.swapaxes(chances, 0, 1)[..., [WIN, PONE_SKUNKS, DEALER_SKUNKS]]
     swapped[..., WIN] = 1 - swapped[..., WIN]

@@ -54,7 +54,8 @@ class LastDeals(NamedTuple):
         return cls(np.zeros((0, 0), np.int64), np.zeros(0, np.uint8))
 
     def cover(self, pone_need: np.ndarray, dealer_need: np.ndarray) -> np.ndarray:
-        """Whether there is a solution for each pair of needs."""
+        """Returns whether the game's last deal has been solved, at each pair of points that pone
+        and the dealer need to win."""
         most_dealer, most_pone = self.sizes.shape
         solved = (pone_need <= most_pone) & (dealer_need <= most_dealer)
         return np.asarray(solved & (pone_need > 0) & (dealer_need > 0))
@@ -64,7 +65,9 @@ class LastDeals(NamedTuple):
         return LastDeal((pone / _CERTAIN, dealer / _CERTAIN), _unpacked(leads), _unpacked(replies))
 
     def pone_wins(self, needs: Needs) -> tuple[np.ndarray, np.ndarray]:
-        """`LastDeal.pone_wins` at these needs, without the cost of unpacking the strategies."""
+        """Returns pone's chance of winning with each keep of pone's and of the dealer's, in the
+        last deal solved at these needs. It is quicker than `at`, which also unpacks the
+        strategies."""
         pone, dealer, _, _ = self._inflated(needs)
         return pone / _CERTAIN, dealer / _CERTAIN
 
@@ -76,18 +79,19 @@ class LastDeals(NamedTuple):
         return np.split(low + high * np.uint16(256), _PART_ENDS[:-1])
 
     def with_row(self, row: Sequence[LastDeal]) -> "LastDeals":
-        """A copy with more solutions added: `row` has one for each need of pone's, fewest first, at
-        the dealer's next need."""
+        """Returns a copy with the solutions for a dealer who needs one point more than any so far.
+        `row` has one for each number of points that pone may need, fewest first."""
         stored = [_deflated(deal) for deal in row]
         sizes = np.append(self.sizes, [len(part) for part in stored]).reshape(-1, len(row))
         return LastDeals(sizes, np.append(self.data, np.frombuffer(b"".join(stored), np.uint8)))
 
 
 def kinds_of(short: np.ndarray) -> np.ndarray:
-    """[..., kind]: how much to count each of pone's solved strategies, for a hand that is `short`
-    of going out by so many points.
+    """Returns the weight to give each of pone's solved strategies in a last deal, as [..., kind],
+    for a hand whose show leaves pone `short` points from going out.
 
-    A last deal is solved only for the shortfalls in SHORT_BY, and others are interpolated.
+    There is a strategy, or kind, for each shortfall in SHORT_BY. Those between are interpolated,
+    and beyond the last the weight fades.
     """
     short = np.clip(short, 0, SCORES)
     between = np.stack([np.interp(short, SHORT_BY, kind) for kind in np.eye(KINDS)], axis=-1)
@@ -95,14 +99,16 @@ def kinds_of(short: np.ndarray) -> np.ndarray:
 
 
 def _deflated(deal: LastDeal) -> bytes:
-    """One solution as compressed bytes. Low and high bytes compress better apart."""
+    """Returns one solved last deal as compressed bytes, for the model file. The low and high bytes
+    of its numbers are stored apart, since they compress better so."""
     wins = np.rint(np.concatenate(deal.pone_wins) * _CERTAIN).astype(np.uint16)
     rows = np.concatenate([wins, _packed(deal.leads), _packed(deal.replies)])
     return zlib.compress(np.array([rows % 256, rows // 256], np.uint8).tobytes(), 9)
 
 
 def _packed(chances: np.ndarray) -> np.ndarray:
-    """Packs the chances of [..., option] into one number, as fifteenths of four bits each."""
+    """Packs each decision's chances, [..., option], into one 16-bit number for the model file. Each
+    is rounded to fifteenths, and takes four bits."""
     steps = np.diff(np.rint(chances.cumsum(axis=-1) * STEPS), prepend=0).astype(np.uint16)
     return np.asarray((steps << _SHIFTS).sum(axis=-1, dtype=np.uint16))
 
@@ -153,7 +159,8 @@ class Champion:
     endgame: np.ndarray
 
     def weight_at(self, own: np.ndarray | int, theirs: np.ndarray | int) -> np.ndarray:
-        """How much the networks count at these scores: 0 before the endgame, rising evenly to 1."""
+        """Returns the weight of the champion's networks in a forecast at these scores. It is 0
+        before the endgame, and rises to 1 as both players near the last hole."""
         (leader, trailer), target = self.endgame, len(self.board.chances)
         near = np.interp(target - np.maximum(own, theirs), leader, (1, 0))
         return np.asarray(near * np.interp(target - np.minimum(own, theirs), trailer, (1, 0)))

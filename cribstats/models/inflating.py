@@ -14,7 +14,8 @@ _AHEAD: dict[int, Callable[[], list[bytes]]] = {}
 
 
 def inflated(data: memoryview, size: int) -> bytes:
-    """Decompresses `data` to `size` bytes, or takes the result of a thread that has done so."""
+    """Returns a model's array `data` decompressed to `size` bytes. If a background thread began on
+    the same data at start-up, it waits for that result instead."""
     wait = _AHEAD.pop(len(data), None)
     ahead = wait() if wait else []
     if len(ahead) == 2 and ahead[0] == bytes(data):
@@ -23,7 +24,8 @@ def inflated(data: memoryview, size: int) -> bytes:
 
 
 def start_on_the_play(variant: str) -> None:
-    """Starts decompressing the shipped play in a thread. Faults are left to `load_model`."""
+    """Starts decompressing the shipped pegging policy in a background thread, to shorten start-up.
+    It ignores a missing or damaged file, which `load_model` will report."""
     path = Path(__file__).with_name(f"{variant}-play.model")
     with suppress(OSError, ValueError, StopIteration), path.open("rb") as stream:
         first = stream.readline().split()

@@ -36,7 +36,8 @@ _BOARD_PARTS = ("wins", "gains", "cribs")
 
 
 def current_library() -> "Library":
-    """The library of the folder that CRIBSTATS_MODELS names now, or of the shipped models."""
+    """Returns the library that loads the solved models: from the folder that the environment
+    variable CRIBSTATS_MODELS names, or else from those that ship with the package."""
     chosen = os.environ.get(FOLDER_VARIABLE)
     return _library_of(os.path.abspath(chosen) if chosen else None)  # noqa: PTH100
 
@@ -61,7 +62,9 @@ class Library:
         self.borrowed: set[str] = set()  # the shipped files that have stood in
 
     def opponent(self, name: str, rules: Rules, scored: bool = True) -> Opponent:
-        """A built-in opponent, in a game with a score or none. An unknown name is an InputError."""
+        """Returns the model of the built-in opponent of this name, or raises InputError. If the
+        score is not known (`scored` is false), a champion or a stranger throws as an expert
+        does."""
         if plain_name(name) not in OPPONENTS:
             choices = one_of([*OPPONENTS, "module:Class"])
             raise InputError(f"Unknown opponent {quoted(name)}: choose {choices}.")
@@ -70,8 +73,9 @@ class Library:
         return self._opponent(throws_as(name, scored and rules.players == 2), rules)
 
     def unmatched(self, name: str, rules: Rules) -> Opponent:
-        """A built-in opponent that has its throws and its style of pegging, but none of the tables
-        that the solver then works out from those."""
+        """Returns a built-in opponent with only its throws and its style of pegging. The solver
+        uses it to compute the tables that it lacks: how keeps peg against it, and the chances of
+        winning."""
         throws = {} if name == "random" else self._throws(name, rules)
         habit, mixture = OPPONENTS[name], Mixture.of_one(name)
         return Opponent(name, rules, throws, habit=habit, source=self, mixture=mixture)
@@ -91,7 +95,8 @@ class Library:
 
     @kept_with_model()
     def champion(self, rules: Rules) -> Champion:
-        """Loads the champion. A file whose networks take other inputs is left unused."""
+        """Loads the champion's networks and tables. If the file's networks take another release's
+        inputs, the shipped champion stands in, or with no `fall_back` it raises ModelError."""
         path = self._found_path(rules, "champion")
         arrays = load_model(path, self._mapped)
         if not _takes_our_inputs(arrays):
@@ -111,22 +116,24 @@ class Library:
         return KeepRaces(**self._load(rules, f"{name}-races", KeepRaces._fields))
 
     def opening_book(self, opponent: Opponent) -> dict[str, np.ndarray] | None:
-        """The stored values of every lead and reply. There are some only against this library's own
-        stranger or expert, with no score."""
+        """Returns the precomputed values of every lead and first reply against this opponent. It is
+        None for any but this library's own stranger or expert, in a game with no score."""
         for name in BOOKED:
             if opponent is self.opponent(name, opponent.rules, scored=False):
                 return self._opening_book(name, opponent.rules)
         return None
 
     def note_borrowed(self, name: str, why: str = "has no") -> None:
-        """Warns, once, that the shipped file of this name is in use."""
+        """Warns, once for each file, that the shipped model `name` is standing in because the
+        user's folder has no usable one. `why` is the verb of that warning."""
         if name not in self.borrowed:
             self.borrowed.add(name)
             note = f"{self.folder} {why} {name}, so the one that came with cribstats is used."
             warnings.warn(note, ModelNote, stacklevel=2)
 
     def save_opponents(self, opponents: Sequence[Opponent]) -> None:
-        """Saves the four opponents of one variant who play for points."""
+        """Saves how each of one variant's opponents throws, and what each keep pegs against them.
+        With two players, only the pegging of the last is saved, which must be the expert."""
         rules = opponents[0].rules
         for opponent in opponents:
             arrays = {
@@ -222,7 +229,9 @@ class Library:
         return arrays
 
     def _require(self, fits: bool, rules: Rules, kind: str) -> None:
-        """Raises ModelError unless the arrays fit, as a format 1 file does not name its model."""
+        """Raises ModelError, saying that the file holds another model, unless its arrays passed the
+        caller's check (`fits`). This catches a misnamed file whose format does not record its
+        name."""
         if not fits:
             path = self._found_path(rules, kind)
             raise ModelError(f"The file {path} holds another model, not {path.stem}. {MEND}")

@@ -8,14 +8,15 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class _Memory(dict[object, Callable[..., Any]]):
-    """A copy of a model, or a pickled one, starts with nothing remembered."""
+    """The caches of one model. A deep copy of the model, or a pickled one, starts with none."""
 
     def __reduce__(self) -> tuple[type["_Memory"], tuple[()]]:
         return _Memory, ()
 
 
 def kept_with_model(most: int | None = None) -> Callable[[Function], Function]:
-    """Like `lru_cache(most)`, but the cache lives on the model that is the first argument."""
+    """Returns a decorator like `lru_cache(most)`, whose cache is stored on the function's first
+    argument, a model. Cached results then go when the model does, and cannot be stale."""
 
     def decorate(function: Function) -> Function:
         @wraps(function)

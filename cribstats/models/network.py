@@ -32,7 +32,8 @@ class Network(NamedTuple):
     out: np.ndarray  # [second layer], or [second layer, output] for several numbers
 
     def __call__(self, inputs: Inputs) -> np.ndarray:
-        """[row] or [row, output]: the numbers for each option."""
+        """Runs the network on a batch of decisions, and returns its output for each option, as
+        [row] or [row, output]."""
         shared = inputs.situations @ self.from_situation
         numbers = np.empty((len(inputs.options), *self.out.shape[1:]), shared.dtype)
         for start in range(0, len(numbers), _ROWS_AT_ONCE):
@@ -44,7 +45,8 @@ class Network(NamedTuple):
     def layers(
         self, shared: np.ndarray, options: np.ndarray, decision: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """The activations of both hidden layers. `shared` is situations @ `from_situation`."""
+        """Returns the activations of both hidden layers, for the forward pass and for training.
+        `shared` is `situations @ from_situation`, computed once for all of a decision's options."""
         first = options @ self.from_option
         first += shared.take(decision, axis=0)
         np.maximum(first, 0, out=first)
@@ -58,12 +60,12 @@ def log_odds_of(chances: np.ndarray) -> np.ndarray:
 
 
 def logistic(log_odds: np.ndarray) -> np.ndarray:
-    """The chances that have these log odds."""
+    """Returns the chances that have these log odds."""
     return np.asarray(1 / (1 + np.exp(-np.clip(log_odds, -30, 30))))
 
 
 def softmax(values: np.ndarray) -> np.ndarray:
-    """Chances along the last axis, each in proportion to the exponential of its value."""
+    """Returns chances along the last axis, in proportion to the exponential of each value."""
     # The floor spares the processor numbers so small that they are slow.
     weights = np.exp(np.maximum(values - values.max(axis=-1, keepdims=True), -30))
     weights *= values > -np.inf
@@ -71,7 +73,8 @@ def softmax(values: np.ndarray) -> np.ndarray:
 
 
 def draw_from(chances: np.ndarray, draws: np.ndarray) -> np.ndarray:
-    """For each row of chances, the option that its draw, from 0 up to 1, falls on."""
+    """Samples one option from each row of `chances`, and returns its index. `draws` has a uniform
+    random number for each row, from 0 up to 1, so that callers can reuse the same luck."""
     rising = chances.cumsum(axis=-1)
     return np.asarray((rising <= draws[..., None] * rising[..., -1:] * (1 - 1e-6)).sum(axis=-1))
 
@@ -89,7 +92,8 @@ class InputNames(NamedTuple):
     def joined(
         self, situation: Named, option: Named, decision: np.ndarray, dtype: DTypeLike
     ) -> Inputs:
-        """Stacks the named arrays as columns, in this order. `decision` is as in `Inputs`."""
+        """Returns a network's inputs, made by stacking the named arrays as columns in the order
+        that it was trained on. `decision` says which situation each row of options belongs to."""
 
         def columns(inputs: Named, names: str) -> np.ndarray:
             parts = [inputs[name] for name in names.split()]
@@ -99,7 +103,8 @@ class InputNames(NamedTuple):
         return Inputs(columns(situation, self.situation), columns(option, self.option), decision)
 
     def record(self) -> np.ndarray:
-        """The version and names as a model file holds them: text, in an array of bytes."""
+        """Returns the version and names of the inputs, as text in an array of bytes. A model file
+        stores it, so that a network trained on other inputs is noticed on loading."""
         return np.frombuffer(
             f"{self.version} | {self.situation} | {self.option}".encode(), np.uint8
         )

@@ -48,7 +48,8 @@ class Throws(NamedTuple):
 
 
 def pack_throws(chances: np.ndarray, flush_rate: np.ndarray, rules: Rules) -> ThrowPolicy:
-    """Makes a sparse policy of `chances[dealt set, discard]`, merging throws of equal ranks."""
+    """Returns `chances[dealt set, discard]` as the sparse policy that an opponent holds. Throws of
+    the same ranks are merged, and those made less than once in a thousand are dropped."""
     throws, keeps = split_sets(rules.dealt, rules.thrown)
     first_alike = (throws[:, :, None] == throws[:, None, :]).argmax(axis=2)
     merged = np.zeros_like(chances)
@@ -69,7 +70,8 @@ def pack_throws(chances: np.ndarray, flush_rate: np.ndarray, rules: Rules) -> Th
 
 
 def throw_chances(policy: ThrowPolicy, rules: Rules) -> np.ndarray:
-    """[dealt set, set thrown]: the chance of that throw, as a dense table."""
+    """Returns a sparse throw policy as a dense table of the chance of [dealt set, set thrown],
+    where a set is some cards' ranks without their suits."""
     chances = np.zeros((set_count(rules.dealt), set_count(rules.thrown)))
     chances[policy.deal, policy.throw] = policy.share / WHOLE
     return chances
@@ -126,7 +128,7 @@ class LargeModels(Protocol):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Opponent:
-    """All that the analysis asks about an opponent. Nothing depends on the name.
+    """All that the analysis asks about an opponent. No analysis depends on the name.
 
     `dataclasses.replace` makes a new one from an old, with other throws, say.
     """
@@ -147,12 +149,14 @@ class Opponent:
 
     @property
     def pegs_by_pairs(self) -> bool:
-        """Whether `pegging` has a value for each pair of keeps, rather than for mine alone."""
+        """Returns whether the `pegging` table is indexed by both players' keeps, as it is for a
+        two-player expert, rather than by my role and keep."""
         return len(self.pegging) > len(self.rules.roles)
 
     @property
     def crib_basis(self) -> str:
-        """How the crib's figures are found: exact against random throws, or else by a model."""
+        """Returns the label that the output gives to crib values against this opponent: "exact" if
+        it throws at random, "sampled" if its throws were sampled, and otherwise "modelled"."""
         return "sampled" if self.sampling else "modelled" if self.throws else "exact"
 
     @property
@@ -167,18 +171,20 @@ class Opponent:
 
     @property
     def board(self) -> Board:
-        """The chances before a deal at every score between equal players: two champions, or else
-        two experts."""
+        """Returns the chances of winning and of skunks before a deal, at every score, between two
+        champions if this opponent plays to the score, or else between two experts."""
         champion = self.champion
         return champion.board if champion else self._large_models().board(self.rules)
 
     def board_as(self, role: Role) -> Board:
-        """The chances at every score against this opponent, before a deal in which I have that
-        role."""
+        """Returns the chances of winning and of skunks against this opponent at every score, before
+        a deal in which I have that role."""
         return self.match_up.boards()[role] if self.match_up else self.board
 
     def board_after(self, role: Role) -> np.ndarray:
-        """The chances at each score once a deal in which I had that role is over."""
+        """Returns the chances of winning and of skunks at each score on which a deal may end, if I
+        had that role in it. They are [pone's score, dealer's score, result], in that deal's
+        roles."""
         return self.board_as(self.rules.others(role)[0]).onward
 
     @property
@@ -187,15 +193,18 @@ class Opponent:
 
     @property
     def ranges(self) -> Ranges:
-        """How often the champion holds each keep in the endgame."""
+        """Returns how often the champion holds each keep at endgame scores, for guessing its hand
+        in the play."""
         return self._large_models().ranges(self.rules)
 
     def built_in(self, name: str, scored: bool) -> "Opponent":
-        """Another opponent in the same game, from the same models."""
+        """Returns the built-in opponent of this name, for the same rules and from the same library
+        as this one. `scored` says whether the game's score is known."""
         return self._large_models().opponent(name, self.rules, scored)
 
     def opening_book(self) -> dict[str, np.ndarray] | None:
-        """The values of every lead and reply against this opponent, if they have been solved."""
+        """Returns the precomputed values of every lead and first reply against this opponent, which
+        save a search, or None if there are none."""
         return self._large_models().opening_book(self)
 
     def _large_models(self) -> LargeModels:
@@ -205,8 +214,8 @@ class Opponent:
 
 
 def matched_with(opponent: Opponent, match_up: MatchUp) -> Opponent:
-    """The same opponent, with the tables of how each keep pegs against it and of my chances against
-    it at every score."""
+    """Returns a copy of the opponent with its own tables of how each keep pegs against it and of my
+    chances at every score. Without them, the analysis would use an expert's."""
     by_role = match_up.races.pegging[[TWO_SEATS.index(role) for role in opponent.rules.roles]]
     return replace(opponent, pegging=pegging_units(by_role), match_up=match_up)
 

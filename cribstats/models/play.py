@@ -46,17 +46,18 @@ class PlayMachine(NamedTuple):
 
     @property
     def held(self) -> np.ndarray:
-        """How many cards the player to move holds, in each state of the play in which somebody
-        still has a choice to come."""
+        """Returns how many cards the player to move holds, in each state where somebody still has
+        two or more. That sets how much room the state's strategy takes."""
         states = np.arange(self.open_states)
         held: np.ndarray = self.left[states, self.turn[states]]
         return held
 
     def lay_out(self, blocks: np.ndarray) -> tuple[np.ndarray, int]:
-        """Gives every history a block of its own in one flat array, depth first.
+        """Plans a flat array of strategies or regrets, in which each history (the cards and gos so
+        far) has its own block. `blocks` is the length needed in each state with a choice to come.
 
-        `blocks` is the length that each open state needs. Returns the total length, after the
-        distance from a history's block to its child's, as [open state, move].
+        It returns the distance from a history's block to the block after each move, as [open state,
+        move], and the array's total length.
         """
         below = np.zeros(len(self.turn) + 1, np.int64)  # the spare entry serves NO_MOVE
         skips = np.zeros((len(blocks), MOVES), np.int64)
@@ -126,13 +127,15 @@ class PlayPolicy:
         self._first_slot = (machine.floor.astype(np.intp) * MOVES + limits) * len(hands.ranks)
 
     def choices(self, state: np.ndarray, hand: np.ndarray) -> np.ndarray:
-        """How many different ranks each hand may lay."""
+        """Returns how many different ranks each hand can lay in its state without passing 31. With
+        0, it must say go."""
         choices: np.ndarray = self._hands.choices.take(self._first_choice.take(state) + hand)
         return choices
 
     def chances(self, state: np.ndarray, offset: np.ndarray, hand: np.ndarray) -> np.ndarray:
-        """[hand, option]: how many fifteenths of the time the solved strategy lays each of a hand's
-        ranks. A go is option 0."""
+        """Returns how often the solved strategy lays each of a hand's distinct ranks, lowest first,
+        in fifteenths, as [hand, option]. `state` and `offset` locate the play so far. A go is
+        option 0."""
         choices = self.choices(state, hand)
         slot = offset + self._hands.slots.take(self._first_slot.take(state) + hand)
         cuts = np.full((MOST_CHOICES + 1, len(hand)), STEPS, np.uint8)
@@ -146,9 +149,11 @@ class PlayPolicy:
     def chances_of_every_hand(
         self, state: np.ndarray, offset: np.ndarray, cards: int
     ) -> np.ndarray:
-        """[option, history, hand of so many cards]: its chance, from 0 to 1.
+        """Returns the chance that the solved strategy lays each rank from every hand of `cards`
+        cards, as [option, history, hand]. The search uses it to follow an opponent's whole range at
+        once.
 
-        A hand that an earlier go has ruled out has no thresholds, and gets meaningless figures.
+        A hand that an earlier go has ruled out gets meaningless figures.
         """
         hands, of_size = self._hands, slice(FIRST[cards], FIRST[cards + 1])
         floor, limit = self.machine.floor.take(state), self.machine.limit.take(state)
@@ -165,7 +170,9 @@ class PlayPolicy:
     def advance(
         self, state: np.ndarray, offset: np.ndarray, move: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Makes each move, and returns the new states, offsets and points (pone's negative)."""
+        """Makes one move, a rank or a go, in each of many plays. It returns their new states, their
+        new offsets in the stored strategy, and the points scored (the dealer's positive, pone's
+        negative)."""
         edge = state * MOVES + move
         # Past the open states there are no more choices, so any offset will do.
         skip = self.skips.take(edge, mode="clip")
@@ -173,9 +180,11 @@ class PlayPolicy:
         return state, offset + skip, self.machine.points.take(edge)
 
     def moves(self, laid: Iterable[tuple[int, Rank]], seat: int, lowest: Rank) -> list[int]:
-        """The moves, gos included, up to the turn of `seat`, who can lay `lowest`.
+        """Returns the ranks laid so far with the gos filled in, which is the form in which the
+        policy looks up a position. The list runs up to the turn of `seat`, whose lowest rank is
+        `lowest`.
 
-        `laid` has the seat and the rank of each card. If no gos lead there, it is a PlayError.
+        `laid` has the seat and the rank of each card. An impossible order raises PlayError.
         """
         turn, following = self.machine.turn, self.machine.following
         state, moves = 0, []
@@ -203,7 +212,7 @@ class PlayPolicy:
         return state, offset
 
     def pegged(self, moves: Iterable[int]) -> tuple[int, int]:
-        """The points that pone and the dealer score in these moves."""
+        """Returns the points that pone and the dealer peg in these moves, made from the lead."""
         state = pone = dealer = 0
         for move in moves:
             points = self.machine.points.item(state, move)
@@ -212,7 +221,8 @@ class PlayPolicy:
         return pone, dealer
 
     def strategy(self, moves: Iterable[int], held: Sequence[Rank]) -> dict[Rank, float]:
-        """The chance of each rank that one hand may lay after these moves."""
+        """Returns the chance that the solved strategy lays each playable rank in `held`, after
+        these moves from the lead."""
         state, offset = self.history(moves)
         floor, limit = self.machine.floor.item(state), self.machine.limit.item(state)
         ranks, slot = _options(tuple(held), floor, limit)
@@ -225,7 +235,7 @@ class PlayPolicy:
 
 @cache
 def _options(held: tuple[Rank, ...], floor: int, limit: int) -> tuple[list[Rank], int]:
-    """The ranks that a hand may lay, and where that hand's chances are stored among those of one
-    position in the solved strategy."""
+    """Returns the ranks that a hand may lay, and where that hand's chances are stored among those
+    of one position in the solved strategy. It is cached, to make looking up one hand quick."""
     ranks = sorted({rank for rank in held if rank < limit})
     return ranks, play_hands().slots.item(floor, limit, hand_number(held))

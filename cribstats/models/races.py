@@ -20,7 +20,11 @@ class Race(NamedTuple):
 
     @classmethod
     def of(cls, ends: np.ndarray, dealer_out: np.ndarray) -> Self:
-        """Builds a race from `ends` and the chance that the dealer is out first at each need."""
+        """Returns the summary of a stretch of a deal that tells who goes out in it, from any score.
+
+        `ends` is the chance of [pone's points, dealer's points], and `dealer_out` the chance that
+        the dealer goes out first at [pone's need, dealer's need].
+        """
         both = _at_least(ends)[..., :-1, :-1]
         dealer_alone = both[..., :1, :] - both
         order = np.clip((dealer_out - dealer_alone) / np.maximum(both, 1e-14), 0, 1)
@@ -28,8 +32,8 @@ class Race(NamedTuple):
         return cls(ends, order)
 
     def outs(self, pone_needs: np.ndarray, dealer_needs: np.ndarray) -> np.ndarray:
-        """[seat, ..., *the shape of the needs]: each player's chance of being first to score the
-        points that they need."""
+        """Returns each player's chance of going out first in this stretch of the deal, when they
+        need these points to win. It is [seat, ..., *the shape of the needs]."""
         size, at_least = self.ends.shape[-1], _at_least(self.ends)
         pone, dealer = np.broadcast_arrays(pone_needs.clip(0, size), dealer_needs.clip(0, size))
         both = at_least[..., pone, dealer]
@@ -38,12 +42,14 @@ class Race(NamedTuple):
         return np.array([pone_out, at_least[..., 0, dealer] - both + dealer_first])
 
     def mean(self, weights: Sequence[float] | None = None) -> Self:
-        """The mixture of the races along the first axis, with these chances."""
+        """Returns the weighted average of the races along the first axis: the chances of both
+        players' points, and of who scores them first, when it is not known which race applies."""
         _, dealer_out = self.outs(*np.indices(self.ends.shape[-2:]))
         return self.of(np.average(self.ends, 0, weights), np.average(dealer_out, 0, weights))
 
     def reweighted(self, dealer_nets: np.ndarray) -> Self:
-        """These races, each changed so that the dealer outscores pone by so much on average.
+        """Returns these chances of both players' points, tilted so that the dealer's mean lead is
+        about `dealer_nets`. This fits a keep's stored pegging to a mean that allows for my throw.
 
         The weights are exponential in the dealer's net points, so no result becomes possible or
         impossible.
@@ -65,27 +71,30 @@ class KeepRaces(NamedTuple):
 
     @classmethod
     def packed(cls, pegging: np.ndarray, races: Race) -> Self:
-        """Rounds races to a byte a figure. Whatever can happen keeps a chance above 0."""
+        """Returns each keep's pegging chances in compact form for a model file, rounded to one byte
+        each. Whatever can happen keeps a chance above 0."""
         roots = np.maximum(np.rint(np.sqrt(races.ends) * _BYTE), races.ends > 0)
         order = np.rint(races.order * _BYTE)
         return cls(pegging.astype(np.float32), roots.astype(np.uint8), order.astype(np.uint8))
 
     @classmethod
     def mixed(cls, parts: Sequence[Self], weights: Sequence[float]) -> Self:
-        """The races against an opponent who is each of several others with these chances."""
+        """Returns how each keep pegs against an opponent who plays in one of several styles.
+        `parts` has the tables against each style, and `weights` the chance of each."""
         pegging, roots, order = map(np.array, zip(*parts, strict=True))
         races = cls(pegging, roots, order).races()
         return cls.packed(np.average(pegging, 0, weights), races.mean(weights))
 
     def races(self, *index: int | np.ndarray) -> Race:
-        """Unpacks the stored pegging of some keeps as a `Race`. `index` is a seat and some keeps,
-        or nothing for all."""
+        """Returns the chances of both players' pegging, and of who pegs it first, unpacked from
+        their stored bytes. `index` picks a seat and some keeps, or is empty for all."""
         ends = np.square(self.roots[index], dtype=float)
         return Race(ends / ends.sum(axis=(-2, -1), keepdims=True), self.order[index] / _BYTE)
 
 
 def _at_least(ends: np.ndarray) -> np.ndarray:
-    """[..., pone's points, dealer's points]: the chance that both score at least so many.
+    """Returns the chance that both players score at least [..., pone's points, dealer's points],
+    from the chances of exact points in `ends`. It tells whether they reach what they need.
 
     It is one larger each way than `ends`, for the amounts that nobody scores.
     """

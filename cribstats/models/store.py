@@ -1,4 +1,4 @@
-"""The file format of the models, and its one reader and writer.
+"""The file format of the models, with its reader and writer.
 
 A file is a text header, then the arrays. Plain arrays are mapped into memory, which is what
 keeps a first run instant; the large and regular ones are deflated. `docs/architecture.md`
@@ -26,7 +26,8 @@ _CHECKSUM_ROW = 1021  # words. A prime, so that moving a block also moves it to 
 
 
 def save_model(path: Path, arrays: Mapping[str, np.ndarray], deflate: Collection[str] = ()) -> None:
-    """Writes the arrays to a file that records its own name, so it cannot pass for another."""
+    """Writes the arrays to a model file, compressing those named in `deflate`. The file records a
+    checksum and its own name, so that damage or renaming is noticed on loading."""
     from cribstats.system.files import replacing
 
     index, body = f"{path.stem}\n", bytearray()
@@ -45,9 +46,10 @@ def save_model(path: Path, arrays: Mapping[str, np.ndarray], deflate: Collection
 
 
 def load_model(path: Path, mapped: bool = True) -> dict[str, np.ndarray]:
-    """The arrays by name, read-only. Raises ModelError unless the whole file is sound.
+    """Returns a model file's arrays by name, read-only. It raises ModelError if the file is missing
+    or damaged.
 
-    Windows refuses to replace a file while it is `mapped` into memory.
+    A file that is `mapped` into memory loads sooner, but Windows refuses to replace it.
     """
     try:
         with path.open("rb") as stream:
@@ -66,7 +68,9 @@ def load_model(path: Path, mapped: bool = True) -> dict[str, np.ndarray]:
 
 
 def _checked_parts(data: memoryview, path: Path) -> tuple[list[str], memoryview]:
-    """The line that describes each array, and the bytes of them all. Damage is a ValueError."""
+    """Checks a model file's format, checksum and name, and returns the header's line for each array
+    and the bytes of all the arrays. Damage raises ValueError, and a wrong format or name
+    ModelError."""
     version, checksum, *more = map(int, bytes(data[:_FIRST_LINE]).removeprefix(_MAGIC).split())
     if not 1 <= version <= FORMAT_VERSION:
         raise ModelError(
@@ -96,8 +100,8 @@ def _array(
 
 
 def _checksum(data: memoryview) -> int:
-    """A checksum that is quicker than a CRC of every byte, which would slow start-up. It lays the
-    words out in rows and takes the CRC of the row and column sums, so it still notices order."""
+    """Returns the checksum that detects a damaged model file. A CRC of every byte would slow
+    start-up, so it lays the words out in rows and takes the CRC of the row and column sums."""
     words = np.frombuffer(data, "<u8")
     in_rows = len(words) - len(words) % _CHECKSUM_ROW
     rows = words[:in_rows].reshape(-1, _CHECKSUM_ROW)
