@@ -1,4 +1,5 @@
-"""`peg --explain` and `--compare`: why the best card is best, and what they seem to hold."""
+"""Words `peg --explain` and `--compare`: why the best card is best, and what the opponent seems to
+hold."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -24,9 +25,10 @@ _RESULTS = {"value": 0, "win": 0, "skunk": 1, "skunked": 2}  # places in `Prospe
 
 
 class ByReply(NamedTuple):
-    """What each of two cards comes to after one reply, or None where they never make it.
+    """One reply by the opponent: its chance after each of two cards, and each card's result.
 
-    That is `value`, or with a score `win`, or the chance of a skunk if that decides.
+    A result is `value`, or with a score `win`, or the chance of a skunk if that decides. It is None
+    if the opponent never makes that reply.
     """
 
     reply: str
@@ -45,7 +47,8 @@ class CardComparison(Document):
 
 
 def why_best_card(ranked: RankedCards) -> list[str]:
-    """Why the best card beats the next best, and any card that scores more at once."""
+    """Returns explanations for the player of why the best card beats the next best, and why it
+    beats each other card that would score more at once."""
     places, points = _one_of_each_rank(ranked), list(map(ranked.turn.points_for, ranked.ranks))
     worse = [at for at in places if ranked.advice[at].card not in ranked.tied_for_best]
     rivals = worse[:1] + [at for at in worse[1:] if points[at] > points[0]]
@@ -67,7 +70,8 @@ def card_explanation_blocks(ranked: RankedCards) -> list[Block]:
 
 
 def compare_cards(ranked: RankedCards, card: Cards) -> CardComparison:
-    """The best card against another, reply by reply. The best itself is set against the next."""
+    """Compares the best card with `card` after each reply by the opponent, for `peg --compare`. If
+    `card` is the best, it is compared with the next best."""
     others = _one_of_each_rank(ranked)[1:]
     at = _place_of(ranked, card)
     at = at if ranked.ranks[at] != ranked.ranks[0] else min(others, default=0)
@@ -113,7 +117,8 @@ def compare_cards(ranked: RankedCards, card: Cards) -> CardComparison:
 
 
 def reading_blocks(beliefs: Beliefs) -> list[Block]:
-    """A table of the ranks that they may hold, judged by their play and by the pack alone."""
+    """Returns a table and remarks on the chance that the opponent holds each rank: as inferred from
+    their play, and from the unseen cards alone. The list is empty if they hold no cards."""
     believed, plain = holds = beliefs.holds()
     if not any(believed):
         return []
@@ -135,7 +140,7 @@ def reading_blocks(beliefs: Beliefs) -> list[Block]:
 
 
 def styles_text(chances: Mapping[str, float]) -> str:
-    """The styles and their chances in words, such as "book (70%) or casual (30%)"."""
+    """Words the chance that the opponent plays in each style, as "book (70%) or casual (30%)"."""
     names = sorted(chances, key=lambda name: -chances[name])
     shares = zip(names, percents_of([chances[name] for name in names]), strict=True)
     return one_of([f"{name} ({share})" for name, share in shares if share not in ("0%", "<1%")])
@@ -147,12 +152,14 @@ def _why_not(ranked: RankedCards, at: int) -> str:
 
 
 def _one_of_each_rank(ranked: RankedCards) -> list[int]:
-    """The place in the advice of one card of each rank, best first."""
+    """Returns the index in `ranked.advice` of one card of each rank, best first. Suits do not
+    matter in the play, so an explanation needs no more."""
     return [ranked.ranks.index(rank) for rank in dict.fromkeys(ranked.ranks)]
 
 
 def _place_of(ranked: RankedCards, card: Cards) -> int:
-    """The place in the advice of a card that the user names, perhaps by its rank alone."""
+    """Returns the index in `ranked.advice` of the card that the user asks to compare, which may be
+    named by its rank alone. Raises CardError if that card cannot be laid."""
     named, names = read_cards(card), [advice.card for advice in ranked.advice]
     for at, name in enumerate(names if len(named) == 1 else ()):
         if name.startswith(card_name(named[0])) or card_name(named[0]).startswith(name):
@@ -161,7 +168,8 @@ def _place_of(ranked: RankedCards, card: Cards) -> int:
 
 
 def _reply_rows(ranked: RankedCards, at: int) -> Iterator[list[object]]:
-    """Table rows for the likeliest replies to one card, and for others that score."""
+    """Yields the `peg --explain` table's rows for the card `ranked.advice[at]`: the opponent's
+    likeliest and most dangerous replies to it, each with my answer."""
     card, board = ranked.advice[at], situation_of(ranked)
     replies = [reply for reply in card.replies or () if reply.chance >= RARE_REPLY / 2]
     dangers = sorted(replies, key=lambda reply: -reply.chance * reply.points)[:_LISTED]
@@ -182,7 +190,8 @@ def _reply_rows(ranked: RankedCards, at: int) -> Iterator[list[object]]:
 
 
 def _how_they_play(beliefs: Beliefs) -> list[str]:
-    """A sentence on the style that their cards suggest, unless that is no news."""
+    """Returns a sentence on the opponent's likely style of play, judged by the cards they have
+    laid. The list is empty if they have laid none, or play in the style that the user named."""
     styles, weights = beliefs.styles(), beliefs.opponent.mixture.weights
     as_named = len(weights) == 1 and sum(map(styles.__getitem__, weights)) > _AS_NAMED
     if as_named or beliefs.cards == len(beliefs.turn.keep):

@@ -1,7 +1,8 @@
 """Grades a card of the play, and says why another is better.
 
-A reason names a mechanism, such as a reply that the better card denies them. Each mechanism's gain
-in points is measured on the search's own lines, and the reason tells the largest.
+A reason names a mechanism, such as a reply that the better card denies the opponent. Each
+mechanism's gain in points is measured on the lines of play that the search found, and the reason
+tells the largest.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -62,7 +63,8 @@ class CardGrade(NamedTuple):
 
 
 def grade_card(ranked: RankedCards, card: str) -> Grade:
-    """Grades a card. It is no mistake if it loses little, or suits another likely opponent."""
+    """Grades the card that the player laid: what it lost and, if it was a mistake, why. It is no
+    mistake if it loses little, or would be right against another likely opponent."""
     at, board = [advice.card for advice in ranked.advice].index(card), situation_of(ranked)
     best = at if card in ranked.tied_for_best else 0
     name, measure = ranked.advice[best].card, ranked.by if board else "points"
@@ -92,7 +94,8 @@ def situation_of(ranked: RankedCards) -> Situation | None:
 
 
 def all_but_tied(ranked: RankedCards) -> list[str]:
-    """The cards that are behind the best by too little to matter, in points and at the stakes."""
+    """Returns the cards that trail the best by too little to matter, in points and in what the game
+    is played for. The advice names them as almost as good. Exact ties are left out."""
     best, point = ranked.advice[0], POINT * PLAYED_FOR[ranked.by].prizes[0]
     return [
         card.card
@@ -104,7 +107,8 @@ def all_but_tied(ranked: RankedCards) -> list[str]:
 
 
 def against_an_expert(ranked: RankedCards) -> str | None:
-    """The best card against an expert, unless the advised one all but ties with it there."""
+    """Returns the card to lay instead if the opponent proves to be an expert, for `peg` to mention.
+    It is None if the advised card does about as well, or if that doubt does not arise."""
     if "expert" not in _other_opponents(ranked.opponent) or len(ranked.turn.playable) == 1:
         return None
     lost = losses_against("expert", ranked)
@@ -113,7 +117,8 @@ def against_an_expert(ranked: RankedCards) -> str | None:
 
 
 def card_reason(ranked: RankedCards, best_at: int, other_at: int) -> Reason:
-    """Why the card at one place of the advice is better than that at another."""
+    """Explains why `ranked.advice[best_at]` is a better card than `ranked.advice[other_at]`, and
+    names the bad habit behind laying the worse one."""
     best, other, board = _Card(ranked, best_at), _Card(ranked, other_at), situation_of(ranked)
     better = f"lay {best.name}"
     if board and best.points >= board.needs[0]:
@@ -148,15 +153,17 @@ class _Card:
 
     @property
     def risk(self) -> float:
-        """What their next card scores, on average."""
+        """The average points that the opponent scores in reply to this card, counting none beyond
+        those that they need to win. It shows which of two cards is safer."""
         return sum(reply.chance * min(reply.points, self.needs[1]) for reply in self.dangers)
 
     def scored_by(self, reply: TheirReply) -> str:
-        """The name of what their reply to this card scores, such as "fifteen"."""
+        """Names what the opponent's `reply` to this card scores, such as "fifteen" or "a pair"."""
         return self._made_by([RANKS.index(reply.card)])
 
     def answer_to(self, reply: TheirReply) -> str:
-        """The name of what my answer to that reply scores."""
+        """Names what my next card scores after this card and the opponent's `reply`, such as "a
+        run". It is used to describe a trap."""
         return self._made_by([RANKS.index(reply.card), RANKS.index(str(reply.answer))])
 
     def _made_by(self, ranks: list[int]) -> str:
@@ -165,12 +172,14 @@ class _Card:
         return _names_of(play_combinations(pile[:-1], pile[-1], count)) or "the go"
 
     def answers(self, rank: str | None = None) -> list[TheirReply]:
-        """Their replies on which I then score: with a card of that rank, or with any."""
+        """Returns the opponent's replies that fall into a trap: my next card then scores 2 or more.
+        Given a `rank`, only traps that I spring with that rank count."""
         replies = (reply for reply in self.advice.replies or () if reply.card != "go")
         return [one for one in replies if one.answer_points > 1 and rank in (one.answer, None)]
 
     def trapped(self, rank: str | None = None) -> float:
-        """The average points of my `answers`, counting none beyond those that I need."""
+        """Returns what this card's traps are worth: the average points that my next card scores
+        (only with `rank`, if given), counting none beyond those that I need to win."""
         need = self.needs[0] - self.points
         return sum(reply.chance * min(reply.answer_points, need) for reply in self.answers(rank))
 
@@ -189,8 +198,11 @@ _IN_GENERAL = _Mechanism(
 
 
 def _aim(best: _Card, other: _Card, board: Situation | None) -> tuple[str, int | None, str]:
-    """Returns a clause on what the score calls for; the side whose points matter for it, or None if
-    both do; and a clause on how much oftener the best card achieves it."""
+    """Works out what the game's score calls for, for the reason why `best` beats `other`.
+
+    Returns a clause such as ", as they need only 3"; whose points matter (MINE, THEIRS, or None for
+    both); and a clause on how much more often `best` achieves that aim. A clause may be empty.
+    """
     both = best.advice, other.advice
     if board and (play := board.skunk_play(*both)) and play.decides:
         return f", as {play.stake}", THEIRS if play.to_give else MINE, play.gain
@@ -276,7 +288,8 @@ def _trap(best: _Card, other: _Card) -> _Mechanism:
 
 
 def _end_of_the_count(best: _Card, other: _Card) -> Iterator[_Mechanism]:
-    """Yields the reasons to do with who gets the go or 31, each with its gain in points."""
+    """Yields candidate reasons why `best` beats `other`, each with its gain in points: that it
+    denies the opponent the go or 31, and that it gets them for me."""
     mine, theirs = (best.scored - other.scored)[:, _COUNT_ENDS].sum(axis=1)
     lost = [card.chance[THEIRS, _COUNT_ENDS].sum(axis=1) for card in (best, other)]
     is_31 = (lost[1] - lost[0]).argmax() == _COUNT_ENDS.index(Way.THIRTY_ONE)
@@ -306,7 +319,8 @@ def _end_of_the_count(best: _Card, other: _Card) -> Iterator[_Mechanism]:
 
 
 def _card_saved(best: _Card, other: _Card) -> _Mechanism:
-    """The reason that a card is saved for a later fifteen, pair or run, with its gain."""
+    """Returns a candidate reason why `best` beats `other`, with its gain in points: that it saves a
+    card which later scores a fifteen, pair or run."""
     gains = (best.scored - other.scored)[MINE, COMBINATIONS, _LATER]
     rank, way = _rank_and_way(gains)
     chance, otherwise = (card.chance[MINE, COMBINATIONS, rank].sum() for card in (best, other))
@@ -327,7 +341,8 @@ def _card_saved(best: _Card, other: _Card) -> _Mechanism:
 
 
 def _danger_shed(best: _Card, other: _Card) -> _Mechanism:
-    """The reason that they will score less on my later cards, with its gain in points."""
+    """Returns a candidate reason why `best` beats `other`, with its gain in points: that the
+    opponent then scores less on the cards that I lay later."""
     gains = (other.scored - best.scored)[THEIRS, COMBINATIONS, _LATER]
     rank, way = _rank_and_way(gains)
     kept = other.chance[THEIRS, COMBINATIONS, rank].sum()
@@ -345,7 +360,8 @@ def _danger_shed(best: _Card, other: _Card) -> _Mechanism:
 
 
 def _rank_and_way(gains: np.ndarray) -> tuple[int, Way]:
-    """The rank that gains most in `gains[way, rank]`, and the way in which it does."""
+    """Returns the rank with the largest total in `gains[way, rank]`, and the way of scoring
+    (fifteen, pair or run) that gives most of it. A reason for a card then names those two."""
     rank = int(gains.sum(axis=0).argmax())
     return rank, COMBINATIONS[gains[:, rank].argmax()]
 
@@ -355,7 +371,8 @@ def _chance_of(replies: Sequence[TheirReply]) -> float:
 
 
 def _likely(replies: list[TheirReply]) -> list[TheirReply]:
-    """The replies that are likely enough to name, or else just the likeliest."""
+    """Returns those of the opponent's replies that are likely enough to name in an explanation. If
+    none is, it returns the first, which is the likeliest."""
     return [reply for reply in replies if reply.chance >= RARE_REPLY] or replies[:1]
 
 
@@ -387,13 +404,15 @@ def _names_of(combinations: Sequence[tuple[str, int]]) -> str:
 
 
 def _least(ranked: RankedCards, one: int, other: int) -> float:
-    """The least difference between the cards at two places that is called a mistake."""
+    """Returns the smallest loss that is graded as a mistake, between the cards at two indexes of
+    `ranked.advice`. It is in points or, with a score, in what the game is played for."""
     board, both = situation_of(ranked), (ranked.advice[one], ranked.advice[other])
     return board.least_mistake(both, _SLIGHT_CHANCE) if board else _SLIGHT
 
 
 def _other_opponents(opponent: Opponent) -> list[str]:
-    """The other opponents that a player might reasonably take this one for."""
+    """Returns the names of other built-in opponents that a player might take this one for. A card
+    that is right against one of them is not graded as a mistake."""
     if opponent.rules.players > 2 or opponent.mixture.name not in _MAY_BE_STRONG:
         return []
     return [name for name in ("expert", "stranger") if name != opponent.mixture.name]

@@ -37,7 +37,7 @@ YOU = 0  # the person's number among the players
 
 
 class Setup(NamedTuple):
-    """All that is decided before the first move."""
+    """The settings of a game, which are all decided before the first move."""
 
     rules: Rules
     seed: int
@@ -48,14 +48,17 @@ class Setup(NamedTuple):
 
     @property
     def player(self) -> str:
-        """The built-in player in the other seats. For "stranger", the strongest stands in."""
+        """The name of the built-in player who plays against the person. "stranger" means an
+        opponent of unknown style and cannot itself play, so the strongest player stands in."""
         if self.opponent == DEFAULT_OPPONENT:
             return throws_as(self.opponent, scored=self.rules.players == 2)
         return self.opponent
 
 
 class CoachedGame:
-    """The caller asks the person for each of their moves, and `their_move` for all the others.
+    """A game in progress, with advice for the person and a log of their choices.
+
+    The caller asks the person for each of their moves, and `their_move` for all the others.
 
     The log has the person's first choices. So a deal in which one was taken back is logged only as
     far as that choice.
@@ -72,10 +75,10 @@ class CoachedGame:
         self._broken_off: dict[int, Cells] = {}  # by deal: its row at a choice that was warned of
 
     def their_move(self) -> Move:
-        """The next shuffle, or the move of another player. Ask only once for each shuffle.
+        """Returns the next shuffle or computer player's move, for the caller to `apply`.
 
-        Each choice has a stream of chance to itself, so it does not depend on whether the earlier
-        ones were made here or read from a record.
+        Call it only once for each shuffle. Each computer move has its own random seed, so it is the
+        same whether the earlier moves were made here or replayed from a saved game.
         """
         state = self.state
         if state.player is None:
@@ -92,7 +95,8 @@ class CoachedGame:
         return self.state.apply(move)
 
     def warn_of(self, choice: Throw | Lay) -> None:
-        """Notes a choice that the person has made, and may yet take back."""
+        """Records that the coach warned the person against a choice, which they may take back. The
+        log keeps their first choice, so that a review still grades the mistake."""
         self.warned_of.append(choice)
         self._broken_off.setdefault(self.state.deal, self._row_with(choice))
 
@@ -100,20 +104,23 @@ class CoachedGame:
         return [event for event in self.state.events if event.deal == self.state.deal]
 
     def deal(self) -> Entry:
-        """The person's cards in this deal, with their throw once it is made."""
+        """Returns the current deal as a log entry, the form that advice and grading take: the
+        person's hand, role and score, with their throw and the starter once they have thrown."""
         return self._entry(self.events_of_the_deal())
 
     @property
     def has_a_choice_of_ranks(self) -> bool:
-        """Whether the cards that may be laid differ in rank. Suits do not matter in the play."""
+        """Whether the legal cards differ in rank, so that there is a choice to advise on or grade.
+        Suits do not matter in the play."""
         return len(set(ranks_of(self.state.legal))) > 1
 
     def throws(self) -> RankedThrows:
-        """The advice, when the person is to throw."""
+        """Ranks the person's possible throws in this deal, for a hint or to grade their choice."""
         return throws_of(self.deal())
 
     def cards(self, against: str | None = None) -> RankedCards:
-        """The advice, when the person is to lay a card. It is just what a review will find."""
+        """Ranks the cards that the person may lay now, as a review would, for a hint or a warning.
+        `against` names an opponent to assume in place of the game's own."""
         rules, state = self.setup.rules, self.state
         play = with_play(self.deal(), play_text(self.events_of_the_deal())).play
         assert play
@@ -122,7 +129,8 @@ class CoachedGame:
         return rank_cards(now.turn, now.playable, opponent, position, self.setup.by)
 
     def warning(self, choice: Throw | Lay, above: float) -> str | None:
-        """What the coach says, if a choice loses at least `above` per cent of games."""
+        """Returns the coach's warning about a choice, with its cost and the reason. It is None
+        unless the choice is a mistake that loses at least `above` per cent of a game."""
         if isinstance(choice, Throw):
             grade = grade_throw(self.throws(), choice.cards)
         elif self.has_a_choice_of_ranks and self.setup.rules.players == 2:
@@ -148,14 +156,16 @@ class CoachedGame:
                 yield cells_of(entry, play_text(events), shown, after)
 
     def _row_with(self, choice: Throw | Lay) -> Cells:
-        """This deal's row, if it were to break off at that choice."""
+        """Returns the log's row for this deal, ending at `choice`. It is what gets logged if the
+        person is warned of that choice and takes it back."""
         if isinstance(choice, Throw):
             return cells_of(self.deal()._replace(throw=choice.cards))
         play = f"{play_text(self.events_of_the_deal())} {NAMES[choice.card]} ..."
         return cells_of(self.deal(), play.strip())
 
     def _entry(self, events: list[Event]) -> Entry:
-        """The person's part in a deal as a log's entry, from that deal's events."""
+        """Builds the log entry for one deal from its events: the person's hand, role, score and
+        throw, and the starter. It leaves out the play."""
         rules, start, dealt = self.setup.rules, self.setup.start, events[0]
         seat = (YOU - dealt.player - 1) % rules.players
         throw = next((e.cards for e in events if e.kind == "throw" and e.player == YOU), None)

@@ -40,7 +40,7 @@ class CountVerdict(NamedTuple):
 
 
 def spoken(score: Score) -> str:
-    """The count as a player says it.
+    """Returns a hand's score in the words that a player uses to count it aloud in the show.
 
     >>> spoken(itemise(Hand((0, 4, 8, 9, 48)), crib=False))
     'Fifteen two, fifteen four, and a double run is twelve.'
@@ -88,7 +88,8 @@ def in_words(number: int) -> str:
 
 
 def count_blocks(score: Score, verdict: CountVerdict | None = None) -> list[Block]:
-    """The count aloud and card by card, and then anything that only looks like a score."""
+    """Returns text and a table that teach how a hand is counted: the count aloud, each scoring
+    combination (marking any that the `verdict` says were missed), and what only seems to score."""
     total, rows, missed = 0, [], verdict.missed if verdict else ()
     for found in score.combinations:
         total += found.points
@@ -155,7 +156,8 @@ def judge_count(score: Score, claimed: int) -> CountVerdict:
 
 
 def hand_to_count(random: Random, rules: Rules, slips: Mapping[str, int]) -> Score:
-    """Deals a hand or a crib to count, favouring the kinds of score that have `slips`."""
+    """Deals a random hand or crib for counting practice. It favours the kinds of score, such as
+    "run", that the player has miscounted; `slips` tallies those mistakes by kind."""
     weights = [_ANY_HAND, *(1 + _A_SLIP * slips.get(kind, 0) for kind in KINDS)]
     (kind,), crib = random.choices([None, *KINDS], weights), random.random() < 1 / 3
     while True:
@@ -166,20 +168,23 @@ def hand_to_count(random: Random, rules: Rules, slips: Mapping[str, int]) -> Sco
 
 
 def kinds_tested(score: Score) -> set[str]:
-    """The kinds of score, such as "run", that it would be easy to get wrong in this hand."""
+    """Returns the kinds of score, such as "run", that are easy to miscount in this hand. Counting
+    practice uses them to pick hands that test the player's weak spots."""
     times = Counter(found.kind for found in score.combinations)
     several = {kind for kind in times if times[kind] > 1 or kind not in ("fifteen", "pair")}
     return several | {each.kind for each in look_alikes(score)}
 
 
 def slips_after(slips: Mapping[str, int], score: Score, verdict: CountVerdict) -> dict[str, int]:
-    """The new tally of slips: a wrong total adds to its kinds, and a right one takes away."""
+    """Returns the tally of counting mistakes by kind (such as "run"), updated for one answer. A
+    wrong total adds 1 to each kind at fault; a right one takes 1 from each that was tested."""
     cleared = Counter(kinds_tested(score) if verdict.is_right else ())
     return dict(Counter(slips) + Counter(verdict.slips) - cleared)
 
 
 def _calls(score: Score) -> Iterator[tuple[str, int]]:
-    """Yields each thing that is said in a count, with its points. A double run is one thing."""
+    """Yields each phrase of counting a hand aloud, such as "a pair", with its points, in the order
+    spoken. A double run is one phrase."""
     by_kind = {kind: [one for one in score.combinations if one.kind == kind] for kind in KINDS}
     runs, pairs = by_kind["run"], Counter[str]()
     for pair in by_kind["pair"]:
@@ -196,7 +201,8 @@ def _calls(score: Score) -> Iterator[tuple[str, int]]:
 
 
 def _how_easy_to_see(found: Combination) -> tuple[bool, int]:
-    """A sort key that puts first what is overlooked most: suits, then large combinations."""
+    """Returns a sort key that puts the most often overlooked combinations first: nobs and flushes,
+    then those with most cards. It is used to guess what a player's low count missed."""
     return found.kind not in ("nobs", "flush"), -len(found.cards.split())
 
 

@@ -90,7 +90,8 @@ class ReviewedDeal(NamedTuple):
 
 
 def review_deal(entry: Entry, given: "OpponentGiven | None" = None) -> ReviewedDeal:
-    """Grades every choice in a deal, against the opponent `given`, or else the entry's own."""
+    """Grades the player's throw and cards in one logged deal, and works out their luck and their
+    chances of winning. `given` is an opponent to assume in place of the one in the entry."""
     assert entry.throw  # the reader was asked for choices
     ranked, throw = throws_of(entry, given), entry.throw
     grade = grade_throw(ranked, throw)
@@ -123,7 +124,8 @@ def review_deal(entry: Entry, given: "OpponentGiven | None" = None) -> ReviewedD
 def choices_in(
     play: WrittenPlay, opponent: Opponent, at_lead: Position | None, by: str
 ) -> Iterator[tuple[Moment, RankedCards, str]]:
-    """Each card that I chose before the game ended, with the advice on what I knew then.
+    """Yields (moment, ranked cards, card laid) for each of my turns with a real choice, so that it
+    can be graded on what I knew then. It stops when the game is won.
 
     Among three or four there are none: cards are valued only one reply ahead there.
     """
@@ -137,7 +139,8 @@ def choices_in(
 
 
 def throws_of(entry: Entry, given: "OpponentGiven | None" = None) -> RankedThrows:
-    """The advice on a deal's throw, against the opponent `given`, or else the entry's own."""
+    """Ranks every throw from a logged deal's hand, for a hint or to grade the throw that was made.
+    `given` is an opponent to assume in place of the one in the entry."""
     assert entry.role  # the reader was asked for choices
     rival = opponent_from(_opponent_of(entry, given), entry.rules, entry.position is not None)
     by = (entry.by or USUAL_BY) if entry.position else None
@@ -145,7 +148,8 @@ def throws_of(entry: Entry, given: "OpponentGiven | None" = None) -> RankedThrow
 
 
 def opponents_of(entries: Sequence[Entry], given: "OpponentGiven | None" = None) -> str:
-    """The names of the opponents that these deals are graded against, as a phrase."""
+    """Names the opponents that these deals are graded against, such as "expert and book", for a
+    review's headline. `given` is an opponent to assume in place of each entry's own."""
     scored = any(entry.position for entry in entries)
     names = (opponent_name(_opponent_of(entry, given), scored) for entry in entries)
     if not any(entry.play for entry in entries):  # a stranger differs only in the play
@@ -190,7 +194,8 @@ def _card_yardsticks(moment: Moment, ranked: RankedCards) -> dict[str, float]:
 
 
 def _luck_of_the_cut(ranked: RankedThrows, entry: Entry) -> float | None:
-    """The points by which this starter beat the average one, in my hand and the crib."""
+    """Returns a review's measure of luck: the net points of hand and crib with the actual starter,
+    less their average over all starters. It is None if the starter or throw is unknown."""
     if not (entry.starter and entry.throw):
         return None
     values, place = ranked.values, ranked.values.throws.index(entry.throw)
@@ -213,14 +218,16 @@ def _chances(ranked: RankedThrows, entry: Entry, grade: Grade) -> Chances | None
 
 
 def position_at_lead(entry: Entry) -> Position | None:
-    """The score at the first card of the play: that of the deal, plus any his heels."""
+    """Returns the game's score when the play begins: that before the deal, plus the dealer's 2 if
+    the starter is a jack. It is None if the entry has no score."""
     if entry.position is None or not entry.starter or entry.starter[0] != JACK:
         return entry.position
     return entry.position.after(*by_seat(0, HEELS, entry.role or "pone"))
 
 
 def outcome_of(entry: Entry) -> float | None:
-    """1 if I won the game in this deal and 0 if I lost it. None if it went on, or may have."""
+    """Returns 1 if I won the game in this deal and 0 if I lost it, so that a review knows where
+    games end. It is None if the game went on, or the record does not show."""
     if entry.won is not None:
         return float(entry.won)
     position = position_at_lead(entry)
@@ -237,7 +244,8 @@ def outcome_of(entry: Entry) -> float | None:
 
 
 def _scoring(entry: Entry) -> Iterator[tuple[bool, int, int]]:
-    """Yields the deal's known scores in order, each as (is mine, least, most points)."""
+    """Yields the deal's pegging and then its hands in scoring order, to find who went out first.
+    Each is (is mine, least points, most points), since the record may lack cards or suits."""
     if not entry.play or not entry.starter:  # without the starter, his heels is in doubt
         return
     for laid in entry.play.plays:
@@ -253,7 +261,8 @@ def _scoring(entry: Entry) -> Iterator[tuple[bool, int, int]]:
 
 
 def _show(keep: list[Written], starter: Written, kept: int) -> tuple[int, int]:
-    """The least and most that a keep can count, when cards or suits may be unknown."""
+    """Returns the least and the most that a kept hand can score with the starter. They differ when
+    the log lacks suits, or has fewer than the `kept` cards of a full hand."""
     cards = [*keep, starter]
     if len(keep) < kept:
         return 0, 29

@@ -1,4 +1,4 @@
-"""Sets throws and cards to practise on."""
+"""Makes drills: throws and cards to practise on, from random deals or from logged mistakes."""
 
 from collections.abc import Iterator, Sequence
 from random import Random
@@ -44,7 +44,8 @@ class Wanted(NamedTuple):
     by: str = USUAL_BY
 
     def score(self, random: Random) -> Position | None:
-        """The score for a drill. A late one is close, where the score matters most."""
+        """Returns the game score at which to set a drill: `position`, or if `late` a random close
+        score near the end of the game, where the score matters most."""
         if not self.late:
             return self.position
         target = self.rules.target
@@ -63,12 +64,13 @@ class CardDrill(NamedTuple):
     ranked: RankedCards
 
     def row_with(self, card: str) -> Cells:
-        """The row of the log, if the player lays this card."""
+        """Returns the log row that records this drill, with `card` as the player's answer."""
         return cells_of(self.entry, f"{self.play.text()} {card} ...".strip())
 
 
 def throw_drills(random: Random, wanted: Wanted) -> Iterator[Entry]:
-    """Yields random deals without end, passing over those that are not `wanted`."""
+    """Yields random deals on which to practise the throw, without end. `wanted` may limit them to
+    close decisions, or to those where keeping the best hand is a mistake."""
     opponent = opponent_from(wanted.opponent, wanted.rules)
     while True:
         hand = Hand(tuple(sorted(random.sample(range(52), wanted.rules.dealt))))
@@ -82,7 +84,8 @@ def throw_drills(random: Random, wanted: Wanted) -> Iterator[Entry]:
 
 
 def card_drills(random: Random, wanted: Wanted) -> Iterator[CardDrill]:
-    """Yields turns to practise, as `wanted`. It gives up if the score leaves no card to choose."""
+    """Yields random turns of the play on which to practise choosing a card, of the kind `wanted`.
+    It stops only if many deals in a row offer no choice, as when the game is about to end."""
     tries = 0
     while tries < 3 * _MOST_TRIES:
         tries += 1
@@ -93,13 +96,15 @@ def card_drills(random: Random, wanted: Wanted) -> Iterator[CardDrill]:
 
 
 def throw_again(entry: Entry) -> Entry:
-    """A deal of a log as a drill, without what came of it."""
+    """Turns a logged deal into a drill of the throw, so that the player can try it again. It keeps
+    the hand, role and score, and drops the throw and all that followed."""
     bare = Entry(0, entry.rules, entry.hand, entry.role, entry.position, source="train")
     return bare._replace(opponent=entry.opponent or DEFAULT_OPPONENT, by=entry.by or USUAL_BY)
 
 
 def drill_after(entry: Entry, played: str) -> CardDrill:
-    """The turn that follows those cards in a deal. It is an InputError if I have no card to lay."""
+    """Returns a drill of choosing my next card in a deal, once the cards in `played` are laid.
+    Raises InputError if I have no card to lay then, or there are more than two players."""
     entry = throw_again(entry)._replace(throw=entry.throw, starter=entry.starter)
     play, rules, at_lead = with_play(entry, played).play, entry.rules, position_at_lead(entry)
     assert play
@@ -113,7 +118,8 @@ def drill_after(entry: Entry, played: str) -> CardDrill:
 
 
 def drill_at(entry: Entry, number: int) -> CardDrill:
-    """The turn at which the card of that number, from 1, was laid in a deal of a log."""
+    """Returns a drill that replays my choice of card `number` in a logged deal, counting both
+    players' cards from 1. Raises InputError if I did not lay that card."""
     plays = entry.play.plays if entry.play else []
     cards = [at for at, laid in enumerate(plays) if laid.card != "go"]
     mine = [str(n) for n, at in enumerate(cards, 1) if plays[at].player == entry.role]
@@ -124,7 +130,8 @@ def drill_at(entry: Entry, number: int) -> CardDrill:
 
 
 def drills_from(mistakes: Sequence[Decision], of_cards: bool) -> Iterator[Entry | CardDrill]:
-    """The throws, or the cards, that were chosen wrongly, each once."""
+    """Yields a drill for each distinct mistake, so that the player can try it again: for mistakes
+    in the play if `of_cards`, and otherwise for those in the throw."""
     seen = set()
     for entry, _, _, turn in mistakes:
         choice = throw_again(entry), turn and (turn.held, turn.laid)
@@ -134,7 +141,8 @@ def drills_from(mistakes: Sequence[Decision], of_cards: bool) -> Iterator[Entry 
 
 
 def _some_choice(random: Random, wanted: Wanted) -> CardDrill | None:
-    """Plays a deal up to one of my first three choices, and returns that turn if it comes."""
+    """Plays a random deal up to one of my first few choices of card, and returns it as a drill. It
+    returns None if the play ends before that choice comes."""
     rules, role, position = wanted.rules, random.choice(wanted.roles), wanted.score(random)
     state = GameState(rules, first_dealer=int(role == "pone"), scores=position or (0, 0))
     name = opponent_from(wanted.opponent, rules, position is not None).name

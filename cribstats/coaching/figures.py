@@ -30,7 +30,8 @@ class Valued(Protocol):
 
 
 def gap(figure: float, other: float, digits: int = 2) -> float:
-    """How far one figure is above another, when both are printed to so many decimals.
+    """Returns `figure` less `other`, rounding each first, so that a printed difference agrees with
+    the two printed figures.
 
     >>> gap(1.004, 0.996), gap(1.006, 1.004)
     (0.0, 0.01)
@@ -68,21 +69,25 @@ class Points(NamedTuple):
 
 
 def points_of(option: Option, by: str) -> Points:
-    """A throw's points, rounded so that they add up. The crib takes up what rounding leaves over,
-    so that equal hands look equal and the order of the throws shows."""
+    """Returns a throw's hand, crib, net, pegging and total, rounded so that they add up in print.
+    The crib absorbs the rounding, so equal hands look equal and the order of the throws shows."""
     hand, pegging = round(option.hand, 2), round(option.pegging, 2)
     net = round(option.net, 2) if by == "net" else gap(option.total, pegging)
     return Points(hand, gap(net, hand), net, pegging, round(net + pegging, 2))
 
 
 def gains_of(better: Option, worse: Option, by: str) -> Points:
-    """What one throw gains on another in each figure."""
+    """Returns how far the `better` throw is ahead of the `worse` in hand, crib, net, pegging and
+    total. They are differences of rounded figures, so an explanation agrees with the table."""
     return Points(*map(gap, points_of(better, by), points_of(worse, by)))
 
 
 class PrintedCost(NamedTuple):
-    """What a choice loses. Stakes that give nothing for a skunk still weigh one at a hundredth of
-    a win. No figure shows that weight, so it is named apart."""
+    """What a choice loses against the best, rounded for printing.
+
+    Stakes that give nothing for a skunk still weigh one at a hundredth of a win. No column shows
+    that weight, so its part of the cost is kept apart in `for_skunks`.
+    """
 
     by: str
     lost: float  # in the figure that `by` names
@@ -108,8 +113,8 @@ class PrintedCost(NamedTuple):
 
 
 def cost_of(best: Valued, other: Valued, by: str) -> PrintedCost:
-    """What one throw or card loses to the best, as the gap between their printed figures. `by`
-    names the figure: the stakes, or `total` for a throw's points and `value` for a card's."""
+    """Returns what a throw or card loses to the best, as the difference of their printed figures.
+    `by` names the attribute to compare, such as "win", a throw's "total" or a card's "value"."""
     ahead, behind = getattr(best, by), getattr(other, by)
     lost = gap(ahead, behind, _digits(by)) or _trace_of(ahead - behind)
     if by not in PLAYED_FOR:
@@ -122,7 +127,8 @@ def cost_of(best: Valued, other: Valued, by: str) -> PrintedCost:
 
 
 def total_cost(costs: Sequence[PrintedCost], by: str, games: int = 1) -> PrintedCost:
-    """The sum of some printed costs, or its average over so many games."""
+    """Adds up the rounded costs of some choices, and divides by `games`. A review's total then
+    agrees with the costs that it lists."""
     lost, for_skunks = fsum(cost.lost for cost in costs), fsum(cost.for_skunks for cost in costs)
     return PrintedCost(by, _rounded(lost / games, by), _rounded(for_skunks / games, by))
 
@@ -137,5 +143,6 @@ def _trace_of(loss: float) -> float:
 
 
 def _digits(by: str) -> int:
-    """The decimals to which a figure is printed: three for stakes, and two for points."""
+    """Returns how many decimals to round the figure named `by` to: three for a chance of winning,
+    game points or net games, and two for points."""
     return 3 if by in PLAYED_FOR else 2

@@ -52,7 +52,8 @@ class Grade(NamedTuple):
 
     @property
     def games_lost(self) -> float:
-        """The loss as a share of a game, roughly, whatever its measure."""
+        """Roughly the fraction of a game that the choice loses. It puts losses in points and in
+        winning chances on one scale, for the coach to decide whether to warn."""
         if self.measure in PLAYED_FOR:
             return self.loss / PLAYED_FOR[self.measure].prizes[0]
         return self.loss * POINT
@@ -72,7 +73,8 @@ class Situation(NamedTuple):
         return self.position.needs(self.opponent.rules)
 
     def why(self, aim: Aim) -> str:
-        """The clause that says why this score calls for that aim."""
+        """Returns a clause on why the score calls for an aim, such as "they need only 3" for "stop
+        them pegging out". It goes into the reason for a choice late in a game."""
         need, their_need = self.needs
         return {
             "peg out": f"you must peg {need} before they count their hand",
@@ -82,10 +84,10 @@ class Situation(NamedTuple):
         }[aim]
 
     def least_mistake(self, choices: Sequence[Valued], slack: float = 0) -> float:
-        """The least difference between two choices, at these stakes, that is called a mistake.
+        """Returns the smallest loss between `choices` that is graded as a mistake at this score.
 
-        Winning, skunking and escaping a skunk each add the network's error and the `slack`, as
-        far as they are still in doubt.
+        A smaller one may be only the endgame network's error. The chances of winning, of skunking
+        and of being skunked each add that error and the `slack`, as far as they are in doubt.
         """
         prizes = np.array(PLAYED_FOR[self.by].prizes)
         network_shares = Forecaster(self.opponent).champion_shares(*self.position, self.role)
@@ -97,7 +99,8 @@ class Situation(NamedTuple):
         return skunk_play(one, other, self.by, self.position, self.opponent.rules)
 
     def skunk_habit(self, best: Valued, chosen: Valued) -> str | None:
-        """The habit behind a mistake, if it has to do with a skunk."""
+        """Names the bad habit behind choosing `chosen` over `best`, such as "risking a skunk", for
+        a review's list of habits. It is None if the mistake is not about a skunk."""
         if (missed := self.skunk_play(best, chosen)) and missed.decides:
             return "passing up a skunk" if missed.to_give else "risking a skunk"
         if sought := self.skunk_play(chosen, best):
@@ -105,13 +108,15 @@ class Situation(NamedTuple):
         return None
 
     def may_end_here(self, choices: Sequence[Valued]) -> bool:
-        """Whether this deal may be the last, and the game hangs on it."""
+        """Returns whether the game may end in this deal with its winner still in doubt. If so, a
+        choice is explained by who goes out first rather than by average points."""
         is_late = Forecaster(self.opponent).chance_of_last_deal(self.position, self.role) >= _SELDOM
         return is_late and any(in_doubt(choice.win) for choice in choices)
 
 
 def aim_of(best: Endings, other: Endings, role: Role) -> Aim:
-    """The aim, such as pegging out, that explains most of the best choice's extra wins."""
+    """Returns the aim, such as "peg out", that accounts for most of the best choice's extra wins,
+    given how the game may end after each choice. The explanation is built on that aim."""
     half_the_gain, may_go_on = (best.win - other.win) / 2, best.another_deal > _SELDOM
     win_later = best.win_later / best.another_deal if may_go_on else 0.5
     gained, denied = best.out - other.out, other.they_are_out - best.they_are_out
@@ -132,7 +137,8 @@ def aim_of(best: Endings, other: Endings, role: Role) -> Aim:
 
 
 def how_often(aim: Aim, best: Endings, other: Endings) -> str:
-    """A clause on how much better the best choice serves an aim of this deal."""
+    """Returns a clause that compares how often two choices achieve an aim, such as "you peg out 40%
+    of the time rather than 31%"."""
     what, field = {
         "peg out": ("you peg out", "peg_out"),
         "stop them pegging out": ("they peg out", "they_peg_out"),

@@ -39,7 +39,8 @@ class Step(NamedTuple):
 
 
 class Shares(NamedTuple):
-    """A game's chance of winning at its `start`, five changes in it, and their sum `end`."""
+    """A game's result split into luck and skill, as changes in my chance of winning. The chance at
+    the `start` and the five changes add up to the chance at the `end`."""
 
     start: float
     deal: float  # luck in the cards dealt
@@ -86,7 +87,8 @@ class ReviewedGame(NamedTuple):
 
 
 def score_card(games: Sequence[ReviewedGame]) -> dict[str, int] | None:
-    """A club's totals for the games whose final scores are recorded, or None if there are none."""
+    """Returns the totals of a club's score card: games, wins, game points, spread and skunks. Only
+    games with recorded final scores count, and it is None if there are none."""
     ended = [game for game in games if game.spread is not None]
     won = [game for game in ended if game.deals[-1].entry.won]
     lost = [game for game in ended if not game.deals[-1].entry.won]
@@ -102,7 +104,8 @@ def score_card(games: Sequence[ReviewedGame]) -> dict[str, int] | None:
 
 
 def games_of(deals: Sequence[ReviewedDeal]) -> list[ReviewedGame]:
-    """Groups deals into games. Deals with no score and no game's name form one group."""
+    """Splits a log's consecutive deals into games, each with its result and its luck and skill. A
+    run of deals with no score and no game name counts as one game."""
     runs: list[list[ReviewedDeal]] = []
     for deal in deals:
         if runs and same_game(runs[-1][-1].entry, deal.entry):
@@ -119,7 +122,8 @@ def games_of(deals: Sequence[ReviewedDeal]) -> list[ReviewedGame]:
 
 
 def mean_shares(games: Sequence[ReviewedGame]) -> Shares:
-    """The average of the `shares` of those games that have them. At least one must."""
+    """Averages each game's split of its result into luck and skill, for a review's summary. Games
+    with no such split are skipped, and at least one must have it."""
     return Shares(*map(fmean, zip(*(game.shares for game in games if game.shares), strict=True)))
 
 
@@ -199,7 +203,8 @@ class Group(NamedTuple):
     rates: list[Rate]
 
     def loss_like(self, overall: Rate) -> float | None:
-        """The mean loss of this group's decisions of the same part and measure, if it has any."""
+        """Returns this group's mean loss on the kind of decision that `overall` covers (throws or
+        cards, in one unit), so that groups can be compared. It is None if the group has none."""
         alike = (rate for rate in self.rates if rate[:2] == overall[:2])
         return next((rate.mean_loss for rate in alike), None)
 
@@ -213,7 +218,8 @@ class Luck(NamedTuple):
 
 
 class Review:
-    """The totals of some reviewed deals. Practice is kept apart in `drills`, if there is more.
+    """The totals of some reviewed deals. If there are both real deals and practice, the practice
+    gets a review of its own in `drills`.
 
     `opponent` is whom all of them were graded against, unless each row had its own.
     """
@@ -235,7 +241,8 @@ class Review:
 
     @property
     def thrown(self) -> list[ReviewedDeal]:
-        """The deals in which the player chose the throw."""
+        """The deals that count towards statistics on throws: all but drills of the play, in which
+        the throw was made for the player."""
         return [deal for deal in self.deals if not deal.entry.is_card_drill]
 
     @property
@@ -253,7 +260,8 @@ class Review:
         return [mistake for _, mistakes in alike for mistake in islice(mistakes, top)]
 
     def games_in(self, measure: str) -> int:
-        """How many games were played for this `measure`, such as "win", for averages a game."""
+        """Counts the scored games that were graded in `measure`, such as "win". It is the divisor
+        that turns a total cost into a cost per game."""
         return sum(game.deals[0].throw.measure == measure for game in self.scored_games)
 
 
@@ -262,7 +270,8 @@ def decisions_in(deals: Iterable[ReviewedDeal]) -> list[Decision]:
 
 
 def mistakes_in(deals: Iterable[ReviewedDeal]) -> list[Decision]:
-    """The mistakes in some deals, costliest first, with those at a score before the rest."""
+    """Returns the decisions that were graded as mistakes, grouped by the unit of their loss (with
+    points last), and costliest first within each unit."""
     mistakes = [decision for decision in decisions_in(deals) if decision.grade.habit]
     return sorted(mistakes, key=lambda one: (MEASURES.index(one.grade.measure), -one.grade.loss))
 
@@ -280,7 +289,8 @@ def rates_of(deals: Sequence[ReviewedDeal]) -> list[Rate]:
 
 
 def groups_of(deals: Sequence[ReviewedDeal], name_of: Callable[[ReviewedDeal], str]) -> list[Group]:
-    """Groups deals by `name_of`, in order of first appearance, keeping drills apart."""
+    """Groups deals by `name_of` and gives each group's error rates, so that a review can compare
+    them. Groups are in order of first appearance, and drills are kept apart from real deals."""
     real = {name_of(deal) for deal in deals if not deal.entry.is_practice}
     groups: dict[str, list[ReviewedDeal]] = {}
     for deal in deals:

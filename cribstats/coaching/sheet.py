@@ -1,4 +1,4 @@
-"""The figures of the sheet to take to the club.
+"""Works out the figures of the sheet, a printable reference to take to the club.
 
 What `odds` says depends little on who is ahead, or on how either player stands to par. It depends
 on how far the game has gone, so the rule goes by the two scores added together.
@@ -54,7 +54,8 @@ def board_rule(opponent: Opponent, role: Role) -> list[Stretch]:
 
 
 def _stances_by_total(opponent: Opponent, role: Role) -> dict[int, list[Stance]]:
-    """What `odds` says at every score that the rule covers."""
+    """Returns the advice of `odds` (offence, defence or balanced) at each fairly close score before
+    the last deal, grouped by the sum of the two scores. The sheet's board rule sums these up."""
     stances = defaultdict(list)
     for own, theirs in product(range(opponent.rules.target - LAST_HOLES), repeat=2):
         if abs(own - theirs) <= WIDEST_LEAD:
@@ -64,7 +65,8 @@ def _stances_by_total(opponent: Opponent, role: Role) -> dict[int, list[Stance]]
 
 
 def _safe_stance(stances: list[Stance]) -> Stance:
-    """Play on or play off, if most of these scores say so and none the opposite; else balanced."""
+    """Returns one stance for the reference sheet to advise at a group of scores: offence or defence
+    if most call for it and none for the opposite, and otherwise balanced."""
     leanings = [stance for stance in stances if stance != "balanced"]
     is_clear = len(set(leanings)) == 1 and len(leanings) > len(stances) / 2
     return leanings[0] if is_clear else "balanced"
@@ -88,10 +90,11 @@ class _EveryThrow(NamedTuple):
 
 
 def rules_of_thumb(opponent: Opponent, role: Role, cribs: np.ndarray) -> Iterator[RuleOfThumb]:
-    """Yields each rule with its cost. `cribs[rank, rank]` is the sheet's table of cribs.
+    """Yields each of the reference sheet's rules of thumb for the throw, with what it costs.
 
-    Ways to choose come first: each is all that the player goes by. After them come things to
-    avoid, where the player is taken to choose well among the throws that are left.
+    `cribs[rank, rank]` is the average crib for each throw. The first rules, such as "keep the most
+    points", pick the throw by themselves. The rest, such as "never throw a five", only rule throws
+    out, and the player is taken to choose the best that is left.
     """
     throws = _every_throw(opponent, role)
     low, high = np.moveaxis(throws.thrown, 2, 0)
@@ -116,7 +119,11 @@ def rules_of_thumb(opponent: Opponent, role: Role, cribs: np.ndarray) -> Iterato
 def _measured(
     rule: str, role: Role, throws: _EveryThrow, left: np.ndarray, chooses_well: bool
 ) -> RuleOfThumb:
-    """Scores a rule of thumb. `left[deal, throw]` is True for the throws that it allows."""
+    """Measures a rule of thumb for the throw: how often it applies and is right, and its cost.
+
+    `left[deal, throw]` is True for the throws that it allows. The player takes the best of those if
+    `chooses_well`, and otherwise one at random.
+    """
     if chooses_well:
         lost = np.where(left, throws.loss, np.inf).min(axis=1)
         right = lost == 0
@@ -140,7 +147,8 @@ def _every_throw(opponent: Opponent, role: Role) -> _EveryThrow:
 
 
 def _points_held(size: int) -> np.ndarray:
-    """What each keep of that size counts before the cut, as [keep]."""
+    """Returns the points in each set of `size` ranks without a starter, as [keep]. Rules of thumb
+    such as "keep the most points" go by these."""
     keeps = (unsuited_hand(ranks) for ranks in rank_sets(size).tolist())
     return np.array([itemise(keep, crib=False).total for keep in keeps])
 
@@ -169,7 +177,8 @@ class SheetFacts(NamedTuple):
 
 
 def sheet_facts(stranger: Opponent, champion: Opponent) -> SheetFacts:
-    """Works out the sheet: points against the `stranger`, and the board as `champion` plays it."""
+    """Works out the figures of the printable reference sheet. Cribs, leads and rules of thumb are
+    against `stranger`; par holes and when to play on or off are against `champion`."""
     roles = stranger.rules.roles
     cribs = {role: _crib_table(stranger, role) for role in roles}
     # Rounded, since a player has only the printed figures to go by.

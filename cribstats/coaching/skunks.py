@@ -42,7 +42,7 @@ class SkunkPlay(NamedTuple):
 
     @property
     def stake(self) -> str:
-        """A clause that says what is at stake."""
+        """A clause for the reason for a choice, such as "they need 5 more to escape a skunk"."""
         return f"{'they' if self.to_give else 'you'} need {self.short} more to escape a skunk"
 
     @property
@@ -54,7 +54,8 @@ class SkunkPlay(NamedTuple):
 def skunk_play(
     one: Valued, other: Valued, by: str, position: Position, rules: Rules
 ) -> SkunkPlay | None:
-    """What the `one` choice does about a skunk, if it clearly does better than the other."""
+    """Compares two choices by their chance of giving a skunk (if I lead) or of escaping one, for
+    use in a reason. Returns None unless `one` is clearly the better at that."""
     to_give = position.own > position.opponent
     chance, otherwise = ((each.skunk if to_give else each.skunked) or 0 for each in (one, other))
     gain = chance - otherwise if to_give else otherwise - chance
@@ -67,7 +68,8 @@ def skunk_play(
 
 
 def skunk_race(chance: float, position: Position, rules: Rules) -> str:
-    """The aim in a race for a skunk, as words that follow "play to"."""
+    """Returns advice on giving or escaping a skunk, such as "get past 90: you need 5 more holes,
+    and are skunked 30% of the time". It is worded to follow "play to" or "try to"."""
     line = rules.skunk_line
     short, how_often = counted(line + 1 - min(position), "more hole"), percent(chance, 0)
     if position.own > position.opponent:
@@ -84,7 +86,7 @@ def all_but_decided(chance: float, position: Position, rules: Rules) -> str:
 
 
 def more_often(what: str, chance: float, otherwise: float) -> str:
-    """A clause such as "you peg out 40% of the time rather than 31%"."""
+    """Words a comparison of two chances, as "you peg out 40% of the time rather than 31%"."""
     digits = int(abs(chance - otherwise) < 0.01)
     return f"{what} {percent(chance, digits)} of the time rather than {percent(otherwise, digits)}"
 
@@ -105,7 +107,8 @@ def skunks_shown(choices: Sequence[Valued], by: str) -> list[str]:
 
 
 def figure_at_issue(choices: Sequence[Valued], by: str) -> str:
-    """The column to compare choices by: `by`, or a skunk's if the game is all but decided."""
+    """Returns the name of the figure by which to show how choices differ: `by`, or "skunk" or
+    "skunked" if the winner is all but decided and a skunk is likely enough to mention."""
     skunks = skunks_shown(choices, by)
     return skunks[0] if skunks and not in_doubt(choices[0].win) else by
 
@@ -115,7 +118,8 @@ def figure_text(value: float, name: str) -> str:
 
 
 def chance_columns(choices: Sequence[Valued], by: str) -> dict[str, list[str]]:
-    """A table's cells, by heading. A chance that is all but settled in every row is left out."""
+    """Returns the columns that a table of throws or cards gains with a score, as cells by heading:
+    win, skunks, and game points or net games. A chance that is all but settled is left out."""
     columns = {}
     for name in ["win", *skunks_shown(choices, by), *([by] if by in _HEADINGS else [])]:
         figures = [getattr(choice, name) for choice in choices]
@@ -125,14 +129,16 @@ def chance_columns(choices: Sequence[Valued], by: str) -> dict[str, list[str]]:
 
 
 def chances_key(choices: Sequence[Valued], by: str) -> list[str]:
-    """Sentences on what `chance_columns` shows."""
+    """Returns sentences for the key under a table of throws or cards, which explain its columns for
+    skunks, game points or net games."""
     shown = chance_columns(choices, by)
     giving = ["Skunk is your chance of giving one."] if "skunk" in shown else []
     return giving + ([_KEYS[by]] if by in _KEYS and shown.keys() - {"win"} else [])
 
 
 def your_chances(choices: Sequence[Valued], by: str) -> str:
-    """A sentence on my chances after the best of the choices, which comes first."""
+    """Returns the advice's sentence on the chance of winning, and of a skunk if one is likely,
+    after the best choice. That must be the first of `choices`."""
     best = choices[0]
     told = [
         f", and {FIGURES[name].removeprefix('chance ')} {percent(getattr(best, name))}"

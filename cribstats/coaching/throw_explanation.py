@@ -103,7 +103,8 @@ class EachRole(Document, tuple[ThrowExplanation | ThrowComparison, ...]):
 
 
 def why_best(ranked: RankedThrows, best: Option, other: Option | None) -> str:
-    """The reason for a throw, with its margin over another."""
+    """Returns sentences that advise the `best` throw, say why it beats `other`, and give what
+    `other` would cost."""
     if other is None or other.rank == 1:
         return "Every throw comes to the same."
     opening = f"Throw {best.discard} and keep {best.keep}"
@@ -112,7 +113,8 @@ def why_best(ranked: RankedThrows, best: Option, other: Option | None) -> str:
 
 
 def explain_throw(ranked: RankedThrows, with_lead: bool = True) -> ThrowExplanation:
-    """Explains the best throw. Naming the best lead takes a search, and most of the time."""
+    """Explains the best throw in remarks and tables, for `discard --explain`. `with_lead` also
+    names pone's best lead, which needs a search that takes most of the running time."""
     values, best, other, position = ranked.values, ranked.best, ranked.runner_up, ranked.position
     rules, both = values.opponent.rules, [best, *filter(None, [other])]
     endings = {}
@@ -155,7 +157,8 @@ def explain_throw(ranked: RankedThrows, with_lead: bool = True) -> ThrowExplanat
 
 
 def compare_throws(ranked: RankedThrows, other: Option) -> ThrowComparison:
-    """The best throw against another, cut by cut. The best itself is set against the runner-up."""
+    """Compares the best throw with `other` on each rank of starter, for `discard --compare`. If
+    `other` is the best, it is compared with the runner-up."""
     best, other = (other, ranked.runner_up or other) if other.rank == 1 else (ranked.best, other)
     scored = ranked.by in WIN_COLUMNS
     name = skunks.figure_at_issue([best, other], ranked.by) if scored else ranked.by
@@ -192,7 +195,11 @@ def compare_throws(ranked: RankedThrows, other: Option) -> ThrowComparison:
 def where_better(
     best: str, other: str, gains: dict[str, float], scored: bool, when: str, always: str
 ) -> Iterator[str]:
-    """Sentences on the cuts or replies at which each of two choices is clearly the better."""
+    """Yields sentences on the starters or replies for which each of two choices is clearly better.
+
+    `gains` is the lead of `best` over `other` for each of them: in points, unless `scored`. `when`
+    introduces a list of them ("on a cut of"), and `always` stands for all ("on any cut").
+    """
     least = 0.005 if scored else 0.05
     ahead = [name for name, gain in gains.items() if gain >= least]
     behind = [name for name, gain in gains.items() if gain <= -least]
@@ -255,7 +262,8 @@ def _ways_to_win(endings: Endings, is_dealer: bool) -> str:
 
 
 def _out_on_the_hand(ranked: RankedThrows, need: int) -> str:
-    """A sentence on the cuts with which my hand, with his heels, is enough to win."""
+    """Returns a sentence, for the explanation of a late throw, on which starters give the best keep
+    the `need` points that win the game. The dealer's 2 for his heels count too."""
     values, is_dealer = ranked.values, ranked.best.role == "dealer"
     points, possible = hand_with_heels(ranked, ranked.best), values.starters > 0
     enough = possible & (points >= need)
@@ -284,7 +292,8 @@ def _out_on_the_hand(ranked: RankedThrows, need: int) -> str:
 
 
 def _best_leads(ranked: RankedThrows) -> list[str]:
-    """The best lead from the best keep, and any that tie or all but tie with it."""
+    """Returns pone's best opening lead after the best throw, and then any that are about as good,
+    for the explanation of the throw to name."""
     values, place = ranked.values, ranked.places[0]
     keep, suited = values.keeps[place], values.hand.suited
     turn = Turn.before_the_play(PONE, keep, values.throws[place], suited)
@@ -316,7 +325,8 @@ def _on_a_cut(ranked: RankedThrows, option: Option, rank: Rank, figure: str) -> 
 
 
 def _ending_percents(endings: Endings) -> list[str]:
-    """The six endings in per cent, rounded so that the wins add up to the chance of winning."""
+    """Returns table cells for the chances of the three ways to win and the three ways to lose, in
+    whole per cent. They are rounded so that the wins add up to the chance of winning."""
     return percents_of(endings[:3]) + percents_of(endings[3:], total=gap(1, endings.win))
 
 

@@ -30,7 +30,8 @@ _BREAKING = {
 
 
 def grade_throw(ranked: RankedThrows, throw: tuple[Card, ...]) -> Grade:
-    """Grades a throw. `ranked` must be in order of the stakes, or with no score of `total`."""
+    """Grades the player's throw: what it lost against the best and, if it was a mistake, why.
+    `ranked` must be ordered by what the game is played for, or with no score by "total"."""
     choice, board = ranked.option_for(throw), situation_of(ranked)
     best = choice if choice.rank == 1 else ranked.best
     loss, cost = ranked.cost_of(choice), cost_of(best, choice, ranked.by)
@@ -49,7 +50,8 @@ def grade_throw(ranked: RankedThrows, throw: tuple[Card, ...]) -> Grade:
 
 
 def situation_of(ranked: RankedThrows) -> Situation | None:
-    """The score and the stakes, or None unless the throws are ordered by stakes."""
+    """Returns the score, role, opponent and stakes, which grading a throw at a score needs. It is
+    None if there is no score, or the throws are ranked by points."""
     if ranked.position is None or ranked.by not in PLAYED_FOR:
         return None
     return Situation(ranked.position, ranked.values.role, ranked.values.opponent, ranked.by)
@@ -69,14 +71,16 @@ def throw_reason(ranked: RankedThrows, best: Option, other: Option) -> Reason:
 
 
 def endings_of(ranked: RankedThrows, option: Option) -> Endings:
-    """How the game may end after a throw. It needs a score."""
+    """Returns the chance of each way to win or lose after a throw (pegging out, counting out, or in
+    a later deal), for explaining a throw late in a game. `ranked` must have a score."""
     assert ranked.position
     forecaster, place = Forecaster(ranked.values.opponent), ranked.place_of(option)
     return forecaster.endings(ranked.values, place, ranked.position, option.win or 0)
 
 
 def hand_with_heels(ranked: RankedThrows, option: Option) -> np.ndarray:
-    """The points of a throw's hand plus his heels, for each starter."""
+    """Returns the kept hand's points for each of the 52 starters, plus the dealer's 2 for a jack.
+    It shows which cuts would put the player out."""
     points: np.ndarray = ranked.values.hands[ranked.place_of(option)].copy()
     if option.role == "dealer":
         points[cards_of_rank(JACK)] += HEELS
@@ -84,7 +88,8 @@ def hand_with_heels(ranked: RankedThrows, option: Option) -> np.ndarray:
 
 
 def crib_matters(option: Option, need: int, their_need: int) -> bool:
-    """Whether the dealer is far enough from out to have any use for the crib."""
+    """Returns whether the dealer is far enough from winning for the crib to count. If not, the
+    explanation of a throw leaves the crib out. `need` is the points that I need to win."""
     return (need - option.hand_min if option.role == "dealer" else their_need) > _NO_CRIB
 
 
@@ -103,7 +108,8 @@ class _TwoThrows:
         return Reason(f"throw {self._best.discard} and keep {self._best.keep}", aim, how, habit)
 
     def on_points(self) -> Reason:
-        """The reason in points: what the better throw gains, and what it gives up."""
+        """Explains the better throw by average points: what it gains and what it gives up in hand,
+        crib and pegging."""
         gains = self._gains
         parts = sorted(gains, key=lambda part: -abs(gains[part]))
         good, bad = ([part for part in parts if gains[part] * sign > 0] for sign in (1, -1))
@@ -119,7 +125,8 @@ class _TwoThrows:
         return self.reason(aim, f"That {how}.", self._habit(main))
 
     def late(self, board: Situation) -> Reason:
-        """The reason in a deal that may be the last: how the keep helps to win it."""
+        """Explains the better throw when the game may end in this deal: how its keep helps me to go
+        out first, or holds the opponent short."""
         ranked, (need, their_need) = self._ranked, board.needs
         both, is_dealer = (self._best, self._other), board.role == "dealer"
         enough = [ranked.values.starters @ (hand_with_heels(ranked, one) >= need) for one in both]
@@ -146,12 +153,14 @@ class _TwoThrows:
         return self.reason(f", as {board.why(aim)}", how, habit)
 
     def since(self, parts: list[str]) -> str:
-        """A "since" clause on the better throw's largest gain among hand, crib or pegging."""
+        """Returns a clause to end a reason, such as ", since that pegs 0.30 better", on the better
+        throw's largest gain among `parts` (hand, crib, pegging). It is empty if none gains."""
         part = self._largest(parts)
         return f", since that {self._phrase(part)}" if self._gains[part] > 0 else ""
 
     def _for_the_spread(self) -> Reason:
-        """The reason for a throw that is better at the score, though it averages no more."""
+        """Explains a throw that is better at this score though it averages fewer points: its hand
+        is either safer or has more chance of a big count."""
         best, other = self._best, self._other
         how = (
             f"That hand counts {best.hand_min} to {best.hand_max}, and keeping {other.keep} counts "
@@ -180,7 +189,8 @@ class _TwoThrows:
         return f"puts {size} {more} in your crib"
 
     def _habit(self, part: str) -> str:
-        """Names the habit by which the worse throw loses in hand, crib or pegging."""
+        """Names the bad habit behind the worse throw, such as "feeding their crib", for a review's
+        list of habits. `part` is where it loses: "hand", "crib" or "pegging"."""
         throws, is_pone = self._ranked.values.throws, self._best.role == "pone"
         few_fives, fives = (ranks_of(throws[place]).count(FIVE) for place in self._places)
         if is_pone and fives > few_fives and self._gains["crib"] > 0:
@@ -190,7 +200,8 @@ class _TwoThrows:
         return "overlooking pegging" if part == "pegging" else self._habit_in_hand()
 
     def _habit_in_hand(self) -> str:
-        """The habit that loses points in hand. Only what was dealt counts as broken up."""
+        """Names the bad habit behind a throw that keeps a worse hand, such as "breaking runs". It
+        is "overlooking the cut" if the throw gave up nothing that was already in the hand."""
         values, (better, worse), source = self._ranked.values, self._places, self._source
 
         def count(cards: tuple[Card, ...]) -> int:
