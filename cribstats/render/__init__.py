@@ -1,4 +1,4 @@
-"""Turns records into something to look at, a file a command, and computes nothing.
+"""Turns results into text, tables and pictures, with about one file for each command.
 
 Most give blocks, which `formats/blocks.py` sets for a terminal or as HTML. `pages.py` fills the
 `templates/`, and `charts/` draws with matplotlib.

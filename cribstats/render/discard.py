@@ -20,7 +20,8 @@ _GOALS = {
 
 
 def discard_lines(rankings: Sequence[RankedThrows], top: int | None) -> list[str]:
-    """All that `discard` prints: each role's advice, then each role's table, then a key."""
+    """Returns the lines that `discard` prints: the advice for each role, then each role's table of
+    its `top` throws, then a key."""
     lines = [line for ranked in rankings for line in wrapped(headline(ranked), hang="  ")]
     lines += ["", *wrapped(setting_of(rankings[0].values))]
     for ranked in map(RankedThrows.distinct, rankings):
@@ -49,7 +50,8 @@ def _loss(option: Option, ranked: RankedThrows) -> str:
 
 
 def _points(option: Option, ranked: RankedThrows) -> dict[str, str]:
-    """The cells for a throw's points. With a score there are fewer, to make room for chances."""
+    """Returns a throw's points as table cells, by column heading. With a score the hand, range and
+    crib are left out, to make room for the chances of winning."""
     points = points_of(option, ranked.by)
     crib = points.crib / ranked.values.crib_share
     net, pegging, total = f"{points.net:z.2f}", f"{points.pegging:+z.2f}", f"{points.total:z.2f}"
@@ -77,7 +79,8 @@ def headline(ranked: RankedThrows) -> str:
 
 
 def setting_of(values: ThrowValues) -> str:
-    """Some sentences on what was assumed: the cards, the game and the opponent."""
+    """Returns the sentences that tell the reader what the advice on a throw assumes: the hand, the
+    variant, the opponent, and whether suits are known."""
     text, opponent = f"Hand {values.hand}", values.opponent
     if opponent.rules.name != "standard":
         text += f", {opponent.rules.name} game"

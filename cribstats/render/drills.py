@@ -1,4 +1,4 @@
-"""What a coach asks, hints and says of the answer."""
+"""Words the questions, hints, verdicts and summaries of drills."""
 
 from collections.abc import Mapping, Sequence
 
@@ -49,7 +49,8 @@ def throw_hint(ranked: RankedThrows) -> tuple[str, Table]:
 
 
 def card_hint(ranked: RankedCards) -> tuple[str, Table]:
-    """The best card in a sentence, with its reason if there is one, and the table of cards."""
+    """Returns a hint for a drill or a game: text that names the best card to lay, with the reason
+    if there is one, and the table of all legal cards."""
     has_a_reason = ranked.prospects and len(ranked.tied_for_best) < len(ranked.advice)
     return why_best_card(ranked)[0] if has_a_reason else what_to_lay(ranked), card_table(ranked)
 
@@ -62,7 +63,8 @@ def count_hint(score: Score) -> str:
 
 
 def throw_verdict(ranked: RankedThrows, grade: Grade) -> tuple[str, str, Table]:
-    """How good a throw was, why, and the best few beside it."""
+    """Returns the feedback on a throw in a drill: a short verdict, the reason, and a table of the
+    best few throws with the player's own."""
     ranked = ranked.distinct()
     choice = next(option for option in ranked.options if option.discard == grade.choice)
     shown = [option for at, option in enumerate(ranked.options) if at < _SHOWN or option == choice]
@@ -74,7 +76,8 @@ def throw_verdict(ranked: RankedThrows, grade: Grade) -> tuple[str, str, Table]:
 
 
 def card_verdict(ranked: RankedCards, grade: Grade) -> tuple[str, str, Table]:
-    """How good a card was, why, and all the others beside it."""
+    """Returns the feedback on a card laid in a drill: a short verdict, the reason, and a table of
+    all the legal cards."""
     table = card_table(ranked)
     if grade.habit:
         return f"That costs {grade.cost}.", grade.reason or "", table
@@ -84,7 +87,8 @@ def card_verdict(ranked: RankedCards, grade: Grade) -> tuple[str, str, Table]:
 
 
 def to_share(day: str, grade: Grade) -> str:
-    """The result of today's hand, in words that do not give the answer away."""
+    """Returns a message for the player to share with friends, on how they did at the site's hand of
+    the day. It does not give the best throw away."""
     behind = f"my throw was {grade.cost} behind the best"
     result = behind if grade.loss else "I found the best throw"
     return f"The cribstats hand for {day}: {result}. What would you throw?"

@@ -1,4 +1,4 @@
-"""A game as it goes, told to player 0, who never hears of a card that they could not see."""
+"""Words a game as it goes, for player 0, who is never told of a card that they could not see."""
 
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
@@ -32,7 +32,8 @@ def opening(setup: Setup) -> str:
 
 
 def worth_telling(happened: Sequence[Event]) -> Iterator[Event]:
-    """Yields the events to tell: all but a "go" from the player who then pegs for it."""
+    """Yields the game's events that are to be narrated. It skips a "go" from a player who at once
+    pegs the point for the go, since the next sentence covers it."""
     for event, after in zip_longest(happened, happened[1:]):
         takes_it = after and after.kind == "go point" and after.player == event.player
         if not (event.kind == "go" and takes_it):
@@ -45,7 +46,8 @@ def ends_the_count(event: Event) -> bool:
 
 
 def sentence_for(event: Event, names: Sequence[str]) -> str:
-    """What is said at the table. There is nothing for a throw."""
+    """Narrates one event of a game, such as "Expert lays 5H: fifteen two." It returns "" for a
+    throw, which is secret."""
     name, cards, points = names[event.player], event.cards, event.points
     s = "s" if event.player != YOU else ""
     match event.kind:
@@ -115,7 +117,7 @@ def _shown_cards(show: Event, names: Sequence[str]) -> str:
 
 
 def board_lines(scores: Sequence[int], names: Sequence[str], rules: Rules) -> list[str]:
-    """A track for each side, with the skunk line marked."""
+    """Draws the cribbage board as text: a track for each side, with its peg and the skunk line."""
     holes = (rules.target - 1) // _TRACK
     sides = ["Us", "Them"] if rules.players > rules.sides else names
     skunk_line, lines = ceil((rules.skunk_line + 1) / holes), []

@@ -1,4 +1,4 @@
-"""The position before a deal."""
+"""Words the answer to `odds`: the chances of winning before a deal, and how to play the board."""
 
 from cribstats.analysis.odds import LAST_HOLES, Odds
 from cribstats.coaching.skunks import all_but_decided, in_doubt, is_worth_showing, skunk_race

@@ -31,11 +31,12 @@ def review_page(
     own_cells: Callable[[Entry], dict[str, str]],
     **shown: object,
 ) -> str:
-    """The page's HTML. `own_cells` gives the user's own columns of a deal.
+    """Returns a review as a self-contained HTML page. `own_cells` gives the cells that a deal has
+    in the user's own columns of the log.
 
-    The template also takes these, as they are `shown`: `again`, a function for the label and the
-    command that replay a mistake; the reader's `left_out` rows and `doubts`; a sentence on any
-    `sampling` of the opponent; and how many of the `top` mistakes to list.
+    `shown` is passed on to the template: `again`, a function that gives the label and the command
+    to replay a mistake; the log's `left_out` rows and the `doubts` about it; a sentence on any
+    `sampling` of the opponent; and `top`, the number of mistakes to list.
     """
     drills = review.drills.deals if review.drills else []
     ids = {id(deal.entry): f"deal-{n}" for n, deal in enumerate(review.deals + drills, 1)}
@@ -75,7 +76,8 @@ def _template(name: str) -> Template:
 
 
 def _stretches(review: Review) -> list[Group]:
-    """The games in a few runs, in their order, so that a long season's trend fits a screen."""
+    """Splits the games into at most ten consecutive groups, each with its error rates, so that a
+    long season's trend fits one chart. The list is empty if there are fewer than two games."""
     games, stretches = review.games, []
     size = max(ceil(len(games) / _MOST_STRETCHES), 1)
     for run in (games[start : start + size] for start in range(0, len(games), size)):
@@ -86,7 +88,8 @@ def _stretches(review: Review) -> list[Group]:
 
 
 def _charts(review: Review, groups: Sequence[Group]) -> dict[str, list[Bar]]:
-    """Bar charts by heading: each group's average loss, for each kind of choice."""
+    """Returns the review page's bar charts, by heading. There is one for each kind of choice
+    (throws or cards, in one unit), with a bar for each group's average loss."""
     charts = {}
     for rate in review.rates if groups else ():
         losses = {group.name or "(blank)": group.loss_like(rate) for group in groups}
@@ -105,7 +108,8 @@ def _habit_bars(review: Review, measure: str) -> list[Bar]:
 
 
 def _with_suit_symbols(text: object) -> Markup:
-    """Our own words as HTML, with coloured suit symbols. It is never given a user's text."""
+    """Escapes text as HTML and shows each card in it, such as 5H, with a coloured suit symbol. It
+    is a template filter for the program's own wording, and not for a user's text."""
 
     def card(match: re.Match[str]) -> str:
         colour = "red" if match[2] in "DH" else "black"

@@ -37,7 +37,8 @@ def what_to_lay(ranked: RankedCards, against_an_expert: str | None = None) -> st
 
 
 def card_table(ranked: RankedCards) -> Table:
-    """The table of cards. It says how often an expert lays each, if an expert mixes them."""
+    """Returns the table of the legal cards, best first, with their values and any chances of
+    winning. With no score it also shows how often an expert lays each, if the expert varies."""
     cards = ranked.advice
     columns = {"card": [card.card for card in cards]}
     columns |= chance_columns(cards, ranked.by) if ranked.position else {}
@@ -67,7 +68,8 @@ def key_to_cards(ranked: RankedCards) -> Iterator[str]:
 
 
 def whose_turn(play: WrittenPlay) -> str:
-    """A sentence on where the play stands, for when I have no card to choose."""
+    """Returns the sentence that `peg` prints in place of advice when I have no card to choose, such
+    as that I must say go, or whose turn it is."""
     count = play.state.play.count
     if play.cards_left_out:
         return f"The count is {count}, and the next card is forgotten."
@@ -87,7 +89,8 @@ def play_blocks(play: WrittenPlay, grades: Sequence[Grade]) -> list[Block]:
 
 
 def standing(play: WrittenPlay, position: Position | None) -> str:
-    """The newest cards with what they scored, the count, and the score if there is one."""
+    """Returns the status line of the site's Play screen: the last two moves with what they scored,
+    the count, and the game's score if there is one."""
     told = []
     for laid in play.plays[-2:]:
         who = {play.player: "You"}.get(laid.player, "They") if play.player else laid.player.title()

@@ -1,4 +1,4 @@
-"""Places the marks of the pictures that a page draws. Every place is in per cent of its plot."""
+"""Lays out the bars and graphs that a web page draws. Positions are in per cent of the plot."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -39,7 +39,8 @@ class GameGraph(NamedTuple):
 
 
 def game_graph(game: ReviewedGame) -> GameGraph:
-    """Plots the chance of winning through a game. Each deal has the same width."""
+    """Lays out a review's graph of the chance of winning through a game: the line, each deal's span
+    (all equally wide) and a dot for each mistake. Positions are in per cent of the plot."""
     width = 100 / len(game.deals)
     points, mistakes = [(0.0, _down(game.steps[0].win))], []
     for deal in range(len(game.deals)):
@@ -54,7 +55,8 @@ def game_graph(game: ReviewedGame) -> GameGraph:
 
 
 def bars_of(rows: Mapping[str, tuple[float, str]]) -> list[Bar]:
-    """Bars scaled to the longest, from each label's size and that size in words."""
+    """Returns the bars of a web page's bar chart, with widths in per cent of the longest. `rows`
+    maps each label to its value and the text to show for that value."""
     most = max((size for size, _ in rows.values()), default=0) or 1
     return [Bar(label, text, round(100 * size / most, 1)) for label, (size, text) in rows.items()]
 
@@ -71,12 +73,14 @@ class ThrowBars(NamedTuple):
 
 
 def throw_bars(ranked: RankedThrows) -> ThrowBars:
-    """A bar for each throw: its points in parts, or with a score its chance."""
+    """Lays out the bar that the site draws beside each throw: its points in hand, crib and pegging,
+    or with a score the figure that it is ranked by, such as the chance of winning."""
     return _chances(ranked) if ranked.by in PLAYED_FOR else _points(ranked)
 
 
 def stacked_parts(ranked: RankedThrows) -> tuple[np.ndarray, np.ndarray]:
-    """The left edges and the widths, each [throw, part], of bars of hand, crib and pegging."""
+    """Lays out a stacked bar of hand, crib and pegging for each throw, with gains right of zero and
+    losses left. Returns the left edges and the widths in points, each as [throw, part]."""
     share = ranked.values.crib_share
     points = np.array([(one.hand, share * one.crib, one.pegging) for one in ranked.options])
     gained, lost = np.maximum(points, 0), np.minimum(points, 0)

@@ -27,7 +27,8 @@ _SUMMARY_LINES = 15  # with the result of a game above it, all fits on a screen 
 
 
 def headline(review: Review) -> str:
-    """What was graded, and what the choices cost in all."""
+    """Returns a review's opening paragraph: how many throws and cards were graded, against whom,
+    and what the choices cost in all."""
     parts = [decision.grade.part for decision in review.decisions]
     made = [counted(parts.count(part), part) for part in PARTS if part in parts]
     sentences = [f"{listed(made) or 'No choices'}, against {review.opponent}."]
@@ -51,8 +52,8 @@ def practice(drills: Review) -> str:
 
 
 def closing(review: Review, place: str = "line") -> list[str]:
-    """The last paragraphs: luck, results and what was not graded. `place` is the word for where a
-    choice was, such as "line" or "deal"."""
+    """Returns a review's last paragraphs: luck, results, any improvement, and what was not graded.
+    `place` is the word that goes before a deal's number, such as "line" or "deal"."""
     texts = []
     if review.scored_games:
         texts.append(luck_and_skill(review.scored_games))
@@ -115,7 +116,8 @@ def not_graded(review: Review, place: str) -> list[str]:
 
 
 def places_in(review: Review) -> Callable[[Entry], str]:
-    """Returns a function that names a deal: by its game, or else by its line."""
+    """Returns a function that labels a deal for the reader of a review: as "Game 2, deal 3", or if
+    it is in no game by its line in the log."""
     names = {
         id(deal.entry): f"{game.title}, deal {number}"
         for game in review.games
@@ -160,7 +162,8 @@ def game_cost(game: ReviewedGame) -> str:
 
 
 def skunks_included(decisions: Iterable[Decision]) -> str:
-    """A note for a table that has one figure for each cost, if skunks are part of any."""
+    """Returns a footnote for a table of losses, which says that they include a small weight for
+    skunks. It is empty if none of these decisions' costs does."""
     weighed = any(one.grade.cost.names_skunks for one in decisions)
     return f"These losses include skunks. {SKUNKS_WEIGHT}" if weighed else ""
 
@@ -236,7 +239,8 @@ def games_table(games: Sequence[ReviewedGame]) -> Table:
 
 
 def plays_block(deals: Sequence[ReviewedDeal]) -> Block:
-    """A table of every card that was a choice, or a note that there were none."""
+    """Returns a review's table of every graded card of the play, with the best card and the loss.
+    If no card was graded, it returns a note on how to record the play."""
     cards, rows = [one for one in decisions_in(deals) if one.turn], []
     for entry, grade, _, turn in cards:
         loss = loss_text(grade.cost.in_all, grade.measure) if grade.loss else "-"
@@ -257,7 +261,8 @@ def _rates(review: Review) -> Table:
 
 
 def _name(rate: Rate, review: Review) -> str:
-    """A row's label, such as "throws". It names the measure if the review has several."""
+    """Returns the label for one kind of decision in a review's tables: "throws" or "cards". If the
+    review has losses in several units, it adds any but winning chances: "throws, no score"."""
     which = "no score" if rate.measure == "points" else unit_of(rate.measure)
     is_needed = len(review.measures) > 1 and rate.measure != "win"
     return f"{rate.part}s, {which}" if is_needed else f"{rate.part}s"
@@ -286,12 +291,14 @@ def _signed(change: float) -> str:
 
 
 def _total(decisions: Iterable[Decision], measure: str, games: int = 1) -> PrintedCost:
-    """The total cost of the decisions in one measure, or its average over so many games."""
+    """Returns the total cost of those decisions that were graded in `measure`, such as "win" or
+    "points", divided by `games`. Losses in different units cannot be added."""
     costs = [one.grade.cost for one in decisions if one.grade.measure == measure]
     return total_cost(costs, measure, max(games, 1))
 
 
 def _wins_lost(decisions: Sequence[Decision], games: int) -> float:
-    """The chance of winning that these decisions lose a game, adding costs as printed."""
+    """Returns the chance of winning that these decisions gave up, on average per game: the skill in
+    a review's luck and skill. It adds rounded costs, so as to agree with those printed."""
     at_other_stakes = sum(one.grade.win_loss for one in decisions if one.grade.measure != "win")
     return round(_total(decisions, "win", games).lost + at_other_stakes / games, 3)

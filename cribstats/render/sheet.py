@@ -64,7 +64,8 @@ def _rules(facts: SheetFacts) -> Table:
 
 
 def _board_rule(facts: SheetFacts) -> list[Block]:
-    """A row for each stretch of totals, with what each seat should do there."""
+    """Returns the reference sheet's advice on playing the board: an instruction, and a table of
+    whether dealer and pone should play on or play off, by the sum of the two scores."""
     words: dict[str, dict[Role, str]] = {}
     for role, stance, first, last, _ in facts.board_rule:
         words.setdefault(f"{first} to {last}", {})[role] = STANCE_WORDS[stance]

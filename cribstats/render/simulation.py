@@ -1,4 +1,4 @@
-"""A simulated match, or a rollout."""
+"""Words the result of a simulated match, or of a rollout: many games from one starting point."""
 
 from collections.abc import Iterator, Sequence
 
@@ -67,13 +67,15 @@ def _interval(ends: tuple[float, float], sign: str = "") -> str:
 
 
 def names_in(result: Simulation) -> list[str]:
-    """The players' names. In a rollout the first is marked, since both may be of one kind."""
+    """Returns the players' names for a simulation's table or chart. If the games began from a given
+    position, the first is marked "(first)", since the players may share a name."""
     first, *others = [player.name[-24:] for player in result.players]
     return [first + (" (first)" if result.start else ""), *others]
 
 
 def start_of(result: Simulation) -> str:
-    """Where a rollout's games began, as the end of a sentence."""
+    """Describes the given position from which the simulated games began, for a heading: "with the
+    first player as dealer at 96*-104". It is empty if they were whole games."""
     if not result.start:
         return ""
     phrases = {

@@ -64,7 +64,8 @@ def map_lines(frame: "pd.DataFrame") -> list[str]:
 
 
 def batch_lines(chunks: Iterable[Columns], by: str | None) -> Iterator[str]:
-    """Yields a batch's rows as lines. Widths are fixed, so that it can print as it goes."""
+    """Yields the terminal table for `batch`, which analyses many hands: a header, then the rows.
+    Column widths are fixed, so that it can print each chunk as it arrives."""
     for at, columns in enumerate(chunks):
         last = ["total", "win"] if "win" in columns else ["pegging", "total"]
         names = ["line", "cards", "role", "discard", "hand", "crib", "net", *last]
@@ -82,7 +83,8 @@ def batch_lines(chunks: Iterable[Columns], by: str | None) -> Iterator[str]:
 
 
 def _printed_points(row: dict[str, Any], by: str | None) -> dict[str, float]:
-    """A row's points, rounded as `discard` rounds them so that they add up."""
+    """Returns the hand, crib, net, pegging and total of one row of `batch`, for printing. They are
+    rounded as `discard` rounds them, so that they add up."""
     points = points_of(Option._make(map(row.get, Option._fields)), by or "total")
     share = (row["net"] - row["hand"]) / row["crib"]  # what a point in the crib is worth to me
     return points._asdict() | {"crib": points.crib / share}

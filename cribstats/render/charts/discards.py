@@ -20,7 +20,8 @@ _LINES = ((style.INK, "-"), (style.PINK, "--"), (style.GREY, ":"))
 
 
 def discard_chart(rankings: Sequence[RankedThrows], where: str) -> Figure:
-    """Draws the throws in order, two panels for each role. `where` ends the title."""
+    """Draws the chart for `discard`: the throws, best first, in two panels for each role. `where`
+    ends the title, with words such as "against expert"."""
     first, roles = rankings[0], len(rankings)
     title, for_game = f"What to throw from {first.values.hand}, {where}", first.by in WIN_COLUMNS
     size = 11, 0.4 + roles * (1.4 + _ROW * max(len(first.options), 4))

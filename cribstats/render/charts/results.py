@@ -14,8 +14,11 @@ from cribstats.words import unit_of
 
 
 def review_chart(frame: pd.DataFrame) -> Figure:
-    """Draws each deal's loss, and the habits. It uses the measure of the first deal with a score,
-    or else points, and leaves out other measures and any drills among real deals."""
+    """Draws the chart for `review`: the loss in each deal, beside the total for each bad habit.
+
+    Losses are in the unit of the first deal with a score, or else in points. Deals graded in
+    another unit are left out, and so are drills if there are real deals.
+    """
     frame, loss = frame.drop(frame.attrs.get("drills", []), errors="ignore"), "by_loss"
     measure = next((each for each in frame["measure"] if each != "points"), "points")
     scale, unit = (

@@ -89,7 +89,8 @@ def label(panel: Axes, title: str = "", x: str = "", y: str = "") -> None:
 
 
 def setting(attrs: dict[Any, Any]) -> str:
-    """The end of a title: the opponent, and the variant unless it is the standard one."""
+    """Returns the end of a chart's title from a DataFrame's `attrs`, such as "against expert". It
+    also names the variant, unless that is the standard one."""
     variant = attrs.get("variant", "standard")
     name = attrs["opponent"] + (" (sampled)" if "sampling" in attrs else "")
     return f"against {name}" + ("" if variant == "standard" else f", {variant} game")
