@@ -1,4 +1,4 @@
-"""Checks the question in the page's address, which anybody may have written."""
+"""Reads and checks the options in the page's URL, which anybody may have written."""
 
 from typing import Any
 
@@ -18,7 +18,8 @@ _LONGEST = 1000  # characters in a value
 
 
 def question_in(address: Address, **own: str | None) -> dict[str, Any]:
-    """The shared options and a screen's `own`, each as the address gives it or else as usual."""
+    """Checks the parameters of the page's URL, and returns the options by name with defaults filled
+    in. `own` gives the names and defaults of one screen's options, besides the `SHARED` ones."""
     usual, given = own | SHARED, dict[str, str]()
     for name, value in address:
         if name not in usual:

@@ -10,11 +10,12 @@ TEXT_READER = "ftfy.tar"  # the download that has the one library besides numpy 
 
 
 def answer(name: str, arguments: str) -> str:
-    """Calls a function of this folder, such as "throws.why". Its module loads only now, so that
-    the first answer comes sooner.
+    """Answers a call from the page's JavaScript: runs the function `name` of this package, such as
+    "throws.why", on a JSON list of `arguments`, and returns a JSON reply.
 
     The reply has the `answer`; or the `error` in the question; or the download that is `missing`,
-    for the page to fetch before it asks again.
+    for the page to fetch before it asks again. A module is imported only when it is called for, so
+    that the first answer comes sooner.
     """
     module, function = name.split(".")
     reply: dict[str, Any]

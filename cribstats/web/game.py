@@ -1,7 +1,7 @@
-"""The screen for a game.
+"""Answers the site's screen for playing a game.
 
-The page keeps the record: what the player chose to play, and a word for each move since. It sends
-that with one more move, and gets back the longer record and the pictures to show for that move.
+The page keeps the record: the game's settings, and a word for each move since. It sends that with
+one more move, and gets back the longer record and the frames (snapshots of the table) to show.
 """
 
 from contextlib import suppress
@@ -38,7 +38,8 @@ _RECENT = 3  # sentences that stay in sight
 
 
 def new_game(chosen: Record) -> Record:
-    """A record with no moves, from the form's `opponent`, `variant`, `by`, `seed` and `muggins`."""
+    """Checks the new-game form's `opponent`, `variant`, `by`, `seed` and `muggins`, and returns the
+    record of a game with no moves yet, for the page to keep. A blank seed is chosen at random."""
     seed = chosen["seed"].strip() or str(randrange(10**6))
     if not (seed.isascii() and seed.isdigit() and len(seed) < 16):
         raise InputError(f"A seed is a whole number of up to 15 digits, not {quoted(seed)}.")
@@ -48,7 +49,8 @@ def new_game(chosen: Record) -> Record:
 
 
 def resume(record: Record) -> Record | None:
-    """The game as it stands, or None if the record cannot be read."""
+    """Replays a saved game, and returns what the page needs to show it and carry on, as `move`
+    does. It returns None if the record cannot be read."""
     with suppress(InputError, LookupError, TypeError, AttributeError):
         *earlier, last = list(record["moves"]) or [None]
         game = _replayed(record | {"moves": earlier})
@@ -57,9 +59,10 @@ def resume(record: Record) -> Record | None:
 
 
 def move(record: Record, chosen: str | None, coach: str) -> Record:
-    """Makes the player's `chosen` move or, given None, the next that is not theirs to choose.
+    """Makes one move, and returns the longer record with what the page is to show.
 
-    `coach` names which mistakes to stop, if any.
+    `chosen` is the player's move, or None for the next automatic one, such as the opponent's.
+    `coach` says which mistakes get a warning before they are played: "big", "every" or "" for none.
     """
     game = _replayed(record)
     word = _next_word(game) if chosen is None else chosen
@@ -72,7 +75,8 @@ def move(record: Record, chosen: str | None, coach: str) -> Record:
 
 
 def hint(record: Record) -> Record:
-    """The advice at the player's turn, with the `cards` to mark."""
+    """Returns a hint for the player's throw or card: the best `cards`, for the page to highlight,
+    and `blocks` with the reason and a table."""
     game = _replayed(record)
     if game.state.phase == "throw":
         throws = game.throws()
@@ -84,7 +88,8 @@ def hint(record: Record) -> Record:
 
 
 def ponder(record: Record) -> None:
-    """Searches while the player thinks, so that the hint, the coach and the review need not."""
+    """Runs the search for the best card while the player thinks. The result is cached, so a later
+    hint, warning or review is quick."""
     game = _replayed(record)
     if game.state.phase == "play" and game.has_a_choice_of_ranks:
         game.cards()
@@ -131,7 +136,8 @@ def _move_in(game: CoachedGame, word: str) -> Move:
 
 
 def _next_word(game: CoachedGame) -> str:
-    """The next move that needs no tap: a shuffle, their move, my go, or my pegging claim."""
+    """Returns the next automatic move, as the game's record writes it: a shuffle, the opponent's
+    move, the player's forced go, or the player's claim of their pegging points."""
     if game.state.player is None:
         return _SHUFFLE
     if game.state.player == YOU:
@@ -143,8 +149,8 @@ def _next_word(game: CoachedGame) -> str:
 
 
 def _answer(game: CoachedGame, record: Record, word: str | None, events: list[Event]) -> Record:
-    """The reply to the page: the record, the frames that show the `events` of the last `word`,
-    whose turn it is, and the rows of the log."""
+    """Builds the reply to the page after the move `word`: the game's record, snapshots of the table
+    (`frames`) that show the move's `events`, whose turn it is, and the log's rows."""
     state, names = game.state, words.player_names(game.setup)
     first = len(state.events) - len(events)
     # The show waits for a tap before each hand, so that there is time to count it.
@@ -171,7 +177,8 @@ def _answer(game: CoachedGame, record: Record, word: str | None, events: list[Ev
 
 
 def _turn(game: CoachedGame, word: str | None) -> Record:
-    """What the page is to wait for, once it has shown the frames."""
+    """Tells the page what comes after the move `word`: the `kind` of turn, such as "throw", "lay",
+    "theirs" or "over", with a `prompt` for the player and any details that it needs."""
     state, setup = game.state, game.setup
     if state.phase == "over":
         result = words.result_of(state.result(), setup)
@@ -194,7 +201,8 @@ def _turn(game: CoachedGame, word: str | None) -> Record:
 
 
 def _frame(game: CoachedGame, start: int, end: int) -> Record:
-    """The table after the game's events up to `end`. Those from `start` on are news."""
+    """Returns a snapshot for the page to draw: the board and cards after the game's first `end`
+    events. The events from `start` on are narrated as new."""
     rules, names = game.setup.rules, words.player_names(game.setup)
     so_far = game.state.events[:end]
     deal = [event for event in so_far if event.deal == so_far[-1].deal]
@@ -223,14 +231,16 @@ def _frame(game: CoachedGame, start: int, end: int) -> Record:
 
 
 def _side(name: str, player: int, so_far: list[Event], dealt: Event | None) -> Record:
-    """One player's name, two pegs and crib. The back peg marks their previous score."""
+    """Returns what the page's board shows for one player: their name, their two pegs (the previous
+    score and the current one), and whether the crib is theirs."""
     scores = list(dict.fromkeys([0, *(event.scores[player] for event in so_far)]))
     has_crib = dealt is not None and dealt.player == player
     return {"name": name, "pegs": [0, *scores][-2:], "crib": "crib" if has_crib else ""}
 
 
 def _cards_held(game: CoachedGame, deal: list[Event]) -> Record:
-    """My cards, and how many they hold. A laid card leaves a gap, so that none moves."""
+    """Returns the player's `hand` for the page to draw, and how many cards the opponent holds. A
+    laid card becomes None, so that the others keep their places on the screen."""
     thrown = [card for e in deal if e.kind == "throw" for card in e.cards]
     laid = [event.cards[0] for event in deal if event.kind == "lay"]
     mine = game.deal().hand.cards
@@ -239,7 +249,8 @@ def _cards_held(game: CoachedGame, deal: list[Event]) -> Record:
 
 
 def _pile(deal: list[Event], has_begun: bool) -> Record:
-    """The cards of this count and its heading. They stay until the next count begins."""
+    """Returns the cards laid in the current count, for the page to draw, with a heading such as
+    "Count 15". A finished count stays on show until the next one begins."""
     pile: list[Event] = []
     for event in deal:
         if event.kind == "lay":

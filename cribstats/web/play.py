@@ -22,8 +22,8 @@ _THEN = "_then"  # ends the name of each of those, as it was at the score
 
 
 def card(address: Address) -> Record:
-    """What to lay, for the Play screen: the advice and reasons as `first`, and the rest as
-    `more`."""
+    """Answers the Play screen: which card to lay in the position that the URL describes. The reply
+    has a `headline`, the score, the reasons and table (`first`), and further detail (`more`)."""
     earlier = {name + _THEN: None for name in _CARDS}
     question = question_in(address, **_CARDS, **earlier, discard=None)
     then = {name: question.pop(name + _THEN) or usual for name, usual in _CARDS.items()}
@@ -70,7 +70,8 @@ def _record(
 
 
 def _replayed(play: WrittenPlay, before_the_cut: Position, role: Role, rules: Rules) -> GameState:
-    """The game after the moves of a play, or as far as the one that wins it."""
+    """Replays a play's cards from the score `before_the_cut`, to find the score that they lead to.
+    Returns the game's state after the last move, or after the one that wins the game."""
     scores = by_seat(*before_the_cut, role)
     state = GameState.at_the_lead(rules, starter=play.state.starter, scores=scores)
     for event in play.state.events:

@@ -35,7 +35,8 @@ _OF_A_TURN = ("cards", "role", "score", "discard", "starter")
 
 
 def deal(late: bool, pegging: bool = False) -> Record:
-    """A fresh drill, with a score near the end of a game if it is to be `late`."""
+    """Deals a random drill for the Practice screen, and returns the URL parameters that name it. It
+    is of a card if `pegging`, or else of a throw; if `late`, at a score near the game's end."""
     wanted = Wanted(STANDARD, STANDARD.roles, late=late)
     if not pegging:
         entry = next(throw_drills(Random(), wanted))
@@ -47,7 +48,8 @@ def deal(late: bool, pegging: bool = False) -> Record:
 
 
 def todays_hand(date: str) -> Record:
-    """A close decision, which follows from the date alone."""
+    """Returns the URL parameters of the hand of the day: a drill with a close choice of throw. The
+    ISO `date` seeds the deal, so that everybody gets the same hand."""
     try:
         day = datetime.date.fromisoformat(date)
     except ValueError:
@@ -59,7 +61,8 @@ def todays_hand(date: str) -> Record:
 
 
 def drill(named: Record) -> Record:
-    """The question, the cards to show, and how many of the `legal` ones to choose."""
+    """Returns what the Practice screen shows for the drill that the URL parameters `named`
+    describe: the question, the hand, its `legal` cards, and how many of them to `choose`."""
     entry, turn = _drill_named(named)
     question: list[Block] = [words.throw_question(entry)]
     hand = legal = str(entry.hand).split()
@@ -83,7 +86,8 @@ def hint(named: Record) -> str:
 
 
 def grade(named: Record, choice: str) -> Record:
-    """The verdict on a choice, the `entry` for the record, and an address with `more` on it."""
+    """Grades the player's answer to a drill. Returns the verdict, reason and table to show, an
+    `entry` for their progress log, and the URL parameters of a fuller analysis (`more`)."""
     entry, turn = _drill_named(named)
     shared = {name: named[name] for name in ("opponent", "by", "variant") if named.get(name)}
     if turn:
@@ -109,7 +113,8 @@ def grade(named: Record, choice: str) -> Record:
 
 
 def to_count(slips: dict[str, int]) -> Record:
-    """A hand or a crib, which is likelier to test the kinds that the player has got wrong."""
+    """Deals a hand or crib for counting practice, and returns its cards, question and hint. It
+    favours the kinds of score, such as "run", that `slips` says the player has miscounted."""
     dealt = counting.hand_to_count(Random(), STANDARD, slips)
     cards = {"hand": dealt.hand.split(), "starter": dealt.starter, "crib": dealt.crib}
     question = f"Count this {'crib' if dealt.crib else 'hand'}."
@@ -117,7 +122,8 @@ def to_count(slips: dict[str, int]) -> Record:
 
 
 def count(dealt: Record, claimed: str, slips: dict[str, int]) -> Record:
-    """The verdict on a total for what `to_count` gave, and the `slips` from now on."""
+    """Checks the player's `claimed` total for a hand from `to_count`. Returns the verdict, the
+    worked count, and `slips`, the updated tally of their counting mistakes by kind."""
     counted_up = score(dealt["hand"], dealt["starter"], crib=dealt["crib"])
     verdict = counting.judge_count(counted_up, parse_points(claimed))
     return {

@@ -28,7 +28,8 @@ _SAME_DEAL = ("cards", "role", "discard", "score", "variant", "source")
 
 
 def progress(entries: list[Record]) -> Record:
-    """All that the Progress screen shows, from the entries that have been graded so far."""
+    """Returns what the Progress screen shows of the player's saved deals: a summary, their trend,
+    charts of their costs and habits, and a list of games. Costs cover only graded deals."""
     grades = [
         grade | {"date": entry["row"].get("date", "")}
         for entry in sorted(entries, key=lambda entry: entry["row"].get("date", ""))
@@ -51,7 +52,8 @@ def progress(entries: list[Record]) -> Record:
 
 
 def log(entries: list[Record]) -> str:
-    """The text of the log, with each game's rows together."""
+    """Returns the player's saved deals as the text of a CSV log, for them to download. Each game's
+    rows are together, and the games are numbered from 1."""
     rows, games = list[Cells](), 0
     for run in _runs(entries):
         is_game = bool(run[0]["row"].get("game"))
@@ -61,9 +63,11 @@ def log(entries: list[Record]) -> str:
 
 
 def load(entries: list[Record], file: str, name: str) -> Record:
-    """Joins a log, in base 64, to the entries. New games are given `name` and a number.
+    """Merges an uploaded log (`file`, in base 64) into the player's saved deals. Returns the merged
+    `entries`, and messages (`told`) on what was added and on any bad rows.
 
-    A game or a drill that both have is kept once, in its fuller form.
+    A game or a drill that both have is kept once, in its fuller form. Each new game is identified
+    by `name` and a number.
     """
     runs, (loaded, faults) = _runs(entries), _read(base64.b64decode(file))
     by_first_deal: dict[tuple[str, ...], list[list[Record]]] = {}
@@ -87,7 +91,8 @@ def load(entries: list[Record], file: str, name: str) -> Record:
 
 
 def _read(data: bytes) -> tuple[list[Record], list[str]]:
-    """The file's deals, by the reader that `review` uses, and what it says of the bad rows."""
+    """Parses an uploaded log, as the `review` command does. Returns its deals as entries for the
+    page to save, and messages about the rows that were bad or doubtful."""
     from cribstats.api.user_files import Logs
     from cribstats.coaching.review import same_game
     from cribstats.formats.reading.cells import is_workbook
@@ -112,7 +117,8 @@ def _read(data: bytes) -> tuple[list[Record], list[str]]:
 
 
 def _runs(entries: Sequence[Record]) -> list[list[Record]]:
-    """The entries of each game, and each drill by itself, in the order that they began."""
+    """Groups the saved deals into a list for each game and a list of one for each drill, in order
+    of first appearance. Games are then listed, exported and merged whole."""
     runs: dict[object, list[Record]] = {}
     for place, entry in enumerate(entries):
         runs.setdefault(entry["row"].get("game") or place, []).append(entry)
@@ -124,7 +130,8 @@ def _deal_of(entry: Record) -> tuple[str, ...]:
 
 
 def _agree(entry: Record, other: Record) -> bool:
-    """Whether they are records of one deal, though one may have been made part-way through it."""
+    """Returns whether two entries record the same deal, so that loading a log does not add it
+    twice. One of them may have been saved part-way through the deal."""
     dates = {each["row"].get("date", "") for each in (entry, other)}
     # A spreadsheet may have saved a date in its own style, and then it tells nothing.
     days = [date for date in dates if re.fullmatch(r"\d{4}-\d\d-\d\d", date)]
@@ -133,7 +140,8 @@ def _agree(entry: Record, other: Record) -> bool:
 
 
 def _cards_turned(entry: Record) -> list[str]:
-    """The starter and then the cards of the play, as far as the entry's row has them."""
+    """Returns the starter and then the cards laid, as far as an entry records them. They show
+    whether two entries are of the same deal, and which is the fuller."""
     words = f"{entry['row'].get('starter', '')} {entry['row'].get('play', '')}".split()
     return [word for word in words if word not in ("go", "...")]
 
@@ -143,7 +151,8 @@ def _fullness(entry: Record) -> tuple[int, bool]:
 
 
 def _series(grades: Sequence[Record]) -> dict[tuple[str, str], list[Record]]:
-    """The costs of the choices, by part and measure, since measures cannot be added."""
+    """Groups grades by part ("throw" or "card") and by the unit of their loss. Each group gets its
+    own chart, since losses in different units cannot be added."""
     series: dict[tuple[str, str], list[Record]] = {}
     for grade in sorted(grades, key=lambda grade: MEASURES.index(grade["measure"])):
         series.setdefault((grade["part"], grade["measure"]), []).append(grade)
@@ -155,7 +164,8 @@ def _cost(grade: Record) -> PrintedCost:
 
 
 def _over_time(grades: Sequence[Record]) -> list[Record]:
-    """For each kind of choice, its average cost on each day, or over a few days at a time."""
+    """Returns the Progress screen's bar charts of the average cost of a choice, one for each kind
+    of choice. A bar covers one day, or several if there are too many days to show."""
     charts = []
     for (part, measure), alike in _series(grades).items():
         days = list(dict.fromkeys(grade["date"] for grade in alike))
@@ -174,7 +184,8 @@ def _habits(mistakes: Sequence[Record]) -> list[Record]:
 
 
 def _games(games: Sequence[list[Record]]) -> list[Record]:
-    """A line for each game, newest first, with the name by which the page finds its rows."""
+    """Returns the Progress screen's list of games, newest first. Each has a line of `text` on its
+    result and cost, and the `game` name by which the page finds its deals."""
     listed_games = []
     for number, run in enumerate(games, 1):
         first, last = run[0]["row"], run[-1]["row"]

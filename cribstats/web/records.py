@@ -14,7 +14,8 @@ def records_of(blocks: Iterable[Block]) -> list[Record]:
 
 
 def for_a_phone(throws: Table) -> Table:
-    """The table of throws, cut down to the rank, the throw, the keep, its worth and its loss."""
+    """Cuts the table of throws down to fit a phone: the rank, the throw, the keep, the last figure
+    (the total, or with a score a chance or the stakes) and the loss."""
     header, *rows = [[*cells[:3], *cells[-2:]] for cells in (throws.header, *throws.rows)]
     return throws._replace(header=list(map(str, header)), rows=rows)
 

@@ -14,7 +14,8 @@ _DEALS_REMEMBERED = 32  # more than any game has
 
 
 def grades(row: Cells) -> list[Record]:
-    """What each choice in a deal cost, for the page to keep with the row."""
+    """Grades one logged deal, and returns each choice's cost and any bad habit. The page saves
+    these with the row, so that the Progress screen need not grade it again."""
     return [
         {"part": grade.part, "measure": grade.measure, "kind": grade.habit}
         | {"loss": grade.cost.lost, "for_skunks": grade.cost.for_skunks}
@@ -23,7 +24,8 @@ def grades(row: Cells) -> list[Record]:
 
 
 def review(rows: list[Cells]) -> Record:
-    """All that the review of a game shows. It is quick once each row has had `grades`."""
+    """Returns what the site's review of one game shows, from its log rows: a headline, a graph, the
+    worst mistakes, and luck and skill. It is quick if `grades` has cached each row's review."""
     found = Review([_on_line(reviewed(row), number) for number, row in enumerate(rows, 1)])
     game = found.games[0]
     graph = game_graph(game) if game.steps else None
@@ -51,14 +53,16 @@ def _reviewed(cells: tuple[tuple[str, str], ...]) -> ReviewedDeal:
 
 
 def _on_line(deal: ReviewedDeal, line: int) -> ReviewedDeal:
-    """A reviewed deal, renumbered: it was graded before its place in the game was known."""
+    """Returns a copy of a reviewed deal with `line` as its number in the game. Deals are graded and
+    cached singly, before that number is known."""
     entry = deal.entry._replace(line=line)
     decisions = [decision._replace(entry=entry) for decision in deal.decisions]
     return deal._replace(entry=entry, decisions=decisions)
 
 
 def _mistake(mistake: Decision) -> Record:
-    """One mistake in words, with the address `again` of a drill that sets the same choice."""
+    """Returns one mistake for the site's review: its situation, cost and reason in words, and the
+    URL parameters (`again`) of a drill that lets the player try the same choice again."""
     entry, card = mistake.entry, mistake.turn
     row = cells_of(entry)
     again = {name: row[name] for name in ("cards", "role", "score", "opponent", "by", "variant")}

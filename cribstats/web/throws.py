@@ -12,7 +12,8 @@ from cribstats.web.records import Record, records_of
 
 
 def throws(address: Address) -> Record:
-    """The advice and the table of throws. The reasons take longer, so `why` gives them."""
+    """Answers the site's throw screen: the advice, table and bars for each role, for the hand in
+    the URL. The reasons take longer to work out, so the page asks `why` for them afterwards."""
     analysis = _analysis_at(address)
     return {
         "cards": analysis.cards.split(),
@@ -22,7 +23,8 @@ def throws(address: Address) -> Record:
 
 
 def why(address: Address, role: str) -> list[Record]:
-    """The reasons for the best throw. They omit the lead, whose model may not be loaded yet."""
+    """Returns the explanation of the best throw for the hand in the URL, as blocks for the page. It
+    leaves out the best lead, which needs a model that may not have been downloaded yet."""
     (ranked,) = _analysis_at(address).for_role(role).rankings
     return records_of(explain_throw(ranked, with_lead=False).blocks)
 
