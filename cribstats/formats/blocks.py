@@ -110,12 +110,15 @@ def wrapped(text: str, indent: str = "", hang: str | None = None) -> list[str]:
 
 
 def printable(text: str) -> str:
-    """A user's text with nothing in it that a terminal would obey."""
+    """Returns the text with a space for each control code, so that it is safe to print."""
     return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
 
 
 def decorate(text: str) -> str:
-    """The text with suit symbols, the red ones coloured. No line changes its width."""
+    """Returns the text with each card's suit letter as a symbol, and red cards coloured.
+
+    No line changes its width, so tables stay aligned in the terminal.
+    """
 
     def card(match: re.Match[str]) -> str:
         shown = match[1] + SUIT_SYMBOLS[match[2]]

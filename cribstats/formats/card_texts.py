@@ -24,7 +24,10 @@ _CODES = bytes(_KNOWN.get(letter, _OTHER) for letter in range(256))
 
 
 def card_texts(cards: np.ndarray, suited: np.ndarray | bool = True) -> np.ndarray:
-    """The text of each hand, such as "5H TD". A hand's sorted cards lie along the last axis."""
+    """Returns the text of each hand, such as "5H TD", for a column of a large table.
+
+    Each hand's sorted cards lie along the last axis. Where `suited` is false, it shows ranks alone.
+    """
     bare = not np.all(suited)
     if bare:
         cards = cards + np.where(suited, 0, 52)[..., None]
@@ -37,7 +40,11 @@ def card_texts(cards: np.ndarray, suited: np.ndarray | bool = True) -> np.ndarra
 
 
 def shared_texts(cards: np.ndarray, suited: np.ndarray) -> np.ndarray:
-    """Like `card_texts` for up to four cards, but faster, as equal hands share one string."""
+    """Returns the text of each throw or keep, such as "5H TD", for a column of a large table.
+
+    It takes hands of up to four cards, and is faster than `card_texts` as equal ones share a
+    string.
+    """
     if not suited.all() or cards.size < _WORTH_SHARING:
         return card_texts(cards, suited)
     size = cards.shape[-1]
@@ -48,7 +55,10 @@ def shared_texts(cards: np.ndarray, suited: np.ndarray) -> np.ndarray:
 
 @cache
 def _every_text(size: int) -> np.ndarray:
-    """The text of every set of `size` cards, in the order that `_STEPS` numbers them."""
+    """Returns the text of every set of `size` cards, for `shared_texts` to look hands up in.
+
+    The sets are ordered by their highest card, then their next highest, and so on.
+    """
     sets = np.zeros((1, 0), np.uint8)
     for at in range(size):
         sets = np.vstack([np.insert(sets[: comb(top, at)], at, top, axis=1) for top in range(52)])
@@ -56,9 +66,10 @@ def _every_text(size: int) -> np.ndarray:
 
 
 def read_card_texts(texts: Sequence[str], dealt: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The sorted cards of each text, whether they have suits, and whether it could be read.
+    """Parses many hands of `dealt` cards at once, as a fast path for long files and lists.
 
-    Only sound hands in the usual notations can be. The rest are left to `parse_deal`.
+    It returns three arrays: each text's sorted cards, whether they have suits, and whether the text
+    was read. One that is invalid or in an unusual notation is left unread, for `parse_deal`.
     """
     cards, (suited, read) = np.zeros((len(texts), dealt), np.uint8), np.zeros((2, len(texts)), bool)
     if not texts:
@@ -91,7 +102,10 @@ def read_card_texts(texts: Sequence[str], dealt: int) -> tuple[np.ndarray, np.nd
 
 
 def _in_letters(texts: Sequence[str]) -> bytes:
-    """A line for each text, in capitals, with one letter for a rank and one for a suit."""
+    """Returns the texts as ASCII capitals, one to a line, with one byte for each rank and suit.
+
+    So "10♥" becomes "TH", and numpy can then parse all the hands at once.
+    """
     text = "\n".join(texts)
     if text.count("\n") >= len(texts):
         text = "\n".join([each.replace("\n", "?") for each in texts])

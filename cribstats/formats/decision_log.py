@@ -36,7 +36,11 @@ _LONGEST_WAIT = 5  # seconds, for another game to finish writing
 def cells_of(
     entry: Entry, play: str = "", shown: Sequence[str] = (), after: Sequence[int] = ()
 ) -> Cells:
-    """The log's row for a deal. `after` is the scores, own first, once the deal is over."""
+    """Returns the row that records a deal in the log, as text by column name.
+
+    `shown` is the cards counted in the show, and `after` the scores after the deal, the user's
+    first.
+    """
     assert entry.throw and entry.role
     return {
         "cards": str(entry.hand),
@@ -96,14 +100,20 @@ class DecisionLog:
         self._game = _LogFile(path).next_game() if is_ordinary(path) else "1"
 
     def put(self, number: int, cells: Cells) -> None:
-        """Starts the row of a deal, or adds what has happened since. Deals count from 0."""
+        """Adds a row for deal `number` (from 0), or updates its row as the deal goes on.
+
+        The change stays in memory until `save` is called.
+        """
         if number == len(self._deals):
             game = self._game if cells["source"] == "play" else ""
             self._deals.append(_Deal(cells | {"game": game}))
         self._deals[number].cells.update({name: cells[name] for name in _FILLED_IN})
 
     def save(self) -> None:
-        """Brings the file up to date, or leaves it alone and raises OSError or InputError."""
+        """Writes the new and changed rows to the log's file.
+
+        If that fails, it raises OSError or InputError and leaves the file as it was.
+        """
         if all(deal.is_saved for deal in self._deals):
             return
         if is_ordinary(self.path):
@@ -115,7 +125,7 @@ class DecisionLog:
                 deal.written.append(dict(deal.cells))
 
     def unsaved(self) -> str:
-        """The rows that are still waiting, as a log of their own."""
+        """Returns the unsaved rows as CSV with a header, to be kept elsewhere if saving fails."""
         return log_text(deal.cells for deal in self._deals if not deal.is_saved)
 
     def _save_to_file(self) -> None:
@@ -186,9 +196,10 @@ class _LogFile:
         return str(max(numbers, default=0) + 1)
 
     def find(self, versions: Sequence[Mapping[str, str]]) -> _LogRow | None:
-        """The row that holds one of these versions of a deal, which are tried in order.
+        """Returns the row in which a deal was saved before, so that it can be updated, or None.
 
-        The play must match too, since the same position may have been played before.
+        `versions` are the deal's cells at each earlier save, and are tried in order. The play must
+        match too, since the same position may have been played before.
         """
         if not versions:
             return None
@@ -200,14 +211,17 @@ class _LogFile:
         return None
 
     def add(self, cells: Mapping[str, str], above: _LogRow | None) -> _LogRow:
-        """Inserts and returns a row: under `above`, to keep a game together, or else last."""
+        """Inserts a row of these cells, and returns it.
+
+        It goes just after the row `above`, which keeps a game together, or else at the end.
+        """
         row = _LogRow("", [])
         self._rows.insert(self._rows.index(above) + 1 if above else len(self._rows), row)
         self.change(row, cells)
         return row
 
     def change(self, row: _LogRow, cells: Mapping[str, str]) -> None:
-        """Puts each of these cells under the column of its name."""
+        """Updates the row in memory with `cells`, which gives the new text by column name."""
         if all(self._cell(row, name) == text for name, text in cells.items()):
             return
         row.cells += [""] * (len(self._names) - len(row.cells))
@@ -227,7 +241,11 @@ class _LogFile:
         return whole_number(row.cells[at]) if at < len(row.cells) else ""
 
     def _columns_in(self, header: str) -> tuple[str, list[str]]:
-        """The separator, and the names of the columns in lower case."""
+        """Returns the delimiter of a log's header line, and its column names in lower case.
+
+        It raises InputError if a column that every log has is missing, since the file is then no
+        log.
+        """
         for delimiter in DELIMITERS:
             (row,) = split_rows([(1, header.removeprefix("\ufeff"))], delimiter)
             names = [name.strip().lower() for name in row.cells]

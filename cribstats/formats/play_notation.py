@@ -81,7 +81,11 @@ _CARD_LIKE = re.compile(r"(?:[0-9atjqk]|10)[cdhs♣♦♥♠]?|go|[cdhs]\d+|[0-9
 
 
 def read_moves(played: Cards) -> list[Move]:
-    """The cards in order, with each go, call and end of a count where it was written."""
+    """Parses written pegging, such as "7 8 (15-2) K go", into moves for `follow_play` to check.
+
+    A move is a card, a go, the count or points called, a player's name, the end of a count, or a
+    mark that the rest is forgotten.
+    """
     if isinstance(played, bytes) or not isinstance(played, Iterable):
         raise CardError(f"A play must be text or a list, not {quoted(played)}.")
     items: list[Any] = [played] if isinstance(played, str) else list(played)
@@ -185,10 +189,10 @@ def _call(text: str) -> Iterator[Move]:
 
 
 def turns_in(text: str) -> list[tuple[Speaker | None, str]]:
-    """Cuts the text of a play wherever it names a player, into (speaker, what they laid).
+    """Splits written pegging wherever it names a player, into (player, text of what they laid).
 
-    People's names count only where they open the play and there are two or more, so that a stray
-    word is still refused.
+    Words such as "me" and "dealer" always name a player. People's names do only if one opens the
+    text and two or more players are named, so that a stray word is still refused.
 
     >>> turns_in("I led a 6. Her: 7")
     [(Speaker(name='me'), '6'), (Speaker(name='her'), '7')]
@@ -227,7 +231,10 @@ class Speakers:
         self._name_at: dict[int, str] = {}  # by seat
 
     def check(self, seat: int, card: str) -> None:
-        """Raises PlayError unless the speaker can be at `seat`, whose turn the rules say it is."""
+        """Raises PlayError if the written play credits `card` to a player who cannot be at `seat`.
+
+        `seat` is the one whose turn it is by the rules, so this catches cards written out of order.
+        """
         if self.speaking and not self._could_sit_at(self.speaking.name, seat):
             known = f" ({quoted(self._name_at[seat])})" if seat in self._name_at else ""
             raise PlayError(

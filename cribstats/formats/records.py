@@ -17,13 +17,19 @@ _FORMULA_STARTS = "=+-@\t\r＝＋－＠"
 
 
 def columns_of(rows: Iterable[Any], names: Iterable[str]) -> Columns:
-    """The named columns of some dicts or named tuples. A cell that a row lacks is None."""
+    """Turns rows (dicts or named tuples) into a list of cells for each of `names`, for output.
+
+    A cell that a row lacks is None.
+    """
     dicts = [row if isinstance(row, dict) else row._asdict() for row in rows]
     return {name: [row.get(name) for row in dicts] for name in names}
 
 
 def columns_from(rows: Iterable[Sequence[Any]], names: Sequence[str]) -> Columns:
-    """The columns of some plain tuples, with cells in the order of `names`. A row may be short."""
+    """Turns rows (plain tuples) into a list of cells for each of `names`, for output.
+
+    Each row has its cells in the order of `names`. A short row is filled out with None.
+    """
     return columns_of([dict(zip(names, row, strict=False)) for row in rows], names)
 
 
@@ -98,7 +104,10 @@ def _text_cell(text: str) -> str:
 
 
 def _csv_column(cells: list[Any]) -> tuple[str, list[Any]]:
-    """A %-format and the values to fill it with, so that a plain column is written quickly."""
+    """Returns a %-format for a CSV column's cells, and the value to put in it for each row.
+
+    A column of only numbers or only plain words skips the escaping of each cell, which is slow.
+    """
     kinds = set(map(type, cells))
     if kinds == {float}:
         return "%.8f", [0.0 if -5e-9 < cell < 5e-9 else cell for cell in cells]

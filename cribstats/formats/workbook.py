@@ -35,7 +35,10 @@ def check_rows(rows: int) -> None:
 
 @contextmanager
 def workbook_in(stream: BinaryIO) -> Iterator[Callable[[Columns], None]]:
-    """Yields a function that adds a chunk of rows, then saves the workbook to the stream."""
+    """Yields a function that adds a chunk of rows to a new .xlsx workbook.
+
+    The workbook is saved to `stream` when the `with` block ends without an error.
+    """
     writer = _Writer()
     try:
         yield writer.add

@@ -43,7 +43,11 @@ class OwnCards(NamedTuple):
         return [*self.keep, *self.throw, *([self.starter] if self.starter else [])]
 
     def placed(self, others: Sequence[Card] = ()) -> PlacedCards:
-        """These cards as integers. Any with no suit gets one that is free here and in `others`."""
+        """Returns the keep, throw and starter as card integers, which the game and analysis need.
+
+        A card written with no suit is given one that makes it differ from the rest and from
+        `others`.
+        """
         suited = tuple(card_of(rank, suit) for rank, suit in self.written if suit is not None)
         spare = [card for card in range(52) if card not in (*suited, *others)]
         cards = [
@@ -101,9 +105,10 @@ class WrittenPlay:
         self._speakers = Speakers(rules, seat)
 
     def follow(self, moves: Sequence[Move], otherwise: Collection[int] = ()) -> None:
-        """Applies the moves to the game, or raises PlayError.
+        """Applies the written moves to the game, and raises PlayError at one that breaks the rules.
 
-        At each index in `otherwise`, a go is taken for a repeat, or a card to follow a missing go.
+        `otherwise` has the indexes of ambiguous moves to read the less obvious way: a go there is
+        skipped as a repeat, and a card there is taken to follow a go that was left out.
         """
         for at, move in enumerate(moves):
             if self._is_doubtful(move):
@@ -130,12 +135,13 @@ class WrittenPlay:
 
     @property
     def player(self) -> str | None:
-        """The writer's name in `plays`."""
+        """The seat name, such as "pone", of the player who wrote the play down, or None if it is
+        not known."""
         return None if self.seat is None else self._names[self.seat]
 
     @property
     def turn(self) -> str | None:
-        """The name of the player on turn, until the play is over."""
+        """The seat name, such as "pone", of the player on turn, or None once the play is over."""
         return None if self.state.play.over else self._names[self.state.play.turn]
 
     @property
@@ -144,7 +150,7 @@ class WrittenPlay:
 
     @property
     def playable(self) -> list[Written]:
-        """On my turn, my cards that fit the count."""
+        """On the writer's turn, the cards in their hand that can be laid without passing 31."""
         return [written for card, written in self._held.items() if card in self.state.legal]
 
     def text(self, moves: int | None = None) -> str:
@@ -152,7 +158,10 @@ class WrittenPlay:
         return " ".join(laid.card for laid in self.plays[:moves])
 
     def moment(self) -> Moment:
-        """What I know now, with just the suits that have been written."""
+        """Returns what the writer knows at this point, from which to advise on or grade a card.
+
+        Only the suits that were written count as known.
+        """
         view = self.state.view(Random(0), self.seat)
         own = self.own._replace(keep=[*self._held.values(), *self._my_laid])
         keep, throw, starter, suited = own.placed(self._shown)
@@ -162,7 +171,10 @@ class WrittenPlay:
         return Moment(turn, view, held, tuple(self.playable), view.scores, len(self.plays))
 
     def _is_doubtful(self, move: Move) -> bool:
-        """Whether a move reads two ways: a go may be a repeat, a card may follow a lost go."""
+        """Whether a written move is ambiguous, so that a second reading may be worth trying.
+
+        A go may only repeat an earlier go, and a card may follow a go that was left out.
+        """
         play = self.state.play
         if play.over or playable_ranks(play.count) == 13:
             return False
@@ -173,7 +185,11 @@ class WrittenPlay:
         return play.fits(move[0]) and sum(map(bool, play.live)) > 1
 
     def _go_is_news(self) -> bool:
-        """Whether a written go is a move. After 31, or from an empty hand, it is not."""
+        """Whether a written "go" is to be applied as a move, or else skipped as a mere remark.
+
+        It is skipped if the count has just ended, or if any card would fit and a player has none
+        left. Otherwise, a go where any card would fit raises PlayError.
+        """
         play = self.state.play
         if playable_ranks(play.count) < 13:
             return True
@@ -191,7 +207,11 @@ class WrittenPlay:
             self._go(" (the count is written as ending there)")
 
     def _check(self, call: Call, before: Move) -> None:
-        """Checks a written count and points. If they include the go's point, the count ends."""
+        """Raises PlayError if the count or points written after a card, as in "(15-2)", are wrong.
+
+        If the points include one for the go, it ends the count. `before` is the move written just
+        before.
+        """
         if not self.plays:
             raise PlayError("A count or some points are written before any card.")
         laid = self.plays[self._last_card()]
@@ -266,7 +286,10 @@ class WrittenPlay:
         self._known[self._known.index((written[0], None))] = written
 
     def _from_the_pack(self, written: Written) -> Card:
-        """The card that another player lays, once checked. With no suit written, any will do."""
+        """Returns the card that another player lays, or raises PlayError if they cannot hold it.
+
+        A card written with no suit is given a placeholder suit.
+        """
         (rank, suit), name, who = written, card_name(written), self._names[self.state.seat]
         if suit is not None and written in self._known:
             held = written in self._held.values()
@@ -286,7 +309,10 @@ class WrittenPlay:
         return card_of(rank, suit or 0)
 
     def _write_down(self, events: Sequence[Event], name: str) -> None:
-        """Adds the events to `plays`. A point for the go joins the card that earned it."""
+        """Adds one move's events to `plays`, the list of cards laid and gos with their points.
+
+        `name` is the card's text, or "go". A point for the go is added to the card that earned it.
+        """
         for event in events:
             if event.kind == "go point":
                 last = self.plays[self._last_card()]
@@ -301,10 +327,12 @@ class WrittenPlay:
 def follow_play(
     moves: Sequence[Move], own: OwnCards, roles: Sequence[Role], rules: Rules
 ) -> WrittenPlay:
-    """Follows the moves from a seat that fits `roles` and my cards: if several, the one on turn.
+    """Replays written pegging under the rules, and returns the record of who laid and scored what.
 
-    The plainest reading that keeps to the rules is taken. If there is none, the PlayError is
-    that of the plain reading, in the seat where it got furthest.
+    Each seat that has one of `roles` is tried for the writer, who holds `own`. If several fit, one
+    that is now on turn is preferred. Gos may be missing or repeated, so the legal reading that
+    assumes the fewest such slips is taken. If there is none, it raises the PlayError of the literal
+    reading, from the seat where that got furthest.
     """
     seats = [seat for seat, role in enumerate(rules.seats) if role in roles]
     readings: deque[tuple[int | None, tuple[int, ...]]] = deque(

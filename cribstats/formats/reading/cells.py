@@ -162,9 +162,9 @@ def _delimited_rows(lines: Iterator[tuple[int, str]], delimiter: str) -> Iterato
 
 
 def _over_several_lines(line: str, ahead: Iterator[tuple[int, str]], delimiter: str) -> list[str]:
-    """The cells of a row that starts on `line` and runs on into the lines `ahead`.
+    """Returns the cells of a CSV row in which a quoted cell runs on from `line` into `ahead`.
 
-    Returns [] if the open quotation mark never closes, or would swallow another hand or a header.
+    It returns [] if the quotation mark never closes, or would swallow another hand or a header.
     """
     # A cell may begin with a line break, so a lone mark that ends the line need not be a ditto.
     dittoed = _with_dittos(line, delimiter)
@@ -187,7 +187,10 @@ def _over_several_lines(line: str, ahead: Iterator[tuple[int, str]], delimiter: 
 
 
 def _with_dittos(line: str, delimiter: str) -> list[str]:
-    """The line's cells with `DITTO` for each that is a lone quotation mark, or [] if none is."""
+    """Splits a CSV line in which a lone quotation mark means "the same as above".
+
+    It returns the cells with `DITTO` for each such mark, or [] if the line has none.
+    """
     edge = re.escape(delimiter)
     marked, dittos = re.subn(f'(?<![^{edge}]) *" *(?![^{edge}])', DITTO, line)
     return _csv_cells(marked, delimiter) if dittos and marked.count('"') % 2 == 0 else []

@@ -21,7 +21,10 @@ _HEADS = re.compile(r"\b(game|match|round|leg|week|night|set|session|home|away)s
 
 
 def holds_a_hand(cells: Sequence[str]) -> bool:
-    """Whether a row surely holds a hand. Digits run together may be a number, so do not count."""
+    """Whether a row surely has a hand of cards in it, and so is no header, title or total.
+
+    A cell such as "234567" is not counted as cards, since it may be a number.
+    """
     sizes = [0 if _could_be_a_number(cell) else cards_in(cell) or dealt_in(cell) for cell in cells]
     if max(sizes, default=0) >= 5 or (max(sizes, default=0) >= 3 and sum(sizes) >= 5):
         return True
@@ -32,7 +35,10 @@ def holds_a_hand(cells: Sequence[str]) -> bool:
 
 
 def may_hold_a_hand(cells: Sequence[str]) -> bool:
-    """Whether a row holds a hand, or has a deal's worth of cards among other words in a cell."""
+    """Whether a row has a hand in it, or a cell with five or more cards among other words.
+
+    This is a looser test than `holds_a_hand`, so that no hand is skipped as a title or a total.
+    """
     return holds_a_hand(cells) or any(_cards_buried_in(cell) >= 5 for cell in cells)
 
 
@@ -85,7 +91,10 @@ def names_a_role(cells: Sequence[str]) -> bool:
 
 
 def stands_out(text: str) -> bool:
-    """Whether the text looks like a heading. Plain lower-case words may be a mistyped hand."""
+    """Whether a line among the hands looks like a heading, and so can be skipped with no error.
+
+    Plain lower-case words may be a mistyped hand, so they need a word such as "game" or "total".
+    """
     small_words = re.fullmatch(r"[a-z ?']+", text.strip())
     return not small_words or bool(_HEADS.search(text) or _SUMS_UP.match(text))
 
@@ -105,7 +114,11 @@ def _has_suits(words: list[str]) -> bool:
 
 
 def _is_run_together(word: str, alone: bool) -> bool:
-    """Whether a word is like "555J79". Less will do if the word is `alone` in its text."""
+    """Whether a word looks like cards typed with no spaces, such as "555J79".
+
+    It needs five characters, or three if it is `alone` in its text. A word of only digits counts if
+    it is not alone, and reads as a whole deal.
+    """
     if word.isdigit():
         return len(word) >= 5 and not alone and not _YEAR.match(word) and cards_in(word) in (5, 6)
     return bool(_RUN_TOGETHER.fullmatch(word)) and (alone or len(word) >= 5)

@@ -82,9 +82,11 @@ class Entry(NamedTuple):
 def checked_entry(
     line: int, fields: Fields, rules: Rules, usual_role: str | None, choices: bool
 ) -> Entry:
-    """The entry for a row's fields, or an InputError that says what is wrong with them.
+    """Parses and checks one row of a user's file, and returns its hand, role and score.
 
-    `rules` and `usual_role` serve if the row names none. `choices` demands a role and a throw.
+    `rules` and `usual_role` are the defaults for a row that gives no variant or role. With
+    `choices`, as for a review, the row must give a role and a throw, and any starter and play are
+    read too. An InputError says what is wrong with a bad row.
     """
     variants = _read(fields, "variant", lambda text: rules_for(text.replace(" ", "-")))
     rules = _agreed("variant", variants) or rules
@@ -112,7 +114,10 @@ def checked_entry(
 
 
 def with_play(entry: Entry, text: str) -> Entry:
-    """The entry with this play, which must fit its cards and the rules."""
+    """Returns a copy of the entry with the pegging that `text` records.
+
+    It raises InputError if that pegging does not fit the entry's cards or the rules.
+    """
     assert entry.throw and entry.role
     cards = {card: as_written(card, entry.hand.suited) for card in entry.hand.cards}
     throw = [cards.pop(card) for card in entry.throw]
@@ -128,7 +133,11 @@ def _read(fields: Fields, field: str, read: Callable[[str], Value]) -> list[tupl
 
 
 def _agreed(fact: str, readings: list[tuple[Value, Said]]) -> Value | None:
-    """The one value that all of a row's columns give for a fact, or None if none gives it."""
+    """Returns the value that a row gives for a fact such as its role, or None if it gives none.
+
+    `readings` has a value from each column that gives the fact. If they differ, it raises
+    InputError.
+    """
     for value, said in readings[1:]:
         if value != readings[0][0]:
             first, second = (
@@ -141,7 +150,10 @@ def _agreed(fact: str, readings: list[tuple[Value, Said]]) -> Value | None:
 
 
 def _hand(fields: Fields, rules: Rules) -> Hand:
-    """The hand dealt. Any throw, keep or starter written beside it is added to `fields`."""
+    """Parses and returns the hand that a row says was dealt.
+
+    A throw, keep or starter in the same cell, as in "6-7-9-J (3-Q)", is added to `fields`.
+    """
     if "cards" not in fields and not ("keep" in fields and "discard" in fields):
         raise CardError("This row has no cards.")
     hands = []
@@ -157,7 +169,10 @@ def _hand(fields: Fields, rules: Rules) -> Hand:
 def _score(
     fields: Fields, role: str | None, usual_role: str | None, rules: Rules
 ) -> tuple[Position | None, str | None]:
-    """The row's score, if any, and its role, which a star on the score may supply."""
+    """Returns the board position that a row gives, and the user's role. Either may be None.
+
+    A star marks the dealer's score, as in "96*-104", and so gives the role if `role` is None.
+    """
     written = [
         (first, said)
         for first, field in _ORDERS.items()
@@ -173,7 +188,11 @@ def _score(
 
 
 def _joined_halves(fields: Fields, first: str) -> list[Said]:
-    """The score joined from two columns, `first`'s and the other's, as a list of one or none."""
+    """Joins a score that a row splits over two columns, one for each player, as "96-104".
+
+    `first` is whose points go first, such as "own" or "dealer". The list holds the joined score, or
+    is empty if the row has no such columns.
+    """
     pair = next((pair for pair in HALVES if pair[0] == f"{first} score"), ())
     if not fields.keys() & pair:
         return []
@@ -184,7 +203,10 @@ def _joined_halves(fields: Fields, first: str) -> list[Said]:
 
 
 def _own_first(said: Said, first: str, role: str | None) -> str:
-    """The score rewritten with the player's own first. `first` is whose was written first."""
+    """Returns a written score with the user's points first, as `parse_position` expects.
+
+    `first` is whose points the file puts first: "own", "their", "dealer" or "pone".
+    """
     if first == "own":
         return said.text
     scores, stars = read_scores(said.text)
@@ -198,7 +220,10 @@ def _own_first(said: Said, first: str, role: str | None) -> str:
 
 
 def _final(after: str, rules: Rules) -> tuple[int, ...]:
-    """The scores in `after`, own first, if they end the game, and otherwise an empty tuple."""
+    """Returns the game's final scores, the user's first, or () if this deal did not end it.
+
+    `after` is the row's text of the scores after the deal, such as "121 to 104".
+    """
     scores = [int(score) for score in re.findall(r"(?<![\d.])[0-9]{1,3}", after)]
     if len(scores) != rules.sides or max(scores) < rules.target:
         return ()

@@ -91,10 +91,10 @@ class HandFile:
         )
 
     def good_entries(self, if_unscored: str = "") -> Iterator[Entry]:
-        """Yields each good row, and tells the listener of each bad one.
+        """Yields the checked entry of each usable row, and reports each bad row to the listener.
 
-        With `if_unscored`, a row without a score is bad, for that cause. A file with no good row is
-        an error, so that an empty result never replaces a file.
+        If `if_unscored` is given, a row with no score is bad, and that text is the reason. A file
+        with no usable row raises InputError, so that an empty result never replaces a file.
         """
         fault, found = None, False
         for row in self._read():
@@ -138,7 +138,10 @@ class HandFile:
                 self.listener.account(str(passed))
 
     def _blocks(self) -> Iterator[tuple[RowReader, list[Row]]]:
-        """Yields the rows a block at a time, without headers, each block with its reader."""
+        """Yields the file's rows in batches, each with the reader for the header that it is under.
+
+        Header rows are left out. Batches let the cards of many rows be parsed at once.
+        """
         # Sorting a sheet moves its header down among the hands, so it serves those above it too.
         reader = self._first
         rows: list[Row] = []
@@ -160,7 +163,10 @@ class HandFile:
             yield reader, rows
 
     def _hands_in(self, reader: RowReader, rows: list[Row]) -> list[Hand | None]:
-        """Reads the cards of many rows at once, for speed. A row that needs more care gets None."""
+        """Parses the hands of many rows at once, for speed, and returns one for each row.
+
+        A row that this fast path cannot read gets None, and is later parsed by itself.
+        """
         if self._choices:  # a throw and a play must be checked against each hand
             return [None] * len(rows)
         cards, suited, read = read_card_texts(list(map(reader.cards_of, rows)), self._rules.dealt)
@@ -170,9 +176,10 @@ class HandFile:
     def _read_row(
         self, reader: RowReader, row: Row, hand: Hand | None, above: bool
     ) -> Entry | Fault | None:
-        """The row's entry or fault, or None for a row that is no hand, such as a title.
+        """Returns the row's checked entry, a Fault if it is bad, or None for a title or the like.
 
-        `hand` is the row's cards, if they are already read. `above` means above every header.
+        `hand` is the row's cards, if they are already parsed. `above` says that the row comes
+        before the file's first header.
         """
         if reader.is_padding(row.cells, self._rules.dealt):
             if may_hold_a_hand([cell.lstrip('#/ "') for cell in row.cells]):
@@ -222,7 +229,10 @@ class HandFile:
         return entry._replace(others=others) if others else entry
 
     def _end_the_heading(self, row: Row) -> None:
-        """Stops using a heading's role, as this row may be a new heading, not understood."""
+        """Stops giving rows the role from a heading such as "Dealer hands", and warns the user.
+
+        It is called when `row` may be a new heading that was not understood.
+        """
         if self._heading:
             self.listener.doubt(
                 f"The role from {self._heading.source} ends at line {row.line}, which may be "
@@ -233,10 +243,11 @@ class HandFile:
 
 
 def _lone_section(sections: dict[int, Section]) -> Section:
-    """The section to read by, in a file where no header has hands under it.
+    """Chooses the section whose columns are read, in a file where no header has hands under it.
 
-    Sorting a sheet can move its header to the very end, so the header takes the rows above it. But
-    if it is too narrow for them and their cells show what they hold, it is a mere label.
+    A section is a header and the rows under it. Sorting a sheet can move its header to the very
+    end, so that header is applied to the rows above it. But if it is too narrow for them and their
+    cells show what they hold, it is ignored.
     """
     above, *headed = sections.values()
     if not headed:

@@ -87,7 +87,10 @@ class ColumnClaim(NamedTuple):
 
 @lru_cache(4096)
 def claims_of(name: str) -> tuple[ColumnClaim, ...]:
-    """What a column of this name may hold, likeliest first. Brackets count: "Cards (opp)"."""
+    """Returns the fields, such as "cards" or "role", that a column of this name may hold.
+
+    The likeliest is first. Words in brackets count, so "Cards (opp)" is not the user's cards.
+    """
     if len(name) > 100:
         return ()
     text = normalize("NFKC", re.sub("(?<=[a-z])(?=[A-Z])", " ", name)).casefold()
@@ -115,9 +118,10 @@ def claims_of(name: str) -> tuple[ColumnClaim, ...]:
 
 
 def under_headings(top: Sequence[str], names: Sequence[str]) -> list[str]:
-    """The header's names, with any heading such as "Opponent" or "Final score" in brackets.
+    """Merges a header of two rows into one name for each column.
 
-    The headings are in `top`, the row above, which may instead be a mere title.
+    Where `top`, the row above `names`, has a heading such as "Opponent" or "Final score", it is
+    added in brackets, as in "Cards (Opponent)". If `top` is only a title, the names are unchanged.
     """
     headings = [cell.strip() for cell in top[1:]]
     telling = [
@@ -137,7 +141,10 @@ def under_headings(top: Sequence[str], names: Sequence[str]) -> list[str]:
 
 
 def players_named(names: Sequence[str]) -> dict[int, str]:
-    """Maps each column that holds a player's name to "me" or "them"."""
+    """Maps the index of each column of players' names, such as "Opponent", to "me" or "them".
+
+    This lets a row say who dealt by giving that player's name.
+    """
     return {at: _PLAYERS[name] for at, name in enumerate(map(squeezed, names)) if name in _PLAYERS}
 
 
@@ -161,7 +168,10 @@ def no_cards(line: int, names: Sequence[str]) -> str:
 
 
 def _named(name: str) -> tuple[ColumnClaim, ...]:
-    """The fields that have exactly this name, which is given in lower case with no spaces."""
+    """Returns the fields, such as "discard", that a column with exactly this name may hold.
+
+    `name` is in lower case with no spaces. The fields that it makes certain come first.
+    """
     numbered = [
         ColumnClaim(f, True, True) for f, form in _NUMBERED.items() if re.fullmatch(form, name)
     ]
@@ -178,8 +188,11 @@ def _owners(words: Sequence[str]) -> list[str]:
 
 
 def _about_a_player(rest: str, owners: list[str]) -> tuple[ColumnClaim, ...]:
-    """What a column may hold, judged by the `rest` of its name once words such as "my" and "opp"
-    are taken out."""
+    """Returns the fields that a column may hold if its name mentions a player, as in "My throw".
+
+    `owners` are the players mentioned, and `rest` is the name without them. A name such as "Me",
+    with nothing else in it, may head a score.
+    """
     if rest:
         return _named(rest)
     if owners[1:] == ["dealer"] and owners[0] in ("own", "their"):  # "Opp dealer?"
@@ -188,9 +201,10 @@ def _about_a_player(rest: str, owners: list[str]) -> tuple[ColumnClaim, ...]:
 
 
 def _owned(claim: ColumnClaim, owners: list[str], aside: str) -> list[ColumnClaim]:
-    """The claim as the name's owners alter it: "Opp role" is "their role", and "Opp cards" nothing.
+    """Adjusts the field that a column may hold for the players that its name mentions (`owners`).
 
-    `aside` is the part of the name that is in brackets.
+    So "Opp role" gives the field "their role", and "Opp cards" gives none, since only the user's
+    cards are read. `aside` is the part of the name that is in brackets.
     """
     if claim.field == "score":
         return _whose_score(claim, owners, aside)
@@ -209,7 +223,11 @@ def _owned(claim: ColumnClaim, owners: list[str], aside: str) -> list[ColumnClai
 
 
 def _whose_score(claim: ColumnClaim, owners: list[str], aside: str) -> list[ColumnClaim]:
-    """The claim to a score, as one player's half ("Opp score") or a whole in order ("Them-us")."""
+    """Returns the kinds of score that a column may hold, by the players that its name mentions.
+
+    "Opp score" is one player's points, and "Them-us" is both with the opponent's first. There are
+    none if `aside`, the name's part in brackets, shows other points, as in "Score (crib)".
+    """
     if re.search(r"\b(cards?|crib|kept|to)\b", aside):
         return []  # the points of something
     if not owners:

@@ -40,14 +40,21 @@ class FieldSource(NamedTuple):
 
     @property
     def fact(self) -> str:
-        """The fact that the field gives: "whose crib" and "is pone" both give the "role"."""
+        """What these columns tell of a deal, so that those that tell the same thing are grouped.
+
+        The fields "whose crib" and "is pone" both tell the "role", and "own score" tells the
+        "score".
+        """
         if self.field in ROLE_FIELDS:
             return "role"
         return "score" if "score" in self.field else self.field
 
 
 def sources_in(section: Section) -> list[FieldSource]:
-    """The columns to read, each with the field that it gives. A plain list has none."""
+    """Decides which columns of a table hold which fields, such as the cards or the role.
+
+    It returns [] for a plain list, which has a hand on each line and no columns.
+    """
     if len(section.header) <= 1:  # one name, such as "Hands", says nothing of the columns
         return _told_by_cells(section)
     names = column_names(section)
@@ -114,12 +121,15 @@ def _mostly_fit(field: str, cells: Sequence[str]) -> bool:
 
 
 def plainly(field: str, cells: list[str]) -> bool:
-    """Whether cells are a "role" or a "score" with no help from a name. A score needs its star."""
+    """Whether a column's cells are clearly roles or scores (`field`), whatever its name.
+
+    At least half must be. A score counts only with the dealer's star, as in "96*-104".
+    """
     return mostly(lambda cell: fits(field, cell) and (field != "score" or "*" in cell), cells)
 
 
 def is_a_figure(cell: str) -> bool:
-    """Whether the cell is one number, or two with a dash between them."""
+    """Whether the cell is one number, or two with a dash between them, as a score may be."""
     return bool(re.fullmatch(r"\s*[-+*\d.]+( ?[-–] ?[*\d.]+)?\s*", cell))
 
 
@@ -131,7 +141,11 @@ def _one_card_each(section: Section, column: int) -> bool:
 
 
 def _claimed(section: Section, names: list[str]) -> list[FieldSource]:
-    """The columns, or runs of columns, whose names say what they hold and whose cells agree."""
+    """Returns the columns to read in a table with a header, each with the field that it holds.
+
+    A column is taken if its name suggests a field and its cells agree, or if it has no name and
+    clearly holds roles or scores. Cards written one to a column are grouped as one source.
+    """
     sources: list[FieldSource] = []
     numbered: dict[str, list[int]] = {}
     players = {cell for at in players_named(names) for cell in section.sample(at)}
@@ -161,7 +175,10 @@ def _claimed(section: Section, names: list[str]) -> list[FieldSource]:
 
 
 def _spread(first: int, names: list[str], section: Section) -> list[int]:
-    """The columns from `first` that hold a card each, under one merged or repeated heading."""
+    """Returns the columns over which the cards that start in column `first` are spread.
+
+    These hold one card each, under a merged or repeated heading. Otherwise it is just `[first]`.
+    """
     last = first + 1
     while (
         last < len(names)
@@ -173,9 +190,10 @@ def _spread(first: int, names: list[str], section: Section) -> list[int]:
 
 
 def _holds(claim: ColumnClaim, name: str, cells: list[str]) -> bool:
-    """Whether a column's cells bear out what its name claims.
+    """Whether a column should be read as the field that its name suggests, given its cells.
 
-    A doubtful name needs cells that fit. A certain name stands unless the cells plainly belie it.
+    An ambiguous name, such as "Hand", needs cells that fit the field. An unambiguous one is trusted
+    unless the cells clearly contradict it.
     """
     field, typed = claim.field, [cell for cell in cells if not isinstance(cell, Uncomputed)]
     if len(typed) < len(cells):
@@ -197,15 +215,19 @@ def _holds(claim: ColumnClaim, name: str, cells: list[str]) -> bool:
 
 
 def _are_hand_points(counts: list[int]) -> bool:
-    """Whether the numbers are hand points. Board scores never fall, and soon pass 29."""
+    """Whether a column's numbers look like the points of hands, and so are not board scores.
+
+    Board scores never fall, and soon pass 29.
+    """
     falls = any(0 < later < earlier for earlier, later in pairwise(counts))
     return max(counts, default=0) <= _BEST_HAND and (falls or len(counts) >= 5)
 
 
 def _paired(sources: list[FieldSource], section: Section) -> list[FieldSource]:
-    """The sources, less any that gives one player's score where none gives the other player's.
+    """Returns the columns to read, dropping one player's score unless the other's is there too.
 
-    A "Score" of single numbers is taken for the player's own. A pair is certain if either half is.
+    A "Score" column of single numbers is taken for the user's own. A pair of such columns is marked
+    as certain if either of them is.
     """
 
     def is_half(source: FieldSource) -> bool:
@@ -224,7 +246,10 @@ def _paired(sources: list[FieldSource], section: Section) -> list[FieldSource]:
 
 
 def _surest(half: list[FieldSource]) -> list[FieldSource]:
-    """The best of the columns that may hold one player's score: "My score" beats "Score"."""
+    """Narrows the columns that may hold one player's score to those with the clearest names.
+
+    So "My score" is read in preference to "Score".
+    """
     owned = [source for source in half if not re.fullmatch("scores?", squeezed(source.name))]
     half = owned or half
     return [source for source in half if source.certain] or half
@@ -234,7 +259,10 @@ def _surest(half: list[FieldSource]) -> list[FieldSource]:
 
 
 def _told_by_cells(section: Section) -> list[FieldSource]:
-    """The columns whose cells show what they hold, or [] if the rows read better as plain lines."""
+    """Works out from the cells alone which columns hold which fields, in a table with no header.
+
+    It returns [] if the rows are better read as a plain list, with a hand on each line.
+    """
     sure = [cells for cells in section.hands if holds_a_hand(cells)]
     if 2 * sum(dealt_in(" ".join(cells)) in _SIZES["cards"] for cells in sure) > len(sure):
         return []
@@ -253,7 +281,10 @@ def _told_by_cells(section: Section) -> list[FieldSource]:
 
 
 def _deal_columns(section: Section) -> list[int]:
-    """The one column of whole deals, or else the one run of five or six with a card in each."""
+    """Returns the columns that hold the cards dealt in a table with no header, or [] if unclear.
+
+    They are either one column of whole hands, or five or six adjacent ones with a card in each.
+    """
     columns = range(len(section.samples))
     whole = [at for at in columns if _mostly_fit("cards", section.sample(at))]
     if whole := [at for at in whole if not _mostly_fit("score", section.sample(at))]:  # "114-97"
@@ -265,7 +296,11 @@ def _deal_columns(section: Section) -> list[int]:
 
 
 def _field_of(section: Section, at: int, dealt: list[int]) -> str | None:
-    """The field that the unnamed column `at` holds, if any. The columns `dealt` have the deal."""
+    """Guesses from its cells what column `at` of a table with no header holds.
+
+    It returns "role", "score", "discard", "keep", "starter" or None. `dealt` lists the columns that
+    hold the cards dealt.
+    """
     cells = section.sample(at)
     for field in ("role", "score"):
         if plainly(field, cells):

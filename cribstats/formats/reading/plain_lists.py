@@ -89,7 +89,10 @@ def _undecorated(text: str) -> str:
 
 
 def _unnumbered(cards: str, dealt: int) -> str:
-    """The cards without the line's number, where that is bare, as in "12 4-5-6-T-J-K"."""
+    """Strips a leading line number from a hand's text, such as the 12 of "12 4-5-6-T-J-K".
+
+    It raises CardError if the text has too many cards and no number can be told apart from them.
+    """
     # Before lone ranks, a number up to 10 may be a card.
     match = re.fullmatch(r"\s*(?:\d+(?!\s+(?:10|\w)\s)|1[1-9]|[2-9]\d|\d{3,})\s+(.*)", cards)
     if match and cards_in(card_parts(match[1], dealt)["cards"]) == dealt:
@@ -103,7 +106,11 @@ def _unnumbered(cards: str, dealt: int) -> str:
 
 
 def _split_off_play(text: str) -> tuple[str, str]:
-    """The deal and the play, split at the first colon after the throw that is not a label's."""
+    """Splits a line such as "6-7-9-J (3-Q): 6 9 7" into the deal's text and the pegging's.
+
+    The split is at the first colon after the throw that does not belong to a label such as "cut:".
+    With no such colon, the pegging is "".
+    """
     has_thrown = False
     for mark in _LABEL_OR_COLON.finditer(text):
         deal, play = text[: mark.start()], text[mark.end() :].strip()

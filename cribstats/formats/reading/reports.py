@@ -27,7 +27,10 @@ _MOST_LISTED = 5  # rows that were passed over
 
 
 def what_was_read(reader: RowReader, sheet: str, several_headers: bool) -> str:
-    """A note of which columns gave which facts, or "" if every column has its plain name."""
+    """Returns a note that tells the user which column each fact, such as the role, was read from.
+
+    It is "" if every column has its standard name and the file has only one sheet and one header.
+    """
     fields = {source.columns[0]: source.field for source in reader.found}
     plain = all(
         name.lower() in (fields.get(at), *_EXPECTED) for at, name in enumerate(reader.names)
@@ -61,7 +64,11 @@ def unread_columns(reader: RowReader) -> list[str]:
 
 
 def _advice(reader: RowReader, name: str, cells: list[str]) -> str:
-    """How to have a column read, if it looks like suits, or a role or a score that is lacking."""
+    """Returns a hint on how to rename or rewrite an unread column so that it is read, or "".
+
+    A hint is given if the column seems to hold suits, or a role or score that no other column
+    gives.
+    """
     if len(reader.section.header) <= 1:
         past_29 = any(re.fullmatch(r"\s*([3-9]\d|1[01]\d|120)\s*", cell) for cell in cells)
         is_like_a_score = past_29 or mostly(lambda cell: fits("score", cell), cells)

@@ -108,7 +108,10 @@ class RowReader:
         return fields
 
     def others_of(self, cells: list[str], line: int) -> list[str]:
-        """The cells that pass through to the output, in the order of `other_names`."""
+        """Returns the row's extra cells, such as the user's notes, to be copied to the output.
+
+        They are in the order of `other_names`, the names of those columns.
+        """
         others = [""] * len(self._other_names)
         for at, place in self._places.items():
             if isinstance(cells[at], Uncomputed):
@@ -118,7 +121,11 @@ class RowReader:
         return others
 
     def cards_of(self, row: Row) -> str:
-        """The text where the row's deal should be, or "" if there is no one such place."""
+        """Returns the text of the row's dealt cards, unchecked, so that many can be parsed at once.
+
+        It is "" if the row has the wrong number of cells, or the cards are not given in just one
+        place.
+        """
         if self.is_plain:
             return " ".join(row.cells)
         if len(row.cells) != len(self.names):
@@ -128,7 +135,10 @@ class RowReader:
         return " ".join([row.cells[at] for at in self._card_columns])
 
     def beside_cards(self, cells: list[str]) -> tuple[str, ...]:
-        """Every cell, apart from the deal's, that has a bearing on how the row is read."""
+        """Returns the cells, other than the cards dealt, that affect how the row is read.
+
+        They serve as a cache key, so that rows that differ only in their cards are checked once.
+        """
         return tuple([cells[at] for at in self._beside_cards])
 
     def is_padding(self, cells: list[str], dealt: int) -> bool:
@@ -178,12 +188,18 @@ class RowReader:
         return filled
 
     def _texts(self, cells: list[str], field: str) -> list[str]:
-        """What a row of any length has in the columns of each source of one field."""
+        """Returns a row's raw text for a field, once for each column or group that gives the field.
+
+        The row may be short, since this is used to tell titles and totals from mistyped hands.
+        """
         places = [source.columns for source in self.sources if source.field == field]
         return [" ".join(cells[at] for at in columns if at < len(cells)) for columns in places]
 
     def _text(self, source: FieldSource, cells: list[str], line: int) -> str:
-        """The text that one source gives in this row, or "" if it gives none."""
+        """Returns the row's cleaned text for one field, joined from the columns of `source`.
+
+        It is "" if those cells are blank, or if a "play" column holds only a remark.
+        """
         filled = [cells[at] for at in source.columns if not is_blank(cells[at])]
         if source.field in ("game", "after", "source"):  # a game may well be named by its date
             return " ".join(filled).strip()
@@ -198,13 +214,20 @@ class RowReader:
         return text
 
     def _once(self, line: int, cell: str, what: str, fate: str) -> None:
-        """Tells the user of a cell that is not read, unless one like it has come before."""
+        """Warns the user of a cell that is not read, but only once for each kind of problem.
+
+        `what` says what is wrong with the cell, and `fate` what is done with such cells.
+        """
         if what not in self._told:
             self._told.add(what)
             self._on_doubt(f"Line {line}: {quoted(cell)} {what}. Cells like it are {fate}.")
 
     def _place(self, name: str) -> int:
-        """The index of a name in `other_names`, where it is added unless another header has it."""
+        """Returns the index of an unread column among those copied to the output (`other_names`).
+
+        The name is added to that list, unless an earlier header in the file had a column of that
+        name.
+        """
         for place, other in enumerate(self._other_names):
             if other.casefold() == name.casefold() and place not in self._places.values():
                 return place

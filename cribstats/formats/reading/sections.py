@@ -52,7 +52,10 @@ class Section:
 
 
 def sections_in(rows: Iterable[Row]) -> dict[int, Section]:
-    """The section that starts at each header, by line. Line 0 has the rows above any header."""
+    """Splits a table at its header rows, and samples the cells under each to learn its columns.
+
+    It returns each section by its header's line number. Key 0 has the rows above any header.
+    """
     section = Section(0, [], 0)
     sections = {0: section}
     by_header: dict[tuple[str, ...], Section] = {}

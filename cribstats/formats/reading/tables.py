@@ -59,9 +59,10 @@ def _text(text: str) -> FoundTable:
 
 
 def _delimiter(head: list[tuple[int, str]]) -> str | None:
-    """The separator of the columns, judged from the first lines, or None for a plain list.
+    """Guesses a text file's column separator from its first lines, or returns None if it has none.
 
-    The one that reveals the best header wins, or else the first whose cells show what they hold.
+    It picks the one that gives a header with the most known column names. With no header, it picks
+    the first that gives a recognisable column of cards.
     """
     splits = {delimiter: list(split_rows(head, delimiter)) for delimiter in (*DELIMITERS, ALIGNED)}
     headers = {delimiter: _best_header(rows) for delimiter, rows in splits.items()}
@@ -79,7 +80,10 @@ def _delimiter(head: list[tuple[int, str]]) -> str | None:
 
 
 def _best_header(rows: list[Row]) -> tuple[int, int]:
-    """How many known column names the best header among the rows has, and how many cells."""
+    """Returns (known column names, cells) for the header with the most known names in these rows.
+
+    The delimiter that does best by these counts is taken for the file's.
+    """
     sections = sections_in(rows)
     headed = with_hands(sections) or sections.values()
     return max((names_known(section.header), section.width) for section in headed)
@@ -101,7 +105,11 @@ def _workbook(data: bytes) -> FoundTable:
 
 
 def _signs_of_hands(rows: list[Row]) -> tuple[bool, bool, bool]:
-    """Whether a sheet surely has hands, has a header over what may be some, or may have any."""
+    """Returns a sort key for choosing which sheet of a workbook to read: the highest is best.
+
+    Its parts say whether the sheet surely has a hand, whether it has rows like hands under a
+    header, and whether it has such rows above any header.
+    """
     sections = sections_in(rows)
     surely = any(holds_a_hand(row.cells) for row in rows)
     return surely, bool(with_hands(sections)), bool(sections[0].hands)
@@ -137,7 +145,7 @@ def _frame_cell(value: object) -> str:
 
 
 def _check_header_is_early(rows: Iterable[Row]) -> None:
-    """Refuses a table that starts with a header, if the header is too far down to be found."""
+    """Raises InputError if the header comes before any hand, but too far down to be detected."""
     for line, cells, _ in rows:
         if holds_a_hand(cells) or (line <= _HEAD and has_cards(cells)):
             return

@@ -90,7 +90,10 @@ def _rows(sheet: Any, xml: bytes, placeholders: bool) -> list[Row]:
 
 
 def _is_uncomputed(cell: Any, placeholders: bool) -> bool:
-    """Whether the XML cell is a formula with no value. With `placeholders`, 0 is no value."""
+    """Whether a cell of a sheet's XML is a formula with no stored result, and so cannot be read.
+
+    `placeholders` says that the workbook may store 0 for such formulas, so 0 is no result either.
+    """
     if cell.find("{*}f") is None:
         return False
     value = cell.findtext("{*}v") or ""
