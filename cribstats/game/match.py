@@ -44,7 +44,7 @@ class Match(NamedTuple):
 
     @property
     def is_long(self) -> bool:
-        """Whether its players throw often enough to look their points up in tables."""
+        """Whether the match has enough deals to repay building lookup tables of throws' values."""
         return _DEALS_A_GAME * self.games > MANY_DEALS
 
 
@@ -127,7 +127,11 @@ def _play_jobs(match: Match, workers: int, with_rows: bool) -> Generator[_Tally,
 
 
 def _play(match: Match, games: range, with_rows: bool) -> _Tally:
-    """Plays the games with these numbers, a block at a time, and tallies them for each start."""
+    """Plays the games of the match that have these numbers, as one job, and returns their totals.
+
+    The same cards are played with the sides in each seat, or in a rollout once for each throw that
+    is compared. `with_rows` also keeps a row of output for each deal.
+    """
     rules, tally = match.rules, _Tally(match)
     seated = tuple(zip(match.players, match.stakes, strict=True))
     seated *= rules.players // len(match.players)

@@ -75,7 +75,11 @@ class Simulation(NamedTuple):
 
 
 def standing_columns(result: Simulation) -> dict[str, list[Any]]:
-    """Returns the columns of `Simulation.to_frame`, with each interval split into its two ends."""
+    """Returns a match's results as a table, by column, for CSV output or a DataFrame.
+
+    There is a row for each player, or for each throw if several were rolled out. Each confidence
+    interval becomes a `_low` and a `_high` column.
+    """
     records = result.throws if len(result.throws) > 1 else result.players
     names = records[0]._fields
     columns: dict[str, list[Any]] = {names[0]: [], "games": [result.games] * len(records)}
@@ -98,7 +102,11 @@ class GameResult(NamedTuple):
 
     @classmethod
     def of(cls, game: Game, turn: int, after_first_throw: Game) -> "GameResult":
-        """The result of a game in which the sides had moved round `turn` seats."""
+        """Summarises a finished game for a match's totals, with the sides in their original order.
+
+        The sides had been rotated by `turn` seats for this game. `after_first_throw` is the game on
+        the same cards after the first of the throws that a rollout compares.
+        """
         sides = len(game.scores)
         return cls(
             (game.winner + turn) % sides,
@@ -158,7 +166,11 @@ def standing_of(blocks: Blocks, side: int, name: str, by: str) -> Standing:
 
 
 def rolled_throw(blocks: Blocks, discard: str, is_first: bool) -> RolledThrow:
-    """How side 0 did after one throw of a rollout, by itself and against the first throw."""
+    """Returns the win rate after one throw of a rollout, which plays a position out many times.
+
+    The result also has the rate's difference from the first throw's on the same cards, and a 95%
+    interval for each. `blocks` counts the results of the games, in which side 0 made the throw.
+    """
     games = games_in(blocks)
     gained = games_where(blocks, lambda game: game.winner == 0 and game.first_throws_winner != 0)
     lost = games_where(blocks, lambda game: game.winner != 0 and game.first_throws_winner == 0)
@@ -180,7 +192,10 @@ def points_in(deal: Sequence[Event], rules: Rules) -> DealPoints:
 
 
 def means_a_deal(points: DealPoints, deals: int, rules: Rules) -> dict[str, float]:
-    """`Simulation.per_deal`: each role's mean hand and pegging, then the crib and his heels."""
+    """Returns the mean points per deal, from a match's totals, for `Simulation.per_deal`.
+
+    There is a mean for each role's hand and pegging, as "pone_hand", then for "crib" and "heels".
+    """
     means, deals = {}, max(deals, 1)
     for part in ("hand", "pegging"):
         for role in rules.roles:

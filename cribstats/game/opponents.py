@@ -18,7 +18,10 @@ _MOST_REMEMBERED = 6  # players of the user's own
 
 
 def opponent_name(opponent: OpponentGiven, scored: bool) -> str:
-    """Returns the name to report. With no score to play to, `champion` becomes `expert`."""
+    """Returns the opponent's name, as results and messages show it.
+
+    If no board score is given (`scored`), `champion` plays as `expert` does, and is named so.
+    """
     name = opponent.name if isinstance(opponent, Opponent) else player_name(opponent)
     return throws_as(name, scored) if name == "champion" and isinstance(opponent, str) else name
 
@@ -26,7 +29,11 @@ def opponent_name(opponent: OpponentGiven, scored: bool) -> str:
 def opponent_from(
     opponent: OpponentGiven, rules: Rules, scored: bool = False, progress: Progress = quietly
 ) -> Opponent:
-    """Returns the opponent's model. A user's own player is tabulated once, with `progress`."""
+    """Resolves a user's `opponent` argument to the model of its play that the analysis needs.
+
+    A player of the user's own is modelled by watching it play, which is slow, so that work reports
+    its `progress` and its result is cached.
+    """
     if isinstance(opponent, str) and ":" not in opponent:
         return current_library().opponent(opponent, rules, scored)
     if not isinstance(opponent, Opponent | str | type) and not hasattr(opponent, "discard"):

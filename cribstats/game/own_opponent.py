@@ -49,9 +49,10 @@ _ROUNDS = 100  # of expectation-maximisation
 
 
 def tabulated(player: Player, name: str, expert: Opponent, progress: Progress) -> Opponent:
-    """Returns a model of the player, from seeded deals, for the analysis to play against.
+    """Builds a model of a user's player for the analysis, by watching it throw and peg.
 
-    Its throws are exact for a player who goes by ranks alone, and not by chance.
+    The deals are seeded, and what is not measured is copied from `expert`. The model's throws are
+    exact if the player ignores suits and does not choose at random.
     """
     rules = expert.rules
     deals, counts = every_rank_deal(rules)
@@ -91,11 +92,11 @@ def _throws_by(player: Player, rules: Rules, role: Role, cards: np.ndarray, seed
 
 
 def _with_match_up(opponent: Opponent) -> Opponent:
-    """Returns the opponent with the tables that advice at a score needs: how each keep pegs against
-    it, and my chances at every score.
+    """Returns a user's modelled player with the tables that advice at a board score needs.
 
-    It pegs as the built-in players of its styles do, each by its weight, and as `random` does by
-    its rate of slips. The chances take some seconds, so they wait until a score calls for them.
+    They give how each keep pegs against it, and my chances of winning from every score. The first
+    are a weighted mix of the tables of the built-in players that it pegs like. The chances take
+    some seconds, so they are computed on first use.
     """
     mixture = opponent.mixture
     styles = [*mixture.weights, "random"]
@@ -121,7 +122,11 @@ class _Choice(NamedTuple):
 
 
 def fitted_mixture(player: Player, name: str, expert: Opponent) -> Mixture:
-    """Returns the style weights and the rate of slips that make the player's cards likeliest."""
+    """Models a user's player's pegging as a weighted mix of the built-in players' styles.
+
+    The weights, and the rate at which it slips to a random card, are fitted by maximum likelihood
+    to the cards that it lays in seeded deals.
+    """
     with faults_blamed_on_players():
         choices = [
             choice for deal in range(PLAYED_DEALS) for choice in _choices_in(deal, player, expert)
@@ -149,7 +154,10 @@ def fitted_mixture(player: Player, name: str, expert: Opponent) -> Mixture:
 
 
 def _choices_in(deal: int, player: Player, expert: Opponent) -> Iterator[_Choice]:
-    """Yields the player's choices in one deal against random play, which sets varied problems."""
+    """Plays one seeded deal, and yields each pegging choice that the player made in it.
+
+    These are the data to which its style is fitted. Its opponent plays at random, for variety.
+    """
     state, policy = GameState(expert.rules, first_dealer=deal % 2), expert.play_policy
     referee = Referee(state, [player, RandomPlayer()], deal)
     state.apply(referee.next_move())
@@ -164,7 +172,10 @@ def _choices_in(deal: int, player: Player, expert: Opponent) -> Iterator[_Choice
 
 
 def _chances(choices: list[_Choice], expert: Opponent) -> np.ndarray:
-    """Returns each style's chance of each option at these choices: [style, choice, option]."""
+    """Returns the chance that each built-in pegging style lays each legal rank at these choices.
+
+    The array is [style, choice, option], and gives the likelihoods for fitting a player's style.
+    """
     _, cards, hands, _, states, offsets = np.array(choices).T
     chances = np.zeros((len(_FITTED), len(cards), MOST_CHOICES))
     for size in np.unique(cards).tolist():

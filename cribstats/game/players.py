@@ -67,7 +67,11 @@ class CasualPlayer:
         return _of_rank(view, self._rank_against_one(view, policy, moves))
 
     def _rank_against_one(self, view: View, policy: PlayPolicy, moves: list[int]) -> Rank:
-        """Returns the rank that its style likes best, just as the search expects it to."""
+        """Returns the rank to lay in a two-player game: the legal one that its style ranks highest.
+
+        It uses the same preferences as the pegging search does to predict this player, so the two
+        agree.
+        """
         state, _ = policy.history(moves)
         (liked,) = preferences(policy, LIKINGS[self.name], np.array([state])).tolist()
         return max(ranks_of(view.legal), key=liked.__getitem__)
@@ -135,7 +139,11 @@ class ChampionPlayer(ExpertPlayer):
         return values.throws[_drawn(view, chances)]
 
     def _rank_against_one(self, view: View, policy: PlayPolicy, moves: list[int]) -> Rank:
-        """Draws a rank by the search, taking whomever it plays for the opponent `stranger`."""
+        """Returns the rank to lay in a two-player game, for the best result from this board score.
+
+        It assumes the opponent `stranger`, who may peg in any style. A search or the opening book
+        gives each rank a chance of being laid, and one is drawn by those chances.
+        """
         stranger, turn = self._library.opponent("stranger", VARIANTS[view.variant]), turn_of(view)
         chances = how_it_lays(stranger, turn, Position(*view.scores), self._stakes)
         return turn.playable[_drawn(view, chances)]
@@ -153,9 +161,10 @@ def class_named(name: str) -> Callable[[], Player]:
 
 
 def player_from(given: Any, by_tables: bool = True, stakes: Stakes = USUAL_STAKES) -> Player:
-    """Returns a player, given one, its class or its name. `champion` plays for the `stakes`.
+    """Returns a player ready for a game, given a player object, its class or its name.
 
-    `by_tables` is as in `Valuer`, and suits a player who is to throw many times.
+    `stakes` are what `champion` plays for. With `by_tables`, a built-in player looks its throws up
+    in tables, which are slow to build but repay it over many deals.
     """
     if isinstance(given, str):
         return _named(given, by_tables, stakes)

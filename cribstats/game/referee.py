@@ -125,7 +125,7 @@ class Start(NamedTuple):
     starter: Written | None = None
 
     def told(self) -> dict[str, str | None]:
-        """Returns the score, role, cards and discard as text, as a user would write them."""
+        """Returns the starting score, role, cards and discard as text, for a rollout's results."""
         position, role, hand, throw, _ = self
         return {
             "score": position and (position.text(role) if role else "{}-{}".format(*position)),
@@ -153,7 +153,11 @@ def state_at(start: Start, rules: Rules, claimers: Collection[int] = ()) -> Game
 
 
 def first_deal(start: Start, rules: Rules, random: Random) -> tuple[list[list[Card]], list[Card]]:
-    """Returns a list of the one deck that deals `start.hand`, if any, and the throw with suits."""
+    """Stacks the deck for a game's first deal, so that the first player is dealt `start.hand`.
+
+    It returns a list of that one deck, for `Referee`, and `start.throw` in the suits that were
+    dealt. Both are empty if `start` has no hand or no role.
+    """
     if start.role is None or start.hand is None:
         return [], []
     real = dict(zip(start.hand.cards, _with_suits(start.hand, rules, random), strict=True))
@@ -169,7 +173,11 @@ def first_deal(start: Start, rules: Rules, random: Random) -> tuple[list[list[Ca
 
 
 def _with_suits(hand: Hand, rules: Rules, random: Random) -> Sequence[Card]:
-    """Returns real cards. Bare ranks get random suits with no flush, as the analysis assumes."""
+    """Returns the hand's cards with real suits, so that a hand given as ranks can be dealt.
+
+    Missing suits are drawn at random but never allow a flush, as the analysis of ranks assumes
+    none.
+    """
     while not hand.suited:
         suits = {rank_of(card): random.sample(range(4), 4) for card in hand.cards}
         cards = [card_of(rank_of(card), suits[rank_of(card)].pop()) for card in hand.cards]

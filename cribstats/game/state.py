@@ -71,10 +71,11 @@ class GameState:
         starter: Card | None = None,
         scores: Sequence[int] | None = None,
     ) -> "GameState":
-        """Returns a state at the start of the play, as known to `seat` or to an onlooker.
+        """Returns a state at the start of the pegging, for replaying it when hands are unknown.
 
-        Each player's number is their seat. A hidden hand may lay any card that fits, or say go, and
-        there is no show. Given the `scores` before the cut, it pegs his heels too.
+        Only the cards of `seat`, if it is given, are known. Any other player may lay any card that
+        fits, or say go, and there is no show. Each player's number is their seat. Given the
+        `scores` before the cut, it pegs his heels too.
         """
         state = cls(rules, first_dealer=rules.players - 1, scores=scores or (0,) * rules.sides)
         state.deal, state.phase, state.starter = 1, "play", starter
@@ -273,7 +274,10 @@ class GameState:
         self._record_or_hold(event)
 
     def _record_or_hold(self, event: Event) -> None:
-        """Records an event, or holds it back for a claim. Once the game is won, it drops it."""
+        """Scores and records an event, or under muggins queues it until its points are claimed.
+
+        Events behind a queued one wait too. An event that comes after the game is won is dropped.
+        """
         if self._won:
             return
         if self._due or (event.player in self._claimers and event.kind in CLAIMED):

@@ -62,7 +62,10 @@ def turn_of(view: View) -> Turn:
 
 
 def score_of(view: View) -> tuple[int, ...] | None:
-    """Returns the score to ask for advice with, or None among three or four players."""
+    """Returns the scores, the player's own first, for advice that depends on the board position.
+
+    It returns None in a game of three or four players, for which win chances are not known.
+    """
     return view.scores if VARIANTS[view.variant].players == 2 else None
 
 
