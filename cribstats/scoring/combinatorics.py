@@ -26,7 +26,10 @@ def set_count(size: int) -> int:
 
 @cache
 def rank_sets(size: int) -> np.ndarray:
-    """Every rank set of this size, a row each, low rank first."""
+    """Returns every rank set (a hand with its suits ignored) of `size` cards, as [set, position].
+
+    Each row is sorted, low rank first. Its index is the set's number, by which tables are indexed.
+    """
     # Stored by column, since most work goes a card at a time.
     sets = np.empty((size, set_count(size)), np.intp)
     if size:
@@ -39,12 +42,15 @@ def rank_sets(size: int) -> np.ndarray:
 
 
 def set_number(ranks: Iterable[int]) -> int:
-    """The number of one rank set, given in any order."""
+    """Returns the index of a hand with these ranks, in any order, in tables that ignore suits."""
     return sum([_STEPS[at][rank] for at, rank in enumerate(sorted(ranks))])
 
 
 def set_numbers(ranks: np.ndarray) -> np.ndarray:
-    """The numbers of rank sets that lie, sorted, along the last axis."""
+    """Returns the index of each of many hands in tables that ignore suits, as `set_number` does.
+
+    Each hand's ranks lie along the last axis, and must be sorted.
+    """
     numbers = np.zeros(ranks.shape[:-1], np.intp)
     for at in range(ranks.shape[-1]):
         numbers += _STEP_ARRAY[at].take(ranks[..., at])
@@ -53,14 +59,21 @@ def set_numbers(ranks: np.ndarray) -> np.ndarray:
 
 @cache
 def rank_counts(size: int) -> np.ndarray:
-    """[set, rank]: how many of the rank the set holds."""
+    """Returns how many cards of each rank every rank set of `size` cards has, as [set, rank].
+
+    A rank set is a hand with its suits ignored.
+    """
     counts: np.ndarray = (_keys(size)[:, None] >> 3 * np.arange(13)) & 7
     return counts
 
 
 @cache
 def unions(size: int, other: int) -> np.ndarray:
-    """[set, other set]: the number of the rank set that the two make together."""
+    """Returns a table for adding cards to a hand, such as a starter to a keep, ignoring suits.
+
+    The entry at [set of `size` ranks, set of `other` ranks] is the number (the index in
+    `rank_sets`) of the set that the two make together.
+    """
     # Each row of sums is in order, which the search is quickest with.
     return np.asarray(
         _keys(size + other).searchsorted(_keys(other)[:, None] + _keys(size)).T.copy()
@@ -69,14 +82,22 @@ def unions(size: int, other: int) -> np.ndarray:
 
 @cache
 def without_card(size: int) -> np.ndarray:
-    """[set, position]: the number of the set that is left without that card."""
+    """Returns a table for taking one card out of a hand, as when it is laid, ignoring suits.
+
+    The entry at [set of `size` ranks, position] is the number (the index in `rank_sets`) of the set
+    that is left without the card at that position.
+    """
     return np.asarray(
         _keys(size - 1).searchsorted(_keys(size)[:, None] - _RANK_KEYS[rank_sets(size)])
     )
 
 
 def ways(size: int, unseen: Sequence[int] | np.ndarray) -> np.ndarray:
-    """[..., set]: the ways to deal each set from a pack with `unseen[..., rank]` of each rank."""
+    """Returns how many ways each set of `size` ranks can be dealt, as [..., set].
+
+    The pack has `unseen[..., rank]` cards of each rank. The counts weight the hands that may be
+    held.
+    """
     factors = _CHOICES.take(unseen, axis=0)
     factors = factors.reshape(*factors.shape[:-2], -1)
     if size > 4:  # the sets with one top rank begin as the first of the smaller sets do
@@ -94,7 +115,10 @@ def ways(size: int, unseen: Sequence[int] | np.ndarray) -> np.ndarray:
 
 @cache
 def splits(dealt: int, thrown: int) -> tuple[np.ndarray, np.ndarray]:
-    """Every way to throw from a hand: the positions thrown and kept, a row a discard."""
+    """Returns every way to throw `thrown` of `dealt` cards, as positions in the hand.
+
+    The first array has the positions thrown and the second those kept, with a row for each discard.
+    """
     throws = list(combinations(range(dealt), thrown))
     keeps = [[at for at in range(dealt) if at not in throw] for throw in throws]
     return np.array(throws, np.intp), np.array(keeps, np.intp)
@@ -102,7 +126,11 @@ def splits(dealt: int, thrown: int) -> tuple[np.ndarray, np.ndarray]:
 
 @cache
 def split_sets(dealt: int, thrown: int) -> tuple[np.ndarray, np.ndarray]:
-    """[dealt set, discard]: the numbers of the set thrown and of the set kept."""
+    """Returns the ranks thrown and the ranks kept by every discard from every hand, ignoring suits.
+
+    Both arrays are [dealt set, discard], and hold set numbers (indexes in `rank_sets`), by which
+    the values of cribs and keeps are looked up.
+    """
     throws, keeps = splits(dealt, thrown)
     sets = rank_sets(dealt)
     return set_numbers(sets[:, throws]), set_numbers(sets[:, keeps])
@@ -120,8 +148,11 @@ def _keys(size: int) -> np.ndarray:
 
 @cache
 def _copies(size: int) -> np.ndarray:
-    """[position, set]: each card's rank times 8, plus how many of that rank come before it. It is
-    an index into a table of the copies left, which `ways` multiplies."""
+    """Returns where `ways` finds each card's factor when it counts the ways to deal a set of ranks.
+
+    The entry at [position, set] is the card's rank times 8, plus how many of that rank come before
+    it in the set.
+    """
     ranks = rank_sets(size).T
     copies = ranks * 8
     for at in range(1, size):

@@ -40,13 +40,19 @@ def run_points(pile: Sequence[Rank], size: int, rank: Rank) -> int:
 
 
 def play_points(pile: Sequence[Rank], size: int, rank: Rank, count: int) -> int:
-    """Points for laying `rank` on the first `size` of `pile` to make `count`, less any go."""
+    """Returns the points pegged by laying `rank`, apart from any for the go or the last card.
+
+    `pile[:size]` is the ranks already laid in this count, and `count` includes the new card.
+    """
     points = 2 if count == 15 or count == MAX_COUNT else 0
     return points + pair_points(pile, size, rank) + run_points(pile, size, rank)
 
 
 def play_combinations(pile: Sequence[Rank], rank: Rank, count: int) -> list[tuple[str, int]]:
-    """What `play_points` counts, as a name and points for each combination."""
+    """Returns what laying `rank` on `pile` pegs, as (name, points) pairs such as ("run", 3).
+
+    `count` includes the new card. A point for the go or the last card is not listed.
+    """
     found = []
     if count in (15, MAX_COUNT):
         found.append(("fifteen" if count == 15 else "thirty-one", 2))
@@ -76,7 +82,7 @@ class Play:
         return self.count + PIPS[rank] <= MAX_COUNT
 
     def lay(self, rank: Rank) -> list[tuple[str, int]]:
-        """The player on turn lays a card. Returns what it scores, by name."""
+        """Lays a card for the player on turn, and returns what it pegs, as (name, points) pairs."""
         if (count := self.count + PIPS[rank]) > MAX_COUNT:
             raise PlayError(f"{RANKS[rank]} would take the count of {self.count} past 31.")
         self.count = count

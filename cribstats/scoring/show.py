@@ -60,7 +60,10 @@ def score(
 
 
 def itemise(hand: Hand, crib: bool, is_cut: bool = True) -> Score:
-    """Scores cards that are already validated. The last is the starter if `is_cut`."""
+    """Counts a hand or crib in the show, and lists each combination that scores.
+
+    The cards must already be validated. The last is the starter if `is_cut`.
+    """
     held, starter = (hand.cards[:-1], hand.cards[-1]) if is_cut else (hand.cards, None)
     cards = sorted(hand.cards)
     found = [
@@ -106,7 +109,7 @@ def _rank_total(ranks: tuple[Rank, ...]) -> int:
 
 
 def _by_rank(ranks: Sequence[Rank]) -> Iterator[tuple[str, tuple[int, ...], int]]:
-    """Fifteens, pairs and runs among sorted ranks: the kind, the positions and the points."""
+    """Yields each fifteen, pair and run in a hand's sorted ranks, as (kind, positions, points)."""
     places = range(len(ranks))
     for size in range(2, len(ranks) + 1):
         for group in combinations(places, size):

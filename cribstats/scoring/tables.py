@@ -15,7 +15,10 @@ IMPOSSIBLE = 255  # in `score_table`, where the starter is one of the four cards
 
 @cache
 def rank_parts(size: int) -> np.ndarray:
-    """[part, rank set]: points for fifteens, for pairs and for runs."""
+    """Returns the show points for fifteens, for pairs and for runs in every hand of `size` cards.
+
+    The array is [part, rank set], with those three parts. A rank set is a hand with suits ignored.
+    """
     ranks = rank_sets(size).T.astype(np.uint8)
     sums = np.zeros((1, ranks.shape[1]), np.uint8)
     for pips in np.array(PIPS, np.uint8).take(ranks):
@@ -37,14 +40,21 @@ def rank_parts(size: int) -> np.ndarray:
 
 @cache
 def hand_points(held: int) -> np.ndarray:
-    """[rank set held, starter's rank]: fifteens, pairs and runs together."""
+    """Returns a table of the show points of every hand of `held` cards with every starter.
+
+    It is [rank set held, starter's rank]. Suits are ignored, so flush and nobs are left out.
+    """
     points: np.ndarray = rank_parts(held + 1).sum(axis=0, dtype=np.uint8).take(unions(held, 1))
     return points
 
 
 @cache
 def crib_points(thrown: int) -> np.ndarray:
-    """[set thrown, starter's rank, set of the crib's other cards]: fifteens, pairs and runs."""
+    """Returns a table of the crib's points for every throw of `thrown` cards, less flush and nobs.
+
+    It is [set thrown, starter's rank, set of the crib's other cards], where sets are of ranks
+    alone.
+    """
     cribs = unions(thrown, CRIB_SIZE - thrown)
     return hand_points(CRIB_SIZE).take(cribs, axis=0).transpose(0, 2, 1).copy()
 
@@ -76,7 +86,10 @@ def score_table(crib: bool = False) -> np.ndarray:
 
 
 def show_scores(held: np.ndarray, starters: np.ndarray, crib: bool) -> np.ndarray:
-    """[row]: the points that each row of sorted cards shows with its own starter."""
+    """Scores many hands or cribs at once, and returns the show points of each, as [row].
+
+    Each row of `held` is one hand's sorted cards, and `starters` has the starter for each row.
+    """
     size = held.shape[1]
     ranks, suits = rank_of(held), suit_of(held)
     follows = suits == suit_of(starters)[:, None]
