@@ -18,7 +18,10 @@ def usable_cores() -> int:
 
 
 def side_by_side(work: Callable[[Part], Result], parts: Sequence[Part]) -> list[Result]:
-    """`work` applied to each part, in threads if they can help: numpy lets them run together."""
+    """Returns `work(part)` for each part, in order, using threads if there are several cores.
+
+    This speeds up work in numpy, which releases the GIL.
+    """
     if min(len(parts), usable_cores()) < 2:
         return [work(part) for part in parts]
     from concurrent.futures import ThreadPoolExecutor

@@ -18,7 +18,7 @@ class WriteError(OSError):
 
 
 def check_writable(path: Path) -> None:
-    """Refuses a hopeless path before any long work starts."""
+    """Raises InputError if a file cannot be written at `path`, so that long work is not wasted."""
     if path.is_dir():
         raise InputError(f"{path} is a folder. Name a file.")
     if not path.parent.is_dir():
@@ -44,7 +44,10 @@ def cannot_write(path: Path, error: OSError) -> str:
 
 
 def is_ordinary(path: Path) -> bool:
-    """Whether it is, or will be, a file that can be replaced: no device, pipe or open stream."""
+    """Whether the path is a regular file or a new one, which can be written by replacing it.
+
+    A device, a pipe or an open stream such as /dev/stdout can only be appended to.
+    """
     return _descriptor(path) is None and (path.is_file() or not path.exists())
 
 
@@ -58,7 +61,10 @@ def same_file(one: Path, other: Path) -> bool:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Yields a stream whose contents replace `path` only if the block ends without an error."""
+    """Yields a stream whose contents replace `path` only if the block ends without an error.
+
+    A device or a pipe cannot be replaced, so it is written to directly.
+    """
     check_writable(path)
     if not is_ordinary(path):
         with _open_to_add(path) as stream:
@@ -87,7 +93,10 @@ def _open_to_add(path: Path) -> BinaryIO:
 
 
 def _descriptor(path: Path) -> int | None:
-    """The number of the open stream that the path is another name for."""
+    """Returns the file descriptor that a path such as /dev/stdout or /dev/fd/3 names, or None.
+
+    Such a path must be written through its descriptor, and never replaced.
+    """
     for _ in range(10):  # links in a row
         name = os.path.normpath(path.absolute())
         if numbered := re.fullmatch(r"/(?:dev|proc/self)/fd/([0-9]{1,6})", name):

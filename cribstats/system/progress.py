@@ -14,7 +14,7 @@ ProgressGiven: TypeAlias = Progress | bool | None  # True asks for a bar
 
 
 def quietly(done: int, total: int) -> None:
-    """The default: report to nobody."""
+    """Ignores a report of progress. It is the default for a `progress` callback."""
 
 
 @contextmanager
@@ -35,7 +35,11 @@ def reporting(progress: ProgressGiven, unit: str) -> Iterator[Progress]:
 def progress_bar(
     unit: str, title: str | None = None, told: Progress = quietly
 ) -> Iterator[Progress]:
-    """Yields `told` if it is given, or else a callback that draws a bar if anyone is watching."""
+    """Yields a callback to which long work reports its progress, counted in `unit`.
+
+    It is `told`, if the caller gave one. Otherwise it draws a bar in a terminal or a notebook, and
+    does nothing elsewhere.
+    """
     watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
     if told is not quietly or not watched:
         yield told
