@@ -72,7 +72,8 @@ class Hand(NamedTuple):
         return NAMES[card] if self.suited else RANKS[rank_of(card)]
 
     def text(self, cards: Iterable[Card]) -> str:
-        """Some of the cards as output writes them, low rank first."""
+        """Returns some of the hand's cards as text, low rank first: "5H TD", or "5 T" with no
+        suits."""
         return " ".join([self.name(card) for card in sorted(cards)])
 
     def __str__(self) -> str:
@@ -80,7 +81,7 @@ class Hand(NamedTuple):
 
 
 def card_text(cards: Iterable[Card]) -> str:
-    """Cards as output writes them: `5H TD`."""
+    """Returns the cards as text for output, low card first, such as "5H TD"."""
     return " ".join([NAMES[card] for card in sorted(cards)])
 
 

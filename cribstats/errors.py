@@ -47,7 +47,10 @@ def one_of(names: Sequence[str]) -> str:
 
 
 def argument(name: str, *values: str) -> str:
-    """How to give an argument, for a message: as in Python, as a flag, or as the site labels it.
+    """Returns the words with which an error message tells the user to give an argument.
+
+    They suit where the user is: a keyword in Python, a flag on the command line, or a label on the
+    site. `values` are the choices to suggest.
 
     >>> argument("role", "dealer", "pone"), argument("hand")
     ('role="dealer" or "pone"', 'hand=')

@@ -73,10 +73,10 @@ def card_words(text: str) -> list[str]:
 
 
 def without_articles(text: str) -> str:
-    """Takes out each "a" that is the English word and not an ace.
+    """Returns a text of cards without each "a" or "an" that is the English word and not an ace.
 
-    It is the word in a list that names one card at a time. Among cards in groups it is an ace.
-    A text that could well be either is refused.
+    An "a" is the word in a list that names one card at a time, and an ace among cards in groups. A
+    text that could well be either raises CardError.
 
     >>> without_articles("a 7, a 8 and an ace"), without_articles("a 7, 8 9")
     (' 7, 8 and ace', 'a 7, 8 9')
@@ -100,15 +100,15 @@ def without_articles(text: str) -> str:
 
 
 def without_its_article(card: str) -> str:
-    """One card's text without any "a" or "an" before it, which there cannot be an ace."""
+    """Strips "a" or "an" from the text of a single card, so that "a 5" is not read as ace, five."""
     return re.sub(rf"^\s*an? +(?={ONE_CARD})", "", card, flags=re.I)
 
 
 def check_suits_are_not_lost(text: str, cards: int, fewest: int = 2) -> None:
-    """Refuses a text whose suit symbols were saved as stand-ins, such as "2? 4? 8?".
+    """Raises CardError if saving a file has turned suit symbols into ? or _, as in "2? 4? 8?".
 
-    A columnist's question mark is told from that by being on few of the cards. An underscore may
-    part two cards, so it counts only if the last card has one too.
+    A question mark can also be a comment on a card, so at least `fewest` of the text's `cards`, and
+    three quarters of them, must have one. An underscore can separate cards, so all must have one.
     """
     if not re.search("[?_\ufffd]", text):
         return
@@ -156,10 +156,10 @@ _BETWEEN_PARTS = " \t\r\n,;."
 
 
 def labelled_parts(text: str) -> dict[str, str]:
-    """The text of the cards, keep, discard and starter, as far as it names them.
+    """Splits a deal's text at labels such as "kept", "threw" and "cut", into the text of each part.
 
-    What comes before any label is the cards. A label goes before its cards, but the starter's may
-    follow it instead.
+    The keys are those of "cards", "keep", "discard" and "starter" that it gives. What comes before
+    any label is the cards. A label goes before its cards, but the starter's may follow it instead.
 
     >>> labelled_parts("2 2 3 9 Q K threw 2 3, cut: 6")
     {'cards': '2 2 3 9 Q K', 'discard': '2 3', 'starter': '6'}
@@ -218,7 +218,10 @@ def parse_deal(cards: Cards, rules: Rules) -> Hand:
 
 
 def parts_of(cards: Cards) -> Parts:
-    """The cards under each label that `labelled_parts` finds. Unlabelled ones are "cards"."""
+    """Parses a deal such as "kept 4 5 6 J, threw 9 K" into the cards of each part that it names.
+
+    The keys are among "cards", "keep", "discard" and "starter". Cards with no label are "cards".
+    """
     given = _listed(cards)
     if not isinstance(given, str) or not LABEL.search(given):
         return {"cards": read_cards(given)}
@@ -240,7 +243,10 @@ def wrong_deal_size(size: int, rules: Rules) -> CardError:
 
 
 def parse_choice(cards: Cards, hand: Hand) -> tuple[Card, ...]:
-    """The cards of `hand` that are meant. A rank will do where it leaves no doubt."""
+    """Returns the cards of `hand` that a user has named, as for a throw, or raises CardError.
+
+    A card may be named by its rank alone where that is not ambiguous.
+    """
     written = read_cards(cards)
     left = list(hand.cards)
     chosen: list[Card] = []
@@ -272,7 +278,10 @@ def parse_throw(cards: Cards, hand: Hand, rules: Rules) -> tuple[Card, ...]:
 
 
 def read_cards(cards: Cards) -> list[Written]:
-    """Each card as written, with no check of one against another."""
+    """Parses text or card integers into (rank, suit) pairs, with None for a suit not written.
+
+    It does not check for repeated cards: `as_hand` does that.
+    """
     given = _listed(cards)
     if isinstance(given, str):
         return _read_text(given)
@@ -296,7 +305,7 @@ def as_written(card: Card, suited: bool = True) -> Written:
 
 
 def could_mean(written: Written, card: Card) -> bool:
-    """Whether the ranks agree, and the suits too if one is written."""
+    """Whether a card that a user wrote, perhaps with no suit, could be `card`."""
     rank, suit = written
     return rank_of(card) == rank and suit in (None, suit_of(card))
 

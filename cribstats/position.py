@@ -59,7 +59,8 @@ def require_two_players(rules: Rules) -> None:
 
 
 def read_scores(text: str) -> tuple[tuple[int, int], tuple[bool, bool]]:
-    """Two scores as they are written, and whether each has a star."""
+    """Parses a score such as "96*-104" into its two numbers, and whether each has the dealer's
+    star."""
     match = re.fullmatch(_WRITTEN, text.strip(_WRAPPING)) if len(text) < 40 else None
     if not match:
         raise InputError(
@@ -73,7 +74,11 @@ def read_scores(text: str) -> tuple[tuple[int, int], tuple[bool, bool]]:
 def parse_position(
     score: str | Iterable[int], role: str | None, rules: Rules
 ) -> tuple[Position, Role | None]:
-    """The two scores, and the role: the one given, or the one that the star shows."""
+    """Parses and checks a user's score, such as "96*-104", and returns the position and the role.
+
+    The user's own score comes first, and a star marks the dealer's. The role is `role`, or else the
+    one that the star shows, or else None.
+    """
     require_two_players(rules)
     pair = isinstance(score, Iterable) and not isinstance(score, str | bytes | Mapping | Set)
     text = "-".join(map(str, score)) if pair else str(score)

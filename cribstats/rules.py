@@ -47,10 +47,10 @@ class Rules(NamedTuple):
 
     @property
     def head_starts(self) -> tuple[tuple[int, int], ...]:
-        """The head starts, (mine, theirs), that make a skunk a matter of winning a plain game.
+        """The head starts, (mine, theirs), that let a table of win chances give skunk chances too.
 
-        There is one each for winning, skunking them and escaping a skunk. Getting past the skunk
-        line before they are out is the same as winning with a head start of 30.
+        There is one each for winning, for skunking them and for escaping a skunk. Getting past the
+        skunk line before the other player is out is the same as winning with a head start of 30.
         """
         holes = self.target - self.skunk_line - 1
         return (0, 0), (0, holes), (holes, 0)
@@ -91,7 +91,11 @@ class Rules(NamedTuple):
         return tuple(seats)
 
     def crib_share(self, role: Role) -> float:
-        """What a point in the crib is worth to this role: only one rival side gets it."""
+        """Returns the weight of the crib's points in the value of a throw by this role.
+
+        It is 1 for the dealer's side and -1 for pone, or -1/2 with three players, where only one of
+        pone's two rivals gets the crib.
+        """
         return -1 / (self.sides - 1) if role == "pone" else 1.0
 
     def skunks(self, losing_score: int) -> int:
@@ -102,7 +106,7 @@ class Rules(NamedTuple):
         return 1 if losing_score <= self.skunk_line else 0
 
     def roles_for(self, role: str | None) -> tuple[Role, ...]:
-        """The role, checked, or every role where none is given."""
+        """Returns the roles to analyse: the one given, once checked, or all of them for None."""
         return self.roles if role is None else (self.checked_role(role),)
 
     def checked_role(self, name: str) -> Role:
@@ -144,12 +148,19 @@ TABLES = ("scores", "crib", "keeps", "hands", "win", "leads", "replies")
 
 
 def plain_name(name: object) -> str:
-    """A role, variant or other name as the tables here have it, whatever its letter case."""
+    """Returns a name that a user gave, such as a role, stripped and in lower case for lookup.
+
+    Anything but a string gives its repr, which matches no name and can be shown in the error.
+    """
     return name.strip().lower() if isinstance(name, str) else repr(name)
 
 
 def throws_as(opponent: str, scored: bool) -> str:
-    """The player who throws as this opponent does. With no score, a champion is an expert."""
+    """Returns the name of the built-in player whose way of throwing this opponent uses.
+
+    `stranger` and `champion` throw as `champion` if the board score is known (`scored`), and as
+    `expert` if not. Any other opponent throws as itself.
+    """
     if plain_name(opponent) in ("stranger", "champion"):
         return "champion" if scored else "expert"
     return plain_name(opponent)

@@ -24,7 +24,10 @@ class Stakes(NamedTuple):
 
     @property
     def prizes(self) -> tuple[float, float, float]:
-        """What I gain by winning, by skunking them as well, and by escaping a skunk."""
+        """The extra reward for winning, for skunking them as well, and for escaping a skunk.
+
+        They weight the chances of those three outcomes in an expected reward.
+        """
         return self.win - self.loss, self.skunk - self.win, self.loss - self.skunked
 
     def worth(self, win: Chance, skunk: Chance, skunked: Chance) -> Chance:

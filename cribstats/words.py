@@ -29,7 +29,11 @@ def counted(number: int, noun: str) -> str:
 
 
 def loss_text(loss: float, by: str, finer: int = 0) -> str:
-    """A loss as text, in the measure that `by` names. A small one is never written as zero."""
+    """Formats how much worse a choice is than the best, never showing a small loss as zero.
+
+    `by` names the measure. For "win" it is a percentage, with `finer` more decimal places than
+    usual.
+    """
     if by == "win":
         return percent(loss, 1 + finer)
     if by in _UNITS:
@@ -47,7 +51,7 @@ def unit_of(by: str) -> str:
 
 
 def with_a_skunk(times: int) -> str:
-    """The words that follow a final score when the loser is skunked 0, 1 or 2 times."""
+    """Returns "", ", with a skunk" or ", with a double skunk", to follow a game's final score."""
     return ("", ", with a skunk", ", with a double skunk")[times]
 
 
