@@ -188,7 +188,7 @@ def solve_command(
     """Rebuild the models, and measure how near perfect they are.
 
     All four variants take about three hours, most of it for the champions. If it is
-    interrupted, the same command takes up the pegging or the champion where it stopped.
+    interrupted, the same command goes on from the last stage that it saved.
     """
     from cribstats.models.library import Library, current_library
 
@@ -221,11 +221,24 @@ def _rebuild(variants: list[Rules], folder: Path, champions_only: bool) -> None:
     from cribstats.models.library import Library
     from cribstats.solver import rebuild
 
-    folder.mkdir(parents=True, exist_ok=True)
-    check_writable(folder / "models")
-    for rules, is_champion in rebuild.parts_left(variants, folder, champions_only):
-        library, effort = Library(folder, fall_back=champions_only), rebuild.Effort()
-        if is_champion:
+    def build(part: rebuild.Part) -> None:
+        rules, library, effort = part.rules, Library(folder, champions_only), rebuild.Effort()
+        if part.stage == "opponents":
+            note(f"Solving the {rules.name} game, into {folder}")
+            with progress_bar("steps", rules.name) as progress:
+                solved = rebuild.rebuild(rules, folder, effort, progress)
+            if solved:
+                note(
+                    f"The play took {solved.iterations} iterations, and a best response gains "
+                    f"{solved.exploitability:.4f} points a deal on it."
+                )
+        elif part.stage == "match-ups":
+            with progress_bar("keeps", f"{rules.name} match-ups") as progress:
+                rebuild.rebuild_match_ups(rules, library, effort, progress)
+        elif part.stage == "opening-book":
+            with progress_bar("keeps", f"{rules.name} opening book") as progress:
+                rebuild.rebuild_opening_book(rules, library, progress)
+        else:
             note(f"Training the {rules.name} champion, into {folder}")
             with progress_bar("rounds", "champion") as progress:
                 solves = rebuild.rebuild_champion(rules, library, effort, progress)
@@ -235,19 +248,10 @@ def _rebuild(variants: list[Rules], folder: Path, champions_only: bool) -> None:
                     f"Each last deal took at most {iterations} iterations, and a best response "
                     f"gains at most {exploitability:.2%} of games on it."
                 )
-            continue
-        note(f"Solving the {rules.name} game, into {folder}")
-        with progress_bar("steps", rules.name) as progress:
-            solved = rebuild.rebuild(rules, folder, effort, progress)
-        if solved:
-            note(
-                f"The play took {solved.iterations} iterations, and a best response gains "
-                f"{solved.exploitability:.4f} points a deal on it."
-            )
-            with progress_bar("keeps", "match-ups") as progress:
-                rebuild.rebuild_match_ups(rules, library, effort, progress)
-            with progress_bar("keeps", "opening book") as progress:
-                rebuild.rebuild_opening_book(rules, library, progress)
+
+    folder.mkdir(parents=True, exist_ok=True)
+    check_writable(folder / "models")
+    rebuild.rebuild_in_parts(variants, folder, champions_only, build)
 
 
 def _variants(name: str | None, champion: bool) -> list[Rules]:

@@ -19,7 +19,7 @@ from cribstats.scoring.combinatorics import set_numbers, splits
 from cribstats.scoring.tables import SCORES, show_scores
 from cribstats.solver.lines import PlayedOut, dealer_out_by, ends_of, join_lines, play_out
 
-_CHUNK = 50_000
+DEALS_AT_ONCE = 50_000
 
 
 class Sample(NamedTuple):
@@ -66,8 +66,8 @@ def sample_deals(expert: Opponent, policy: PlayPolicy, deals: int, seed: int) ->
     chunks that fit in memory. They show what an average deal scores."""
     rules, random = expert.rules, np.random.default_rng(seed)
     tables = [DiscardTables(expert, role) for role in rules.seats]
-    for start in range(0, deals, _CHUNK):
-        size = min(_CHUNK, deals - start)
+    for start in range(0, deals, DEALS_AT_ONCE):
+        size = min(DEALS_AT_ONCE, deals - start)
         packs = random.permuted(np.tile(np.arange(52, dtype=np.uint8), (size, 1)), axis=1)
         dealt = [packs[:, seat * rules.dealt :][:, : rules.dealt] for seat in range(2)]
         keeps, throws = zip(*map(best_splits, tables, dealt, [rules] * 2), strict=True)

@@ -25,7 +25,7 @@ _TABLE_ROUNDS = 2  # of sampling pegging and answering it, for an expert among t
 
 
 class Effort(NamedTuple):
-    """How much work goes into each model. The defaults made the shipped ones."""
+    """How much work goes into each model. The defaults are those of `cribstats solve`."""
 
     throw_rounds: int = 16
     deal: Schedule = Schedule()
@@ -35,34 +35,53 @@ class Effort(NamedTuple):
     champion: Course = Course()
 
 
+# The stages of a variant's rebuild, in order, each with a model that it writes. Games of three or
+# four have only the first.
+_STAGES = {
+    "opponents": "pegging",
+    "match-ups": "expert-races",
+    "opening-book": "expert-openings",
+    "champion": "champion",
+}
+
+
 class Part(NamedTuple):
-    """A piece of a full rebuild: one variant's champion, or all its other models."""
+    """A piece of a full rebuild: one stage of one variant."""
 
     rules: Rules
-    champion: bool
+    stage: str
 
     def checkpoint(self, folder: Path) -> Path:
-        """Returns the file in which a solve of this part saves its work so far."""
-        return folder / f"{self.rules.name}{'-champion' if self.champion else ''}.checkpoint"
+        """Returns the file in which a long stage saves its work so far."""
+        return folder / f"{self.rules.name}-{self.stage}.checkpoint"
 
-    def is_solved(self, folder: Path) -> bool:
-        """Returns whether this part of the rebuild has finished, so that a resumed solve can skip
-        it. It looks in the folder for the last model file that the part writes."""
-        last = f"{BOOKED[-1]}-openings" if self.rules.players == 2 else "pegging"
-        last = "champion" if self.champion else last
-        return (folder / f"{self.rules.name}-{last}.model").exists()
+    def done_mark(self, folder: Path) -> Path:
+        """Returns the empty file that marks this part as done, until the whole rebuild is."""
+        return folder / f"{self.rules.name}-{self.stage}-done.checkpoint"
+
+    def is_done(self, folder: Path) -> bool:
+        """Returns whether an interrupted rebuild finished this part, and its model is there."""
+        model = folder / f"{self.rules.name}-{_STAGES[self.stage]}.model"
+        return self.done_mark(folder).exists() and model.exists()
 
 
-def parts_left(variants: Sequence[Rules], folder: Path, champions_only: bool) -> list[Part]:
-    """Returns the parts of a rebuild still to run, in order. A part is one variant's champion, or
-    its other models. If a stopped solve left a checkpoint, the finished parts before it are
-    skipped."""
-    parts = [Part(rules, champion=False) for rules in variants if not champions_only]
-    parts += [Part(rules, champion=True) for rules in variants if rules.players == 2]
-    for at, part in enumerate(parts):
-        if part.checkpoint(folder).exists() and all(done.is_solved(folder) for done in parts[:at]):
-            return parts[at:]
-    return parts
+def rebuild_in_parts(
+    variants: Sequence[Rules], folder: Path, champions_only: bool, build: Callable[[Part], None]
+) -> None:
+    """Calls `build` for each part of a rebuild, but for those that an interrupted one finished. The
+    champions come last, since they take longest."""
+    parts = [
+        Part(rules, stage)
+        for rules in variants
+        for stage in (_STAGES if rules.players == 2 else ["opponents"])
+        if stage == "champion" or not champions_only
+    ]
+    for part in sorted(parts, key=lambda part: part.stage == "champion"):
+        if not part.is_done(folder):
+            build(part)
+            part.done_mark(folder).touch()
+    for part in parts:
+        part.done_mark(folder).unlink()
 
 
 def rebuild(
@@ -89,12 +108,11 @@ def rebuild(
             _larger_table_opponents([random, casual, book], throws, effort, advance)
         )
         return None
-    checkpoint = Part(rules, champion=False).checkpoint(folder)
+    checkpoint = Part(rules, "opponents").checkpoint(folder)
     expert, policy, solved = solve_deal(
         book, throws, build_machine(rules), effort.deal, checkpoint, advance
     )
-    plain = [replace(other, pegging=expert.pegging) for other in (random, casual, book)]
-    library.save_opponents([*plain, expert])
+    library.save_opponents([random, casual, book, expert])
     library.save_play_policy(policy, rules)
     library.save_board(solve_board(expert, policy, effort.board_deals, SEED), rules)
     checkpoint.unlink(missing_ok=True)
@@ -131,7 +149,7 @@ def rebuild_champion(
     """Trains and saves the champion, the player who plays to the score, starting from the library's
     expert. It returns how well each last deal solved in this run converged."""
     course = effort.champion.for_game(rules)
-    checkpoint = Part(rules, champion=True).checkpoint(library.folder)
+    checkpoint = Part(rules, "champion").checkpoint(library.folder)
     expert = library.opponent("expert", rules)
     race, _ = sample_race(expert, expert.play_policy, effort.board_deals, SEED)
     training = Training(expert, race, course, SEED, _counting(progress, course.steps))
@@ -157,9 +175,9 @@ def _fictitious_play(
     opponent: Opponent, throws: dict[Role, Throws], rounds: int, advance: Callable[[int], None]
 ) -> dict[Role, Throws]:
     """Returns the throws after so many rounds, in each of which every role moves toward its best
-    response, by a smaller step each time."""
+    response."""
     for done in range(rounds):
-        throws = improve(opponent, throws, step=3 / (done + 3))
+        throws = improve(opponent, throws, done)
         advance(1)
     return throws
 

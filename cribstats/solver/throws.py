@@ -41,9 +41,10 @@ def with_throws(opponent: Opponent, throws: dict[Role, Throws]) -> Opponent:
     return replace(opponent, throws=policies)
 
 
-def improve(opponent: Opponent, throws: dict[Role, Throws], step: float) -> dict[Role, Throws]:
-    """Returns the throws after each role in turn moves by `step` towards its best response."""
-    throws = dict(throws)
+def improve(opponent: Opponent, throws: dict[Role, Throws], rounds_done: int) -> dict[Role, Throws]:
+    """Returns the throws after one more round of fictitious play, in which each role in turn moves
+    towards its best response. The step shrinks with each round."""
+    throws, step = dict(throws), 3 / (rounds_done + 3)
     for role in opponent.rules.roles:
         best = best_throws(with_throws(opponent, throws), role, THROWS_FOR[opponent.name])
         throws[role] = throws[role].toward(best, step)

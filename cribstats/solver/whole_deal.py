@@ -26,8 +26,7 @@ from cribstats.solver.throws import improve, throw_gains, with_throws
 
 
 class Schedule(NamedTuple):
-    """How long the throws and the pegging are solved together. The defaults made the shipped
-    models."""
+    """How long the throws and the pegging are solved together."""
 
     rounds: int = 10
     iterations: int = 24  # of pegging, in a round
@@ -75,7 +74,7 @@ def solve_deal(
         pairs = pegging_units(pair_values(policy, np.arange(set_count(rules.kept))))
         expert = Opponent("expert", rules, {}, pairs)
         for answer in (2 * number, 2 * number + 1):
-            throws = improve(expert, throws, step=3 / (answer + 3))
+            throws = improve(expert, throws, answer)
         if number + 1 < schedule.rounds:
             tables = {"regrets": solver.regrets, "average": solver.average}
             checkpoint.save(done=number + 1, **tables, dealer=throws["dealer"], pone=throws["pone"])

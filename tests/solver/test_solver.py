@@ -68,7 +68,7 @@ def test_an_interrupted_solve_resumes_to_the_same_models(tmp_path, monkeypatch):
     rebuild(FIVE_CARD, whole, QUICK)
     with pytest.raises(KeyboardInterrupt):
         rebuild(FIVE_CARD, broken, QUICK, interrupt)
-    assert [path.name for path in broken.iterdir()] == ["five-card.checkpoint"]
+    assert [path.name for path in broken.iterdir()] == ["five-card-opponents.checkpoint"]
     steps = []
     rebuild(FIVE_CARD, broken, QUICK, lambda done, total: steps.append(done))
     assert len(steps) < QUICK.deal.steps / 2

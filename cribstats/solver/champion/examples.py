@@ -46,8 +46,8 @@ def card_examples(champion: Champion, expert: Opponent, random: np.random.Genera
     come from deals that the champion plays against itself at endgame scores."""
     rules = expert.rules
     scores = [late_score(champion, _card_weight, random) for _ in range(_SCORES)]
-    rich_seat = random.random(_SCORES * _DEALS) // _RICH_SEATS  # in most deals it is neither seat
-    rich = np.array([rich_seat == PONE, rich_seat == DEALER])
+    draws = random.random(_SCORES * _DEALS)  # at most one seat of a deal is rich
+    rich = np.array([draws < _RICH_SEATS, (draws >= _RICH_SEATS) & (draws < 2 * _RICH_SEATS)])
     first = draw_hands(rules, rich[PONE] | rich[DEALER], random)
     second = draw_hands(rules, np.zeros(len(first), bool), random, beside=first)
     cards = np.where(rich[DEALER, :, None], [second, first], [first, second])

@@ -30,8 +30,10 @@ class Examples(NamedTuple):
         situations, options, decision = self.inputs
         chosen = np.arange(part, len(situations), parts)
         starts, ends = decision.searchsorted([chosen, chosen + 1])
-        decision = np.arange(len(chosen)).repeat(ends - starts)
-        rows = np.arange(len(decision)) + (ends - (ends - starts).cumsum()).take(decision)
+        sizes = ends - starts
+        decision = np.arange(len(chosen)).repeat(sizes)
+        rows_skipped = ends - sizes.cumsum()  # before each chosen decision
+        rows = np.arange(len(decision)) + rows_skipped.take(decision)
         return Examples(Inputs(situations[chosen], options[rows], decision), self.about[rows])
 
 

@@ -35,7 +35,7 @@ from cribstats.notation import as_hand
 from cribstats.rules import TWO_SEATS, Role, Rules
 from cribstats.scoring.combinatorics import rank_sets, set_count, split_sets
 from cribstats.scoring.tables import SCORES
-from cribstats.solver.board import sample_deals
+from cribstats.solver.board import DEALS_AT_ONCE, sample_deals
 from cribstats.solver.cfr import Solved, Stop
 from cribstats.solver.champion.examples import (
     card_examples,
@@ -64,7 +64,7 @@ _CARD_MEMORY, _THROW_MEMORY = 6000, 0.3
 
 
 class Course(NamedTuple):
-    """How much training a champion gets. The defaults made the shipped one."""
+    """How much training a champion gets."""
 
     card_stages: int = 8
     card_rounds: int = 240  # in a stage
@@ -232,7 +232,7 @@ def _untrained_champion(expert: Opponent, course: Course, seed: int) -> Champion
     and the experts' chances of winning and average points."""
     board, rules, random = expert.board, expert.rules, np.random.default_rng([seed, 0])
     endgame = endgame_needs(board)
-    averages = averages_of(expert, 125 * course.sample, seed)
+    averages = averages_of(expert, min(125 * course.sample, DEALS_AT_ONCE), seed)
     blank = Network(*[np.zeros(0)] * len(Network._fields))
     champion = Champion(blank, blank, board, averages, LastDeals.none(), endgame)
 
@@ -255,9 +255,9 @@ _RANGE_NEEDS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20, 24, 29, 36, 46)
 
 
 def averages_of(expert: Opponent, deals: int, seed: int) -> Averages:
-    """Returns the chances of each number of points that experts peg, show and have in the crib. The
-    champion judges from them what a point is worth. It samples at most one chunk of `deals`."""
-    sample = next(sample_deals(expert, expert.play_policy, deals, seed))  # one part is enough
+    """Returns the chances of each number of points that experts peg, show and have in the crib,
+    from at most DEALS_AT_ONCE deals. The champion judges from them what a point is worth."""
+    (sample,) = sample_deals(expert, expert.play_policy, deals, seed)
     ends = sample.played.ends
     pegging = [
         np.bincount(np.minimum(points, SCORES - 1), ends.chance / ends.chance.sum(), SCORES)

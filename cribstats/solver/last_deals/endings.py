@@ -88,6 +88,7 @@ def _best(
             column = (rest if turn == DEALER else dealer) - first[dealers]
             at = endings.starts[after] + row * (first[dealers + 1] - first[dealers]) + column
             ending = endings.table[need - 1 - max(points, 0), at] + 2 * max(-points, 0)
-        if option == 0 or (ending > best) == (turn == PONE):
+        is_better = ending > best if turn == PONE else ending < best
+        if option == 0 or is_better:
             best = ending
     return best

@@ -101,7 +101,8 @@ class LastPlay:
         reach = per_ordered_hand(theirs.kinds, self._kept).T.ravel()
         values = run_pass(self._tree, task, _pone_winning, reach).reshape(len(theirs.keeps), -1).T
         meeting = self._pairs @ theirs.keeps  # how much of their range can be dealt beside a keep
-        return np.asarray(np.abs(per_ordered_hand(values, self._kept)) / np.maximum(meeting, 1e-12))
+        pone_wins = np.abs(per_ordered_hand(values, self._kept))  # the dealer's values are negated
+        return np.asarray(pone_wins / np.maximum(meeting, 1e-12))
 
     def _strategy(self, offset: int, kinds: int) -> np.ndarray:
         """Returns the chance of laying each rank as a first card, by regret matching on the regrets

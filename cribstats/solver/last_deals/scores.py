@@ -142,11 +142,8 @@ class LastDealSolver:
         the dealer's that the champion lacks. It yields each solution and how well it converged.
 
         It goes from pone's greatest need down, and each solve starts from the regrets of the one
-        before. Each call starts from no regrets, so that a checkpoint need not hold them.
+        before. Each row has a new solver, so that a checkpoint need not hold the regrets.
         """
-        self._play.regrets[:] = 0
-        for throws in self._throws:
-            throws.regrets[:] = 0
         for pone_need in range(self._most.pone, 0, -1):
             self._needs = Needs(pone_need, len(champion.last_deals.sizes) + 1)
             for throws in self._throws:

@@ -11,7 +11,7 @@ from cribstats.solver.champion.examples import throw_examples, throw_loss_gradie
 from cribstats.solver.champion.learning import Examples, Learner, gradient, join_examples, untrained
 from cribstats.solver.champion.self_play import CutDeals, QuickThrows, draw_hands
 from cribstats.solver.champion.training import Course, own_throws
-from cribstats.solver.rebuild import Effort, Part, parts_left, rebuild_champion
+from cribstats.solver.rebuild import Effort, rebuild_champion
 from tests.played_out import at_score, models, some_hands
 from tests.solver.resuming import whole_and_broken
 
@@ -103,12 +103,6 @@ def test_an_interrupted_training_resumes_to_the_same_champion(tmp_path, monkeypa
             raise KeyboardInterrupt
 
     whole, broken = whole_and_broken(tmp_path, QUICK, interrupt)
-    assert parts_left([FIVE_CARD], broken.folder, False)[0] == Part(FIVE_CARD, champion=False)
-    (
-        broken.folder / "five-card-expert-openings.model"
-    ).touch()  # as if the rest had been solved there
-    assert parts_left([FIVE_CARD], broken.folder, False) == [Part(FIVE_CARD, champion=True)]
-    (broken.folder / "five-card-expert-openings.model").unlink()
     steps = []
     rebuild_champion(FIVE_CARD, broken, QUICK, lambda done, total: steps.append(done))
     assert steps == [1, 2, 3, 4]  # the stage that was saved, the next, and two rounds of throws
