@@ -18,7 +18,8 @@ import tails
 from measuring import random_deals, report
 
 import cribstats
-from cribstats.analysis.bulk import DiscardTables, every_rank_deal, sort_cards
+from cribstats.analysis.bulk import DiscardTables
+from cribstats.analysis.deals import every_rank_deal, sort_cards
 from cribstats.analysis.discard import value_throws
 from cribstats.analysis.ranking import best_of
 from cribstats.analysis.their_cards import their_cards

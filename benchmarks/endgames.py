@@ -10,9 +10,9 @@ import numpy as np
 from measuring import random_deals, report
 
 import cribstats
-from cribstats.analysis.bulk import even_sample
 from cribstats.analysis.card_advice import rank_cards
 from cribstats.analysis.champion.cards import ChampionPlay, Knowledge
+from cribstats.analysis.deals import even_sample
 from cribstats.analysis.discard import value_throws
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.pegging import Lines, LinesInPlay

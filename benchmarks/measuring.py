@@ -10,7 +10,7 @@ from statistics import median
 
 import numpy as np
 
-from cribstats.cards import card_text
+from cribstats.cards import hand_text
 
 CRIBSTATS = str(Path(sysconfig.get_path("scripts")) / "cribstats")
 FLOOR = (sys.executable, "-c", "import numpy, click")
@@ -65,7 +65,7 @@ def random_deals(count, seed=0):
 
 
 def deal_texts(count):
-    return [card_text(cards) for cards in random_deals(count).tolist()]
+    return [hand_text(cards) for cards in random_deals(count).tolist()]
 
 
 def report(name, value, unit="", most=None, least=None):

@@ -16,7 +16,7 @@ import cribstats
 from cribstats.analysis.discard import value_throws
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.winning.count import Scores
-from cribstats.cards import Hand, card_text, rank_of, suit_of
+from cribstats.cards import Hand, hand_text, rank_of, suit_of
 from cribstats.game.events import Deal, Lay, Throw
 from cribstats.game.referee import Referee
 from cribstats.game.state import GameState
@@ -56,9 +56,9 @@ class Case(NamedTuple):
     off_its_neighbours: float = 0  # how far it is outside the forecasts a hole to either side
 
     def __str__(self):
-        led = "" if self.lead is None else f" {card_text([self.starter])}: {card_text([self.lead])}"
+        led = "" if self.lead is None else f" {hand_text([self.starter])}: {hand_text([self.lead])}"
         score = self.position.text(self.role)
-        return f"{score} {card_text(self.cards)} ({card_text(self.throw)}){led}"
+        return f"{score} {hand_text(self.cards)} ({hand_text(self.throw)}){led}"
 
 
 def late_hand(rules, seed):
@@ -99,14 +99,14 @@ def judged_lead(case):
     """The case for the advised throw and lead, with any starter but a jack."""
     case, asked = case._replace(role="pone"), {"variant": case.rules.name, "role": "pone"}
     best = cribstats.analyse(case.cards, score=case.position, **asked).best
-    throw = tuple(card for card in case.cards if card_text([card]) in best.discard)
+    throw = tuple(card for card in case.cards if hand_text([card]) in best.discard)
     starter = Random(sum(case.cards)).choice(
         [c for c in range(52) if c not in case.cards and rank_of(c) != 10]
     )
     asked |= {"hand": best.keep, "seen": [starter, *throw], "score": case.position}
     advised = cribstats.peg(**asked).advice[0]
     plain = {card.card: card.win for card in cribstats.peg(**asked, opponent="expert").advice}
-    lead = next(card for card in case.cards if card_text([card]) == advised.card)
+    lead = next(card for card in case.cards if hand_text([card]) == advised.card)
     return case._replace(
         throw=throw, starter=starter, lead=lead, win=advised.win, plain=plain[advised.card]
     )

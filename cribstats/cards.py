@@ -80,7 +80,7 @@ class Hand(NamedTuple):
         return self.text(self.cards)
 
 
-def card_text(cards: Iterable[Card]) -> str:
+def hand_text(cards: Iterable[Card]) -> str:
     """Returns the cards as text for output, low card first, such as "5H TD"."""
     return " ".join([NAMES[card] for card in sorted(cards)])
 

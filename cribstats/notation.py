@@ -27,7 +27,7 @@ from cribstats.errors import CardError, InputError, argument, one_of, quoted
 from cribstats.rules import VARIANTS, Rules
 from cribstats.words import counted
 
-SUIT_SYMBOLS = dict(zip("♣♦♥♠♧♢♡♤❤", "CDHSCDHSH", strict=True))
+SUIT_OF_SYMBOL = dict(zip("♣♦♥♠♧♢♡♤❤", "CDHSCDHSH", strict=True))
 COMMENT = r"(?<=[^\s,;?!(-])[?!]+"  # a columnist's mark, joined to a card
 
 # How a card looks once its suit is lost. A character for a whole card leaves two marks.
@@ -43,7 +43,7 @@ _SPELT = frozenset([*_RANK_WORDS, "OF"])
 _IN_WORDS = rf"\b(10|[1-9ATJQK]) (?:OF )?({_SUIT_WORD}|[CDHS])\b"
 
 # One card in any spelling. Like the patterns that are built on it, it is matched in either case.
-_SUIT = rf"(?: *(?:OF *)?(?:{_SUIT_WORD}|[{''.join(SUIT_SYMBOLS)}]\ufe0f?)|[CDHS])"
+_SUIT = rf"(?: *(?:OF *)?(?:{_SUIT_WORD}|[{''.join(SUIT_OF_SYMBOL)}]\ufe0f?)|[CDHS])"
 ONE_CARD = rf"(?:(?:{_RANK_WORD}|10|[0-9ATJQK]){_SUIT}?|[CDHS](?:10|[0-9ATJQK])|[🂡-🃞])(?!\w)"
 _PHRASE_END = r"[?!]*(?: *(?:$|[,;.\n(\[|/=]|(?:and|then|with|for)\b)| +[-–] )"
 _LAST_OF_A_PHRASE = rf"(?={ONE_CARD}{_PHRASE_END})"
@@ -133,7 +133,7 @@ def _in_ascii(character: str) -> str:
         return ""
     if category in ("Pd", "Pi", "Pf") or character in "−、":  # dashes and curly quotes
         return " "
-    return SUIT_SYMBOLS.get(character) or unicodedata.normalize("NFKC", character)
+    return SUIT_OF_SYMBOL.get(character) or unicodedata.normalize("NFKC", character)
 
 
 # The words that say which cards are which: "kept 4-5-6-J, threw 9-K, cut 5".
@@ -214,6 +214,7 @@ def parse_deal(cards: Cards, rules: Rules) -> Hand:
     hand = as_hand(dealt_among(parts, rules.dealt))
     if len(hand.cards) != rules.dealt:
         raise wrong_deal_size(len(hand.cards), rules)
+    check_parts_agree(parts, dealt_among(parts, rules.dealt))
     return Hand(tuple(sorted(hand.cards)), hand.suited)
 
 
@@ -234,6 +235,32 @@ def dealt_among(parts: Parts, dealt: int) -> list[Written]:
     return held if len(held) >= dealt else held + parts.get("discard", [])
 
 
+def check_parts_agree(parts: Parts, dealt: list[Written]) -> None:
+    """Raises CardError unless the cards named as kept and as thrown are among those `dealt`, and
+    no card is both."""
+    as_hand([card for card in dealt if card[1] is not None])
+    keep, throw = parts.get("keep", []), parts.get("discard", [])
+    holds_them_all = len(keep) == len(dealt)  # "held" may be said of the whole deal
+    for named in [keep, throw] if holds_them_all else [keep + throw]:
+        _check_among(named, dealt)
+
+
+def _check_among(named: list[Written], dealt: list[Written]) -> None:
+    left = list(dealt)
+    for card in _suited_first(named):
+        match = next((other for other in left if could_be_the_same(card, other)), None)
+        if match is None:
+            again = any(could_be_the_same(card, other) for other in dealt)
+            fault = "is named too often for" if again else "is not in"
+            raise CardError(f"{card_name(card)} {fault} the hand {card_names(dealt)}.")
+        left.remove(match)
+
+
+def _suited_first(cards: list[Written]) -> list[Written]:
+    """Returns the cards with any bare ranks last, so that those take what the others leave."""
+    return sorted(cards, key=lambda card: card[1] is None)
+
+
 def wrong_deal_size(size: int, rules: Rules) -> CardError:
     message = f"The {rules.name} game deals {rules.dealt} cards, but this hand has {size}."
     fitting = [name for name, other in VARIANTS.items() if other.dealt == size]
@@ -247,7 +274,7 @@ def parse_choice(cards: Cards, hand: Hand) -> tuple[Card, ...]:
 
     A card may be named by its rank alone where that is not ambiguous.
     """
-    written = read_cards(cards)
+    written = _suited_first(read_cards(cards))
     left = list(hand.cards)
     chosen: list[Card] = []
     for at, (rank, suit) in enumerate(written):
@@ -274,6 +301,7 @@ def parse_throw(cards: Cards, hand: Hand, rules: Rules) -> tuple[Card, ...]:
         throw = tuple(card for card in sorted(hand.cards) if card not in throw)
     if len(throw) != rules.thrown:
         raise CardError(f"Throw {counted(rules.thrown, 'card')}, not {len(throw)}.")
+    check_parts_agree(parts, [as_written(card, hand.suited) for card in hand.cards])
     return throw
 
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import Path
 
 import cribstats
-from cribstats.cards import card_text
+from cribstats.cards import hand_text
 from cribstats.cli.main import main
 from cribstats.formats.play_notation import play_text
 from cribstats.position import Position
@@ -43,8 +43,8 @@ def example_row(events):
     role, hand = ("pone", deal.cards[:6]) if deal.player else ("dealer", deal.cards[6:12])
     throw = next(event.cards for event in events if event.kind == "throw" and event.player == 0)
     score, after = Position(*deal.scores).text(role), "{} to {}".format(*events[-1].scores)
-    cut = card_text(deal.cards[-1:])
-    return card_text(hand), role, card_text(throw), score, cut, play_text(events), after
+    cut = hand_text(deal.cards[-1:])
+    return hand_text(hand), role, hand_text(throw), score, cut, play_text(events), after
 
 
 def regenerate(folder, charts=True):

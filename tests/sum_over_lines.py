@@ -6,7 +6,8 @@ taken as independent of their keep.
 
 import numpy as np
 
-from cribstats.analysis.their_cards import suit_extras, their_cards
+from cribstats.analysis.their_cards import their_cards
+from cribstats.analysis.their_suits import suit_extras
 from cribstats.cards import JACK, rank_of
 from cribstats.position import by_seat
 from cribstats.scoring.combinatorics import rank_counts

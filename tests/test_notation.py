@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cribstats import CardError, InputError
+from cribstats import CardError, InputError, analyse, peg, score
 from cribstats.cards import NAMES
 from cribstats.notation import parse_cards, parse_choice, parse_deal
 from cribstats.position import parse_position
@@ -129,3 +129,32 @@ def test_positions(written, role, found):
 def test_bad_positions(written, role, rules, message):
     with pytest.raises(InputError, match=message):
         parse_position(written, role, rules)
+
+
+@pytest.mark.parametrize("written", ["5H 5", "5 5H", "5 5"])
+def test_a_bare_rank_takes_the_card_that_the_others_leave(written):
+    hand = parse_deal("5H 5S 6C 7D JD KC", STANDARD)
+    assert hand.text(parse_choice(written, hand)) == "5H 5S"
+
+
+@pytest.mark.parametrize(
+    ("ask", "cause"),
+    [
+        (lambda: score("5H 5S 6C 7D threw 5H 5S cut 9D"), "5H is given twice"),
+        (lambda: score("hand 5H 5S 6C 7D JD KC kept AC 2C 3C 4C cut 9D"), "AC is not in"),
+        (lambda: score("hand 5H 5S 6C 7D kept AC 2C 3C 4C cut 9D"), "AC is not in"),
+        (lambda: analyse("5H 5S 6C 7D JD KC threw 2C 3C"), "2C is not in"),
+        (lambda: analyse("5 5 6 7 J K kept 5 5 6 7 threw 5 K"), "5 is named too often"),
+        (lambda: analyse("556 7JK", "pone").option("kept 5 5 6 7 threw 5 5"), "named too often"),
+        (lambda: peg(hand="dealt 5 5 6 7 J K kept A 2 3 4", role="pone"), "A is not in"),
+    ],
+)
+def test_parts_that_contradict_each_other_are_refused(ask, cause):
+    with pytest.raises(CardError, match=cause):
+        ask()
+
+
+def test_parts_that_agree_are_read():
+    assert score("hand 5H 5S 6C 7D JD KC kept 5H 5S 6C 7D threw J K cut 9D").total == 10
+    assert score("5H 5S 6C 7D threw 5H 5S cut 9D", crib=True).total == 10
+    assert analyse("held K J 7 6 5 5, threw J K").cards == "5 5 6 7 J K"

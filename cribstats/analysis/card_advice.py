@@ -7,7 +7,7 @@ import numpy as np
 
 from cribstats.analysis.card_prospects import CardLines, card_endings
 from cribstats.analysis.outcome import Endings, Outcome
-from cribstats.analysis.own_choice import how_it_lays
+from cribstats.analysis.own_choice import champion_lays
 from cribstats.analysis.pegging import Turn, card_worth
 from cribstats.analysis.ranking import (
     CARD_TIE_BREAKS,
@@ -169,7 +169,7 @@ def _searched_figures(
     figures |= Outcome(TWO_SEATS[turn.seat], *map(ends.chance_of, chances)).figures()
     figures["worth"] = plan.values
     if opponent.plays_to_score:
-        figures["probability"] = how_it_lays(opponent, turn, position, stakes, search)
+        figures["probability"] = champion_lays(opponent, turn, position, stakes, search)
     needs = position.needs(opponent.rules)
     results = [ends.chance_of(each, by_reply=True) for each in chances]
     endings = card_endings(ends, by_line, needs)

@@ -63,7 +63,7 @@ class CardLines:
         self.chances = ends.chance[wanted]
         self._leaves, self._keeps = ends.leaf[wanted].astype(np.int32), ends.keep[wanted]
         self._levels = [(level.parent, level.move) for level in levels]
-        self._turn, self._machine = beliefs.turn, beliefs.table.policy.machine
+        self._turn, self._machine = beliefs.turn, beliefs.play_rules.policy.machine
         self._start = search.tree.root.state.item()
         position = beliefs.position
         self._needs = position.needs(beliefs.opponent.rules) if position else (np.inf, np.inf)

@@ -1,7 +1,7 @@
 """Forecasts the chance of winning, before a deal or after a throw.
 
 A throw's chances come from the count, in `winning/`. Against a champion, its throw network takes
-over by degrees in the endgame, with the weight that `shares_of` gives it.
+over by degrees in the endgame, with the weight that `network_weights_at` gives it.
 
 A game is three contests, as `Rules.head_starts` says: to win, to skunk, and to escape a skunk.
 """
@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cribstats.analysis.champion.tables import attention_by_contest
-from cribstats.analysis.champion.throws import counted_and_judged_endings, judged_wins
+from cribstats.analysis.champion.throws import endings_by_count_and_network, wins_by_network
 from cribstats.analysis.discard import ThrowValues
 from cribstats.analysis.outcome import Endings, Outcome, unproven
 from cribstats.analysis.winning.count import Count, Scores, count_deal, dealer_wins, endings
@@ -67,7 +67,7 @@ class Forecaster(NamedTuple):
         out. The ways to win add up to the throw's chance, `win`."""
         count, scores = count_deal(values, [place]), _one_score(position, values.role)
         if weight := self.endgame_weight(position):
-            counted, judged = counted_and_judged_endings(self.champion, count, scores)
+            counted, judged = endings_by_count_and_network(self.champion, count, scores)
             chances = counted + weight * (judged - counted)
         else:
             later = Outcome.of_dealer(self.opponent.board_after(values.role)).win
@@ -85,13 +85,13 @@ class Forecaster(NamedTuple):
         """
         rules = self.opponent.rules
         later = Outcome.of_dealer(self.opponent.board_after(role)).contests()
-        shares = self.champion_shares(scores.dealer, scores.pone[:, None], "dealer")
+        shares = self.network_weights(scores.dealer, scores.pone[:, None], "dealer")
 
         @cache  # on a map, the three contests meet the same scores
         def judged(pone: tuple[int, ...], dealer: tuple[int, ...]) -> np.ndarray:
             bands = np.split(np.array(pone), range(_ROWS_AT_ONCE, len(pone), _ROWS_AT_ONCE))
             wins = np.concatenate(
-                [judged_wins(self.champion, count, Scores(b, np.array(dealer))) for b in bands]
+                [wins_by_network(self.champion, count, Scores(b, np.array(dealer))) for b in bands]
             )
             return unproven(np.where(abs(wins - 0.5) > 0.5 - SUREST_THROW, wins.round(), wins))
 
@@ -126,12 +126,12 @@ class Forecaster(NamedTuple):
         assert champion, "only an opponent who plays to the score has an endgame"
         return champion
 
-    def champion_shares(self, own: Score, theirs: Score, role: Role) -> np.ndarray:
-        """The networks' weight in the forecasts of a win, a skunk and an escape (see `shares_of`).
-        It is 0 against anybody but a champion."""
+    def network_weights(self, own: Score, theirs: Score, role: Role) -> np.ndarray:
+        """Returns the networks' weight, from 0 to 1, in the forecasts of a win, a skunk and an
+        escape from one. It is 0 against anybody but a champion."""
         if not self.opponent.plays_to_score:
             return np.zeros((3, *np.broadcast(own, theirs).shape))
-        return shares_of(self.champion, self.opponent.rules, own, theirs, role)
+        return network_weights_at(self.champion, self.opponent.rules, own, theirs, role)
 
     def endgame_weight(self, position: Position) -> float:
         """Returns the weight of the champion's networks at this score: 0 before the endgame, where
@@ -139,13 +139,14 @@ class Forecaster(NamedTuple):
         return float(self.champion.weight_at(*position)) if self.opponent.plays_to_score else 0
 
 
-def shares_of(
+def network_weights_at(
     champion: Champion, rules: Rules, own: Score, theirs: Score, role: Role
 ) -> np.ndarray:
-    """[contest, ...]: the networks' weight, 0 to 1, in each forecast: win, skunk and escape.
+    """Returns the networks' weight, from 0 to 1, in each of the three forecasts (win, skunk and
+    escape) at these scores, as [contest, ...].
 
-    They assume that both sides play for the result that they forecast. Nobody plays for a skunk
-    while the game itself is in doubt, so there their weight is scaled down.
+    The networks assume that both sides play for the result that they forecast. Nobody plays for a
+    skunk while the game itself is in doubt, so there their weight is scaled down.
     """
     scores = [(own + mine, theirs + other) for mine, other in rules.head_starts]
     shares = np.array([champion.weight_at(*at) * (np.maximum(*at) < rules.target) for at in scores])

@@ -26,7 +26,7 @@ THROW_TEMPERATURE = 0.025
 SEARCH_TEMPERATURE = 0.005
 
 
-def how_it_throws(values: ThrowValues, position: Position, stakes: Stakes) -> np.ndarray:
+def champion_throws(values: ThrowValues, position: Position, stakes: Stakes) -> np.ndarray:
     """Returns the chance that the champion makes each throw from this deal, at this score."""
     forecaster = Forecaster(values.opponent)
     worths = forecaster.after_throw(values, position).worth(stakes)
@@ -43,7 +43,7 @@ def throw_chances(worths: np.ndarray, totals: np.ndarray, point: np.ndarray) -> 
     return softmax((worths + A_POINT * totals) / (THROW_TEMPERATURE * (point[..., None] + A_POINT)))
 
 
-def how_it_lays(
+def champion_lays(
     opponent: Opponent, turn: Turn, position: Position, stakes: Stakes, search: Search | None = None
 ) -> np.ndarray:
     """Returns the chance that the champion lays each legal rank, lowest first. A `search` that has

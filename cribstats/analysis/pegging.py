@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.their_cards import TheirSuits, suits_in_play
+from cribstats.analysis.their_suits import TheirSuits, suits_in_play
 from cribstats.cards import PIPS, Card, Rank, ranks_of, unseen_by_rank
 from cribstats.models.opponents import Opponent
 from cribstats.models.play import DEALER, OVER, PONE, PlayPolicy

@@ -30,7 +30,7 @@ def throw_map(values: ThrowValues, by: str) -> tuple[dict[str, np.ndarray], str]
     worths, best = measure(figures, by), rank_choices(figures, by, THROW_TIE_BREAKS).order[..., 0]
 
     own_scores, their_scores = np.ogrid[: len(best), : len(best)]
-    shares = forecaster.champion_shares(own_scores, their_scores, values.role)
+    shares = forecaster.network_weights(own_scores, their_scores, values.role)
     margins = NEAR_TIE * np.tensordot(PLAYED_FOR[by].prizes, shares, 1)[..., None]
     places = like_their_neighbours(best, losses(worths) < margins)
     for_points = int(rank_choices(values.figures, "total", ()).order[0])

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from cribstats.analysis.bulk import MANY_DEALS, Deals, Valuer, deals_of, number_deals, sort_cards
+from cribstats.analysis.bulk import MANY_DEALS, Valuer
+from cribstats.analysis.deals import Deals, deals_of, number_deals, sort_cards
 from cribstats.analysis.throw_advice import rank_throws
 from cribstats.api.arguments import Score, for_each, is_a_list, measure_for, position_and_roles
 from cribstats.cards import Hand

@@ -29,6 +29,8 @@ from cribstats.notation import (
     Cards,
     as_hand,
     card_name,
+    check_parts_agree,
+    dealt_among,
     parts_of,
     unsuited_hand,
 )
@@ -281,4 +283,5 @@ def _own_cards(hand: Cards | None, seen: Cards, rules: Rules) -> OwnCards:
             f"Your hand is the {rules.kept} cards that you kept, played or not, "
             f"but this has {len(keep)}. Write them together, as in {argument('hand', '2-5-8-9')}."
         )
+    check_parts_agree(held, dealt_among(held, rules.dealt))
     return OwnCards(keep, throw, cut[0] if cut else None)

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from cribstats.analysis.bulk import Valuer, every_deal, every_rank_deal
+from cribstats.analysis.bulk import Valuer
+from cribstats.analysis.deals import every_deal, every_rank_deal
 from cribstats.analysis.discard import value_throws
 from cribstats.analysis.reference_tables import (
     average_cribs,

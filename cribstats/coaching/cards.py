@@ -266,7 +266,7 @@ def _reply_denied(best: _Card, other: _Card) -> _Mechanism:
     if is_fatal:
         habit = "letting them peg out"
     elif other.count in (5, 21):
-        habit = "leading a five" if other.rank == FIVE == other.count - 1 else "making five or 21"
+        habit = "leading a five" if other.rank == FIVE and other.count == 5 else "making five or 21"
     elif other.points > best.points:
         habit = "taking points that they can answer"
     lost = (chance - otherwise) * other.needs[1] if is_fatal else 0

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from cribstats.analysis.card_advice import RankedCards, rank_cards
 from cribstats.analysis.throw_advice import RankedThrows
-from cribstats.cards import NAMES, Hand, card_text, ranks_of
+from cribstats.cards import NAMES, Hand, hand_text, ranks_of
 from cribstats.coaching.cards import grade_card
 from cribstats.coaching.deal_review import throws_of
 from cribstats.coaching.throws import grade_throw
@@ -152,7 +152,7 @@ class CoachedGame:
                 yield self._broken_off[deal] | {"starter": starter, "after": scores_text(after)}
             elif entry.throw:
                 shows = [event for event in events if event.kind in SHOWS]
-                shown = [card_text(event.cards[:-1]) for event in shows]
+                shown = [hand_text(event.cards[:-1]) for event in shows]
                 yield cells_of(entry, play_text(events), shown, after)
 
     def _row_with(self, choice: Throw | Lay) -> Cells:

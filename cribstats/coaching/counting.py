@@ -193,8 +193,9 @@ def _calls(score: Score) -> Iterator[tuple[str, int]]:
     yield from (("fifteen", fifteen.points) for fifteen in by_kind["fifteen"])
     yield from ((_OF_A_KIND[pairs[rank]], pairs[rank]) for rank in pairs if rank not in in_runs)
     if runs:
-        length = f" of {in_words(runs[0].points)}"
-        name = _RUNS.get(len(runs), "a run") + length * (len(runs) == 1 or runs[0].points > 3)
+        name = _RUNS.get(len(runs), "a run")
+        if len(runs) == 1 or runs[0].points > 3:
+            name += f" of {in_words(runs[0].points)}"
         yield name, score.runs + sum(pairs[rank] for rank in in_runs)
     yield from (("a flush", flush.points) for flush in by_kind["flush"])
     yield from (("his nobs", nobs.points) for nobs in by_kind["nobs"])

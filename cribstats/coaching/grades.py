@@ -90,7 +90,7 @@ class Situation(NamedTuple):
         and of being skunked each add that error and the `slack`, as far as they are in doubt.
         """
         prizes = np.array(PLAYED_FOR[self.by].prizes)
-        network_shares = Forecaster(self.opponent).champion_shares(*self.position, self.role)
+        network_shares = Forecaster(self.opponent).network_weights(*self.position, self.role)
         chances = np.array([(one.win, one.skunk, one.skunked) for one in choices], float)
         doubts = np.minimum(np.minimum(chances, 1 - chances).max(axis=0) / _OPEN, 1)
         return float(_SLIGHT * prizes[0] + prizes @ ((slack + _ROUGH * network_shares) * doubts))

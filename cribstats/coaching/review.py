@@ -148,9 +148,7 @@ def _title(name: str, first: Entry) -> str:
 def _game(name: str, title: str, deals: list[ReviewedDeal]) -> ReviewedGame:
     chances = [deal.chances for deal in deals if deal.chances]
     if not chances:
-        won = deals[-1].entry.won
-        result = None if won is None else "won" if won else "lost"
-        return ReviewedGame(name, title, deals, [], None, result)
+        return ReviewedGame(name, title, deals, [], None, _result(deals[-1].entry.won))
     steps = [Step(0, "start", chances[0].before)]
     afters = [*(later.before for later in chances[1:]), chances[-1].outcome]
     for number, (deal, stages, after) in enumerate(zip(deals, chances, afters, strict=True)):
@@ -160,8 +158,13 @@ def _game(name: str, title: str, deals: list[ReviewedDeal]) -> ReviewedGame:
         changes[step.stage] += step.win - before.win
     deal_luck, cut, their_play, show, throws, cards = changes.values()
     shares = Shares(steps[0].win, deal_luck, cut, their_play + show, throws, cards, steps[-1].win)
-    result = None if afters[-1] is None else "won" if afters[-1] else "lost"
-    return ReviewedGame(name, title, deals, steps, shares, result)
+    return ReviewedGame(name, title, deals, steps, shares, _result(afters[-1]))
+
+
+def _result(won: float | None) -> str | None:
+    if won is None:
+        return None
+    return "won" if won else "lost"
 
 
 def _steps(
@@ -205,7 +208,8 @@ class Group(NamedTuple):
     def loss_like(self, overall: Rate) -> float | None:
         """Returns this group's mean loss on the kind of decision that `overall` covers (throws or
         cards, in one unit), so that groups can be compared. It is None if the group has none."""
-        alike = (rate for rate in self.rates if rate[:2] == overall[:2])
+        kind = overall.part, overall.measure
+        alike = (rate for rate in self.rates if (rate.part, rate.measure) == kind)
         return next((rate.mean_loss for rate in alike), None)
 
 

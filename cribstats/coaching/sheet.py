@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.bulk import Valuer, every_rank_deal
+from cribstats.analysis.bulk import Valuer
+from cribstats.analysis.deals import every_rank_deal
 from cribstats.analysis.odds import LAST_HOLES, Stance, point_worths, stance_of
 from cribstats.analysis.reference_tables import average_cribs, book_losses, book_values
 from cribstats.analysis.their_cards import their_cards
@@ -155,7 +156,8 @@ def _points_held(size: int) -> np.ndarray:
 
 def _has_run(kept: np.ndarray) -> np.ndarray:
     ranks_held = np.bitwise_or.reduce(1 << kept, axis=-1)  # a bit for each
-    return np.asarray(ranks_held & ranks_held >> 1 & ranks_held >> 2 > 0)
+    starts_a_run = ranks_held & (ranks_held >> 1) & (ranks_held >> 2)
+    return np.asarray(starts_a_run > 0)
 
 
 class Lead(NamedTuple):

@@ -6,9 +6,9 @@ from math import comb
 
 import numpy as np
 
-from cribstats.analysis.bulk import sort_cards
+from cribstats.analysis.deals import sort_cards
 from cribstats.cards import NAMES, RANKS, SUITS, card_of, rank_of
-from cribstats.notation import SUIT_SYMBOLS
+from cribstats.notation import SUIT_OF_SYMBOL
 
 _WORTH_SHARING = 15_000  # cards. Fewer do not pay for making the text of every hand
 # Three bytes a card. The second half is for unknown suits, and is padded with a zero.
@@ -18,8 +18,9 @@ _STEPS = np.array([[comb(card, at + 1) for card in range(52)] for at in range(4)
 
 # In reading, each letter becomes its rank, or its suit added to _SUIT, or one of the other codes.
 _SUIT, _GAP, _END, _OTHER, _GAPS = 16, 20, 21, 22, b" ,-"
-_KNOWN = dict(zip(f"{RANKS}???{SUITS}".encode(), range(_GAP), strict=True))
-_KNOWN |= dict.fromkeys(_GAPS, _GAP) | {ord("\n"): _END, ord("?"): _OTHER}
+_KNOWN = {ord(rank): code for code, rank in enumerate(RANKS)}
+_KNOWN |= {ord(suit): code for code, suit in enumerate(SUITS, _SUIT)}
+_KNOWN |= dict.fromkeys(_GAPS, _GAP) | {ord("\n"): _END}
 _CODES = bytes(_KNOWN.get(letter, _OTHER) for letter in range(256))
 
 
@@ -79,7 +80,8 @@ def read_card_texts(texts: Sequence[str], dealt: int) -> tuple[np.ndarray, np.nd
     ends = np.flatnonzero(letters == _END)
     usual = np.diff(ends, prepend=0) <= 6 * dealt
     # A suit that stands apart from its rank may be the next card's.
-    apart = np.flatnonzero((letters[:-1] == _GAP) & (letters[1:] >> 2 == _SUIT >> 2))
+    is_suit = (letters >= _SUIT) & (letters < _GAP)
+    apart = np.flatnonzero((letters[:-1] == _GAP) & is_suit[1:])
     usual[np.searchsorted(ends, apart)] = False
 
     letters = np.frombuffer(text.translate(_CODES, _GAPS), np.uint8)
@@ -112,6 +114,6 @@ def _in_letters(texts: Sequence[str]) -> bytes:
     if "," in text:  # where commas part the cards, "a" may be the English word
         text = text.replace("a ", "?")
     if not text.isascii():
-        for sign, letter in (SUIT_SYMBOLS | {"\ufe0f": "", "–": "-"}).items():
+        for sign, letter in (SUIT_OF_SYMBOL | {"\ufe0f": "", "–": "-"}).items():
             text = text.replace(sign, letter)
     return text.encode("ascii", "replace").upper().replace(b"10", b"T") + b"\n"

@@ -127,7 +127,7 @@ def _csv_cell(cell: object) -> str:
 def _plain(value: Any) -> Any:
     """The value made ready for JSON: named tuples become dicts, and floats are rounded."""
     if isinstance(value, float):
-        return round(value, 10) + 0.0
+        return round(value, 10) + 0.0  # adding 0 turns -0.0 into 0.0
     if hasattr(value, "_asdict"):
         value = value._asdict()
     if isinstance(value, dict):

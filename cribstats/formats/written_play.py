@@ -324,6 +324,11 @@ class WrittenPlay:
                 self.plays.append(Laid(who, name, event.count, event.points, event.combinations))
 
 
+class _Refusal(NamedTuple):
+    moves_made: int
+    error: PlayError
+
+
 def follow_play(
     moves: Sequence[Move], own: OwnCards, roles: Sequence[Role], rules: Rules
 ) -> WrittenPlay:
@@ -339,7 +344,7 @@ def follow_play(
         [(seat, ()) for seat in seats] if own.keep else [(None, ())]
     )
     fitting: list[tuple[int, WrittenPlay]] = []
-    faults = []
+    literal_faults: list[_Refusal] = []
     for _ in range(_MOST_READINGS):
         if not readings or (fitting and len(readings[0][1]) > fitting[0][0]):
             break
@@ -349,9 +354,10 @@ def follow_play(
             written.follow(moves, otherwise)
             fitting.append((len(otherwise), written))
         except PlayError as fault:
-            faults.append((not otherwise, len(written.plays), fault))
+            if not otherwise:
+                literal_faults.append(_Refusal(len(written.plays), fault))
             later = [at for at in written.doubts if at > max(otherwise, default=-1)]
             readings += [(seat, (*otherwise, at)) for at in reversed(later)]
     if not fitting:
-        raise max(faults, key=lambda found: found[:2])[2]
+        raise max(literal_faults, key=lambda found: found.moves_made).error
     return max((written for _, written in fitting), key=lambda each: each.state.seat == each.seat)

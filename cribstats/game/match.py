@@ -114,7 +114,7 @@ def play_match(
 
 def _play_jobs(match: Match, workers: int, with_rows: bool) -> Generator[_Tally, None, None]:
     """Splits the games into jobs and yields their results in order, from workers if it pays."""
-    quick = all(player in PLAYERS[:-1] for player in match.players)
+    quick = all(player in PLAYERS and player != "champion" for player in match.players)
     size = match.rules.sides * (50 if quick else 2)
     jobs = (range(first, min(first + size, match.games)) for first in range(0, match.games, size))
     play = partial(_play, match, with_rows=with_rows)
@@ -147,7 +147,8 @@ def _play(match: Match, games: range, with_rows: bool) -> _Tally:
                 tally.deals += 1
                 tally.points.update(results.points_in(deal, rules))
         for start, counts, block in zip(match.starts, tally.blocks, blocks, strict=True):
-            counts[tuple(map(GameResult.of, block, range(turns), blocks[0]))] += 1
+            found = [GameResult.of(game, turn, blocks[0][turn]) for turn, game in enumerate(block)]
+            counts[tuple(found)] += 1
             rolled = {"rollout": start.told()["discard"] or ""} if len(match.starts) > 1 else {}
             for turn, game in enumerate(block if with_rows else ()):
                 names = [player_name(player) for player, _ in seatings[turn]]

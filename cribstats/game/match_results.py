@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from math import sqrt
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from cribstats.cards import NAMES, card_text
+from cribstats.cards import NAMES, hand_text
 from cribstats.game.events import Event, Game
 from cribstats.rules import Rules
 from cribstats.stakes import GAME_POINTS, NET_GAMES
@@ -153,7 +153,8 @@ def paired_difference(gained: int, lost: int, games: int) -> Interval:
     """
     gains, losses, size = gained + 1, lost + 1, games + 2
     half = _Z * sqrt(gains + losses - (gains - losses) ** 2 / size) / size
-    return (gains - losses) / size - half, (gains - losses) / size + half
+    middle = (gains - losses) / size
+    return max(middle - half, -1), min(middle + half, 1)
 
 
 def standing_of(blocks: Blocks, side: int, name: str, by: str) -> Standing:
@@ -176,9 +177,8 @@ def rolled_throw(blocks: Blocks, discard: str, is_first: bool) -> RolledThrow:
     lost = games_where(blocks, lambda game: game.winner != 0 and game.first_throws_winner == 0)
     low, high = (0.0, 0.0) if is_first else paired_difference(gained, lost, games)
     wins, interval = rate_of(blocks, lambda game: game.winner == 0)
-    return RolledThrow(
-        discard, wins, interval, (gained - lost) / games, (low, high), low * high > 0
-    )
+    difference, is_settled = (gained - lost) / games, low > 0 or high < 0
+    return RolledThrow(discard, wins, interval, difference, (low, high), is_settled)
 
 
 def points_in(deal: Sequence[Event], rules: Rules) -> DealPoints:
@@ -215,8 +215,8 @@ def deal_row(deal: Sequence[Event], names: Sequence[str], winner: int, rules: Ru
         row[f"{name}_score"] = dealt.scores[player % rules.sides]
         row[f"{name}_pegging"] = points[seat, "pegging"]
         row[f"{name}_hand"] = points[seat, "hand"]
-        row[f"{name}_cards"] = card_text(rules.hands_in(dealt.cards)[seat])
-        row[f"{name}_discard"] = card_text(throws[seat].cards)
+        row[f"{name}_cards"] = hand_text(rules.hands_in(dealt.cards)[seat])
+        row[f"{name}_discard"] = hand_text(throws[seat].cards)
     return row | {
         "starter": NAMES[dealt.cards[-1]],
         "crib": points[rules.players - 1, "crib"],

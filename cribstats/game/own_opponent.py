@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.bulk import every_rank_deal, suited_at_random
+from cribstats.analysis.deals import every_rank_deal, suited_at_random
 from cribstats.analysis.ranking import ties_for_best
 from cribstats.analysis.search.styles import STYLES
 from cribstats.analysis.search.tree import Nodes

@@ -12,7 +12,7 @@ import numpy as np
 
 from cribstats.analysis.bulk import Valuer
 from cribstats.analysis.discard import value_throws
-from cribstats.analysis.own_choice import how_it_lays, how_it_throws
+from cribstats.analysis.own_choice import champion_lays, champion_throws
 from cribstats.analysis.pegging import look_ahead
 from cribstats.analysis.ranking import TIE, ties_for_best
 from cribstats.analysis.search.styles import LIKINGS, preferences
@@ -135,7 +135,7 @@ class ChampionPlayer(ExpertPlayer):
             return super().discard(view)
         champion = self._library.opponent("champion", rules)
         values = value_throws(Hand(view.hand), view.role, champion)
-        chances = how_it_throws(values, Position(*view.scores), self._stakes)
+        chances = champion_throws(values, Position(*view.scores), self._stakes)
         return values.throws[_drawn(view, chances)]
 
     def _rank_against_one(self, view: View, policy: PlayPolicy, moves: list[int]) -> Rank:
@@ -145,7 +145,7 @@ class ChampionPlayer(ExpertPlayer):
         gives each rank a chance of being laid, and one is drawn by those chances.
         """
         stranger, turn = self._library.opponent("stranger", VARIANTS[view.variant]), turn_of(view)
-        chances = how_it_lays(stranger, turn, Position(*view.scores), self._stakes)
+        chances = champion_lays(stranger, turn, Position(*view.scores), self._stakes)
         return turn.playable[_drawn(view, chances)]
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from random import Random
 from typing import NamedTuple
 
-from cribstats.cards import NAMES, Card, Hand, card_of, card_text, rank_of, suit_of
+from cribstats.cards import NAMES, Card, Hand, card_of, hand_text, rank_of, suit_of
 from cribstats.errors import CardError, PlayError, quoted
 from cribstats.game.events import Claim, Cut, Deal, Event, Game, Go, Lay, Move, Throw
 from cribstats.game.state import GameState
@@ -93,7 +93,7 @@ def _checked_card(player: Player, answer: Card | str, state: GameState) -> Lay:
         shown = NAMES[int(answer)] if answer in range(52) else quoted(answer)
         raise PlayError(
             f"{type(player).__name__} laid {shown} at a count of {state.play.count}, "
-            f"but may lay only {card_text(legal)}."
+            f"but may lay only {hand_text(legal)}."
         )
     return Lay(legal[legal.index(answer)])  # a plain integer, whatever the answer was
 
@@ -110,7 +110,7 @@ def throw_by(player: Player, view: View) -> tuple[Card, ...]:
     if not len(throw) == len(chosen) == size:
         raise PlayError(
             f"{type(player).__name__} threw {quoted(answer)}, which is not {size} of "
-            f"the cards {hand} ({card_text(hand)})."
+            f"the cards {hand} ({hand_text(hand)})."
         )
     return throw
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from random import Random
 from typing import ClassVar, Literal, TypeAlias
 
-from cribstats.cards import CARD_PIPS, JACK, NAMES, Card, card_text, rank_of, ranks_of
+from cribstats.cards import CARD_PIPS, JACK, NAMES, Card, hand_text, rank_of, ranks_of
 from cribstats.errors import PlayError
 from cribstats.game.events import (
     CLAIMED,
@@ -189,7 +189,7 @@ class GameState:
         hand = self._hands[seat]
         throw = tuple([card for card in hand if card in cards])
         if not len(throw) == len(cards) == size:
-            raise PlayError(f"A throw is {size} of the cards {card_text(hand)}.")
+            raise PlayError(f"A throw is {size} of the cards {hand_text(hand)}.")
         keep = tuple([card for card in hand if card not in throw])
         self._hands[seat], self._keeps[seat], self._throws[seat] = keep, keep, throw
         self._happens("throw", self._seated[seat], throw)

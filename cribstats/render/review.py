@@ -148,7 +148,8 @@ def average_cost_of(part: str, measure: str) -> str:
 
 def habit_cost(habit: Habit, review: Review) -> str:
     games = review.games_in(habit.measure)
-    alike = [one for one in review.mistakes if (one.grade.habit, one.grade.part) == habit[:2]]
+    kind = habit.kind, habit.part
+    alike = [one for one in review.mistakes if (one.grade.habit, one.grade.part) == kind]
     named = habit.measure != "win" and (habit.measure == "points" or len(review.measures) > 1)
     lost = _total(alike, habit.measure, games).in_all
     text = loss_with_unit(lost, habit.measure) if named else loss_text(lost, habit.measure)

@@ -7,7 +7,15 @@ from typing import NamedTuple
 
 from cribstats.cards import JACK, PIPS, Card, Hand, Rank, card_of, ranks_of, suit_of
 from cribstats.errors import CardError, argument
-from cribstats.notation import Cards, as_hand, parts_of, read_cards, without_its_article
+from cribstats.notation import (
+    Cards,
+    as_hand,
+    check_parts_agree,
+    dealt_among,
+    parts_of,
+    read_cards,
+    without_its_article,
+)
 from cribstats.rules import CRIB_SIZE, rules_for
 
 
@@ -56,6 +64,8 @@ def score(
             f"A {'crib' if crib else 'hand'} is {size} cards and the starter, "
             f"{size + 1} in all, not {len(hand.cards)}.{hint}"
         )
+    if not crib:  # a crib does hold the cards thrown
+        check_parts_agree(parts, dealt_among(parts, rules.dealt))
     return itemise(hand, crib, is_cut=len(hand.cards) > size)
 
 

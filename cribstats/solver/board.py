@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.bulk import DiscardTables, number_deals, sort_cards
+from cribstats.analysis.bulk import DiscardTables
+from cribstats.analysis.deals import number_deals, sort_cards
 from cribstats.analysis.pegging import Lines
 from cribstats.analysis.ranking import best_of
 from cribstats.analysis.winning.board import SPAN, dealer_wins_before_deal

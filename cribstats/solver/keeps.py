@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 
 from cribstats.analysis import pegging
-from cribstats.analysis.bulk import sort_cards
+from cribstats.analysis.deals import sort_cards
 from cribstats.analysis.pegging import Lines, Turn, look_ahead
 from cribstats.analysis.search.beliefs import Beliefs
 from cribstats.analysis.search.search import Search
@@ -81,7 +81,7 @@ def advised_lines(opponent: Opponent, seat: int, keep: int) -> PlayedOut:
     is_reached = first_cards == plan.values.argmax() if seat == PONE else first_cards >= 0
 
     # The tree has each move up to its leaves. After those, the cards lay themselves.
-    moves, ends = list(_moves_in(tree, plan.masses * is_reached)), []
+    moves, ends = list(_moves_in(tree, plan.node_reach * is_reached)), []
     for stage, reach in zip(tree.stages, search.reach, strict=True):
         leaves = np.flatnonzero(is_reached.take(stage.leaves.numbers))
         moves += _last_moves(tree, stage, leaves, reach[leaves].ravel())
@@ -95,7 +95,7 @@ def _moves_in(tree: Tree, chances: np.ndarray) -> Iterator[tuple[Lines, np.ndarr
     far, and the points of the last move (pone's negative). These show who would peg out first."""
     tallies = np.zeros(len(tree.states), np.intp)
     for level in tree.levels:
-        points = tree.table.policy.machine.points[tree.states[level.parent], level.move]
+        points = tree.play_rules.policy.machine.points[tree.states[level.parent], level.move]
         tallies[level.numbers] = tallies[level.parent] + tally_of(points)
         yield _lines(chances[level.numbers], tallies[level.numbers]), points
 
@@ -107,7 +107,7 @@ def _last_moves(
     points for that move. They finish the pegging for every hand that the opponent may hold."""
     nodes = stage.leaves.nodes.pick(leaves)
     tallies, my_ranks = nodes.pegged[:, None], play_hands().ranks[nodes.hand, 0]
-    for gains in tree.table.forced_gains(nodes.state, my_ranks, stage.cards):
+    for gains in tree.play_rules.forced_gains(nodes.state, my_ranks, stage.cards):
         tallies = tallies + gains
         yield _lines(chances, tallies.ravel()), pegging_in(gains.ravel())[DEALER]
 

@@ -8,7 +8,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from cribstats.analysis.bulk import DiscardTables, every_deal, suit_patterns
+from cribstats.analysis.bulk import DiscardTables
+from cribstats.analysis.deals import every_deal, suit_patterns
 from cribstats.analysis.ranking import losses, ties_for_best
 from cribstats.models.opponents import Opponent, Throws
 from cribstats.rules import THROWS_FOR, Role

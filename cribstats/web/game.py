@@ -8,7 +8,7 @@ from contextlib import suppress
 from random import randrange
 
 from cribstats.api.arguments import stakes_for
-from cribstats.cards import CARD_PIPS, NAMES, card_text
+from cribstats.cards import CARD_PIPS, NAMES, hand_text
 from cribstats.coaching.coached_game import YOU, CoachedGame, Setup
 from cribstats.errors import InputError, PlayError, one_of, quoted
 from cribstats.game.events import (
@@ -144,7 +144,7 @@ def _next_word(game: CoachedGame) -> str:
         return _ALL_POINTS if game.state.phase == "claim" else _GO
     theirs = game.their_move()
     if isinstance(theirs, Throw):
-        return card_text(theirs.cards)
+        return hand_text(theirs.cards)
     return NAMES[theirs.card] if isinstance(theirs, Lay) else _GO
 
 
@@ -214,7 +214,8 @@ def _frame(game: CoachedGame, start: int, end: int) -> Record:
 
     said = sentences(so_far[start:])
     shows = [event for event in deal if event.kind in SHOWS]
-    earlier = [] if shows else sentences(deal)[-_RECENT : -len(said) or None]
+    recent = [] if shows else sentences(deal)[-_RECENT:]
+    earlier = recent[: max(len(recent) - len(said), 0)]
     starters = [NAMES[e.cards[0]] for e in deal if e.kind == "starter"]
     frame = {
         "sides": [_side(name, player, so_far, dealt) for player, name in enumerate(names)],

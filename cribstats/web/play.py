@@ -62,9 +62,13 @@ def _advice(question: dict[str, Any], position: Position | None) -> Record:
 
 
 def _record(
-    headline: str, stands: str, role: str | None, position: Position | None,
-    first: list[Block], more: list[Block],
-) -> Record:  # fmt: skip
+    headline: str,
+    stands: str,
+    role: str | None,
+    position: Position | None,
+    first: list[Block],
+    more: list[Block],
+) -> Record:
     blocks = {"first": records_of(first), "more": records_of(more)}
     return {"headline": headline, "standing": stands, "role": role, "score": position} | blocks
 

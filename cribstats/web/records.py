@@ -8,15 +8,20 @@ from cribstats.formats.blocks import Block, Remarks, Table
 
 Record = dict[str, Any]
 
+# The table of throws leaves out the stakes that are not played for, and a chance that is settled.
+_MOST_TELLING_FIRST = ("game pts", "games", "win", "skunk", "skunked", "total")
+
 
 def records_of(blocks: Iterable[Block]) -> list[Record]:
     return list(map(_record, blocks))
 
 
 def for_a_phone(throws: Table) -> Table:
-    """Cuts the table of throws down to fit a phone: the rank, the throw, the keep, the last figure
-    (the total, or with a score a chance or the stakes) and the loss."""
-    header, *rows = [[*cells[:3], *cells[-2:]] for cells in (throws.header, *throws.rows)]
+    """Cuts the table of throws down to fit a phone: the rank, the throw, the keep, the figure that
+    they are ranked by, and the loss."""
+    figure = next(name for name in _MOST_TELLING_FIRST if name in throws.header)
+    shown = [0, *map(throws.header.index, ("throw", "keep", figure, "loss"))]
+    header, *rows = [[cells[at] for at in shown] for cells in (throws.header, *throws.rows)]
     return throws._replace(header=list(map(str, header)), rows=rows)
 
 

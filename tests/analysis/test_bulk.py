@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 import cribstats
-from cribstats.analysis.bulk import MANY_DEALS, every_deal, every_rank_deal
+from cribstats.analysis.bulk import MANY_DEALS
+from cribstats.analysis.deals import every_deal, every_rank_deal
 from cribstats.analysis.their_cards import disjoint_sums
 from cribstats.cards import NAMES
 from cribstats.rules import STANDARD, VARIANTS

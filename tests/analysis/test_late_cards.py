@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import cribstats
 from cribstats import peg
 from cribstats.analysis.card_advice import rank_cards
-from cribstats.analysis.own_choice import how_it_lays
+from cribstats.analysis.own_choice import champion_lays
 from cribstats.analysis.search.beliefs import Beliefs
 from cribstats.cards import RANKS, rank_of
 from cribstats.game.referee import Referee
@@ -57,7 +57,7 @@ def ranked_at(rules, turn, position):
 def test_the_advice_is_what_the_champion_does(rules, seed, need, their_need):
     for turn, position, _ in choices_in_a_deal(rules, seed, need, their_need, "champion"):
         ranked = ranked_at(rules, turn, position)
-        laid = how_it_lays(ranked.opponent, turn, position, USUAL_STAKES)
+        laid = champion_lays(ranked.opponent, turn, position, USUAL_STAKES)
         laid = laid[[turn.playable.index(rank) for rank in ranked.ranks]]
         assert laid == pytest.approx([card.probability for card in ranked.advice], abs=1e-3)
         assert laid[0] >= laid.max() - 1e-3 and laid @ ranked.win_losses < 5e-4

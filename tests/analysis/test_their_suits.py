@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import cribstats
-from cribstats.analysis.their_cards import suits_in_play
+from cribstats.analysis.their_suits import suits_in_play
 from cribstats.models.library import current_library
 from cribstats.notation import parse_cards
 from cribstats.rules import STANDARD

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import cribstats
-from cribstats.cards import NAMES, card_text
+from cribstats.cards import NAMES, hand_text
 from cribstats.formats.play_notation import play_text
 from cribstats.position import Position
 
@@ -47,8 +47,8 @@ def rows_of(game, name, dealt, scored=True):
         role, first = ("pone", 0) if deal.player else ("dealer", dealt)
         throw = next(e.cards for e in events if e.kind == "throw" and e.player == 0)
         score = Position(*deal.scores).text(role) * scored
-        cards, cut = card_text(deal.cards[first : first + dealt]), NAMES[deal.cards[-1]]
-        yield f"{name},{cards},{role},{card_text(throw)},{score},{cut},{play_text(events)}"
+        cards, cut = hand_text(deal.cards[first : first + dealt]), NAMES[deal.cards[-1]]
+        yield f"{name},{cards},{role},{hand_text(throw)},{score},{cut},{play_text(events)}"
 
 
 def five_card_log(player, seeds, scored=True):

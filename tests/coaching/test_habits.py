@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 import cribstats
-from cribstats.cards import card_text
+from cribstats.cards import hand_text
 
 RANKS = "A23456789TJQK"
 
@@ -71,7 +71,7 @@ def truths(mine, best, variant):
 def test_each_habit_is_true_of_its_hand(variant, dealt, score, hands):
     random, rows, analyses = Random(3), ["cards,role,discard,score"], []
     for _ in range(hands):
-        cards, role = card_text(random.sample(range(52), dealt)), random.choice(["dealer", "pone"])
+        cards, role = hand_text(random.sample(range(52), dealt)), random.choice(["dealer", "pone"])
         analyses.append(cribstats.analyse(cards, role, variant=variant, score=score or None))
         rows.append(f"{cards},{role},{random.choice(analyses[-1].options[1:]).discard},{score}")
     frame, seen = cribstats.review(StringIO("\n".join(rows)), variant=variant), Counter()

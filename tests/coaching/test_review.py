@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import cribstats
-from cribstats.cards import card_text
+from cribstats.cards import hand_text
 
 
 def review_of(text, **setting):
@@ -20,7 +20,7 @@ def test_an_experts_log_costs_nothing_and_planted_mistakes_stand_out(cli):
     for turn in range(300):
         hand, role = tuple(sorted(random.sample(range(52), 6))), ("pone", "dealer")[turn % 2]
         throw = expert.discard(cribstats.View("standard", role, turn % 2, (0, 0), hand, random))
-        rows.append(f"{card_text(hand)},{role},{card_text(throw)}")
+        rows.append(f"{hand_text(hand)},{role},{hand_text(throw)}")
     planted = {
         12: ("5H 5S JD 6C 7C 9D", "pone", "5H 5S"),
         40: ("6C 7D 7H 8S QC KD", "dealer", "6C 8S"),
@@ -106,7 +106,7 @@ def test_a_score_changes_what_counts_as_a_mistake():
 def test_luck_averages_nothing_over_every_cut():
     cards = [17, 18, 20, 24, 33, 41]
     rows = [
-        f"{card_text(cards)},pone,9D JD,{card_text([cut])}" for cut in range(52) if cut not in cards
+        f"{hand_text(cards)},pone,9D JD,{hand_text([cut])}" for cut in range(52) if cut not in cards
     ]
     frame = review_of("\n".join(["cards,role,discard,cut", *rows]))
     assert frame["luck"].mean() == pytest.approx(0, abs=1e-9) and frame["luck"].std() > 1

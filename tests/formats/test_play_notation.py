@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import cribstats
 from cribstats import InputError, peg
-from cribstats.cards import NAMES, card_text
+from cribstats.cards import NAMES, hand_text
 from cribstats.rules import VARIANTS
 
 
@@ -115,7 +115,7 @@ def test_a_real_play_reads_alike_in_any_style(variant, seed):
             words += ["|"] * (event.count == 31 and later is not None and random.random() < 0.5)
         words += ["go"] * (event.kind == "go")
     keep = [e.cards[0] for e in events if e.kind == "lay" and e.player == 0]
-    hand = card_text(keep) if len(keep) == rules.kept and rules.players > 2 else None
+    hand = hand_text(keep) if len(keep) == rules.kept and rules.players > 2 else None
     assert list(peg(" ".join(words), hand=hand, variant=variant).points.values()) == points
 
 

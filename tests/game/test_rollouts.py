@@ -40,6 +40,10 @@ def test_the_interval_covers_a_known_difference(gained, lost):
     assert 0.935 < np.mean((ends[:, 0] < gained - lost) & (gained - lost < ends[:, 1])) < 0.995
 
 
+def test_a_difference_of_rates_is_never_beyond_one():
+    assert paired_difference(5, 0, 5)[1] == 1 and paired_difference(0, 5, 5)[0] == -1
+
+
 @pytest.mark.slow
 def test_it_covers_the_truth_in_real_rollouts():
     """The truth is the mean of all the runs, which has a fifteenth of the error of each."""

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 import cribstats
-from cribstats.cards import card_text
+from cribstats.cards import hand_text
 
 FIGURE = r"[<>+-]?\d+(?:\.\d+)?%?"
 SIGNS = {"more in": 1, "less in": -1, "better": 1, "worse": -1, "less to": 1, "more to": -1}
@@ -44,7 +44,7 @@ def sum_of_gains(text):
 def test_a_table_of_throws_and_its_explanation_add_up(cli, role, share, dealt, more):
     random = Random(1)
     for _ in range(4):
-        cards = card_text(random.sample(range(52), dealt))
+        cards = hand_text(random.sample(range(52), dealt))
         text = cli(f"discard {cards} --{role} --explain {more}").stdout
         rows, points = table_rows(text), {}
         for _, throw, _, hand, _, *figures in rows:

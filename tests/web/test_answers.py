@@ -40,6 +40,22 @@ def test_an_address_is_not_trusted(more, cause):
     assert cause in asked("throws.throws", HAND + more)["error"]
 
 
+@pytest.mark.parametrize(
+    ("more", "figure"),
+    [
+        ({}, "total"),
+        ({"score": "70-100"}, "win"),  # where a skunk has a column too
+        ({"score": "100-70"}, "win"),
+        ({"score": "100-70", "by": "game-points"}, "game pts"),
+        ({"score": "119-70"}, "skunk"),  # the game is all but won
+    ],
+)
+def test_a_phones_table_shows_the_figure_that_ranks_the_throws(more, figure):
+    drill = {"cards": "5H 5S 6C 7C 9D JD", "role": "dealer"} | more
+    table = asked("practice.grade", drill, "9D JD")["answer"]["table"]
+    assert table["header"][1:] == ["throw", "keep", figure, "loss"]
+
+
 def test_a_name_that_a_link_has_picked_up_is_ignored():
     assert asked("throws.throws", [*HAND, ["utm_source", "x"]]) == asked("throws.throws", HAND)
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from cribstats.analysis.their_cards import thrown_for
+from cribstats.analysis.their_cards import range_in_seat
 from cribstats.analysis.winning.count import CUT_HEELS, Count, after_scoring, after_the_show
 from cribstats.models.board import WIN, Board
 from cribstats.models.champion import Champion, LastDeal, Needs, kinds_of
@@ -166,7 +166,7 @@ def _pone_wins(champion: Champion, needs: Needs) -> tuple[np.ndarray, np.ndarray
 
 
 @kept_with_model(most=4)  # each card of a deal asks again
-def keeps_to_score(
+def endgame_range(
     opponent: Opponent, position: Position, role: Role, unseen: tuple[int, ...], share: float
 ) -> np.ndarray:
     """Returns the opponent's range at this endgame score: the chance of holding each keep, when
@@ -184,5 +184,5 @@ def keeps_to_score(
     nearby = keeps[seat][np.ix_(rows, columns)].astype(float)
     chances = np.einsum("p,d,pdk->k", pone[rows], dealer[columns], nearby)
     chances *= ways(rules.kept, unseen) / ways(rules.kept, FULL_PACK)
-    as_expert = thrown_for(opponent, seat, unseen)
+    as_expert = range_in_seat(opponent, seat, unseen)
     return np.asarray((1 - share) * as_expert + share * chances / chances.sum())

@@ -56,7 +56,7 @@ class ThrowQuestion(NamedTuple):
         return softmax(np.log(self.endings + 1e-9) + numbers[:, WAYS].reshape(self.endings.shape))
 
 
-def judged_wins(
+def wins_by_network(
     champion: Champion, count: Count, scores: Scores, precision: DTypeLike = float
 ) -> np.ndarray:
     """Returns the throw network's forecast of the dealer's chance of winning after each throw, as
@@ -66,7 +66,7 @@ def judged_wins(
     return mean_over_cuts(count, by_cut, scores)
 
 
-def counted_and_judged_endings(champion: Champion, count: Count, scores: Scores) -> np.ndarray:
+def endings_by_count_and_network(champion: Champion, count: Count, scores: Scores) -> np.ndarray:
     """Returns the chances of each way to win after one throw, as [2, seat, way]: first by the plain
     count, and then by the network. The caller blends the two."""
     question = ask(champion, count, scores)

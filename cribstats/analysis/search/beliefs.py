@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.champion.tables import keeps_to_score
+from cribstats.analysis.champion.tables import endgame_range
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.analysis.pegging import Turn
 from cribstats.analysis.search.styles import (
@@ -26,7 +26,7 @@ from cribstats.analysis.search.styles import (
     random,
 )
 from cribstats.analysis.search.tree import NEVER_OUT, Nodes, PlayRules, pegging_in
-from cribstats.analysis.their_cards import thrown_for
+from cribstats.analysis.their_cards import range_in_seat
 from cribstats.cards import ranks_of
 from cribstats.errors import PlayError
 from cribstats.models.opponents import Opponent
@@ -60,7 +60,8 @@ class Beliefs:
             pone_pegged, dealer_pegged = policy.pegged(moves)
             needs = pone + pone_pegged, dealer + dealer_pegged
         self.opponent, self.turn, self.position = opponent, turn, position
-        self.table = table = PlayRules(policy, turn.seat, tuple(turn.unseen.tolist()), needs)
+        unseen = tuple(turn.unseen.tolist())
+        self.play_rules = play_rules = PlayRules(policy, turn.seat, unseen, needs)
         endgame, mixture = endgame_of(forecaster, turn, position), opponent.mixture
         self._weights = {name: (1 - mixture.slips) * w for name, w in mixture.weights.items()}
         # Styles that lay alike in this deal share a row of the reach, and are searched once.
@@ -68,7 +69,7 @@ class Beliefs:
         for name in self._weights:
             style: Style | EndgameStyle = STYLES[name]
             if name == "champion" and endgame:
-                style = EndgameStyle(forecaster, table, turn, endgame)
+                style = EndgameStyle(forecaster, play_rules, turn, endgame)
             rows.setdefault(style, []).append(name)
         self._styles, self._names = [*rows, random], [*rows.values()]
 
@@ -79,7 +80,7 @@ class Beliefs:
         weights = [sum(map(self._weights.__getitem__, names)) for names in self._names]
         self.reach = np.vstack([np.outer(weights, keeps), mixture.slips * any_cards])[:, None]
         self.node = Nodes.one(0, 0, hand_number(ranks_of(turn.keep)), 0, 0, 0, 0)  # the lead
-        self.cards = table.kept  # that they hold
+        self.cards = play_rules.kept  # that they hold
         for move in moves:
             self._follow(np.array([move]))
         if not self.reach.any():
@@ -89,7 +90,7 @@ class Beliefs:
     def holds(self) -> Holds:
         """Returns the chance that the opponent holds each rank now: as I believe, and by the bare
         count of unseen cards."""
-        laid = rank_counts(self.table.kept - self.cards)[self.node.laid[0]]
+        laid = rank_counts(self.play_rules.kept - self.cards)[self.node.laid[0]]
         deals = ways(self.cards, self.turn.unseen - laid) if self.cards else np.ones(1)
         deals = after_gos(deals[None], np.zeros(1, int), self.node, self.cards)[0]
         by_hand = np.array([self.reach.sum(axis=(0, 1)), deals / deals.sum()])
@@ -136,7 +137,7 @@ class Beliefs:
 
         slips = self.opponent.mixture.slips
         node, winning, win_now = self._winning_cards(nodes, cards)
-        slipped = slips * random(self.table.policy, nodes, cards)
+        slipped = slips * random(self.play_rules.policy, nodes, cards)
         cells = _cells_of_cards(cards, len(nodes.state), at, ranks)
         after = np.empty((len(rows), *cells.shape))
         for flow, row, row_after in zip(flows, rows, after, strict=True):
@@ -152,7 +153,7 @@ class Beliefs:
         """Returns how often one style lays each of its ranks, as [option, node, hand]."""
         if isinstance(style, EndgameStyle):
             return style.chances(nodes, cards, reach)
-        return style(self.table.policy, nodes, cards)
+        return style(self.play_rules.policy, nodes, cards)
 
     def _winning_cards(self, nodes: Nodes, cards: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Finds where a card would win the opponent the game. Whatever its style, an opponent who
@@ -160,12 +161,12 @@ class Beliefs:
 
         It returns the node and the hand of each such case, and the chances of [option, case].
         """
-        table, their_seat = self.table, 1 - self.table.seat
-        need = table.needs[their_seat] - pegging_in(nodes.counted)[their_seat]
+        play_rules, their_seat = self.play_rules, 1 - self.play_rules.seat
+        need = play_rules.needs[their_seat] - pegging_in(nodes.counted)[their_seat]
         near = np.flatnonzero((need <= _MOST_FOR_A_CARD) & self.opponent.plays_to_score)
-        near = near[~table.is_out(nodes.counted[near])]
+        near = near[~play_rules.is_out(nodes.counted[near])]
         wins = np.zeros((GO + 1, len(near)), bool)
-        wins[:GO] = need[near] <= points_at_once(table.policy, nodes.state[near]).T
+        wins[:GO] = need[near] <= points_at_once(play_rules.policy, nodes.state[near]).T
         by_option = wins[options_of(cards)]
         hand, at = np.nonzero(by_option.any(axis=0))
         chosen = by_option[:, hand, at]
@@ -173,15 +174,15 @@ class Beliefs:
 
     def _follow(self, move: np.ndarray) -> None:
         """Moves on by one card or go that has really been played, updating the beliefs."""
-        table, node = self.table, self.node
-        if table.policy.machine.turn[node.state] == table.seat:
-            self.node = table.after_mine(node, move)
+        play_rules, node = self.play_rules, self.node
+        if play_rules.policy.machine.turn[node.state] == play_rules.seat:
+            self.node = play_rules.after_mine(node, move)
         elif move.item() == GO:
-            self.node = table.after_their_go(node)
+            self.node = play_rules.after_their_go(node)
             self.reach = after_gos(self.reach, np.zeros_like(move), self.node, self.cards)
         else:
             self.reach = self.after_cards(node, self.cards, self.reach, np.zeros_like(move), move)
-            self.node = table.after_their_card(node, move, self.cards)
+            self.node = play_rules.after_their_card(node, move, self.cards)
             self.cards -= 1
 
 
@@ -221,9 +222,9 @@ def _keeps(opponent: Opponent, turn: Turn, endgame: Endgame | None) -> np.ndarra
     unseen = tuple(turn.unseen.tolist())
     if endgame:
         role = TWO_SEATS[turn.seat]
-        usual = keeps_to_score(opponent, endgame.before_deal, role, unseen, endgame.share)
+        usual = endgame_range(opponent, endgame.before_deal, role, unseen, endgame.share)
     else:
-        usual = thrown_for(opponent, 1 - turn.seat, unseen)
+        usual = range_in_seat(opponent, 1 - turn.seat, unseen)
     any_cards, evidence = ways(len(turn.keep), unseen), np.zeros(len(usual))
     evidence[turn.their_possible_keeps] = 1
     if turn.shown:

@@ -95,18 +95,18 @@ class Search:
     def __init__(self, beliefs: Beliefs, stakes: Stakes = USUAL_STAKES) -> None:
         self.beliefs, self._stakes = beliefs, stakes
         root = tuple(column.item() for column in beliefs.node)
-        self.tree = _tree_from(beliefs.table, root, beliefs.cards)
+        self.tree = _tree_from(beliefs.play_rules, root, beliefs.cards)
         self.reach = list(self._reach_of_leaves())  # by stage: [leaf, their hand]
 
     @cached_property
-    def for_points(self) -> "Plan":
+    def for_points(self) -> "BestResponse":
         """The best response for my pegging less theirs, whatever the score."""
         tallies = [stage.pegged for stage in self.tree.stages]
         payoffs = [np.subtract(*self.tree.since_root(each)) for each in tallies]
-        return Plan(self.tree, self.reach, tallies, payoffs)
+        return BestResponse(self.tree, self.reach, tallies, payoffs)
 
     @cached_property
-    def for_the_game(self) -> "Plan":
+    def for_the_game(self) -> "BestResponse":
         """The best response for what the game is worth at the stakes. It needs a score."""
         tallies, payoffs = [stage.counted for stage in self.tree.stages], []
         layout = self._layout(tallies)
@@ -116,10 +116,10 @@ class Search:
             cells = row_starts.take(stage.leaves.nodes.laid, axis=0)
             cells += layout.columns.take(stage.counted)
             payoffs.append(worths.take(cells))
-        return Plan(self.tree, self.reach, tallies, payoffs)
+        return BestResponse(self.tree, self.reach, tallies, payoffs)
 
     @property
-    def best(self) -> "Plan":
+    def best(self) -> "BestResponse":
         """The best response that the advice follows: for the game if there is a score, and
         otherwise for points."""
         return self.for_the_game if self.beliefs.position else self.for_points
@@ -160,17 +160,18 @@ class Search:
         for some in ending_with:
             occurs[some] = True
         keeps, tallies = self.beliefs.turn.their_possible_keeps, np.flatnonzero(occurs)
-        rows, columns = np.zeros(set_count(self.tree.table.kept), int), np.zeros(len(occurs), int)
+        rows = np.zeros(set_count(self.tree.play_rules.kept), int)
+        columns = np.zeros(len(occurs), int)
         rows[keeps], columns[tallies] = np.arange(len(keeps)) * len(tallies), range(len(tallies))
         return _PayoffLayout(keeps, tallies, rows, columns)
 
 
 @lru_cache(1)  # the search against an expert comes next, from the same root
-def _tree_from(table: PlayRules, root: tuple[int, ...], cards: int) -> Tree:
-    return Tree(table, Nodes.one(*root), cards)
+def _tree_from(play_rules: PlayRules, root: tuple[int, ...], cards: int) -> Tree:
+    return Tree(play_rules, Nodes.one(*root), cards)
 
 
-class Plan:
+class BestResponse:
     """A best response: my best move at every node, for one payoff.
 
     `reach`, `tallies` and `payoffs` each have a [leaf, their hand] array for each stage of the
@@ -239,7 +240,7 @@ class Plan:
         return values
 
     @cached_property
-    def masses(self) -> np.ndarray:
+    def node_reach(self) -> np.ndarray:
         """The chance of getting to each node, if I make my own moves toward it. It is summed over
         all that the opponent may hold."""
         return self._backed_up([reach.sum(axis=1) for reach in self._reach])
@@ -249,24 +250,25 @@ class Plan:
         """Two arrays that say which advice each node of the tree follows from: the first card of
         mine that leads to it (-1 if my best response never goes there), and their reply to that
         card."""
-        tree, masses = self._tree, self.masses
-        first_cards, their_replies = np.full(len(masses), -1), np.full(len(masses), NO_REPLY)
+        tree, node_reach = self._tree, self.node_reach
+        first_cards = np.full(len(node_reach), -1)
+        their_replies = np.full(len(node_reach), NO_REPLY)
         first, *later = tree.levels
         first_cards[first.numbers] = np.arange(len(first.move))
         for level in later:
             card, reply = first_cards.take(level.parent), their_replies.take(level.parent)
             if level.is_mine:
-                card = np.where(self._is_chosen(level, masses), card, -1)
+                card = np.where(self._is_chosen(level, node_reach), card, -1)
             else:
                 reply = np.where(tree.depths[level.numbers] == REPLY, level.move, reply)
             first_cards[level.numbers], their_replies[level.numbers] = card, reply
         return first_cards, their_replies
 
-    def _is_chosen(self, level: Level, masses: np.ndarray) -> np.ndarray:
+    def _is_chosen(self, level: Level, node_reach: np.ndarray) -> np.ndarray:
         """Returns whether my best response makes each move at one level of the tree. Ties go to the
         most points, then the lowest rank."""
-        values, parent, machine = self._values, level.parent, self._tree.table.policy.machine
-        tied = np.flatnonzero(values[level.numbers] >= values[parent] - TIE * masses[parent])
+        values, parent, machine = self._values, level.parent, self._tree.play_rules.policy.machine
+        tied = np.flatnonzero(values[level.numbers] >= values[parent] - TIE * node_reach[parent])
         points = np.abs(machine.points[self._tree.states[parent[tied]], level.move[tied]])
         tied = tied[np.argsort(-points, kind="stable")]
         chosen = np.zeros(len(parent), bool)
@@ -275,5 +277,5 @@ class Plan:
 
     def _points(self, node: int, move: int) -> int:
         """Returns what the move scores for the player who makes it."""
-        points = self._tree.table.policy.machine.points
+        points = self._tree.play_rules.policy.machine.points
         return 0 if move == GO else abs(points.item(self._tree.states[node], move))

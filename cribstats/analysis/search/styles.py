@@ -157,9 +157,9 @@ class EndgameStyle:
     """The style `champion` in the endgame, where the card network replaces the expert."""
 
     def __init__(
-        self, forecaster: Forecaster, table: PlayRules, turn: Turn, endgame: Endgame
+        self, forecaster: Forecaster, play_rules: PlayRules, turn: Turn, endgame: Endgame
     ) -> None:
-        champion, kept, role = forecaster.champion, table.kept, TWO_SEATS[turn.seat]
+        champion, kept, role = forecaster.champion, play_rules.kept, TWO_SEATS[turn.seat]
         starters = _typical_starters(turn)
         keeps = np.arange(len(starters))
         shows = hand_points(kept)[keeps, starters]
@@ -168,8 +168,8 @@ class EndgameStyle:
         both_keeps = np.array(by_seat(mine, FIRST[kept] + keeps, role))
         scores = np.array(by_seat(*endgame.at_lead, role))[:, None]
         known = Knowledge.of(champion, both_keeps, shows, scores, starters)
-        self._network = ChampionPlay(champion, table.policy, known)
-        self._table, self._share = table, endgame.share
+        self._network = ChampionPlay(champion, play_rules.policy, known)
+        self._play_rules, self._share = play_rules, endgame.share
 
     def chances(self, nodes: Nodes, cards: int, reach: np.ndarray) -> np.ndarray:
         """Returns the chance that a champion lays each of its ranks, as [option, node, hand].
@@ -177,11 +177,11 @@ class EndgameStyle:
         To save time, the network is asked only about the likeliest decisions. `reach[node, hand]`
         is the chance of each. The expert stands in for the rest.
         """
-        table, policy = self._table, self._table.policy
+        play_rules, policy = self._play_rules, self._play_rules.policy
         chances = expert(policy, nodes, cards)
         hands = FIRST[cards] + np.arange(reach.shape[1])
         has_a_choice = policy.choices(nodes.state[:, None], hands) > 1
-        weights = (reach * (has_a_choice & ~table.is_out(nodes.counted)[:, None])).ravel()
+        weights = (reach * (has_a_choice & ~play_rules.is_out(nodes.counted)[:, None])).ravel()
         asked = np.flatnonzero(weights)
         if len(asked) > MOST_ASKED:
             asked = asked[np.argpartition(-weights[asked], MOST_ASKED)[:MOST_ASKED]]
@@ -194,9 +194,9 @@ class EndgameStyle:
     def _asked(self, nodes: Nodes, hand: np.ndarray, cards: int) -> np.ndarray:
         """Returns the card network's chance of laying each rank, from each `hand` at its node, as
         [option, decision]."""
-        keeps = unions(self._table.kept - cards, cards)[nodes.laid, hand]
+        keeps = unions(self._play_rules.kept - cards, cards)[nodes.laid, hand]
         lines = Lines(keeps, np.ones(len(keeps)), *pegging_in(nodes.pegged))
-        hands = by_seat(nodes.hand, FIRST[cards] + hand, TWO_SEATS[self._table.seat])
+        hands = by_seat(nodes.hand, FIRST[cards] + hand, TWO_SEATS[self._play_rules.seat])
         in_play = LinesInPlay(lines, nodes.state, nodes.offset, *hands)
         chances = self._network.chances(in_play).T[:cards].astype(float)
         return np.asarray(chances / chances.sum(axis=0))

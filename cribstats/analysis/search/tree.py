@@ -204,8 +204,8 @@ class Stage(NamedTuple):
 class Tree:
     """The public tree from a `root` where I am on turn, and the opponent holds so many `cards`."""
 
-    def __init__(self, table: PlayRules, root: Nodes, cards: int) -> None:
-        self.table, self.root = table, root
+    def __init__(self, play_rules: PlayRules, root: Nodes, cards: int) -> None:
+        self.play_rules, self.root = play_rules, root
         self.levels: list[Level] = []  # a parent always comes before its children
         self.stages: list[Stage] = []
         self.states = root.state  # [node]
@@ -217,12 +217,12 @@ class Tree:
     def since_root(self, tallies: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Returns the points that I peg from the root on, and those that the opponent does. Each of
         the `tallies` packs both players' pegging since the lead into one number."""
-        return own_first(*pegging_in(tallies - self.root.pegged), TWO_SEATS[self.table.seat])
+        return own_first(*pegging_in(tallies - self.root.pegged), TWO_SEATS[self.play_rules.seat])
 
     def _add_stage(self, nodes: Nodes, numbers: np.ndarray, cards: int) -> tuple[Nodes, np.ndarray]:
         """Grows the tree by my moves and their gos, up to their next card, and returns the nodes
         after that card."""
-        table, machine = self.table, self.table.policy.machine
+        play_rules, machine = self.play_rules, self.play_rules.policy.machine
         waiting, leaves, turns = [SomeNodes(nodes, numbers, np.arange(len(numbers)))], [], []
         while waiting:
             part = _joined(waiting)
@@ -230,34 +230,36 @@ class Tree:
             # Their reply and my answer are told to the player, so they are nodes even if forced.
             is_forced = (cards < 2) & (part.nodes.hand < FIRST[2])  # one card each at most
             stops = (turn == OVER) | (is_forced & (self.depths.take(part.numbers) >= ANSWER))
-            mine, theirs = (part.pick(~stops & (turn == s)) for s in (table.seat, 1 - table.seat))
+            mine = part.pick(~stops & (turn == play_rules.seat))
+            theirs = part.pick(~stops & (turn == 1 - play_rules.seat))
             leaves.append(part.pick(stops))
             turns.append(theirs)
             if len(mine.numbers):
                 at, moves = self._my_moves(mine.nodes)
-                after = table.after_mine(mine.nodes.pick(at), moves)
+                after = play_rules.after_mine(mine.nodes.pick(at), moves)
                 waiting.append(self._add_level(mine, at, moves, after, is_mine=True))
             if len(at := np.flatnonzero(machine.following[theirs.nodes.state, GO] != NO_MOVE)):
-                after, gos = table.after_their_go(theirs.nodes.pick(at)), np.full_like(at, GO)
+                after, gos = play_rules.after_their_go(theirs.nodes.pick(at)), np.full_like(at, GO)
                 waiting.append(self._add_level(theirs, at, gos, after, is_mine=False))
 
         ending, laying = _joined(leaves), _joined(turns)
-        in_pack = rank_counts(table.kept - cards).take(laying.nodes.laid, axis=0) < table.unseen
+        laid = rank_counts(play_rules.kept - cards).take(laying.nodes.laid, axis=0)
+        in_pack = laid < play_rules.unseen
         fits = machine.following[laying.nodes.state, :GO] != NO_MOVE
         at, ranks = np.nonzero(fits & in_pack)
-        pegged, counted = table.last_cards(ending.nodes, cards)
-        keeps = unions(table.kept - cards, cards)
+        pegged, counted = play_rules.last_cards(ending.nodes, cards)
+        keeps = unions(play_rules.kept - cards, cards)
         self.stages.append(Stage(cards, keeps, ending, pegged, counted, laying, at, ranks))
         if not len(at):
             return nodes, at
-        after = table.after_their_card(laying.nodes.pick(at), ranks, cards)
+        after = play_rules.after_their_card(laying.nodes.pick(at), ranks, cards)
         return after, self._add_level(laying, at, ranks, after, is_mine=False).numbers
 
     def _my_moves(self, nodes: Nodes) -> tuple[np.ndarray, np.ndarray]:
         """Lists each rank that I may lay at each node, or else a go. It returns the node's place
         among the `nodes`, and the move."""
-        choices = self.table.policy.choices(nodes.state, nodes.hand)
-        at, option = np.nonzero(np.arange(self.table.kept) < np.maximum(choices, 1)[:, None])
+        choices = self.play_rules.policy.choices(nodes.state, nodes.hand)
+        at, option = np.nonzero(np.arange(self.play_rules.kept) < np.maximum(choices, 1)[:, None])
         return at, np.where(choices[at] > 0, play_hands().ranks[nodes.hand[at], option], GO)
 
     def _add_level(

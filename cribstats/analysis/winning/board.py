@@ -9,7 +9,7 @@ from itertools import product
 
 import numpy as np
 
-from cribstats.analysis.bulk import even_sample
+from cribstats.analysis.deals import even_sample
 from cribstats.analysis.discard import value_throws
 from cribstats.analysis.outcome import unproven
 from cribstats.analysis.ranking import best_of

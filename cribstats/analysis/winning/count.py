@@ -17,7 +17,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from cribstats.analysis.discard import ThrowValues
 from cribstats.analysis.outcome import unproven
-from cribstats.analysis.their_cards import suit_extras, their_cards
+from cribstats.analysis.their_cards import their_cards
+from cribstats.analysis.their_suits import suit_extras
 from cribstats.cards import JACK, Card
 from cribstats.models.play import DEALER, PONE, seat_of
 from cribstats.models.races import PEGGED, Race

@@ -70,6 +70,12 @@ def is_comment(text: str) -> bool:
     return text.startswith(("#", "//")) and not _CELL_ERROR.match(text)
 
 
+def is_a_label(cell: str) -> bool:
+    """Whether a cell that opens like a comment may name a row, as "#12" may but not "# 12"."""
+    second_character = cell.strip()[1:2]
+    return bool(second_character.strip())
+
+
 def sums_up(cells: Sequence[str]) -> bool:
     """Whether the row is a total, an average or the like, with no cards in it."""
     if may_hold_a_hand(cells) or _has_suits(card_words(" ".join(cells))):

@@ -157,7 +157,8 @@ def _hand(fields: Fields, rules: Rules) -> Hand:
     if "cards" not in fields and not ("keep" in fields and "discard" in fields):
         raise CardError("This row has no cards.")
     hands = []
-    for said in fields.get("cards") or [Said(f"{fields['keep'][0][0]} {fields['discard'][0][0]}")]:
+    dealt = fields.get("cards") or [Said(f"{fields['keep'][0].text} {fields['discard'][0].text}")]
+    for said in dealt:
         parts = card_parts(said.text, rules.dealt)
         for field in ("discard", "keep", "starter"):
             if parts.get(field, "").strip():
@@ -211,7 +212,8 @@ def _own_first(said: Said, first: str, role: str | None) -> str:
         return said.text
     scores, stars = read_scores(said.text)
     if first != "their":
-        if stars[first == "dealer"]:
+        star_on_pone = stars[1] if first == "dealer" else stars[0]
+        if star_on_pone:
             raise InputError(f"{said.source} has the {first}'s score first, but its star does not.")
         if role is None:
             raise InputError(f"Which score is yours? Add a role column, or give {either_role()}.")

@@ -5,7 +5,14 @@ from contextlib import suppress
 
 from cribstats.errors import CardError, InputError
 from cribstats.formats.reading.fields import Fields, Said, cards_in, cell_text
-from cribstats.notation import LABEL, SUIT_SYMBOLS, card_name, dealt_among, labelled_parts, parts_of
+from cribstats.notation import (
+    LABEL,
+    SUIT_OF_SYMBOL,
+    card_name,
+    dealt_among,
+    labelled_parts,
+    parts_of,
+)
 
 ROLE = r"\b(?P<role>non[- ]?dealer|dealer|pone|partner|(my|own|their|his|her) crib)\b:?"
 # Without a star a score looks like two cards, so it counts only after the role, ending the line.
@@ -16,7 +23,7 @@ _TWO_NUMBERS = re.compile(r"\d\*? ?[-–] ?\d")
 _BRACKETS = re.compile(r"([^()]*)\(([^()]+)\)([^()]*)")
 # A bullet or an emoji is any sign beyond ASCII that is not a card, a suit or a mark for a lost one.
 # It is taken off only at the ends of a line, since between cards it may stand for a suit.
-_SIGN = rf"[^\x00-\x7f\w{''.join(SUIT_SYMBOLS)}🂠-🃟\ufffd…]"
+_SIGN = rf"[^\x00-\x7f\w{''.join(SUIT_OF_SYMBOL)}🂠-🃟\ufffd…]"
 _BULLETS = re.compile(rf"^(?:\s|{_SIGN}|[-*+>] |\[[ xX]\]|\d\ufe0f?\u20e3)+")
 _EMOJI = re.compile(rf"(?:(?<=\s)|(?<=[a-z]{{2}})|(?<=\))){_SIGN}(?:\s|{_SIGN})*$")
 _NUMBERING = re.compile(r"^(?:(?:hand |deal )?(?:#\d+\W?|\d+[.):])|[a-z][.)])\s|^#\d+[,;]", re.I)
@@ -31,6 +38,7 @@ def line_fields(line: str, dealt: int) -> Fields:
 def dealt_in(line: str) -> int:
     """How many cards the line says were dealt, not counting a starter or a play, or 0 if none."""
     try:
+        # The variant is not known yet, so this allows for the largest deal and then the smallest.
         cards = line_fields(line, 6)["cards"][0].text
         return cards_in(card_parts(cards, 5)["cards"])
     except InputError:

@@ -8,6 +8,7 @@ from cribstats.formats.play_notation import looks_like_a_play
 from cribstats.formats.reading.cells import Row
 from cribstats.formats.reading.clutter import (
     holds_a_hand,
+    is_a_label,
     is_comment,
     looks_like_cards,
     may_hold_a_hand,
@@ -151,8 +152,7 @@ class RowReader:
             # A number starts a hand, unless it is the first card of one that has been put aside.
             put_aside = dealt_in(line) < dealt == dealt_in(line[1:])
             return put_aside or not looks_like_cards(numbered[1])
-        # In a first column of the user's own, "#12" starts a row and "# 12" a comment.
-        labelled = 0 in self._places and cells[0].strip()[1:2].strip()
+        labelled = 0 in self._places and is_a_label(cells[0])  # in a column of the user's own
         return not (labelled and any(cells[at].strip() for at in self._used if at < len(cells)))
 
     def is_clutter(self, cells: list[str], above_the_header: bool, among_hands: bool) -> bool:

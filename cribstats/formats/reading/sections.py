@@ -5,7 +5,13 @@ from collections.abc import Iterable, Sequence
 
 from cribstats.errors import InputError
 from cribstats.formats.reading.cells import Row
-from cribstats.formats.reading.clutter import has_cards, holds_a_hand, is_comment, looks_like_cards
+from cribstats.formats.reading.clutter import (
+    has_cards,
+    holds_a_hand,
+    is_a_label,
+    is_comment,
+    looks_like_cards,
+)
 from cribstats.formats.reading.fields import is_blank, is_ditto, squeezed
 from cribstats.formats.reading.headers import names_known, names_the_cards, under_headings
 from cribstats.formats.reading.plain_lists import has_a_score
@@ -73,8 +79,8 @@ def sections_in(rows: Iterable[Row]) -> dict[int, Section]:
                 header.pop()
             key = tuple(map(str.casefold, header))
             sections[line] = section = by_header.setdefault(key, Section(line, header, len(cells)))
-        elif cells and not (is_comment(cells[0]) and not cells[0].strip()[1:2].strip()):
-            section.add(cells)  # "# 12" starts a comment, but "#12" may start a hand's row
+        elif cells and (not is_comment(cells[0]) or is_a_label(cells[0])):
+            section.add(cells)
         above = row
     return sections
 

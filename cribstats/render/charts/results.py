@@ -48,7 +48,7 @@ def review_chart(frame: pd.DataFrame) -> Figure:
     figure.legend(loc="outside lower center", ncols=2, fontsize=9, edgecolor=style.GREY)
     style.label(each, "Each deal", "deal" if several else "line in the file", unit)
 
-    habits = [Habit(*habit) for habit in reversed(frame.attrs["habits"]) if measure in habit]
+    habits = [h for h in map(Habit._make, reversed(frame.attrs["habits"])) if h.measure == measure]
     colours = [style.BLUE if habit.part == "throw" else style.ORANGE for habit in habits]
     bars = kinds.barh(
         [h.kind for h in habits], [scale * h.loss for h in habits], 0.6, color=colours

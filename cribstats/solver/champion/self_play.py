@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from cribstats.analysis.bulk import Valuer, number_deals, sort_cards
+from cribstats.analysis.bulk import Valuer
 from cribstats.analysis.champion.cards import ChampionPlay, Knowledge, hand_tables
 from cribstats.analysis.champion.tables import (
     last_deal,
@@ -19,6 +19,7 @@ from cribstats.analysis.champion.tables import (
     win_after_show,
     wins_with_their_hand,
 )
+from cribstats.analysis.deals import number_deals, sort_cards
 from cribstats.analysis.own_choice import throw_chances
 from cribstats.analysis.pegging import LinesInPlay, hands_on_turn
 from cribstats.analysis.winning.count import after_scoring

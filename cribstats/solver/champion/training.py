@@ -14,11 +14,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cribstats.analysis.bulk import even_sample, every_rank_deal, suited_at_random
 from cribstats.analysis.champion.tables import point_worth
-from cribstats.analysis.champion.throws import NUMBERS, ask, judged_wins
+from cribstats.analysis.champion.throws import NUMBERS, ask, wins_by_network
+from cribstats.analysis.deals import even_sample, every_rank_deal, suited_at_random
 from cribstats.analysis.discard import value_throws
-from cribstats.analysis.forecaster import shares_of
+from cribstats.analysis.forecaster import network_weights_at
 from cribstats.analysis.outcome import Outcome
 from cribstats.analysis.own_choice import throw_chances
 from cribstats.analysis.winning.after_play import cribs_after
@@ -291,7 +291,7 @@ def with_new_board(champion: Champion, expert: Opponent, race: Race, hands: int)
 
     # A skunk is as likely as on that board as far as it is fought for, and else as between experts.
     pone, dealer = np.indices(wins.shape)
-    shares = shares_of(replace(champion, board=board), rules, dealer, pone, "dealer")
+    shares = network_weights_at(replace(champion, board=board), rules, dealer, pone, "dealer")
     shares[0] = 1
     fought, usual = (Outcome.of_dealer(each.chances).contests() for each in (board, expert.board))
     outcome = Outcome.of_contests("dealer", usual + shares * (fought - usual))
@@ -307,7 +307,7 @@ def own_throws(
     Both come from the throw network, and are [pone's score, dealer's score, throw].
     """
     values = value_throws(Hand(tuple(cards.tolist())), TWO_SEATS[seat], expert)
-    wins = judged_wins(champion, count_deal(values), scores, np.float32)
+    wins = wins_by_network(champion, count_deal(values), scores, np.float32)
     grid = np.ix_(*scores)
     point = point_worth(champion, expert.rules, WINS)[seat, grid[seat], grid[1 - seat]]
     return wins, throw_chances(wins if seat == DEALER else 1 - wins, values.figures["total"], point)

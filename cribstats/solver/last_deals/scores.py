@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from cribstats.analysis.bulk import every_rank_deal, suited_at_random
 from cribstats.analysis.champion.tables import last_deal, scoring, wins_with_their_hand
+from cribstats.analysis.deals import every_rank_deal, suited_at_random
 from cribstats.cards import JACK, cards_of_rank, rank_of, suit_of
 from cribstats.models.champion import Champion, LastDeal, Needs, kinds_of
 from cribstats.models.play import DEALER, PONE, PlayMachine

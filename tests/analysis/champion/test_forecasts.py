@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cribstats
-from cribstats.analysis.bulk import even_sample
-from cribstats.analysis.champion.tables import keeps_to_score
+from cribstats.analysis.champion.tables import endgame_range
+from cribstats.analysis.deals import even_sample
 from cribstats.analysis.forecaster import Forecaster
 from cribstats.models.library import SHIPPED, current_library
 from cribstats.position import Position
@@ -85,7 +85,7 @@ def test_suits_that_cannot_matter_split_no_tie(cli):
 def test_a_champion_who_must_peg_keeps_low_cards():
     rival = current_library().opponent("champion", STANDARD)
     early, late = (
-        keeps_to_score(rival, Position(119, 119), "dealer", tuple(FULL_PACK), share)
+        endgame_range(rival, Position(119, 119), "dealer", tuple(FULL_PACK), share)
         for share in (0, 1)
     )
     assert early.sum() == pytest.approx(1) == late.sum()

@@ -4,9 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cribstats
-from cribstats.analysis.bulk import even_sample
 from cribstats.analysis.champion.tables import last_deal
 from cribstats.analysis.champion.throws import ask, mean_over_cuts
+from cribstats.analysis.deals import even_sample
 from cribstats.analysis.discard import value_throws
 from cribstats.analysis.winning.count import Scores, count_deal
 from cribstats.cards import JACK, RANKS, Hand, rank_of

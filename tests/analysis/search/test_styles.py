@@ -54,7 +54,7 @@ def test_a_player_lays_as_its_style_says(name, rules, seed):
     laid = Counter(rank_of(player.play(view._replace(random=Random(n)))) for n in range(tries))
 
     beliefs = Beliefs(opponent_from("expert", rules), turn_of(view), None)
-    by_hand = STYLES[name](beliefs.table.policy, beliefs.node, len(view.hand))
+    by_hand = STYLES[name](beliefs.play_rules.policy, beliefs.node, len(view.hand))
     ranks = sorted(set(ranks_of(view.legal)))
     chances = by_hand[: len(ranks), 0, set_number(ranks_of(view.hand))].astype(float)
     assert all(chances[ranks.index(rank)] for rank in laid)
