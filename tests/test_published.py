@@ -38,7 +38,8 @@ def test_a_notebook_runs_and_its_saved_outputs_are_fresh(path):
     def texts(notebook):
         outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
         assert not [out for out in outputs if out.get("name") == "stderr"]  # warnings name paths
-        return [out.data["text/plain"] for out in outputs if "text/html" in out.get("data", {})]
+        pages = [out.data["text/html"] for out in outputs if "text/html" in out.get("data", {})]
+        return [re.sub(r"(?s)<style.*?</style>|<[^>]*>", " ", page).split() for page in pages]
 
     fresh = runpy.run_path(str(ROOT / "notebooks" / "refresh.py"))["executed"](path)
     assert texts(nbformat.read(path, as_version=4)) == texts(fresh) != [], (

@@ -1,7 +1,7 @@
 """Forecasts the chance of winning, before a deal or after a throw.
 
-A throw's chances come from the count, in `winning/`. Against a champion, its throw network takes
-over by degrees in the endgame, with the weight that `network_weights_at` gives it.
+A throw's chances come from the count, in `winning/`. Against a champion, its solved last deals and
+its throw network take over by degrees in the endgame, with the weight from `network_weights_at`.
 
 A game is three contests, as `Rules.head_starts` says: to win, to skunk, and to escape a skunk.
 """
@@ -85,7 +85,8 @@ class Forecaster(NamedTuple):
         """
         rules = self.opponent.rules
         later = Outcome.of_dealer(self.opponent.board_after(role)).contests()
-        shares = self.network_weights(scores.dealer, scores.pone[:, None], "dealer")
+        # Like the results, the weights and the head starts are from the dealer's side.
+        weights = self.network_weights(scores.dealer, scores.pone[:, None], "dealer")
 
         @cache  # on a map, the three contests meet the same scores
         def judged(pone: tuple[int, ...], dealer: tuple[int, ...]) -> np.ndarray:
@@ -99,11 +100,11 @@ class Forecaster(NamedTuple):
         for contest, (dealer_start, pone_start) in enumerate(rules.head_starts):
             goals = rules.target - pone_start, rules.target - dealer_start
             wins = dealer_wins(count, scores, later[contest], goals)
-            if (share := shares[contest]).any():
-                rows, columns = np.flatnonzero(share.any(axis=1)), np.flatnonzero(share.any(axis=0))
+            if (weight := weights[contest]).any():
+                rows, columns = (np.flatnonzero(weight.any(axis=other)) for other in (1, 0))
                 pone, dealer = scores.pone[rows] + pone_start, scores.dealer[columns] + dealer_start
                 late = np.ix_(rows, columns)
-                wins[late] = _blended(wins[late], judged(tuple(pone), tuple(dealer)), share[late])
+                wins[late] = _blended(wins[late], judged(tuple(pone), tuple(dealer)), weight[late])
             chances.append(wins)
         return np.array(chances)
 
@@ -112,7 +113,7 @@ class Forecaster(NamedTuple):
         pone, dealer = by_seat(*position.needs(self.opponent.rules), role)
         return float(1 - self.opponent.board_as(role).gains[:pone, :dealer].sum())
 
-    def contest(self, position: Position, role: Role) -> int:
+    def contest_played_for(self, position: Position, role: Role) -> int:
         """Which result a champion plays for here: 0 to win, 1 to skunk, 2 to escape a skunk. It is
         the one in which a point is worth most."""
         if not self.opponent.plays_to_score:
@@ -134,8 +135,8 @@ class Forecaster(NamedTuple):
         return network_weights_at(self.champion, self.opponent.rules, own, theirs, role)
 
     def endgame_weight(self, position: Position) -> float:
-        """Returns the weight of the champion's networks at this score: 0 before the endgame, where
-        the plain count serves, and rising evenly to 1 as the end nears."""
+        """Returns the networks' weight in the chance of winning alone, which is the first of
+        `network_weights`: 0 before the endgame, and 1 near the end."""
         return float(self.champion.weight_at(*position)) if self.opponent.plays_to_score else 0
 
 
@@ -149,10 +150,12 @@ def network_weights_at(
     skunk while the game itself is in doubt, so there their weight is scaled down.
     """
     scores = [(own + mine, theirs + other) for mine, other in rules.head_starts]
-    shares = np.array([champion.weight_at(*at) * (np.maximum(*at) < rules.target) for at in scores])
-    if shares[1:].any():
-        shares[1:] *= attention_by_contest(champion, rules)[1:, seat_of(role), own, theirs]
-    return np.asarray(shares)
+    weights = np.array(
+        [champion.weight_at(*at) * (np.maximum(*at) < rules.target) for at in scores]
+    )
+    if weights[1:].any():
+        weights[1:] *= attention_by_contest(champion, rules)[1:, seat_of(role), own, theirs]
+    return np.asarray(weights)
 
 
 def _blended(counted: np.ndarray, judged: np.ndarray, weight: np.ndarray) -> np.ndarray:

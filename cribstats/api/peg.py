@@ -259,7 +259,12 @@ def peg_record(result: Pegging, explain: bool) -> dict[str, Any]:
 
 
 def _own_cards(hand: Cards | None, seen: Cards, rules: Rules) -> OwnCards:
-    """Sorts `hand` and `seen` into my keep, my throw and the starter, obeying any labels."""
+    """Reads the arguments `hand` and `seen` of `peg`, and returns what I knew before the play: my
+    keep, my throw and the starter.
+
+    `hand` is the keep, and `seen` the starter and then the throw, unless words such as "threw" and
+    "cut" say otherwise. Two cards alone in `seen` are the throw.
+    """
     held, shown = {} if hand is None else parts_of(hand), parts_of(seen)
     if twice := held.keys() & shown.keys() - {"cards"}:
         raise CardError(f"The {min(twice)} is given with the hand and with the seen cards too.")

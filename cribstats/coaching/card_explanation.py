@@ -196,6 +196,6 @@ def _how_they_play(beliefs: Beliefs) -> list[str]:
     as_named = len(weights) == 1 and sum(map(styles.__getitem__, weights)) > _AS_NAMED
     if as_named or beliefs.cards == len(beliefs.turn.keep):
         return []
-    if styles["champion"] == styles["expert"]:  # before the endgame they are one style
+    if "expert" in weights and not beliefs.is_endgame:  # until then a champion lays alike
         styles["expert"] += styles.pop("champion")
     return [f"They seem to be playing as {styles_text(styles)}."]

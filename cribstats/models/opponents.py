@@ -96,8 +96,9 @@ class Mixture(NamedTuple):
         return cls(style, {style: 1}, LEAST_SLIPS)
 
 
-# The weights were chosen with `make accuracy ONLY=mixtures`. A change outdates the shipped opening
-# books and fails `tests/api/test_book.py`, until `cribstats solve` has rebuilt them.
+# The weights add up to 1, and were chosen with `make accuracy ONLY=mixtures`. A change outdates the
+# docs' figures, the published data and the shipped opening books. `tests/api/test_book.py` then
+# fails until `rebuild_opening_book`, in `solver/rebuild.py`, has made those again.
 STRANGER = Mixture("stranger", {"casual": 0.2, "book": 0.2, "expert": 0.3, "champion": 0.3}, 0.05)
 
 

@@ -122,7 +122,8 @@ def dealer_out_by(scores: Lines, scored: np.ndarray, size: int) -> np.ndarray:
 
 
 def join_lines(parts: Sequence[Lines]) -> Lines:
-    """Returns several batches of plays, each with its chance and points, joined into one."""
+    """Joins several arrays of lines (ways that the pegging may go) into one. Lines end after
+    different numbers of moves, and so are found in pieces."""
     return Lines(*map(np.concatenate, zip(*parts, strict=True)))
 
 

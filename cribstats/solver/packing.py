@@ -54,8 +54,12 @@ def unpack(policy: PlayPolicy, solver: PeggingSolver) -> np.ndarray:
 
 
 def _every_choice(solver: PeggingSolver, skips: np.ndarray) -> Iterator[_AlikeChoices]:
-    """Yields every pegging decision, with its place in the solver's arrays and in the saved policy,
-    for copying between them. Alike decisions come in batches. `skips` is the policy's layout."""
+    """Yields where each pegging decision is stored, both in the solver's arrays and in the saved
+    policy, for copying between them.
+
+    Each item is a batch of decisions that have the same number of options. `skips` has the
+    distances between the policy's blocks, as from `PlayMachine.lay_out`.
+    """
     machine, tables = solver.tree.machine, play_hands()
     states, solver_offsets, offsets = _every_history(solver, skips)
     shapes = np.stack([machine.held[states], machine.floor[states], machine.limit[states]])

@@ -59,8 +59,9 @@ class ThrowQuestion(NamedTuple):
 def wins_by_network(
     champion: Champion, count: Count, scores: Scores, precision: DTypeLike = float
 ) -> np.ndarray:
-    """Returns the throw network's forecast of the dealer's chance of winning after each throw, as
-    [pone's score, dealer's score, throw]."""
+    """Returns the dealer's chance of winning after each throw in the endgame, as [pone's score,
+    dealer's score, throw]. It is the solved last deal's or the count's, corrected by the throw
+    network."""
     question = ask(champion, count, scores, precision)
     by_cut = question.dealers_chance(champion.throws(question.inputs))
     return mean_over_cuts(count, by_cut, scores)
@@ -80,8 +81,12 @@ def endings_by_count_and_network(champion: Champion, count: Count, scores: Score
 def ask(
     champion: Champion, count: Count, scores: Scores, precision: DTypeLike = float
 ) -> ThrowQuestion:
-    """Builds the network's inputs for every throw and cut at these scores. In double precision,
-    throws that are alike tie. Single precision is twice as quick."""
+    """Returns the question for the throw network, for every throw and cut at these scores: the
+    chance that it is to correct, and its inputs.
+
+    That chance is the solution's where the last deal is solved, and elsewhere the count's. In
+    double precision, throws that are alike tie. Single precision is twice as quick.
+    """
     throw, cut = np.nonzero(count.chances)
     needs = Scores(*(len(champion.board.chances) - each for each in scores))
     # From here on the axes are [pone's score, dealer's score, case].

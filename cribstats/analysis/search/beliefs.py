@@ -63,6 +63,7 @@ class Beliefs:
         unseen = tuple(turn.unseen.tolist())
         self.play_rules = play_rules = PlayRules(policy, turn.seat, unseen, needs)
         endgame, mixture = endgame_of(forecaster, turn, position), opponent.mixture
+        self.is_endgame = endgame is not None
         self._weights = {name: (1 - mixture.slips) * w for name, w in mixture.weights.items()}
         # Styles that lay alike in this deal share a row of the reach, and are searched once.
         rows: dict[Style | EndgameStyle, list[str]] = {}

@@ -5,8 +5,9 @@ of [option, node, hand] for every hand of that size. A hand's options are its di
 lowest first. What it returns for a hand with no card that fits is never used.
 
 To add a style, write such a function and name it in STYLES; or if it always lays its favourite
-rank, name a `Liking` in LIKINGS. For the advice to allow for it, give it a weight in STRANGER, in
-`models/opponents.py`.
+rank, name a `Liking` in LIKINGS. For the advice to allow for it, give it a share of the weights of
+STRANGER, in `models/opponents.py`. A style alone is no choice of `--opponent`, and users' own
+players are not fitted to it: both need a built-in player too, in `game/players.py`.
 """
 
 from collections.abc import Callable
@@ -30,7 +31,8 @@ from cribstats.scoring.combinatorics import rank_sets, unions
 from cribstats.scoring.tables import hand_points
 
 Style: TypeAlias = Callable[[PlayPolicy, Nodes, int], np.ndarray]
-# For players who rank the cards without regard to the rest of their hand: [state, rank].
+# For players who rank the cards without regard to the rest of their hand: how much they like each
+# [state, rank]. The most liked of those that fit is laid.
 Liking: TypeAlias = Callable[[PlayPolicy, np.ndarray], np.ndarray]
 
 # [cards held, ranks]: the chance that they hold none of so many ranks, if each has all four cards.
@@ -79,7 +81,7 @@ def preferences(policy: PlayPolicy, liking: Liking, states: np.ndarray) -> np.nd
     known = _preferences_so_far(policy, liking)
     if len(new := np.flatnonzero(np.bincount(states[known[states, 0] == 0]))):
         fits = policy.machine.following[new, :GO] != NO_MOVE
-        order = np.where(fits, liking(policy, new).round(9), -99).argsort(axis=1, kind="stable")
+        order = np.where(fits, liking(policy, new).round(9), -np.inf).argsort(axis=1, kind="stable")
         known[new, :GO] = order.argsort(axis=1) + 1
     return np.asarray(known.take(states, axis=0))
 
@@ -146,7 +148,7 @@ def endgame_of(forecaster: Forecaster, turn: Turn, position: Position | None) ->
     at_lead = position.before(*own_first(*policy.pegged(turn.moves(policy)), role))
     heels = HEELS if turn.starter is not None and rank_of(turn.starter) == JACK else 0
     before_deal = at_lead.before(*own_first(0, heels, role))
-    head_start = rules.head_starts[forecaster.contest(before_deal, role)]
+    head_start = rules.head_starts[forecaster.contest_played_for(before_deal, role)]
     before_deal = before_deal.after(*head_start)
     at_lead = Position(*(min(score, rules.target - 1) for score in at_lead.after(*head_start)))
     share = forecaster.endgame_weight(before_deal)

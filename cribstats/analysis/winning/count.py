@@ -52,15 +52,15 @@ class Count(NamedTuple):
 
 
 def count_deal(
-    values: ThrowValues, places: Sequence[int] | None = None, cut: Sequence[Card] | None = None
+    values: ThrowValues, places: Sequence[int] | None = None, only: Sequence[Card] | None = None
 ) -> Count:
     """Gathers the chances of what each player pegs and shows after each throw, from which the
     chance of winning is found.
 
-    It covers every throw, or those at `places`, on any starter or one of those in `cut`.
+    It covers every throw, or those at `places`, on any starter or on `only` those cards.
     """
     chosen, seat = list(places or range(len(values.throws))), seat_of(values.role)
-    starters = values.starters * (1 if cut is None else np.bincount(cut, minlength=52))
+    starters = values.starters * (1 if only is None else np.bincount(only, minlength=52))
     by_suit = values.hands[chosen].reshape(-1, 13, 4)
     shows = np.stack([by_suit.min(axis=2), by_suit.max(axis=2)], axis=2)
     adds = by_suit > shows[..., :1]

@@ -86,7 +86,8 @@ def sections_in(rows: Iterable[Row]) -> dict[int, Section]:
 
 
 def with_hands(sections: dict[int, Section]) -> list[Section]:
-    """The sections that have both a header and hands, once each, in the file's order."""
+    """Returns the parts of a table that are worth reading: each header that has hands under it, in
+    the file's order. A header that the file repeats, as on each page, comes once."""
     return [each for each in dict.fromkeys(sections.values()) if each.header and each.hands]
 
 
