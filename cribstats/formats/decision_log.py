@@ -36,10 +36,10 @@ _LONGEST_WAIT = 5  # seconds, for another game to finish writing
 def cells_of(
     entry: Entry, play: str = "", shown: Sequence[str] = (), after: Sequence[int] = ()
 ) -> Cells:
-    """Returns the row that records a deal in the log, as text by column name.
+    """Returns the row that records a deal in the user's CSV log of decisions, as text by column.
 
-    `shown` is the cards counted in the show, and `after` the scores after the deal, the user's
-    first.
+    `play` is the pegging, `shown` the cards counted in the show, and `after` the scores after the
+    deal, the user's first.
     """
     assert entry.throw and entry.role
     return {
@@ -65,7 +65,7 @@ def scores_text(scores: Sequence[int]) -> str:
 
 
 def entry_of(cells: Mapping[str, str], line: int = 0) -> Entry:
-    """The deal that a row of the log records, checked as a row of any file would be."""
+    """Parses a row of the decision log into a checked `Entry`, so that the deal can be reviewed."""
     fields = {name: [Said(cell, name)] for name, cell in cells.items() if cell}
     entry = checked_entry(line, fields, STANDARD, None, choices=True)
     return entry._replace(opponent=cells["opponent"], by=cells["by"].replace("-", "_"))

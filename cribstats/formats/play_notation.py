@@ -98,13 +98,16 @@ def read_moves(played: Cards) -> list[Move]:
 
 
 def play_text(events: Sequence[Event]) -> str:
-    """The cards and gos among the events of one deal, in a form that `read_moves` reads."""
+    """Returns a deal's pegging as text, such as "7H 8S KD go", to be logged or read back."""
     moves = [event for event in events if event.kind in CARDS_AND_GOS]
     return " ".join(NAMES[move.cards[0]] if move.cards else "go" for move in moves)
 
 
 def looks_like_a_play(text: str) -> bool:
-    """Whether the text is meant as a play, even one with a slip in it, and not as a remark."""
+    """Whether the text looks like written pegging, even with a mistake in it.
+
+    A file's "play" column may hold the user's remarks instead, and those are not to be graded.
+    """
     with suppress(InputError):
         if sum(map(is_card, read_moves(text))) > 1:
             return True
@@ -210,7 +213,10 @@ def turns_in(text: str) -> list[tuple[Speaker | None, str]]:
 
 
 def _could_be_a_name(word: re.Match[str]) -> bool:
-    """Whether a word may name a person: it has a colon, or has a capital and is no card."""
+    """Whether a word in written pegging may be a player's name, as in "Ann: 6, Bob: 7".
+
+    It may if a colon follows it, or if it starts with a capital and is not a card.
+    """
     if _NO_NAME.fullmatch(word[1]) or LABEL.match(word[1]):
         return False
     if word[2] or not word[1][0].isupper():

@@ -150,17 +150,17 @@ class WrittenPlay:
 
     @property
     def playable(self) -> list[Written]:
-        """On the writer's turn, the cards in their hand that can be laid without passing 31."""
+        """The cards that the player who wrote the play down may lay now, if it is their turn."""
         return [written for card, written in self._held.items() if card in self.state.legal]
 
     def text(self, moves: int | None = None) -> str:
-        """The cards and gos as a log writes them: all of them, or the first so many `moves`."""
+        """Returns the pegging as text for a log, such as "7 8 K go", or only its first `moves`."""
         return " ".join(laid.card for laid in self.plays[:moves])
 
     def moment(self) -> Moment:
-        """Returns what the writer knows at this point, from which to advise on or grade a card.
+        """Returns what the player who wrote the play down knows at this point in the pegging.
 
-        Only the suits that were written count as known.
+        A card is advised on or graded from this. Only the suits that were written count as known.
         """
         view = self.state.view(Random(0), self.seat)
         own = self.own._replace(keep=[*self._held.values(), *self._my_laid])
@@ -280,7 +280,10 @@ class WrittenPlay:
         )
 
     def _learn_suit(self, written: Written) -> None:
-        """Records the suit that the play gives to a card that my hand listed by rank alone."""
+        """Records the suit of my card, when the pegging gives it and my hand gave only the rank.
+
+        It raises PlayError if that card has already been seen, so that no card appears twice.
+        """
         if written in self._known:
             raise PlayError(f"{card_name(written)} falls to you, but it is already laid or seen.")
         self._known[self._known.index((written[0], None))] = written

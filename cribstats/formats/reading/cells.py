@@ -126,7 +126,10 @@ def split_rows(lines: Iterable[tuple[int, str]], delimiter: str | None) -> Itera
 
 
 def _aligned_rows(lines: Iterable[tuple[int, str]]) -> Iterator[Row]:
-    """Splits lines at runs of spaces. In a row with gaps, a cell goes under the nearest heading."""
+    """Yields the rows of a table whose columns are lined up with spaces, split into cells.
+
+    In a row with cells missing, each of the others goes under the nearest heading.
+    """
     headings: list[int] = []  # how far along its line each one starts
     for number, line in lines:
         found = {cell.start(): cell[0] for cell in re.finditer(r"\S+( \S+)*", line)}

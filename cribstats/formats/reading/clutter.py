@@ -43,7 +43,10 @@ def may_hold_a_hand(cells: Sequence[str]) -> bool:
 
 
 def looks_like_cards(text: str) -> bool:
-    """Whether the text was meant as cards, however badly it was typed."""
+    """Whether the text looks like cards, however badly they were typed.
+
+    This tells a mistyped hand, which is reported, from a title or a remark, which is skipped.
+    """
     if DATE.fullmatch(text.strip()) or (text.strip().isdigit() and _YEAR.search(text)):
         return False
     words = card_words(text)
@@ -60,7 +63,7 @@ def looks_like_cards(text: str) -> bool:
 
 
 def has_cards(cells: Sequence[str]) -> bool:
-    """Whether any cell of a row, or the row as a whole, was meant as cards."""
+    """Whether a row seems to hold cards, even mistyped ones, and so is data rather than a title."""
     return any(map(looks_like_cards, [*cells, " ".join(cells)])) or holds_a_hand(cells)
 
 
@@ -71,20 +74,26 @@ def is_comment(text: str) -> bool:
 
 
 def is_a_label(cell: str) -> bool:
-    """Whether a cell that opens like a comment may name a row, as "#12" may but not "# 12"."""
+    """Whether a first cell that starts with # or // may be a row's label, and not a comment.
+
+    It may if no space follows its first character, so "#12" may be a label but "# 12" is not.
+    """
     second_character = cell.strip()[1:2]
     return bool(second_character.strip())
 
 
 def sums_up(cells: Sequence[str]) -> bool:
-    """Whether the row is a total, an average or the like, with no cards in it."""
+    """Whether the row is a total, an average or the like with no cards, and so can be skipped."""
     if may_hold_a_hand(cells) or _has_suits(card_words(" ".join(cells))):
         return False
     return any(map(_SUMS_UP.match, cells))
 
 
 def role_headed(cells: Sequence[str]) -> str:
-    """The role that a heading such as "Dealer hands" names, or "" for any other row."""
+    """Returns the role that a heading row such as "Dealer hands" gives to the hands below it.
+
+    It returns "" for any other row.
+    """
     text = " ".join(cells).replace("_", " ")
     match = re.search(ROLE, text, re.I)
     if not match or _BESIDE_A_ROLE.sub("", text.replace(match[0], " ", 1)):
@@ -106,7 +115,10 @@ def stands_out(text: str) -> bool:
 
 
 def _cards_buried_in(text: str) -> int:
-    """How many of the text's words are cards, counting any that Excel has saved as "??"."""
+    """Counts the words of the text that are cards, to spot a hand among other words.
+
+    "??" counts too, since Excel may save a card's symbol so.
+    """
     words = re.findall("[A-Z0-9]+", " ".join(card_words(text)))
     return _cards_among(words) + text.split().count("??")
 

@@ -70,12 +70,12 @@ class Entry(NamedTuple):
 
     @property
     def is_practice(self) -> bool:
-        """Whether it is a drill or a position played again, and so no part of a real game."""
+        """Whether this deal is a drill or a replayed position, and so is reviewed separately."""
         return self.source in ("train", "replay")
 
     @property
     def is_card_drill(self) -> bool:
-        """Whether it is a pegging drill, where only my last card was my own choice."""
+        """Whether this deal is a pegging drill, where only the last card is the user's to grade."""
         return self.source == "train" and self.play is not None
 
 

@@ -59,7 +59,8 @@ class Uncomputed(str):
 
 
 def squeezed(text: str) -> str:
-    """The text's letters and digits alone, in lower case, which is how names are compared."""
+    """Returns only the text's letters and digits, in lower case, so that "My score" matches
+    "my_score" when names are compared."""
     return "".join(filter(str.isalnum, normalize("NFKC", text).casefold()))
 
 
@@ -72,7 +73,10 @@ def is_ditto(cell: str) -> bool:
 
 
 def text_of(cell: object) -> str:
-    """A value from a workbook or a DataFrame, as it would have been typed."""
+    """Returns a workbook's or DataFrame's value as the text that a CSV file would have for it.
+
+    So 96.0 is "96" and None is "", and one reader can parse every kind of file.
+    """
     if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
         return cell.date().isoformat()
     if isinstance(cell, float) and cell.is_integer():
@@ -81,9 +85,9 @@ def text_of(cell: object) -> str:
 
 
 def cell_text(cell: str) -> str:
-    """The cell's text without what a spreadsheet adds, such as the ".0" of "96.0".
+    """Returns a cell's text, ready to parse, without what spreadsheets add, as in "96.0".
 
-    A date is refused, since it could pass for cards, and so is a formula that has no value.
+    It raises InputError for a date, which could pass for cards, or a formula with no stored value.
     """
     if isinstance(cell, Uncomputed):
         raise InputError(
@@ -108,7 +112,10 @@ def whole_number(cell: str) -> str:
 
 @lru_cache(4096)
 def cards_in(cell: str) -> int:
-    """How many cards the cell holds, or 0 if it cannot be read as cards."""
+    """Counts the cards written in a cell, to help guess what its row or column holds.
+
+    It returns 0 if the cell cannot be read as cards.
+    """
     try:
         return len(read_cards(cell_text(cell)))
     except InputError:
@@ -116,7 +123,11 @@ def cards_in(cell: str) -> int:
 
 
 def role_in(field: str, cell: str) -> str:
-    """The player's role, from a cell of one of the `ROLE_FIELDS`: "yes" under "is pone" is pone."""
+    """Returns the user's role, such as "dealer", from a cell of a column that tells who dealt.
+
+    `field` is the kind of column, so "yes" under "is pone" gives "pone". A cell that cannot be
+    understood raises InputError.
+    """
     if field in ("role", "their role"):
         role = _ROLES.get(cell) or _ROLES.get(squeezed(cell))
         if role is None:

@@ -46,7 +46,7 @@ class Listener(NamedTuple):
     account: Callable[[str], None]  # what was read from where
 
     def about(self, file: str) -> "Listener":
-        """A listener that adds the file's name to each report, for when there are several."""
+        """Returns a listener that adds `file` to each report, for when several files are read."""
         return Listener(
             lambda fault: self.fault(fault._replace(file=file)),
             lambda text: self.doubt(f"{file}: {text}"),
@@ -112,7 +112,7 @@ class HandFile:
             )
 
     def _report(self, readers: list[RowReader]) -> None:
-        """Tells the listener which columns and which sheet are read, and which are not."""
+        """Tells the user which of the file's columns and sheets are read, and which are not."""
         sheet = self._table.sheet
         for reader in readers:
             if account := what_was_read(reader, sheet, several_headers=len(readers) > 1):
@@ -209,9 +209,10 @@ class HandFile:
         return found
 
     def _entry(self, reader: RowReader, row: Row, hand: Hand | None) -> Entry:
-        """The row's checked entry, or an InputError. `hand` is its cards, if they are already read.
+        """Parses and checks a row, and returns its `Entry`. A bad row raises InputError.
 
-        In a long file most rows differ only in their cards, so the rest is checked once a block.
+        `hand` is its cards, if they are already parsed. In a long file most rows differ only in
+        their cards, so the other cells are checked once for each batch of rows.
         """
         cells = reader.cells_of(row)
         rest = reader.beside_cards(cells), self._heading

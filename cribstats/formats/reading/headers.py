@@ -149,12 +149,15 @@ def players_named(names: Sequence[str]) -> dict[int, str]:
 
 
 def names_known(cells: Sequence[str]) -> int:
-    """How many of the cells are column names that the reader knows."""
+    """Counts the cells that are known column names, such as "cards", to help find a header."""
     return sum(bool(claims_of(cell.strip())) for cell in cells)
 
 
 def names_the_cards(cells: Sequence[str]) -> bool:
-    """Whether a header with these names could say what was dealt."""
+    """Whether these column names include one for the cards dealt, as a usable header must.
+
+    Columns of single cards count too, and so does a keep together with a discard.
+    """
     claims = [claim for cell in cells for claim in claims_of(cell.strip())]
     fields = {claim.field for claim in claims if not (claim.numbered and claim.field == "cards")}
     numbered = sum(claim == ("cards", True, True) for claim in claims)
@@ -162,7 +165,7 @@ def names_the_cards(cells: Sequence[str]) -> bool:
 
 
 def no_cards(line: int, names: Sequence[str]) -> str:
-    """The message for a header, with these names, that does not say which column has the cards."""
+    """Returns the error message for a header, on `line`, that names no column of cards."""
     shown = quoted(", ".join(filter(None, names)), 60)
     return f"The header on line {line} has no column of cards: {shown}. Name yours 'cards'."
 

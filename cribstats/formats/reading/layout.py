@@ -78,7 +78,7 @@ def gives_cards(sources: Sequence[FieldSource]) -> bool:
 
 
 def column_names(section: Section) -> list[str]:
-    """A name for every column of the section, which is "" where the header gives none."""
+    """Returns a name for each column under one header of a table, or "" where it gives none."""
     header = section.header
     if len(header) <= 1:
         return [""] * len(section.samples)
@@ -96,7 +96,10 @@ def column_name(name: str, at: int) -> str:
 
 
 def fits(field: str, cell: str) -> bool:
-    """Whether the cell could hold that field: "5H 5S" fits "discard", but not "cards"."""
+    """Whether the cell's text is valid for a field, which helps to guess what a column holds.
+
+    For example, "5H 5S" fits the field "discard", but not "cards".
+    """
     try:
         text = cell_text(cell)
         if field in CARD_FIELDS:
@@ -129,7 +132,7 @@ def plainly(field: str, cells: list[str]) -> bool:
 
 
 def is_a_figure(cell: str) -> bool:
-    """Whether the cell is one number, or two with a dash between them, as a score may be."""
+    """Whether the cell is a number, or two joined by a dash, so that its column may be a score."""
     return bool(re.fullmatch(r"\s*[-+*\d.]+( ?[-–] ?[*\d.]+)?\s*", cell))
 
 

@@ -30,13 +30,19 @@ _NUMBERING = re.compile(r"^(?:(?:hand |deal )?(?:#\d+\W?|\d+[.):])|[a-z][.)])\s|
 
 
 def line_fields(line: str, dealt: int) -> Fields:
-    """The cards of a line, and any role, score and play, in a game that deals `dealt` cards."""
+    """Splits a line of a plain list of hands into the text of its fields, for `checked_entry`.
+
+    The fields are "cards" and any "role", "score" and "play". The variant deals `dealt` cards.
+    """
     fields = _split_line(line)
     return fields | {"cards": [Said(_unnumbered(fields["cards"][0].text, dealt))]}
 
 
 def dealt_in(line: str) -> int:
-    """How many cards the line says were dealt, not counting a starter or a play, or 0 if none."""
+    """Counts the cards that a line of text gives as dealt, to tell whether it holds a hand.
+
+    A starter and any pegging are not counted. It returns 0 if the line cannot be read as cards.
+    """
     try:
         # The variant is not known yet, so this allows for the largest deal and then the smallest.
         cards = line_fields(line, 6)["cards"][0].text
@@ -76,7 +82,10 @@ def card_parts(cards: str, dealt: int) -> dict[str, str]:
 
 
 def _split_line(line: str) -> Fields:
-    """Takes any play, score and role out of a line, and returns them with the rest as "cards"."""
+    """Splits a line of a list of hands into the text of any "play", "score" and "role".
+
+    It returns those fields by name, with the rest of the line as "cards".
+    """
     line = _NUMBERING.sub("", _BULLETS.sub("", line.strip(' \t,;"')))
     text = line if line.startswith("#") else line.partition("#")[0]
     text = _undecorated(cell_text(text.strip(' \t,;"')))

@@ -54,7 +54,7 @@ def what_was_read(reader: RowReader, sheet: str, several_headers: bool) -> str:
 
 
 def unread_columns(reader: RowReader) -> list[str]:
-    """A note on each column that is not read, but may have been meant to be."""
+    """Returns a warning for each unread column that the user may have meant to be read."""
     found = {at for source in reader.found for at in source.columns}
     return [
         f"The column {quoted(name) if name else at + 1} is passed through, not read. {advice}"

@@ -77,7 +77,11 @@ class RowReader:
         self._told: set[str] = set()
 
     def cells_of(self, row: Row) -> list[str]:
-        """The row's cells, one for each column, with each ditto mark filled in from above."""
+        """Returns the row's cells, one for each column, with ditto marks filled in from above.
+
+        This readies the row for `fields_of`. It raises InputError if the row does not fit the
+        header.
+        """
         above, self._above = self._above, []  # a row that cannot be split has nothing to repeat
         if row.fault:
             raise InputError(row.fault)
@@ -99,7 +103,10 @@ class RowReader:
         return cells
 
     def fields_of(self, cells: list[str], line: int, dealt: int) -> Fields:
-        """The text of each field that the cells give, in a game that deals `dealt` cards."""
+        """Returns a row's text for each field, such as "cards" or "role", for `checked_entry`.
+
+        The variant deals `dealt` cards, and `line` is the row's number, for warnings.
+        """
         if self.is_plain:
             return line_fields(" ".join(map(cell_text, cells)), dealt)
         fields = Fields()
@@ -143,7 +150,7 @@ class RowReader:
         return tuple([cells[at] for at in self._beside_cards])
 
     def is_padding(self, cells: list[str], dealt: int) -> bool:
-        """Whether the row is empty, a ruled line or a comment."""
+        """Whether the row is empty, a ruled line or a comment, and so is to be skipped."""
         text = "".join(cells).strip(' \t,;"\xa0')
         if not is_comment(text):
             return not text.strip("-=|: ")

@@ -92,7 +92,10 @@ def with_hands(sections: dict[int, Section]) -> list[Section]:
 
 
 def _is_header(cells: Sequence[str], above: Section) -> bool:
-    """Whether the row is a new header, and not a title such as "Deal,3" in the section `above`."""
+    """Whether the row names columns, and so starts a new section of the table.
+
+    `above` is the section so far. A title such as "Deal,3" is not a header.
+    """
     if not _IN_A_HEADER.search(" ".join(cells).lower()) or not (known := names_known(cells)):
         return False
     if holds_a_hand(cells):

@@ -90,7 +90,10 @@ def _best_header(rows: list[Row]) -> tuple[int, int]:
 
 
 def _workbook(data: bytes) -> FoundTable:
-    """The table on the first sheet that has hands, preferring a sheet with a header."""
+    """Returns the rows of the sheet to read in an .xlsx file, given the file's bytes.
+
+    That is the first sheet that has hands, preferring one with a header.
+    """
     from cribstats.formats.reading.workbooks import workbook_sheets
 
     sheets = workbook_sheets(data)
@@ -116,7 +119,10 @@ def _signs_of_hands(rows: list[Row]) -> tuple[bool, bool, bool]:
 
 
 def _frame(frame: "pd.DataFrame") -> FoundTable:
-    """The table in a DataFrame, numbered as if saved as CSV, so that its first row is line 2."""
+    """Returns a DataFrame as rows of text, so that it can be read as a file of hands is.
+
+    Rows are numbered as if it were saved as CSV, so the first under the header is line 2.
+    """
     if frame.empty:
         raise InputError("There are no hands in this DataFrame.")
     if any(frame.index.names):
@@ -134,7 +140,7 @@ def _frame(frame: "pd.DataFrame") -> FoundTable:
 
 
 def _frame_cell(value: object) -> str:
-    """A DataFrame's cell as text. A list in a cell is either cards or the two scores."""
+    """Returns a DataFrame's cell as text to be parsed. A list is taken for cards or two scores."""
     if isinstance(value, str) or not isinstance(value, Iterable):
         return text_of(value)
     items = list(value)
@@ -157,7 +163,10 @@ def _check_header_is_early(rows: Iterable[Row]) -> None:
 
 
 def _check_no_strange_header(rows: Sequence[Row]) -> None:
-    """Refuses a table whose header names no cards, since other columns might pass for them."""
+    """Raises InputError if the row above the first hand looks like a header, but is not known.
+
+    Guessing the columns of such a table might take the wrong one for the cards.
+    """
     filled = [row for row in rows if any(row.cells) and not is_comment(row.cells[0])]
     for (line, cells, _), below in pairwise(filled):
         if holds_a_hand(cells) or any(map(looks_like_cards, cells)):

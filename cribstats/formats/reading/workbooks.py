@@ -65,7 +65,11 @@ def _sheets(reader: _Reader) -> dict[str, list[Row]]:
 
 
 def _rows(sheet: Any, xml: bytes, placeholders: bool) -> list[Row]:
-    """A sheet's filled rows. Formulas and merged cells, which openpyxl skips, come from `xml`."""
+    """Returns the rows of a worksheet that are not empty, with their cells as text.
+
+    `xml` is the sheet's source, which shows merged cells and formulas with no stored result.
+    `placeholders` says that the workbook may store 0 for such formulas.
+    """
     sheet.reset_dimensions()  # some programs record them wrongly
     rows = {
         number: cells
