@@ -81,7 +81,7 @@ class Event(NamedTuple):
 
 
 def by_deal(events: Iterable[Event]) -> list[list[Event]]:
-    """The events of each deal in turn, without the cut for deal that comes before the first."""
+    """Splits a game's events into a list for each deal, leaving out the opening cut for deal."""
     return [list(some) for deal, some in groupby(events, lambda event: event.deal) if deal]
 
 

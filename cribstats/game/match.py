@@ -113,7 +113,10 @@ def play_match(
 
 
 def _play_jobs(match: Match, workers: int, with_rows: bool) -> Generator[_Tally, None, None]:
-    """Splits the games into jobs and yields their results in order, from workers if it pays."""
+    """Plays the match's games in batches, and yields each batch's totals in order.
+
+    It uses up to `workers` processes. `with_rows` also keeps a row of output for each deal.
+    """
     quick = all(player in PLAYERS and player != "champion" for player in match.players)
     size = match.rules.sides * (50 if quick else 2)
     jobs = (range(first, min(first + size, match.games)) for first in range(0, match.games, size))
@@ -169,7 +172,10 @@ def _one_game(given: tuple[tuple[Any, str], ...], match: Match, start: Start, se
 def _in_workers(
     play: Callable[[range], _Tally], jobs: Iterable[range], workers: int
 ) -> Iterator[_Tally]:
-    """Yields `map(play, jobs)` from other processes, and kills them if it fails or is closed."""
+    """Runs `play` on each batch of games in worker processes, and yields the results in order.
+
+    The workers are killed if an error is raised or the caller stops early.
+    """
     others = set(active_children())
     # `pool.map` would submit every job at once. A short queue keeps the memory level.
     waiting: deque[Future[_Tally]] = deque()
@@ -194,7 +200,7 @@ def _in_workers(
 
 @contextmanager
 def _ctrl_c_held_back() -> Iterator[None]:
-    """Blocks Ctrl-C for a moment. A new worker inherits this, and so starts undisturbed."""
+    """Holds back Ctrl-C during the `with` block, so that it cannot interrupt a worker's start."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return

@@ -182,7 +182,10 @@ def rolled_throw(blocks: Blocks, discard: str, is_first: bool) -> RolledThrow:
 
 
 def points_in(deal: Sequence[Event], rules: Rules) -> DealPoints:
-    """What each seat scored in each part of a deal, from that deal's events."""
+    """Returns one deal's points by (seat, part), for a match's averages and its rows of deals.
+
+    A part is "pegging", "hand", "crib" or "heels". Seat 0 is on the dealer's left.
+    """
     points, dealer = DealPoints(), deal[0].player
     for event in deal:
         if event.points:

@@ -20,7 +20,8 @@ _MOST_REMEMBERED = 6  # players of the user's own
 def opponent_name(opponent: OpponentGiven, scored: bool) -> str:
     """Returns the opponent's name, as results and messages show it.
 
-    If no board score is given (`scored`), `champion` plays as `expert` does, and is named so.
+    `scored` says that a board score was given. Without one, `champion` plays as `expert` does, and
+    is named so.
     """
     name = opponent.name if isinstance(opponent, Opponent) else player_name(opponent)
     return throws_as(name, scored) if name == "champion" and isinstance(opponent, str) else name
@@ -79,7 +80,7 @@ def _tabulated_so_far(library: Library, rules: Rules) -> list[tuple[object, str,
 
 
 def _state_of(source: object) -> str:
-    """Returns a player's attributes as text, so that a changed player is tabulated again."""
+    """Returns a user's player's attributes as text, to tell if its cached model is out of date."""
     holders = [source] if isinstance(source, type) else [source, type(source)]
     slots = [getattr(source, name, None) for name in getattr(source, "__slots__", ())]
     return repr([slots, *(dict(getattr(holder, "__dict__", {})) for holder in holders)])

@@ -81,7 +81,10 @@ def tabulated(player: Player, name: str, expert: Opponent, progress: Progress) -
 
 
 def _throws_by(player: Player, rules: Rules, role: Role, cards: np.ndarray, seed: int) -> list[int]:
-    """Returns the player's throw from each hand, as an index into `combinatorics.splits`."""
+    """Asks a user's player to throw from each hand in `cards`, in order to model its discards.
+
+    It returns each throw as an index into `combinatorics.splits`.
+    """
     ways = [tuple(positions) for positions in splits(rules.dealt, rules.thrown)[0].tolist()]
     view = View(rules.name, role, rules.seats.index(role), (0,) * rules.sides, (), Random(seed))
     with faults_blamed_on_players():
@@ -189,7 +192,10 @@ def _chances(choices: list[_Choice], expert: Opponent) -> np.ndarray:
 
 
 def _likeliest_weights(by_deal: np.ndarray) -> np.ndarray:
-    """Fits the styles' weights by expectation-maximisation, from the [style, deal] likelihoods."""
+    """Returns the mix of built-in pegging styles that best explains the cards a player laid.
+
+    The weights are fitted by expectation-maximisation, from the [style, deal] likelihoods.
+    """
     weights = np.full(len(by_deal), 1 / len(by_deal))
     for _ in range(_ROUNDS):
         weights = weights * (by_deal / (weights @ by_deal)).mean(axis=1)

@@ -85,7 +85,7 @@ class CasualPlayer:
         return max(ranks_of(view.legal), key=points)
 
     def _opponent(self, view: View) -> Opponent:
-        """Returns its model of the others, whom it expects to play as it does itself."""
+        """Returns the model of an opponent who plays as this player does, for valuing throws."""
         return self._library.opponent(self.name, VARIANTS[view.variant])
 
     def _standings(self, view: View) -> np.ndarray:

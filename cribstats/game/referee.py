@@ -42,7 +42,7 @@ class Referee:
         self._randoms = [Random(self._shuffler.getrandbits(64)) for _ in players]
 
     def play_out(self, watch: Callable[[Event], None] | None = None) -> Game:
-        """Makes every move to the end of the game. `watch` sees each event as it happens."""
+        """Plays the game to its end and returns the result. `watch` is called with each event."""
         state = self._state
         while state.phase != "over":
             events = state.apply(self.next_move())
@@ -52,7 +52,10 @@ class Referee:
         return state.result()
 
     def next_move(self) -> Move:
-        """Returns the next move. A player's illegal answer is a PlayError that names it."""
+        """Returns the next move, without making it: a cut, a deal, or the choice of a player.
+
+        An illegal choice raises a PlayError that names the player.
+        """
         state, number = self._state, self._state.player
         if number is None:
             return self._cut() if state.phase == "cut" else self._deal()
@@ -136,7 +139,7 @@ class Start(NamedTuple):
 
 
 def referee_from(start: Start, rules: Rules, players: Sequence[Player], seed: str) -> Referee:
-    """Returns a referee for a game from `start`.
+    """Returns a referee, ready to play a game from the score, role and cards in `start`.
 
     The deals depend on the seed alone, so the throws that a rollout compares all meet the same
     cards.

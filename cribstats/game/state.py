@@ -96,7 +96,7 @@ class GameState:
 
     @property
     def player(self) -> int | None:
-        """The player to move, or None while the game waits for the pack or once it is over."""
+        """The number of the player to move, or None if a cut or deal is due or the game is over."""
         if self.phase == "play":
             return self._seated[self.play.turn]
         if self.phase == "claim":
@@ -105,11 +105,14 @@ class GameState:
 
     @property
     def unclaimed(self) -> Event:
-        """The event whose points are to be claimed under muggins, with those points hidden."""
+        """The event that a player must now count under muggins, with its points hidden."""
         return self._due[0]._replace(points=0, scores=self.scores, combinations=())
 
     def view(self, random: Random, seat: int | None = None) -> View:
-        """Returns all that `seat` may know. By default that is the seat to throw or lay."""
+        """Returns what the player at `seat` may see, from which a strategy chooses its move.
+
+        The default is the seat to throw or lay. `random` is for the player's random choices.
+        """
         seat = self.seat if seat is None else seat
         side = self._seated[seat] % self.rules.sides
         scores = self.scores[side:] + self.scores[:side]
@@ -227,7 +230,7 @@ class GameState:
         self._play_on()
 
     def _play_on(self) -> None:
-        """Goes on to the next card, or counts the show if the play is over."""
+        """Readies the state for the next card to be laid, or counts the show if pegging is over."""
         if not self.play.count:
             self._pile = ()
         self._find_legal()
@@ -251,7 +254,10 @@ class GameState:
         self._happens("crib", self._seated[-1], (*crib, starter), points)
 
     def _claim(self, points: int) -> None:
-        """Scores a claim, up to the true count, and gives the next player whatever it missed."""
+        """Pegs the points claimed under muggins, up to the true count.
+
+        Any points that the claim missed go to the next player.
+        """
         due, *behind = self._due
         claimed, self._due = max(0, min(points, due.points)), []
         self.phase = "deal" if self.play.over else "play"

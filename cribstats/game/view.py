@@ -50,7 +50,7 @@ class Claimer(Protocol):
 
 
 def turn_of(view: View) -> Turn:
-    """Converts a view of the play to the `Turn` that the analysis takes."""
+    """Converts a player's view of the pegging to a `Turn`, the position that card advice takes."""
     own = [card for seat, card in view.laid if seat == view.seat]
     keep = tuple(sorted([*view.hand, *own]))
     laid, pile = tuple(ranks_laid(view)), tuple(ranks_of(view.pile))
@@ -70,7 +70,7 @@ def score_of(view: View) -> tuple[int, ...] | None:
 
 
 def play_so_far(view: View) -> list[str]:
-    """Lists each card laid and each go, up to the player's turn, as `peg` reads them."""
+    """Returns the pegging so far, such as ["7H", "8S", "KD", "go"], as input for `peg`."""
     play, moves = Play(VARIANTS[view.variant]), []
     to_come = [(view.seat, card) for card in view.legal[:1]]  # for the gos before this turn
     for at, (seat, card) in enumerate([*view.laid, *to_come]):
