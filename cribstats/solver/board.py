@@ -84,7 +84,7 @@ def best_splits(
     tables: DiscardTables, cards: np.ndarray, rules: Rules
 ) -> tuple[np.ndarray, np.ndarray]:
     """Returns the cards that an expert keeps, and those that it throws, from each dealt hand in
-    `cards[deal, position]`."""
+    `cards[deal, position]`. Sampled deals between experts are played from these."""
     cards = sort_cards(cards)
     best = best_of(tables.standings(number_deals(cards, rules)))
     throws, keeps = splits(rules.dealt, rules.thrown)

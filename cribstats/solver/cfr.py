@@ -92,14 +92,20 @@ def solve(
 
 
 def regret_matching(regrets: np.ndarray, legal: np.ndarray | bool = True) -> np.ndarray:
-    """Returns the [..., option] strategy: in proportion to positive regret, or else uniform."""
+    """Returns CFR's current strategy: the chance of each [..., option], given its regret.
+
+    Chances are in proportion to positive regret. If there is none, `legal` options share equally.
+    """
     gains = np.maximum(regrets, 0)
     gains += legal & ~gains.any(axis=-1, keepdims=True)
     return np.asarray(gains / gains.sum(axis=-1, keepdims=True))
 
 
 def add_regrets(regrets: np.ndarray, values: np.ndarray, discounts: Discounts) -> None:
-    """Discounts `regrets` in place, and adds each option's gain over the current strategy."""
+    """Makes one discounted CFR update of `regrets[..., option]`, in place.
+
+    It shrinks the old regrets, then adds what each option's value gains over the current strategy.
+    """
     mean = (values * regret_matching(regrets)).sum(axis=-1, keepdims=True)
     regrets *= np.where(regrets > 0, discounts.gains, discounts.losses)
     regrets += values - mean

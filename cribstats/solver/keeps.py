@@ -91,8 +91,11 @@ def advised_lines(opponent: Opponent, seat: int, keep: int) -> PlayedOut:
 
 
 def _moves_in(tree: Tree, chances: np.ndarray) -> Iterator[tuple[Lines, np.ndarray]]:
-    """Yields a batch of plays for each depth of the search tree, with their chances and pegging so
-    far, and the points of the last move (pone's negative). These show who would peg out first."""
+    """Yields the pegging after each move in a search tree, to work out who would peg out first.
+
+    For each depth it gives the lines of play, with their chances and both players' points so far,
+    and the points of each line's last move, which are negative if they are pone's.
+    """
     tallies = np.zeros(len(tree.states), np.intp)
     for level in tree.levels:
         points = tree.play_rules.policy.machine.points[tree.states[level.parent], level.move]
@@ -103,8 +106,11 @@ def _moves_in(tree: Tree, chances: np.ndarray) -> Iterator[tuple[Lines, np.ndarr
 def _last_moves(
     tree: Tree, stage: Stage, leaves: np.ndarray, chances: np.ndarray
 ) -> Iterator[tuple[Lines, np.ndarray]]:
-    """Yields a batch of plays for each forced move after the search's `leaves`, with the dealer's
-    points for that move. They finish the pegging for every hand that the opponent may hold."""
+    """Yields the pegging after each forced move past a search's `leaves`, to tell who pegs out.
+
+    For each move it gives the lines of play, one for each leaf and hand that the opponent may hold,
+    and the dealer's points for that move.
+    """
     nodes = stage.leaves.nodes.pick(leaves)
     tallies, my_ranks = nodes.pegged[:, None], play_hands().ranks[nodes.hand, 0]
     for gains in tree.play_rules.forced_gains(nodes.state, my_ranks, stage.cards):
@@ -113,8 +119,10 @@ def _last_moves(
 
 
 def _lines(chances: np.ndarray, tallies: np.ndarray) -> Lines:
-    """Returns a batch of plays with these chances and points. Each of the `tallies` is both
-    players' pegging packed into one integer, as the search stores it."""
+    """Packs chances and pegging totals from the search as `Lines`, the ways that a play may go.
+
+    Each of the `tallies` is both players' points in one integer, as the search stores them.
+    """
     return Lines(np.zeros_like(tallies), chances, *pegging_in(tallies))
 
 
@@ -133,8 +141,9 @@ let_compiled_code_call(
 def keep_values(opponent: Opponent, samples: int, seed: int) -> np.ndarray:
     """Returns each [role, keep]'s mean pegging less the rivals', among three or four players.
 
-    Every keep meets the same tables of rivals, each weighted by the ways that the keep can be dealt
-    beside it. So the differences between keeps are surer than the values themselves.
+    These are the pegging values of throws in those games. Every keep meets the same sampled hands,
+    weighted by the ways that it can be dealt beside them, so the differences between keeps are
+    surer than the values themselves.
     """
     rules = opponent.rules
     random = np.random.default_rng(seed)

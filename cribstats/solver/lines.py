@@ -33,7 +33,7 @@ class PlayedOut(NamedTuple):
 
 
 def first_lead(policy: PlayPolicy, pone_keeps: np.ndarray, dealer_keeps: np.ndarray) -> LinesInPlay:
-    """Starts a line of play for each pair of keeps, with no card yet laid."""
+    """Returns the pegging of each pair of keeps with no card yet laid, for `moved` to advance."""
     keeps = np.array(np.broadcast_arrays(pone_keeps, dealer_keeps), np.intp)
     pone_hand, dealer_hand = FIRST[policy.machine.left.item(0, 0)] + keeps
     pairs = len(pone_hand)
@@ -100,8 +100,10 @@ def pair_values(policy: PlayPolicy, keeps: np.ndarray) -> np.ndarray:
 
 
 def ends_of(lines: Lines, size: int) -> np.ndarray:
-    """Returns the chance of [pone's points, dealer's points] over these finished plays, with points
-    capped at `size - 1`."""
+    """Returns the joint distribution of the points scored in these finished lines of play.
+
+    It is [pone's points, dealer's points], capped at `size - 1`. Win chances are built from it.
+    """
     pone, dealer = np.minimum([lines.pone, lines.dealer], size - 1, dtype=np.intp)
     return np.bincount(pone * size + dealer, lines.chance, size * size).reshape(size, size)
 
@@ -128,6 +130,6 @@ def join_lines(parts: Sequence[Lines]) -> Lines:
 
 
 def join_lines_in_play(parts: Sequence[LinesInPlay]) -> LinesInPlay:
-    """Returns several batches of unfinished plays as one."""
+    """Concatenates several batches of unfinished pegging, to be played on together."""
     lines, *columns = zip(*parts, strict=True)
     return LinesInPlay(join_lines(lines), *map(np.concatenate, columns))

@@ -84,11 +84,10 @@ def _every_choice(solver: PeggingSolver, skips: np.ndarray) -> Iterator[_AlikeCh
 
 
 def _every_history(solver: PeggingSolver, skips: np.ndarray) -> np.ndarray:
-    """Returns a column for each sequence of cards and gos after which somebody still holds two
-    cards.
+    """Lists every pegging history (cards and gos so far) in which a hand has two or more cards.
 
-    The three rows are its state, and where its strategy is stored in the solver's arrays and in the
-    saved policy, for copying between them.
+    Each is a column of three numbers: its state, and where its strategy is stored in the solver's
+    arrays and in the saved policy, for copying between them.
     """
     levels = [np.zeros((3, 1), np.int64)]
     while levels[-1].size:

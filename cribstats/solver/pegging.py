@@ -44,7 +44,7 @@ class PeggingSolver:
         self.average = np.zeros(self.tree.size, np.float32)
 
     def improve(self, seat: int, discounts: Discounts) -> None:
-        """Updates that seat's regrets, and the other seat's average strategy, in one pass."""
+        """Runs one CFR pass, which updates this seat's regrets and the other's average strategy."""
         in_pack = self.tree.machine.following[0] != NO_MOVE  # a test's pack may lack some ranks
         anything = ways(self._kept, FULL_PACK) * in_pack[rank_sets(self._kept)].all(axis=1)
         theirs = self.ranges[1 - seat] + TREMBLE * anything / anything.sum()
@@ -57,7 +57,8 @@ class PeggingSolver:
         return sum(self.best_responses(self.average)) / 2
 
     def best_responses(self, strategy: np.ndarray) -> tuple[float, float]:
-        """Returns the net pegging of pone's and the dealer's best response to `strategy`."""
+        """Returns the net pegging of pone's and the dealer's best response to `strategy`, in points
+        a deal. These measure how exploitable it is."""
         reaches = [per_ordered_hand(chances, self._kept) for chances in self.ranges]
         total = pair_weights(self.ranges, self._kept).sum()
 
@@ -79,8 +80,11 @@ def pair_weights(ranges: KeepRanges, kept: int) -> np.ndarray:
 def _net_points(
     tree: HistoryTree, task: Task, work: Scratch, at: History, reach: np.ndarray, out: np.ndarray
 ) -> None:
-    """Values a leaf, where no choice is left: fills `out` with the net pegging of each of the
-    player's hands, summed over the other's hands by their `reach`."""
+    """Values a leaf of CFR's pegging tree, where no choice of card is left.
+
+    For each of the player's hands, `out` gets its net pegging, summed over the opponent's hands
+    weighted by their `reach` probabilities.
+    """
     player, state, unlaid = task.player, at.state, work.unlaid
     mine, theirs = tree.machine.left[state, player], tree.machine.left[state, 1 - player]
     pegged = at.dealer - at.pone if player == DEALER else at.pone - at.dealer

@@ -69,7 +69,10 @@ def _moves(state: _State, rules: Rules, ranks: Sequence[Rank]) -> dict[int, tupl
 
 
 def _after(state: _State, move: int, rules: Rules) -> tuple[_State, int]:
-    """Returns the state and the points after the move, and after any go that both can foresee."""
+    """Returns the pegging state after a move, and the dealer's points for it less pone's.
+
+    Any go that both players can foresee is made too, so that it needs no state of its own.
+    """
     play, floors, pegged = Play(rules), list(state.floors), [0, 0]
     play.turn, play.count, play.last = state.turn, state.count, state.last
     play.left, play.live, play.pile = list(state.left), list(state.left), list(state.tail)
@@ -84,7 +87,8 @@ def _after(state: _State, move: int, rules: Rules) -> tuple[_State, int]:
 
 
 def _state_of(play: Play, floors: list[int]) -> _State:
-    """Returns the state of the play, forgetting what no longer matters so that states merge."""
+    """Returns a `Play` as a state of the pegging state machine. It drops what can no longer affect
+    the play, so that equivalent states merge."""
     left, limit = (play.left[PONE], play.left[DEALER]), playable_ranks(play.count)
     if play.over:
         return _State(OVER, left, (0, 0), 0, (), DEALER)

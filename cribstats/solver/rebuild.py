@@ -52,11 +52,11 @@ class Part(NamedTuple):
     stage: str
 
     def checkpoint(self, folder: Path) -> Path:
-        """Returns the file in which a long stage saves its work so far."""
+        """Returns the path where this stage of a rebuild saves its work, so that it can resume."""
         return folder / f"{self.rules.name}-{self.stage}.checkpoint"
 
     def done_mark(self, folder: Path) -> Path:
-        """Returns the empty file that marks this part as done, until the whole rebuild is."""
+        """Returns the path of the empty file that tells a resumed rebuild to skip this stage."""
         return folder / f"{self.rules.name}-{self.stage}-done.checkpoint"
 
     def is_done(self, folder: Path) -> bool:
@@ -68,8 +68,11 @@ class Part(NamedTuple):
 def rebuild_in_parts(
     variants: Sequence[Rules], folder: Path, champions_only: bool, build: Callable[[Part], None]
 ) -> None:
-    """Calls `build` for each part of a rebuild, but for those that an interrupted one finished. The
-    champions come last, since they take longest."""
+    """Rebuilds the saved models by calling `build` for each stage of each variant.
+
+    It skips the stages that an interrupted run finished. The champions come last, since they take
+    longest.
+    """
     parts = [
         Part(rules, stage)
         for rules in variants
@@ -174,8 +177,10 @@ def _counting(progress: Progress, total: int) -> Callable[[int], None]:
 def _fictitious_play(
     opponent: Opponent, throws: dict[Role, Throws], rounds: int, advance: Callable[[int], None]
 ) -> dict[Role, Throws]:
-    """Returns the throws after so many rounds, in each of which every role moves toward its best
-    response."""
+    """Returns each role's discard strategy, brought towards equilibrium by fictitious play.
+
+    It starts from `throws`. In each of the `rounds`, every role moves toward its best response.
+    """
     for done in range(rounds):
         throws = improve(opponent, throws, done)
         advance(1)

@@ -20,7 +20,10 @@ _CHUNK = 50_000
 
 def best_throws(opponent: Opponent, role: Role, by: str) -> Throws:
     """Returns the best response to this opponent: how often each throw is best from each set of
-    ranks dealt, over all its suits. `by` is "hand", "net" or "total", and ties share the chance."""
+    ranks dealt, over all its suits. Ties share the chance.
+
+    `by` is what to maximise: "hand", "net" (hand and crib) or "total" (with pegging too).
+    """
     rules = opponent.rules
     deals, counts = every_deal(rules)
     width = split_sets(rules.dealt, rules.thrown)[0].shape[1]
@@ -69,9 +72,11 @@ def throw_gains(opponent: Opponent) -> dict[Role, float]:
 
 
 def _standings(opponent: Opponent, role: Role, by: str) -> Iterator[tuple[slice, np.ndarray]]:
-    """Yields the values that rank the throws of every possible deal against this opponent, in
-    chunks: a slice of `every_deal`, and its [deal, throw] values. `by` is "hand", "net" or
-    "total"."""
+    """Yields the value of each throw from every possible deal against this opponent, to rank them.
+
+    Each chunk is a slice of `every_deal`, and its [deal, throw] values. `by` is "hand", "net" (hand
+    and crib) or "total" (with pegging too).
+    """
     tables = DiscardTables(opponent, role, pegging=by == "total")
     deals = every_deal(opponent.rules)[0]
     for start in range(0, len(deals.ranks), _CHUNK):

@@ -207,7 +207,11 @@ def _walk(
     reach: np.ndarray,
     out: np.ndarray,
 ) -> None:
-    """Fills `out` with the counterfactual value of each of the player's holdings at one history."""
+    """Runs CFR's recursion over the pegging tree from the history `at` (the cards and gos so far).
+
+    It fills `out` with the counterfactual value of each hand that `task.player` may hold there,
+    given the opponent's `reach` probabilities.
+    """
     machine, state, depth = tree.machine, at.state, at.depth
     is_mine = machine.turn[state] == task.player
     holdings = tree.holdings[task.player, machine.left[state, task.player]]
@@ -240,8 +244,11 @@ def _walk(
 def _split_reach(
     tree: HistoryTree, task: Task, work: Scratch, at: History, reach: np.ndarray
 ) -> None:
-    """Splits the other player's reach among their moves at a history, by their strategy, and writes
-    it to `work.reach`. If the task keeps an average strategy, it adds their moves to that too."""
+    """Passes the opponent's reach probabilities down to each of their moves, in a CFR pass.
+
+    They are split by the opponent's strategy, and written to `work.reach`. If the task keeps an
+    average strategy, their moves are added to that too.
+    """
     machine, state, seat = tree.machine, at.state, 1 - task.player
     cards, onward, is_made = machine.left[state, seat], work.reach[at.depth], work.is_made[at.depth]
     choices, width = tree.choices[seat, cards, machine.limit[state]], tree.holdings[seat, cards - 1]
@@ -275,8 +282,11 @@ def _split_reach(
 
 @inlined
 def _back_up(tree: HistoryTree, task: Task, work: Scratch, at: History, out: np.ndarray) -> None:
-    """Fills `out` with each holding's value where the player is to move: the mean over its moves by
-    the strategy, or the highest for a best response. In learning, it also updates the regrets."""
+    """Backs up CFR values to a node where `task.player` is to move, from the nodes below it.
+
+    For each hand, `out` gets the mean over its moves by the strategy, or the highest for a best
+    response. In learning, it also updates the regrets.
+    """
     machine, state, seat, values = tree.machine, at.state, task.player, work.values[at.depth]
     cards, floor = machine.left[state, seat], machine.floor[state]
     choices, width = tree.choices[seat, cards, machine.limit[state]], tree.holdings[seat, cards - 1]
@@ -334,13 +344,16 @@ def _positive_regret(
 
 @inlined
 def _chance(regret: np.float32, total: np.float32, options: int) -> np.float32:
-    """Returns an option's chance: its share of the `total` positive regret, or else uniform."""
+    """Returns an option's chance under regret matching: its share of the `total` positive regret.
+
+    If that total is 0, all the `options` are equally likely.
+    """
     share = max(regret, _ZERO) if total > 0 else _ONE
     return share / (total if total > 0 else np.float32(options))
 
 
 def _scratch(tree: HistoryTree) -> Scratch:
-    """Returns fresh working space for one thread, with the whole pack unlaid."""
+    """Returns fresh working arrays for one thread of a CFR pass, with no card yet laid."""
     holdings = tree.holdings[:, tree.machine.left[0, PONE]].max()
     return Scratch(
         reach=np.zeros((_DEPTH, MOVES, holdings), np.float32),

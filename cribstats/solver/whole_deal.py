@@ -39,7 +39,8 @@ class Schedule(NamedTuple):
 
 
 def keep_ranges(opponent: Opponent) -> KeepRanges:
-    """Returns the chance that this opponent holds each keep, as pone and as the dealer."""
+    """Returns the chance that this opponent holds each keep, as pone and as the dealer. The pegging
+    is solved for these ranges."""
     pone, dealer = (their_cards(opponent, role, FULL_PACK).keeps() for role in opponent.rules.seats)
     return pone, dealer
 

@@ -203,8 +203,10 @@ def _examples_of_hand(count: Count, question: ThrowQuestion, results: np.ndarray
     hand's points, the six endings (either seat pegs out, counts out or wins in a later deal), and
     how many of each rank the opponent was dealt.
 
-    An example's `about` has the question's log odds (1 column), `endings` (6) and `taken` (13),
-    then the real endings (6), and how many more of each rank than usual the opponent held (13).
+    An example's `about` is what the loss needs. First come the estimates in `question`: the
+    dealer's log odds (1 column), the endings' chances (6), and how many fewer of each rank the
+    opponent gets because of my throw and the starter (13). Then come the real endings (6), and how
+    many more of each rank than usual the opponent held (13).
     """
     inputs, log_odds, counted, taken = question
     score, throw, _ = np.indices(results.shape[:3]).reshape(3, -1)

@@ -114,7 +114,10 @@ def untrained(inputs: Inputs, widths: tuple[int, ...], random: np.random.Generat
 def gradient(
     network: Network, inputs: Inputs, loss_gradient: Callable[[np.ndarray], np.ndarray]
 ) -> Network:
-    """Returns the loss's derivative by each weight, by backpropagation."""
+    """Returns the gradient of the training loss by backpropagation, shaped like the network.
+
+    `loss_gradient` maps the network's outputs to the loss's derivative with respect to each.
+    """
     shared = inputs.situations @ network.from_situation
     first, second = network.layers(shared, inputs.options, inputs.decision)
     at_out = loss_gradient(second @ network.out).astype(second.dtype)

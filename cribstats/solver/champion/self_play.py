@@ -155,7 +155,10 @@ class CutDeals(NamedTuple):
 
     @classmethod
     def cut(cls, cards: np.ndarray, scores: np.ndarray, random: np.random.Generator) -> "CutDeals":
-        """Returns these deals, each with a starter cut from the rest of the pack."""
+        """Cuts a random starter for each deal, and returns the deals ready for self-play.
+
+        `cards` is [seat, deal, position], and `scores` is the game scores, [seat, deal].
+        """
         order = random.random((cards.shape[1], 52), np.float32)
         np.put_along_axis(order, np.hstack(list(cards)), 1, axis=1)
         draws = random.random((len(order), 2, 5), np.float32)
@@ -203,17 +206,19 @@ class SelfPlay:
         self._cribs = show_scores(sort_cards(np.hstack(list(thrown))), deals.starters, crib=True)
 
     def leads(self) -> LinesInPlay:
-        """Returns each deal at the start of its play, with no card yet laid."""
+        """Returns each deal's pegging with no card yet laid, for self-play to start from."""
         return first_lead(self.policy, *(self.known.keeps - FIRST[self.rules.kept]))
 
     def still_playing(self, in_play: LinesInPlay) -> np.ndarray:
-        """Returns the indices of the plays that have cards left to lay, and nobody out."""
+        """Returns the indices of the plays that must go on: cards remain, and nobody has won."""
         nobody_out = self._scores(in_play).max(axis=0) < self.rules.target
         return np.flatnonzero(nobody_out & (self.policy.machine.turn.take(in_play.state) != OVER))
 
     def finish(self, in_play: LinesInPlay) -> LineResults:
-        """Plays out each unfinished deal and counts the show. Returns who won, how, and by how many
-        points, for the networks to learn from."""
+        """Plays out each unfinished deal and counts the show, for the networks to learn from.
+
+        It returns each seat's chance of winning in each way, and the dealer's lead before the show.
+        """
         target, deal, pegged = self.rules.target, in_play.lines.pair, self._play_on(in_play)
         pone, dealer = np.minimum(pegged, target) + self.known.shows.take(deal, axis=1)
         dealer += self._cribs.take(deal)

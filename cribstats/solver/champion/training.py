@@ -221,8 +221,11 @@ def _rate(through: float) -> float:
 
 
 def endgame_needs(board: Board) -> np.ndarray:
-    """Returns the limits of the endgame, where the champion's networks are used, in points needed
-    to win. They are [leader or trailer, full weight at or below or no weight at or above]."""
+    """Returns where the endgame starts, and so where the champion's networks are used.
+
+    It is in points needed to win, with a row for the leader and one for the trailer. The networks
+    count in full at or below a row's first number, and not at all at or above its second.
+    """
     whole_deal = (board.gains * np.indices(board.gains.shape).sum(axis=0)).sum()
     return np.asarray(np.rint(np.array([_LEADER_NEEDS, _TRAILER_NEEDS]) * whole_deal))
 

@@ -197,7 +197,8 @@ class _ThrowRegrets:
         self._keeps = set_count(rules.kept)
 
     def range(self) -> Range:
-        """Returns how often this seat holds each keep, by its current throws."""
+        """Returns how often this seat's current throws leave it each keep. The other seat's pegging
+        is solved against this range."""
         thrown = self._shares * (regret_matching(self.regrets) + _ANY_THROW)
 
         def by_keep(chances: np.ndarray) -> np.ndarray:
