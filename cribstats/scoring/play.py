@@ -14,7 +14,10 @@ _PAIR_NAMES = {2: "pair", 6: "three of a kind", 12: "four of a kind"}
 
 
 def playable_ranks(count: int) -> int:
-    """How many ranks can be laid without passing 31. They are always the lowest ones."""
+    """Returns how many ranks, from the ace up, can be laid on `count` without passing 31.
+
+    So a rank, numbered from 0, is legal if it is less than the result.
+    """
     room = MAX_COUNT - count
     return 13 if room >= 10 else room
 
@@ -98,7 +101,10 @@ class Play:
         return scored
 
     def go(self) -> int | None:
-        """The player on turn cannot play. If that ends the count, returns who pegs 1 for it."""
+        """Records a go by the player on turn, and passes the turn on.
+
+        It returns the seat that pegs 1 for the go if that ends the count, or else None.
+        """
         self.live[self.turn] = 0
         return self.last if self._pass_turn() else None
 
