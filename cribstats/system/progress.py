@@ -19,7 +19,11 @@ def quietly(done: int, total: int) -> None:
 
 @contextmanager
 def reporting(progress: ProgressGiven, unit: str) -> Iterator[Progress]:
-    """Yields the callback that a public function's `progress=` argument asks for."""
+    """Yields the progress callback for a public function's `progress=` argument.
+
+    True gives a bar, counted in `unit`, and False gives silence. A function is yielded as it is,
+    and None gives the default, `quietly`.
+    """
     if progress is True:
         with _bar(unit, None) as report:
             yield report
