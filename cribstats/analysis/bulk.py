@@ -52,8 +52,9 @@ class CribValues(NamedTuple):
 
 
 def crib_values(opponent: Opponent, role: Role) -> CribValues:
-    """Tabulates the crib's mean for every deal and throw, in a part that ranks decide and parts
-    that suits decide."""
+    """Returns tables of the crib's mean points after every throw from every set of dealt ranks, so
+    that many deals can be valued by look-up. Fifteens, pairs and runs are in one table, and flushes
+    and nobs, which depend on suits, are in others."""
     rules = opponent.rules
     if not opponent.throws:
         return _random_crib_values(rules)
@@ -75,12 +76,13 @@ def crib_values(opponent: Opponent, role: Role) -> CribValues:
 
 
 def _sum_over_starters(opponent: Opponent, role: Role) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Returns the three tables that `crib_values` is made from, each with a row for every dealt
-    set.
+    """Returns three tables from which `crib_values` works out the crib's mean. Each has a row for
+    every set of ranks that I may be dealt.
 
-    They are the crib's points by ranks for each [throw], summed over the unseen starters; the jacks
-    that others throw, given each [starter's rank]; and the chance of each [flush set] as the
-    starter and the others' cards, summed in the same way.
+    The first has the crib's fifteens, pairs and runs after each [throw], summed over the unseen
+    starters. The second has the mean number of jacks that the others put in the crib, given each
+    [starter's rank]. The third is for flushes: the chance that the starter and the others' cards
+    make each [set of different ranks], again summed over the starters.
     """
     rules = opponent.rules
     unseen, rest, flush_sets = unseen_beside(rules), CRIB_SIZE - rules.thrown, _flush_sets(rules)
@@ -165,8 +167,11 @@ def _random_crib_values(rules: Rules) -> CribValues:
 def _rest_of_crib(
     others: dict[Role, np.ndarray], rules: Rules, role: Role, deals: slice
 ) -> Iterable[np.ndarray]:
-    """Yields, for each rank of starter, the chance of what the others put in the crib, as [my deal,
-    rank set]. `others` has what `throws_beside` gives for each role."""
+    """Yields, for each rank of starter, the chance of each set of ranks that the other players put
+    in the crib, as [my deal, rank set]. The crib's mean is taken over these.
+
+    `others` maps each other player's role to the chance of each throw, from `throws_beside`.
+    """
     unseen, with_starter = unseen_beside(rules)[deals], unions(rules.dealt, 1)[deals]
     throws = [others[other].take(with_starter, axis=0) for other in rules.others(role)]
     for chances in throws:  # [deal, starter's rank, throw]
@@ -175,11 +180,11 @@ def _rest_of_crib(
 
 
 def _avoiding(chances: np.ndarray, ranks: np.ndarray, rules: Rules) -> np.ndarray:
-    """Returns the chance that the starter and the others' cards can all be of one of my suits, for
-    a crib's flush or nobs.
+    """Adds up the `chances` of those sets of `ranks` that are still in the pack in one suit, given
+    the cards that I hold in it. The crib can have a flush or nobs only with such cards.
 
-    It adds up the `chances` of those `ranks` which I do not hold in that suit. The result is [dealt
-    set, group], where a group is the positions in my deal that have the suit.
+    The result is [dealt set, group], where a group is a bit mask of the positions in my deal that
+    have the suit.
     """
     sets, groups = rank_sets(rules.dealt), np.arange(1 << rules.dealt)
     places = np.zeros((len(sets), 13), np.uint8)
@@ -193,8 +198,9 @@ def _avoiding(chances: np.ndarray, ranks: np.ndarray, rules: Rules) -> np.ndarra
 
 
 def _without_jack(rules: Rules) -> np.ndarray:
-    """Returns whether my cards of one suit (a group) lack its jack, which others may then throw for
-    nobs, as [dealt set, group]."""
+    """Returns whether the jack of a suit is missing from my deal, so that another player may throw
+    it to the crib for nobs. The result is [dealt set, group], where a group is a bit mask of the
+    positions in my deal that have that suit."""
     jacks = (rank_sets(rules.dealt) == JACK) @ (1 << np.arange(rules.dealt))
     clear: np.ndarray = (jacks[:, None] & np.arange(1 << rules.dealt)) == 0
     return clear
@@ -239,8 +245,11 @@ class DiscardTables:
         return self._standings(deals.ranks, deals.pattern, deals.jacks, by)
 
     def standings_of(self, cards: tuple[Card, ...], by: str) -> np.ndarray:
-        """Returns figures that put the throws from one sorted deal in order of `by`. It is
-        `standings` without the cost of making arrays, for a simulated player."""
+        """Returns a value in points for each throw from one sorted deal, so that a simulated player
+        can pick the highest. It is a quicker `standings` for a single deal.
+
+        `by` is "hand", "net" (hand and crib) or "total" (with pegging too).
+        """
         suits = jacks = 0
         ranks = ranks_of(cards)
         for at, card in enumerate(cards):
@@ -323,7 +332,8 @@ class Valuer(NamedTuple):
         return value_throws(Hand(cards), self.role, self.opponent).figures[by]
 
     def rank(self, deals: Deals, by: str, every: bool) -> RankedDeals:
-        """Ranks each deal's throws by the figure `by`, and returns the best or `every` one."""
+        """Values the throws from each deal, and returns the best one with its figures, or `every`
+        one, best first. `by` is "hand", "net" (hand and crib) or "total" (with pegging too)."""
         tables, rules = self.tables(), self.opponent.rules
         if tables and by == "total" and not every:  # the other throws need no figures
             best = best_of(tables.standings(deals))[:, None]

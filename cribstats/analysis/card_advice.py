@@ -91,7 +91,9 @@ def rank_cards(
     position: Position | None,
     by: str = USUAL_BY,
 ) -> RankedCards:
-    """Values and orders the `legal` cards. `position` is the score as it stands now."""
+    """Returns the advice for my turn in the play: the `legal` cards, best first, with what each is
+    worth. They are ordered by net pegging, or if there is a `position` (the score as it stands now)
+    by what `by` says is played for, such as the win."""
     prospects: list[Prospects] = []
     if opponent.rules.players > 2:
         by_rank = _one_reply_figures(turn, opponent.rules)
@@ -153,8 +155,13 @@ def _worths(opponent: Opponent, turn: Turn, position: Position | None, by: str) 
 def _searched_figures(
     opponent: Opponent, turn: Turn, position: Position | None, by: str
 ) -> tuple[Figures, list[Prospects]]:
-    """Searches for my best response, and returns each legal rank's figures and prospects. Its
-    `value` is in points, and with a score its `worth` is at the stakes."""
+    """Searches the rest of a two-player play, and returns what the advice says of each rank that I
+    may lay: its figures by name, and its prospects (the opponent's replies and how the game may
+    end).
+
+    The figure `value` is my net pegging. With a score, `worth` is my expected reward in what `by`
+    says is played for, such as wins or game points.
+    """
     policy, stakes = opponent.play_policy, PLAYED_FOR[by]
     search = Search(Beliefs(opponent, turn, position), stakes)
     plan, ends = search.for_points, search.for_points.ends

@@ -69,8 +69,9 @@ class CardLines:
         self._needs = position.needs(beliefs.opponent.rules) if position else (np.inf, np.inf)
 
     def moves(self) -> np.ndarray:
-        """Returns the moves of each way that the play may go on (a line), starting with my card, as
-        [step, line]. A move is a rank or GO, and NO_MOVE pads the end."""
+        """Returns every sequence of moves (a line) by which the play may go on from my card, so
+        that `scoring` can replay them. The result is [step, line]. A move is a rank or GO, and
+        NO_MOVE pads the end."""
         machine, turn = self._machine, self._turn
         # The tree stops once neither player has two cards. A last card is what is left of the sum
         # of that player's ranks.
@@ -91,8 +92,9 @@ class CardLines:
 
     @cached_property
     def scoring(self) -> Scoring:
-        """How often and how much each side scores in each way after this card, which the reasons
-        for advice quote. It replays each line, stopping if the game ends."""
+        """Returns how often each side goes on to score a fifteen, pair, run, 31, go or last card
+        after I lay this card, and for how many points. Explanations of the advice quote these
+        figures."""
         machine, turn, size = self._machine, self._turn, len(self.chances)
         found = Scoring(*np.zeros((2, 2, len(Way), SECOND_OF_A_RANK + 1)))
         # Each of these has a cell for each line, and is brought up to date after every move.
@@ -104,7 +106,9 @@ class CardLines:
         laid_since = np.zeros((size, MOVES), bool)  # the ranks that I lay after this card
 
         def peg(told: np.ndarray, way: np.ndarray, card: np.ndarray, points: np.ndarray) -> None:
-            """Gives the points to whoever laid last, and tallies those that are to be `told`."""
+            """Takes the `points` off what the player who laid last needs to win, in each line of
+            play. Where `told` is true and the game is not over, it also adds them to the totals
+            that `scoring` returns, under that `way` of scoring and that `card` of mine."""
             at = np.flatnonzero(told & (needs.min(axis=0) > 0))
             cells = laid_last[at], way[at], card[at]
             counted = np.minimum(points, needs[laid_last, lines])
@@ -144,8 +148,9 @@ class CardLines:
         return found
 
     def _moves_in_the_tree(self) -> np.ndarray:
-        """Returns the moves on the way from the search tree's root to each line's leaf, as [step,
-        line], padded with NO_MOVE. The forced last cards are not among them."""
+        """Returns the moves that lead from the search tree's root to the leaf of each way that the
+        play may go (a line), as [step, line], padded with NO_MOVE. The tree stops short of the
+        forced last cards, which `moves` adds."""
         paths = np.full((1, 0), NO_MOVE, np.int8)  # [node, step]. The root has no moves
         depths = np.zeros(1, int)
         for parents, moves in self._levels:

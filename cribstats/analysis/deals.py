@@ -41,7 +41,8 @@ class SuitPatterns(NamedTuple):
 
 @cache
 def suit_patterns(rules: Rules) -> SuitPatterns:
-    """Lists the ways that a deal's cards can share suits, with what flush and nobs add in each."""
+    """Returns tables of every way that a deal's cards can share suits, with the mean points that
+    flushes and nobs add after each throw. With them, many deals can be valued by look-up."""
     dealt, left = rules.dealt, 52 - rules.dealt
     places = np.arange(dealt)
     suits = np.arange(4**dealt)[:, None] >> 2 * places & 3
@@ -64,15 +65,20 @@ def suit_patterns(rules: Rules) -> SuitPatterns:
 
 
 def _group_of(groups: np.ndarray, chosen: np.ndarray) -> np.ndarray:
-    """Returns the positions, as bits, of the one suit that has all the `chosen` cards, as [suit
-    pattern, choice]. It is 0 if their suits differ, so that they can make no flush."""
+    """Finds which keeps or throws are all of one suit, and so may make a flush.
+
+    For each [suit pattern, row of `chosen` positions], it returns a bit mask of all the positions
+    in the deal that have that suit, or 0 if the chosen cards' suits differ.
+    """
     bits = (1 << chosen).sum(axis=1)
     holding: np.ndarray = np.where(groups[:, :, None] & bits == bits, groups[:, :, None], 0)
     return np.asarray(holding.sum(axis=1))
 
 
 def _starter_follows(group: np.ndarray, left: int) -> np.ndarray:
-    """Returns the chance that the starter is of a suit, when I hold this group of its cards."""
+    """Returns the chance that the starter is of a given suit, on which nobs and the last point of a
+    flush depend. `group` has a bit set for each card of that suit in my deal, and `left` cards are
+    unseen."""
     chance: np.ndarray = (13 - np.bitwise_count(group)) / left
     return chance
 
@@ -124,8 +130,8 @@ def number_deals(cards: np.ndarray, rules: Rules, suited: np.ndarray | bool = Tr
 
 @cache
 def every_deal(rules: Rules) -> tuple[Deals, np.ndarray]:
-    """Returns every possible deal, once for all the ways to rename its suits, and how many real
-    deals each stands for."""
+    """Returns every possible deal, and how many real deals each stands for. Deals that differ only
+    by a renaming of the suits are listed once, which keeps `table hands` short."""
     kinds = [
         _with_suit_sizes(sizes)
         for sizes in combinations_with_replacement(range(rules.dealt, -1, -1), 4)
@@ -138,8 +144,8 @@ def every_deal(rules: Rules) -> tuple[Deals, np.ndarray]:
 
 
 def every_rank_deal(rules: Rules) -> tuple[Deals, np.ndarray]:
-    """Returns every possible deal with its suits unknown, and how many real deals have those
-    ranks."""
+    """Returns one deal for each possible set of ranks, with its suits unknown, and how many real
+    deals have those ranks. The counts are the weights for an average over all deals."""
     counts = np.rint(ways(rules.dealt, FULL_PACK)).astype(np.int64)
     order = np.lexsort(rank_sets(rules.dealt).T[::-1])
     order = order[counts[order] > 0]
@@ -169,8 +175,8 @@ def even_sample(rules: Rules, size: int, seed: int = 0) -> np.ndarray:
 
 
 def _with_suit_sizes(sizes: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
-    """Returns the part of `every_deal` that has so many cards in each suit, longest suit first: the
-    deals, and how many real ones each stands for."""
+    """Returns the deals whose four suits have these numbers of cards, longest first, and how many
+    real deals each stands for once suits are renamed. `every_deal` joins these lists."""
     holdings = [
         card_of(np.array(list(combinations(range(13), size)), np.uint8), suit)
         for suit, size in enumerate(sizes)

@@ -125,8 +125,12 @@ def crib_chances(throws: Holdings, seen: Hand, unseen: np.ndarray, rest: np.ndar
 
 
 def _without_flushes(throws: Holdings, unseen: np.ndarray, rest: np.ndarray) -> np.ndarray:
-    """Returns the chance of each score in the crib, leaving flushes out, as `Cribs.distributions`.
-    It fills in the three cases of nobs: none, another player's jack, and mine."""
+    """Returns the chance of each score in the crib after each throw, with flushes left for
+    `_add_flushes`. The result is [throw, case * 13 + starter's rank, points].
+
+    The cases are that the crib cannot have nobs, that another player may have thrown that jack, and
+    that I threw it. A fourth case is left empty for flushes.
+    """
     sets = _other_cards(CRIB_SIZE - throws.size)
     right_jack = sets.jacks / max(unseen[JACK], 1)  # that a set's jacks include a given one
     nobs = (rest.take(sets.with_jack, axis=1) * right_jack).ravel()
@@ -207,8 +211,13 @@ def _plain_cells(size: int, throw: int) -> np.ndarray:
 
 @cache
 def _cells(size: int, throw: int) -> np.ndarray:
-    """Returns the indices at which `_without_flushes` adds up the chances of the cribs after this
-    throw: for every crib, for those with a jack, and for those again with a point for nobs."""
+    """Returns the bins in which `numpy.bincount` adds up the chance of each crib score after this
+    throw, for `_without_flushes`.
+
+    Three lists of indices are joined: the score of every possible crib, that of each crib to which
+    another player adds a jack, and the latter plus one. The last two move the chance of nobs up a
+    point.
+    """
     plain = _plain_cells(size, throw)
     jack = plain[:, _other_cards(CRIB_SIZE - size).with_jack].ravel() + THEIR_JACK * _CASE
     return np.concatenate([plain.ravel(), jack, jack + 1])
@@ -216,9 +225,9 @@ def _cells(size: int, throw: int) -> np.ndarray:
 
 @cache
 def _flush_cells(size: int, throw: int) -> np.ndarray:
-    """Returns the index of each crib of one suit in a flat table of [starter's rank, points],
-    before its flush is counted, so that its chance can be moved up five points. Any jack in it is
-    nobs."""
+    """Returns what each possible crib of one suit scores after this throw, apart from its flush, as
+    an index into a flat table of [starter's rank, points]. `_add_flushes` moves the chance of a
+    flush from there to five points higher. Any jack in such a crib counts as nobs."""
     nobs = rank_counts(CRIB_SIZE - size)[:, JACK] + rank_counts(size)[throw, JACK] > 0
     return np.asarray(_plain_cells(size, throw) + nobs).ravel()
 
@@ -277,7 +286,8 @@ class ThrowValues(NamedTuple):
 
     @property
     def crib_share(self) -> float:
-        """What a point in the crib is worth to me: 1 if it is my side's, and else negative."""
+        """Returns the weight of the crib's points in a throw's value: 1 if the crib is my side's,
+        and otherwise -1, or -1/2 among three players."""
         return self.opponent.rules.crib_share(self.role)
 
     def crib_by_starter(self, place: int) -> np.ndarray:
@@ -368,8 +378,9 @@ def _show_figures(joint: np.ndarray, crib_share: float) -> dict[str, np.ndarray]
 
 @cache
 def _powers(crib_share: float) -> np.ndarray:
-    """Returns the hand, crib and net points at each cell of the joint distribution, and their
-    squares. One product with them gives all the means and variances."""
+    """Returns the hand, crib and net points at each cell of a flattened table of [hand's points,
+    crib's points], and then their squares, as six rows. Multiplying them by the cells' chances
+    gives the moments from which a throw's means and standard deviations come."""
     hand, crib = np.indices((SCORES, SCORES), float).reshape(2, -1)
     firsts = np.array([hand, crib, hand + crib_share * crib])
     return np.concatenate([firsts, firsts * firsts])

@@ -55,8 +55,9 @@ class Forecaster(NamedTuple):
         return Outcome.of_contests("dealer", chances[:, 0, 0]).seen_by(values.role)
 
     def after_throw_everywhere(self, values: ThrowValues) -> Outcome:
-        """Returns my chances after each throw at every score, as [my score, their score, throw],
-        for a map."""
+        """Returns my chances to win, to skunk and to be skunked after each throw at every score, as
+        [my score, their score, throw]. The `map` command picks each score's best throw from
+        them."""
         holes = np.arange(self.opponent.rules.target)
         chances = self.contests(count_deal(values), Scores(holes, holes), values.role)
         chances = chances if values.role == "pone" else chances.swapaxes(1, 2)
@@ -78,10 +79,11 @@ class Forecaster(NamedTuple):
         return Endings(*sides.ravel().round(11).tolist())
 
     def contests(self, count: Count, scores: Scores, role: Role) -> np.ndarray:
-        """The dealer's chance to win, to skunk and to escape a skunk, after each throw.
+        """Returns the dealer's chance to win, to skunk and to escape a skunk (the three contests)
+        after each throw, as [contest, pone's score, dealer's score, throw].
 
-        The result is [contest, pone's score, dealer's score, throw]. Each chance is the count's,
-        blended with the network's in the endgame.
+        Each is worked out from the distributions of points in `count`, and in the endgame is
+        blended with the throw network's forecast.
         """
         rules = self.opponent.rules
         later = Outcome.of_dealer(self.opponent.board_after(role)).contests()
@@ -109,7 +111,8 @@ class Forecaster(NamedTuple):
         return np.array(chances)
 
     def chance_of_last_deal(self, position: Position, role: Role) -> float:
-        """How often an average deal from this score ends the game."""
+        """Returns the chance that an average deal from this score ends the game. Coaching uses it
+        to tell whether a choice was made late in the game."""
         pone, dealer = by_seat(*position.needs(self.opponent.rules), role)
         return float(1 - self.opponent.board_as(role).gains[:pone, :dealer].sum())
 
@@ -128,23 +131,26 @@ class Forecaster(NamedTuple):
         return champion
 
     def network_weights(self, own: Score, theirs: Score, role: Role) -> np.ndarray:
-        """Returns the networks' weight, from 0 to 1, in the forecasts of a win, a skunk and an
-        escape from one. It is 0 against anybody but a champion."""
+        """Returns how far the champion's neural networks replace the plain calculation at these
+        scores, from 0 to 1, in the forecasts of a win, a skunk and an escape from one. All three
+        are 0 if the opponent does not play to the score."""
         if not self.opponent.plays_to_score:
             return np.zeros((3, *np.broadcast(own, theirs).shape))
         return network_weights_at(self.champion, self.opponent.rules, own, theirs, role)
 
     def endgame_weight(self, position: Position) -> float:
-        """Returns the networks' weight in the chance of winning alone, which is the first of
-        `network_weights`: 0 before the endgame, and 1 near the end."""
+        """Returns how far the champion's neural networks replace the plain calculation of the
+        chance of winning at this score: 0 before the endgame, rising to 1 near the end. It is 0 if
+        the opponent does not play to the score."""
         return float(self.champion.weight_at(*position)) if self.opponent.plays_to_score else 0
 
 
 def network_weights_at(
     champion: Champion, rules: Rules, own: Score, theirs: Score, role: Role
 ) -> np.ndarray:
-    """Returns the networks' weight, from 0 to 1, in each of the three forecasts (win, skunk and
-    escape) at these scores, as [contest, ...].
+    """Returns how far the champion's neural networks replace the plain calculation at these scores,
+    from 0 to 1. The first axis is the result that is forecast: a win, a skunk or an escape from
+    one.
 
     The networks assume that both sides play for the result that they forecast. Nobody plays for a
     skunk while the game itself is in doubt, so there their weight is scaled down.
@@ -159,8 +165,9 @@ def network_weights_at(
 
 
 def _blended(counted: np.ndarray, judged: np.ndarray, weight: np.ndarray) -> np.ndarray:
-    """Moves each throw's chance of winning from the plain count's figure toward the network's, by a
-    weight from 0 to 1. A result that the count proves certain stays so."""
+    """Returns each throw's chance of winning, moved from the plain calculation (`counted`) toward
+    the neural network's forecast (`judged`) by a `weight` from 0 to 1. A result that the
+    calculation proves certain stays so."""
     in_doubt = (counted > 0) & (counted < 1)
     return np.asarray(counted + in_doubt * weight[..., None] * (judged - counted))
 

@@ -75,7 +75,9 @@ def odds_at(position: Position, role: Role, opponent: Opponent, by: str) -> Odds
 def point_worths(
     opponent: Opponent, position: Position, role: Role, stakes: Stakes
 ) -> tuple[float, float]:
-    """What one more point gains me before a deal, and what one more to them costs me."""
+    """Returns what one more point of mine would add to my expected reward before a deal, and what
+    one more of the opponent's would take from it. Comparing the two says whether to play on or play
+    off. `stakes` gives the rewards for wins and skunks."""
     rules, forecaster = opponent.rules, Forecaster(opponent)
 
     def worth(score: Position) -> float:
@@ -88,7 +90,8 @@ def point_worths(
 
 
 def stance_of(own_point: float, their_point: float) -> Stance:
-    """Whether to play on, play off or neither, from what a point is worth to each side."""
+    """Returns "offence" (play on) if a point of mine gains me clearly more than a point of the
+    opponent's costs me, "defence" (play off) if the reverse holds, and otherwise "balanced"."""
     if own_point > LEANS * their_point + LEAST_POINT_WORTH:
         return "offence"
     return "defence" if their_point > LEANS * own_point + LEAST_POINT_WORTH else "balanced"

@@ -40,15 +40,16 @@ class Outcome(NamedTuple):
         return np.array([self.win, self.skunk, 1 - self.skunked])
 
     def seen_by(self, role: Role) -> "Outcome":
-        """The same outcome from the side of `role`."""
+        """Returns the same chances from the point of view of `role`. For the other player, wins
+        become losses, and skunking and being skunked change places."""
         return self if role == self.role else Outcome(role, 1 - self.win, self.skunked, self.skunk)
 
     def worth(self, stakes: Stakes) -> np.ndarray:
         return stakes.worth(self.win, self.skunk, self.skunked)
 
     def figures(self) -> dict[str, np.ndarray]:
-        """The outcome as a table's columns: its worth at each of the stakes, then `skunk` and
-        `skunked`."""
+        """Returns the outcome as columns for a table of results: `win`, the expected `game_points`
+        and `net_games`, `skunk` and `skunked`."""
         worth = {name: self.worth(stakes) for name, stakes in COLUMNS.items()}
         return worth | {"skunk": self.skunk, "skunked": self.skunked}
 
@@ -72,7 +73,7 @@ class Endings(NamedTuple):
 
     @property
     def out(self) -> float:
-        """The chance that I am out first, in this deal."""
+        """Returns the chance that I win the game in this deal, by pegging out or counting out."""
         return self.peg_out + self.count_out
 
     @property

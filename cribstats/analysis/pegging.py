@@ -39,7 +39,8 @@ class Turn:
     def before_the_play(
         cls, seat: int, keep: tuple[Card, ...], throw: tuple[Card, ...], suited: bool
     ) -> "Turn":
-        """The moment after the throw in a two-player game, with the starter not yet cut."""
+        """Returns what the player in `seat` knows just after throwing in a two-player game, before
+        the starter is cut, so that the play can be searched from its start."""
         live, known = (len(keep),) * 2, keep + throw if suited else ()
         return cls(seat, keep, (), (), live, throw, None, known, on_turn=seat == PONE)
 
@@ -59,7 +60,7 @@ class Turn:
         )
 
     def points_for(self, rank: Rank) -> int:
-        """What a card of this rank scores as it is laid."""
+        """Returns the points that I would peg by laying a card of this rank now."""
         return play_points(self.pile, len(self.pile), rank, self.count + PIPS[rank])
 
     def knows_suits(self, cards: Iterable[Card]) -> bool:
@@ -86,7 +87,8 @@ class Turn:
 
     @property
     def their_possible_keeps(self) -> np.ndarray:
-        """The keeps that have every rank which the other player has laid."""
+        """Returns the numbers of the keeps (as rank sets) that the opponent may have started with:
+        those that contain every rank that the opponent has laid."""
         laid = [rank for seat, rank in self.laid if seat != self.seat]
         hidden = len(self.keep) - len(laid)
         return np.asarray(unions(len(laid), hidden)[set_number(laid)])
@@ -98,7 +100,8 @@ class Turn:
 
     @cached_property
     def unseen(self) -> np.ndarray:
-        """[rank]: the cards that I had not seen when the play began."""
+        """Returns how many cards of each rank I had not seen when the play began, and so how many
+        the opponent could hold."""
         starter = () if self.starter is None else (self.starter,)
         return np.array(unseen_by_rank(self.keep + self.throw + starter))
 
@@ -129,8 +132,8 @@ class LinesInPlay(NamedTuple):
 
 
 def hands_on_turn(policy: PlayPolicy, in_play: LinesInPlay) -> np.ndarray:
-    """The hand of the player who is to move in each of these plays, or the empty hand where the
-    play is over."""
+    """Returns the number of the hand held by the player who is to move in each of these plays, or 0
+    (the empty hand) where the play is over. A strategy's next card is looked up by it."""
     turn = policy.machine.turn.take(in_play.state)
     return np.asarray(
         np.where(turn == DEALER, in_play.dealer_hand, in_play.pone_hand) * (turn != OVER)
@@ -182,7 +185,8 @@ def card_worth(
 
 
 def misses_all(pack: int, wanted: int, drawn: int) -> float:
-    """The chance that `drawn` cards from the pack include none of the wanted ones."""
+    """Returns the chance that `drawn` cards from a pack of `pack` include none of `wanted` given
+    cards, such as the chance that a player holds no card that can score a reply."""
     chance = 1.0
     for taken in range(drawn):
         chance *= max(pack - wanted - taken, 0) / (pack - taken)
@@ -199,8 +203,8 @@ def look_ahead(
     seat: int,
     sides: int,
 ) -> Rank:
-    """Returns the rank to lay by `card_worth`, or -1 if none fits. `held` counts my cards of each
-    rank, and a tie goes to the higher."""
+    """Returns the rank that a simple player lays by looking one reply ahead (see `card_worth`), or
+    -1 if none fits. `held` counts my cards of each rank, and a tie goes to the higher."""
     choice, most = -1, -99.0
     for rank in range(playable_ranks(count)):
         if held[rank]:

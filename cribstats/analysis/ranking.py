@@ -23,7 +23,8 @@ class Ranking(NamedTuple):
 
 
 def rank_choices(figures: Mapping[str, np.ndarray], by: str, tie_breaks: Sequence[str]) -> Ranking:
-    """Puts choices in order of the `measure` that `by` names.
+    """Returns the choices' indices, best first, and each choice's rank, which is 1 for the best.
+    They are ordered by the figure that `by` names, and ties by the figures in `tie_breaks`.
 
     >>> figures = {"net": np.array([0.5, 0.75, 0.75]), "total": np.array([9, 3, 4])}
     >>> [part.tolist() for part in rank_choices(figures, "net", THROW_TIE_BREAKS)]
@@ -51,30 +52,35 @@ def column(figures: Mapping[str, np.ndarray], by: str) -> np.ndarray:
 
 
 def losses(values: np.ndarray) -> np.ndarray:
-    """How far each choice is behind the best: exactly 0 for one that ties with it."""
+    """Returns how far each choice's value is below the best along the last axis, which is what
+    making that choice costs. It is exactly 0 for one that ties with the best but for rounding."""
     lost: np.ndarray = values.max(axis=-1, keepdims=True) - values
     lost *= lost > TIE
     return lost
 
 
 def behind(values: np.ndarray, choice: int) -> np.ndarray:
-    """How far each choice is behind this one: exactly 0 for one that is not."""
+    """Returns how far each value is below that of the choice at index `choice`, or exactly 0 where
+    it is as good or better. It gives each choice's loss against the recommended one."""
     return losses(np.minimum(values, values[choice]))
 
 
 def ties_for_best(values: np.ndarray) -> np.ndarray:
-    """Whether each choice is as good as any."""
+    """Returns whether each choice's value equals the highest along the last axis, but for
+    rounding."""
     tied: np.ndarray = values >= values.max(axis=-1, keepdims=True) - TIE
     return tied
 
 
 def ties_with(choice: int, figures: Sequence[np.ndarray]) -> np.ndarray:
-    """Whether each choice ties with this one in every figure."""
+    """Returns whether each choice equals the one at index `choice` in all of the `figures`, but for
+    rounding. The advice uses it to name the cards that are as good as the best."""
     return np.asarray(np.all([abs(values - values[choice]) <= TIE for values in figures], axis=0))
 
 
 def best_of(values: np.ndarray) -> np.ndarray:
-    """For each of many rows, the first choice that ties for best."""
+    """Returns the index of the best choice in each row of `values`. Of choices that tie but for
+    rounding, it takes the first."""
     columns = np.ascontiguousarray(values.T)  # numpy reduces long columns far faster
     best: np.ndarray = ties_for_best(columns.T).T.argmax(axis=0)
     return best

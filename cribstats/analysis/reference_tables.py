@@ -101,7 +101,8 @@ BOOKS = ("leads", "replies")
 
 
 def book_values(opponent: Opponent, name: str, progress: Progress) -> np.ndarray:
-    """The opening book: my net pegging after each first card, from each keep.
+    """Returns an opening book: my net pegging after each first card that I may lay from each keep.
+    `name` is "leads" or "replies".
 
     It is [keep, lead] as pone, or [keep, lead, reply] as the dealer, and NaN where that cannot
     happen. The search takes minutes, so the books against a stranger and an expert are shipped.
@@ -117,13 +118,15 @@ def search_book(opponent: Opponent, name: str, progress: Progress) -> np.ndarray
 
 
 def book_losses(values: np.ndarray) -> np.ndarray:
-    """How far each card in a book of leads or replies is behind the best there."""
+    """Returns the points by which each lead or reply in an opening book falls short of the best one
+    from the same keep. It is NaN where that card cannot be laid."""
     lost = losses(np.nan_to_num(values, nan=-99))
     return np.where(np.isnan(values), np.nan, lost)
 
 
 def average_losses(opponent: Opponent, values: np.ndarray) -> np.ndarray:
-    """Summarises a book as each card's mean loss, weighting keeps by how often they are held.
+    """Returns the mean points that each lead or reply in an opening book loses against the best
+    card, weighting keeps by how often they are held. The book's chart shows these.
 
     The leads give [lead, another rank in the keep], and the replies [lead, reply].
     """

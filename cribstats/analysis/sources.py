@@ -43,7 +43,8 @@ def crib_sources(values: ThrowValues, place: int) -> Sources:
 
 
 def _crib_flush(values: ThrowValues, place: int) -> float:
-    """The crib's mean points for a flush: five cards of my throw's suit, none of them kept."""
+    """Returns the mean points that a flush adds to the crib after the throw at index `place`, for
+    the breakdown that explains a throw."""
     throw = holdings_of([values.throws[place]], values.hand.suited)
     suit, others = throw.suits[0], CRIB_SIZE - throw.size
     if suit == MIXED:
@@ -57,7 +58,8 @@ def _crib_flush(values: ThrowValues, place: int) -> float:
 
 
 def _crib_nobs(values: ThrowValues, place: int) -> float:
-    """The crib's mean points for nobs: from a jack that I throw, or one that I was not dealt."""
+    """Returns the mean points that nobs adds to the crib after the throw at index `place`, from my
+    jack or another player's, for the breakdown that explains a throw."""
     throw = values.throws[place]
     thrown, held = (holdings_of([cards], True).nobs[0] for cards in (throw, values.hand.cards))
     jacks_from_others = values.rest_of_crib @ rank_counts(CRIB_SIZE - len(throw))[:, JACK]

@@ -60,8 +60,8 @@ def disjoint_sums(
 
 
 def weighted_rows(values: np.ndarray, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Averages a table over the few rank sets that each of n sets can lead to, such as the keeps
-    from a deal.
+    """Returns weighted sums of a table's rows, such as the average over the keeps that may come
+    from each deal.
 
     The result is [n, column]: the sum over k of `weights[n, k] * values[rows[n, k], column]`.
     """
@@ -79,7 +79,9 @@ _SAME = np.eye(13, dtype=np.intp)
 
 
 def joined_throws(throws: Sequence[np.ndarray], unseen: np.ndarray) -> Iterator[np.ndarray]:
-    """Yields for each starter rank the chance of [..., set of the crib's other three cards].
+    """Combines the other players' separate throws in a game of three or four. For each rank of
+    starter, it yields the chance of each set of ranks for the crib's other three cards, as [...,
+    set].
 
     `throws` has [..., starter's rank, rank thrown] for each other player, and the pack makes up any
     card that they do not throw. `unseen` is [..., rank]. Each throw is exact given my cards and the
@@ -124,8 +126,9 @@ def _kept_given_throw(throws: np.ndarray, unseen: np.ndarray) -> np.ndarray:
 
 
 def _apart(one: np.ndarray, other: np.ndarray, unseen: np.ndarray) -> np.ndarray:
-    """Returns the chance that two players' hands share no card, given what each throws, as [...,
-    one's throw * 13 + other's throw]. It corrects for treating their throws as independent."""
+    """Returns the chance that two other players' hands share no card, given what each throws, as
+    [..., one's throw * 13 + other's throw]. In a game of three or four, it corrects the crib's
+    chances for treating their throws as independent."""
     one = np.swapaxes(one, -1, -2)
     chance = (1 - one) * (1 - other) * np.exp(-(one * unseen[..., None, :]) @ other)
     return np.asarray(chance.reshape(*chance.shape[:-2], -1))
@@ -193,9 +196,9 @@ def rest_of_deal(opponent: Opponent, role: Role, unseen: np.ndarray) -> RestOfDe
 
 
 def throws_beside(opponent: Opponent, role: Role) -> np.ndarray:
-    """Returns the chance of each throw by the player in this role, given the cards that that player
-    cannot have, as [my dealt ranks with the starter's, throw]. Tables of the crib are built from
-    it."""
+    """Returns the chance that the opponent in this role makes each throw, for every deal of mine
+    and starter, whose cards that opponent cannot hold. The result is [my dealt ranks with the
+    starter's, throw]. Tables of the crib's mean are built from it."""
     dealt = opponent.rules.dealt
     chances = throw_chances(opponent.throws[role], opponent.rules) / comb(51 - dealt, dealt)
     return disjoint_sums(chances, dealt, dealt + 1)

@@ -100,11 +100,12 @@ def suits_in_play(
 
 @kept_with_model()
 def _seeking_flushes(opponent: Opponent, role: Role) -> tuple[np.ndarray, np.ndarray]:
-    """Returns two weights for each keep: that of holding it as a flush, and the mean over all the
-    ways to suit it. With them, the suits that are shown can update the chance of a flush.
+    """Returns two weights for each keep, by which the suits that the opponent shows update the
+    chance of a flush. The first is how much likelier the opponent is to hold those ranks in one
+    given suit than in any given mix of suits. The second is the mean weight over all the ways to
+    suit them.
 
-    Players seek flushes, so each way to hold one counts for more than another way to suit the keep:
-    by just as much as gives the keep its average rate of flushes.
+    Players seek flushes, so the first is set to give each keep its known rate of flushes.
     """
     kept = opponent.rules.kept
     rate = _flush_rate(opponent, role, ANY_SUITS)

@@ -65,17 +65,21 @@ class RankedThrows(NamedTuple):
 
     @property
     def runner_up(self) -> Option | None:
-        """The first option that does not tie with the best."""
+        """Returns the best throw that does not tie for first place, or None if all tie.
+        Explanations compare the best throw with it."""
         return next((option for option in self.options if option.rank > 1), None)
 
     @property
     def columns(self) -> list[str]:
-        """The fields of an Option that have values: the chances are left out with no score."""
+        """Returns the names of the columns to output for these throws: the fields of `Option`,
+        without the chances of winning if there is no score."""
         return [name for name in Option._fields if self.position or name not in WIN_COLUMNS]
 
     @property
     def basis(self) -> dict[str, str]:
-        """Whether each figure is exact, modelled or sampled."""
+        """Maps each figure (hand, crib, pegging and, with a score, win) to how it was found:
+        "exact", "modelled" or "sampled". The output reports this, so that users know how far to
+        trust each."""
         opponent = self.values.opponent
         pegging = "modelled" if opponent.rules.players == 2 else "sampled"
         basis = {"hand": "exact", "crib": opponent.crib_basis, "pegging": pegging}
@@ -85,8 +89,9 @@ class RankedThrows(NamedTuple):
         return self.options[self.places.index(self.values.throws.index(throw))]
 
     def cost_of(self, option: Option) -> float:
-        """How far an option is behind the best, in the measure that orders them. At some stakes
-        that is more than its `loss` shows, since it has the weight of skunks too."""
+        """Returns how far a throw falls short of the best in the value that orders them, by which
+        coaching grades it. This can differ from its `loss` column, since that value gives skunks a
+        small weight even where the column gives them none."""
         return float(losses(measure(self.values.figures, self.by))[self.place_of(option)])
 
     def place_of(self, option: Option) -> int:

@@ -17,10 +17,11 @@ _NEIGHBOURS = 2  # holes, each way
 
 
 def throw_map(values: ThrowValues, by: str) -> tuple[dict[str, np.ndarray], str]:
-    """Finds the best throw from one deal at every score. It returns the columns of `map`, each as
-    [my score, their score], and the throw that is best for points.
+    """Finds the best throw from one deal at every score, for the `map` command. It returns that
+    command's columns, each as [my score, their score], and the throw that is best for points.
 
-    `by` names the stakes. A throw's `gain` is in that column, and is over the throw for points.
+    `by` names what is played for, such as "win". The column `gain` is how much better the best
+    throw does in that figure than the throw for points.
     """
     forecaster = Forecaster(values.opponent)
     outcome = forecaster.after_throw_everywhere(values)
@@ -47,7 +48,9 @@ def throw_map(values: ThrowValues, by: str) -> tuple[dict[str, np.ndarray], str]
 
 
 def like_their_neighbours(places: np.ndarray, near_ties: np.ndarray) -> np.ndarray:
-    """Smooths a map: each throw gives way to any near tie that is commoner at nearby scores."""
+    """Smooths the map of the best throw at each score, so that near ties do not speckle it. It
+    returns `places[my score, their score]`, with each throw replaced by one that is commoner at
+    nearby scores, where `near_ties` says that one is almost as good."""
     throws, window = np.arange(near_ties.shape[-1]), (2 * _NEIGHBOURS + 1,) * 2
     for _ in range(3):  # a change may sway its neighbours in turn
         around = np.pad(places, _NEIGHBOURS, mode="edge")[..., None] == throws

@@ -53,7 +53,8 @@ class HandTables(NamedTuple):
 
 @kept_with_model()
 def replies_in(policy: PlayPolicy) -> Replies:
-    """Tabulates the count in each state of the play, the cards that fit and what they score."""
+    """Returns tables of the running count in each state of the play, of the moves that are legal
+    there and of what each scores. The card network's inputs are looked up in them."""
     machine = policy.machine
     fits = machine.following != NO_MOVE
     sign = np.where(machine.turn == DEALER, 1, -1).astype(np.int8)
@@ -76,7 +77,8 @@ def best_answers(policy: PlayPolicy, states: np.ndarray, my_ranks: np.ndarray) -
 
 @cache
 def hand_tables() -> HandTables:
-    """Returns the facts about every hand of up to four ranks, which are worked out once."""
+    """Returns look-up tables of every hand of up to four ranks: its ranks, its size and what it
+    shows with each starter. The card network's inputs are made from them."""
     copies = np.zeros((FIRST[-1], MOVES), np.uint8)
     ranks, shows = np.full((4, FIRST[-1]), GO), np.zeros((FIRST[-1], 13), np.intp)
     for size in range(1, 5):
@@ -96,8 +98,9 @@ def laid_from(keep: np.ndarray, hand: np.ndarray) -> np.ndarray:
 
 
 def _counts(policy: PlayPolicy) -> np.ndarray:
-    """Returns the running count in each state, which the machine does not store. It follows every
-    move from the lead."""
+    """Returns the running count (0 to 31) in each state of the play, as an input for the card
+    network. The play's state machine does not store it, so it is found by following every move from
+    the lead."""
     machine = policy.machine
     counts, states = np.zeros(len(machine.turn), np.int8), np.zeros(1, np.intp)
     pips = np.array([*PIPS, 0], np.int8)
@@ -132,7 +135,9 @@ class Knowledge(NamedTuple):
         starters: np.ndarray,
         thrown: np.ndarray | None = None,
     ) -> "Knowledge":
-        """Works out which cards each player has not seen, and what each expects of the crib.
+        """Returns what each player knows at the lead in many deals, for the card network's inputs.
+        To the keeps, their points (`shows`) and the scores, it adds the cards that each player has
+        not seen and the points that each expects in the crib.
 
         `thrown` has the sorted ranks of [seat, deal, position]. Without it the throws are hidden,
         and both expect an average crib. `shows` and `scores` are broadcast to [seat, deal].
@@ -217,8 +222,10 @@ class _AfterCard(NamedTuple):
     my_answers: np.ndarray  # the most that I then score
 
     def cards(self, weights: np.ndarray) -> np.ndarray:
-        """Returns how many unseen cards could follow each of my cards, each counted by the weight
-        of its move. The sum is divided by ten to suit the network."""
+        """Returns a weighted count of the unseen cards that the opponent could lay after each card
+        of mine, as an input for the card network. `weights[my card, their move]` picks out or
+        weights the replies of interest, such as those that score. The count is divided by ten for
+        scale."""
         return np.asarray((self.fitting * weights) @ np.full(MOVES, 0.1, np.float32))
 
 
@@ -230,16 +237,18 @@ class ChampionPlay:
         self._target = len(champion.board.chances)
 
     def chances(self, in_play: LinesInPlay) -> np.ndarray:
-        """Returns the chance that the champion lays each of its ranks, as [unfinished play,
-        option]. A forced go is option 0."""
+        """Returns the chance that the champion lays each rank that it holds, in each of many
+        unfinished plays, as [play, option]. The options are its different ranks, lowest first. A
+        forced go is option 0."""
         solved, first_cards = self.solved_first_cards(in_play)
         chances = self.chances_at(self.choices(in_play, but=solved), len(in_play.state))
         chances[solved] = first_cards
         return chances
 
     def chances_at(self, choices: Choices, lines: int) -> np.ndarray:
-        """Asks the card network about the `choices` among so many unfinished plays, and returns the
-        chances of [play, option]. Where there is no choice, option 0 is certain."""
+        """Runs the card network on the inputs in `choices`, and returns the chance of laying each
+        rank held (an option), as [play, option]. `lines` is the number of unfinished plays. In
+        those with no choice of card, option 0 is certain."""
         values = np.full((MOST_CHOICES, len(choices.lines)), -np.inf, np.float32)
         values[choices.option, choices.inputs.decision] = self._champion.cards(choices.inputs)
         chances = np.zeros((lines, MOST_CHOICES), np.float32)
@@ -266,8 +275,12 @@ class ChampionPlay:
         return Choices(deciding, inputs, option, worth.point)
 
     def solved_first_cards(self, in_play: LinesInPlay) -> tuple[np.ndarray, np.ndarray]:
-        """Returns the unfinished plays whose next card comes from a solved last deal, not the
-        network, and the chance of each option there. Only leads and replies do."""
+        """Looks up the leads and replies for which there is a stored strategy, because the game is
+        so near its end that the deal has been solved. These take the place of the network's
+        choices.
+
+        It returns the indices of those plays, and the chance of laying each rank held in each.
+        """
         known, left = self._known, self._expert.machine.left
         lines = np.flatnonzero(left[in_play.state, DEALER] == left[0, DEALER])
         deals, chances = in_play.lines.pair.take(lines), np.zeros((len(lines), MOST_CHOICES))
@@ -312,7 +325,9 @@ class ChampionPlay:
         )
 
     def _worth(self, view: _PlayerView) -> _Worth:
-        """Returns what each of either side's next few points does to my chance of winning."""
+        """Returns what pegging 0 to 8 more points would add to my chance of winning, and what
+        conceding them would cost, in each decision. These tell the card network how much the score
+        favours offence or defence."""
         wins, ahead = wins_after_play(self._champion), _AHEAD[:, None]
         size = wins.shape[-1]
         here = (view.seat * size + view.own + view.show) * size + view.theirs
@@ -325,7 +340,9 @@ class ChampionPlay:
         return _Worth(point, (gains / point).T, (losses / point).T)
 
     def _about_situations(self, view: _PlayerView, worth: _Worth) -> Named:
-        """Returns the network's inputs that all the cards of a decision share, by name."""
+        """Returns, by name, the card network's inputs that describe a turn rather than one
+        candidate card: the cards laid and unseen, the points that each side needs, and what a point
+        is worth."""
         tables = hand_tables()
         need, their_need = self._target - view.own, self._target - view.theirs
         return {
@@ -354,8 +371,12 @@ class ChampionPlay:
         option: np.ndarray,
         by_expert: np.ndarray,
     ) -> Named:
-        """Returns the network's inputs for each card, by name. A card is an `option` of a
-        `decision`, and `by_expert` is how often an expert lays it."""
+        """Returns, by name, the card network's inputs that describe each candidate card, such as
+        what it scores and what replies it allows.
+
+        Each card is given by the turn that it belongs to (`decision`) and its index among the ranks
+        held (`option`). `by_expert` is how often the solved strategy for points lays it.
+        """
         laid = self._lay(view, decision, option)
         need = self._target - view.own.take(decision) - laid.points
         their_need = self._target - view.theirs.take(decision)
@@ -379,7 +400,9 @@ class ChampionPlay:
         }
 
     def _lay(self, view: _PlayerView, decision: np.ndarray, option: np.ndarray) -> _AfterCard:
-        """Lays each card in thought, and returns what it scores and what may follow it."""
+        """Looks one move ahead from each candidate card, for the card network's inputs. It returns
+        what the card scores, the opponent's possible replies and their points, and my best
+        answers."""
         machine, hands, replies = self._expert.machine, play_hands(), replies_in(self._expert)
         cell = view.hand.take(decision) * MOST_CHOICES + option
         rank, left = hands.ranks.take(cell), hands.after.take(cell)
@@ -431,6 +454,6 @@ def _chances_to_answer(laid: _AfterCard, need: np.ndarray, short: np.ndarray) ->
 
 
 def _enough(scored: np.ndarray, needed: np.ndarray) -> np.ndarray:
-    """Returns whether each of `scored[row, move]` is a score that gives its player all the points
-    `needed`, as for pegging out."""
+    """Returns whether each of `scored[row, move]` is at least one point and reaches the points
+    `needed` in its row. The card network uses it to see which moves would win the game."""
     return np.asarray(scored >= np.clip(needed, 1, 99).astype(np.uint8)[:, None])

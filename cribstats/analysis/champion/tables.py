@@ -30,9 +30,11 @@ _NEED_LEVELS = (np.arange(_MOST_NEED)[:, None] <= _NEED_STEPS).astype(np.float32
 
 @kept_with_model()
 def wins_after_play(champion: Champion) -> np.ndarray:
-    """Returns my rough chance of winning once the play is over and my hand is counted, with an
-    average crib and an average hand against me. It is [seat, my score, their score], and my score
-    may pass the last hole."""
+    """Returns my rough chance of winning once the play is over and my hand is counted, taking the
+    crib and the opponent's hand to be average. It tells the card network what a point is worth.
+
+    The result is [seat, my score, their score], and my score may pass the last hole.
+    """
     size = len(champion.board.chances) + 2 * SCORES
     with_crib = scoring(champion.board.cribs.mean(axis=0), size)
     pone, dealer = (wins_with_their_hand(champion, seat) for seat in (PONE, DEALER))
@@ -42,7 +44,8 @@ def wins_after_play(champion: Champion) -> np.ndarray:
 @kept_with_model()
 def wins_with_their_hand(champion: Champion, seat: int) -> np.ndarray:
     """Returns my rough chance of winning at [my score, their score], when all of the deal has been
-    counted but the opponent's hand, which is taken to be average."""
+    counted but the opponent's hand, which is taken to be average. It values the end of a play for a
+    player who cannot see that hand."""
     size = len(champion.board.chances) + 2 * SCORES
     own, theirs = np.indices((size, size), sparse=True)
     pone, dealer = by_seat(own, theirs, TWO_SEATS[seat])
@@ -71,10 +74,10 @@ def point_by_contest(champion: Champion, rules: Rules) -> np.ndarray:
 
 @kept_with_model()
 def attention_by_contest(champion: Champion, rules: Rules) -> np.ndarray:
-    """Returns the shares of a point's worth that come from winning, from skunking and from escaping
-    a skunk (the three contests), as [contest, seat, my score, their score].
+    """Returns how much a point matters to each of three goals (contests): winning, skunking and
+    escaping a skunk. The result is [contest, seat, my score, their score], as shares that sum to 1.
 
-    The shares say which of those results a champion is playing for.
+    The largest share says which goal the champion plays for at that score.
     """
     worth = point_by_contest(champion, rules) * np.reshape(USUAL_STAKES.prizes, (3, 1, 1, 1))
     return np.asarray(worth / np.maximum(worth.sum(axis=0), 1e-300))
@@ -82,7 +85,9 @@ def attention_by_contest(champion: Champion, rules: Rules) -> np.ndarray:
 
 @kept_with_model()
 def point_worth(champion: Champion, rules: Rules, stakes: Stakes) -> np.ndarray:
-    """Returns what one point is worth to me at these stakes, as [seat, my score, their score]."""
+    """Returns what one more point adds to my expected reward, as [seat, my score, their score].
+    `stakes` gives the rewards for wins and skunks. It is the scale on which the champion judges
+    whether two choices nearly tie."""
     prizes = np.array(stakes.prizes, np.float32)
     return np.tensordot(prizes, point_by_contest(champion, rules), 1)
 
@@ -94,16 +99,18 @@ def need_levels(needs: np.ndarray) -> np.ndarray:
 
 
 def scoring(chances: np.ndarray, size: int) -> np.ndarray:
-    """Returns the chance of [score before, score after], for scoring points with these `chances`.
-    The last of the `size` scores stands for all beyond it."""
+    """Returns the transition matrix [score before, score after] for a player who scores each number
+    of points with these `chances`. Multiplying by it averages a table of winning chances over a
+    hand, a crib or the pegging. The last of the `size` scores stands for all beyond it."""
     moves = after_scoring(chances, size)
     moves[:, size - 1] = moves[:, size - 1 :].sum(axis=1)
     return moves[:, :size]
 
 
 def _one_point(champion: Champion) -> np.ndarray:
-    """Returns what one point adds to my chance of winning, as [seat, my score, their score]. It is
-    smoothed over two holes to each side."""
+    """Returns what one point adds to my chance of winning before a deal, as [seat, my score, their
+    score]. For smoothness, it is a quarter of the difference between my being two holes further on
+    and the opponent's being so."""
     wins = np.pad(
         champion.board.chances[..., WIN], ((0, 2), (0, 2)), constant_values=((0, 0), (1, 1))
     )
@@ -115,13 +122,18 @@ def _one_point(champion: Champion) -> np.ndarray:
 
 @kept_with_model(most=8)
 def last_deal(champion: Champion, needs: Needs) -> LastDeal:
-    """Returns the solved last deal at these needs. The latest few are kept unpacked."""
+    """Returns the stored solution for a deal near the end of the game, in which pone and the dealer
+    need these points to win: each keep's chance of winning, and how to lead and reply. Solutions
+    are stored compressed, so the latest few are cached."""
     return champion.last_deals.at(needs)
 
 
 def solved_among(champion: Champion, scores: np.ndarray) -> Iterator[tuple[Needs, np.ndarray]]:
-    """Yields each pair of needs among `scores[seat, place]` whose last deal has a stored solution,
-    with the places where it occurs."""
+    """Groups many deals by score, so that each stored endgame solution is unpacked only once.
+
+    For each score in `scores[seat, deal]` that has a solution, it yields the points that pone and
+    the dealer need to win, and the indices of the deals at that score.
+    """
     pone, dealer = len(champion.board.chances) - scores
     solved = np.flatnonzero(champion.last_deals.cover(pone, dealer))
     pone, dealer = pone.take(solved), dealer.take(solved)
@@ -132,10 +144,11 @@ def solved_among(champion: Champion, scores: np.ndarray) -> Iterator[tuple[Needs
 def nearest_solutions(
     champion: Champion, count: Count, pone_needs: np.ndarray, dealer_needs: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Looks up each counted throw in the solved last deal that is nearest to each score.
+    """Looks up the dealer's chance of winning after each throw in `count`, in the stored endgame
+    solution that is nearest to each score. The throw network takes this as an input.
 
-    It returns the dealer's chance there, as [pone's need, dealer's need, throw, cut], and how many
-    holes away that solved score is, as [pone's need, dealer's need, cut].
+    It returns that chance as [pone's need, dealer's need, throw, cut], and how many holes away the
+    solved score is, as [pone's need, dealer's need, cut]. A need is the points left to win.
     """
     after_heels = dealer_needs[:, None] - CUT_HEELS
     shape = len(pone_needs), len(dealer_needs), *count.shows.shape
@@ -160,8 +173,9 @@ def nearest_solutions(
 
 @kept_with_model()
 def _pone_wins(champion: Champion, needs: Needs) -> tuple[np.ndarray, np.ndarray]:
-    """Returns pone's chances of winning a solved last deal, by pone's keep and by the dealer's.
-    They are small enough to remember for every score, unlike the strategy."""
+    """Returns pone's chance of winning with each keep of pone's, and against each of the dealer's,
+    from the stored solution for a deal in which the players need these points to win. Unlike the
+    solution's strategy, these are small enough to cache for every score."""
     return champion.last_deals.pone_wins(needs)
 
 

@@ -39,14 +39,19 @@ class ThrowQuestion(NamedTuple):
     taken: np.ndarray
 
     def dealers_chance(self, numbers: np.ndarray) -> np.ndarray:
-        """Returns the dealer's chance of winning in each row, from the network's outputs. It allows
-        for card removal: with two fours thrown, a third is far safer to lead."""
+        """Returns the dealer's chance of winning for each score, throw and starter that the throw
+        network was asked about, given its outputs (`numbers`). It allows for card removal: with two
+        fours thrown, a third is far safer to lead."""
         return logistic(self.log_odds + numbers[:, ODDS] - self.worth_of(self.taken, numbers))
 
     @staticmethod
     def worth_of(cards: np.ndarray, numbers: np.ndarray) -> np.ndarray:
-        """Returns what `cards[case, rank]` more in the opponent's hand would add to the dealer's
-        log odds in each row, from the network's outputs."""
+        """Returns how much the dealer's log odds of winning would change if the opponent held
+        `cards[case, rank]` more cards of each rank, by the throw network's outputs (`numbers`). It
+        serves to correct for card removal.
+
+        A case is a throw with a starter. The result has one value for each score and case.
+        """
         by_rank = numbers[:, RANKS].reshape(-1, *cards.shape)
         return np.asarray(np.einsum("scr,cr->sc", by_rank, cards).ravel())
 
@@ -60,16 +65,17 @@ def wins_by_network(
     champion: Champion, count: Count, scores: Scores, precision: DTypeLike = float
 ) -> np.ndarray:
     """Returns the dealer's chance of winning after each throw in the endgame, as [pone's score,
-    dealer's score, throw]. It is the solved last deal's or the count's, corrected by the throw
-    network."""
+    dealer's score, throw]. The throw network finds it by correcting a first estimate: the stored
+    solution at that score if there is one, or else one from the points in `count`."""
     question = ask(champion, count, scores, precision)
     by_cut = question.dealers_chance(champion.throws(question.inputs))
     return mean_over_cuts(count, by_cut, scores)
 
 
 def endings_by_count_and_network(champion: Champion, count: Count, scores: Scores) -> np.ndarray:
-    """Returns the chances of each way to win after one throw, as [2, seat, way]: first by the plain
-    count, and then by the network. The caller blends the two."""
+    """Returns two estimates of each seat's chance to win by pegging out, by counting out and in a
+    later deal, after one throw, as [estimate, seat, way]. The first comes from the distributions of
+    points in `count`, and the second from the throw network. The caller blends them."""
     question = ask(champion, count, scores)
     numbers = champion.throws(question.inputs)
     wins = question.dealers_chance(numbers)
@@ -81,11 +87,12 @@ def endings_by_count_and_network(champion: Champion, count: Count, scores: Score
 def ask(
     champion: Champion, count: Count, scores: Scores, precision: DTypeLike = float
 ) -> ThrowQuestion:
-    """Returns the question for the throw network, for every throw and cut at these scores: the
-    chance that it is to correct, and its inputs.
+    """Builds the throw network's inputs for every throw and starter in `count` at these scores,
+    along with the first estimate of the dealer's chance of winning, which the network corrects.
 
-    That chance is the solution's where the last deal is solved, and elsewhere the count's. In
-    double precision, throws that are alike tie. Single precision is twice as quick.
+    That estimate is the stored solution at that score if there is one, and otherwise comes from the
+    distributions of points in `count`. In double precision, throws that are alike tie. Single
+    precision is twice as quick.
     """
     throw, cut = np.nonzero(count.chances)
     needs = Scores(*(len(champion.board.chances) - each for each in scores))
@@ -134,7 +141,8 @@ def dealt_beside(count: Count, seen: np.ndarray) -> np.ndarray:
 
 
 def _about_throws(count: Count, needs: Scores) -> dict[str, np.ndarray]:
-    """Returns the network's inputs that are the same whatever the starter, by name. Each broadcasts
+    """Returns, by name, the throw network's inputs that do not depend on the starter: the points
+    that each side needs to win, the ranks kept and thrown, and the likely pegging. Each broadcasts
     to [pone's need, dealer's need, throw, column]."""
     both = np.stack(np.broadcast_arrays(needs.pone[:, None], needs.dealer), axis=-1)
     levels = need_levels(both).reshape(*both.shape[:2], 1, -1)
@@ -153,7 +161,8 @@ def _about_throws(count: Count, needs: Scores) -> dict[str, np.ndarray]:
 
 
 def _rows(inputs: dict[str, np.ndarray], shape: tuple[int, ...]) -> dict[str, np.ndarray]:
-    """Broadcasts each [..., column] input to `shape`, and flattens it to [row, column]."""
+    """Broadcasts each named [..., column] array to `shape` and flattens it to [row, column], the
+    form in which the throw network takes its inputs."""
     return {
         name: np.broadcast_to(part, (*shape, part.shape[-1])).reshape(-1, part.shape[-1])
         for name, part in inputs.items()

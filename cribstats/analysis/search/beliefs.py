@@ -117,12 +117,13 @@ class Beliefs:
         ranks: np.ndarray,
         by_style: bool = True,
     ) -> np.ndarray:
-        """Updates the beliefs by Bayes' rule for each of some cards that they may lay.
+        """Updates the beliefs about the opponent by Bayes' rule, for each of some cards that the
+        opponent may lay next. Each card is given by its rank, and by the index `at` of its node
+        among the `nodes`.
 
-        It returns the reach as [style, card, the hand that is left]: the chance that they have that
-        style and hand, and play so. Each card has its rank, and the place `at` which it is laid
-        among the `nodes`. Unless it is wanted `by_style`, there is one row for all styles, which is
-        quicker.
+        It returns the reach as [style, card, the hand that is left]: the chance that the opponent
+        has that style of play and that hand, and lays those cards. If not `by_style`, the styles
+        are summed into one row, which is quicker.
         """
         if cards == 1:  # the hand's number is then its rank, and there is no choice
             return reach[:, at, ranks, None]
@@ -151,7 +152,9 @@ class Beliefs:
     def _chances(
         self, style: Style | EndgameStyle, nodes: Nodes, cards: int, reach: np.ndarray
     ) -> np.ndarray:
-        """Returns how often one style lays each of its ranks, as [option, node, hand]."""
+        """Returns the chance that an opponent with this style of play lays each rank held (an
+        option), as [option, node, hand]. It is the likelihood by which a card updates the
+        beliefs."""
         if isinstance(style, EndgameStyle):
             return style.chances(nodes, cards, reach)
         return style(self.play_rules.policy, nodes, cards)
@@ -201,8 +204,9 @@ def after_gos(reach: np.ndarray, came_from: np.ndarray, nodes: Nodes, cards: int
 
 
 def _cells_of_cards(cards: int, nodes: int, at: np.ndarray, ranks: np.ndarray) -> np.ndarray:
-    """Returns where to find the chance that the opponent laid each card, in a style's flattened
-    array of [option, node, hand]. The result is [card, the hand that is left]."""
+    """Returns the indices at which `after_cards` finds the chance that the opponent laid each of
+    the `ranks` at its node `at`, in a flattened array of [option, node, hand]. An option is one of
+    a hand's different ranks. The result is [card, the hand that is left]."""
     (option, hand), hands = _laid_from(cards), set_count(cards)
     cells = (option * nodes * hands + hand).take(ranks, axis=0)
     cells += at[:, None] * hands
@@ -211,8 +215,9 @@ def _cells_of_cards(cards: int, nodes: int, at: np.ndarray, ranks: np.ndarray) -
 
 @cache
 def _laid_from(cards: int) -> tuple[np.ndarray, np.ndarray]:
-    """Undoes the laying of a card. For [rank laid, the hand that is left], it returns which of
-    their options the card was, and the hand that they held before."""
+    """Returns two tables of [rank laid, the hand that is left]: that rank's index among the
+    different ranks of the hand that it was laid from, and that hand, which had so many `cards`.
+    They carry beliefs about the opponent's hand from before a card to after it."""
     hand = unions(cards - 1, 1).T
     return (options_of(cards)[:, hand] == np.arange(13)[:, None]).argmax(axis=0), hand
 

@@ -100,14 +100,16 @@ class Search:
 
     @cached_property
     def for_points(self) -> "BestResponse":
-        """The best response for my pegging less theirs, whatever the score."""
+        """Returns my best way to finish the play if the aim is the most pegging net of the
+        opponent's, whatever the score. It includes the value of each card that I may lay now."""
         tallies = [stage.pegged for stage in self.tree.stages]
         payoffs = [np.subtract(*self.tree.since_root(each)) for each in tallies]
         return BestResponse(self.tree, self.reach, tallies, payoffs)
 
     @cached_property
     def for_the_game(self) -> "BestResponse":
-        """The best response for what the game is worth at the stakes. It needs a score."""
+        """Returns my best way to finish the play if the aim is the game's result, with wins and
+        skunks rewarded as the stakes say. It includes the value of each card, and needs a score."""
         tallies, payoffs = [stage.counted for stage in self.tree.stages], []
         layout = self._layout(tallies)
         worths = self._game.worths(layout.keeps, *self.tree.since_root(layout.tallies))
@@ -192,7 +194,9 @@ class BestResponse:
 
     @cached_property
     def ends(self) -> Ends:
-        """Every way that the play may end, after each card that I may lay now."""
+        """Returns every way that the play may end after each card that I may lay now, if I then
+        play my best, with its chance and each side's pegging. The advice's figures are averages
+        over these."""
         (first_cards, their_replies), parts = self.followed, []
         for stage, reach, tally in zip(self._tree.stages, self._reach, self._tallies, strict=True):
             reached = np.flatnonzero(first_cards.take(stage.leaves.numbers) >= 0)
@@ -241,15 +245,16 @@ class BestResponse:
 
     @cached_property
     def node_reach(self) -> np.ndarray:
-        """The chance of getting to each node, if I make my own moves toward it. It is summed over
-        all that the opponent may hold."""
+        """Returns the chance that the opponent's moves lead to each node of the tree, if my own
+        moves do. Node values are weighted by this chance, so the margin for a tie is scaled by it
+        too."""
         return self._backed_up([reach.sum(axis=1) for reach in self._reach])
 
     @cached_property
     def followed(self) -> tuple[np.ndarray, np.ndarray]:
-        """Two arrays that say which advice each node of the tree follows from: the first card of
-        mine that leads to it (-1 if my best response never goes there), and their reply to that
-        card."""
+        """Returns two arrays by node, which group the ends of the play under each card of the
+        advice. The first says which of the cards that I may lay now leads to the node, or is -1 if
+        my best play never goes there. The second is the opponent's reply to that card."""
         tree, node_reach = self._tree, self.node_reach
         first_cards = np.full(len(node_reach), -1)
         their_replies = np.full(len(node_reach), NO_REPLY)

@@ -40,26 +40,30 @@ _HOLDS_NONE = np.array([[comb(52 - 4 * n, k) / comb(52, k) for n in range(14)] f
 
 
 def random(policy: PlayPolicy, nodes: Nodes, cards: int) -> np.ndarray:
-    """The style of a player who lays any card that fits, each as likely as another."""
+    """Returns the chance of laying each rank held (an option), as [option, node, hand], for a
+    player who lays any card that fits at random. It is one of the search's models of an
+    opponent."""
     return np.asarray(_any_card(cards).take(policy.machine.limit.take(nodes.state), axis=1))
 
 
 def expert(policy: PlayPolicy, nodes: Nodes, cards: int) -> np.ndarray:
-    """The style of a player who lays by the solved strategy."""
+    """Returns the chance of laying each rank held (an option), as [option, node, hand], for a
+    player who follows the solved strategy. It is one of the search's models of an opponent."""
     return policy.chances_of_every_hand(nodes.state, nodes.offset, cards)
 
 
 def points_at_once(policy: PlayPolicy, states: np.ndarray) -> np.ndarray:
-    """Returns what a card of each rank would score for the player on turn, as [..., rank]. `casual`
-    goes by this alone."""
+    """Returns what a card of each rank would score for the player on turn, as [..., rank]. The
+    built-in player `casual` lays whichever scores most."""
     return np.asarray(np.abs(policy.machine.points.take(states, axis=0)[..., :GO]))
 
 
 def one_reply_ahead(policy: PlayPolicy, states: np.ndarray) -> np.ndarray:
-    """Returns each [state, rank]'s points, less the best reply that can be expected, plus the
-    chance of a go.
+    """Returns a rough value for laying each rank, as [state, rank]: its points, less the other
+    player's expected best reply, plus the chance of a go.
 
-    `book` goes by this. It takes the other hand to be any cards of a whole pack.
+    The built-in player `book` lays by this. It takes the other hand to be any cards of a whole
+    pack.
     """
     machine = policy.machine
     after = machine.following[states, :GO]
@@ -74,7 +78,8 @@ def one_reply_ahead(policy: PlayPolicy, states: np.ndarray) -> np.ndarray:
 
 
 def preferences(policy: PlayPolicy, liking: Liking, states: np.ndarray) -> np.ndarray:
-    """Returns each rank's place in order of `liking`, from 1 for the least liked, as [state, move].
+    """Returns the order in which a simple player prefers the ranks in each state of the play, as
+    [state, move], from 1 for the least liked. `liking` gives that player's value for each rank.
 
     A tie goes to the higher rank. Each state is worked out when it is first met.
     """
@@ -87,14 +92,16 @@ def preferences(policy: PlayPolicy, liking: Liking, states: np.ndarray) -> np.nd
 
 
 def lays_its_favourite(liking: Liking, policy: PlayPolicy, nodes: Nodes, cards: int) -> np.ndarray:
-    """The style of a player who always lays the rank that it likes best."""
+    """Returns whether each rank held (an option) is the one laid, as [option, node, hand], by a
+    player who always lays the rank that `liking` values most. The search models the built-in
+    players `casual` and `book` so."""
     liked = preferences(policy, liking, nodes.state).T[options_of(cards)]
     return np.ascontiguousarray((liked == liked.max(axis=0)).swapaxes(1, 2))
 
 
 def options_of(cards: int) -> np.ndarray:
     """Returns the different ranks in every hand of so many cards, lowest first and padded with GO,
-    as [option, hand]."""
+    as [option, hand]. These are the choices to which a model of the opponent gives chances."""
     return np.asarray(play_hands().ranks[FIRST[cards] : FIRST[cards + 1], :cards].T)
 
 
@@ -139,8 +146,12 @@ class Endgame(NamedTuple):
 
 
 def endgame_of(forecaster: Forecaster, turn: Turn, position: Position | None) -> Endgame | None:
-    """Returns the scores that a champion plays by in this deal, or None if it is too early in the
-    game for it to heed the score. The score before the deal decides."""
+    """Returns what is needed to model an opponent who plays to the score late in a game: the scores
+    before the deal and at the lead, and the weight to give the champion's endgame models.
+
+    It returns None if there is no score, the opponent ignores it, or the deal began too early in
+    the game.
+    """
     opponent, role = forecaster.opponent, TWO_SEATS[turn.seat]
     if position is None or not opponent.plays_to_score:
         return None
@@ -174,10 +185,11 @@ class EndgameStyle:
         self._play_rules, self._share = play_rules, endgame.share
 
     def chances(self, nodes: Nodes, cards: int, reach: np.ndarray) -> np.ndarray:
-        """Returns the chance that a champion lays each of its ranks, as [option, node, hand].
+        """Returns the chance that a champion in the endgame lays each rank held (an option), as
+        [option, node, hand], for the search's model of the opponent.
 
-        To save time, the network is asked only about the likeliest decisions. `reach[node, hand]`
-        is the chance of each. The expert stands in for the rest.
+        To save time, the card network is asked only about the likeliest decisions, by their chances
+        in `reach[node, hand]`. The solved strategy for points stands in for the rest.
         """
         play_rules, policy = self._play_rules, self._play_rules.policy
         chances = expert(policy, nodes, cards)
@@ -194,8 +206,8 @@ class EndgameStyle:
         return chances
 
     def _asked(self, nodes: Nodes, hand: np.ndarray, cards: int) -> np.ndarray:
-        """Returns the card network's chance of laying each rank, from each `hand` at its node, as
-        [option, decision]."""
+        """Runs the card network for an opponent who holds each `hand` at the matching node, and
+        returns the chance of laying each rank held (an option), as [option, decision]."""
         keeps = unions(self._play_rules.kept - cards, cards)[nodes.laid, hand]
         lines = Lines(keeps, np.ones(len(keeps)), *pegging_in(nodes.pegged))
         hands = by_seat(nodes.hand, FIRST[cards] + hand, TWO_SEATS[self._play_rules.seat])
@@ -205,8 +217,9 @@ class EndgameStyle:
 
 
 def _typical_starters(turn: Turn) -> np.ndarray:
-    """Returns a starter's rank for each keep of the opponent's: the real one, or if I do not know
-    it, one that gives that keep its median show."""
+    """Returns a starter's rank for each keep that the opponent may hold, since the card network
+    needs one. It is the real rank, or if I do not know it, one that gives that keep its median
+    show."""
     by_help = hand_points(len(turn.keep)).argsort(axis=1, kind="stable")
     chances = np.take_along_axis(starters_beside(turn).T, by_help, axis=1)
     middle = (chances.cumsum(axis=1) >= 0.5).argmax(axis=1)

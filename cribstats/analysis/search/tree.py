@@ -47,8 +47,9 @@ def tally_of(points: np.ndarray) -> np.ndarray:
 def forced_points(
     machine: PlayMachine, states: np.ndarray, pone_ranks: np.ndarray, dealer_ranks: np.ndarray
 ) -> Iterator[np.ndarray]:
-    """Plays on from `states` in which each player has at most one card, of these ranks. It yields
-    the points of each move in turn: the dealer's positive, and pone's negative."""
+    """Plays out the last cards from `states` in which each player has at most one card, of these
+    ranks, so that the ends of a play can be valued without a search. It yields the points of each
+    move in turn: the dealer's positive, and pone's negative."""
     while ((turn := machine.turn.take(states)) != OVER).any():
         rank = np.where(turn == DEALER, dealer_ranks, pone_ranks)
         edge = states * MOVES + np.where(rank < machine.limit.take(states), rank, GO)
@@ -145,8 +146,12 @@ class PlayRules(NamedTuple):
     def forced_gains(
         self, states: np.ndarray, my_ranks: np.ndarray, cards: int
     ) -> list[np.ndarray]:
-        """Returns the points of each move in turn once nobody has a choice, packed as in
-        `tally_of`. Each array is [place in `states`, the opponent's hand of so many `cards`]."""
+        """Returns the points pegged by each remaining move once both players are down to one card
+        at most, so that the search tree can stop there.
+
+        Each array is [index in `states`, the opponent's hand of so many `cards`], with both
+        players' points packed into one integer by `tally_of`.
+        """
         theirs = play_hands().ranks[FIRST[cards] : FIRST[cards + 1], 0]
         states = states[:, None].repeat(len(theirs), axis=1)
         ranks = by_seat(my_ranks[:, None], theirs, TWO_SEATS[self.seat])
@@ -220,8 +225,9 @@ class Tree:
         return own_first(*pegging_in(tallies - self.root.pegged), TWO_SEATS[self.play_rules.seat])
 
     def _add_stage(self, nodes: Nodes, numbers: np.ndarray, cards: int) -> tuple[Nodes, np.ndarray]:
-        """Grows the tree by my moves and their gos, up to their next card, and returns the nodes
-        after that card."""
+        """Adds to the search tree every node at which the opponent still holds so many `cards`, by
+        following my moves and the opponent's gos. It returns the nodes just after the opponent's
+        next card, and their numbers in the tree, from which the next stage grows."""
         play_rules, machine = self.play_rules, self.play_rules.policy.machine
         waiting, leaves, turns = [SomeNodes(nodes, numbers, np.arange(len(numbers)))], [], []
         while waiting:
@@ -265,7 +271,8 @@ class Tree:
     def _add_level(
         self, parents: SomeNodes, at: np.ndarray, moves: np.ndarray, nodes: Nodes, is_mine: bool
     ) -> SomeNodes:
-        """Adds the `nodes` that these moves lead to from `parents[at]`, and numbers them."""
+        """Adds to the search tree the `nodes` that these `moves` lead to from `parents[at]`, and
+        returns them with their new numbers in the tree."""
         first, parent = len(self.states), parents.numbers.take(at)
         self.levels.append(Level(slice(first, first + len(at)), parent, moves, is_mine))
         self.states = np.append(self.states, nodes.state)

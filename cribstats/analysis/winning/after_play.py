@@ -82,15 +82,18 @@ class GameWorth:
         self._to_safety = rules.skunk_line + 1 - by_seat(*position, self._role)[1]
 
     def worths(self, keeps: np.ndarray, own: np.ndarray, theirs: np.ndarray) -> np.ndarray:
-        """Returns what the game is worth at the stakes, with a trifle for each point that I peg
-        net."""
+        """Returns my expected reward from the game for each [opponent's keep, end of the play],
+        where at each end I have pegged `own` more points and the opponent `theirs`. The search
+        maximises it. A tiny bonus for each net point pegged breaks ties."""
         board = _worth_after_show(self._opponent, self._role, self._stakes)
         ahead = board[None, :, self._position.own :, self._position.opponent :]
         (worths,) = self._after_the_show(ahead, keeps, own, theirs)
         return np.asarray(worths + (FOR_A_POINT + self._stakes.spread) * (own - theirs))
 
     def chances(self, keeps: np.ndarray, own: np.ndarray, theirs: np.ndarray) -> LineChances:
-        """Returns my chance of each result, with the same arguments and axes as `worths`."""
+        """Returns my chances to win, to skunk and to be skunked, and each player's chance of going
+        out in this deal. Each is [opponent's keep, end of the play], where at each end I have
+        pegged `own` more points and the opponent `theirs`."""
         scores = (score + np.arange(_MOST_POINTS) for score in self._position)
         outcome = outcome_after_show(self._opponent, self._role, *scores)
         me, them = np.indices((_MOST_POINTS, _MOST_POINTS)) >= np.reshape(self._needs, (2, 1, 1))
@@ -102,8 +105,9 @@ class GameWorth:
     def _after_the_show(
         self, boards: np.ndarray, keeps: np.ndarray, own: np.ndarray, theirs: np.ndarray
     ) -> np.ndarray:
-        """Averages some figures over the starter, both hands and the crib, for each way that the
-        play may end. The result is [figure, keep, end].
+        """Turns figures that are known after the show, such as the chance of winning, into their
+        expected values at each end of the play, by averaging over the starter, both hands and the
+        crib. The result is [figure, opponent's keep, end].
 
         `boards` has the figures after the show, as [figure, whether the dealer is past the skunk
         line, my further points, theirs].
@@ -127,8 +131,9 @@ class GameWorth:
         return found
 
     def _their_shows(self, keeps: np.ndarray, ranks: list[int]) -> np.ndarray:
-        """Returns the chance of each starter's rank together with what the opponent then shows,
-        given the keep, as [place in `ranks`, keep, points]."""
+        """Returns the joint chance of the starter's rank and the points in the opponent's hand, for
+        each keep that the opponent may hold, as [index in `ranks`, keep, points]. The ends of a
+        play are valued by averaging over it."""
         turn, cells = self._turn, np.ix_(np.array(ranks), keeps)
         starters, points = starters_beside(turn)[cells], hand_points(len(turn.keep)).T[cells]
         shows = np.zeros((*points.shape, SCORES + 6))
@@ -141,7 +146,9 @@ class GameWorth:
 def outcome_after_show(
     opponent: Opponent, role: Role, own: np.ndarray, theirs: np.ndarray
 ) -> Outcome:
-    """Returns my chances once a deal is counted, as [whether the dealer is safe, my score, theirs].
+    """Returns my chances to win, to skunk and to be skunked when a deal's show ends on these
+    scores, as [whether the dealer is safe, my score, theirs]. The ends of a play are valued by
+    them.
 
     Scores may pass the last hole. The count stops when pone is out, so the dealer is then skunked
     unless already safe: past the skunk line when the play ended. If the game goes on, nothing is
@@ -168,9 +175,9 @@ def _worth_after_show(opponent: Opponent, role: Role, stakes: Stakes) -> np.ndar
 
 
 def _after_my_show(shows: np.ndarray, boards: np.ndarray, role: Role) -> np.ndarray:
-    """Steps back over my hand and the crib: it averages the figures on `boards`, which are for
-    after the show, over `shows[my hand's points, the crib's]`. The result is [..., what I peg, what
-    the opponent pegs and shows]."""
+    """Averages the figures in `boards`, such as the chance of winning at each score after the show,
+    over the chances in `shows[my hand's points, the crib's]`. That gives their values before my
+    hand and the crib are counted, as [..., what I peg, what the opponent pegs and shows]."""
     means = np.zeros((*boards.shape[:-2], _OWN_POINTS, _THEIR_POINTS))
     for hand in np.flatnonzero(shows.any(axis=1)).tolist():
         if role == "dealer":
@@ -184,7 +191,8 @@ def _after_my_show(shows: np.ndarray, boards: np.ndarray, role: Role) -> np.ndar
 
 @kept_with_model(most=4)  # each card of a deal asks again
 def _my_shows(opponent: Opponent, turn: Turn) -> dict[int, np.ndarray]:
-    """Maps each rank that the starter may have to the chance of [my hand's points, the crib's]."""
+    """Maps each rank that the starter may have to the joint chance of [my hand's points, the crib's
+    points]. The chance of winning at the end of the play is averaged over these."""
     starters = possible_starters(turn).reshape(13, 4)
     by_suit = starters / np.maximum(starters.sum(axis=1, keepdims=True), 1e-300)
     # [starter's rank, my hand's points, starter's suit]: whether that starter gives those points
@@ -195,7 +203,8 @@ def _my_shows(opponent: Opponent, turn: Turn) -> dict[int, np.ndarray]:
 
 
 def _cribs(turn: Turn, opponent: Opponent) -> np.ndarray:
-    """Returns the chance of [starter, crib's points], with my throw if known or else on average."""
+    """Returns the chance of each score in the crib given each of the 52 starters, as [starter,
+    points], for valuing the end of a play. If my throw is not known, the crib is an average one."""
     role, dealt = opponent.rules.role_at(turn.seat), turn.keep + turn.throw
     if not turn.throw:
         return opponent.board_as(role).cribs.repeat(4, axis=0)
@@ -203,7 +212,8 @@ def _cribs(turn: Turn, opponent: Opponent) -> np.ndarray:
 
 
 def cribs_after(opponent: Opponent, role: Role, seen: Hand, throw: tuple[Card, ...]) -> np.ndarray:
-    """Returns the chance of [starter, crib's points], after this throw from the cards `seen`."""
+    """Returns the chance of each score in the crib given each of the 52 starters, as [starter,
+    points], when I make this throw and the other players cannot hold the cards `seen`."""
     unseen = np.array(unseen_by_rank(seen.cards))
     rest = rest_of_deal(opponent, role, unseen).crib
     cribs = crib_chances(holdings_of([throw], seen.suited), seen, unseen, rest).by_starter()

@@ -29,11 +29,12 @@ SPAN = 96  # more than either player can score in a deal
 def dealer_wins_before_deal(
     deals: Sequence[Race], target: int, blend: tuple[np.ndarray, np.ndarray] | None = None
 ) -> np.ndarray:
-    """Works out the dealer's chance before a deal, as [deal, pone's score, dealer's score].
+    """Returns the dealer's chance of winning the game from every score before a deal, as [deal,
+    pone's score, dealer's score], by working back from the last hole.
 
-    The `deals` take turns, and each says what both players score in it. One is enough for players
-    who are alike. `blend` has a weight for each score, and another estimate that is to count by
-    that weight.
+    Each of the `deals` is a distribution of what both players score in a deal, and they apply in
+    turn. One is enough for players who are alike. `blend` is a weight for each score and another
+    estimate, which is mixed in by that weight.
     """
     needs = target - np.arange(target)
     wins = np.array([race.outs(needs[:, None], needs)[DEALER] for race in deals])
@@ -50,10 +51,10 @@ def dealer_wins_before_deal(
 
 
 def match_up_boards(opponent: Opponent, sample: int) -> dict[Role, Board]:
-    """Returns the chances before a deal at every score, for each role of mine, if I take the most
-    points from this opponent in every deal.
+    """Returns, for each role of mine, a table of the chances of winning and of skunks at every
+    score before a deal, if I always play for the most points against this opponent.
 
-    An average deal is that of a `sample` of so many hands of mine.
+    The points in an average deal are estimated from a `sample` of so many hands of mine.
     """
     rules = opponent.rules
     hands = [Hand(tuple(cards)) for cards in even_sample(rules, sample).tolist()]
@@ -117,8 +118,8 @@ def to_par(board: Board, role: Role, score: int) -> int:
 
 
 def skunk_holes(opponent: Opponent, position: Position) -> tuple[int, int]:
-    """Returns the lowest holes from which the player who is behind, as dealer and as pone, is
-    likelier than not to escape a skunk."""
+    """Returns the lowest scores from which the player who is behind, as dealer and as pone, is
+    likelier than not to escape a skunk, given the leader's score. `odds` reports them."""
     lead = max(position)
     my_roles = TWO_SEATS if position.own >= position.opponent else TWO_SEATS[::-1]
     pone_leads, dealer_leads = (opponent.board_as(role).chances for role in my_roles)

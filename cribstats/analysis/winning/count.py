@@ -90,8 +90,9 @@ def count_deal(
 
 
 def after_scoring(chances: np.ndarray, size: int) -> np.ndarray:
-    """Returns the chance of moving from one score to another, for a show whose points have these
-    `chances`. It is [..., score before, score after], with `size` rows and SCORES more columns."""
+    """Returns the transition matrix [..., score before, score after] for a show whose points have
+    these `chances`. Multiplying by it averages a table of winning chances over that show. It has
+    `size` rows and `size + SCORES` columns."""
     shape = chances.shape[:-1]
     rows = np.zeros((*shape, size, size + SCORES + 1))
     rows[..., :SCORES] = chances[..., None, :]
@@ -100,7 +101,8 @@ def after_scoring(chances: np.ndarray, size: int) -> np.ndarray:
 
 
 def _their_hands(values: ThrowValues) -> np.ndarray:
-    """Returns the chance of the opponent's show, as [starter's rank, points], given my cards."""
+    """Returns the chance of each score in the opponent's hand, given my cards and the starter's
+    rank, as [starter's rank, points]. Flushes and nobs are included."""
     opponent = values.opponent
     their_role = opponent.rules.others(values.role)[0]
     keeps = their_cards(opponent, their_role, values.unseen).keeps_by_starter()
@@ -113,8 +115,9 @@ def _their_hands(values: ThrowValues) -> np.ndarray:
 
 
 def _with_more(shows: np.ndarray, points: np.ndarray) -> np.ndarray:
-    """Returns the chances of a show's points, as [throw, cut, points], after some sure points such
-    as his heels are added to it."""
+    """Returns the distributions of points in `shows[throw, cut, points]`, each moved up by some
+    `points` that are certain, such as his heels or my own hand. It builds the dealer's total
+    show."""
     moved = np.zeros((*shows.shape[:2], DEALER_SCORES))
     np.put_along_axis(moved, np.atleast_2d(points)[..., None] + np.arange(shows.shape[2]), shows, 2)
     return moved
@@ -134,11 +137,12 @@ class Scores(NamedTuple):
 def dealer_wins(
     count: Count, scores: Scores, later: np.ndarray, goals: tuple[int, int]
 ) -> np.ndarray:
-    """Returns the chance that the dealer is first to the goal, after each throw that was counted.
+    """Returns the chance that the dealer reaches a goal before pone does, after each throw in
+    `count`, as [pone's score, dealer's score, throw]. That is the chance of a win, or with other
+    goals of a skunk or an escape from one.
 
-    It is [pone's score, dealer's score, throw]. `goals` are the scores that pone and the dealer
-    must reach, which for a skunk is not the last hole. `later` is the same chance at each score
-    that the deal may end on, if neither has got there.
+    `goals` are the scores that pone and the dealer must reach. `later` is the same chance at each
+    score that the deal may end on, if neither has got there.
     """
     pone_needs, dealer_needs = goals[PONE] - scores.pone[:, None], goals[DEALER] - scores.dealer
     if pone_needs.max() <= 0 or dealer_needs.max() <= 0:  # it is settled already
@@ -209,15 +213,17 @@ class _Backward:
         self._dealer_shows[..., -1] = count.dealer_shows[..., self._enough :].sum(axis=-1)
 
     def after_the_show(self, later: np.ndarray) -> np.ndarray:
-        """Returns the dealer's chance once the show is over, for each [pone's score, dealer's
-        score] from the lowest that the deal starts at to the highest that it may end on."""
+        """Returns the dealer's chance of winning at each [pone's score, dealer's score] that this
+        deal's show may end on. Backward induction through the deal starts from this table. `later`
+        is the chance at scores where the game goes on."""
         pone = np.arange(self._pone[0], self._pone[-1] + 1 + SCORES)
         dealer = np.arange(self._dealer[0], self._dealer[-1] + 1 + self._enough)
         return after_the_show(later, pone[:, None], dealer, self._goals)
 
     def before_the_show(self, board: np.ndarray) -> np.ndarray:
-        """Steps back over the show: averages the chances on `board`, which are after it, over both
-        hands and the crib. The result is [throw, cut, dealer's score, pone's score]."""
+        """Returns the chance at each score that the play may end on, by averaging the chances after
+        the show (`board`) over both hands and the crib. It is one step of backward induction
+        through the deal. The result is [throw, cut, dealer's score, pone's score]."""
         count, shape = self._count, (len(self._dealer), len(self._pone))
         # For each row of pone's hands: [dealer's show, dealer's score before it, pone's score].
         after_hands = board.T @ after_scoring(count.pone_hands, len(self._pone)).swapaxes(1, 2)
