@@ -25,8 +25,9 @@ def position_and_roles(
 
 
 def measure_for(by: str | None, scored: bool) -> str | None:
-    """The name of the column that the user wants the rows ordered by, if any. One that needs a
-    score is refused unless `scored`."""
+    """Checks the argument `by`, and returns the name of the column to order throws by, or None if
+    none was given. It raises InputError for an unknown name, or for one such as "win" that needs a
+    score when there is none (`scored` is false)."""
     if by is None:
         return None
     if plain_name(by).replace("_", "-") not in MEASURES:
@@ -60,7 +61,8 @@ def count_of(name: str, number: object, most: int) -> int:
 
 
 def is_a_list(given: object) -> bool:
-    """Whether the argument has items in an order, as a list, tuple, array or Series does."""
+    """Returns whether an argument is an ordered collection, such as a list, tuple, array or Series,
+    and not a text, set or mapping. It tells one value from several, where either is allowed."""
     ordered = isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping | Set)
     return ordered and getattr(given, "ndim", 1) > 0
 
@@ -73,8 +75,8 @@ def list_of(name: str, given: Any) -> list[Any]:
 
 def for_each(name: str, given: Any, rows: int, is_one: bool = False) -> list[Any]:
     """Returns a value for each row, from an argument that is one value for all or a list with one
-    each. Empty texts and NaNs become None. `is_one` says that a list, such as a score, is one
-    value."""
+    for each. In such a list, empty texts and NaNs become None. `is_one` says that a list, such as a
+    score, is a single value."""
     import numpy as np
     import pandas as pd
 
@@ -97,7 +99,8 @@ def check_callable(name: str, given: object) -> None:
 
 
 def seed_from(seed: Any) -> Any:
-    """The user's seed, with a numpy integer made a plain one, which `random.Random` needs."""
+    """Returns the user's seed in a form that `random.Random` takes, by making a numpy integer a
+    plain one. It raises InputError for a type that cannot be a seed."""
     if isinstance(seed, Integral):
         return int(seed)
     if not isinstance(seed, str | bytes | float | None):

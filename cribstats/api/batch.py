@@ -32,7 +32,8 @@ def batch(
     every: bool = False,
     progress: ProgressGiven = None,
 ) -> "pd.DataFrame":
-    """The best discard for each hand and role in a file, or `every` one.
+    """Reads a file of hands, and returns a DataFrame with the best discard for each hand and role,
+    or with `every` discard.
 
     The columns are those of `analyse_many`, with `line` as in the file, and then the file's own.
     Bad rows are left out with a warning, and are listed as (line, cause) in `attrs["faults"]`.
@@ -57,7 +58,8 @@ def batch_chunks(
     progress: Progress = quietly,
     check_rows: Callable[[int], None] | None = None,
 ) -> Iterator[Columns]:
-    """Yields a batch's rows, a chunk at a time, in the file's order.
+    """Analyses the hands in a file, and yields the rows of `batch` a chunk at a time, in the file's
+    order, so that a long file's results can be written as they come.
 
     The rows are not counted first, so `progress` gets no total. But a `check_rows` is given the
     running count before the work starts, so that it can refuse too many.

@@ -33,7 +33,8 @@ _SEVERAL_PANELS = {
 def chart(
     result: Analysis | Simulation | pd.DataFrame, *, top: int | None = None, ax: Axes | None = None
 ) -> Figure:
-    """What `--chart` draws, for a result of analyse, table, board_map, review or simulate.
+    """Returns a matplotlib figure of a result of analyse, table, board_map, review or simulate. It
+    is the chart that `--chart` draws.
 
     For an analysis, `top` shows only the first so many throws. A chart that has one panel can be
     drawn in an `ax` of your own: those of simulate, and of the tables hands, win, leads and

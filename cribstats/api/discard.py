@@ -31,7 +31,8 @@ def analyse(
     by: str | None = None,
     progress: ProgressGiven = None,
 ) -> "Analysis":
-    """Values every discard, for one role or for all. Bad input raises InputError.
+    """Values every discard from a dealt hand, and returns them ranked in an `Analysis`. With no
+    role, it answers for every role. Bad input raises InputError.
 
     `score` is a board position such as "96*-104". `by` is the measure that orders the
     options: total, net or hand, or with a score win (then the default), game-points or net-games.
@@ -81,7 +82,8 @@ class Analysis:
         return self._only_role().option_for(parse_throw(discard, self._hand, self._rival.rules))
 
     def joint(self, discard: Cards | None = None) -> np.ndarray:
-        """The chance of [hand's points, crib's points], 30 by 30, for a discard or the best."""
+        """Returns the joint distribution of the hand's and the crib's scores after this discard, or
+        after the best one: a 30 by 30 array of chances, as [hand's points, crib's points]."""
         ranked = self._only_role()
         option = ranked.best if discard is None else self.option(discard)
         return np.array(ranked.values.joint[ranked.place_of(option)])
@@ -92,7 +94,8 @@ class Analysis:
         return Analysis([self.rankings[self.roles.index(plain_name(role))]])
 
     def to_frame(self) -> "pd.DataFrame":
-        """A row for each of the `options`, with a column for each field of Option that is known."""
+        """Returns a DataFrame with a row for each discard and role, and a column for each field of
+        `Option`. The chances of winning are left out if there is no score."""
         frame = frame_of([option_columns(self)])
         frame.attrs = about(self._rival)
         return frame
@@ -100,9 +103,10 @@ class Analysis:
     def explain(
         self, other: Cards | None = None
     ) -> "ThrowExplanation | ThrowComparison | EachRole":
-        """Why the best throw is best, or how it compares with an `other` one, as a record.
+        """Returns an explanation of why the best throw is best, or of how it compares with an
+        `other` throw. The result prints as text, and has the figures as fields.
 
-        With several roles, it is a tuple of them.
+        With several roles, it returns a tuple with one for each.
         """
         from cribstats.coaching.throw_explanation import EachRole, compare_throws, explain_throw
 
@@ -136,13 +140,15 @@ class Analysis:
 
 
 def option_columns(analysis: Analysis, top: int | None = None) -> Columns:
-    """The rows of CSV and of the DataFrame: each role's `top` throws, or all of them."""
+    """Returns the table of throws for CSV, JSON or a DataFrame, as columns by name. It has a row
+    for each of a role's `top` throws, or for all of them."""
     rows = [option for ranked in analysis.rankings for option in ranked.options[:top]]
     return columns_of(rows, analysis.rankings[0].columns)
 
 
 def joint_columns(analysis: Analysis, top: int | None) -> Columns:
-    """The rows of `--joint`: for each throw, the chance of each hand and crib that can happen."""
+    """Returns the table that `discard --joint` writes, as columns by name. For each throw, it has a
+    row with the chance of each possible pair of scores in the hand and the crib."""
     rows = [
         (option.role, option.discard, hand, crib, chance)
         for ranked in analysis.rankings

@@ -30,8 +30,8 @@ from cribstats.system.progress import ProgressGiven, reporting
 
 
 def make_player(name: str, by: str | None = None) -> Player:
-    """A built-in player by name, or a new instance of `module:Class`. `by` is what `champion`
-    plays for."""
+    """Returns a player for `play_game` or `simulate`: a built-in one by name, or a new instance of
+    `module:Class`. `by` is what `champion` plays for: win, game-points or net-games."""
     if not isinstance(name, str):
         class_named(name)  # which says what a name is
     return player_from(name, stakes=PLAYED_FOR[stakes_for(by)])
@@ -48,7 +48,8 @@ def play_game(
     muggins: bool = False,
     watch: Callable[[Event], None] | None = None,
 ) -> Game:
-    """Plays a game. Players, or their names, are in the order of play; partners sit opposite.
+    """Plays one whole game, and returns its record. Players, or their names, are in the order of
+    play; partners sit opposite.
 
     Each of `decks` scripts one deal: the hands from the dealer's left, any card that goes
     straight to the crib, then the starter. When they run out, `seed` shuffles. `scores` starts
@@ -91,8 +92,10 @@ def simulate(
     by: str | Sequence[str] | None = None,
     on_interrupt: Callable[[Simulation], None] | None = None,
 ) -> Simulation:
-    """Plays built-in players or `module:Class` ones. Four players may be named as two sides.
-    A class or a player itself will do too, but is played without workers.
+    """Plays a match of many games, and returns the results, to compare strategies or throws.
+
+    A player is a built-in name or `module:Class`. Four players may be named as two sides. A class
+    or a player itself will do too, but is played without workers.
 
     `on_deal` is given a row for every deal, in order. With `workers` above 1, a script needs
     the usual `if __name__ == "__main__":` guard.
@@ -132,7 +135,8 @@ def simulate(
 def start_from(
     score: Score | None, role: str | None, cards: Cards | None, discard: Cards | None, rules: Rules
 ) -> Start:
-    """Checks the arguments that say where a game or a rollout starts, and returns them as one."""
+    """Checks the arguments that say where a game starts (the score, the role, the first hand and a
+    forced throw), and returns them as one `Start`. Any of them may be None."""
     position, roles = position_and_roles(score, role, rules)
     start = Start(position, roles[0] if len(roles) == 1 else None)
     if cards is None:
@@ -147,7 +151,7 @@ def start_from(
 
 
 def _throws(discard: Any, rules: Rules) -> list[Any]:
-    """Returns the throws that a rollout is to compare, from the argument `discard`. A list is
+    """Returns the throws that `simulate` is to compare, from its argument `discard`. A list is
     several throws if each item has enough cards for one, and otherwise the cards of a single
     throw."""
     items = list(discard) if is_a_list(discard) else []

@@ -36,7 +36,7 @@ _CHUNK = 8192  # small enough for the processor's cache
 
 
 def deal_texts(deals: Deals) -> np.ndarray:
-    """The column of `cards`, with each deal as text, shaped [deal, 1]."""
+    """Returns each deal's cards as text, shaped [deal, 1], for the `cards` column of the output."""
     return card_texts(np.ascontiguousarray(deals.cards)[:, None], deals.suited[:, None])
 
 
@@ -60,7 +60,8 @@ def discard_rows(
 
 
 def wants_tables(entries: Sequence[Entry]) -> bool:
-    """Whether enough entries have no score to make it worth building tables of points."""
+    """Returns whether so many of the hands have no board score that it is quicker to build look-up
+    tables of every throw's points than to value them one by one."""
     return sum(entry.position is None for entry in entries) > MANY_DEALS
 
 
@@ -149,7 +150,8 @@ def analyse_many(
     score: Score | Iterable[Score | None] | None = None,
     progress: ProgressGiven = None,
 ) -> "pd.DataFrame":
-    """A row for each hand and role, in input order, with the best discard (or `every` one).
+    """Analyses many hands, and returns a DataFrame with the best discard (or `every` one) for each
+    hand and role, in input order.
 
     `hands` is texts, or an integer array with a row a hand. `line` counts them from 1. `role`
     and `score` are each one value for all, or a list with one for each hand, which may be

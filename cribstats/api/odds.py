@@ -24,7 +24,10 @@ def odds(
     variant: str = "standard",
     by: str | None = None,
 ) -> Odds:
-    """The position before a deal, if I follow the advice from now on. `by` is the stakes.
+    """Returns my chances of winning and of skunks from this score before a deal, with what a point
+    is worth and whether to play on or play off. It assumes that I follow the advice from now on.
+
+    `by` is what is played for: win, game-points or net-games.
 
     >>> odds("0*-0").stance, odds((0, 0), "pone").win < 0.5
     ('balanced', True)
@@ -50,7 +53,8 @@ def odds_many(
     variant: str = "standard",
     by: str | None = None,
 ) -> "pd.DataFrame":
-    """A row of `odds` for each score, in order. `role` is one for all, or a list with one each.
+    """Returns a DataFrame with a row of `odds` (my chances before a deal) for each score, in order.
+    `role` is one for all, or a list with one for each.
 
     The columns are `score`, `role`, `opponent` and `variant`; the chances `win`, `skunk` and
     `skunked`, with `game_points` and `net_games`; what a point is worth, in `own_point` and

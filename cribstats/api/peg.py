@@ -100,9 +100,11 @@ class Pegging(NamedTuple):
     question: PegQuestion  # what was asked, which `explain` asks again
 
     def explain(self, other: Cards | None = None) -> CardExplanation | CardComparison:
-        """Their replies, what they seem to hold, and why the best card is best, as a record.
+        """Returns an explanation of the advice: why the best card is best, how the opponent may
+        reply, and what the opponent seems to hold. It prints as text, and has the figures as
+        fields.
 
-        Given an `other` card, it is how the best compares with that one.
+        Given an `other` card, it returns a comparison of the best card with that one.
         """
         answer = PegAnswer(self.question, explain=True)
         if other is not None:
@@ -112,9 +114,12 @@ class Pegging(NamedTuple):
         return CardExplanation(advice, told.holds, graded, told.styles, answer.blocks())
 
     def to_frame(self) -> "pd.DataFrame":
-        """As in CSV. On my turn there is a row for each card that I may lay: `card`, `value`,
-        `probability`, `own` and `theirs`, and with a score the chances. Otherwise there is one
-        for each card laid: `player`, `card`, `count`, `points` and `combinations`."""
+        """Returns the table that `peg --format csv` writes, as a DataFrame.
+
+        On my turn there is a row for each card that I may lay: `card`, `value`, `probability`,
+        `own` and `theirs`, and with a score the chances. Otherwise there is one for each card laid:
+        `player`, `card`, `count`, `points` and `combinations`.
+        """
         return frame_of([peg_columns(self)])
 
 
@@ -204,7 +209,8 @@ class PegAnswer:
         )
 
     def blocks(self) -> list[Block]:
-        """All that `peg` prints. The first block is the advice, or says whose turn it is."""
+        """Returns the paragraphs and tables that the `peg` command prints. The first is the advice,
+        or says whose turn it is."""
         blocks: list[Block] = [words.whose_turn(self.play)]
         if cards := self.cards:
             key = " ".join([*words.key_to_cards(cards), *self._assumptions()])
@@ -229,7 +235,8 @@ class PegAnswer:
 
 
 def peg_columns(result: Pegging, with_replies: bool = False) -> Columns:
-    """The columns for CSV or a DataFrame: the advice on my turn, or else the cards laid."""
+    """Returns the result of `peg` as columns by name, for CSV or a DataFrame. On my turn there is a
+    row for each card that I may lay, and otherwise one for each card laid."""
     if result.advice is None:
         calls = [words.calls(laid.combinations) for laid in result.plays]
         return columns_of(result.plays, Laid._fields) | {"combinations": calls}

@@ -20,9 +20,10 @@ def picker(
     opponent: OpponentGiven = DEFAULT_OPPONENT,
     variant: str = "standard",
 ) -> "Picker":
-    """A widget for Jupyter. The table, the reason and the chart follow each click.
+    """Returns a Jupyter widget in which the user picks a hand by clicking cards. After each click
+    it shows the ranked discards, the reason for the best one and a chart.
 
-    The arguments are what it starts with, and are those of `analyse`.
+    The arguments set its starting state, and mean what they do in `analyse`.
     """
     try:
         from cribstats.api.picker_widget import Picker

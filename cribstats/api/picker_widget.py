@@ -87,7 +87,8 @@ class Picker(widgets.VBox):  # type: ignore[misc]
         self._refresh()
 
     def _on_change(self, control: Any, answer: Callable[[], None]) -> None:
-        """Analyses again after a user's click, but not after the widget's own changes."""
+        """Arranges for `answer` to be called whenever the user changes this control, but not when
+        the widget changes it itself."""
         control.observe(lambda _: None if self._busy else answer(), "value")
 
     def _card_button(self, card: Card) -> Any:
@@ -135,7 +136,8 @@ class Picker(widgets.VBox):  # type: ignore[misc]
         self._chart.value, self._chart.layout.display = b"", "none"
 
     def _show(self, analysis: Analysis) -> None:
-        """Fills in the table, the reason and the chart, the quickest first."""
+        """Displays an analysis in the widget: the table of discards, the reason for the best, and
+        the chart. The quickest to make come first, so that the user sees something at once."""
         ranked = analysis.rankings[0].distinct()
         self._say(headline(ranked))
         self.analysis, self._table.value = analysis, as_html([option_table(ranked, ranked.options)])
@@ -146,7 +148,8 @@ class Picker(widgets.VBox):  # type: ignore[misc]
 
 
 def _colour(button: Any, is_red: bool) -> None:
-    """Shows a chosen card as white on its suit's colour, and any other in that colour."""
+    """Colours a card's button to show whether it is picked: white text on a coloured ground if so,
+    and otherwise red or plain text, by its suit."""
     if button.value:
         button.style.text_color, button.button_style = "white", "danger" if is_red else "info"
     else:

@@ -23,7 +23,8 @@ _NO_PLAIN_NAME = re.compile(r"\*|^~|^-$")
 def replay_commands(
     logs: Logs, opponent: "OpponentGiven | None"
 ) -> Callable[[Decision], tuple[str, str] | None]:
-    """Returns a function that gives each decision a label and a command to replay it.
+    """Returns a function that takes a reviewed throw or card, and gives a label and a shell command
+    with which the user can try that decision again. The review's web page shows these.
 
     That function gives None if no command can, as when the opponent is a Python object.
     """
@@ -54,7 +55,8 @@ def replay_commands(
 
 
 def command_line(words: list[str]) -> str | None:
-    """The words as sh, cmd.exe and PowerShell all read them, or None if there is no such way.
+    """Joins the words into one command line, quoted so that sh, cmd.exe and PowerShell all read it
+    alike. It returns None if some word cannot be quoted safely for all three.
 
     >>> command_line(["cribstats", "odds", "96*-104"]), command_line(["cribstats", "$HOME"])
     ('cribstats odds "96*-104"', None)
@@ -65,7 +67,9 @@ def command_line(words: list[str]) -> str | None:
 
 
 def _turn_by_its_cards(decision: Decision, turn: CardTurn) -> list[str]:
-    """The words of a `peg` command for a card. It needs no file, but shows the answer."""
+    """Returns the arguments of a `peg` command that shows a reviewed turn in the play again. It
+    spells out the cards, for when the log's row cannot be named, and so gives the advice and not a
+    drill."""
     entry = decision.entry
     assert entry.play
     keep, throw, starter = entry.play.own
@@ -76,14 +80,16 @@ def _turn_by_its_cards(decision: Decision, turn: CardTurn) -> list[str]:
 
 
 def _deal_by_its_cards(entry: Entry) -> list[str]:
-    """The words of a `play` command for a deal. It needs no file, but cuts a new starter."""
+    """Returns the arguments of a `play` command that deals a reviewed hand again. It spells out the
+    cards, for when the log's row cannot be named, and so the starter is cut afresh."""
     assert entry.role  # the reader was asked for choices
     seat = ["--score", entry.position.text(entry.role)] if entry.position else [f"--{entry.role}"]
     return ["play", *seat, "--cards", str(entry.hand)]
 
 
 def _settings(entry: Entry, opponent: str) -> list[str]:
-    """The options that give a replay the deal's own opponent, stakes and variant."""
+    """Returns the command-line options that make a replayed deal match the logged one: its
+    opponent, what was played for, and the variant."""
     words = ["--opponent", opponent]
     if entry.by and entry.position:
         words += ["--by", entry.by.replace("_", "-")]

@@ -59,10 +59,11 @@ def review(
     by: str | None = None,
     games: bool = False,
 ) -> "pd.DataFrame":
-    """Grades the choices in one file or a list of them. Bad rows are treated as in `batch`.
+    """Grades the throws and cards recorded in one file of deals or a list of them, and returns a
+    DataFrame of what each cost. Bad rows are left out with a warning, as in `batch`.
 
-    Without an `opponent`, or stakes to grade `by`, a log's row has its own, and any other has
-    stranger and win. The rows are one of these:
+    Unless `opponent` or `by` (what is played for) is given, each deal is graded by what its row
+    names, or else by stranger and win. The rows are one of these:
 
     - Each deal. It has the columns of `batch` for the throw made; the `best` and the `loss` on
       points; `by_best` and `by_loss` in the deal's `measure`; and a mistake's `kind` and `reason`.
@@ -99,7 +100,8 @@ def review_page(
     progress: ProgressGiven = None,
     by: str | None = None,
 ) -> str:
-    """The HTML that `cribstats review -o report.html` writes. The arguments are `review`'s."""
+    """Grades the choices in some files as `review` does, and returns the report as the HTML that
+    `cribstats review -o report.html` writes."""
     logs = Logs(file, rules_for(variant), role)
     logs.heard.warn(stacklevel=3)
     with reporting(progress, "deals") as report:
@@ -144,7 +146,9 @@ class LogReview(Review):
         super().__init__(self.every_deal, opponent)
 
     def columns(self, plays: bool, games: bool) -> Columns:
-        """The rows for each group, game, card or deal, whichever was asked for."""
+        """Returns the review's table for CSV or a DataFrame, as columns by name. It has a row for
+        each group if the review is grouped, or else for each game (`games`), card (`plays`) or
+        deal."""
         if self.group is not None:
             return self._group_columns()
         if games:
@@ -203,7 +207,9 @@ class LogReview(Review):
         return record
 
     def _deal_columns(self) -> Columns:
-        """A row for each deal: its throw, its cut, its play, and then the user's own columns."""
+        """Returns the review's main table as columns by name, with a row for each deal: the grade
+        of its throw, the luck of its cut, the losses in its play, and then the user's own
+        columns."""
         entries = [deal.entry for deal in self.every_deal]
         scored = any(entry.position for entry in entries)
         names = [*self._file, *_ON_POINTS, *(_WITH_SCORE if scored else ()), *_VERDICT]
@@ -234,7 +240,9 @@ class LogReview(Review):
         return columns_of(map(_game_row, games), [*self._file, *_OF_GAMES])
 
     def _group_columns(self) -> Columns:
-        """A row for each group. Each loss is the mean for one decision."""
+        """Returns the table of `review --group` as columns by name. For each value in the grouping
+        column, a row has the number of mistakes and the mean loss a decision, for throws and for
+        cards."""
         names = ["deals", *_OF_GROUPS, "cards", *(f"play_{name}" for name in _OF_GROUPS)]
         (heading,) = unclashing([self.group or ""], names)
         rows = []
@@ -249,7 +257,8 @@ class LogReview(Review):
 
 
 def _deal_row(deal: ReviewedDeal) -> Row:
-    """One deal's cells. `rank` and `loss` are on points, whether or not there is a score."""
+    """Returns one deal's row in the review's table, as values by column name. Its `rank` and `loss`
+    judge the throw on points, even if the deal has a board score."""
     entry, grade = deal.entry, deal.throw
     row = {"line": entry.line, "file": entry.file, "variant": entry.rules.name}
     row |= {"cards": str(entry.hand)} | deal.option._asdict() | _verdict(grade)
@@ -284,10 +293,11 @@ def _verdict(grade: Grade) -> Row:
 
 
 def _summed_up(rates: Sequence[Rate]) -> Row:
-    """One group's cells for its throws or for its cards: the mistakes, and the mean losses.
+    """Returns the number of mistakes and the mean losses, by column name, for the throws or for the
+    cards in one row of `review --group`.
 
-    The loss at the stakes, `by_loss`, is left out if the group's games were played for different
-    things, such as wins and game points.
+    `by_loss` is the loss in what was played for. It is left out if the group's games were played
+    for different things, such as wins and game points.
     """
     scored = [rate for rate in rates if rate.measure != "points"]
     row: Row = {"mistakes": sum(rate.mistakes for rate in rates)}
@@ -310,7 +320,8 @@ def _group_namer(column: str, logs: Logs) -> Callable[[ReviewedDeal], str]:
 
 
 def _summary(review: Review, top: int) -> dict[str, Any]:
-    """The JSON's `summary`, which totals the throws alone by role and by habit."""
+    """Returns the `summary` in the review's JSON. It covers throws only: their losses overall, by
+    role and by kind of mistake, the luck of the cut, and the lines of the `top` costliest."""
     mistakes = [one for one in review.mistakes if not one.turn]
     costliest = {"costliest_lines": [one.entry.line for one in mistakes[:top]]}
     if not review.thrown:

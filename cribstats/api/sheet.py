@@ -40,13 +40,15 @@ class Sheet(Document):
         return sheet_page(self._title, self._sections)
 
     def to_frame(self) -> "pd.DataFrame":
-        """A row for each figure: its `part`, `role`, `name` and `value`, and for some how often
-        it `applies` and is then `right`."""
+        """Returns the reference sheet's figures as a DataFrame, with a row for each: its `part`
+        (such as crib, rule or lead), `role`, `name` and `value`. Some also say how often the advice
+        `applies`, and how often it is then `right`."""
         return frame_of([self.columns])
 
 
 def sheet(*, variant: str = "standard") -> Sheet:
-    """The crib's value for each throw, the board rule, the best leads, and rules of thumb."""
+    """Returns a one-page reference sheet to print: the crib's value for each throw, rules of thumb,
+    when to play on or play off, the par holes and the best leads."""
     rules = rules_for(variant)
     if rules.players > 2:
         raise InputError("The sheet needs par holes and leads, which only two players have.")

@@ -39,7 +39,7 @@ def table(
     ranks: bool = False,
     progress: ProgressGiven = None,
 ) -> pd.DataFrame:
-    """A reference table, by its name. Its columns are:
+    """Returns the reference table of this name as a DataFrame. The names and their columns are:
 
     - scores: each `score`, and how many hands and starters make it as a `hand` and as a `crib`.
     - crib: the `role`, the `low` and `high` ranks thrown, the average `crib`, the same as
@@ -120,7 +120,8 @@ def _win(opponent: Opponent) -> pd.DataFrame:
 
 
 def _book(opponent: Opponent, name: str, progress: Progress) -> pd.DataFrame:
-    """The table of leads or of replies: a row for each card of each keep, lowest first."""
+    """Returns the table "leads" or "replies": the net pegging of each first card that I may lay
+    from each keep, and its loss against the best one. The rows are in order of rank."""
     if opponent.rules.players > 2:
         raise InputError("Pegging is solved only for two players, so only they have a book.")
     values = book_values(opponent, name, progress)
@@ -145,7 +146,8 @@ def board_map(
     progress: ProgressGiven = None,
     by: str | None = None,
 ) -> pd.DataFrame:
-    """The best throw from one hand, with a row for each `own_score` and `opponent_score`.
+    """Returns a DataFrame of the best throw from one hand at every score, which shows where the
+    score changes the choice. It has a row for each `own_score` and `opponent_score`.
 
     The other columns are the `discard`; its `win`, `game_points`, `skunk`, `skunked` and
     `net_games`; and its `gain` over the best throw for points, in the column that `by` names.

@@ -45,7 +45,8 @@ class Heard:
             warnings.warn(note, stacklevel=stacklevel)
 
     def added_to(self, frame: "pd.DataFrame") -> "pd.DataFrame":
-        """The DataFrame, with the bad rows and the account of what was read in its `attrs`."""
+        """Records the file reader's remarks in the DataFrame's `attrs`, and returns it. "faults"
+        lists the bad rows as (line, cause), and "read" says what was read from where."""
         frame.attrs["faults"] = [(fault.line, fault.cause) for fault in self.faults]
         frame.attrs["read"] = self._accounts
         return frame
@@ -114,16 +115,20 @@ class Logs:
                 self.paths[name] = os.fspath(source)
 
     def own_cells(self, entry: Entry) -> dict[str, str]:
-        """The cells of an entry's row that are in the user's own columns, by column."""
+        """Returns the cells of a deal's row that are in the user's extra columns, such as a date or
+        a name, by column. A review copies them to its output, and can group by them."""
         return dict(zip(self.columns[entry.file], entry.others, strict=True))
 
     def line_of(self, entry: Entry) -> int:
-        """An entry's line in its log. In a file that `review` wrote, that is its `line` cell."""
+        """Returns the line number by which `--line` names this deal. That is its line in the file,
+        unless the row has a `line` cell, as in the output of `review`, which refers to the original
+        log."""
         given = whole_number(self.own_cells(entry).get("line", ""))
         return int(given) if given.isascii() and given.isdigit() else entry.line
 
     def deal_at(self, line: int) -> Entry:
-        """The deal on one line, or an InputError that says why there is not just one."""
+        """Returns the deal on this line of the log, for `--line`. It raises InputError, with the
+        cause, if there is no such deal or more than one."""
         found = [entry for entry in self.entries if self.line_of(entry) == line]
         if len(found) == 1:
             return found[0]
@@ -136,10 +141,11 @@ class Logs:
 
 
 def _as_logged(entry: Entry, names: Sequence[str]) -> Entry:
-    """The entry with the `date`, `opponent` and `by` of its row filled in.
+    """Returns the deal with the `date`, `opponent` and `by` (what was played for) that its row in
+    the log gives, so that it is graded as it was played. `names` are the row's extra columns.
 
-    Only built-in names count: a club's file has people in such columns, and a file must not name
-    code to run.
+    Only built-in opponents' names count: a club's file has people in that column, and a file must
+    not name code to run.
     """
     cells = dict(zip(map(squeezed, names), entry.others, strict=True))
     opponent, date = squeezed(cells.get("opponent", "")), cells.get("date", "")
@@ -148,7 +154,8 @@ def _as_logged(entry: Entry, names: Sequence[str]) -> Entry:
 
 
 def _named(files: Files) -> dict[str, Source]:
-    """The files by the names that messages give them. A lone file has the empty name."""
+    """Returns the files to review, keyed by the name that messages use for each. A lone file's name
+    is empty, since messages need not name it. A file that is given twice raises InputError."""
     if not is_a_list(files) or is_frame(files) or hasattr(files, "read"):
         return {"": cast(Source, files)}
     sources = list_of("files", files)
