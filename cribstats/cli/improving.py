@@ -186,7 +186,8 @@ class _DrillOptions(NamedTuple):
                 raise InputError("Give --endgames or --score, not both.")
 
     def dealt(self, random: Random) -> Iterable["Entry | CardDrill"]:
-        """Returns an endless supply of random drills of the kind that was asked for."""
+        """Returns an endless supply of random practice questions for `train`: hands to throw from,
+        or with --pegging, turns in the play."""
         from cribstats.api.arguments import position_and_roles, stakes_for
         from cribstats.coaching.drills import Wanted, card_drills, throw_drills
 
@@ -197,7 +198,8 @@ class _DrillOptions(NamedTuple):
         return card_drills(random, wanted) if self.pegging else throw_drills(random, wanted)
 
     def from_a_file(self, source: Path) -> Iterable["Entry | CardDrill"]:
-        """Returns the drills from a log: the named choice, or every mistake, worst first."""
+        """Returns practice questions for `train` from a log of games: the one decision that --line
+        names, or else every mistake in throwing (or with --pegging, in the play), worst first."""
         from cribstats.api.arguments import stakes_for
         from cribstats.api.review import LogReview
         from cribstats.api.user_files import Logs
@@ -289,7 +291,8 @@ def _start(
     line: int | None,
     variant: str,
 ) -> tuple["Start", Rules, "Entry | None"]:
-    """Returns where a game starts, its rules, and the file's row if it starts from one."""
+    """Reads the options of `play` that say where the game starts. It returns the starting score,
+    role and cards; the rules; and the log's row that they came from with --from, or else None."""
     from cribstats.api.games import start_from
     from cribstats.api.user_files import Logs
     from cribstats.game.referee import Start

@@ -54,7 +54,8 @@ class Stopped(Exception):
 
 @contextmanager
 def session(sum_up: Callable[[], None]) -> Iterator[None]:
-    """A block that calls `sum_up` however it ends: by finishing, by quit or by Ctrl-C."""
+    """Wraps an interactive game or drill, so that `sum_up` prints its summary whether the user
+    finishes, types quit or presses Ctrl-C."""
     try:
         yield
     except Stopped:
@@ -140,13 +141,15 @@ class LogKeeper:
         self.log, self._behind = DecisionLog(path), False
 
     def keep(self, rows: Iterable[Cells]) -> None:
-        """Saves all the rows of this game or drill, as they now stand."""
+        """Writes the rows of the current game or drill to the user's log file, replacing any
+        earlier versions of them. It is called after each move, so that quitting loses nothing."""
         for number, cells in enumerate(rows):
             self.log.put(number, cells)
         self.save()
 
     def save(self) -> None:
-        """Writes the log. A failure is told once, and every later call tries again."""
+        """Writes the log file. If that fails, it warns the user once and lets the game go on, and
+        each later call tries again."""
         try:
             self.log.save()
         except (OSError, InputError) as error:
@@ -270,7 +273,9 @@ class Human:
                 say(words.event_lines(event, self._names, self._game.setup.rules))
 
     def _move(self) -> Move:
-        """The person's next move. They are asked only if they have a choice."""
+        """Returns the move of the person at the keyboard: a throw, a card, a go or a claim of
+        points. It prompts only if there is a choice, and with coaching on it offers to take back a
+        mistake."""
         game, state = self._game, self._game.state
         if state.phase == "claim":
             question = words.claim_question(state.unclaimed, self._names)

@@ -75,7 +75,8 @@ def _message(error: Exception) -> str:
 
 @contextmanager
 def _for_the_command_line() -> Iterator[None]:
-    """A block in which errors name flags, and notes on the models print as plain lines."""
+    """Sets up messages for the command line while the block runs: errors name options as flags
+    (--score) and not as Python arguments, and warnings about the models print as plain lines."""
     show_others = warnings.showwarning
 
     def show(message: Warning | str, *more: Any, **named: Any) -> None:

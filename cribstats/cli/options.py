@@ -23,7 +23,8 @@ _ROLES = {
 
 
 def command(*examples: str) -> Callable[[Callable[..., None]], click.Command]:
-    """Makes a command, whose help ends with these examples. The main help shows the first."""
+    """Returns a decorator that makes a function a `cribstats` subcommand, named by the first word
+    of the first example. Its help ends with the examples, and the main help shows the first."""
     lines = ["\b", "Examples:", *(f"  cribstats {example}" for example in examples)]
     return click.command(examples[0].split()[0], epilog="\n".join(lines))
 
@@ -54,7 +55,8 @@ def role(to: Command) -> Command:
 
 
 def get_ready_for_the_play(variant: str) -> None:
-    """Starts to unpack the model of the play in the background, while numpy loads."""
+    """Starts to decompress this variant's pegging model in the background while numpy is imported,
+    so that `peg` answers sooner. It does nothing if numpy is already loaded."""
     if "numpy" not in sys.modules:
         from cribstats.models.inflating import start_on_the_play
 

@@ -25,7 +25,8 @@ _PICTURES = (".png", ".svg", ".pdf")
 
 
 def writes(chart: bool = False, page: bool = False) -> Callable[[Command], Callable[..., None]]:
-    """Gives a command --format and -o, and perhaps --chart and the format html for a `page`.
+    """Returns a decorator that gives a command the options --format and -o. With `chart` it adds
+    --chart, and with `page` the format html.
 
     The command gets them all as its first argument, an `Output`.
     """
@@ -71,7 +72,8 @@ class Output:
         self.keep_clear_of()
 
     def keep_clear_of(self, *others: Path | None) -> None:
-        """Refuses to write over a file that this command also reads or writes."""
+        """Raises InputError if the output or the chart would overwrite the other, or one of the
+        `others` that the command reads or writes. It also checks that both can be written."""
         paths = [path for path in (self.file, self.chart) if path]
         taken = [Path("/dev/stdin") if other == Path("-") else other for other in others if other]
         for path in paths:
@@ -111,7 +113,8 @@ class Output:
             say(lines())
 
     def aside(self, text: str) -> None:
-        """Prints some text on standard error, if the chosen format is rows with no room for it."""
+        """Prints a remark, such as an explanation, on standard error if the output is CSV or a
+        workbook, which has no place for it. In other formats it does nothing."""
         if text and self.form in ("csv", "xlsx"):
             click.echo(text, err=True)
 
@@ -137,7 +140,9 @@ class Output:
 
 
 def row_limit_of(form: str) -> Callable[[int], None] | None:
-    """Returns a function that refuses too many rows, or None if the format has no limit."""
+    """Returns a function that raises an error if a number of rows is too many for this output
+    format, so that a long job can fail early. Only xlsx has a limit, and other formats give
+    None."""
     if form != "xlsx":
         return None
     from cribstats.formats.workbook import check_rows
@@ -165,7 +170,8 @@ def rows_to(file: Path | None, form: str) -> Iterator[Callable[[Columns], None]]
 
 
 def say(lines: Iterable[str]) -> None:
-    """Prints, with suit symbols on a terminal that can show them."""
+    """Prints the lines on standard output, with suit symbols if it is a terminal that can show
+    them."""
     source = iter(lines)
     while some := list(islice(source, 1000)):
         click.echo(dressed("\n".join(some)))

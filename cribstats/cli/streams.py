@@ -27,7 +27,9 @@ def stop_tidily_on_signals() -> None:
 
 
 def prepare_streams() -> None:
-    """Replaces a closed standard stream with one that says so when it is used."""
+    """Makes the standard streams safe to use at start-up. If the process began with standard input
+    or output closed, using it then raises a clear error, and a closed standard error discards its
+    text. Characters that cannot be encoded or decoded are replaced."""
     for name, words in (("stdin", "input"), ("stdout", "output"), ("stderr", "error")):
         if getattr(sys, name) is None:
             # This takes its number, which a user's file would otherwise get.
@@ -52,7 +54,8 @@ def note(text: str) -> None:
 
 
 def shows_colour() -> bool:
-    """Whether the terminal obeys colour codes. A Windows console has to be told to."""
+    """Returns whether output to the terminal may use colour codes, which NO_COLOR or a dumb
+    terminal rules out. On Windows it also turns them on in the console."""
     if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
         return False
     if sys.platform != "win32":

@@ -149,7 +149,8 @@ def simulate_command(
         )
 
     def report_so_far(result: Simulation) -> None:
-        """Reports the games played before Ctrl-C, but never by replacing an output file."""
+        """Reports the games that were played before Ctrl-C. If the output is a file, it prints to
+        standard error instead, so that a partial result does not replace that file."""
         if output.file:
             click.echo("\n".join(as_lines(simulation_blocks(result))), err=True)
         else:

@@ -19,7 +19,8 @@ def source_of(path: Path) -> Source:
 
 @contextmanager
 def bad_rows_reported() -> Iterator[Listener]:
-    """Prints what the reader says. If any row was bad, it exits 2 after the block."""
+    """Gives the block a listener that prints a file reader's bad rows and other remarks on standard
+    error. If any row was bad, the command exits with status 2 once the block has finished."""
     faults = 0
 
     def on_fault(fault: Fault) -> None:
