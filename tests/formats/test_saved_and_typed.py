@@ -123,6 +123,7 @@ def test_ranks_after_a_number_are_read_where_it_can_be_no_card():
         (f"{ONE} dealer TS KD\n", "commas or tabs between columns"),
         (f"Vs,Is dealer,Hand,Throw\nB1,C1,{ONE},TS KD\n", "Cannot tell who dealt from 'C1'"),
         ("Deal,Winner\n1,me\n2,them\n", "no column of cards"),
+        ("game,role,discard,score,starter\n1,pone,8C KC,0-0*,QC\n", "no column of cards"),
         ("Deal,Margin\n101,3\n102,8\n", "no column of cards"),
     ],
 )

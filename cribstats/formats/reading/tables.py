@@ -173,6 +173,7 @@ def _check_no_strange_header(rows: Sequence[Row]) -> None:
             return
         named = [cell for cell in cells if cell.strip()]
         wordy = all(any(map(str.isalpha, cell)) for cell in named)
-        heads = len(cells) == len(below.cells) and holds_a_hand(below.cells)
+        is_data = has_cards if names_known(cells) > 1 else holds_a_hand
+        heads = len(cells) == len(below.cells) and is_data(below.cells)
         if len(named) > 1 and wordy and heads:
             raise InputError(no_cards(line, named))
