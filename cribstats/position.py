@@ -37,7 +37,8 @@ class Position(NamedTuple):
         return Position(self.own + own, self.opponent + theirs)
 
     def before(self, own: int, theirs: int) -> "Position":
-        """The position before those points were scored. No score goes below 0."""
+        """Returns the position before those points were scored, as for going back from the score
+        now to that at the lead. No score goes below 0."""
         return Position(max(self.own - own, 0), max(self.opponent - theirs, 0))
 
     def needs(self, rules: Rules) -> tuple[int, int]:

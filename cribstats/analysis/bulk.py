@@ -104,8 +104,8 @@ def _sum_over_starters(opponent: Opponent, role: Role) -> tuple[np.ndarray, np.n
 
 
 def _flush_sets(rules: Rules) -> np.ndarray:
-    """Returns the rank sets of the starter and the crib's other cards that could make a flush,
-    because no rank repeats in them."""
+    """Returns the numbers of the rank sets in which no rank repeats, among those that the starter
+    and the others' throws can make. Only those can complete a flush in the crib."""
     return np.flatnonzero(rank_counts(CRIB_SIZE + 1 - rules.thrown).max(axis=1) == 1)
 
 

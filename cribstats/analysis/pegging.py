@@ -67,8 +67,8 @@ class Turn:
         return all(card in self.suited for card in cards)
 
     def their_suits(self, opponent: Opponent) -> TheirSuits:
-        """Returns what the suits that I have seen say of the other player's keep, flush and
-        nobs."""
+        """Returns the chances that nobs or a flush adds to the other player's show, and a weight
+        for each keep that they may hold, given the suits that I have seen. The search uses both."""
         starter = self.starter if self.starter in self.suited else None
         return suits_in_play(opponent, TWO_SEATS[1 - self.seat], self.shown, self.suited, starter)
 

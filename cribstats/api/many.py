@@ -74,10 +74,12 @@ def entry_rows(
     by_tables: bool,
     progress: Progress,
 ) -> tuple[Columns, list[Entry]]:
-    """Analyses some hands, each with its own role and score. It returns the output's columns, in
-    the order of the entries, and the entry that each row came from.
+    """Ranks the throws from some hands, each with its own role and score, for `batch` and
+    `analyse_many`. It returns the output's columns, and the entry that each row came from.
 
-    With `scored`, there are columns for the score and the chances, empty where it is unknown.
+    Each hand and role has a row for its best throw, or for `every` one, in order of `by`. With
+    `scored`, there are columns for the score and the chances. `by_tables` is quicker for many
+    hands.
     """
     parts = list(_by_points(entries, opponent, by, every, by_tables))
     for at, entry in enumerate(entries):

@@ -70,8 +70,8 @@ def pack_throws(chances: np.ndarray, flush_rate: np.ndarray, rules: Rules) -> Th
 
 
 def throw_chances(policy: ThrowPolicy, rules: Rules) -> np.ndarray:
-    """Returns a sparse throw policy as a dense table of the chance of [dealt set, set thrown],
-    where a set is some cards' ranks without their suits."""
+    """Returns a player's stored throws as a full table of the chance of [ranks dealt, ranks
+    thrown]. The crib's tables are made from it, and sampled rivals throw by it."""
     chances = np.zeros((set_count(rules.dealt), set_count(rules.thrown)))
     chances[policy.deal, policy.throw] = policy.share / WHOLE
     return chances

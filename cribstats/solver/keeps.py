@@ -70,8 +70,9 @@ def solved_lines(expert: Opponent, seat: int, keep: int) -> PlayedOut:
 
 
 def advised_lines(opponent: Opponent, seat: int, keep: int) -> PlayedOut:
-    """Returns every way that the play can go if I hold `keep` and follow the advice for points
-    against this opponent, with the chance of each."""
+    """Returns every way that the play can go, with its chance, if I hold the rank set numbered
+    `keep` and follow the advice for points. The table of how each keep pegs is summed from
+    these."""
     ranks = rank_sets(opponent.rules.kept)[keep].tolist()
     cards = as_hand([(rank, None) for rank in ranks]).cards
     search = Search(Beliefs(opponent, Turn.before_the_play(seat, cards, (), suited=False), None))

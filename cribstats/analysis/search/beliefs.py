@@ -160,10 +160,11 @@ class Beliefs:
         return style(self.play_rules.policy, nodes, cards)
 
     def _winning_cards(self, nodes: Nodes, cards: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Finds where a card would win the opponent the game. Whatever its style, an opponent who
-        plays to the score takes such a card.
+        """Finds where the opponent, holding so many `cards`, could peg out. One who plays to the
+        score always does, so these chances replace those of its style.
 
-        It returns the node and the hand of each such case, and the chances of [option, case].
+        It returns the node and the hand of each such case, and the chance of laying each rank in
+        that hand, as [rank held, case].
         """
         play_rules, their_seat = self.play_rules, 1 - self.play_rules.seat
         need = play_rules.needs[their_seat] - pegging_in(nodes.counted)[their_seat]
@@ -204,9 +205,12 @@ def after_gos(reach: np.ndarray, came_from: np.ndarray, nodes: Nodes, cards: int
 
 
 def _cells_of_cards(cards: int, nodes: int, at: np.ndarray, ranks: np.ndarray) -> np.ndarray:
-    """Returns the indices at which `after_cards` finds the chance that the opponent laid each of
-    the `ranks` at its node `at`, in a flattened array of [option, node, hand]. An option is one of
-    a hand's different ranks. The result is [card, the hand that is left]."""
+    """Returns indices that pick out the chance of each card that the opponent may lay, from every
+    hand that holds it, for updating the beliefs by Bayes' rule.
+
+    The opponent holds so many `cards` before laying. The indices are into a flattened array of
+    [rank chosen, position in the play, hand held], and their own shape is [card laid, hand left].
+    """
     (option, hand), hands = _laid_from(cards), set_count(cards)
     cells = (option * nodes * hands + hand).take(ranks, axis=0)
     cells += at[:, None] * hands

@@ -78,7 +78,8 @@ def gives_cards(sources: Sequence[FieldSource]) -> bool:
 
 
 def column_names(section: Section) -> list[str]:
-    """Returns a name for each column under one header of a table, or "" where it gives none."""
+    """Returns the header's own text for every column of a table, or "" where it has none. The
+    reader judges from those names what each column holds."""
     header = section.header
     if len(header) <= 1:
         return [""] * len(section.samples)

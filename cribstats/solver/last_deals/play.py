@@ -165,12 +165,13 @@ def _add_wins(
     reach: np.ndarray,
     out: np.ndarray,
 ) -> None:
-    """Adds to `out` the value of a leaf for each of the player's holdings: the opponent's reach in
-    the pairs of hands that pone wins, negated for the dealer. Pone has `pones` cards left, and the
-    dealer `dealers`.
+    """Values a leaf of the last deal's play for the solver. For each of the `player`'s holdings, it
+    adds to `out` the chance of those hands of the other's against which pone wins. That is negated
+    if the player is the dealer.
 
-    Pone's hands are bucketed by how far their show falls short. `levels` says how many of the
-    nearest buckets win each ending, so that a pair of hands needs only one addition.
+    Pone has `pones` cards left, and the dealer `dealers`. `endings` says how the pegging ends for
+    each pair of hands. `levels` says how far short pone's show may fall and still win that ending,
+    so that a pair of hands needs only one addition.
     """
     unlaid, pone_hands, dealer_hands = work.unlaid, SIZES[pones], SIZES[dealers]
     if player == PONE:
