@@ -238,8 +238,10 @@ def dealt_among(parts: Parts, dealt: int) -> list[Written]:
 def check_parts_agree(parts: Parts, dealt: list[Written]) -> None:
     """Raises CardError unless the cards named as kept and as thrown are among those `dealt`, and
     no card is both."""
-    as_hand([card for card in dealt if card[1] is not None])
     keep, throw = parts.get("keep", []), parts.get("discard", [])
+    if not keep and not throw:
+        return
+    as_hand([card for card in dealt if card[1] is not None])
     holds_them_all = len(keep) == len(dealt)  # "held" may be said of the whole deal
     for named in [keep, throw] if holds_them_all else [keep + throw]:
         _check_among(named, dealt)

@@ -20,6 +20,7 @@ from cribstats.cards import (
     Suit,
     cards_of_rank,
     rank_of,
+    ranks_of,
     suit_of,
     unseen_by_rank,
 )
@@ -29,7 +30,7 @@ from cribstats.rules import CRIB_SIZE, Role
 from cribstats.scoring.combinatorics import (
     rank_counts,
     rank_sets,
-    set_numbers,
+    set_number,
     ways,
 )
 from cribstats.scoring.tables import SCORES, crib_points, hand_points
@@ -39,9 +40,8 @@ from cribstats.scoring.tables import SCORES, crib_points, hand_points
 MIXED = 4  # in place of a suit, for cards of several
 _PACK = np.arange(52)
 _FOLLOWS_SUIT = np.arange(4)[:, None] == suit_of(_PACK)  # [suit, starter]
-_IS_A_JACK = rank_of(_PACK) == JACK
-# [card, starter]: 1 if the card is the jack of the starter's suit, which scores one for his nobs
-_NOBS = (_IS_A_JACK[:, None] & _FOLLOWS_SUIT[suit_of(_PACK)] & ~_IS_A_JACK).astype(np.intp)
+_HAS_JACK = np.arange(16)[:, None] >> suit_of(_PACK) & 1  # [jacks held, a bit a suit; starter]
+_NOBS = _HAS_JACK * (rank_of(_PACK) != JACK)  # the point for his nobs, in the same shape
 
 
 class Holdings(NamedTuple):
@@ -52,20 +52,33 @@ class Holdings(NamedTuple):
     nobs: np.ndarray  # [holding, starter]: 1 where it has the jack of the starter's suit
     suits: list[int]  # of all its cards, or MIXED
 
+    def reversed(self) -> "Holdings":
+        return Holdings(self.size, self.ranks[::-1], self.nobs[::-1], self.suits[::-1])
 
-def holdings_of(card_sets: Sequence[Sequence[Card]], suited: bool) -> Holdings:
-    """Describes some keeps or throws of one size by all that their score depends on: their ranks,
-    their jacks and any one suit that they share. If not `suited`, none counts as a flush."""
-    cards = np.array(card_sets)
-    cards.sort()
-    suits = suit_of(cards)
-    is_one_suit = (suits == suits[:, :1]).all(axis=1) & suited
+
+def holdings_of(hand: Hand, size: int | None = None) -> Holdings:
+    """Describes each way to choose `size` cards of a hand, or else the whole of it, by all that the
+    score depends on: the ranks, the jacks and any one suit that the cards share.
+
+    The order is that of `itertools.combinations`. Without known suits, none counts as a flush.
+    """
+    size = size or len(hand.cards)
+    suits = [suit_of(card) if hand.suited else MIXED for card in hand.cards]
+    jacks = [1 << suit_of(card) if rank_of(card) == JACK else 0 for card in hand.cards]
     return Holdings(
-        size=cards.shape[1],
-        ranks=set_numbers(rank_of(cards)).tolist(),
-        nobs=_NOBS.take(cards.T, axis=0).sum(axis=0),
-        suits=np.where(is_one_suit, suits[:, 0], MIXED).tolist(),
+        size,
+        ranks=list(map(_set_number, combinations(ranks_of(hand.cards), size))),
+        nobs=_NOBS.take(list(map(sum, combinations(jacks, size))), axis=0),
+        suits=list(map(_shared_suit, combinations(suits, size))),
     )
+
+
+_set_number = cache(set_number)
+
+
+@cache
+def _shared_suit(suits: tuple[int, ...]) -> int:
+    return suits[0] if len(set(suits)) == 1 else MIXED
 
 
 def starter_chances(seen: Hand, unseen: np.ndarray) -> np.ndarray:
@@ -153,8 +166,8 @@ def _rows_by_jack(throws: Holdings, seen: Hand) -> np.ndarray:
     """Returns which of the crib's distributions applies to each [throw, starter]. That depends on
     the starter's rank, and on whether the jack of its suit may be in the crib as nobs."""
     unseen_jacks = [card for card in cards_of_rank(JACK) if card not in seen.cards]
-    case = MY_JACK * throws.nobs + THEIR_JACK * _NOBS.take(unseen_jacks, axis=0).sum(axis=0)
-    return np.asarray(13 * case + rank_of(_PACK))
+    may_be_theirs = _NOBS[sum([1 << suit_of(card) for card in unseen_jacks])]
+    return np.asarray(13 * (MY_JACK * throws.nobs + THEIR_JACK * may_be_theirs) + rank_of(_PACK))
 
 
 def _chance_in_one_suit(rest: np.ndarray, size: int, unseen: np.ndarray) -> np.ndarray:
@@ -316,7 +329,7 @@ def value_throws(hand: Hand, role: Role, opponent: Opponent) -> ThrowValues:
     rules = opponent.rules
     throws = list(combinations(hand.cards, rules.thrown))
     keeps = list(combinations(hand.cards, rules.kept))[::-1]
-    kept, thrown = holdings_of(keeps, hand.suited), holdings_of(throws, hand.suited)
+    kept, thrown = holdings_of(hand, rules.kept).reversed(), holdings_of(hand, rules.thrown)
 
     unseen = np.array(unseen_by_rank(hand.cards))
     rest = rest_of_deal(opponent, role, unseen)

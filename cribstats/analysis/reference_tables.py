@@ -80,7 +80,7 @@ def average_keeps(opponent: Opponent) -> Iterator[dict[str, str | float]]:
     for number, ranks in _in_reading_order(rules.kept):
         keep = unsuited_hand(ranks)
         unseen = np.array(unseen_by_rank(keep.cards))
-        shows = hand_scores(holdings_of([keep.cards], suited=False))[0]
+        shows = hand_scores(holdings_of(keep))[0]
         row = {"keep": str(keep), "hand": shows @ starter_chances(keep, unseen)}
         for role in rules.roles:
             theirs = their_cards(opponent, rules.others(role)[0], unseen).keeps()
@@ -89,7 +89,7 @@ def average_keeps(opponent: Opponent) -> Iterator[dict[str, str | float]]:
 
 
 def _mean_crib(throw: Hand, unseen: np.ndarray, rest: np.ndarray) -> float:
-    cribs = crib_chances(holdings_of([throw.cards], True), throw, unseen, rest).by_starter()[0]
+    cribs = crib_chances(holdings_of(throw), throw, unseen, rest).by_starter()[0]
     return float(starter_chances(throw, unseen) @ cribs @ np.arange(SCORES))
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cribstats.analysis.discard import FLUSH, MIXED, ThrowValues, holdings_of
-from cribstats.cards import JACK, ranks_of, suit_of
+from cribstats.cards import JACK, Hand, ranks_of, suit_of
 from cribstats.rules import CRIB_SIZE
 from cribstats.scoring.combinatorics import rank_counts, set_number, unions, ways
 from cribstats.scoring.tables import rank_parts
@@ -24,7 +24,7 @@ class Sources(NamedTuple):
 def hand_sources(values: ThrowValues, place: int) -> Sources:
     """Splits the hand's average into fifteens, pairs, runs, flush and nobs, to explain the throw at
     `place`."""
-    keep = holdings_of([values.keeps[place]], values.hand.suited)
+    keep = holdings_of(Hand(values.keeps[place], values.hand.suited))
     with_starter = unions(keep.size, 1)[keep.ranks[0]]
     by_rank = rank_parts(keep.size + 1)[:, with_starter] @ values.starter_ranks
     suit = keep.suits[0]
@@ -45,7 +45,7 @@ def crib_sources(values: ThrowValues, place: int) -> Sources:
 def _crib_flush(values: ThrowValues, place: int) -> float:
     """Returns the mean points that a flush adds to the crib after the throw at index `place`, for
     the breakdown that explains a throw."""
-    throw = holdings_of([values.throws[place]], values.hand.suited)
+    throw = holdings_of(Hand(values.throws[place], values.hand.suited))
     suit, others = throw.suits[0], CRIB_SIZE - throw.size
     if suit == MIXED:
         return 0
@@ -61,7 +61,7 @@ def _crib_nobs(values: ThrowValues, place: int) -> float:
     """Returns the mean points that nobs adds to the crib after the throw at index `place`, from my
     jack or another player's, for the breakdown that explains a throw."""
     throw = values.throws[place]
-    thrown, held = (holdings_of([cards], True).nobs[0] for cards in (throw, values.hand.cards))
+    thrown, held = (holdings_of(Hand(cards, True)).nobs[0] for cards in (throw, values.hand.cards))
     jacks_from_others = values.rest_of_crib @ rank_counts(CRIB_SIZE - len(throw))[:, JACK]
     one_jack = jacks_from_others / max(values.unseen[JACK], 1)
     one_jack[JACK] = 0

@@ -261,9 +261,11 @@ def read_deals(hands: Iterable[Cards] | np.ndarray, rules: Rules) -> Deals:
 def _as_text(hand: Any) -> str:
     """Returns a hand that is a text or a list of texts as one text, for the quick reader. Any other
     gives an empty text, and so is left to `parse_deal`."""
-    is_texts = isinstance(hand, list | tuple) and all(isinstance(card, str) for card in hand)
-    if is_texts:
-        return " ".join(hand)
+    if isinstance(hand, list | tuple):
+        try:
+            return " ".join(hand)
+        except TypeError:  # some card is not a text
+            return ""
     return hand if isinstance(hand, str) else ""
 
 

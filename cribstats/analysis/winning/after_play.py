@@ -53,7 +53,7 @@ def possible_starters(turn: Turn) -> np.ndarray:
 
 def my_hand_scores(turn: Turn) -> np.ndarray:
     """Returns the points that my keep shows with each of the 52 cards as the starter."""
-    return np.asarray(hand_scores(holdings_of([turn.keep], turn.knows_suits(turn.keep)))[0])
+    return np.asarray(hand_scores(holdings_of(Hand(turn.keep, turn.knows_suits(turn.keep))))[0])
 
 
 class LineChances(NamedTuple):
@@ -216,7 +216,7 @@ def cribs_after(opponent: Opponent, role: Role, seen: Hand, throw: tuple[Card, .
     points], when I make this throw and the other players cannot hold the cards `seen`."""
     unseen = np.array(unseen_by_rank(seen.cards))
     rest = rest_of_deal(opponent, role, unseen).crib
-    cribs = crib_chances(holdings_of([throw], seen.suited), seen, unseen, rest).by_starter()
+    cribs = crib_chances(holdings_of(Hand(throw, seen.suited)), seen, unseen, rest).by_starter()
     if seen.suited:
         return np.asarray(cribs[0])
     return np.asarray(cribs.reshape(13, 4, -1).mean(axis=1).repeat(4, axis=0))
