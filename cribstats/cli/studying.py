@@ -188,7 +188,7 @@ def solve_command(
 ) -> None:
     """Rebuild the models, and measure how near perfect they are.
 
-    All four variants take about three hours, most of it for the champions. If it is
+    All four variants take several hours, most of them for the champions. If it is
     interrupted, the same command goes on from the last stage that it saved.
     """
     from cribstats.models.library import Library, current_library
