@@ -211,10 +211,11 @@ def parse_deal(cards: Cards, rules: Rules) -> Hand:
     parts = parts_of(cards)
     if "starter" in parts:
         raise CardError("The throw comes before the cut, so leave out the starter.")
-    hand = as_hand(dealt_among(parts, rules.dealt))
+    dealt = dealt_among(parts, rules.dealt)
+    hand = as_hand(dealt)
     if len(hand.cards) != rules.dealt:
         raise wrong_deal_size(len(hand.cards), rules)
-    check_parts_agree(parts, dealt_among(parts, rules.dealt))
+    check_parts_agree(parts, dealt)
     return Hand(tuple(sorted(hand.cards)), hand.suited)
 
 
@@ -253,9 +254,15 @@ def _check_among(named: list[Written], dealt: list[Written]) -> None:
         match = next((other for other in left if could_be_the_same(card, other)), None)
         if match is None:
             again = any(could_be_the_same(card, other) for other in dealt)
-            fault = "is named too often for" if again else "is not in"
-            raise CardError(f"{card_name(card)} {fault} the hand {card_names(dealt)}.")
+            raise _not_in_hand(card, card_names(dealt), again)
         left.remove(match)
+
+
+def _not_in_hand(card: Written, hand: str, again: bool) -> CardError:
+    """Returns the error for a named card that the hand lacks. If it is named `again`, the hand has
+    such a card, but an earlier name has taken it."""
+    fault = "is named too often for" if again else "is not in"
+    return CardError(f"{card_name(card)} {fault} the hand {hand}.")
 
 
 def _suited_first(cards: list[Written]) -> list[Written]:
@@ -283,10 +290,8 @@ def parse_choice(cards: Cards, hand: Hand) -> tuple[Card, ...]:
         meant = rank, suit if hand.suited else None
         matches = [card for card in left if could_mean(meant, card)]
         if not matches:
-            name = card_name((rank, suit))
             again = any(could_mean(meant, card) for card in chosen)
-            fault = "is named too often for" if again else "is not in"
-            raise CardError(f"{name} {fault} the hand {hand}.")
+            raise _not_in_hand((rank, suit), str(hand), again)
         if hand.suited and suit is None and len(matches) > written[at:].count((rank, None)):
             raise CardError(f"Which {RANKS[rank]}? Write {one_of([NAMES[c] for c in matches])}.")
         left.remove(matches[0])
